@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstdio>
+
+/// What the standard library does not offer. A port to another operating system rewrites system.cpp alone.
+namespace nearglow {
+
+/// How much more memory this process can take without swapping or passing a limit set on it.
+std::uint64_t free_host_bytes();
+
+/// Zeroed memory straight from the system, in huge pages where it offers them. Null if it refuses.
+void* allocate_pages(std::size_t bytes);
+void free_pages(void* pages, std::size_t bytes);
+
+bool is_terminal(std::FILE* stream);
+
+/// Whether the environment names a display that a window could open on.
+bool has_display();
+
+}  // namespace nearglow

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "core/positions.h"
+
+namespace nearglow {
+
+/// One cell, as its file has it: missing, a number of the file's own kind, or UTF-8 text.
+using Cell = std::variant<std::monostate, std::int64_t, std::uint64_t, float, double, std::string>;
+
+/// The records of a file, with every column. A table keeps the file's bytes and decodes cells when asked,
+/// so a column that nobody looks at costs nothing. It never goes back to the file, and many threads may
+/// read it at once.
+class Table {
+ public:
+  virtual ~Table() = default;
+
+  virtual Row rows() const = 0;
+
+  /// One name for each column, all different.
+  virtual const std::vector<std::string>& names() const = 0;
+
+  /// One cell for each column. A text file's cells are all text, as typed.
+  virtual std::vector<Cell> record(Row row) const = 0;
+
+  /// Writes the numbers in `columns` for as many rows from `first` on as fill `out`, row by row. A cell that
+  /// is not a number gives NaN.
+  virtual void read_numbers(std::span<const std::size_t> columns, Row first, std::span<double> out) const = 0;
+};
+
+}  // namespace nearglow

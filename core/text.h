@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+/// Numbers and foreign text as people read and type them. Nothing here depends on the locale.
+namespace nearglow {
+
+/// "2,500,000".
+std::string format_count(std::uint64_t count);
+
+/// "1 point", "2,500,000 points".
+std::string counted(std::uint64_t count, std::string_view noun);
+
+/// "640 kB", "12.5 GB".
+std::string format_bytes(double bytes);
+
+/// Reads "2500000", "2,500,000", "2.5M", "10 k", "1B" or "1e6". Empty unless it is a whole number.
+std::optional<std::uint64_t> parse_count(std::string_view text);
+
+/// One line of valid UTF-8 that is safe to show: control characters and stray bytes become escapes.
+std::string printable(std::string_view text);
+
+}  // namespace nearglow

@@ -1,0 +1,2 @@
+add_library(nearglow_io INTERFACE)
+target_link_libraries(nearglow_io INTERFACE nearglow_core)

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/dataset.h"
+#include "core/progress.h"
+
+namespace nearglow {
+
+/// What the user said about a file. Whatever is left empty is worked out from the file.
+struct LoadOptions {
+  std::vector<std::string> axes;  ///< --x, --y and --z: none, two or three column names.
+  std::optional<char> separator;  ///< --separator. A space stands for any run of blanks.
+  std::optional<char> decimal;    ///< --decimal: '.' or ','.
+  std::optional<bool> header;     ///< --header or --no-header.
+};
+
+/// Opens a file of any known format, or standard input for "-". The result has at least one point.
+/// Throws an Error that starts with the file's name.
+Dataset load_dataset(const std::string& path, const LoadOptions& options, Progress& progress);
+
+/// The names of the formats that this build reads.
+std::vector<std::string> readable_formats();
+
+}  // namespace nearglow

@@ -1,0 +1,20 @@
+find_package(GTest QUIET)
+find_package(rapidcheck QUIET)
+if(NOT GTest_FOUND OR NOT rapidcheck_FOUND)
+  message(STATUS "The tests need GoogleTest and RapidCheck, so they are not built")
+  return()
+endif()
+include(GoogleTest)
+
+# Adds the program tests/NAME_tests, built from the sources that follow.
+function(nearglow_tests name)
+  add_executable(${name}_tests ${ARGN})
+  nearglow_configure(${name}_tests)
+  target_link_libraries(${name}_tests PRIVATE nearglow_core GTest::gmock GTest::gtest_main rapidcheck)
+  set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+                       PROPERTIES TIMEOUT 600)
+endfunction()
+
+add_subdirectory(core)
+add_subdirectory(io)

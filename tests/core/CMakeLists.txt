@@ -1,0 +1,1 @@
+nearglow_tests(core buffer_test.cpp text_test.cpp)
