@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/dataset.h"
@@ -20,6 +21,10 @@ struct LoadOptions {
 /// Opens a file of any known format, or standard input for "-". The result has at least one point.
 /// Throws an Error that starts with the file's name.
 Dataset load_dataset(const std::string& path, const LoadOptions& options, Progress& progress);
+
+/// As load_dataset, from a file's bytes. The result keeps a copy of them.
+Dataset load_bytes(const std::string& name, std::string_view bytes, const LoadOptions& options,
+                   Progress& progress);
 
 /// The names of the formats that this build reads.
 std::vector<std::string> readable_formats();

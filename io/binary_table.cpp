@@ -1,0 +1,154 @@
+#include "io/binary_table.h"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include "core/error.h"
+#include "io/column_names.h"
+#include "io/encoding.h"
+#include "io/text_number.h"
+
+namespace nearglow {
+namespace {
+
+using Kind = BinaryType::Kind;
+
+/// An IEEE 754 binary16 number.
+struct Half {
+  std::uint16_t bits;
+
+  float value() const {
+    const std::uint32_t magnitude = bits & 0x7FFFU;
+    const std::uint32_t sign = (bits & 0x8000U) << 16;
+    const std::uint32_t widened = sign | magnitude << 13;
+    if (magnitude >= 0x7C00) return std::bit_cast<float>(widened | 0x7F800000);  // Infinite or NaN.
+    return std::bit_cast<float>(widened) * 0x1p112F;  // Moves the exponent's bias, for subnormals too.
+  }
+};
+
+/// The stored value as the number type that a Cell has for it.
+template <class Stored>
+auto load(const char* address, std::endian order) {
+  Stored stored;
+  if (order == std::endian::native) {
+    std::memcpy(&stored, address, sizeof stored);
+  } else {
+    std::array<char, sizeof stored> swapped;
+    std::reverse_copy(address, address + sizeof stored, swapped.begin());
+    std::memcpy(&stored, swapped.data(), sizeof stored);
+  }
+  if constexpr (std::is_same_v<Stored, Half>) {
+    return stored.value();
+  } else if constexpr (std::is_integral_v<Stored>) {
+    return std::conditional_t<std::is_signed_v<Stored>, std::int64_t, std::uint64_t>{stored};
+  } else {
+    return static_cast<std::conditional_t<std::is_same_v<Stored, float>, float, double>>(stored);
+  }
+}
+
+template <class... Stored, class Function>
+bool with_size(std::size_t size_bytes, const Function& function) {
+  return ((sizeof(Stored) == size_bytes && (function(Stored{}), true)) || ...);
+}
+
+/// Calls `function` with a value of the C++ type that stores `type`. False if there is no such number type.
+template <class Function>
+bool with_number_type(const BinaryType& type, const Function& function) {
+  switch (type.kind) {
+    case Kind::signed_integer:
+      return with_size<std::int8_t, std::int16_t, std::int32_t, std::int64_t>(type.size_bytes, function);
+    case Kind::unsigned_integer:
+      return with_size<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>(type.size_bytes, function);
+    case Kind::floating:
+      return with_size<Half, float, double, long double>(type.size_bytes, function);
+    default:
+      return false;
+  }
+}
+
+bool is_text(const BinaryType& type) {
+  return type.kind == Kind::narrow_text || type.kind == Kind::utf32_text;
+}
+
+std::string load_text(const char* address, const BinaryType& type) {
+  const std::string_view bytes(address, type.size_bytes);
+  std::string text = type.kind == Kind::utf32_text ? utf32_to_utf8(bytes, type.order) : to_utf8(bytes);
+  text.erase(text.find_last_not_of('\0') + 1);
+  return text;
+}
+
+double scaled(double number, const Scaling& scaling) {
+  return number * scaling.scale + scaling.offset;
+}
+
+Cell load_cell(const char* address, const BinaryColumn& column) {
+  if (is_text(column.type)) return load_text(address, column.type);
+  Cell cell;
+  with_number_type(column.type, [&]<class Stored>(Stored) {
+    const auto number = load<Stored>(address, column.type.order);
+    cell = column.scaling ? Cell(scaled(static_cast<double>(number), *column.scaling)) : Cell(number);
+  });
+  return cell;
+}
+
+/// Writes a column's numbers, from the one at `address` on, to every `step`th place of `out`.
+void load_numbers(const char* address, const BinaryColumn& column, std::span<double> out, std::size_t step) {
+  const auto fill = [&, stride_bytes = column.stride_bytes](const auto& number_at) {
+    for (std::size_t row = 0; row * step < out.size(); ++row) {
+      out[row * step] = number_at(address + row * stride_bytes);
+    }
+  };
+  if (is_text(column.type)) {
+    fill(
+        [&](const char* at) { return parse_number(load_text(at, column.type), '.').value_or(not_a_number); });
+  }
+  with_number_type(column.type, [&, order = column.type.order]<class Stored>(Stored) {
+    fill([order](const char* at) { return static_cast<double>(load<Stored>(at, order)); });
+  });
+  for (std::size_t i = 0; column.scaling && i < out.size(); i += step) {
+    out[i] = scaled(out[i], *column.scaling);
+  }
+}
+
+bool fits(const BinaryColumn& column, Row rows, std::size_t file_bytes) {
+  if (rows == 0) return true;
+  if (column.offset_bytes > file_bytes || column.type.size_bytes > file_bytes - column.offset_bytes)
+    return false;
+  const std::size_t room_bytes = file_bytes - column.offset_bytes - column.type.size_bytes;
+  return rows - 1 <= room_bytes / std::max<std::size_t>(column.stride_bytes, 1);
+}
+
+}  // namespace
+
+bool BinaryType::is_readable() const {
+  return is_text(*this) || with_number_type(*this, [](auto) {});
+}
+
+BinaryTable::BinaryTable(Buffer<char> bytes, std::vector<BinaryColumn> columns, Row rows)
+    : bytes_(std::move(bytes)), columns_(std::move(columns)), rows_(rows) {
+  for (const BinaryColumn& column : columns_) {
+    if (!column.type.is_readable()) throw Error("column " + excerpt(column.name) + " has an unknown type");
+    if (!fits(column, rows, bytes_.size())) throw Error("it ends within column " + excerpt(column.name));
+    names_.push_back(column.name);
+  }
+  names_ = distinct_names(std::move(names_));
+}
+
+std::vector<Cell> BinaryTable::record(Row row) const {
+  std::vector<Cell> cells;
+  cells.reserve(columns_.size());
+  for (const BinaryColumn& column : columns_) {
+    cells.push_back(load_cell(address(column, row), column));
+  }
+  return cells;
+}
+
+void BinaryTable::read_numbers(std::span<const std::size_t> columns, Row first, std::span<double> out) const {
+  for (std::size_t slot = 0; slot < columns.size() && slot < out.size(); ++slot) {
+    const BinaryColumn& column = columns_[columns[slot]];
+    load_numbers(address(column, first), column, out.subspan(slot), columns.size());
+  }
+}
+
+}  // namespace nearglow

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <bit>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/buffer.h"
+#include "core/table.h"
+
+namespace nearglow {
+
+/// How one value is stored. Text is padded with zeros to its size.
+struct BinaryType {
+  enum class Kind { signed_integer, unsigned_integer, floating, narrow_text, utf32_text };
+
+  Kind kind = Kind::floating;
+  std::size_t size_bytes = 4;
+  std::endian order = std::endian::little;
+
+  /// Text of any size, integers of 1, 2, 4 and 8 bytes, and floats of 2, 4 and 8 or a long double's size.
+  bool is_readable() const;
+};
+
+/// A stored number stands for `number * scale + offset`.
+struct Scaling {
+  double scale = 1;
+  double offset = 0;
+};
+
+/// Values of one size at equal steps through a file, at any alignment.
+struct BinaryColumn {
+  std::string name;  ///< May be empty or repeated.
+  BinaryType type;
+  std::size_t offset_bytes = 0;  ///< Of row 0, from the start of the file.
+  std::size_t stride_bytes = 0;
+  std::optional<Scaling> scaling;
+};
+
+/// The table of any format with values of fixed size, whether it stores them by row or by column.
+class BinaryTable final : public Table {
+ public:
+  /// Throws an Error if a column's type is not readable or its rows do not all lie within `bytes`.
+  BinaryTable(Buffer<char> bytes, std::vector<BinaryColumn> columns, Row rows);
+
+  Row rows() const override { return rows_; }
+  const std::vector<std::string>& names() const override { return names_; }
+  std::vector<Cell> record(Row row) const override;
+  void read_numbers(std::span<const std::size_t> columns, Row first, std::span<double> out) const override;
+
+ private:
+  const char* address(const BinaryColumn& column, Row row) const {
+    return bytes_.data() + column.offset_bytes + row * column.stride_bytes;
+  }
+
+  Buffer<char> bytes_;
+  std::vector<BinaryColumn> columns_;
+  std::vector<std::string> names_;
+  Row rows_;
+};
+
+}  // namespace nearglow

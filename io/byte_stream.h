@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "core/buffer.h"
+#include "io/stage.h"
+
+namespace nearglow {
+
+inline std::string_view view_of(const Buffer<char>& bytes) {
+  return {bytes.data(), bytes.size()};
+}
+
+/// Bytes that are read once, from the start. Their head can be seen first, so that a file of the wrong kind
+/// is refused without reading it all.
+class ByteStream {
+ public:
+  virtual ~ByteStream() = default;
+
+  /// The first few kilobytes, which a later read still delivers.
+  std::string_view head();
+
+  /// Fills `out`, or less of it at the end of the stream. Returns the number of bytes.
+  std::size_t read(std::span<char> out);
+
+  /// The whole stream, of which nothing may have been read yet.
+  virtual Buffer<char> read_all(const Stage& stage);
+
+  /// From 0 to 1, and 0 throughout if the length is unknown.
+  virtual double fraction_read() const = 0;
+
+ private:
+  /// As `read`, from the source itself.
+  virtual std::size_t fetch(std::span<char> out) = 0;
+
+  std::optional<std::string> head_;
+  std::size_t head_bytes_read_ = 0;
+};
+
+/// A file, a pipe, or standard input for "-".
+std::unique_ptr<ByteStream> stream_file(const std::string& path);
+
+/// `bytes` must outlive the stream.
+std::unique_ptr<ByteStream> stream_memory(std::string_view bytes);
+
+}  // namespace nearglow

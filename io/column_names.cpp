@@ -1,0 +1,54 @@
+#include "io/column_names.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "core/text.h"
+#include "io/encoding.h"
+
+namespace nearglow {
+
+std::vector<std::string> distinct_names(std::vector<std::string> names) {
+  std::unordered_map<std::string, std::size_t> last_suffix;
+  std::vector<std::size_t> unsettled;
+  for (std::size_t column = 0; column < names.size(); ++column) {
+    if (names[column].empty() || !last_suffix.emplace(names[column], 1).second) unsettled.push_back(column);
+  }
+  for (const std::size_t column : unsettled) {
+    std::string& name = names[column];
+    if (name.empty()) name = std::to_string(column);
+    const std::string stem = name;
+    while (!last_suffix.emplace(name, 1).second) {
+      name = stem + '_' + std::to_string(++last_suffix[stem]);
+    }
+  }
+  return names;
+}
+
+bool is_nameless(std::string_view name, std::size_t column) {
+  const std::string number = std::to_string(column);
+  return name == number || name == number + "_2";
+}
+
+std::string folded(std::string_view name) {
+  name.remove_prefix(std::min(name.find_first_not_of(" \t"), name.size()));
+  std::string lower(name.substr(0, name.find_last_not_of(" \t") + 1));
+  for (char& c : lower) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return lower;
+}
+
+std::string listed(const std::vector<std::string>& names) {
+  constexpr std::size_t longest_bytes = 400;
+  std::string list;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (list.size() > longest_bytes) return list + " and " + format_count(names.size() - i) + " more";
+    const std::string in_quotes = excerpt(names[i]);
+    if (i > 0) list += ", ";
+    list += names[i].find(',') == std::string::npos ? in_quotes.substr(1, in_quotes.size() - 2) : in_quotes;
+  }
+  return list;
+}
+
+}  // namespace nearglow

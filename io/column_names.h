@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace nearglow {
+
+/// Makes names all different. An empty name becomes its column's number, and a repeated one gets "_2", "_3"
+/// and so on. A name that the file gives once never changes.
+std::vector<std::string> distinct_names(std::vector<std::string> names);
+
+/// Whether `distinct_names` gives this name to a nameless `column`.
+bool is_nameless(std::string_view name, std::size_t column);
+
+/// Without padding, and with ASCII letters in lower case.
+std::string folded(std::string_view name);
+
+/// For a message: "name, east, north". A long list is shortened.
+std::string listed(const std::vector<std::string>& names);
+
+}  // namespace nearglow

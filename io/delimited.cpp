@@ -1,0 +1,156 @@
+// Delimited text: CSV, TSV, and columns between blanks as in XYZ, PTS and ASC files.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "core/error.h"
+#include "core/text.h"
+#include "io/byte_stream.h"
+#include "io/column_names.h"
+#include "io/encoding.h"
+#include "io/formats.h"
+#include "io/limits.h"
+#include "io/text_decimal.h"
+#include "io/text_header.h"
+#include "io/text_number.h"
+#include "io/text_separator.h"
+#include "io/text_table.h"
+
+namespace nearglow {
+namespace {
+
+/// Everything that must be known before the records can be read.
+struct Layout {
+  Dialect dialect;
+  TextHeader header;
+  std::optional<Row> announced_rows;
+  std::string separator_doubt;
+};
+
+/// Without byte-order marks, and without the end-of-file mark of DOS.
+std::string_view unmarked(std::string_view text) {
+  constexpr std::string_view byte_order_mark = "\uFEFF";
+  while (text.starts_with(byte_order_mark)) {
+    text.remove_prefix(byte_order_mark.size());
+  }
+  if (text.ends_with('\x1a')) text.remove_suffix(1);
+  return text;
+}
+
+/// A first line such as "sep=;" tells a spreadsheet the separator.
+std::optional<char> declared_separator(std::string_view text) {
+  if (text.starts_with('"')) text.remove_prefix(1);
+  if (text.size() < 6 || folded(text.substr(0, 4)) != "sep=") return std::nullopt;
+  if (text.substr(4).starts_with("\\t")) return '\t';
+  return text.find_first_of("\r\n\"", 4) == 4 ? std::nullopt : std::optional(text[4]);
+}
+
+/// The count that a PTS file has alone on the line above its records.
+std::optional<Row> announced_rows(const TextSample& sample, std::size_t body_offset) {
+  if (sample.lines.empty() || sample.width < 2) return std::nullopt;
+  const SampleLine& first = sample.lines.front();
+  if (first.end > body_offset || first.cells.size() != 1 || !is_count(first.cells.front().text))
+    return std::nullopt;
+  return parse_count(first.cells.front().text);
+}
+
+Layout find_layout(std::string_view text, const LoadOptions& options) {
+  Layout layout;
+  Dialect& dialect = layout.dialect;
+  const std::optional<char> declared = declared_separator(text);
+  const std::size_t offset = declared ? std::min(text.find_first_of("\r\n"), text.size()) : 0;
+  const std::optional<char> given = options.separator ? options.separator : declared;
+  const Separator separator = given ? Separator{*given} : find_separator(text, offset);
+  dialect.separator = separator.character;
+  layout.separator_doubt = separator.doubt;
+
+  TextSample sample(text, offset, dialect);
+  dialect.labels_first = sample.width == 0 || !sample.is_numeric.front();
+  if (dialect.labels_first) sample = TextSample(text, offset, dialect);
+  dialect.width = sample.width;
+
+  layout.header = find_header(text, sample, dialect.separator, options.header);
+  layout.header.body_offset = std::max(layout.header.body_offset, offset);
+  dialect.header_line = layout.header.line;
+  if (dialect.separator == blanks) layout.announced_rows = announced_rows(sample, layout.header.body_offset);
+  dialect.count_lines = layout.announced_rows.has_value();
+  return layout;
+}
+
+/// The index checks the records against the limits, and this what stands above them.
+void check_limits(std::string_view text, const TextHeader& header) {
+  if (header.names.size() > max_columns) {
+    throw Error(
+        fmt::format("its header has more than {} columns, which is the limit", format_count(max_columns)));
+  }
+  if (header.body_offset > max_line_bytes) {
+    throw Error(fmt::format("line {} ends more than {} into the file with no record yet, which is the limit",
+                            line_number(text, max_line_bytes), format_bytes(max_line_bytes)));
+  }
+}
+
+bool ends_with_totals(const TextIndex& index) {
+  constexpr auto labels = std::to_array<std::string_view>(
+      {"total", "totals", "total:", "grand total", "sum", "summe", "gesamt", "average", "mean"});
+  if (index.rows() < 2) return false;
+  const std::string label = folded(index.seek(index.rows() - 1).take_cell().text);
+  return std::find(labels.begin(), labels.end(), label) != labels.end();
+}
+
+std::vector<std::string> notes_on(std::string_view text, const Layout& layout, const TextIndex& index) {
+  std::vector<std::string> notes{layout.separator_doubt, layout.header.doubt};
+  std::erase(notes, "");
+  if (const TextIndex::Overlong& overlong = index.overlong(); overlong.rows > 0) {
+    notes.push_back(
+        fmt::format("{} more cells than there are columns, first on line {}; a cell with the separator in it "
+                    "needs quotes",
+                    counted(overlong.rows, "row") + (overlong.rows == 1 ? " has" : " have"),
+                    line_number(text, overlong.first_offset)));
+  }
+  if (layout.announced_rows > index.rows()) {
+    notes.push_back(fmt::format("it announces {} and has {}, so it may be cut short",
+                                counted(*layout.announced_rows, "row"), format_count(index.rows())));
+  }
+  if (ends_with_totals(index)) {
+    notes.push_back(fmt::format("line {} looks like a row of totals, and was read like any other",
+                                index.line_of(index.rows() - 1)));
+  }
+  return notes;
+}
+
+std::string format_of(char separator) {
+  return separator == '\t' ? "TSV" : separator == blanks ? "text" : "CSV";
+}
+
+}  // namespace
+
+Contents read_delimited(Buffer<char> bytes, const LoadOptions& options, const Stage& stage) {
+  bytes = narrowed(std::move(bytes), stage.part(0, 0.1));
+  const std::string_view text = unmarked(view_of(bytes));
+  const Layout layout = find_layout(text, options);
+  const TextHeader& header = layout.header;
+  check_limits(text, header);
+
+  const std::size_t expected_columns = header.names.empty() ? layout.dialect.width : header.names.size();
+  TextIndex index(text, header.body_offset, layout.dialect, expected_columns, stage.part(0.1, 0.7));
+  Contents contents{.format = format_of(layout.dialect.separator), .notes = notes_on(text, layout, index)};
+
+  std::vector<DecimalMark> marks;
+  if (!options.decimal)
+    marks = find_decimal_marks(index, text.substr(header.body_offset), stage.part(0.7, 1));
+  std::vector<TextColumn> columns(std::max(index.columns(), header.names.size()));
+  marks.resize(columns.size(), {options.decimal.value_or('.')});
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    columns[i] = {i < header.names.size() ? header.names[i] : "", marks[i].mark, !options.decimal};
+    if (!marks[i].doubt.empty()) contents.column_notes[i] = marks[i].doubt;
+  }
+
+  const auto table = std::make_shared<TextTable>(std::move(bytes), std::move(index), std::move(columns));
+  contents.table = table;
+  contents.line_of = [table](Row row) { return table->index().line_of(row); };
+  return contents;
+}
+
+}  // namespace nearglow

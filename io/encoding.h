@@ -1,0 +1,30 @@
+#pragma once
+
+#include <bit>
+#include <string>
+#include <string_view>
+
+#include "core/buffer.h"
+#include "io/stage.h"
+
+namespace nearglow {
+
+/// Whether a file that starts with `head` is text, in any encoding known here.
+bool looks_like_text(std::string_view head);
+
+/// UTF-16 and UTF-32 become UTF-8, byte-order mark included. Other text is returned as it is.
+Buffer<char> narrowed(Buffer<char> bytes, const Stage& stage);
+
+/// `text` itself if it is UTF-8, and otherwise its reading as Windows-1252. Deciding cell by cell needs no
+/// pass over the file, and suits files that were joined from both encodings.
+std::string to_utf8(std::string_view text);
+
+std::string utf32_to_utf8(std::string_view bytes, std::endian order);
+
+/// Appends U+FFFD if `code` is no character.
+void append_utf8(char32_t code, std::string& text);
+
+/// A file's text for a message: in quotes, printable, and shortened if it is long.
+std::string excerpt(std::string_view text);
+
+}  // namespace nearglow

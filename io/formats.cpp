@@ -1,0 +1,89 @@
+#include "io/formats.h"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "core/error.h"
+#include "io/encoding.h"
+
+namespace nearglow {
+namespace {
+
+using namespace std::string_view_literals;
+
+/// A kind of file, told by its first bytes. What matches none is delimited text, unless it is binary.
+struct Signature {
+  std::string_view start;
+  std::string_view kind;
+  Reader* reader = nullptr;
+  std::string_view advice = "Save it as CSV or NPY";
+  bool only_if_binary = false;  ///< For a start that could also be a column's name.
+};
+
+constexpr Signature binary(std::string_view start, std::string_view kind) {
+  return {.start = start, .kind = kind, .only_if_binary = true};
+}
+
+constexpr Signature packed(std::string_view start, std::string_view kind) {
+  return {.start = start, .kind = kind, .advice = "Unpack it first"};
+}
+
+constexpr std::array signatures{
+    Signature{"\x93NUMPY", "an NPY file", read_npy},
+    Signature{"ply\n", "a PLY file"},
+    Signature{"ply\r", "a PLY file"},
+    Signature{"# .PCD", "a PCD file"},
+    Signature{"VERSION .7", "a PCD file"},
+    Signature{"VERSION 0.7", "a PCD file"},
+    binary("LASF", "a LAS or LAZ file"),
+    binary("PAR1", "a Parquet file"),
+    binary("FEA1", "a Feather file"),
+    Signature{"ARROW1\0"sv, "a Feather file"},
+    Signature{"\x89HDF", "an HDF5 file"},
+    Signature{"ASTM-E57", "an E57 file"},
+    Signature{"SQLite format 3", "an SQLite database"},
+    Signature{"PK\3\4", "a ZIP archive, such as an .xlsx or .npz file"},
+    Signature{"\xD0\xCF\x11\xE0", "an old Office document, such as an .xls file"},
+    Signature{"\x89PNG", "a PNG picture"},
+    Signature{"\xFF\xD8\xFF", "a JPEG picture"},
+    Signature{"%PDF-", "a PDF document"},
+    Signature{"<?xml", "XML"},
+    Signature{"<!DOCTYPE", "a web page"},
+    Signature{"<!doctype", "a web page"},
+    Signature{"<html", "a web page"},
+    Signature{"{\"", "JSON"},
+    Signature{"{\n", "JSON"},
+    Signature{"{\r", "JSON"},
+    Signature{"[{", "JSON"},
+    Signature{"[[", "JSON"},
+    Signature{"[\n", "JSON"},
+    Signature{"[\r", "JSON"},
+    Signature{"version https://git-lfs", "a Git LFS pointer", nullptr, "Fetch the file with git lfs pull"},
+    packed("\x1f\x8b", "gzip inside gzip"),
+    packed("BZh91AY", "a bzip2 archive"),
+    packed("\xFD\x37zXZ", "an xz archive"),
+    packed("\x28\xB5\x2F\xFD", "a Zstandard archive"),
+    packed("7z\xBC\xAF", "a 7-Zip archive"),
+};
+
+}  // namespace
+
+Reader& reader_for(std::string_view head) {
+  if (head.empty()) throw Error("it is empty");
+  const bool is_binary = !looks_like_text(head);
+  for (const Signature& signature : signatures) {
+    if (!head.starts_with(signature.start) || (signature.only_if_binary && !is_binary)) continue;
+    if (signature.reader != nullptr) return *signature.reader;
+    throw Error(fmt::format("it seems to be {}, a format that nearglow does not read. {}", signature.kind,
+                            signature.advice));
+  }
+  if (is_binary) throw Error("it is binary data in no format that nearglow knows");
+  return read_delimited;
+}
+
+std::vector<std::string> readable_formats() {
+  return {"CSV", "TSV", "TXT", "XYZ", "PTS", "ASC", "NPY"};
+}
+
+}  // namespace nearglow

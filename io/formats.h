@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string_view>
+
+#include "core/buffer.h"
+#include "io/contents.h"
+#include "io/load.h"
+#include "io/stage.h"
+
+namespace nearglow {
+
+/// Reads one format. Its errors leave out the file's name, which the caller adds.
+using Reader = Contents(Buffer<char> bytes, const LoadOptions& options, const Stage& stage);
+
+Reader read_delimited;
+Reader read_npy;
+
+/// The reader for a file that starts with `head`. If there is none, the Error says what the file seems to be.
+Reader& reader_for(std::string_view head);
+
+}  // namespace nearglow

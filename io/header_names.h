@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/text_sample.h"
+
+/// Turns a line of text into columns' names, and lines them up with the records of a sample.
+namespace nearglow {
+
+using Names = std::vector<std::string>;
+
+/// A line's cells as names. Between blanks, a unit in brackets stays with the name before it.
+Names names_in(const SampleLine& line, char separator);
+
+/// The names in the comments that `preamble` ends with, if one has a name for each column of the sample.
+Names names_in_comments(std::string_view preamble, const TextSample& sample, char separator);
+
+/// Whether the names of the sample's numeric columns include a pair such as x and y.
+bool names_coordinates(const Names& names, const TextSample& sample);
+
+/// Whether the records below `sample.lines[header]` start with a row's name that `names` has no place for,
+/// as R writes them.
+bool omits_row_names(const Names& names, const TextSample& sample, std::size_t header);
+
+}  // namespace nearglow

@@ -1,0 +1,116 @@
+#include "io/load.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <new>
+
+#include "core/text.h"
+#include "io/axes.h"
+#include "io/encoding.h"
+#include "io/formats.h"
+#include "io/gzip.h"
+#include "io/take_positions.h"
+
+namespace nearglow {
+namespace {
+
+/// Where a row without a position is, and why: `on line 7, where "x" is "n/a"`.
+std::string describe_gap(const Contents& contents, std::span<const std::size_t> axes, Row row) {
+  std::vector<double> numbers(axes.size());
+  contents.table->read_numbers(axes, row, numbers);
+  const auto gap = std::find_if(numbers.begin(), numbers.end(), [](double n) { return !std::isfinite(n); });
+  const std::size_t column = axes[gap - numbers.begin()];
+
+  const std::vector<Cell> record = contents.table->record(row);
+  const auto* text = std::get_if<std::string>(&record[column]);
+  const std::string value = text == nullptr ? fmt::format("{}", *gap)
+                            : text->empty() ? "empty"
+                                            : excerpt(*text);
+  const std::string place =
+      contents.line_of ? fmt::format("on line {}", contents.line_of(row)) : fmt::format("row {}", row);
+  return fmt::format("{}, where {} is {}", place, excerpt(contents.table->names()[column]), value);
+}
+
+Dataset load(std::unique_ptr<ByteStream> source, const LoadOptions& options, const Stage& stage) {
+  const std::unique_ptr<ByteStream> stream = unpacked(std::move(source));
+  Reader& read = reader_for(stream->head());
+  Contents contents = read(stream->read_all(stage.part(0, 0.3)), options, stage.part(0.3, 0.5));
+  const Table& table = *contents.table;
+  if (table.rows() == 0) throw Error("it has no rows, so no points");
+
+  const Axes axes = options.axes.empty() ? find_axes(table) : Axes{columns_named(table, options.axes)};
+  if (!axes.guess.empty()) contents.notes.push_back(axes.guess);
+  for (const std::size_t column : axes.columns) {
+    if (auto note = contents.column_notes.extract(column)) contents.notes.push_back(note.mapped());
+  }
+
+  TablePositions taken = take_positions(table, axes.columns, stage.part(0.5, 1));
+  if (taken.first_without_position) {
+    const std::string gap = describe_gap(contents, axes.columns, *taken.first_without_position);
+    if (taken.bounds.points == 0) {
+      throw Error(
+          fmt::format("no points: no row has a number on every axis. The first is {}. Choose other "
+                      "columns with --x and --y",
+                      gap));
+    }
+    const Row missing = table.rows() - taken.bounds.points;
+    contents.notes.push_back(missing == 1
+                                 ? "1 row has no position; it is " + gap
+                                 : counted(missing, "row") + " have no position; the first is " + gap);
+  }
+  return {.format = contents.format,
+          .table = contents.table,
+          .axes = axes.columns,
+          .points = std::move(taken.points),
+          .bounds = taken.bounds,
+          .notes = std::move(contents.notes)};
+}
+
+void check(const LoadOptions& options) {
+  if (options.axes.size() == 1 || options.axes.size() > 3)
+    throw UsageError("give both --x and --y, and perhaps --z");
+  if (options.decimal && options.decimal != '.' && options.decimal != ',') {
+    throw UsageError("--decimal must be a point or a comma");
+  }
+  if (options.separator &&
+      std::string_view("\"\r\n0123456789.+-").find(*options.separator) != std::string::npos) {
+    throw UsageError("--separator cannot be a quote, a line break or part of a number");
+  }
+}
+
+/// Puts the name before the message of any error, and keeps the error's kind.
+template <class Open>
+Dataset load_named(const std::string& name, const Open& open, const LoadOptions& options,
+                   Progress& progress) {
+  check(options);
+  const std::string prefix = (name == "-" ? "standard input" : printable(name)) + ": ";
+  try {
+    Dataset dataset = load(open(), options, Stage(progress));
+    dataset.name = name;
+    return dataset;
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const OutOfMemory& error) {
+    throw OutOfMemory(prefix + error.what());
+  } catch (const Error& error) {
+    throw Error(prefix + error.what());
+  } catch (const std::bad_alloc&) {
+    throw OutOfMemory(prefix + "there is not enough memory to read it");
+  }
+}
+
+}  // namespace
+
+Dataset load_dataset(const std::string& path, const LoadOptions& options, Progress& progress) {
+  const auto open = [&] { return stream_file(path); };
+  return load_named(path, open, options, progress);
+}
+
+Dataset load_bytes(const std::string& name, std::string_view bytes, const LoadOptions& options,
+                   Progress& progress) {
+  const auto open = [&] { return stream_memory(bytes); };
+  return load_named(name, open, options, progress);
+}
+
+}  // namespace nearglow

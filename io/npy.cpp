@@ -1,0 +1,200 @@
+// NumPy's .npy: a magic string, a version, a Python dictionary that describes the array, and its items.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <limits>
+
+#include "core/error.h"
+#include "core/text.h"
+#include "io/binary_table.h"
+#include "io/byte_stream.h"
+#include "io/encoding.h"
+#include "io/formats.h"
+#include "io/limits.h"
+#include "io/python_literal.h"
+
+namespace nearglow {
+namespace {
+
+using Kind = BinaryType::Kind;
+
+/// One item of the array. Its columns' offsets are from the item's start.
+struct Item {
+  std::vector<BinaryColumn> columns;
+  std::size_t size_bytes = 0;
+};
+
+/// Counts stay below this, so that adding two cannot overflow.
+constexpr std::size_t largest_count = std::numeric_limits<std::size_t>::max() / 2;
+
+std::size_t product(std::size_t a, std::size_t b) {
+  if (b != 0 && a > largest_count / b) throw Error("its header promises more data than any file can hold");
+  return a * b;
+}
+
+/// The number that `text` starts with. A unit may follow it, or Python 2's L.
+std::size_t leading_count(std::string_view text) {
+  std::size_t count = 0;
+  if (std::from_chars(text.data(), text.data() + text.size(), count).ec != std::errc{}) {
+    throw Error(fmt::format("its header has {} where a size belongs", excerpt(text)));
+  }
+  return product(count, 1);
+}
+
+std::size_t count_of(std::span<const PythonLiteral> extents) {
+  std::size_t count = 1;
+  for (const PythonLiteral& extent : extents) {
+    count = product(count, leading_count(extent.text));
+  }
+  return count;
+}
+
+void require_columns(std::size_t count) {
+  if (count <= max_columns) return;
+  throw Error(fmt::format("it has {}, and the limit is {}. If each column is a point, transpose the array",
+                          counted(count, "column"), format_count(max_columns)));
+}
+
+/// Reads a type such as "<f4", "|S12" or "<M8[ns]".
+Item plain_item(std::string_view code) {
+  std::string_view rest = code;
+  const std::endian order = code.starts_with('>') ? std::endian::big : std::endian::little;
+  if (code.find_first_of("<>|=") == 0) rest.remove_prefix(1);
+  if (rest.starts_with('O'))
+    throw Error("it holds pickled Python objects, which are never loaded. Save numbers");
+
+  const auto unknown = [&] { return Error("its header has the unknown type " + excerpt(code)); };
+  if (rest.size() < 2) throw unknown();
+  const std::size_t size = leading_count(rest.substr(1));
+  const auto single = [&](Kind kind, std::size_t size_bytes) {
+    const BinaryType type{kind, size_bytes, order};
+    if (!type.is_readable()) throw unknown();
+    return Item{{{.type = type}}, size_bytes};
+  };
+  switch (rest.front()) {
+    case 'f':
+      return single(Kind::floating, size);
+    case 'i':
+    case 'm':
+    case 'M':
+      return single(Kind::signed_integer, size);
+    case 'u':
+    case 'b':
+      return single(Kind::unsigned_integer, size);
+    case 'S':
+      return single(Kind::narrow_text, size);
+    case 'U':
+      return single(Kind::utf32_text, product(size, 4));
+    case 'V':
+      return {{}, size};
+    case 'c': {
+      const BinaryType part = single(Kind::floating, size / 2).columns.front().type;
+      return {{{"real", part, 0}, {"imag", part, size / 2}}, size};
+    }
+    default:
+      throw unknown();
+  }
+}
+
+/// Adds the columns of `item` to `columns`, at `offset_bytes` and with `prefix` before their names.
+void append(const Item& item, const std::string& prefix, std::size_t offset_bytes,
+            std::vector<BinaryColumn>& columns) {
+  constexpr std::size_t longest_name_bytes = 256;  // A sub-array repeats its name for every column.
+  require_columns(columns.size() + item.columns.size());
+  for (BinaryColumn column : item.columns) {
+    column.name = prefix.empty() || column.name.empty() ? prefix + column.name : prefix + '.' + column.name;
+    if (column.name.size() > longest_name_bytes)
+      throw Error("the name " + excerpt(column.name) + " is too long");
+    column.offset_bytes += offset_bytes;
+    columns.push_back(std::move(column));
+  }
+}
+
+/// `count` items side by side, named by number after `prefix`, each `step_bytes` after the one before.
+Item repeated(const Item& item, const std::string& prefix, std::size_t count, std::size_t step_bytes) {
+  require_columns(product(count, item.columns.size()));
+  Item all{{}, product(count, item.size_bytes)};
+  for (std::size_t i = 0; i < count && !item.columns.empty(); ++i) {
+    append(item, prefix + std::to_string(i), i * step_bytes, all.columns);
+  }
+  return all;
+}
+
+/// Reads a type's code, or a list of fields: (name, type) or (name, type, shape).
+// NOLINTNEXTLINE(misc-no-recursion): the header's parser has limited the depth.
+Item item_of(const PythonLiteral& description) {
+  if (description.kind != PythonLiteral::Kind::list) return plain_item(description.text);
+  Item record;
+  for (const PythonLiteral& field : description.items) {
+    if (field.items.size() < 2) throw Error("its header has a field without a name and a type");
+    const PythonLiteral& label = field.items[0];  // A name, or (title, name).
+    std::string name = label.items.empty() ? label.text : label.items.back().text;
+    Item item = item_of(field.items[1]);
+    if (field.items.size() > 2) {
+      const PythonLiteral& shape = field.items[2];
+      const std::size_t count = shape.text.empty() ? count_of(shape.items) : leading_count(shape.text);
+      item = repeated(item, name + '_', count, item.size_bytes);
+      name.clear();
+    }
+    append(item, name, record.size_bytes, record.columns);
+    record.size_bytes = product(record.size_bytes + item.size_bytes, 1);
+  }
+  return record;
+}
+
+/// The dictionary's text. The array's data follows it at once.
+std::string_view header_of(std::string_view file) {
+  constexpr std::size_t version_at = 6;
+  constexpr std::size_t length_at = 8;
+  const auto byte = [&](std::size_t at) -> std::size_t {
+    if (at >= file.size()) throw Error(fmt::format("it ends at byte {}, within its header", file.size()));
+    return static_cast<unsigned char>(file[at]);
+  };
+  const std::size_t version = byte(version_at);
+  if (version < 1 || version > 3) throw Error(fmt::format("it is NPY version {}; 1 to 3 are known", version));
+  const std::size_t start = length_at + (version == 1 ? 2 : 4);
+  std::size_t length = 0;
+  for (std::size_t at = start; at-- > length_at;) {
+    length = length << 8 | byte(at);
+  }
+  byte(start + length - 1);
+  if (length > max_line_bytes) throw Error("its header is longer than " + format_bytes(max_line_bytes));
+  return file.substr(start, length);
+}
+
+}  // namespace
+
+Contents read_npy(Buffer<char> bytes, const LoadOptions& /*options*/, const Stage& /*stage*/) {
+  const std::string_view header = header_of(view_of(bytes));
+  const auto data_offset = static_cast<std::size_t>(header.data() + header.size() - bytes.data());
+  const PythonLiteral array = parse_python_literal(header);
+  const Item item = item_of(array.at("descr"));
+  if (item.size_bytes == 0) throw Error("its items have no size");
+
+  // The last extent of a plain array runs along a row, and all others over the rows.
+  const std::span<const PythonLiteral> shape = array.at("shape").items;
+  const bool has_columns = shape.size() > 1 && array.at("descr").kind != PythonLiteral::Kind::list;
+  const std::size_t width = has_columns ? count_of(shape.last(1)) : 1;
+  const Row rows = count_of(shape.first(shape.size() - (has_columns ? 1 : 0)));
+
+  const std::size_t promised_bytes = product(product(rows, width), item.size_bytes);
+  if (promised_bytes > bytes.size() - data_offset) {
+    throw Error(fmt::format("it is cut short: its header promises {} in {}, and {} follow",
+                            counted(rows, "row"), counted(promised_bytes, "byte"),
+                            format_count(bytes.size() - data_offset)));
+  }
+
+  const bool by_column = array.at("fortran_order").text == "True";
+  const std::size_t step_bytes = product(by_column ? rows : 1, item.size_bytes);
+  std::vector<BinaryColumn> columns =
+      has_columns ? repeated(item, "", width, step_bytes).columns : item.columns;
+  for (BinaryColumn& column : columns) {
+    column.offset_bytes += data_offset;
+    column.stride_bytes = (by_column ? 1 : width) * item.size_bytes;
+  }
+  return {"NPY", std::make_shared<BinaryTable>(std::move(bytes), std::move(columns), rows)};
+}
+
+}  // namespace nearglow

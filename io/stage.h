@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+#include "core/progress.h"
+
+namespace nearglow {
+
+/// A share of a longer job, so that each part of the job can report from 0 to 1.
+class Stage {
+ public:
+  explicit Stage(Progress& progress) : progress_(&progress) {}
+
+  /// Throws Cancelled if the job was cancelled.
+  void report(double fraction) const { progress_->report(start_ + fraction * length_); }
+
+  Stage part(double from, double to) const {
+    Stage stage = *this;
+    stage.start_ = start_ + from * length_;
+    stage.length_ = (to - from) * length_;
+    return stage;
+  }
+
+ private:
+  Progress* progress_;
+  double start_ = 0;
+  double length_ = 1;
+};
+
+/// Cuts [0, count) into ranges of `batch_size` and calls `work(begin, end)` on them from many threads,
+/// reporting after each. The first exception stops the rest and reaches the caller.
+void in_parallel(std::size_t count, std::size_t batch_size, const Stage& stage,
+                 const std::function<void(std::size_t, std::size_t)>& work);
+
+}  // namespace nearglow

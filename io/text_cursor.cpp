@@ -1,0 +1,98 @@
+#include "io/text_cursor.h"
+
+#include <algorithm>
+
+#include "io/encoding.h"
+#include "io/limits.h"
+#include "io/text_number.h"
+
+namespace nearglow {
+
+std::string RawCell::decoded() const {
+  if (!is_quoted) return to_utf8(text);
+  std::string plain;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    // A backslash before doubled quotes is an ordinary character.
+    const std::string_view rest = text.substr(i);
+    if (rest.starts_with("\"\"") || (rest.starts_with("\\\"") && !rest.starts_with("\\\"\""))) ++i;
+    plain += text[i];
+  }
+  return to_utf8(plain);
+}
+
+std::size_t comment_mark_bytes(std::string_view line) {
+  if (line.starts_with('#') || line.starts_with('%')) return 1;
+  if (line.starts_with("//")) return 2;
+  return line.starts_with("```") ? 3 : 0;
+}
+
+std::uint64_t line_number(std::string_view text, std::size_t offset) {
+  std::uint64_t line = 1;
+  for (std::size_t i = 0; i < offset && i + 1 < text.size(); ++i) {
+    line += static_cast<int>(text[i] == '\n') |
+            (static_cast<int>(text[i] == '\r') & static_cast<int>(text[i + 1] != '\n'));
+  }
+  return line;
+}
+
+void TextCursor::skip_line() {
+  at_ = std::find_if(at_, end_, is_line_end);
+  skip_line_end();
+}
+
+std::optional<RawCell> TextCursor::take_quoted() {
+  const std::string_view text = rest().substr(1, max_line_bytes);
+  bool uses_backslashes = false;  // As R and some databases write a quote within quotes.
+  for (std::size_t quote = text.find('"'); quote != std::string_view::npos;
+       quote = text.find('"', quote + 1)) {
+    const bool follows_backslash = quote > 0 && text[quote - 1] == '\\';
+    if (follows_backslash && uses_backslashes) continue;
+    if (text.substr(quote).starts_with("\"\"")) {
+      ++quote;
+      continue;
+    }
+    const char* after = text.data() + quote + 1;
+    while (after != end_ && is_padding(*after) && !ends_cell(*after)) {
+      ++after;
+    }
+    if (end_cell_at(after)) return RawCell{text.substr(0, quote), true};
+    if (!follows_backslash) break;
+    uses_backslashes = true;
+  }
+  return std::nullopt;
+}
+
+/// Whether the line that starts here is no record.
+bool TextCursor::is_aside() const {
+  const auto ends_line = [](std::string_view text) { return text.empty() || is_line_end(text.front()); };
+  const std::string& header = dialect_->header_line;
+  if (!header.empty() && rest().starts_with(header) && ends_line(rest().substr(header.size()))) return true;
+
+  TextCursor line = *this;
+  line.skip_padding();
+  if (ends_line(line.rest())) return true;
+  if (comment_mark_bytes(line.rest()) > 0) return line.is_comment();
+  if (!dialect_->count_lines) return false;
+  const RawCell first = line.take_cell();
+  return !line.next_cell() && is_count(first.text);
+}
+
+/// Whether a line that starts with a comment's mark is one. "#N/A,2" and "#ff8800,1,2" may be records.
+bool TextCursor::is_comment() const {
+  TextCursor line = *this;
+  const std::string_view first = line.take_cell().text;
+  if (is_missing(first)) return false;
+  const std::string_view after_mark = rest().substr(comment_mark_bytes(rest()));
+  if (!dialect_->labels_first || after_mark.starts_with(' ') || !line.next_cell()) return true;
+
+  std::size_t cells = 1;
+  std::size_t numbers = 0;
+  line.for_each_cell([&](std::size_t, const RawCell& cell) {
+    ++cells;
+    if (numbers < 2 && is_number(cell.text)) ++numbers;
+  });
+  const bool may_be_prose = separator_ == blanks && dialect_->width != 0;
+  return cells != dialect_->width && (numbers < 2 || may_be_prose);
+}
+
+}  // namespace nearglow

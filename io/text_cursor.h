@@ -1,0 +1,176 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace nearglow {
+
+/// As a separator, stands for any run of spaces and tabs.
+inline constexpr char blanks = ' ';
+
+/// How a text divides into records and cells.
+struct Dialect {
+  char separator = ',';
+  std::size_t width = 0;      ///< The cells in a usual record, or 0 if unknown.
+  bool labels_first = false;  ///< Records start with text, so "#ff8800,1,2" is one, and not a comment.
+  bool count_lines = false;   ///< A whole number alone on a line announces the records below it.
+  std::string header_line;    ///< Files that were joined repeat it.
+};
+
+/// A cell as the text has it, without its padding or enclosing quotes.
+struct RawCell {
+  std::string_view text;
+  bool is_quoted = false;
+
+  /// In UTF-8, with doubled quotes made single.
+  std::string decoded() const;
+};
+
+/// The length of the mark that makes `line` look like a comment, or 0.
+std::size_t comment_mark_bytes(std::string_view line);
+
+/// The number, from 1, of the line that holds `offset`.
+std::uint64_t line_number(std::string_view text, std::size_t offset);
+
+/// Walks through delimited text. Lines end in LF, CRLF or CR.
+///
+/// A cell is quoted only if a quote starts it and the matching quote ends it. Any other quote is an ordinary
+/// character, so a stray one cannot swallow the records after it.
+class TextCursor {
+ public:
+  /// `dialect` must outlive the cursor.
+  TextCursor(std::string_view text, std::size_t offset, const Dialect& dialect)
+      : begin_(text.data()),
+        at_(begin_ + offset),
+        end_(begin_ + text.size()),
+        dialect_(&dialect),
+        separator_(dialect.separator) {}
+
+  std::size_t offset() const { return at_ - begin_; }
+  std::string_view rest() const { return {at_, static_cast<std::size_t>(end_ - at_)}; }
+
+  /// From the start of a line, passes blank lines and comments. False if no record starts before `limit`.
+  bool find_record(std::size_t limit = std::string_view::npos) {
+    while (at_ != end_ && offset() < limit) {
+      if (starts_plainly() || !is_aside()) return true;
+      skip_line();
+    }
+    return false;
+  }
+
+  /// Reads the cell that starts here, and stops at its end.
+  RawCell take_cell() {
+    skip_padding();
+    if (at_ != end_ && *at_ == '"') {
+      if (const std::optional<RawCell> quoted = take_quoted()) return *quoted;
+    }
+    const char* const start = at_;
+    at_ = find_cell_end();
+    const char* stop = at_;
+    while (stop != start && is_padding(stop[-1])) {
+      --stop;
+    }
+    return {{start, static_cast<std::size_t>(stop - start)}};
+  }
+
+  /// Moves to `place` if a cell ends there, for a caller that has read the cell by itself.
+  bool end_cell_at(const char* place) {
+    if (place != end_ && !ends_cell(*place)) return false;
+    at_ = place;
+    return true;
+  }
+
+  /// From the end of a cell, moves to the next one. If the record has no more, moves to the next line
+  /// instead, and returns false.
+  bool next_cell() {
+    if (separator_ == blanks) {
+      skip_padding();
+      if (at_ != end_ && !is_line_end(*at_)) return true;
+    } else if (at_ != end_ && *at_ == separator_) {
+      ++at_;
+      return true;
+    }
+    skip_line_end();
+    return false;
+  }
+
+  /// From the start of a cell, calls `use(column, cell)` to the end of the record, counting from 0.
+  template <class Use>
+  void for_each_cell(Use&& use) {
+    std::size_t column = 0;
+    do {
+      use(column++, take_cell());
+    } while (next_cell());
+  }
+
+  void skip_cells() {
+    for_each_cell([](std::size_t, const RawCell&) {});
+  }
+
+  void skip_padding() {
+    while (at_ != end_ && is_padding(*at_)) {
+      ++at_;
+    }
+  }
+
+  /// Moves to the next line, without regard to quotes.
+  void skip_line();
+
+ private:
+  static bool is_line_end(char c) { return c == '\n' || c == '\r'; }
+  bool is_padding(char c) const { return c == ' ' || c == '\0' || (c == '\t' && separator_ != '\t'); }
+  bool ends_cell(char c) const {
+    return c == separator_ || is_line_end(c) || (c == '\t' && separator_ == blanks);
+  }
+
+  void skip_line_end() {
+    if (at_ != end_ && *at_ == '\r') ++at_;
+    if (at_ != end_ && *at_ == '\n') ++at_;
+  }
+
+  /// Settles most lines by their first byte: those that cannot be blank, a comment, a count or the header.
+  bool starts_plainly() const {
+    const char first = *at_;
+    return first > '%' && first != '/' && first != '`' && first != dialect_->header_line[0] &&
+           !dialect_->count_lines;
+  }
+
+  /// Tests eight bytes at a time for the separator or a control character.
+  const char* find_cell_end() const {
+    constexpr std::uint64_t ones = 0x0101010101010101;
+    const auto bytes_below = [](std::uint64_t word, std::uint64_t bound) {
+      return (word - ones * bound) & ~word & ones << 7;
+    };
+    const char* at = at_;
+    while (std::endian::native == std::endian::little && end_ - at >= 8) {
+      std::uint64_t word = 0;
+      std::memcpy(&word, at, sizeof word);
+      const std::uint64_t separators = bytes_below(word ^ ones * static_cast<unsigned char>(separator_), 1);
+      if (const std::uint64_t found = separators | bytes_below(word, '\r' + 1); found != 0) {
+        at += std::countr_zero(found) / 8;
+        break;
+      }
+      at += sizeof word;
+    }
+    while (at != end_ && !ends_cell(*at)) {
+      ++at;
+    }
+    return at;
+  }
+
+  std::optional<RawCell> take_quoted();
+  bool is_aside() const;
+  bool is_comment() const;
+
+  const char* begin_;
+  const char* at_;
+  const char* end_;
+  const Dialect* dialect_;
+  char separator_;
+};
+
+}  // namespace nearglow

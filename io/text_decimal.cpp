@@ -1,0 +1,112 @@
+#include "io/text_decimal.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <mutex>
+
+#include "io/encoding.h"
+#include "io/text_number.h"
+
+namespace nearglow {
+namespace {
+
+/// What cells show about their decimal mark.
+struct Evidence {
+  bool needs_point = false;  ///< Some cell is a number only with a decimal point, as "1.5" is.
+  bool needs_comma = false;
+  std::string_view open_cell;  ///< The first that is a number with either mark.
+  Row open_row = 0;
+
+  bool is_decisive() const { return needs_point != needs_comma; }
+
+  void add(std::string_view cell, Row row) {
+    const auto is_mark = [](char c) { return c == '.' || c == ','; };
+    const auto last_mark = std::find_if(cell.rbegin(), cell.rend(), is_mark);
+    if (last_mark == cell.rend()) return;
+    // One mark that the column is known to need tells nothing new, and most cells are like that.
+    if ((*last_mark == '.' ? needs_point : needs_comma) && !(needs_point && needs_comma)) return;
+
+    const bool fits_point = parse_number(cell, '.').has_value();
+    const bool fits_comma = parse_number(cell, ',').has_value();
+    add({fits_point && !fits_comma, fits_comma && !fits_point, fits_point && fits_comma ? cell : "", row});
+  }
+
+  void add(const Evidence& other) {
+    needs_point = needs_point || other.needs_point;
+    needs_comma = needs_comma || other.needs_comma;
+    if (!other.open_cell.empty() && (open_cell.empty() || other.open_row < open_row)) {
+      open_cell = other.open_cell;
+      open_row = other.open_row;
+    }
+  }
+};
+
+std::vector<Evidence> gather(const TextIndex& index, const Stage& stage) {
+  constexpr Row batch_rows = 32 << 10;
+  std::vector<Evidence> all(index.columns());
+  std::mutex merging;
+  in_parallel(index.rows(), batch_rows, stage, [&](Row begin, Row end) {
+    std::vector<Evidence> batch(all.size());
+    TextCursor cursor = index.seek(begin);
+    for (Row row = begin; row < end && cursor.find_record(); ++row) {
+      cursor.for_each_cell([&](std::size_t column, const RawCell& cell) {
+        if (!cell.text.empty()) batch[column].add(cell.text, row);
+      });
+    }
+    const std::scoped_lock lock(merging);
+    for (std::size_t column = 0; column < all.size(); ++column) {
+      all[column].add(batch[column]);
+    }
+  });
+  return all;
+}
+
+struct Verdict {
+  char mark;
+  bool is_sure;
+};
+
+Verdict judge(const Evidence& column, const Evidence& file, char separator) {
+  if (column.is_decisive()) return {column.needs_comma ? ',' : '.', true};
+  if (column.open_cell.empty()) return {'.', true};
+  // In a column that has both kinds of decimals, a cell's own mark is likely one too.
+  const char own = column.open_cell.find(',') == std::string_view::npos ? '.' : ',';
+  if (column.needs_comma) return {own, false};
+
+  const bool others_agree = file.is_decisive() && file.needs_comma == (own == ',');
+  if (others_agree) return {own, true};
+  if (own == ',') return {file.is_decisive() || separator == ',' ? '.' : ',', false};
+  // Points group digits in the lands that separate with semicolons.
+  if (separator == ';') return {file.is_decisive() ? ',' : '.', false};
+  return {'.', !file.needs_comma || separator == ','};
+}
+
+}  // namespace
+
+std::vector<DecimalMark> find_decimal_marks(const TextIndex& index, std::string_view body,
+                                            const Stage& stage) {
+  std::vector<DecimalMark> marks(index.columns());
+  const char separator = index.dialect().separator;
+  const bool may_have_comma = body.find(separator == ',' ? '"' : ',') != std::string_view::npos;
+  if (!may_have_comma && separator != ';') return marks;
+
+  const std::vector<Evidence> columns = gather(index, stage);
+  Evidence file;
+  for (const Evidence& column : columns) {
+    file.add(column);
+  }
+  for (std::size_t i = 0; i < marks.size(); ++i) {
+    const auto [mark, is_sure] = judge(columns[i], file, separator);
+    marks[i].mark = mark;
+    if (is_sure) continue;
+    const std::string_view cell = columns[i].open_cell;
+    marks[i].doubt =
+        fmt::format("{} in row {} is ambiguous, and was read as {}; --decimal '{}' reads it as {}",
+                    excerpt(cell), columns[i].open_row, parse_number(cell, mark).value(), other_mark(mark),
+                    parse_number(cell, other_mark(mark)).value());
+  }
+  return marks;
+}
+
+}  // namespace nearglow

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "io/stage.h"
+#include "io/text_index.h"
+
+namespace nearglow {
+
+struct DecimalMark {
+  char mark = '.';
+  std::string doubt;  ///< A note for the user, if the mark is a guess that changes some number.
+};
+
+/// The decimal mark of each column of `index`. It matters for cells such as "1,234" and "1.234", which are
+/// numbers with either. Every row is evidence, however late. `body` is the text of the records.
+std::vector<DecimalMark> find_decimal_marks(const TextIndex& index, std::string_view body,
+                                            const Stage& stage);
+
+}  // namespace nearglow

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "core/positions.h"
+#include "io/stage.h"
+#include "io/text_cursor.h"
+
+namespace nearglow {
+
+/// Where the records of a text are. It keeps one place for every few kilobytes and walks from there, so it
+/// takes a thousandth of the text's memory.
+class TextIndex {
+ public:
+  /// Records with filled cells beyond the expected columns.
+  struct Overlong {
+    Row rows = 0;
+    std::size_t first_offset = 0;
+  };
+
+  /// Indexes the records from the line at `body_offset` on. `text` must outlive the index.
+  /// Throws an Error for a record that is too long or too wide.
+  TextIndex(std::string_view text, std::size_t body_offset, Dialect dialect, std::size_t expected_columns,
+            const Stage& stage);
+
+  /// Lines of bare separators at the end do not count.
+  Row rows() const { return rows_; }
+  /// Up to the last one that any record fills.
+  std::size_t columns() const { return columns_; }
+  const Overlong& overlong() const { return overlong_; }
+  const Dialect& dialect() const { return dialect_; }
+
+  /// A cursor at the start of `row`, which must exist.
+  TextCursor seek(Row row) const;
+
+  std::uint64_t line_of(Row row) const { return line_number(text_, seek(row).offset()); }
+
+ private:
+  struct Checkpoint {
+    std::size_t offset;
+    Row row;
+  };
+
+  std::string_view text_;
+  Dialect dialect_;
+  std::vector<Checkpoint> checkpoints_;
+  Row rows_ = 0;
+  std::size_t columns_ = 0;
+  Overlong overlong_;
+};
+
+}  // namespace nearglow

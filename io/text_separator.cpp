@@ -1,0 +1,89 @@
+#include "io/text_separator.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <tuple>
+
+#include "io/text_sample.h"
+
+namespace nearglow {
+namespace {
+
+struct Candidate {
+  char separator;
+  std::string_view name;
+};
+
+/// Among equals the first wins: the less often a character occurs within cells, the more it means.
+constexpr std::array<Candidate, 5> candidates{
+    {{'\t', "tabs"}, {';', "semicolons"}, {'|', "bars"}, {',', "commas"}, {blanks, "blanks"}}};
+
+/// How well one separator makes a table of the sample.
+struct Fit {
+  Candidate candidate;
+  std::size_t width = 0;
+  std::size_t numeric_lines = 0;
+  int header = 0;  ///< 2 if a line of names has the table's width, 1 if it has several names at all.
+  std::ptrdiff_t torn_cells = 0;
+  bool is_regular = true;
+
+  auto merit() const { return std::tuple(width > 1, header, -torn_cells, is_regular); }
+};
+
+/// Whether a cell is pieces of numbers around some other separator, as "5;2" is in "1,5;2,5".
+bool is_torn(const SampleCell& cell) {
+  return cell.kind == CellKind::word && !cell.is_quoted &&
+         cell.text.find_first_not_of("0123456789+-.eE\t;|, ") == std::string_view::npos &&
+         cell.text.find_first_of("\t;|, ") != std::string_view::npos;
+}
+
+Fit fit_of(const Candidate& candidate, std::string_view text, std::size_t offset) {
+  const TextSample sample(text, offset, {.separator = candidate.separator, .labels_first = true});
+  Fit fit{candidate, sample.width};
+  const SampleLine* names = nullptr;
+  for (const SampleLine& line : sample.lines) {
+    if (line.is_numeric()) {
+      ++fit.numeric_lines;
+      fit.torn_cells += std::count_if(line.cells.begin(), line.cells.end(), is_torn);
+      fit.is_regular = fit.is_regular && line.cells.size() == sample.width;
+    } else if (fit.numeric_lines == 0 && line.count(CellKind::number) == 0 &&
+               line.count(CellKind::word) > 0 && (names == nullptr || line.cells.size() > 1)) {
+      names = &line;
+    }
+  }
+  if (names != nullptr && names->cells.size() > 1) fit.header = names->cells.size() == sample.width ? 2 : 1;
+  return fit;
+}
+
+}  // namespace
+
+Separator find_separator(std::string_view text, std::size_t offset) {
+  std::vector<Fit> fits;
+  std::size_t most_numeric = 0;
+  for (const Candidate& candidate : candidates) {
+    most_numeric = std::max(most_numeric, fits.emplace_back(fit_of(candidate, text, offset)).numeric_lines);
+  }
+  // A header that fits keeps a separator in the running even if few lines have their numbers.
+  std::erase_if(fits, [&](const Fit& fit) {
+    return fit.numeric_lines * 2 < most_numeric && (fit.header < 2 || fit.candidate.separator == blanks);
+  });
+  const auto best = std::max_element(fits.begin(), fits.end(),
+                                     [](const Fit& a, const Fit& b) { return a.merit() < b.merit(); });
+
+  // Blanks split whatever tabs or padded separators do, so they rival only where they split less.
+  const auto rival = std::find_if(std::next(best), fits.end(), [&](const Fit& fit) {
+    return fit.merit() == best->merit() &&
+           fit.numeric_lines >= std::max<std::size_t>(best->numeric_lines, 1) &&
+           (fit.candidate.separator != blanks ||
+            (fit.width < best->width && best->candidate.separator == ','));
+  });
+  if (rival == fits.end()) return {best->candidate.separator};
+  return {
+      best->candidate.separator,
+      fmt::format("the separator is ambiguous: cells were split at {}; --separator '{}' splits them at {}",
+                  best->candidate.name, rival->candidate.separator, rival->candidate.name)};
+}
+
+}  // namespace nearglow

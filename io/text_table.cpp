@@ -1,0 +1,79 @@
+#include "io/text_table.h"
+
+#include <fast_float/fast_float.h>
+
+#include <algorithm>
+
+#include "io/column_names.h"
+#include "io/text_number.h"
+
+namespace nearglow {
+namespace {
+
+double number_in(std::string_view cell, const TextColumn& column) {
+  std::optional<double> number = parse_number(cell, column.decimal);
+  if (!number && column.takes_either_mark) number = parse_number(cell, other_mark(column.decimal));
+  return number.value_or(not_a_number);
+}
+
+/// Most cells are plain numbers, and parsing one in place finds its end too.
+double take_number(TextCursor& cursor, const TextColumn& column, char separator) {
+  cursor.skip_padding();
+  if (column.decimal != separator) {
+    const std::string_view rest = cursor.rest();
+    const fast_float::parse_options options(fast_float::chars_format::general, column.decimal);
+    double number = 0;
+    const auto result =
+        fast_float::from_chars_advanced(rest.data(), rest.data() + rest.size(), number, options);
+    if (result.ec == std::errc{} && cursor.end_cell_at(result.ptr)) return number;
+  }
+  return number_in(cursor.take_cell().text, column);
+}
+
+}  // namespace
+
+TextTable::TextTable(Buffer<char> bytes, TextIndex index, std::vector<TextColumn> columns)
+    : bytes_(std::move(bytes)), index_(std::move(index)), columns_(std::move(columns)) {
+  for (const TextColumn& column : columns_) {
+    names_.push_back(column.name);
+  }
+  names_ = distinct_names(std::move(names_));
+}
+
+std::vector<Cell> TextTable::record(Row row) const {
+  std::vector<Cell> cells(columns_.size(), std::string());
+  index_.seek(row).for_each_cell([&](std::size_t column, const RawCell& cell) {
+    if (column < cells.size()) cells[column] = cell.decoded();
+  });
+  return cells;
+}
+
+void TextTable::read_numbers(std::span<const std::size_t> columns, Row first, std::span<double> out) const {
+  if (out.empty()) return;
+  std::vector<const TextColumn*> wanted(*std::max_element(columns.begin(), columns.end()) + 1);
+  for (const std::size_t column : columns) {
+    wanted[column] = &columns_[column];
+  }
+
+  const char separator = index_.dialect().separator;
+  std::vector<double> numbers(wanted.size());
+  TextCursor cursor = index_.seek(first);
+  for (auto next = out.begin(); next != out.end() && cursor.find_record();) {
+    std::size_t cells = 0;
+    bool has_more = true;
+    for (; has_more && cells < wanted.size(); ++cells) {
+      if (wanted[cells] != nullptr) {
+        numbers[cells] = take_number(cursor, *wanted[cells], separator);
+      } else {
+        cursor.take_cell();
+      }
+      has_more = cursor.next_cell();
+    }
+    if (has_more) cursor.skip_cells();
+    for (const std::size_t column : columns) {
+      *next++ = column < cells ? numbers[column] : not_a_number;
+    }
+  }
+}
+
+}  // namespace nearglow

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/buffer.h"
+#include "core/table.h"
+#include "io/text_index.h"
+
+namespace nearglow {
+
+struct TextColumn {
+  std::string name;  ///< May be empty or repeated.
+  char decimal = '.';
+  bool takes_either_mark = false;  ///< A cell that is a number only with the other mark is read with that.
+};
+
+/// The table of any format whose records are lines of text.
+class TextTable final : public Table {
+ public:
+  /// `index` must refer to `bytes`. A record's cells beyond `columns` are left out.
+  TextTable(Buffer<char> bytes, TextIndex index, std::vector<TextColumn> columns);
+
+  Row rows() const override { return index_.rows(); }
+  const std::vector<std::string>& names() const override { return names_; }
+  std::vector<Cell> record(Row row) const override;
+  void read_numbers(std::span<const std::size_t> columns, Row first, std::span<double> out) const override;
+
+  const TextIndex& index() const { return index_; }
+
+ private:
+  Buffer<char> bytes_;
+  TextIndex index_;
+  std::vector<TextColumn> columns_;
+  std::vector<std::string> names_;
+};
+
+}  // namespace nearglow
