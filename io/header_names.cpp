@@ -51,7 +51,7 @@ Names names_in(const SampleLine& line, char separator) {
   return names;
 }
 
-Names names_in_comments(std::string_view preamble, const TextSample& sample, char separator) {
+Names names_in_preamble(std::string_view preamble, const TextSample& sample, char separator) {
   constexpr int most_lines = 32;
   Names nearest;
   for (int above = 0; above < most_lines; ++above) {
@@ -59,10 +59,10 @@ Names names_in_comments(std::string_view preamble, const TextSample& sample, cha
     std::string_view line = preamble.substr(preamble.find_last_of("\r\n") + 1);
     preamble.remove_suffix(line.size());
     line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
-    if (comment_mark_bytes(line) == 0) continue;
+
     Names names = names_in_comment(line, sample.width, separator);
     if (names_coordinates(names, sample)) return names;
-    if (above == 0) nearest = std::move(names);
+    if (above == 0 && comment_mark_bytes(line) > 0) nearest = std::move(names);
   }
   return nearest;
 }

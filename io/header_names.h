@@ -14,8 +14,9 @@ using Names = std::vector<std::string>;
 /// A line's cells as names. Between blanks, a unit in brackets stays with the name before it.
 Names names_in(const SampleLine& line, char separator);
 
-/// The names in the comments that `preamble` ends with, if one has a name for each column of the sample.
-Names names_in_comments(std::string_view preamble, const TextSample& sample, char separator);
+/// Names for all of the sample's columns from the end of `preamble`: from a line that names coordinates with
+/// any separator, or else from a comment just above the records.
+Names names_in_preamble(std::string_view preamble, const TextSample& sample, char separator);
 
 /// Whether the names of the sample's numeric columns include a pair such as x and y.
 bool names_coordinates(const Names& names, const TextSample& sample);

@@ -80,6 +80,7 @@ bool TextCursor::is_aside() const {
 /// Whether a line that starts with a comment's mark is one. "#N/A,2" and "#ff8800,1,2" may be records.
 bool TextCursor::is_comment() const {
   TextCursor line = *this;
+  line.end_ = std::find_if(at_, end_, is_line_end);  // A quote in a comment must not reach past it.
   const std::string_view first = line.take_cell().text;
   if (is_missing(first)) return false;
   const std::string_view after_mark = rest().substr(comment_mark_bytes(rest()));

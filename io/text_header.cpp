@@ -59,13 +59,13 @@ class HeaderFinder {
     if (wanted == false) return {.body_offset = lines_[first].begin};
     if (header) return header_at(*header);
 
-    const Names in_comment = names_in_comments(text_.substr(0, lines_[first].begin), sample_, separator_);
-    if (names_coordinates(in_comment, sample_))
-      return {.names = in_comment, .body_offset = lines_[first].begin};
+    const Names above = names_in_preamble(text_.substr(0, lines_[first].begin), sample_, separator_);
+    if (names_coordinates(above, sample_)) return {.names = above, .body_offset = lines_[first].begin};
     if (wanted == true) return header_at(first);
-    if (!numbers_the_columns(first)) return {.names = in_comment, .body_offset = lines_[first].begin};
+    if (!numbers_the_columns(first)) return {.names = above, .body_offset = lines_[first].begin};
 
-    const bool is_header = lines_[first].cells.front().text.empty() || has_only_fractions_below(first);
+    const bool names_no_index = sample_.is_numeric.front() && lines_[first].cells.front().text.empty();
+    const bool is_header = names_no_index || has_only_fractions_below(first);
     TextHeader result = is_header ? header_at(first) : TextHeader{.body_offset = lines_[first].begin};
     result.doubt = fmt::format("line {} is ambiguous, and was read as {}; {} reads it as {}", line_of(first),
                                is_header ? "the header" : "a point", is_header ? "--no-header" : "--header",
@@ -169,13 +169,17 @@ class HeaderFinder {
     return first;
   }
 
-  /// Whether a line's numbers are 0, 1, 2 and so on, as pandas names the columns of an array.
+  /// Whether a line's numbers count up from 0, as pandas names the columns of an array, or are years in a
+  /// row.
   bool numbers_the_columns(std::size_t line) const {
     const std::vector<std::string_view> numbers = in_numeric_columns(line, CellKind::number);
+    if (numbers.size() < 2 || line + 1 == lines_.size()) return false;
+    const double start = parse_number(numbers.front(), '.').value_or(-1);
+    if (start != 0 && !(start >= 1900 && start < 2100)) return false;
     for (std::size_t i = 0; i < numbers.size(); ++i) {
-      if (numbers[i] != std::to_string(i)) return false;
+      if (numbers[i] != std::to_string(static_cast<std::size_t>(start) + i)) return false;
     }
-    return numbers.size() >= 2 && line + 1 < lines_.size();
+    return true;
   }
 
   bool has_only_fractions_below(std::size_t header) const {

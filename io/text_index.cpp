@@ -32,8 +32,8 @@ struct Scanner {
 
   Block scan(std::size_t begin, std::size_t limit) const {
     Block block{begin};
-    // Seeing only a little more than the longest line allowed bounds the time that one line can take.
-    TextCursor cursor(text.substr(0, std::max(begin, limit) + max_line_bytes + 1), begin, dialect);
+    // Bounds the time that an endless line takes, with room for a legal one and a search for a closing quote.
+    TextCursor cursor(text.substr(0, std::max(begin, limit) + 3 * max_line_bytes), begin, dialect);
     std::size_t start = begin;
     std::size_t filled = 0;
     while (filled <= max_columns && cursor.find_record(limit)) {

@@ -25,11 +25,20 @@ struct Fit {
   Candidate candidate;
   std::size_t width = 0;
   std::size_t numeric_lines = 0;
-  int header = 0;  ///< 2 if a line of names has the table's width, 1 if it has several names at all.
+  std::size_t names = 0;  ///< The cells of what seems to be the header.
   std::ptrdiff_t torn_cells = 0;
   bool is_regular = true;
 
-  auto merit() const { return std::tuple(width > 1, header, -torn_cells, is_regular); }
+  /// Any title has blanks in it, and people align columns with runs of tabs, so these must fit every line.
+  bool header_fits() const {
+    const bool is_space = candidate.separator == blanks || candidate.separator == '\t';
+    return width > 1 && names == width && (is_regular || !is_space);
+  }
+
+  auto merit() const {
+    const bool has_names = names > 1 && candidate.separator != blanks;
+    return std::tuple(width > 1, header_fits(), -torn_cells, has_names, is_regular);
+  }
 };
 
 /// Whether a cell is pieces of numbers around some other separator, as "5;2" is in "1,5;2,5".
@@ -42,18 +51,18 @@ bool is_torn(const SampleCell& cell) {
 Fit fit_of(const Candidate& candidate, std::string_view text, std::size_t offset) {
   const TextSample sample(text, offset, {.separator = candidate.separator, .labels_first = true});
   Fit fit{candidate, sample.width};
-  const SampleLine* names = nullptr;
+
   for (const SampleLine& line : sample.lines) {
     if (line.is_numeric()) {
       ++fit.numeric_lines;
       fit.torn_cells += std::count_if(line.cells.begin(), line.cells.end(), is_torn);
       fit.is_regular = fit.is_regular && line.cells.size() == sample.width;
     } else if (fit.numeric_lines == 0 && line.count(CellKind::number) == 0 &&
-               line.count(CellKind::word) > 0 && (names == nullptr || line.cells.size() > 1)) {
-      names = &line;
+               line.count(CellKind::word) > 0 && line.cells.size() > 1 && fit.names != sample.width) {
+      fit.names = line.cells.size();
     }
   }
-  if (names != nullptr && names->cells.size() > 1) fit.header = names->cells.size() == sample.width ? 2 : 1;
+
   return fit;
 }
 
@@ -67,7 +76,7 @@ Separator find_separator(std::string_view text, std::size_t offset) {
   }
   // A header that fits keeps a separator in the running even if few lines have their numbers.
   std::erase_if(fits, [&](const Fit& fit) {
-    return fit.numeric_lines * 2 < most_numeric && (fit.header < 2 || fit.candidate.separator == blanks);
+    return fit.numeric_lines * 2 < most_numeric && (!fit.header_fits() || fit.candidate.separator == blanks);
   });
   const auto best = std::max_element(fits.begin(), fits.end(),
                                      [](const Fit& a, const Fit& b) { return a.merit() < b.merit(); });

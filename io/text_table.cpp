@@ -3,6 +3,7 @@
 #include <fast_float/fast_float.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "io/column_names.h"
 #include "io/text_number.h"
@@ -16,16 +17,19 @@ double number_in(std::string_view cell, const TextColumn& column) {
   return number.value_or(not_a_number);
 }
 
-/// Most cells are plain numbers, and parsing one in place finds its end too.
+/// Most cells are plain numbers, and parsing one in place finds its end too. Signs come at random, so they
+/// are handled by arithmetic here and not by the parser's branches.
 double take_number(TextCursor& cursor, const TextColumn& column, char separator) {
   cursor.skip_padding();
-  if (column.decimal != separator) {
-    const std::string_view rest = cursor.rest();
+  const std::string_view rest = cursor.rest();
+  if (!rest.empty() && column.decimal != separator) {
+    const int sign_bytes = rest.front() == '-' ? 1 : 0;
     const fast_float::parse_options options(fast_float::chars_format::general, column.decimal);
-    double number = 0;
-    const auto result =
-        fast_float::from_chars_advanced(rest.data(), rest.data() + rest.size(), number, options);
-    if (result.ec == std::errc{} && cursor.end_cell_at(result.ptr)) return number;
+    double magnitude = 0;
+    const auto result = fast_float::from_chars_advanced(rest.data() + sign_bytes, rest.data() + rest.size(),
+                                                        magnitude, options);
+    if (result.ec == std::errc{} && !std::signbit(magnitude) && cursor.end_cell_at(result.ptr))
+      return magnitude * (1 - 2 * sign_bytes);
   }
   return number_in(cursor.take_cell().text, column);
 }
