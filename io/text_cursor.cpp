@@ -14,7 +14,7 @@ std::string RawCell::decoded() const {
   for (std::size_t i = 0; i < text.size(); ++i) {
     // A backslash before doubled quotes is an ordinary character.
     const std::string_view rest = text.substr(i);
-    if (rest.starts_with("\"\"") || (rest.starts_with("\\\"") && !rest.starts_with("\\\"\""))) ++i;
+    if (rest.starts_with(R"("")") || (rest.starts_with(R"(\")") && !rest.starts_with(R"(\"")"))) ++i;
     plain += text[i];
   }
   return to_utf8(plain);

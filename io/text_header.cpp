@@ -222,7 +222,7 @@ class HeaderFinder {
 
 TextHeader find_header(std::string_view text, const TextSample& sample, char separator,
                        std::optional<bool> wanted) {
-  if (sample.lines.empty()) return {};
+  if (sample.lines.empty()) return {.body_offset = text.size()};
   return HeaderFinder(text, sample, separator).find(wanted);
 }
 

@@ -20,12 +20,16 @@ std::vector<SampleLine> first_lines(std::string_view text, std::size_t offset, c
   constexpr std::size_t most_cells = 3 * max_columns;
   std::vector<SampleLine> lines;
   std::size_t cells = 0;
-  TextCursor cursor(text.substr(0, offset + 2 * max_line_bytes), offset, dialect);
+  TextCursor cursor(text.substr(0, offset + max_line_bytes + 1), offset, dialect);
   while (lines.size() < most_lines && cells < most_cells && cursor.find_record()) {
     SampleLine& line = lines.emplace_back(SampleLine{cursor.offset()});
-    cursor.for_each_cell([&](std::size_t column, const RawCell& cell) {
-      if (column <= max_columns) line.cells.push_back({cell, kind_of(cell.text)});
-    });
+    bool has_more = true;
+    while (has_more && line.cells.size() <= max_columns) {
+      const RawCell cell = cursor.take_cell();
+      line.cells.push_back({cell, kind_of(cell.text)});
+      has_more = cursor.next_cell();
+    }
+    if (has_more) cursor.skip_line();
     line.end = cursor.offset();
     cells += line.cells.size();
   }

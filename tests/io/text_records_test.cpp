@@ -78,6 +78,7 @@ TEST(TextRecords, QuotedLinesThatLookLikeRecordsSurviveSplittingAmongThreads) {
 }
 
 TEST(TextRecords, LinesPastTheLimitsAreRefused) {
+  EXPECT_THAT(refusal_of(repeat("a,", max_columns + 9)), HasSubstr("more than 100,000 columns"));
   EXPECT_THAT(refusal_of("x,y\n1,2\n3," + std::string(max_line_bytes, 'a') + "\n"),
               HasSubstr("line 3 is longer than 16 MB"));
   EXPECT_THAT(refusal_of("x,y\n1,2\n" + repeat("1,", max_columns + 1) + "\n3,4\n"),
