@@ -47,7 +47,7 @@ std::optional<RawCell> TextCursor::take_quoted() {
        quote = text.find('"', quote + 1)) {
     const bool follows_backslash = quote > 0 && text[quote - 1] == '\\';
     if (follows_backslash && uses_backslashes) continue;
-    if (text.substr(quote).starts_with("\"\"")) {
+    if (quote + 1 < text.size() && text[quote + 1] == '"') {
       ++quote;
       continue;
     }

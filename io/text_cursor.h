@@ -135,8 +135,8 @@ class TextCursor {
   /// Settles most lines by their first byte: those that cannot be blank, a comment, a count or the header.
   bool starts_plainly() const {
     const char first = *at_;
-    return first > '%' && first != '/' && first != '`' && first != dialect_->header_line[0] &&
-           !dialect_->count_lines;
+    const bool may_be_mark = first == '#' || first == '%' || first == '/' || first == '`';
+    return first > ' ' && !may_be_mark && first != dialect_->header_line[0] && !dialect_->count_lines;
   }
 
   /// Tests eight bytes at a time for the separator or a control character.

@@ -88,7 +88,8 @@ std::vector<DecimalMark> find_decimal_marks(const TextIndex& index, std::string_
                                             const Stage& stage) {
   std::vector<DecimalMark> marks(index.columns());
   const char separator = index.dialect().separator;
-  const bool may_have_comma = body.find(separator == ',' ? '"' : ',') != std::string_view::npos;
+  const bool may_have_comma =
+      separator == ',' ? index.quotes_a_number_comma() : body.find(',') != std::string_view::npos;
   if (!may_have_comma && separator != ';') return marks;
 
   const std::vector<Evidence> columns = gather(index, stage);

@@ -22,8 +22,14 @@ struct Block {
   Row rows_to_last_filled = 0;
   std::size_t columns = 0;
   TextIndex::Overlong overlong;
+  bool quotes_a_number_comma = false;
   std::optional<std::size_t> oversized_offset;  ///< Of a record past a limit, which ended the scan.
 };
+
+bool has_comma_before_digit(std::string_view cell) {
+  return std::adjacent_find(cell.begin(), cell.end(),
+                            [](char a, char b) { return a == ',' && b >= '0' && b <= '9'; }) != cell.end();
+}
 
 struct Scanner {
   std::string_view text;
@@ -41,6 +47,7 @@ struct Scanner {
       filled = 0;
       cursor.for_each_cell([&](std::size_t column, const RawCell& cell) {
         if (!cell.text.empty()) filled = column + 1;
+        if (cell.is_quoted && has_comma_before_digit(cell.text)) block.quotes_a_number_comma = true;
       });
       ++block.rows;
       if (filled > 0) block.rows_to_last_filled = block.rows;
@@ -100,6 +107,7 @@ TextIndex::TextIndex(std::string_view text, std::size_t body_offset, Dialect dia
     if (overlong_.rows == 0) overlong_.first_offset = block.overlong.first_offset;
     overlong_.rows += block.overlong.rows;
     columns_ = std::max(columns_, block.columns);
+    quotes_a_number_comma_ = quotes_a_number_comma_ || block.quotes_a_number_comma;
     row += block.rows;
     begin = block.end;
     stage.report(1);

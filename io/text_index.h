@@ -29,6 +29,9 @@ class TextIndex {
   /// Up to the last one that any record fills.
   std::size_t columns() const { return columns_; }
   const Overlong& overlong() const { return overlong_; }
+  /// Whether any quoted cell has a comma before a digit. Between commas, no other cell can be a number with
+  /// one.
+  bool quotes_a_number_comma() const { return quotes_a_number_comma_; }
   const Dialect& dialect() const { return dialect_; }
 
   /// A cursor at the start of `row`, which must exist.
@@ -48,6 +51,7 @@ class TextIndex {
   Row rows_ = 0;
   std::size_t columns_ = 0;
   Overlong overlong_;
+  bool quotes_a_number_comma_ = false;
 };
 
 }  // namespace nearglow
