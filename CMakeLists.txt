@@ -15,6 +15,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 include(cmake/cuda.cmake)
+include(cmake/glad.cmake)
 include(cmake/targets.cmake)
 
 find_package(fmt REQUIRED)
@@ -22,6 +23,8 @@ find_package(glm REQUIRED)
 find_package(TBB REQUIRED)
 
 add_subdirectory(core)
+add_subdirectory(cpu)
+add_subdirectory(cuda)
 add_subdirectory(io)
 
 if(NEARGLOW_TESTS)

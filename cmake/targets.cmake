@@ -29,7 +29,7 @@ target_compile_options(nearglow_settings INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${
 
 # Makes TARGET a C++20 target with the shared settings.
 function(nearglow_configure target)
-  set_target_properties(${target} PROPERTIES CXX_STANDARD 20 CXX_STANDARD_REQUIRED ON)
+  target_compile_features(${target} PRIVATE cxx_std_20)
   target_link_libraries(${target} PUBLIC nearglow_settings)
 endfunction()
 

@@ -75,6 +75,14 @@ std::string format_bytes(double bytes) {
   return fmt::format("{:.3g} {}", bytes, units[unit]);
 }
 
+std::string format_seconds(double seconds) {
+  const auto three_digits = [](double value, std::string_view unit) {
+    return fmt::format("{:.{}f} {}", value, value < 9.995 ? 2 : value < 99.95 ? 1 : 0, unit);
+  };
+  if (seconds < 999.5e-6) return three_digits(seconds * 1e6, "µs");
+  return seconds < 0.9995 ? three_digits(seconds * 1e3, "ms") : three_digits(seconds, "s");
+}
+
 std::optional<std::uint64_t> parse_count(std::string_view text) {
   // Groups must have three digits, so that "2,5M" is refused and not taken for 25 million.
   static const std::regex form(

@@ -17,6 +17,9 @@ std::string counted(std::uint64_t count, std::string_view noun);
 /// "640 kB", "12.5 GB".
 std::string format_bytes(double bytes);
 
+/// "12.3 µs", "4.56 ms", "7.89 s".
+std::string format_seconds(double seconds);
+
 /// Reads "2500000", "2,500,000", "2.5M", "10 k", "1B" or "1e6". Empty unless it is a whole number.
 std::optional<std::uint64_t> parse_count(std::string_view text);
 

@@ -16,5 +16,7 @@ function(nearglow_tests name)
                        PROPERTIES TIMEOUT 600)
 endfunction()
 
+add_subdirectory(support)
 add_subdirectory(core)
+add_subdirectory(engine)
 add_subdirectory(io)

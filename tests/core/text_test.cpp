@@ -28,6 +28,9 @@ TEST(Text, CountsAndSizesAreGrouped) {
   EXPECT_EQ(format_bytes(12), "12 bytes");
   EXPECT_EQ(format_bytes(999'900), "1 MB");
   EXPECT_EQ(format_bytes(12.5e9), "12.5 GB");
+  EXPECT_EQ(format_seconds(12.34e-6), "12.3 µs");
+  EXPECT_EQ(format_seconds(999.9e-6), "1.00 ms");
+  EXPECT_EQ(format_seconds(150), "150 s");
 }
 
 TEST(Text, ControlCharactersAndStrayBytesAreEscaped) {

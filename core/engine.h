@@ -1,0 +1,103 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "core/nearest.h"
+#include "core/scene.h"
+#include "core/sprite.h"
+
+namespace nearglow {
+
+/// The ways to give points their keys.
+using Ranking = std::variant<Distance<float>, Distance<double>>;
+
+/// Memory that an engine draws into. Every engine can write to the host's.
+struct Canvas {
+  void* data = nullptr;
+  Memory memory = Memory::host;
+};
+
+/// Asks for one Sprite for each row.
+struct Drawing {
+  Projection projection;
+  Canvas canvas;
+};
+
+/// Points on an engine, which must outlive them. One thread at a time may use an engine and its points.
+class PointSet {
+ public:
+  virtual ~PointSet() = default;
+
+  virtual Positions positions() const = 0;
+
+  /// The smallest key, at its lowest row: exactly what plain_scan gives.
+  virtual Candidate scan(const Ranking& ranking) = 0;
+
+  /// Where these rows are now.
+  virtual std::vector<Point> gather(std::span<const Row> rows) = 0;
+
+  /// Draws every point in one colour.
+  virtual void draw(const Drawing& drawing, Paint paint) = 0;
+
+  /// One pass that moves every point to its place in `scene`, ranks it and perhaps draws it. Only for a set
+  /// that Engine::allocate made.
+  virtual Candidate move(const Scene& scene, const Distance<float>& ranking,
+                         const std::optional<Drawing>& drawing) = 0;
+};
+
+/// An OpenGL buffer that an engine can write without a copy. OpenGL must leave it alone while it is mapped,
+/// and must not resize or delete it while this object lives.
+class SharedBuffer {
+ public:
+  virtual ~SharedBuffer() = default;
+  virtual Canvas map() = 0;
+  virtual void unmap() = 0;
+};
+
+enum class Backend { cpu, cuda };
+
+/// Schedules the per-point functions of core/ on one kind of hardware.
+class Engine {
+ public:
+  virtual ~Engine() = default;
+
+  virtual Backend backend() const = 0;
+
+  /// The hardware, as in "NVIDIA H200" or "16 threads, AVX2".
+  virtual std::string device_name() const = 0;
+
+  /// Borrows positions that lie in the engine's own kind of memory, and copies any others from the host.
+  /// Throws OutOfMemory.
+  virtual std::unique_ptr<PointSet> load(const Positions& positions) = 0;
+
+  /// Makes room for a scene's points, which have no place until they are moved. Throws OutOfMemory.
+  virtual std::unique_ptr<PointSet> allocate(Row count, int dimensions) = 0;
+
+  /// Shares a buffer of the current OpenGL context. Null if the engine works in host memory anyway; throws
+  /// an Error that gives the reason if the driver refuses.
+  virtual std::unique_ptr<SharedBuffer> share(unsigned gl_buffer) = 0;
+};
+
+/// Calls `scan(typed positions, key function)` with the types that the two arguments hold.
+template <class Scan>
+Candidate with_types(const Positions& positions, const Ranking& ranking, const Scan& scan) {
+  return with_type(positions, [&]<class Points>(const Points& points) {
+    return std::visit(
+        [&]<class KeyOf>(const KeyOf& key_of_point) -> Candidate {
+          if constexpr (KeyOf::template ranks<typename Points::Number>) {
+            return scan(points, key_of_point);
+          } else {
+            throw std::logic_error("this ranking does not suit these positions");
+          }
+        },
+        ranking);
+  });
+}
+
+}  // namespace nearglow

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/positions.h"
+
+namespace nearglow {
+
+/// The nearest point and the fading trail of those before it.
+class Glow {
+ public:
+  struct Light {
+    Row row;
+    double last_lit_seconds;
+    /// 1 for the nearest point, then falling linearly with time to 0, which is the resting brightness.
+    float strength;
+  };
+
+  /// Lights `nearest`, and dims the others. The last winner counts as lit until `now_seconds`, however long
+  /// ago the last update was.
+  void update(std::optional<Row> nearest, double now_seconds, double fade_seconds);
+
+  std::optional<Row> nearest() const { return nearest_; }
+
+  /// Dimmest first, so the nearest point comes last.
+  const std::vector<Light>& lights() const { return lights_; }
+
+  /// Whether the picture would change with time alone.
+  bool is_fading() const { return lights_.size() > (nearest_ ? 1 : 0); }
+
+ private:
+  std::vector<Light> lights_;
+  std::optional<Row> nearest_;
+};
+
+}  // namespace nearglow

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <bit>
+#include <compare>
+#include <cstdint>
+#include <limits>
+
+#include "core/offset.h"
+
+/// The nearest rule: each point gets a key, and the smallest key with the lowest row wins.
+namespace nearglow {
+
+using Key = std::uint32_t;
+
+/// The key of a point that must not win.
+inline constexpr Key no_key = std::numeric_limits<Key>::max();
+
+/// The best point so far. The smaller of two candidates is the better one.
+struct Candidate {
+  Key key = no_key;
+  Row row = 0;
+
+  explicit operator bool() const { return key != no_key; }
+  auto operator<=>(const Candidate&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
+};
+
+/// Numbers from +0 up sort as their bits do. Infinity and NaN give no_key.
+NEARGLOW_PORTABLE Key key_of(float squared) {
+  return squared <= std::numeric_limits<float>::max() ? std::bit_cast<Key>(squared) : no_key;
+}
+
+/// The high half keeps 20 bits of the square, which tells distances apart to one part in two million.
+NEARGLOW_PORTABLE Key key_of(double squared) {
+  const auto high_half = static_cast<Key>(std::bit_cast<std::uint64_t>(squared) >> 32);
+  return squared <= std::numeric_limits<double>::max() ? high_half : no_key;
+}
+
+/// Ranks points by their Euclidean distance from a probe, computed in `RealT`.
+template <class RealT>
+struct Distance {
+  using Real = RealT;
+
+  /// Whether it can rank positions of this type without rounding them.
+  template <class Number>
+  static constexpr bool ranks = sizeof(Number) <= sizeof(Real);
+
+  Offset<Real> offset;
+
+  Distance() = default;
+  explicit Distance(const Probe& probe) : offset(probe) {}
+
+  template <class Number, int Dimensions>
+  NEARGLOW_PORTABLE Key operator()(Vec<Number, Dimensions> point) const {
+    const Vec<Real, Dimensions> step = offset(point);
+    Real squared = step.x * step.x + step.y * step.y;
+    if constexpr (Dimensions == 3) squared += step.z * step.z;
+    return key_of(squared);
+  }
+};
+
+/// The plain loop, which defines the answer that every engine must give.
+template <class Points, class KeyOf>
+Candidate plain_scan(const Points& points, const KeyOf& key_of_point) {
+  Candidate best;
+  for (Row row = 0; row < points.count; ++row) {
+    const Key key = key_of_point(points[row]);
+    if (key < best.key) best = {key, row};
+  }
+  return best;
+}
+
+}  // namespace nearglow

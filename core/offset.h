@@ -1,0 +1,62 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "core/positions.h"
+
+namespace nearglow {
+
+/// A place to measure from, and how much a step along each axis counts.
+struct Probe {
+  Point origin{0.0};
+  Point scale{1.0};
+  /// Added to `origin`, but kept apart: zoomed far in, the cursor lies between two neighbouring doubles.
+  Point nudge{0.0};
+};
+
+/// Rounds to float32. Unlike a cast, it is defined for values that are too large.
+NEARGLOW_PORTABLE float to_float(double value) {
+  constexpr double largest = std::numeric_limits<float>::max();
+  return static_cast<float>(value > largest ? HUGE_VAL : value < -largest ? -HUGE_VAL : value);
+}
+
+/// The scaled step from a probe to a point, computed in `Real`. The probe's place is held as the sum of two
+/// numbers, so that the step to a near point is accurate however far both are from zero.
+template <class Real>
+struct Offset {
+  Vec<Real, 3> high{0};
+  Vec<Real, 3> low{0};
+  Vec<Real, 3> scale{1};
+
+  Offset() = default;
+  explicit Offset(const Probe& probe) {
+    for (int axis = 0; axis < 3; ++axis) {
+      high[axis] = round(probe.origin[axis] + probe.nudge[axis]);
+      low[axis] = round(probe.origin[axis] - high[axis] + probe.nudge[axis]);
+      scale[axis] = round(probe.scale[axis]);
+    }
+  }
+
+  template <class Number, int Dimensions>
+  NEARGLOW_PORTABLE Vec<Real, Dimensions> operator()(Vec<Number, Dimensions> point) const {
+    static_assert(sizeof(Number) <= sizeof(Real), "rounding a position would break the nearest rule");
+    Vec<Real, Dimensions> step;
+    for (int axis = 0; axis < Dimensions; ++axis) {
+      step[axis] = (point[axis] - high[axis] - low[axis]) * scale[axis];
+    }
+    return step;
+  }
+
+ private:
+  static Real round(double value) {
+    if constexpr (std::is_same_v<Real, float>) {
+      return to_float(value);
+    } else {
+      return value;
+    }
+  }
+};
+
+}  // namespace nearglow

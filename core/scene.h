@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "core/scenes/particles.h"
+
+namespace nearglow {
+
+/// One of the built-in scenes, at one instant. To add a scene, write it in core/scenes and list it here.
+using Scene = std::variant<Particles>;
+
+/// Which scene, and how many points. The same choice and time always give the same points.
+struct SceneChoice {
+  std::string name{Particles::name};
+  Row count = 10'000;
+  std::uint32_t seed = 1;
+
+  /// These throw UsageError for an unknown name.
+  Scene at(double seconds) const;
+  int dimensions() const;
+  Bounds extent() const;
+};
+
+std::vector<std::string> scene_names();
+
+}  // namespace nearglow

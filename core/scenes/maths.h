@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <glm/vec2.hpp>
+#include <numbers>
+
+#include "core/portable.h"
+
+/// Random numbers and angles for scenes: without state or branches, so that any row can be computed alone.
+namespace nearglow {
+
+/// Mixes 32 bits so that neighbouring inputs give unrelated outputs.
+NEARGLOW_PORTABLE std::uint32_t scramble(std::uint32_t bits) {
+  bits = (bits ^ (bits >> 16)) * 0x85EBCA6BU;
+  bits = (bits ^ (bits >> 13)) * 0xC2B2AE35U;
+  return bits ^ (bits >> 16);
+}
+
+/// The `index`th random number of `stream`.
+NEARGLOW_PORTABLE std::uint32_t random_bits(std::uint32_t stream, std::uint64_t index) {
+  const auto high = static_cast<std::uint32_t>(index >> 32);
+  return scramble(static_cast<std::uint32_t>(index) + stream + high * 0x9E3779B9U);
+}
+
+/// From 0 up to but not including 1.
+NEARGLOW_PORTABLE float unit_fraction(std::uint32_t bits) {
+  return static_cast<float>(static_cast<std::int32_t>(bits >> 8)) * 0x1p-24F;
+}
+
+/// (cos, sin) of an angle of a few turns at most, to about five digits.
+NEARGLOW_PORTABLE glm::vec2 direction(float turns) {
+  constexpr float pi = std::numbers::pi_v<float>;
+#ifdef __CUDA_ARCH__
+  return {__cosf(2 * pi * turns), __sinf(2 * pi * turns)};
+#else
+  // A call to the maths library would keep the loop around it from using vector instructions. These are
+  // Taylor series for half the angle, after whole turns are rounded away.
+  constexpr float rounder = 0x1.8p23F;
+  const float half = pi * (turns - ((turns + rounder) - rounder));
+  const float h2 = half * half;
+  const float sin =
+      half * (1 + h2 * (-1.F / 6 + h2 * (1.F / 120 + h2 * (-1.F / 5040 + h2 * (1.F / 362880)))));
+  const float cos =
+      1 + h2 * (-1.F / 2 + h2 * (1.F / 24 + h2 * (-1.F / 720 + h2 * (1.F / 40320 + h2 * (-1.F / 3628800)))));
+  return {cos * cos - sin * sin, 2 * sin * cos};
+#endif
+}
+
+}  // namespace nearglow

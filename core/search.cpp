@@ -1,0 +1,53 @@
+#include "core/search.h"
+
+#include <glm/common.hpp>
+
+namespace nearglow {
+namespace {
+
+/// With scales more unequal than this, a step could overflow float32 before its scale made it small.
+bool suits_float32(const Point& scale) {
+  const auto suits = [](double axis_scale) { return axis_scale == 0 || axis_scale > 0x1p-40; };
+  return suits(scale.x) && suits(scale.y) && suits(scale.z);
+}
+
+}  // namespace
+
+Search::Search(const Probe& probe) : probe_(probe) {
+  // Only the scales' ratios matter. Equal scales become exactly 1, which keeps exact ties exact.
+  const Point scale = glm::abs(probe.scale);
+  probe_.scale = scale / std::max({scale.x, scale.y, scale.z});
+}
+
+/// A best key is not to be trusted if it overflowed or underflowed, unless its point is right on the probe.
+template <class Real>
+bool Search::settles_it(PointSet& points, Candidate best) const {
+  if (!best) return false;
+  if (best.key >= key_of(std::numeric_limits<Real>::min())) return true;
+  return Offset<double>(probe_)(position_of(points, best.row)) == Point(0.0);
+}
+
+std::optional<Row> Search::run(PointSet& points, std::optional<Candidate> float32_best) const {
+  if (points.positions().type == NumberType::float32 && suits_float32(probe_.scale)) {
+    const Candidate best = float32_best ? *float32_best : points.scan(float32_ranking());
+    if (settles_it<float>(points, best)) return best.row;
+  }
+  Candidate best = points.scan(Distance<double>(probe_));
+  if (!settles_it<double>(points, best)) {
+    // Squares leave float64's range too, beyond 1e154 and below 1e-154. A power of two brings them back.
+    Probe rescaled = probe_;
+    rescaled.scale *= best ? 0x1p600 : 0x1p-600;
+    best = points.scan(Distance<double>(rescaled));
+  }
+  return best ? std::optional(best.row) : std::nullopt;
+}
+
+double distance_between(const Point& a, const Point& b) {
+  return std::hypot(std::hypot(a.x - b.x, a.y - b.y), a.z - b.z);
+}
+
+Point position_of(PointSet& points, Row row) {
+  return points.gather({&row, 1}).front();
+}
+
+}  // namespace nearglow

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+
+#include "core/engine.h"
+
+namespace nearglow {
+
+/// Finds the point that a float64 search would find, at float32's speed wherever that is safe.
+class Search {
+ public:
+  explicit Search(const Probe& probe);
+
+  /// The ranking to try first on float32 points. A pass that moves them can apply it on the way.
+  Distance<float> float32_ranking() const { return Distance<float>(probe_); }
+
+  /// The nearest row, or none if no row has a position. `float32_best` saves the first scan, if the caller
+  /// has applied float32_ranking() already.
+  std::optional<Row> run(PointSet& points, std::optional<Candidate> float32_best = std::nullopt) const;
+
+ private:
+  template <class Real>
+  bool settles_it(PointSet& points, Candidate best) const;
+
+  Probe probe_;
+};
+
+/// Euclidean, with no overflow or underflow on the way.
+double distance_between(const Point& a, const Point& b);
+
+/// Where one row is now.
+Point position_of(PointSet& points, Row row);
+
+}  // namespace nearglow

@@ -1,0 +1,65 @@
+#include "cpu/passes.h"
+
+// Highway compiles the rest of this file once for each instruction set.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/passes.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace nearglow::HWY_NAMESPACE {
+namespace {
+
+// The loops take their parameters by value, which shows the compiler that no store can change them.
+
+template <class Kind>
+void place_loop(const Kind scene, Row first, Row count, float* HWY_RESTRICT coordinates,
+                Paint* HWY_RESTRICT paints) {
+  for (Row i = 0; i < count; ++i) {
+    const auto point = scene.position(first + i);
+    for (int axis = 0; axis < Kind::dimensions; ++axis) {
+      coordinates[i * Kind::dimensions + axis] = point[axis];
+    }
+    paints[i] = scene.paint(first + i);
+  }
+}
+
+template <class Points>
+void project_loop(const Points points, const Paint* paints, const Projection projection,
+                  Sprite* HWY_RESTRICT sprites) {
+  for (Row row = 0; row < points.count; ++row) {
+    sprites[row] = sprite_of(points[row], paints[row], projection);
+  }
+}
+
+void place(const Scene& scene, Row first, float* coordinates, std::span<Paint> paints) {
+  std::visit([&](const auto& kind) { place_loop(kind, first, paints.size(), coordinates, paints.data()); },
+             scene);
+}
+
+void project(const Positions& positions, std::span<const Paint> paints, const Projection& projection,
+             Sprite* sprites) {
+  with_type(positions, [&](const auto& points) { project_loop(points, paints.data(), projection, sprites); });
+}
+
+}  // namespace
+}  // namespace nearglow::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace nearglow {
+
+HWY_EXPORT(place);
+HWY_EXPORT(project);
+
+void place_rows(const Scene& scene, Row first, float* coordinates, std::span<Paint> paints) {
+  HWY_DYNAMIC_DISPATCH(place)(scene, first, coordinates, paints);
+}
+
+void project_rows(const Positions& positions, std::span<const Paint> paints, const Projection& projection,
+                  Sprite* sprites) {
+  HWY_DYNAMIC_DISPATCH(project)(positions, paints, projection, sprites);
+}
+
+}  // namespace nearglow
+#endif

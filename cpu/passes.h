@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/engine.h"
+
+/// Plain loops over the per-point functions, which the compiler vectorises for each instruction set. Each
+/// runs on the calling thread.
+namespace nearglow {
+
+/// Writes the interleaved positions, and the colours, of as many rows from `first` on as `paints` holds.
+void place_rows(const Scene& scene, Row first, float* coordinates, std::span<Paint> paints);
+
+/// Writes one sprite for each of `positions`, which `paints` must match in length.
+void project_rows(const Positions& positions, std::span<const Paint> paints, const Projection& projection,
+                  Sprite* sprites);
+
+}  // namespace nearglow

@@ -1,0 +1,110 @@
+#include "cpu/vector_scan.h"
+
+// Highway compiles the rest of this file once for each instruction set.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/vector_scan.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace nearglow::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// A multiple of twice any vector's length, and short enough that searching one again costs little.
+constexpr Row block_rows = 256;
+
+/// Distance::operator() for a vector of points: the same operations in the same order, and so the same bits.
+template <int Dimensions, class Real>
+HWY_INLINE auto squared_distances(const Real* coordinates, const Offset<Real>& offset) {
+  const hn::ScalableTag<Real> tag;
+  using Vector = hn::Vec<decltype(tag)>;
+  const auto square = [&](Vector along, int axis) HWY_ATTR {
+    const Vector from_high = hn::Sub(along, hn::Set(tag, offset.high[axis]));
+    const Vector step =
+        hn::Mul(hn::Sub(from_high, hn::Set(tag, offset.low[axis])), hn::Set(tag, offset.scale[axis]));
+    return hn::Mul(step, step);
+  };
+  Vector x;
+  Vector y;
+  if constexpr (Dimensions == 2) {
+    hn::LoadInterleaved2(tag, coordinates, x, y);
+    return hn::Add(square(x, 0), square(y, 1));
+  } else {
+    Vector z;
+    hn::LoadInterleaved3(tag, coordinates, x, y, z);
+    return hn::Add(hn::Add(square(x, 0), square(y, 1)), square(z, 2));
+  }
+}
+
+/// The smallest key in one block. Keys rise with distance, so only the smallest distance needs its key.
+template <int Dimensions, class Real>
+HWY_INLINE Key smallest_key(const Real* coordinates, const Offset<Real>& offset) {
+  const hn::ScalableTag<Real> tag;
+  const std::size_t lanes = hn::Lanes(tag);
+  // Two running minima, so that each comparison need not wait for the one before.
+  auto even = hn::Set(tag, std::numeric_limits<Real>::infinity());
+  auto odd = even;
+  for (Row row = 0; row < block_rows; row += 2 * lanes) {
+    const auto first = squared_distances<Dimensions>(coordinates + row * Dimensions, offset);
+    const auto second = squared_distances<Dimensions>(coordinates + (row + lanes) * Dimensions, offset);
+    // Not Min, whose result for NaN differs between instruction sets.
+    even = hn::IfThenElse(hn::Lt(first, even), first, even);
+    odd = hn::IfThenElse(hn::Lt(second, odd), second, odd);
+  }
+  return key_of(hn::GetLane(hn::MinOfLanes(tag, hn::Min(even, odd))));
+}
+
+/// Tracks no rows in the vectors: it finds the first block with the smallest key, then the row within it.
+template <class Real, int Dimensions>
+Candidate scan_blocks(const TypedPositions<Real, Dimensions>& points, const Distance<Real>& distance) {
+  const auto* coordinates = reinterpret_cast<const Real*>(points.axes[0]);
+  const Row tail = points.count - points.count % block_rows;
+  Candidate best;
+  for (Row first = 0; first < tail; first += block_rows) {
+    const Key key = smallest_key<Dimensions>(coordinates + first * Dimensions, distance.offset);
+    if (key < best.key) best = {key, first};
+  }
+  if (best) best.row += plain_scan(points.slice(best.row, block_rows), distance).row;
+
+  const Candidate last = plain_scan(points.slice(tail, points.count - tail), distance);
+  return last.key < best.key ? Candidate{last.key, tail + last.row} : best;
+}
+
+Candidate scan(const Positions& positions, const Ranking& ranking) {
+  return with_types(positions, ranking,
+                    []<class Points, class KeyOf>(const Points& points, const KeyOf& key) {
+                      if constexpr (std::is_same_v<KeyOf, Distance<typename Points::Number>>) {
+                        if (points.is_interleaved()) return scan_blocks(points, key);
+                      }
+                      return plain_scan(points, key);
+                    });
+}
+
+std::string target_name() {
+  return hwy::TargetName(HWY_TARGET);
+}
+
+}  // namespace
+}  // namespace nearglow::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace nearglow {
+
+HWY_EXPORT(scan);
+HWY_EXPORT(target_name);
+
+Candidate vector_scan(const Positions& positions, const Ranking& ranking) {
+  return HWY_DYNAMIC_DISPATCH(scan)(positions, ranking);
+}
+
+std::string instruction_set_name() {
+  // Highway calls AVX-512 "AVX3".
+  const std::string name = HWY_DYNAMIC_DISPATCH(target_name)();
+  return name.starts_with("AVX3") ? "AVX-512" : name;
+}
+
+}  // namespace nearglow
+#endif

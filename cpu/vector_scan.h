@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+#include "core/engine.h"
+
+namespace nearglow {
+
+/// What plain_scan gives, on the calling thread. It uses vector instructions for interleaved positions that
+/// are ranked by distance in their own number type.
+Candidate vector_scan(const Positions& positions, const Ranking& ranking);
+
+/// The instruction set in use, such as "AVX2".
+std::string instruction_set_name();
+
+}  // namespace nearglow

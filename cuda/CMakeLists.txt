@@ -1,0 +1,7 @@
+if(NEARGLOW_HAS_CUDA)
+  nearglow_library(cuda check.cpp cuda_engine.cu device.cpp interop.cpp launcher.cu memory.cpp passes.cu scan.cu)
+  target_link_libraries(nearglow_cuda PRIVATE CUDA::cudart_static nearglow_glad)
+else()
+  nearglow_library(cuda absent.cpp)
+endif()
+target_link_libraries(nearglow_cuda PUBLIC nearglow_core)

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "cuda/check.h"
+
+namespace nearglow {
+
+/// The GPU in use, and the one stream that all work goes to.
+class Device {
+ public:
+  /// Takes the current device. Throws an Error that says why, if there is none.
+  Device();
+
+  int ordinal() const { return ordinal_; }
+  const std::string& name() const { return name_; }
+  int multiprocessors() const { return multiprocessors_; }
+  cudaStream_t stream() const { return stream_.get(); }
+
+  /// Waits until all work is done.
+  void finish() const { NEARGLOW_CHECK(cudaStreamSynchronize(stream())); }
+
+  /// Copies between any two kinds of memory, after the work before it, and waits for that.
+  void copy(void* to, const void* from, std::size_t bytes) const;
+
+ private:
+  struct DestroyStream {
+    void operator()(cudaStream_t stream) const {
+      warn_if_failed(cudaStreamDestroy(stream), "cudaStreamDestroy");
+    }
+  };
+
+  int ordinal_ = 0;
+  int multiprocessors_ = 0;
+  std::string name_;
+  std::unique_ptr<CUstream_st, DestroyStream> stream_;
+};
+
+}  // namespace nearglow

@@ -1,0 +1,68 @@
+#include "cuda/interop.h"
+
+#include <glad/gl.h>
+// GLAD must come first, or this would bring in the system's OpenGL header.
+#include <cuda_gl_interop.h>
+
+#include <algorithm>
+#include <array>
+
+#include "core/error.h"
+
+namespace nearglow {
+namespace {
+
+class InteropBuffer final : public SharedBuffer {
+ public:
+  InteropBuffer(unsigned gl_buffer, cudaStream_t stream) : stream_(stream) {
+    NEARGLOW_CHECK(
+        cudaGraphicsGLRegisterBuffer(&resource_, gl_buffer, cudaGraphicsRegisterFlagsWriteDiscard));
+  }
+  InteropBuffer(const InteropBuffer&) = delete;
+  InteropBuffer& operator=(const InteropBuffer&) = delete;
+  ~InteropBuffer() override {
+    if (mapped_)
+      warn_if_failed(cudaGraphicsUnmapResources(1, &resource_, stream_), "cudaGraphicsUnmapResources");
+    warn_if_failed(cudaGraphicsUnregisterResource(resource_), "cudaGraphicsUnregisterResource");
+  }
+
+  Canvas map() override {
+    NEARGLOW_CHECK(cudaGraphicsMapResources(1, &resource_, stream_));
+    mapped_ = true;
+    // The address may differ after every map.
+    void* data = nullptr;
+    std::size_t bytes = 0;
+    NEARGLOW_CHECK(cudaGraphicsResourceGetMappedPointer(&data, &bytes, resource_));
+    return {data, Memory::device};
+  }
+
+  void unmap() override {
+    mapped_ = false;
+    NEARGLOW_CHECK(cudaGraphicsUnmapResources(1, &resource_, stream_));
+  }
+
+ private:
+  cudaGraphicsResource_t resource_ = nullptr;
+  cudaStream_t stream_;
+  bool mapped_ = false;
+};
+
+bool draws_current_context(int ordinal) {
+  std::array<int, 16> devices{};
+  unsigned count = 0;
+  if (cudaGLGetDevices(&count, devices.data(), devices.size(), cudaGLDeviceListAll) != cudaSuccess) {
+    forget_cuda_error();
+    return false;
+  }
+  return std::count(devices.begin(), devices.begin() + std::min<std::size_t>(count, devices.size()),
+                    ordinal) > 0;
+}
+
+}  // namespace
+
+std::unique_ptr<SharedBuffer> share_with_opengl(const Device& device, unsigned gl_buffer) {
+  if (!draws_current_context(device.ordinal())) throw Error("OpenGL is not running on the " + device.name());
+  return std::make_unique<InteropBuffer>(gl_buffer, device.stream());
+}
+
+}  // namespace nearglow

@@ -1,0 +1,59 @@
+#include "cuda/launcher.cuh"
+
+#include <atomic>
+#include <chrono>
+
+#include "core/error.h"
+
+namespace nearglow {
+namespace {
+
+__global__ void clear_slot(argmin::Slot* slot) {
+  if (grid_thread() == 0) *slot = {};
+}
+
+}  // namespace
+
+argmin::Entry* Mailbox::expect() {
+  std::atomic_ref(*entry_).store(empty, std::memory_order_release);
+  return entry_.get();
+}
+
+argmin::Entry Mailbox::receive(cudaStream_t stream) const {
+  using Clock = std::chrono::steady_clock;
+  // A failed kernel never answers, so the stream is asked now and then. Asking also sends off a launch that
+  // a display driver is holding back.
+  constexpr std::chrono::microseconds patience(100);
+  const std::atomic_ref box(*entry_);
+  for (bool ended = false;;) {
+    const Clock::time_point until = Clock::now() + patience;
+    do {
+      if (const argmin::Entry entry = box.load(std::memory_order_acquire); entry != empty) return entry;
+    } while (Clock::now() < until);
+    if (ended) throw Error("a kernel ended without giving its result");
+
+    const cudaError_t status = cudaStreamQuery(stream);
+    if (status != cudaErrorNotReady) check_cuda(status, "a kernel", __FILE__, __LINE__);
+    ended = status == cudaSuccess;
+  }
+}
+
+Launcher::Launcher(const Device& device, const CudaTuning& tuning) : device_(device), tuning_(tuning) {
+  launch(clear_slot, 1, slot_.get());
+  device_.finish();
+}
+
+unsigned Launcher::most_blocks(const void* kernel) {
+  if (tuning_.most_blocks != 0) return tuning_.most_blocks;
+  unsigned& blocks = most_blocks_[kernel];
+  if (blocks == 0) {
+    int each = 0;
+    NEARGLOW_CHECK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, tuning_.block_threads, 0));
+    // Several waves of short blocks end more evenly than one wave of long ones.
+    constexpr int waves = 8;
+    blocks = std::max(1, waves * each * device_.multiprocessors());
+  }
+  return blocks;
+}
+
+}  // namespace nearglow

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "core/nearest.h"
+#include "cuda/argmin.cuh"
+#include "cuda/cuda_engine.h"
+#include "cuda/device.h"
+#include "cuda/memory.h"
+
+namespace nearglow {
+
+/// A 64-bit answer that a kernel writes straight into host memory. Watching for it to arrive is faster than
+/// copying it back, and faster than waiting for the launch to be reported complete.
+class Mailbox {
+ public:
+  /// Empties the box, and gives the address for a kernel to write to.
+  argmin::Entry* expect();
+
+  /// Waits for the answer. Throws if the work on `stream` fails or ends without one.
+  argmin::Entry receive(cudaStream_t stream) const;
+
+ private:
+  /// No reduction gives this: the key that never wins, with a row that is not none's.
+  static constexpr argmin::Entry empty = argmin::make_entry(no_key, 0);
+
+  PinnedArray<argmin::Entry> entry_ = allocate_pinned<argmin::Entry>(1);
+};
+
+/// What a kernel needs to take part in an argmin.
+struct Reduction {
+  argmin::Slot* slot;
+  argmin::Entry* result;
+
+  /// Every thread of the grid must call it, once.
+  __device__ void finish(const argmin::ThreadMin& best) const {
+    argmin::grid_min(best.entry(), slot, result);
+  }
+};
+
+/// Sizes grids, launches kernels and collects their reductions.
+class Launcher {
+ public:
+  /// Throws if this build has no code for the device.
+  Launcher(const Device& device, const CudaTuning& tuning);
+
+  const Device& device() const { return device_; }
+  const CudaTuning& tuning() const { return tuning_; }
+
+  /// Launches a kernel whose threads stride over their work: `threads` of them, or fewer if that is far more
+  /// than the GPU runs at once.
+  template <class... Parameters>
+  void launch(void (*kernel)(Parameters...), Row threads, std::type_identity_t<Parameters>... arguments) {
+    const auto* function = reinterpret_cast<const void*>(kernel);
+    const Row wanted = (threads + tuning_.block_threads - 1) / tuning_.block_threads;
+    const auto blocks = static_cast<unsigned>(std::clamp<Row>(wanted, 1, most_blocks(function)));
+    void* addresses[] = {&arguments...};
+    NEARGLOW_CHECK(cudaLaunchKernel(function, blocks, tuning_.block_threads, addresses, 0, device_.stream()));
+  }
+
+  /// The argmin of `count` rows, in chunks whose rows fit 32 bits. `start(first, rows, reduction)` launches
+  /// the kernel for one chunk.
+  template <class Start>
+  Candidate reduce(Row count, const Start& start) {
+    Candidate best;
+    for (Row first = 0; first < count; first += tuning_.chunk_rows) {
+      start(first, std::min(tuning_.chunk_rows, count - first), Reduction{slot_.get(), mailbox_.expect()});
+      const argmin::Entry entry = mailbox_.receive(device_.stream());
+      if (argmin::key_in(entry) < best.key) best = {argmin::key_in(entry), first + argmin::row_in(entry)};
+    }
+    return best;
+  }
+
+ private:
+  unsigned most_blocks(const void* kernel);
+
+  const Device& device_;
+  CudaTuning tuning_;
+  DeviceArray<argmin::Slot> slot_ = allocate_device<argmin::Slot>(1, "the reduction");
+  Mailbox mailbox_;
+  std::unordered_map<const void*, unsigned> most_blocks_;
+};
+
+/// This thread's number in the grid, and how many threads the grid has.
+__device__ inline unsigned grid_thread() {
+  return blockIdx.x * blockDim.x + threadIdx.x;
+}
+__device__ inline unsigned grid_threads() {
+  return gridDim.x * blockDim.x;
+}
+
+}  // namespace nearglow

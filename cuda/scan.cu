@@ -1,0 +1,96 @@
+#include "cuda/scan.cuh"
+
+#include "cuda/packs.cuh"
+
+namespace nearglow {
+namespace {
+
+/// The argmin of interleaved points. Each thread has `Width` packs in flight at a time, which is what it
+/// takes to keep the memory busy.
+template <int Width, class Value, class KeyOf>
+__global__ void scan_packs(PackedPoints<Value> input, KeyOf key_of_point, Reduction reduction) {
+  argmin::ThreadMin best;
+  const unsigned head_row = grid_thread();
+  if (head_row < input.head_rows) best.offer(key_of_point(input.points[head_row]), head_row);
+
+  for (unsigned first = blockIdx.x * blockDim.x * Width + threadIdx.x; first < input.packs;
+       first += grid_threads() * Width) {
+    // Loads past the end take the last pack again, which needs no branch and cannot change a minimum.
+    const auto index = [&](int i) { return min(first + i * blockDim.x, input.packs - 1); };
+    Pack<Value> packs[Width];
+#pragma unroll
+    for (int i = 0; i < Width; ++i) {
+      packs[i] = input.load(index(i));
+    }
+#pragma unroll
+    for (int i = 0; i < Width; ++i) {
+      for (unsigned point = 0; point < Pack<Value>::rows; ++point) {
+        best.offer(key_of_point(packs[i].points[point]), input.first_row_of(index(i)) + point);
+      }
+    }
+  }
+
+  const unsigned tail_row = input.first_row_of(input.packs) + grid_thread();
+  if (tail_row < input.rows) best.offer(key_of_point(input.points[tail_row]), tail_row);
+  reduction.finish(best);
+}
+
+/// The argmin of points in any layout, such as separate arrays.
+template <class Points, class KeyOf>
+__global__ void scan_rows(Points points, KeyOf key_of_point, Reduction reduction) {
+  argmin::ThreadMin best;
+#pragma unroll 4
+  for (unsigned row = grid_thread(); row < points.count; row += grid_threads()) {
+    best.offer(key_of_point(points[row]), row);
+  }
+  reduction.finish(best);
+}
+
+/// A small set is done soonest when it is spread over the whole GPU, and a large one with many loads in
+/// flight.
+template <class Value>
+int best_width(unsigned packs) {
+  constexpr unsigned threads_to_fill_gpu = 60'000;
+  constexpr unsigned widest = Pack<Value>::words == 1 ? 8 : 2;
+  return static_cast<int>(std::bit_floor(std::clamp(packs / threads_to_fill_gpu, 1U, widest)));
+}
+
+/// Launches the kernel that was compiled for `width`.
+template <std::size_t Choice = 0, class Value, class KeyOf>
+void launch_packs(Launcher& launcher, int width, const PackedPoints<Value>& input, const KeyOf& key_of_point,
+                  Reduction reduction) {
+  constexpr int compiled = CudaTuning::widths[Choice];
+  if (width == compiled) {
+    const Row threads = (input.packs + compiled - 1) / compiled;
+    launcher.launch(scan_packs<compiled, Value, KeyOf>, threads, input, key_of_point, reduction);
+  } else if constexpr (Choice + 1 < CudaTuning::widths.size()) {
+    launch_packs<Choice + 1>(launcher, width, input, key_of_point, reduction);
+  } else {
+    throw std::logic_error("no scan is compiled for this width");
+  }
+}
+
+template <class Points, class KeyOf>
+Candidate scan_chunks(Launcher& launcher, const Points& points, const KeyOf& key_of_point) {
+  using Value = typename Points::Value;
+  return launcher.reduce(points.count, [&](Row first, Row rows, Reduction reduction) {
+    const Points chunk = points.slice(first, rows);
+    if (const auto packed = PackedPoints<Value>::of(chunk)) {
+      const int width =
+          launcher.tuning().width != 0 ? launcher.tuning().width : best_width<Value>(packed->packs);
+      launch_packs(launcher, width, *packed, key_of_point, reduction);
+    } else {
+      launcher.launch(scan_rows<Points, KeyOf>, rows, chunk, key_of_point, reduction);
+    }
+  });
+}
+
+}  // namespace
+
+Candidate scan_on_device(Launcher& launcher, const Positions& positions, const Ranking& ranking) {
+  return with_types(positions, ranking, [&](const auto& points, const auto& key_of_point) {
+    return scan_chunks(launcher, points, key_of_point);
+  });
+}
+
+}  // namespace nearglow
