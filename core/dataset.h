@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/bounds.h"
+#include "core/paint.h"
 #include "core/point_array.h"
 #include "core/table.h"
 
@@ -19,6 +20,7 @@ struct Dataset {
   /// One for each row, in float32 if that loses nothing. A row with no position is not finite.
   PointArray points;
   Bounds bounds;
+  Buffer<Paint> colors;  ///< One for each row if the file has colours of its own, and otherwise empty.
   std::vector<std::string> notes;  ///< What the user should know, such as a guess. One line each.
 };
 

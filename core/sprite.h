@@ -1,17 +1,9 @@
 #pragma once
 
-#include <cstdint>
-
+#include "core/paint.h"
 #include "core/projection.h"
 
 namespace nearglow {
-
-/// A point's colour: a position on the colour map, from 0 to 65535.
-using Paint = std::uint32_t;
-
-NEARGLOW_PORTABLE Paint paint_from_map(float position) {
-  return static_cast<Paint>(static_cast<std::int32_t>(position * 65535.0F));
-}
 
 /// A point as OpenGL draws it: one vertex, and one 16-byte store.
 struct alignas(16) Sprite {

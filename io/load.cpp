@@ -32,6 +32,14 @@ std::string describe_gap(const Contents& contents, std::span<const std::size_t> 
   return fmt::format("{}, where {} is {}", place, excerpt(contents.table->names()[column]), value);
 }
 
+Axes choose_axes(const Table& table, const LoadOptions& options) {
+  if (!options.axes.empty()) return {columns_named(table, options.axes)};
+  const auto exists = [&](const std::string& name) { return std::ranges::count(table.names(), name) > 0; };
+  if (options.likely_axes.empty() || !std::ranges::all_of(options.likely_axes, exists))
+    return find_axes(table);
+  return {columns_named(table, options.likely_axes)};
+}
+
 Dataset load(std::unique_ptr<ByteStream> source, const LoadOptions& options, const Stage& stage) {
   const std::unique_ptr<ByteStream> stream = unpacked(std::move(source));
   Reader& read = reader_for(stream->head());
@@ -39,7 +47,7 @@ Dataset load(std::unique_ptr<ByteStream> source, const LoadOptions& options, con
   const Table& table = *contents.table;
   if (table.rows() == 0) throw Error("it has no rows, so no points");
 
-  const Axes axes = options.axes.empty() ? find_axes(table) : Axes{columns_named(table, options.axes)};
+  const Axes axes = choose_axes(table, options);
   if (!axes.guess.empty()) contents.notes.push_back(axes.guess);
   for (const std::size_t column : axes.columns) {
     if (auto note = contents.column_notes.extract(column)) contents.notes.push_back(note.mapped());

@@ -16,6 +16,8 @@ struct LoadOptions {
   std::optional<char> separator;  ///< --separator. A space stands for any run of blanks.
   std::optional<char> decimal;    ///< --decimal: '.' or ','.
   std::optional<bool> header;     ///< --header or --no-header.
+  /// With no `axes`, these columns are taken if the file has all of them.
+  std::vector<std::string> likely_axes;
 };
 
 /// Opens a file of any known format, or standard input for "-". The result has at least one point.
