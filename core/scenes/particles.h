@@ -22,7 +22,7 @@ class Particles {
   static constexpr int dimensions = 2;
 
   /// The part of the plane to show.
-  static Bounds extent() { return {{-1.55, -1.15, 0}, {1.55, 1.15, 0}, 1}; }
+  static Bounds extent() { return {{-1.5, -1.12, 0}, {1.5, 1.12, 0}, 1}; }
 
   Particles(Row count, std::uint32_t seed, double seconds)
       : row_span_(UINT64_MAX / std::max<Row>(count, 1)),
@@ -95,10 +95,10 @@ class Particles {
     return {lane, along + lane * 0x9E3779B9U, unit_fraction(lane << (32 - lane_bits) | luck >> lane_bits)};
   }
 
-  /// Ripples bunch the lanes into ribbons.
+  /// Ripples bunch the lanes into ribbons, and the curve thins them out at the centre.
   NEARGLOW_PORTABLE static float radius_at(float across) {
     const float rippled = across + 0.0115F * direction(11 * across).y;
-    return rippled * (1.55F - 0.55F * rippled);
+    return 0.1F + rippled * (1.6F - rippled * (1.15F - 0.45F * rippled));
   }
 
   std::uint64_t row_span_;

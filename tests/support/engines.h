@@ -17,6 +17,10 @@ struct EngineCase {
   std::function<std::unique_ptr<Engine>()> make;
 };
 
+inline std::ostream& operator<<(std::ostream& out, const EngineCase& engine) {
+  return out << engine.name;
+}
+
 /// The CPU and CUDA engines as the program makes them.
 std::vector<EngineCase> default_engines();
 

@@ -1,0 +1,34 @@
+find_package(CLI11 REQUIRED)
+find_package(FastFloat REQUIRED)
+find_package(glfw3 3.3 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenGL REQUIRED COMPONENTS EGL)
+find_package(PkgConfig REQUIRED)
+find_package(PNG REQUIRED)
+pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
+
+file(GLOB_RECURSE assets CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/shaders/*
+     ${PROJECT_SOURCE_DIR}/assets/*.png ${PROJECT_SOURCE_DIR}/assets/*.txt)
+list(TRANSFORM assets PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE asset_paths)
+add_custom_command(OUTPUT assets.cpp
+                   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${assets}" -DOUTPUT=assets.cpp
+                           -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+                   DEPENDS ${asset_paths} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+                   COMMENT "Embedding the shaders and assets" VERBATIM)
+
+nearglow_library(app
+  ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp
+  application.cpp color_map.cpp describe.cpp engines.cpp events.cpp image.cpp input.cpp json.cpp options.cpp
+  save.cpp subject.cpp terminal.cpp viewer.cpp viewer_state.cpp window.cpp workbench.cpp
+  commands/doctor.cpp commands/info.cpp commands/open.cpp commands/query.cpp commands/render.cpp commands/view.cpp
+  gl/engine_buffer.cpp gl/glow_layer.cpp gl/objects.cpp gl/offscreen.cpp gl/point_layer.cpp gl/program.cpp
+  panel/imgui_host.cpp panel/panel.cpp panel/sections.cpp panel/theme.cpp panel/widgets.cpp)
+target_compile_definitions(nearglow_app PRIVATE NEARGLOW_VERSION="${PROJECT_VERSION}")
+target_link_libraries(nearglow_app
+  PUBLIC nearglow_core nearglow_cpu nearglow_cuda nearglow_glad nearglow_io nlohmann_json::nlohmann_json
+  PRIVATE CLI11::CLI11 FastFloat::fast_float OpenGL::EGL PkgConfig::imgui PNG::PNG glfw ${CMAKE_DL_LIBS})
+
+add_executable(nearglow main.cpp)
+nearglow_configure(nearglow)
+target_link_libraries(nearglow PRIVATE nearglow_app)
+set_target_properties(nearglow PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

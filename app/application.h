@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "app/events.h"
+#include "app/panel/panel.h"
+#include "app/window.h"
+#include "app/workbench.h"
+#include "core/stopwatch.h"
+
+namespace nearglow {
+
+/// The viewer in its window, with the panel.
+class Application {
+ public:
+  Application(Window& window, Workbench& workbench, bool print_events);
+
+  /// Until the window is closed. It sleeps whenever nothing moves or fades.
+  void run();
+
+  /// Makes one frame from these inputs, with the pointer at `pointer_px`, ready for Window::present.
+  void frame(std::span<const Input> inputs, std::optional<glm::dvec2> pointer_px);
+
+ private:
+  void apply(const Input& input);
+
+  Window& window_;
+  Workbench& workbench_;
+  Panel panel_;
+  std::optional<EventStream> events_;
+  Stopwatch clock_;
+  bool quitting_ = false;
+};
+
+}  // namespace nearglow

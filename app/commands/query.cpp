@@ -1,0 +1,99 @@
+#include <fmt/format.h>
+
+#include "app/commands/commands.h"
+#include "app/describe.h"
+#include "app/json.h"
+#include "app/terminal.h"
+#include "core/search.h"
+#include "core/text.h"
+
+namespace nearglow {
+namespace {
+
+/// A place with no position gets an answer too, so that the answers line up with the rows of --from.
+std::vector<Point> places_of(const Options& options, const Subject& subject) {
+  const int dimensions = subject.dimensions();
+  std::vector<Point> places;
+  for (const std::vector<double>& place : options.places) {
+    if (std::ssize(place) != dimensions) {
+      throw UsageError(
+          fmt::format("{} is {}D, so --at needs {} numbers", subject.name(), dimensions, dimensions));
+    }
+    places.emplace_back(place[0], place[1], dimensions == 3 ? place[2] : 0);
+  }
+  if (!options.places_file) return places;
+
+  const SharedDataset file = open_file(*options.places_file, {.likely_axes = axis_names(subject.source())});
+  const Positions positions = file->points.positions();
+  if (positions.dimensions != dimensions) {
+    throw Error(fmt::format("{}: its places are {}D, and the points of {} are {}D", file->name,
+                            positions.dimensions, subject.name(), dimensions));
+  }
+  for (Row row = 0; row < positions.count; ++row) {
+    places.push_back(point_at(positions, row));
+  }
+  return places;
+}
+
+Json cell_to_json(const Cell& cell) {
+  const auto convert = []<class Value>(const Value& value) -> Json {
+    if constexpr (std::is_same_v<Value, std::monostate>) {
+      return nullptr;
+    } else {
+      return value;
+    }
+  };
+  return std::visit(convert, cell);
+}
+
+void print_miss(std::size_t query, bool json) {
+  if (!json) return print_line(fmt::format("query {}: none", query));
+  print_json({{"query", query},
+              {"row", nullptr},
+              {"distance", nullptr},
+              {"position", nullptr},
+              {"fields", nullptr}});
+}
+
+void print_hit(std::size_t query, const Point& place, Row row, const Subject& subject, bool json) {
+  const Point position = position_of(subject.points(), row);
+  const double distance = distance_between(position, place);
+  const std::vector<std::string> names = column_names(subject.source());
+  const std::vector<Cell> cells = record_of(subject.source(), row, position);
+  if (json) {
+    // The names all differ, and appending spares a search for each.
+    Json::object_t fields;
+    for (std::size_t column = 0; column < names.size(); ++column) {
+      fields.emplace_back(names[column], cell_to_json(cells[column]));
+    }
+    return print_json({{"query", query},
+                       {"row", row},
+                       {"distance", distance},
+                       {"position", to_json(position, subject.dimensions())},
+                       {"fields", fields}});
+  }
+  print_line(fmt::format("query {}: row {} at distance {:.7g}", query, row, distance));
+  for (std::size_t column = 0; column < names.size(); ++column) {
+    print_line(fmt::format("  {}: {}", printable(names[column]), format_cell(cells[column])));
+  }
+}
+
+}  // namespace
+
+void run_query(const Options& options, Engines& engines) {
+  if (options.file == "-" && options.places_file == "-") {
+    throw UsageError("standard input cannot hold both the points and the places");
+  }
+  const Subject subject = open_subject(options, engines);
+  const std::vector<Point> places = places_of(options, subject);
+  for (std::size_t query = 0; query < places.size(); ++query) {
+    const Point& place = places[query];
+    if (const auto row = is_finite(place) ? Search({place}).run(subject.points()) : std::nullopt) {
+      print_hit(query, place, *row, subject, options.json);
+    } else {
+      print_miss(query, options.json);
+    }
+  }
+}
+
+}  // namespace nearglow

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "app/subject.h"
+
+/// Sources and their records in words, for the panel and the commands alike.
+namespace nearglow {
+
+std::vector<std::string> column_names(const Source& source);
+
+/// The columns that are x, y and perhaps z.
+std::vector<std::string> axis_names(const Source& source);
+
+/// One cell for each column. `position` is where the row is now.
+std::vector<Cell> record_of(const Source& source, Row row, const Point& position);
+
+/// The fewest digits that give the stored number back.
+std::string format_coordinate(double value, NumberType type);
+
+/// One line that is safe to show.
+std::string format_cell(const Cell& cell);
+
+}  // namespace nearglow

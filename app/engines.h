@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "core/engine.h"
+
+namespace nearglow {
+
+/// "CUDA" or "CPU".
+std::string_view backend_name(Backend backend);
+
+/// Starts each engine when it is first wanted, and knows which one the user asked for.
+class Engines {
+ public:
+  /// With no `wanted` backend, the best one is used. Throws if the wanted one cannot be had.
+  explicit Engines(std::optional<Backend> wanted);
+
+  /// Throws an Error that says why, if it cannot be had.
+  Engine& get(Backend backend);
+
+  Engine& preferred();
+
+  /// Whether the CPU may take over points that the preferred engine has no room for.
+  bool may_fall_back() const { return !wanted_; }
+
+  /// Whether CUDA has been tried, and cannot be had.
+  bool cuda_has_failed() const { return !why_no_cuda_.empty(); }
+
+  /// Tries CUDA if need be. Empty if it works.
+  const std::string& why_no_cuda();
+
+ private:
+  std::optional<Backend> wanted_;
+  std::unique_ptr<Engine> cpu_;
+  std::unique_ptr<Engine> cuda_;
+  std::string why_no_cuda_;
+};
+
+}  // namespace nearglow

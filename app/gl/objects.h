@@ -1,0 +1,61 @@
+#pragma once
+
+#include <glad/gl.h>
+
+#include <glm/vec2.hpp>
+#include <string>
+#include <string_view>
+#include <utility>
+
+/// Move-only owners of OpenGL objects. Their context must be current for as long as they live.
+namespace nearglow {
+
+template <PFNGLGENBUFFERSPROC& Create, PFNGLDELETEBUFFERSPROC& Delete>
+class GlObject {
+ public:
+  GlObject() { Create(1, &id_); }
+  GlObject(GlObject&& other) noexcept : id_(std::exchange(other.id_, 0)) {}
+  GlObject& operator=(GlObject&& other) noexcept {
+    std::swap(id_, other.id_);
+    return *this;
+  }
+  ~GlObject() { Delete(1, &id_); }
+
+  GLuint id() const { return id_; }
+
+ private:
+  GLuint id_ = 0;
+};
+
+using GlBuffer = GlObject<glGenBuffers, glDeleteBuffers>;
+using GlFramebuffer = GlObject<glGenFramebuffers, glDeleteFramebuffers>;
+using GlTexture = GlObject<glGenTextures, glDeleteTextures>;
+using GlVertexArray = GlObject<glGenVertexArrays, glDeleteVertexArrays>;
+
+/// A texture that can be drawn to.
+class GlTarget {
+ public:
+  /// Throws an Error if the driver cannot make one so large.
+  GlTarget(glm::ivec2 size_px, GLenum format);
+
+  glm::ivec2 size_px() const { return size_px_; }
+  GLuint framebuffer() const { return framebuffer_.id(); }
+  GLuint texture() const { return texture_.id(); }
+
+ private:
+  glm::ivec2 size_px_;
+  GlTexture texture_;
+  GlFramebuffer framebuffer_;
+};
+
+/// Points a vertex attribute of the bound vertex array at a member of the bound buffer's items.
+void set_attribute(GLuint location, GLint components, GLenum type, std::size_t item_bytes,
+                   std::size_t offset);
+
+/// Throws an Error that names `what` if OpenGL has recorded a failure.
+void check_gl(std::string_view what);
+
+/// The current context's renderer, as in "NVIDIA H200/PCIe/SSE2".
+std::string gl_renderer();
+
+}  // namespace nearglow

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/subject.h"
+#include "app/viewer.h"
+#include "io/load.h"
+
+namespace nearglow {
+
+/// What the command line asks for.
+struct Options {
+  enum class Action { view, info, query, render, doctor };
+
+  Action action = Action::view;
+  std::optional<Backend> backend;  ///< Empty for the best there is.
+
+  std::optional<std::string> file;  ///< Empty for a scene.
+  LoadOptions load;
+  SceneChoice scene;
+  double scene_seconds = 0;
+
+  bool json = false;
+  bool events = false;
+  std::optional<glm::ivec2> size_px;
+  DrawOptions draw;
+
+  std::vector<std::vector<double>> places;  ///< query --at.
+  std::optional<std::string> places_file;   ///< query --from.
+
+  std::string output;
+  std::optional<glm::dvec2> cursor_px;
+};
+
+/// Empty if the arguments only asked for help or the version, which is then printed. Throws UsageError.
+std::optional<Options> parse_command_line(int argc, const char* const* argv);
+
+}  // namespace nearglow

@@ -1,0 +1,153 @@
+#include "app/panel/sections.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "app/describe.h"
+#include "app/panel/widgets.h"
+#include "core/search.h"
+#include "core/text.h"
+
+namespace nearglow {
+namespace {
+
+void draw_heading(Workbench& workbench) {
+  const Subject& subject = workbench.viewer.subject();
+  paragraph(std::filesystem::path(subject.name()).filename().string(), ink::glow);
+  if (const Dataset* dataset = subject.dataset()) {
+    paragraph(fmt::format("{}, {}D, {}", counted(dataset->bounds.points, "point"), subject.dimensions(),
+                          dataset->format));
+    for (const std::string& note : dataset->notes) {
+      paragraph(printable(note));
+    }
+  }
+  if (!workbench.refusal.empty()) {
+    paragraph(printable(workbench.refusal), ink::alarm);
+    if (choice("refusal", std::array{"Dismiss"}, std::nullopt)) workbench.refusal.clear();
+  }
+}
+
+/// To two digits, so that the slider gives round counts.
+Row rounded_count(double count) {
+  const double unit = std::pow(10.0, std::max(0.0, std::floor(std::log10(count)) - 1));
+  return static_cast<Row>(std::round(count / unit) * unit);
+}
+
+void draw_count(Workbench& workbench) {
+  constexpr std::array<Row, 5> presets{1'000, 10'000, 100'000, 1'000'000, 10'000'000};
+  constexpr std::array labels{"1k", "10k", "100k", "1M", "10M"};
+  const Row count = workbench.viewer.subject().rows();
+
+  auto slid = static_cast<float>(count);
+  if (slider("Count", slid, 10, presets.back(), format_count(count), true))
+    workbench.set_count(rounded_count(slid));
+  const std::size_t current = std::find(presets.begin(), presets.end(), count) - presets.begin();
+  if (const auto preset = choice("presets", labels, current)) workbench.set_count(presets.at(*preset));
+
+  if (const auto typed = text_box("##count", "Type a count, such as 2.5M")) {
+    const Row wanted = parse_count(*typed).value_or(0);
+    if (wanted > 0) return workbench.set_count(wanted);
+    workbench.refusal = fmt::format("\"{}\" is not a count. Try 50000 or 2.5M.", *typed);
+  }
+}
+
+void draw_scene(Workbench& workbench) {
+  draw_count(workbench);
+  Settings& settings = workbench.viewer.state.settings;
+  slider("Speed", settings.speed, 0.05F, 8, fmt::format("{:.2f}×", settings.speed), true);
+  if (const auto clicked = choice("motion", std::array{"Play", "Pause"}, settings.paused ? 1 : 0)) {
+    settings.paused = *clicked == 1;
+  }
+}
+
+void draw_nearest(const Viewer& viewer) {
+  const std::optional<Hover>& hover = viewer.hover();
+  const Subject& subject = viewer.subject();
+  // The same lines with or without a point, so that the controls below do not jump under the pointer.
+  fact("Row", hover ? format_count(hover->row) : "none", hover ? ink::glow : ink::faint);
+  const std::vector<std::string> axes = axis_names(subject.source());
+  for (int axis = 0; axis < subject.dimensions(); ++axis) {
+    fact(printable(axes[axis]),
+         hover ? format_coordinate(hover->position[axis], subject.points().positions().type) : "");
+  }
+  fact("Distance", hover ? fmt::format("{:.4g}  ({:.4g} px)",
+                                       distance_between({glm::dvec2(hover->position), 0}, hover->cursor),
+                                       distance_between({hover->position_px, 0}, {hover->cursor_px, 0}))
+                         : "");
+}
+
+void draw_look(ViewerState& state) {
+  Settings& settings = state.settings;
+  float size = state.point_size_px() / state.screen().scale;
+  if (slider("Point size", size, 1, 24, fmt::format("{:.1f} px", size), true)) settings.point_size = size;
+  slider("Fade time", settings.fade_seconds, 0, 5, fmt::format("{:.1f} s", settings.fade_seconds));
+  slider("Resting brightness", settings.resting_brightness, 0, 1,
+         fmt::format("{:.2f}", settings.resting_brightness));
+  const auto clicked = choice("view", std::array{"Fit view", "Reset look"}, std::nullopt);
+  if (clicked == 0) state.apply(Command::fit);
+  if (clicked == 1) settings = {.paused = settings.paused, .speed = settings.speed};
+}
+
+void draw_times(const Workbench& workbench) {
+  std::vector<float> work;
+  std::vector<float> search;
+  float intervals = 0;
+  float seconds = 0;
+  for (const Workbench::FrameTime& time : workbench.frame_times()) {
+    work.push_back(time.work_seconds);
+    search.push_back(time.search_seconds);
+    intervals += time.interval_seconds > 0 ? 1 : 0;
+    seconds += time.interval_seconds;
+  }
+  // The median of the last few frames holds still enough to read.
+  const auto lately = [](const std::vector<float>& times) {
+    std::vector<float> last(times.end() - std::min<std::ptrdiff_t>(std::ssize(times), 21), times.end());
+    std::sort(last.begin(), last.end());
+    return last.empty() ? 0 : last[last.size() / 2];
+  };
+  const bool has_rate = workbench.viewer.is_animating() && seconds > 0;
+  fact("Frame",
+       format_seconds(lately(work)) + (has_rate ? fmt::format("  ({:.0f} fps)", intervals / seconds) : ""),
+       ink::cool);
+  fact(workbench.viewer.search_time().with_move ? "Move and argmin" : "Argmin",
+       lately(search) > 0 ? format_seconds(lately(search)) : "", ink::glow);
+  plot(std::array<PlotLine, 2>{{{work, ink::cool}, {search, ink::glow}}},
+       std::max(2.5F * lately(work), 1e-4F));
+}
+
+void draw_engine(Workbench& workbench) {
+  const bool on_cuda = workbench.viewer.subject().engine().backend() == Backend::cuda;
+  if (const auto clicked = choice("engine", std::array{"CUDA", "CPU"}, on_cuda ? 0 : 1)) {
+    workbench.set_backend(*clicked == 0 ? Backend::cuda : Backend::cpu);
+  }
+  const Viewer& viewer = workbench.viewer;
+  fact("Device", viewer.subject().engine().device_name());
+  fact("Drawing", viewer.route());
+  if (!viewer.why_copying().empty()) paragraph("No interop: " + viewer.why_copying() + ".");
+  if (!viewer.subject().why_slower().empty()) paragraph(viewer.subject().why_slower() + ".");
+  if (workbench.engines.cuda_has_failed()) paragraph("No CUDA: " + workbench.engines.why_no_cuda() + ".");
+  draw_times(workbench);
+}
+
+void draw_keys() {
+  fact("Drag", "pan");
+  fact("Wheel, + and -", "zoom");
+  fact("F", "fit; again for the strays too");
+  fact("Space", "pause");
+  fact("H", "hide the panel");
+  fact("Q", "quit");
+}
+
+}  // namespace
+
+void draw_sections(Workbench& workbench) {
+  draw_heading(workbench);
+  if (workbench.viewer.subject().scene() != nullptr && section("Scene")) draw_scene(workbench);
+  if (section("Nearest point")) draw_nearest(workbench.viewer);
+  if (section("Look")) draw_look(workbench.viewer.state);
+  if (section("Engine")) draw_engine(workbench);
+  if (section("Keys", false)) draw_keys();
+}
+
+}  // namespace nearglow

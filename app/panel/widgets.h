@@ -1,0 +1,46 @@
+#pragma once
+
+#include <imgui.h>
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "app/panel/theme.h"
+
+/// The panel's own controls. Text that they are given is shown as it is, never read as a format or a label.
+namespace nearglow {
+
+/// A size at display scale 1, in ImGui's units.
+float scaled(float size);
+
+/// A heading that folds what is under it. True if that is to be drawn.
+bool section(const char* title, bool open_at_first = true);
+
+/// Wraps at the panel's edge.
+void paragraph(std::string_view text, ImU32 color = ink::faint);
+
+/// A name on the left and its value on the right. A value that is too long is cut short.
+void fact(std::string_view name, std::string_view value, ImU32 color = ink::text);
+
+/// A bar as wide as the panel, with its name and value written on it. True if it was changed.
+bool slider(const char* name, float& value, float least, float most, std::string_view shown,
+            bool logarithmic = false);
+
+/// A row of buttons that share the panel's width. Returns the one that was clicked.
+std::optional<std::size_t> choice(const char* id, std::span<const char* const> labels,
+                                  std::optional<std::size_t> chosen);
+
+/// An empty box with a hint in it. Returns what was typed, once the user presses Enter.
+std::optional<std::string> text_box(const char* id, const char* hint);
+
+struct PlotLine {
+  std::span<const float> values;
+  ImU32 color;
+};
+
+/// Lines on one scale from 0, with the newest value on the right.
+void plot(std::span<const PlotLine> lines, float top);
+
+}  // namespace nearglow

@@ -1,0 +1,40 @@
+#include "app/subject.h"
+
+#include "core/error.h"
+#include "core/text.h"
+
+namespace nearglow {
+
+Subject::Subject(Engine& engine, Source source, double seconds)
+    : engine_(&engine), source_(std::move(source)) {
+  if (const SceneChoice* choice = scene()) {
+    points_ = engine.allocate(choice->count, choice->dimensions());
+    points_->move(choice->at(seconds), {}, std::nullopt);
+    return;
+  }
+  try {
+    points_ = engine.load(dataset()->points.positions());
+  } catch (const OutOfMemory& error) {
+    throw OutOfMemory(name() + ": " + error.what());
+  }
+}
+
+Subject Subject::on_best(Engines& engines, const Source& source, double seconds) {
+  Engine& preferred = engines.preferred();
+  try {
+    return {preferred, source, seconds};
+  } catch (const OutOfMemory& error) {
+    // A file is in host memory already. A scene that large would only crawl there.
+    const bool is_file = std::holds_alternative<SharedDataset>(source);
+    if (!is_file || !engines.may_fall_back()) throw;
+    Subject subject(engines.get(Backend::cpu), source, seconds);
+    subject.why_slower_ = error.what();
+    return subject;
+  }
+}
+
+std::string Subject::name() const {
+  return printable(scene() != nullptr ? scene()->name : dataset()->name);
+}
+
+}  // namespace nearglow

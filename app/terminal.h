@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string_view>
+
+namespace nearglow {
+
+/// Prints a line of results to standard output.
+void print_line(std::string_view line);
+
+/// Sends the results on their way. Throws if any could not be written, as on a full disk.
+void flush_results();
+
+/// Prints an error, a warning or a note to standard error, as one line that is safe to show.
+void tell_user(std::string_view message);
+
+}  // namespace nearglow

@@ -1,0 +1,204 @@
+#include "app/window.h"
+
+#include <glad/gl.h>
+// GLAD must come first, or this would bring in the system's OpenGL header.
+#include <GLFW/glfw3.h>
+
+#include <cmath>
+#include <glm/common.hpp>
+#include <utility>
+
+#include "app/assets.h"
+#include "app/image.h"
+#include "core/system.h"
+#include "core/view.h"
+
+namespace nearglow {
+namespace {
+
+std::string last_glfw_error() {
+  const char* description = nullptr;
+  glfwGetError(&description);
+  return description != nullptr ? description : "no reason was given";
+}
+
+/// Letters and signs go by what was typed, so that they work on any keyboard layout.
+std::optional<Command> command_for_character(unsigned character) {
+  switch (character) {
+    case 'f':
+    case 'F':
+      return Command::fit;
+    case 'h':
+    case 'H':
+      return Command::toggle_panel;
+    case 'q':
+    case 'Q':
+      return Command::quit;
+    case ' ':
+      return Command::pause;
+    case '+':
+    case '=':
+      return Command::zoom_in;
+    case '-':
+      return Command::zoom_out;
+    default:
+      return std::nullopt;
+  }
+}
+
+glm::ivec2 usual_size() {
+  glm::vec2 size(1360, 820);
+  if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
+    glm::ivec2 room(0);
+    glm::vec2 scale(1);
+    glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.x, &room.y);
+    glfwGetMonitorContentScale(monitor, &scale.x, &scale.y);
+    if (room.x > 0 && room.y > 0) size = glm::min(size * scale, 0.9F * glm::vec2(room));
+  }
+  return size;
+}
+
+}  // namespace
+
+Window::Library::Library() {
+  if (!has_display()) throw NoDisplay("there is no display");
+  if (glfwInit() != GLFW_TRUE) throw NoDisplay("the display cannot be opened (" + last_glfw_error() + ")");
+}
+
+Window::Library::~Library() {
+  glfwTerminate();
+}
+
+void Window::Destroy::operator()(GLFWwindow* window) const {
+  glfwDestroyWindow(window);
+}
+
+Window::Window(std::optional<glm::ivec2> size) {
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+  glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
+  glfwWindowHintString(GLFW_X11_CLASS_NAME, "nearglow");
+  glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "nearglow");
+  const glm::ivec2 chosen = size ? *size : usual_size();
+  window_.reset(glfwCreateWindow(chosen.x, chosen.y, "nearglow", nullptr, nullptr));
+  if (!window_) throw Error("no window with OpenGL 3.3 could be opened: " + last_glfw_error());
+
+  glfwMakeContextCurrent(handle());
+  if (gladLoadGL(glfwGetProcAddress) == 0) throw Error("OpenGL's functions could not be loaded");
+  set_vsync(true);
+
+  Image icon = decode_png(asset("assets/icon.png"));
+  const GLFWimage image{icon.size.x, icon.size.y, &icon.pixels.front().r};
+  glfwSetWindowIcon(handle(), 1, &image);
+  listen();
+}
+
+Window::~Window() = default;
+
+void Window::listen() {
+  static constexpr auto self = [](GLFWwindow* window) {
+    return static_cast<Window*>(glfwGetWindowUserPointer(window));
+  };
+  // Where the pointer was when an event happened, which may not be where it is by now.
+  static constexpr auto event_px = [](const Window* window) {
+    return window->last_moved_px_ ? *window->last_moved_px_ : window->cursor_px().value_or(glm::dvec2(0));
+  };
+  glfwSetWindowUserPointer(handle(), this);
+
+  glfwSetCursorPosCallback(handle(), [](GLFWwindow* window, double x, double y) {
+    self(window)->last_moved_px_ = self(window)->to_px({x, y});
+    self(window)->inputs_.emplace_back(CursorMoved{*self(window)->last_moved_px_});
+  });
+  glfwSetMouseButtonCallback(handle(), [](GLFWwindow* window, int number, int action, int /*modifiers*/) {
+    if (number > GLFW_MOUSE_BUTTON_MIDDLE) return;
+    const Button button = number == GLFW_MOUSE_BUTTON_LEFT    ? Button::left
+                          : number == GLFW_MOUSE_BUTTON_RIGHT ? Button::right
+                                                              : Button::middle;
+    self(window)->inputs_.push_back(action == GLFW_PRESS ? Input(Pressed{button, event_px(self(window))})
+                                                         : Released{button});
+  });
+  glfwSetScrollCallback(handle(), [](GLFWwindow* window, double /*sideways*/, double notches) {
+    if (notches != 0) self(window)->inputs_.emplace_back(Scrolled{notches, event_px(self(window))});
+  });
+  glfwSetCharCallback(handle(), [](GLFWwindow* window, unsigned character) {
+    if (const auto command = command_for_character(character)) self(window)->inputs_.emplace_back(*command);
+  });
+  glfwSetKeyCallback(handle(),
+                     [](GLFWwindow* window, int key, int /*scancode*/, int action, int /*modifiers*/) {
+                       if (key == GLFW_KEY_HOME && action == GLFW_PRESS)
+                         self(window)->inputs_.emplace_back(Command::fit);
+                     });
+}
+
+void Window::set_title(const std::string& title) const {
+  glfwSetWindowTitle(handle(), title.c_str());
+}
+
+std::vector<Input> Window::wait_for_input(double seconds) {
+  if (seconds <= 0) {
+    glfwPollEvents();
+  } else if (std::isinf(seconds)) {
+    glfwWaitEvents();
+  } else {
+    glfwWaitEventsTimeout(seconds);
+  }
+  return std::exchange(inputs_, {});
+}
+
+std::optional<glm::dvec2> Window::cursor_px() const {
+  if (glfwGetWindowAttrib(handle(), GLFW_HOVERED) != GLFW_TRUE) return std::nullopt;
+  glm::dvec2 position;
+  glfwGetCursorPos(handle(), &position.x, &position.y);
+  const glm::dvec2 px = to_px(position);
+  return Area{{0, 0}, size_px()}.contains(px) ? std::optional(px) : std::nullopt;
+}
+
+glm::dvec2 Window::to_px(glm::dvec2 position) const {
+  glm::ivec2 size;
+  glfwGetWindowSize(handle(), &size.x, &size.y);
+  return pixel_under(position, size, size_px());
+}
+
+glm::ivec2 Window::size_px() const {
+  glm::ivec2 size;
+  glfwGetFramebufferSize(handle(), &size.x, &size.y);
+  return size;
+}
+
+float Window::display_scale() const {
+  float scale = 1;
+  glfwGetWindowContentScale(handle(), &scale, nullptr);
+  return scale > 0 ? scale : 1;
+}
+
+double Window::refresh_seconds() const {
+  // The fastest monitor, since GLFW does not say which one a window is on.
+  int hertz = 60;
+  int count = 0;
+  GLFWmonitor** monitors = glfwGetMonitors(&count);
+  for (int i = 0; i < count; ++i) {
+    if (const GLFWvidmode* mode = glfwGetVideoMode(monitors[i])) hertz = std::max(hertz, mode->refreshRate);
+  }
+  return 1.0 / hertz;
+}
+
+bool Window::is_minimised() const {
+  const glm::ivec2 size = size_px();
+  return size.x <= 0 || size.y <= 0 || glfwGetWindowAttrib(handle(), GLFW_ICONIFIED) == GLFW_TRUE;
+}
+
+bool Window::should_close() const {
+  return glfwWindowShouldClose(handle()) == GLFW_TRUE;
+}
+
+void Window::present() const {
+  glfwSwapBuffers(handle());
+}
+
+void Window::set_vsync(bool on) const {
+  glfwMakeContextCurrent(handle());
+  glfwSwapInterval(on ? 1 : 0);
+}
+
+}  // namespace nearglow

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/input.h"
+#include "core/error.h"
+
+struct GLFWwindow;
+
+namespace nearglow {
+
+/// There is no display to open a window on.
+class NoDisplay : public Error {
+ public:
+  using Error::Error;
+};
+
+/// The program's one window, with an OpenGL context that is current for as long as it lives.
+class Window {
+ public:
+  /// With no size, it takes one that suits the display. Throws NoDisplay, or an Error if OpenGL is too old.
+  explicit Window(std::optional<glm::ivec2> size);
+  Window(const Window&) = delete;
+  Window& operator=(const Window&) = delete;
+  ~Window();
+
+  GLFWwindow* handle() const { return window_.get(); }
+  void set_title(const std::string& title) const;
+
+  /// What the user did since the last call. Waits up to `seconds` for anything to happen, or for ever if that
+  /// is infinite.
+  std::vector<Input> wait_for_input(double seconds);
+
+  /// Where the pointer is now, if it is over the window. It asks, since a pointer that has not moved sends no
+  /// event.
+  std::optional<glm::dvec2> cursor_px() const;
+
+  glm::ivec2 size_px() const;
+  float display_scale() const;
+  double refresh_seconds() const;
+  bool is_minimised() const;
+  bool should_close() const;
+
+  void present() const;
+
+  /// Whether present() waits for the display. It does at first.
+  void set_vsync(bool on) const;
+
+ private:
+  struct Library {
+    Library();
+    Library(const Library&) = delete;
+    Library& operator=(const Library&) = delete;
+    ~Library();
+  };
+  struct Destroy {
+    void operator()(GLFWwindow* window) const;
+  };
+
+  void listen();
+  glm::dvec2 to_px(glm::dvec2 position) const;
+
+  Library library_;
+  std::unique_ptr<GLFWwindow, Destroy> window_;
+  std::vector<Input> inputs_;
+  std::optional<glm::dvec2> last_moved_px_;
+};
+
+}  // namespace nearglow

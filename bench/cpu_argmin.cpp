@@ -1,0 +1,56 @@
+#include <tbb/parallel_for.h>
+
+#include <numeric>
+
+#include "bench/host_read.h"
+#include "bench/uniform_points.h"
+#include "core/buffer.h"
+#include "core/search.h"
+
+namespace nearglow::bench {
+namespace {
+
+/// What anyone would write first. It does less arithmetic than the engine, and keeps no cursor in two parts.
+template <class Value>
+[[gnu::noinline]] Row plain_loop(std::span<const Value> points, Value cursor) {
+  auto least = std::numeric_limits<typename Value::value_type>::infinity();
+  Row nearest = 0;
+  for (Row row = 0; row < points.size(); ++row) {
+    const Value step = points[row] - cursor;
+    auto squared = step.x * step.x + step.y * step.y;
+    if constexpr (Value::length() == 3) squared += step.z * step.z;
+    if (squared < least) {
+      least = squared;
+      nearest = row;
+    }
+  }
+  return nearest;
+}
+
+}  // namespace
+
+void cpu_argmin(Engine& engine, const Options& options, Report& report) {
+  for_each_uniform_set(
+      options, {1'000'000, 10'000'000, 100'000'000}, [&]<class Points>(const Points& uniform) {
+        using Value = typename Points::Value;
+        constexpr NumberType type = number_type_of<typename Points::Number>;
+        Buffer<Value> stored(uniform.count, "the points");
+        tbb::parallel_for(Row{0}, uniform.count, [&](Row row) { stored[row] = uniform[row]; });
+        const auto points =
+            engine.load(Positions::interleaved(stored.data(), uniform.count, Points::dimensions, type));
+        const std::span words(reinterpret_cast<const std::uint32_t*>(stored.data()),
+                              stored.span().size_bytes() / 4);
+
+        const Row row = nearest_uniform_row(uniform.count, Points::dimensions, type);
+        const std::uint32_t sum = std::accumulate(words.begin(), words.end(), 0U);
+        report.add(
+            uniform.workload("argmin", engine),
+            race({checked("nearglow", row, [&] { return Search(argmin_probe).run(*points).value(); }),
+                  checked("threaded read", sum, [&] { return threaded_sum(words); }),
+                  checked("plain loop", row,
+                          [&] { return plain_loop<Value>(stored.span(), Value(argmin_probe.origin)); })},
+                 1.0));
+      });
+}
+
+}  // namespace nearglow::bench

@@ -1,0 +1,60 @@
+#include "bench/cuda_peers.cuh"
+#include "bench/device_read.cuh"
+#include "bench/uniform_points.h"
+#include "core/search.h"
+
+namespace nearglow::bench {
+namespace {
+
+template <class Points>
+__global__ void store(Points uniform, Aligned<typename Points::Value>* stored) {
+  for (Row row = grid_thread(); row < uniform.count; row += grid_threads()) {
+    stored[row].point = uniform[row];
+  }
+}
+
+template <class Points>
+std::vector<Timing> measure(Engine& engine, Launcher& launcher, const Points& uniform) {
+  using Value = typename Points::Value;
+  constexpr NumberType type = number_type_of<typename Points::Number>;
+  const Device& device = launcher.device();
+  const Row count = uniform.count;
+  if (count > INT32_MAX) throw OutOfMemory("the peers count rows in 32 bits");
+
+  const auto stored = allocate_device<Aligned<Value>>(count, "the points");
+  launcher.launch(store<Points>, count, uniform, stored.get());
+  device.finish();
+  const auto points =
+      engine.load(Positions::interleaved(stored.get(), count, Points::dimensions, type, Memory::device));
+
+  const KeyIterator<Value> keys(stored.get(), {Distance<typename Points::Number>(argmin_probe)});
+  CubArgMin cub(device, keys, count);
+  ThrustMinElement thrust(device, keys, count);
+  TwoPasses two_passes(launcher, keys, count);
+
+  const Row row = nearest_uniform_row(count, Points::dimensions, type);
+  std::vector<Contender> contenders{
+      checked("nearglow", row, [&] { return Search(argmin_probe).run(*points).value(); }),
+      {"plain read", [&] { read_on_device(launcher, stored.get(), count * sizeof(Value)); }},
+      checked("CUB ArgMin", row, std::ref(cub)),
+      checked("thrust::min_element", row, std::ref(thrust)),
+      checked("float atomics, two passes", row, [&] { return two_passes.template run<LowerFloat>(); }),
+      checked("integer atomics, two passes", row, [&] { return two_passes.template run<LowerBits>(); })};
+  for (Contender& contender : contenders) {
+    contender.prepare = [] { NEARGLOW_CHECK(cudaDeviceSynchronize()); };
+  }
+  return race(contenders);
+}
+
+}  // namespace
+
+void cuda_argmin(Engine& engine, const Options& options, Report& report) {
+  const Device device;
+  Launcher launcher(device, {});
+  for_each_uniform_set(options, {100'000, 1'000'000, 10'000'000, 100'000'000, 1'000'000'000},
+                       [&](const auto& uniform) {
+                         report.add(uniform.workload("argmin", engine), measure(engine, launcher, uniform));
+                       });
+}
+
+}  // namespace nearglow::bench

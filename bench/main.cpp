@@ -1,0 +1,78 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+
+#include "bench/benchmarks.h"
+#include "core/error.h"
+#include "core/text.h"
+#include "cpu/cpu_engine.h"
+#include "cuda/cuda_engine.h"
+
+namespace nearglow::bench {
+namespace {
+
+struct Request {
+  std::vector<std::string> works{"argmin", "frames"};
+  std::vector<std::string> backends{"cuda", "cpu"};
+  Options options;
+  bool json = false;
+};
+
+void run_work(const std::string& work, Engine& engine, const Options& options, Report& report) {
+  if (work == "frames") return frames(engine.backend(), options, report);
+#if NEARGLOW_HAS_CUDA
+  if (engine.backend() == Backend::cuda) return cuda_argmin(engine, options, report);
+#endif
+  cpu_argmin(engine, options, report);
+}
+
+void run(const Request& request) {
+  Report report(request.json);
+  for (const std::string& backend : request.backends) {
+    std::unique_ptr<Engine> engine;
+    try {
+      engine = backend == "cuda" ? make_cuda_engine() : make_cpu_engine();
+    } catch (const Error& error) {
+      if (request.backends.size() == 1) throw;
+      Report::skip("the CUDA engine", error.what());
+      continue;
+    }
+    for (const std::string& work : request.works) {
+      run_work(work, *engine, request.options, report);
+    }
+  }
+}
+
+int parse_and_run(int argc, char** argv) {
+  Request request;
+  std::vector<std::string> counts;
+  CLI::App app("Times nearglow beside its peers, and checks every answer.");
+  app.add_option("work", request.works, "What to time (default: all)")->check(CLI::IsMember(request.works));
+  app.add_option("--backend", request.backends, "Only this engine")
+      ->expected(1)
+      ->check(CLI::IsMember(request.backends));
+  app.add_option("--points", counts, "These sizes, such as 1M,2.5M")->delimiter(',')->allow_extra_args(false);
+  app.add_flag("--headline", request.options.headline_only, "Only 2D float32 points");
+  app.add_flag("--json", request.json, "One JSON object a line");
+  CLI11_PARSE(app, argc, argv);
+
+  for (const std::string& text : counts) {
+    const Row count = parse_count(text).value_or(0);
+    if (count == 0) throw UsageError("--points: \"" + printable(text) + "\" is not a count");
+    request.options.counts.push_back(count);
+  }
+  run(request);
+  return 0;
+}
+
+}  // namespace
+}  // namespace nearglow::bench
+
+int main(int argc, char** argv) {
+  try {
+    return nearglow::bench::parse_and_run(argc, argv);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "nearglow_bench: %s\n", error.what());
+    return 1;
+  }
+}

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "core/positions.h"
+
+namespace nearglow::bench {
+
+/// One way of doing the work that is being compared.
+struct Contender {
+  std::string name;
+  std::function<void()> run;              ///< Timed.
+  std::function<void()> prepare = [] {};  ///< Called before each run, and not timed.
+};
+
+struct Timing {
+  std::string name;
+  double median_seconds;
+  double p99_seconds;
+};
+
+/// The median and 99th percentile of some times.
+Timing summarise(std::string name, std::vector<double> seconds);
+
+/// Times the contenders in turns, so that a change of clock speed or load falls on all of them alike.
+std::vector<Timing> race(const std::vector<Contender>& contenders, double seconds_each = 0.25);
+
+/// What a set of timings is of.
+struct Workload {
+  std::string work;  ///< Such as "argmin".
+  std::string device;
+  std::string data;  ///< Such as "2D float32".
+  Row points = 0;
+  double bytes = 0;  ///< What one run must read, or 0 if a rate means nothing.
+};
+
+/// Prints results as they come: as a table, or as one JSON object a line.
+class Report {
+ public:
+  explicit Report(bool json) : json_(json) {}
+
+  /// The first timing is nearglow's, and the others are also given as multiples of it.
+  void add(const Workload& workload, const std::vector<Timing>& timings);
+
+  /// Says on standard error that some work was left out.
+  static void skip(const std::string& what, const std::string& why);
+
+ private:
+  bool json_;
+  std::string heading_;
+};
+
+/// Throws if a contender's answer is wrong, since its time would then mean nothing.
+void require_answer(const std::string& contender, std::uint64_t answer, std::uint64_t expected);
+
+/// A contender whose answer is checked on every run.
+template <class Find>
+Contender checked(const std::string& name, std::uint64_t expected, Find find) {
+  return {name, [=] { require_answer(name, find(), expected); }};
+}
+
+}  // namespace nearglow::bench

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/bounds.h"
+#include "core/engine.h"
+
+namespace nearglow {
+
+/// What a first look at some points shows, for framing and shading them.
+struct Overview {
+  Bounds all;
+  Bounds bulk;  ///< Without the strays that would shrink the rest to a dot.
+  /// How many times denser than the bulk's average its dense parts are, seen along z.
+  double clumping = 1;
+};
+
+/// Looks at a sample of a fixed size, so it is quick for any number of points. `all` is their bounds.
+Overview survey(PointSet& points, const Bounds& all);
+
+}  // namespace nearglow

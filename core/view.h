@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/bounds.h"
+#include "core/projection.h"
+
+namespace nearglow {
+
+/// A rectangle of the framebuffer.
+struct Area {
+  glm::dvec2 corner_px{0};
+  glm::dvec2 size_px{1};
+
+  glm::dvec2 centre_px() const { return corner_px + size_px / 2.0; }
+  bool contains(glm::dvec2 px) const {
+    const glm::dvec2 inside = px - corner_px;
+    return inside.x >= 0 && inside.y >= 0 && inside.x < size_px.x && inside.y < size_px.y;
+  }
+  bool operator==(const Area&) const = default;
+};
+
+/// Which part of the plane is on screen. One point of the data is pinned to one place in the framebuffer, so
+/// panning never rounds, however far the data lies from zero.
+class View {
+ public:
+  /// Shows all of `bounds` in `area`, with a margin. The axes share one scale unless that would leave a line.
+  static View fitting(const Bounds& bounds, const Area& area);
+
+  void pan(glm::dvec2 step_px) { anchor_px_ += step_px; }
+
+  /// Magnifies by `factor`, and keeps what is under `about_px` there.
+  void zoom(double factor, glm::dvec2 about_px);
+
+  glm::dvec2 to_px(const Point& point) const;
+  Point to_data(glm::dvec2 px) const;
+
+  /// Measures distance from `px` in pixels.
+  Probe probe(glm::dvec2 px) const;
+
+  Projection projection() const;
+
+  /// Pixels per unit along x and y, both positive.
+  glm::dvec2 magnification() const { return glm::abs(px_per_unit_); }
+
+  bool operator==(const View&) const = default;
+
+ private:
+  glm::dvec2 anchor_{0};
+  glm::dvec2 anchor_px_{0};
+  glm::dvec2 px_per_unit_{1, -1};
+  double zoom_ = 1;  ///< Since the view was fitted.
+};
+
+}  // namespace nearglow

@@ -1,0 +1,37 @@
+# shellcheck shell=bash disable=SC2034
+# The Debian and Ubuntu packages that the project needs, and a way to install them. To be sourced.
+
+build_packages=(
+  g++ cmake ninja-build pkg-config
+  libglfw3-dev libgl-dev libegl-dev python3-glad libimgui-dev libstb-dev libglm-dev fonts-inter
+  libegl-mesa0 libglx-mesa0 libgl1-mesa-dri
+  libhwy-dev libtbb-dev
+  libcli11-dev libfmt-dev libfast-float-dev nlohmann-json3-dev libutfcpp-dev libpng-dev zlib1g-dev liblzf-dev
+)
+test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libx11-dev xvfb xdotool openbox)
+lint_packages=(git clang-format clang-tidy shellcheck)
+
+# Prints those of the named packages that are installed.
+installed_of() {
+  dpkg-query --show --showformat='${db:Status-Status} ${Package}\n' "$@" 2>/dev/null | sed -n 's/^installed //p' || true
+}
+
+# Installs those of the named packages that are missing. Without apt, CMake will say what it cannot find.
+install_missing() {
+  command -v apt-get >/dev/null || return 0
+  local missing as_root=()
+  mapfile -t missing < <(comm -23 <(printf '%s\n' "$@" | sort -u) <(installed_of "$@" | sort -u))
+  ((${#missing[@]})) || return 0
+
+  echo "Installing: ${missing[*]}" >&2
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      echo "There is no sudo. As root, run: apt-get install ${missing[*]}" >&2
+      return 1
+    fi
+    as_root=(sudo)
+  fi
+  # One stale package source makes the update fail, and rarely matters to the install.
+  "${as_root[@]}" apt-get update -qq </dev/null >&2 || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" </dev/null >&2
+}

@@ -1,0 +1,18 @@
+// Goes before every shader. Pixels count from the top left, as they do in the rest of the program.
+
+const uint mark_halo = 0u;
+const uint mark_ring = 1u;
+const uint mark_line = 2u;
+
+vec2 clip_from_px(vec2 px, vec2 screen_px) {
+  return vec2(2.0, -2.0) * px / screen_px + vec2(-1.0, 1.0);
+}
+
+// How much of a pixel a shape covers, if the pixel's centre is `inside_px` within its edge.
+float cover(float inside_px) {
+  return clamp(inside_px + 0.5, 0.0, 1.0);
+}
+
+vec3 color_of(uint paint, sampler1D color_map) {
+  return texelFetch(color_map, int(paint >> 8), 0).rgb;
+}

@@ -1,0 +1,12 @@
+// Adds one smooth disc to the sums.
+
+uniform float radius_px;
+
+flat in vec2 centre;
+flat in vec3 color;
+
+out vec4 sums;
+
+void main() {
+  sums = vec4(color, 1.0) * cover(radius_px - distance(gl_FragCoord.xy, centre));
+}

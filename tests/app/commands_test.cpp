@@ -1,0 +1,177 @@
+// The program as a script sees it: arguments in, status and output back.
+
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+
+#include "app/image.h"
+#include "tests/support/process.h"
+
+namespace nearglow {
+namespace {
+
+using nlohmann::json;
+using testing::HasSubstr;
+using testing::Not;
+
+std::vector<json> json_lines(const Outcome& outcome) {
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  std::vector<json> lines;
+  std::istringstream text(outcome.out);
+  for (std::string line; std::getline(text, line);) {
+    lines.push_back(json::parse(line));
+  }
+  return lines;
+}
+
+class Commands : public testing::Test {
+ protected:
+  ScratchFolder folder;
+  const std::string towns = folder.write("towns.csv", "code,x,y,high\n007,0,0,5\n008,,1,6\n009,-3,4,7\n");
+};
+
+TEST_F(Commands, InfoDescribesAFile) {
+  const json info = json_lines(run_nearglow({"info", towns, "--json"})).at(0);
+  EXPECT_EQ(info["rows"], 3);
+  EXPECT_EQ(info["points"], 2);
+  EXPECT_EQ(info["dimensions"], 2);
+  EXPECT_EQ(info["min"], json({-3, 0}));
+  EXPECT_EQ(info["max"], json({0, 4}));
+  EXPECT_EQ(info["columns"], json({"code", "x", "y", "high"}));
+  EXPECT_THAT(run_nearglow({"info", towns}).out, HasSubstr("x, from -3 to 0"));
+}
+
+TEST_F(Commands, FlagsChooseTheAxes) {
+  const json info =
+      json_lines(run_nearglow({"info", towns, "--json", "--z", "x", "--x", "high", "--y", "y"})).at(0);
+  EXPECT_EQ(info["axes"], json({"high", "y", "x"}));
+  EXPECT_EQ(info["min"], json({5, 0, -3}));
+}
+
+TEST_F(Commands, QueryAnswersEachPlaceWithTheRecordAsTyped) {
+  const std::vector<json> hits =
+      json_lines(run_nearglow({"query", "--at", "-3,4.5", towns, "--at=0,1", "--json"}));
+  ASSERT_EQ(hits.size(), 2U);
+  EXPECT_EQ(hits[0], json::parse(R"({"query": 0, "row": 2, "distance": 0.5, "position": [-3, 4],
+                                     "fields": {"code": "009", "x": "-3", "y": "4", "high": "7"}})"));
+  EXPECT_EQ(hits[1]["query"], 1);
+  EXPECT_EQ(hits[1]["row"], 0);
+}
+
+TEST_F(Commands, PlacesFromAFileUseThePointsColumnsAndKeepTheirNumbers) {
+  const std::string points = folder.write("points.csv", "a,b\n0,9\n9,0\n");
+  const std::vector<json> hits = json_lines(
+      run_nearglow({"query", points, "--x", "a", "--y", "b", "--from", "-", "--json"}, "b,a\n1,8\n,\n8,1\n"));
+  ASSERT_EQ(hits.size(), 3U);
+  EXPECT_EQ(hits[0]["row"], 1);
+  EXPECT_EQ(hits[1]["row"], nullptr);
+  EXPECT_EQ(hits[2]["row"], 0);
+}
+
+TEST_F(Commands, AScenesPointsLieInItsBoundsAndRepeat) {
+  const std::vector<std::string> query{"query", "--count", "2.5k", "--time", "3", "--at", "9,0", "--json"};
+  const json info = json_lines(run_nearglow({"info", "--count", "2.5k", "--time", "3", "--json"})).at(0);
+  const json hit = json_lines(run_nearglow(query)).at(0);
+  EXPECT_EQ(info["points"], 2500);
+  EXPECT_LE(hit["position"][0], info["max"][0]);
+  EXPECT_GT(hit["position"][0].get<double>(), info["max"][0].get<double>() - 0.05);
+  EXPECT_EQ(json_lines(run_nearglow(query)).at(0), hit);
+}
+
+TEST_F(Commands, AFilesControlCharactersNeverReachTheTerminal) {
+  const std::string path = folder.write("a\x1b[1m.csv", "x,y,\x1b[2J\n1,2,\xc2\x9b\x07\x7f\n");
+  for (const std::vector<std::string>& command :
+       std::vector<std::vector<std::string>>{{"info", path},
+                                             {"info", path, "--json"},
+                                             {"query", path, "--at=0,0"},
+                                             {"query", path, "--at=0,0", "--json"},
+                                             {"info", path, "--x", "a", "--y", "b"}}) {
+    const Outcome outcome = run_nearglow(command);
+    EXPECT_THAT(outcome.out + outcome.err, HasSubstr("[2J"));
+    EXPECT_EQ((outcome.out + outcome.err).find_first_of("\x1b\x9b\x07\x7f"), std::string::npos);
+  }
+}
+
+TEST_F(Commands, BadUsageGivesStatusTwoAndNamesTheMistake) {
+  const std::vector<std::pair<std::vector<std::string>, std::string>> mistakes{
+      {{"query", towns}, "--at"},
+      {{"query", towns, "--at", "1"}, "X,Y"},
+      {{"query", towns, "--at", "1,nan"}, "X,Y"},
+      {{"query", towns, "--at", "1,2,3"}, "2D"},
+      {{"info", towns, "--x", "x"}, "--y"},
+      {{"info", towns, "--scene", "particles"}, "--scene"},
+      {{"info", "--scene", "nothing"}, "particles"},
+      {{"info", "--count", "many"}, "many"},
+      {{"info", "--time", "-1"}, "--time"},
+      {{"--count", "5", "info"}, "after"},
+      {{"render", towns}, "--output"},
+      {{"render", towns, "-o", towns}, "overwrite"},
+      {{"--size", "0x5"}, "1920x1080"},
+      {{"--backend", "vulkan"}, "cuda"},
+      {{"--frobnicate"}, "--frobnicate"}};
+  for (const auto& [command, word] : mistakes) {
+    const Outcome outcome = run_nearglow(command);
+    EXPECT_EQ(outcome.status, 2) << word;
+    EXPECT_THAT(outcome.err, HasSubstr(word));
+    EXPECT_EQ(outcome.out, "");
+  }
+}
+
+TEST_F(Commands, FailuresGiveStatusOneAndNameTheCause) {
+  const std::vector<std::pair<std::vector<std::string>, std::string>> failures{
+      {{"info", folder.path("gone.csv")}, "gone.csv: "},
+      {{"info", "--count", "5T"}, "40 TB"},
+      {{"render", "-o", folder.path("no/such.png")}, "such.png: cannot be written"},
+      {{"render", "-o", "/dev/full"}, "No space"},
+      {{"--events"}, "needs a window"}};
+  for (const auto& [command, words] : failures) {
+    const Outcome outcome = run_nearglow(command);
+    EXPECT_EQ(outcome.status, 1) << words;
+    EXPECT_THAT(outcome.err, HasSubstr(words));
+  }
+  EXPECT_EQ(Process({"sh", "-c", "\"$0\" info >/dev/full", nearglow_program()}).finish().status, 1);
+}
+
+TEST_F(Commands, CudaThatCannotBeHadIsAnErrorOnlyWhenAskedFor) {
+  const auto without_gpu = [&](const char* backend) {
+    return Process({"CUDA_VISIBLE_DEVICES=", nearglow_program(), "query", towns, "--at=0,0", "--backend",
+                    backend})
+        .finish();
+  };
+  EXPECT_EQ(without_gpu("auto").status, 0);
+  const Outcome refused = without_gpu("cuda");
+  EXPECT_EQ(refused.status, 1);
+  EXPECT_THAT(refused.err, HasSubstr("CUDA cannot be used"));
+}
+
+TEST_F(Commands, RenderLightsThePointNearestItsCursor) {
+  const std::string path = folder.write("one.csv", "x,y\n3,7\n");
+  const auto centre_red = [&](std::vector<std::string> command) {
+    command.insert(command.begin(), {"render", path, "-o", folder.path("one.png"), "--size", "301x201"});
+    EXPECT_EQ(run_nearglow(command).status, 0);
+    const Image image = decode_png(read_file(folder.path("one.png")));
+    EXPECT_EQ(image.size, glm::ivec2(301, 201));
+    return image.at({150, 100}).r;
+  };
+  EXPECT_LT(centre_red({}), 100);
+  EXPECT_EQ(centre_red({"--cursor", "0,0"}), 255);
+}
+
+TEST_F(Commands, WithNoDisplayItSavesAPictureAndOverwritesNothing) {
+  folder.write("nearglow.png", "mine");
+  const Outcome outcome =
+      Process({"-C", folder.path(), "DISPLAY=", "WAYLAND_DISPLAY=", nearglow_program()}).finish();
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.err, HasSubstr(folder.path("nearglow-2.png")));
+  EXPECT_EQ(decode_png(read_file(folder.path("nearglow-2.png"))).size, glm::ivec2(1600, 1000));
+  EXPECT_EQ(read_file(folder.path("nearglow.png")), "mine");
+}
+
+TEST_F(Commands, DoctorChecksTheReductionAndListsTheFormats) {
+  const Outcome outcome = run_nearglow({"doctor"});
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.out, AllOf(HasSubstr("CPU agrees"), HasSubstr("NPY"), Not(HasSubstr("differs"))));
+}
+
+}  // namespace
+}  // namespace nearglow

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <nlohmann/json.hpp>
+
+#include "app/image.h"
+#include "tests/support/process.h"
+
+namespace nearglow {
+
+/// A test of the real program in a real window, on a virtual display of its own, with the real mouse.
+/// NEARGLOW_TEST_DISPLAY names another display to use, such as one whose OpenGL runs on a GPU.
+class Desktop : public testing::Test {
+ protected:
+  void SetUp() override;
+  void TearDown() override;
+
+  /// Starts nearglow with --events, and waits for its first frame.
+  void open(const std::vector<std::string>& arguments);
+
+  /// Runs xdotool. "WINDOW" stands for nearglow's window.
+  std::string xdotool(std::vector<std::string> arguments) const;
+
+  /// Places are pixels of the window.
+  void move_mouse(glm::ivec2 px) const;
+  void click(glm::ivec2 px) const;
+  void drag(glm::ivec2 from_px, glm::ivec2 to_px, int button = 1) const;
+  void press(const std::string& key) const;
+
+  /// Sets the display's scale for windows opened from now on.
+  void set_display_scale(double scale) const;
+
+  Image screenshot() const;
+
+  /// The newest event of a kind, or null.
+  nlohmann::json last_event(const std::string& kind) const;
+
+  /// Waits until the last hover event names `row`, which may be null, and returns it.
+  nlohmann::json wait_for_hover(const nlohmann::json& row) const;
+
+  /// Whether the program stops using the processor for half a second.
+  bool falls_asleep() const;
+
+  ScratchFolder folder;
+  std::string display;
+  std::optional<Process> server;
+  std::optional<Process> program;
+  std::string window;
+};
+
+/// The sum of a pixel's red, green and blue.
+int brightness(const Image& image, glm::ivec2 px);
+
+}  // namespace nearglow
