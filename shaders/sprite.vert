@@ -13,7 +13,7 @@ flat out vec3 color;
 
 void main() {
   gl_Position = vec4(clip_from_px(spot.xy + border_px, screen_px + 2.0 * border_px), 0.0, 1.0);
-  gl_PointSize = ceil(2.0 * radius_px + 0.99);
+  gl_PointSize = 2.0 * radius_px + 1.0;
   centre = vec2(spot.x, screen_px.y - spot.y);
   color = color_of(paint, color_map);
 }
