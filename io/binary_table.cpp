@@ -7,7 +7,7 @@
 #include "core/error.h"
 #include "io/column_names.h"
 #include "io/encoding.h"
-#include "io/text_number.h"
+#include "io/text/number.h"
 
 namespace nearglow {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "core/positions.h"
 #include "io/stage.h"
-#include "io/text_cursor.h"
+#include "io/text/cursor.h"
 
 namespace nearglow {
 

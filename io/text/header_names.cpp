@@ -1,10 +1,10 @@
-#include "io/header_names.h"
+#include "io/text/header_names.h"
 
 #include <algorithm>
 #include <set>
 
 #include "io/axis_names.h"
-#include "io/text_number.h"
+#include "io/text/number.h"
 
 namespace nearglow {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "io/stage.h"
-#include "io/text_index.h"
+#include "io/text/index.h"
 
 namespace nearglow {
 

@@ -1,4 +1,4 @@
-#include "io/text_index.h"
+#include "io/text/index.h"
 
 #include <fmt/core.h>
 

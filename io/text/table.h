@@ -5,7 +5,7 @@
 
 #include "core/buffer.h"
 #include "core/table.h"
-#include "io/text_index.h"
+#include "io/text/index.h"
 
 namespace nearglow {
 

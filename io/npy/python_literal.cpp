@@ -1,4 +1,4 @@
-#include "io/python_literal.h"
+#include "io/npy/python_literal.h"
 
 #include <fmt/core.h>
 

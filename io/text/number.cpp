@@ -1,4 +1,4 @@
-#include "io/text_number.h"
+#include "io/text/number.h"
 
 #include <fast_float/fast_float.h>
 

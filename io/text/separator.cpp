@@ -1,4 +1,4 @@
-#include "io/text_separator.h"
+#include "io/text/separator.h"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 #include <array>
 #include <tuple>
 
-#include "io/text_sample.h"
+#include "io/text/sample.h"
 
 namespace nearglow {
 namespace {

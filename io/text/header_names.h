@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/text_sample.h"
+#include "io/text/sample.h"
 
 /// Turns a line of text into columns' names, and lines them up with the records of a sample.
 namespace nearglow {

@@ -1,4 +1,4 @@
-#include "io/text_decimal.h"
+#include "io/text/decimal.h"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 #include <mutex>
 
 #include "io/encoding.h"
-#include "io/text_number.h"
+#include "io/text/number.h"
 
 namespace nearglow {
 namespace {

@@ -1,10 +1,10 @@
-#include "io/text_cursor.h"
+#include "io/text/cursor.h"
 
 #include <algorithm>
 
 #include "io/encoding.h"
 #include "io/limits.h"
-#include "io/text_number.h"
+#include "io/text/number.h"
 
 namespace nearglow {
 

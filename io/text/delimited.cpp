@@ -12,11 +12,11 @@
 #include "io/encoding.h"
 #include "io/formats.h"
 #include "io/limits.h"
-#include "io/text_decimal.h"
-#include "io/text_header.h"
-#include "io/text_number.h"
-#include "io/text_separator.h"
-#include "io/text_table.h"
+#include "io/text/decimal.h"
+#include "io/text/header.h"
+#include "io/text/number.h"
+#include "io/text/separator.h"
+#include "io/text/table.h"
 
 namespace nearglow {
 namespace {

@@ -1,11 +1,11 @@
-#include "io/text_sample.h"
+#include "io/text/sample.h"
 
 #include <algorithm>
 #include <functional>
 #include <map>
 
 #include "io/limits.h"
-#include "io/text_number.h"
+#include "io/text/number.h"
 
 namespace nearglow {
 namespace {

@@ -13,7 +13,7 @@
 #include "io/encoding.h"
 #include "io/formats.h"
 #include "io/limits.h"
-#include "io/python_literal.h"
+#include "io/npy/python_literal.h"
 
 namespace nearglow {
 namespace {

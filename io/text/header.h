@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/text_sample.h"
+#include "io/text/sample.h"
 
 namespace nearglow {
 

@@ -1,4 +1,4 @@
-#include "io/text_table.h"
+#include "io/text/table.h"
 
 #include <fast_float/fast_float.h>
 
@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "io/column_names.h"
-#include "io/text_number.h"
+#include "io/text/number.h"
 
 namespace nearglow {
 namespace {

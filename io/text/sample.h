@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/text_cursor.h"
+#include "io/text/cursor.h"
 
 namespace nearglow {
 

@@ -1,4 +1,4 @@
-#include "io/text_header.h"
+#include "io/text/header.h"
 
 #include <fmt/core.h>
 
@@ -8,8 +8,8 @@
 #include <tuple>
 
 #include "io/column_names.h"
-#include "io/header_names.h"
-#include "io/text_number.h"
+#include "io/text/header_names.h"
+#include "io/text/number.h"
 
 namespace nearglow {
 namespace {
