@@ -211,8 +211,9 @@ std::vector<NamedAxes> named_axes(const std::vector<std::string>& names) {
 
 bool names_an_identifier(std::string_view name) {
   const Words words = words_of(name);
-  return name == "#" || (!words.empty() && (place_in(identifier_words, words.back()) ||
-                                            words.front() == "id" || words.front() == "unnamed"));
+  return name == "#" ||
+         (!words.empty() && (place_in(identifier_words, words.back()) || words.front() == "id" ||
+                             words.front() == "index" || words.front() == "unnamed"));
 }
 
 }  // namespace nearglow

@@ -82,11 +82,17 @@ double scaled(double number, const Scaling& scaling) {
   return number * scaling.scale + scaling.offset;
 }
 
+std::uint64_t load_bits(const char* address, BitField bits) {
+  return static_cast<unsigned char>(*address) >> bits.lowest & ((1U << bits.count) - 1);
+}
+
 Cell load_cell(const char* address, const BinaryColumn& column) {
   if (is_text(column.type)) return load_text(address, column.type);
+  if (column.bits) return load_bits(address, *column.bits);
   Cell cell;
   with_number_type(column.type, [&]<class Stored>(Stored) {
     const auto number = load<Stored>(address, column.type.order);
+    if (static_cast<double>(number) == column.no_data) return;
     cell = column.scaling ? Cell(scaled(static_cast<double>(number), *column.scaling)) : Cell(number);
   });
   return cell;
@@ -94,21 +100,27 @@ Cell load_cell(const char* address, const BinaryColumn& column) {
 
 /// Writes a column's numbers, from the one at `address` on, to every `step`th place of `out`.
 void load_numbers(const char* address, const BinaryColumn& column, std::span<double> out, std::size_t step) {
-  const auto fill = [&, stride_bytes = column.stride_bytes](const auto& number_at) {
+  const auto fill = [&, stride_bytes = column.stride_bytes](const auto number_in) {
     for (std::size_t row = 0; row * step < out.size(); ++row) {
-      out[row * step] = number_at(address + row * stride_bytes);
+      out[row * step] = number_in(address + row * stride_bytes);
     }
   };
   if (is_text(column.type)) {
-    fill(
+    return fill(
         [&](const char* at) { return parse_number(load_text(at, column.type), '.').value_or(not_a_number); });
   }
-  with_number_type(column.type, [&, order = column.type.order]<class Stored>(Stored) {
-    fill([order](const char* at) { return static_cast<double>(load<Stored>(at, order)); });
-  });
-  for (std::size_t i = 0; column.scaling && i < out.size(); i += step) {
-    out[i] = scaled(out[i], *column.scaling);
+  if (column.bits) {
+    return fill([bits = *column.bits](const char* at) { return static_cast<double>(load_bits(at, bits)); });
   }
+  with_number_type(column.type, [&, order = column.type.order]<class Stored>(Stored) {
+    const auto stored = [order](const char* at) { return static_cast<double>(load<Stored>(at, order)); };
+    if (!column.scaling && !column.no_data) return fill(stored);
+    fill([stored, scaling = column.scaling.value_or(Scaling{}),
+          no_data = column.no_data.value_or(not_a_number)](const char* at) {
+      const double number = stored(at);
+      return number == no_data ? not_a_number : scaled(number, scaling);
+    });
+  });
 }
 
 bool fits(const BinaryColumn& column, Row rows, std::size_t file_bytes) {
@@ -123,6 +135,17 @@ bool fits(const BinaryColumn& column, Row rows, std::size_t file_bytes) {
 
 bool BinaryType::is_readable() const {
   return is_text(*this) || with_number_type(*this, [](auto) {});
+}
+
+double number_at(const char* address, const BinaryType& type) {
+  double number = not_a_number;
+  with_number_type(
+      type, [&]<class Stored>(Stored) { number = static_cast<double>(load<Stored>(address, type.order)); });
+  return number;
+}
+
+Cell cell_at(const char* address, const BinaryType& type) {
+  return load_cell(address, {.type = type});
 }
 
 BinaryTable::BinaryTable(Buffer<char> bytes, std::vector<BinaryColumn> columns, Row rows)

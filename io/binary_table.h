@@ -28,6 +28,12 @@ struct Scaling {
   double offset = 0;
 };
 
+/// Some bits of a one-byte unsigned integer.
+struct BitField {
+  int lowest = 0;
+  int count = 1;
+};
+
 /// Values of one size at equal steps through a file, at any alignment.
 struct BinaryColumn {
   std::string name;  ///< May be empty or repeated.
@@ -35,7 +41,15 @@ struct BinaryColumn {
   std::size_t offset_bytes = 0;  ///< Of row 0, from the start of the file.
   std::size_t stride_bytes = 0;
   std::optional<Scaling> scaling;
+  std::optional<BitField> bits;
+  std::optional<double> no_data;  ///< The stored number, before scaling, that stands for a missing value.
 };
+
+/// The number stored at `address`. `type` must be a readable type of number.
+double number_at(const char* address, const BinaryType& type);
+
+/// The value stored at `address`. `type` must be readable.
+Cell cell_at(const char* address, const BinaryType& type);
 
 /// The table of any format with values of fixed size, whether it stores them by row or by column.
 class BinaryTable final : public Table {

@@ -25,6 +25,14 @@ std::vector<std::string> distinct_names(std::vector<std::string> names) {
   return names;
 }
 
+std::string item_name(std::string_view name, std::size_t item) {
+  // Every item repeats the name, so a long one is cut.
+  constexpr std::size_t longest_bytes = 256;
+  const std::string stem =
+      name.size() > longest_bytes ? printable(name.substr(0, longest_bytes)) : std::string(name);
+  return stem + '[' + std::to_string(item) + ']';
+}
+
 bool is_nameless(std::string_view name, std::size_t column) {
   const std::string number = std::to_string(column);
   return name == number || name == number + "_2";

@@ -10,6 +10,9 @@ namespace nearglow {
 /// and so on. A name that the file gives once never changes.
 std::vector<std::string> distinct_names(std::vector<std::string> names);
 
+/// The name of one item of an array or list: "normal[2]".
+std::string item_name(std::string_view name, std::size_t item);
+
 /// Whether `distinct_names` gives this name to a nameless `column`.
 bool is_nameless(std::string_view name, std::size_t column);
 

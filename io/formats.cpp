@@ -6,6 +6,8 @@
 
 #include "core/error.h"
 #include "io/encoding.h"
+#include "io/pcd/header.h"
+#include "io/ply/header.h"
 
 namespace nearglow {
 namespace {
@@ -29,17 +31,27 @@ constexpr Signature packed(std::string_view start, std::string_view kind) {
   return {.start = start, .kind = kind, .advice = "Unpack it first"};
 }
 
+constexpr Signature arrow_format(std::string_view start, std::string_view kind, Reader* reader) {
+  return {start, kind, reader, "Install Apache Arrow (libparquet from conda-forge) and build nearglow again",
+          true};
+}
+
+#if NEARGLOW_HAS_ARROW
+constexpr Reader* parquet_reader = read_parquet;
+constexpr Reader* feather_reader = read_feather;
+#else
+constexpr Reader* parquet_reader = nullptr;
+constexpr Reader* feather_reader = nullptr;
+#endif
+
 constexpr std::array signatures{
     Signature{"\x93NUMPY", "an NPY file", read_npy},
-    Signature{"ply\n", "a PLY file"},
-    Signature{"ply\r", "a PLY file"},
-    Signature{"# .PCD", "a PCD file"},
-    Signature{"VERSION .7", "a PCD file"},
-    Signature{"VERSION 0.7", "a PCD file"},
-    binary("LASF", "a LAS or LAZ file"),
-    binary("PAR1", "a Parquet file"),
-    binary("FEA1", "a Feather file"),
-    Signature{"ARROW1\0"sv, "a Feather file"},
+    Signature{.start = "LASF", .kind = "a LAS file", .reader = read_las, .only_if_binary = true},
+    arrow_format("PAR1", "a Parquet file", parquet_reader),
+    arrow_format("FEA1", "a Feather file", feather_reader),
+    arrow_format("ARROW1\0"sv, "a Feather file", feather_reader),
+    arrow_format("\xFF\xFF\xFF\xFF", "an Arrow stream", feather_reader),
+    binary("PARE", "an encrypted Parquet file"),
     Signature{"\x89HDF", "an HDF5 file"},
     Signature{"ASTM-E57", "an E57 file"},
     Signature{"SQLite format 3", "an SQLite database"},
@@ -71,11 +83,13 @@ constexpr std::array signatures{
 
 Reader& reader_for(std::string_view head) {
   if (head.empty()) throw Error("it is empty");
+  if (starts_like_ply(head)) return read_ply;
+  if (starts_like_pcd(head)) return read_pcd;
   const bool is_binary = !looks_like_text(head);
   for (const Signature& signature : signatures) {
     if (!head.starts_with(signature.start) || (signature.only_if_binary && !is_binary)) continue;
     if (signature.reader != nullptr) return *signature.reader;
-    throw Error(fmt::format("it seems to be {}, a format that nearglow does not read. {}", signature.kind,
+    throw Error(fmt::format("it seems to be {}, which this nearglow does not read. {}", signature.kind,
                             signature.advice));
   }
   if (is_binary) throw Error("it is binary data in no format that nearglow knows");
@@ -83,7 +97,10 @@ Reader& reader_for(std::string_view head) {
 }
 
 std::vector<std::string> readable_formats() {
-  return {"CSV", "TSV", "TXT", "XYZ", "PTS", "ASC", "NPY"};
+  std::vector<std::string> names{"CSV", "TSV", "TXT", "XYZ", "PTS", "ASC", "NPY", "PLY", "PCD", "LAS"};
+  if constexpr (NEARGLOW_HAS_LAZ) names.insert(names.end(), {"LAZ", "COPC"});
+  if constexpr (NEARGLOW_HAS_ARROW) names.insert(names.end(), {"Parquet", "Feather"});
+  return names;
 }
 
 }  // namespace nearglow

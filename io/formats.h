@@ -13,7 +13,14 @@ namespace nearglow {
 using Reader = Contents(Buffer<char> bytes, const LoadOptions& options, const Stage& stage);
 
 Reader read_delimited;
+Reader read_las;
 Reader read_npy;
+Reader read_pcd;
+Reader read_ply;
+
+/// These two are defined only in a build with Apache Arrow.
+Reader read_feather;
+Reader read_parquet;
 
 /// The reader for a file that starts with `head`. If there is none, the Error says what the file seems to be.
 Reader& reader_for(std::string_view head);

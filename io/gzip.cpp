@@ -70,10 +70,10 @@ class GzipStream final : public ByteStream {
     inside_member_ = status != Z_STREAM_END;
     const std::size_t count = out.size() - zlib_.avail_out;
     unpacked_bytes_ += count;
-    if (unpacked_bytes_ > std::max(unpacking_allowance_bytes, packed_bytes_ * max_unpacking_ratio)) {
+    if (unpacked_bytes_ > std::max(unpacking_allowance_bytes, packed_bytes_ * max_gzip_ratio)) {
       throw Error(
           fmt::format("it unpacks to over {} and over {} times its size. If that is right, unpack it first",
-                      format_bytes(unpacking_allowance_bytes), max_unpacking_ratio));
+                      format_bytes(unpacking_allowance_bytes), max_gzip_ratio));
     }
     return count;
   }

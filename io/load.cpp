@@ -10,6 +10,7 @@
 #include "io/encoding.h"
 #include "io/formats.h"
 #include "io/gzip.h"
+#include "io/take_colors.h"
 #include "io/take_positions.h"
 
 namespace nearglow {
@@ -24,9 +25,9 @@ std::string describe_gap(const Contents& contents, std::span<const std::size_t> 
 
   const std::vector<Cell> record = contents.table->record(row);
   const auto* text = std::get_if<std::string>(&record[column]);
-  const std::string value = text == nullptr ? fmt::format("{}", *gap)
-                            : text->empty() ? "empty"
-                                            : excerpt(*text);
+  const bool is_empty =
+      text != nullptr ? text->empty() : std::holds_alternative<std::monostate>(record[column]);
+  const std::string value = is_empty ? "empty" : text != nullptr ? excerpt(*text) : fmt::format("{}", *gap);
   const std::string place =
       contents.line_of ? fmt::format("on line {}", contents.line_of(row)) : fmt::format("row {}", row);
   return fmt::format("{}, where {} is {}", place, excerpt(contents.table->names()[column]), value);
@@ -43,7 +44,7 @@ Axes choose_axes(const Table& table, const LoadOptions& options) {
 Dataset load(std::unique_ptr<ByteStream> source, const LoadOptions& options, const Stage& stage) {
   const std::unique_ptr<ByteStream> stream = unpacked(std::move(source));
   Reader& read = reader_for(stream->head());
-  Contents contents = read(stream->read_all(stage.part(0, 0.3)), options, stage.part(0.3, 0.5));
+  Contents contents = read(stream->read_all(stage.part(0, 0.2)), options, stage.part(0.2, 0.7));
   const Table& table = *contents.table;
   if (table.rows() == 0) throw Error("it has no rows, so no points");
 
@@ -53,7 +54,7 @@ Dataset load(std::unique_ptr<ByteStream> source, const LoadOptions& options, con
     if (auto note = contents.column_notes.extract(column)) contents.notes.push_back(note.mapped());
   }
 
-  TablePositions taken = take_positions(table, axes.columns, stage.part(0.5, 1));
+  TablePositions taken = take_positions(table, axes.columns, stage.part(0.7, 0.9));
   if (taken.first_without_position) {
     const std::string gap = describe_gap(contents, axes.columns, *taken.first_without_position);
     if (taken.bounds.points == 0) {
@@ -67,11 +68,14 @@ Dataset load(std::unique_ptr<ByteStream> source, const LoadOptions& options, con
                                  ? "1 row has no position; it is " + gap
                                  : counted(missing, "row") + " have no position; the first is " + gap);
   }
+  Buffer<Paint> colors = take_colors(table, axes.columns, stage.part(0.9, 1));
+  stage.report(1);
   return {.format = contents.format,
           .table = contents.table,
           .axes = axes.columns,
           .points = std::move(taken.points),
           .bounds = taken.bounds,
+          .colors = std::move(colors),
           .notes = std::move(contents.notes)};
 }
 

@@ -15,6 +15,9 @@ class Stage {
   /// Throws Cancelled if the job was cancelled.
   void report(double fraction) const { progress_->report(start_ + fraction * length_); }
 
+  /// Throws Cancelled likewise and repeats the last report, for work that leaves the counting to others.
+  void check() const { progress_->report(progress_->fraction()); }
+
   Stage part(double from, double to) const {
     Stage stage = *this;
     stage.start_ = start_ + from * length_;

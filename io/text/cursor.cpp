@@ -36,7 +36,7 @@ std::uint64_t line_number(std::string_view text, std::size_t offset) {
 }
 
 void TextCursor::skip_line() {
-  at_ = std::find_if(at_, end_, is_line_end);
+  at_ = std::find_if(approach('\n'), end_, is_line_end);
   skip_line_end();
 }
 

@@ -56,8 +56,14 @@ class TextCursor {
   /// From the start of a line, passes blank lines and comments. False if no record starts before `limit`.
   bool find_record(std::size_t limit = std::string_view::npos) {
     while (at_ != end_ && offset() < limit) {
-      if (starts_plainly() || !is_aside()) return true;
-      skip_line();
+      if (starts_plainly()) return true;
+      if (is_line_end(*at_)) {
+        skip_line_end();
+      } else if (is_aside()) {
+        skip_line();
+      } else {
+        return true;
+      }
     }
     return false;
   }
@@ -139,8 +145,8 @@ class TextCursor {
     return first > ' ' && !may_be_mark && first != dialect_->header_line[0] && !dialect_->count_lines;
   }
 
-  /// Tests eight bytes at a time for the separator or a control character.
-  const char* find_cell_end() const {
+  /// Passes eight bytes at a time, at most up to the first `mark` or control character.
+  const char* approach(char mark) const {
     constexpr std::uint64_t ones = 0x0101010101010101;
     const auto bytes_below = [](std::uint64_t word, std::uint64_t bound) {
       return (word - ones * bound) & ~word & ones << 7;
@@ -149,13 +155,18 @@ class TextCursor {
     while (std::endian::native == std::endian::little && end_ - at >= 8) {
       std::uint64_t word = 0;
       std::memcpy(&word, at, sizeof word);
-      const std::uint64_t separators = bytes_below(word ^ ones * static_cast<unsigned char>(separator_), 1);
-      if (const std::uint64_t found = separators | bytes_below(word, '\r' + 1); found != 0) {
+      const std::uint64_t marks = bytes_below(word ^ ones * static_cast<unsigned char>(mark), 1);
+      if (const std::uint64_t found = marks | bytes_below(word, '\r' + 1); found != 0) {
         at += std::countr_zero(found) / 8;
         break;
       }
       at += sizeof word;
     }
+    return at;
+  }
+
+  const char* find_cell_end() const {
+    const char* at = approach(separator_);
     while (at != end_ && !ends_cell(*at)) {
       ++at;
     }

@@ -38,25 +38,28 @@ double take_number(TextCursor& cursor, const TextColumn& column, char separator)
 
 TextTable::TextTable(Buffer<char> bytes, TextIndex index, std::vector<TextColumn> columns)
     : bytes_(std::move(bytes)), index_(std::move(index)), columns_(std::move(columns)) {
-  for (const TextColumn& column : columns_) {
-    names_.push_back(column.name);
+  for (std::size_t cell = 0; cell < columns_.size(); ++cell) {
+    if (columns_[cell].is_padding) continue;
+    cell_of_.push_back(cell);
+    names_.push_back(columns_[cell].name);
   }
   names_ = distinct_names(std::move(names_));
 }
 
 std::vector<Cell> TextTable::record(Row row) const {
-  std::vector<Cell> cells(columns_.size(), std::string());
-  index_.seek(row).for_each_cell([&](std::size_t column, const RawCell& cell) {
-    if (column < cells.size()) cells[column] = cell.decoded();
+  std::vector<Cell> cells(names_.size(), std::string());
+  std::size_t column = 0;
+  index_.seek(row).for_each_cell([&](std::size_t place, const RawCell& cell) {
+    if (column < cells.size() && place == cell_of_[column]) cells[column++] = cell.decoded();
   });
   return cells;
 }
 
 void TextTable::read_numbers(std::span<const std::size_t> columns, Row first, std::span<double> out) const {
   if (out.empty()) return;
-  std::vector<const TextColumn*> wanted(*std::max_element(columns.begin(), columns.end()) + 1);
+  std::vector<const TextColumn*> wanted(cell_of_[*std::max_element(columns.begin(), columns.end())] + 1);
   for (const std::size_t column : columns) {
-    wanted[column] = &columns_[column];
+    wanted[cell_of_[column]] = &columns_[cell_of_[column]];
   }
 
   const char separator = index_.dialect().separator;
@@ -75,7 +78,8 @@ void TextTable::read_numbers(std::span<const std::size_t> columns, Row first, st
     }
     if (has_more) cursor.skip_cells();
     for (const std::size_t column : columns) {
-      *next++ = column < cells ? numbers[column] : not_a_number;
+      const std::size_t cell = cell_of_[column];
+      *next++ = cell < cells ? numbers[cell] : not_a_number;
     }
   }
 }

@@ -13,6 +13,7 @@ struct TextColumn {
   std::string name;  ///< May be empty or repeated.
   char decimal = '.';
   bool takes_either_mark = false;  ///< A cell that is a number only with the other mark is read with that.
+  bool is_padding = false;         ///< The table leaves the column out.
 };
 
 /// The table of any format whose records are lines of text.
@@ -31,7 +32,8 @@ class TextTable final : public Table {
  private:
   Buffer<char> bytes_;
   TextIndex index_;
-  std::vector<TextColumn> columns_;
+  std::vector<TextColumn> columns_;   ///< One for each cell of a record, padding included.
+  std::vector<std::size_t> cell_of_;  ///< For each column of the table, its place in `columns_`.
   std::vector<std::string> names_;
 };
 

@@ -1,4 +1,16 @@
+find_package(liblzf REQUIRED)
 find_package(ZLIB REQUIRED)
 
-nearglow_tests(io axes_test.cpp binary_test.cpp load_test.cpp text_records_test.cpp text_spelling_test.cpp)
-target_link_libraries(io_tests PRIVATE nearglow_io ZLIB::ZLIB)
+nearglow_library(file_builders builders.cpp)
+target_link_libraries(nearglow_file_builders PUBLIC nearglow_io PRIVATE liblzf::liblzf ZLIB::ZLIB)
+if(NEARGLOW_HAS_LAZ)
+  target_sources(nearglow_file_builders PRIVATE laz_builder.cpp)
+  target_link_libraries(nearglow_file_builders PRIVATE nearglow_laszip)
+endif()
+
+nearglow_tests(io arrow_test.cpp axes_test.cpp binary_test.cpp colors_test.cpp las_test.cpp laz_test.cpp
+                  load_test.cpp pcd_test.cpp ply_test.cpp text_records_test.cpp text_spelling_test.cpp)
+target_link_libraries(io_tests PRIVATE nearglow_file_builders)
+if(NEARGLOW_HAS_ARROW)
+  target_link_libraries(io_tests PRIVATE nearglow_arrow)
+endif()

@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cmath>
 
 #include "io/binary_table.h"
@@ -10,26 +9,6 @@ namespace nearglow {
 namespace {
 
 using namespace std::string_literals;
-
-template <class Number>
-std::string packed(std::initializer_list<Number> numbers, std::endian order = std::endian::little) {
-  std::string bytes;
-  for (const Number& number : numbers) {
-    bytes.append(reinterpret_cast<const char*>(&number), sizeof number);
-    if (order != std::endian::native) std::reverse(bytes.end() - sizeof number, bytes.end());
-  }
-  return bytes;
-}
-
-/// The header has no padding, so the data starts at any alignment.
-std::string npy(const std::string& type, const std::string& shape, const std::string& data,
-                bool by_column = false, char version = 1) {
-  const std::string header = fmt::format("{{'descr': {}, 'fortran_order': {}, 'shape': {}, }}\n", type,
-                                         by_column ? "True" : "False", shape);
-  const std::string length =
-      packed({static_cast<std::uint32_t>(header.size())}).substr(0, version == 1 ? 2 : 4);
-  return "\x93NUMPY"s + version + '\0' + length + header + data;
-}
 
 template <class Number>
 void expect_type(char kind, Number a, Number b) {
@@ -110,10 +89,7 @@ TEST(Npy, HugeCountsAreRefusedBeforeAllocating) {
 }
 
 TEST(Npy, AFileCutAnywhereIsRefused) {
-  const std::string file = npy("'<f4'", "(2, 2)", packed<float>({1, 2, 3, 4}));
-  for (std::size_t size = 0; size < file.size(); ++size) {
-    EXPECT_THAT(refusal_of(file.substr(0, size)), StartsWith("sample: ")) << size;
-  }
+  expect_every_cut_refused(npy("'<f4'", "(2, 2)", packed<float>({1, 2, 3, 4})));
 }
 
 BinaryTable scaled_table(Row rows) {

@@ -1,5 +1,3 @@
-#include <zlib.h>
-
 #include <cstdio>
 #include <filesystem>
 #include <random>
@@ -13,20 +11,6 @@ namespace nearglow {
 namespace {
 
 using namespace std::string_literals;
-
-std::string gzip(std::string text) {
-  z_stream zlib{};
-  deflateInit2(&zlib, Z_DEFAULT_COMPRESSION, Z_DEFLATED, MAX_WBITS + 16, MAX_MEM_LEVEL, Z_DEFAULT_STRATEGY);
-  std::string bytes(deflateBound(&zlib, text.size()), '\0');
-  zlib.next_in = reinterpret_cast<Bytef*>(text.data());
-  zlib.avail_in = static_cast<uInt>(text.size());
-  zlib.next_out = reinterpret_cast<Bytef*>(bytes.data());
-  zlib.avail_out = static_cast<uInt>(bytes.size());
-  deflate(&zlib, Z_FINISH);
-  bytes.resize(zlib.total_out);
-  deflateEnd(&zlib);
-  return bytes;
-}
 
 Dataset load_file(const std::string& path) {
   Progress progress;
@@ -96,10 +80,34 @@ TEST(Load, OtherFormatsAreRefusedAsWhatTheySeemToBe) {
   EXPECT_THAT(refusal_of("\x89PNG\r\n"), StartsWith("sample: it seems to be a PNG picture"));
   EXPECT_THAT(refusal_of("PK\3\4"), HasSubstr(".xlsx"));
   EXPECT_THAT(refusal_of("\x89HDF\r\n"), HasSubstr("HDF5"));
-  EXPECT_THAT(refusal_of("ply\nformat ascii 1.0\n"), HasSubstr("PLY"));
-  EXPECT_THAT(refusal_of("PAR1" + binary), HasSubstr("Parquet"));
   EXPECT_THAT(refusal_of(binary), HasSubstr("binary"));
   EXPECT_EQ(rows_of("PAR1,PAR2\n1,2\n"), (Rows{{1, 2}}));
+}
+
+TEST(Load, TextThatStartsLikeAnotherFormatIsText) {
+  EXPECT_EQ(rows_of("ply x y\n7 1 2\n"), (Rows{{1, 2}}));
+  EXPECT_EQ(rows_of("fields x y\n7 1 2\n"), (Rows{{1, 2}}));
+  EXPECT_EQ(rows_of("LASF,x,y\n7,1,2\n"), (Rows{{1, 2}}));
+}
+
+TEST(Load, OptionalFormatsAreListedOnlyIfTheyAreBuilt) {
+  const std::vector<std::string> names = readable_formats();
+  EXPECT_THAT(names, testing::IsSupersetOf({"CSV", "NPY", "PLY", "PCD", "LAS"}));
+  EXPECT_EQ(std::count(names.begin(), names.end(), "LAZ"), NEARGLOW_HAS_LAZ);
+  EXPECT_EQ(std::count(names.begin(), names.end(), "Parquet"), NEARGLOW_HAS_ARROW);
+}
+
+TEST(Load, WithoutLaszipALazFileSaysWhatToInstall) {
+  if (NEARGLOW_HAS_LAZ) GTEST_SKIP() << "this build has LASzip";
+  EXPECT_THAT(refusal_of(las({.format = 0x80, .points = {std::string(20, 'a')}})),
+              HasSubstr("Install LASzip"));
+}
+
+TEST(Load, WithoutArrowItsFilesSayWhatToInstall) {
+  if (NEARGLOW_HAS_ARROW) GTEST_SKIP() << "this build has Apache Arrow";
+  EXPECT_THAT(refusal_of("PAR1\1\2\3\4\5\6"), AllOf(HasSubstr("Parquet"), HasSubstr("Install Apache Arrow")));
+  EXPECT_THAT(refusal_of("ARROW1\0\0\1\2\3\4"s),
+              AllOf(HasSubstr("Feather"), HasSubstr("Install Apache Arrow")));
 }
 
 TEST(Load, AFileWithoutPointsIsRefusedWithTheCause) {

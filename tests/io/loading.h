@@ -2,11 +2,13 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "io/load.h"
+#include "tests/io/builders.h"
 
 namespace nearglow {
 
@@ -44,6 +46,16 @@ inline std::string text_at(const Dataset& dataset, Row row, std::size_t column) 
   return std::get<std::string>(dataset.table->record(row).at(column));
 }
 
+inline Cell cell_named(const Dataset& dataset, Row row, const std::string& name) {
+  const std::vector<std::string>& names = dataset.table->names();
+  return dataset.table->record(row).at(std::find(names.begin(), names.end(), name) - names.begin());
+}
+
+inline std::vector<Paint> colors_of(std::string_view bytes) {
+  const Dataset dataset = load(bytes);
+  return {dataset.colors.span().begin(), dataset.colors.span().end()};
+}
+
 /// All notes, each on a line.
 inline std::string notes_of(std::string_view bytes, const LoadOptions& options = {}) {
   std::string notes;
@@ -66,6 +78,24 @@ std::string error_of(const Action& action) {
 
 inline std::string refusal_of(std::string_view bytes, const LoadOptions& options = {}) {
   return error_of([&] { load(bytes, options); });
+}
+
+inline void expect_every_cut_refused(std::string_view file) {
+  for (std::size_t size = 0; size < file.size(); ++size) {
+    EXPECT_THAT(refusal_of(file.substr(0, size)), StartsWith("sample: ")) << size;
+  }
+}
+
+/// Overwrites each run of bytes in turn. The load must then give points or one line that names the file.
+inline void expect_damage_survived(const std::string& file, std::size_t step_bytes) {
+  for (std::size_t at = 0; at < file.size(); at += step_bytes) {
+    for (const char fill : {'\0', '\x7F', '\xFF'}) {
+      const std::string damaged = std::string(file).replace(at, 4, 4, fill);
+      const std::string message = error_of([&] { load(damaged).table->record(0); });
+      ASSERT_TRUE(message == "(no error)" || message.starts_with("sample: ")) << message;
+      ASSERT_EQ(message.find('\n'), std::string::npos) << message;
+    }
+  }
 }
 
 inline std::string repeat(std::string_view text, std::size_t times) {

@@ -1,0 +1,136 @@
+#include "io/arrow/cells.h"
+
+#include <arrow/array.h>
+#include <arrow/scalar.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "io/binary_table.h"
+#include "io/encoding.h"
+#include "io/text/number.h"
+
+namespace nearglow {
+namespace {
+
+using Kind = BinaryType::Kind;
+
+/// Empty unless the values are numbers or ticks of one size.
+std::optional<BinaryType> stored_type_of(const arrow::DataType& type) {
+  const auto of_kind = [&](Kind kind) {
+    return BinaryType{kind, static_cast<std::size_t>(type.byte_width()), std::endian::native};
+  };
+  const arrow::Type::type id = type.id();
+  if (arrow::is_floating(id)) return of_kind(Kind::floating);
+  if (arrow::is_unsigned_integer(id)) return of_kind(Kind::unsigned_integer);
+  if (arrow::is_signed_integer(id) || arrow::is_temporal(id) || id == arrow::Type::DURATION) {
+    return of_kind(Kind::signed_integer);
+  }
+  return std::nullopt;
+}
+
+const char* first_value(const arrow::Array& array, const BinaryType& type) {
+  return array.data()->GetValues<char>(1, array.offset() * static_cast<std::int64_t>(type.size_bytes));
+}
+
+bool holds_text(const arrow::Array& array) {
+  return arrow::is_string(array.type_id()) || array.type_id() == arrow::Type::STRING_VIEW;
+}
+
+std::string in_hex(std::string_view bytes) {
+  std::string text;
+  for (const char byte : bytes) {
+    text += fmt::format("{:02x}", static_cast<unsigned char>(byte));
+  }
+  return text;
+}
+
+/// As Arrow prints it, on one line.
+std::string printed(const arrow::Array& array, std::int64_t index) {
+  const arrow::Result<std::shared_ptr<arrow::Scalar>> scalar = array.GetScalar(index);
+  if (!scalar.ok()) return "";
+  const auto* list = dynamic_cast<const arrow::BaseListScalar*>(scalar->get());
+  const std::string lines = list != nullptr ? list->value->ToString() : (*scalar)->ToString();
+  std::string text;
+  bool in_indent = false;
+  for (const char c : lines) {
+    in_indent = c == '\n' || (in_indent && c == ' ');
+    if (c == '\n' && text.ends_with(',')) text += ' ';
+    if (!in_indent) text += c;
+  }
+  return to_utf8(text);
+}
+
+/// For the types that are not stored as numbers.
+double converted_number(const arrow::Array& array, std::int64_t index) {
+  const auto parsed = [](std::string_view text) { return parse_number(text, '.').value_or(not_a_number); };
+  switch (array.type_id()) {
+    case arrow::Type::BOOL:
+      return static_cast<const arrow::BooleanArray&>(array).Value(index) ? 1 : 0;
+    case arrow::Type::DECIMAL32:
+      return parsed(static_cast<const arrow::Decimal32Array&>(array).FormatValue(index));
+    case arrow::Type::DECIMAL64:
+      return parsed(static_cast<const arrow::Decimal64Array&>(array).FormatValue(index));
+    case arrow::Type::DECIMAL128:
+      return parsed(static_cast<const arrow::Decimal128Array&>(array).FormatValue(index));
+    case arrow::Type::DECIMAL256:
+      return parsed(static_cast<const arrow::Decimal256Array&>(array).FormatValue(index));
+    default:
+      return parsed(bytes_at(array, index).value_or(""));
+  }
+}
+
+}  // namespace
+
+Cell cell_at(const arrow::Array& array, std::int64_t index) {
+  if (arrow::is_numeric(array.type_id())) {
+    const BinaryType type = stored_type_of(*array.type()).value();
+    return cell_at(first_value(array, type) + index * type.size_bytes, type);
+  }
+  const std::optional<std::string_view> bytes = bytes_at(array, index);
+  if (!bytes) return printed(array, index);
+  // Old writers do not mark their text as such.
+  const bool is_plain =
+      std::all_of(bytes->begin(), bytes->end(), [](char c) { return c >= ' ' && c <= '~'; });
+  return holds_text(array) || is_plain ? to_utf8(*bytes) : in_hex(*bytes);
+}
+
+void numbers_at(const arrow::Array& array, std::span<const std::int64_t> indices, std::span<double> out,
+                std::size_t step) {
+  const auto fill = [&](const auto number_in) {
+    for (std::size_t i = 0; i < indices.size(); ++i) {
+      out[i * step] = indices[i] == no_index ? not_a_number : number_in(indices[i]);
+    }
+  };
+  if (array.type_id() == arrow::Type::DOUBLE) {
+    fill([values = array.data()->GetValues<double>(1)](std::int64_t index) { return values[index]; });
+  } else if (array.type_id() == arrow::Type::FLOAT) {
+    fill([values = array.data()->GetValues<float>(1)](std::int64_t index) { return double{values[index]}; });
+  } else if (const std::optional<BinaryType> type = stored_type_of(*array.type())) {
+    fill([&, values = first_value(array, *type)](std::int64_t index) {
+      return number_at(values + index * type->size_bytes, *type);
+    });
+  } else {
+    fill([&](std::int64_t index) { return converted_number(array, index); });
+  }
+}
+
+std::optional<std::string_view> bytes_at(const arrow::Array& array, std::int64_t index) {
+  switch (array.type_id()) {
+    case arrow::Type::STRING:
+    case arrow::Type::BINARY:
+      return static_cast<const arrow::BinaryArray&>(array).GetView(index);
+    case arrow::Type::LARGE_STRING:
+    case arrow::Type::LARGE_BINARY:
+      return static_cast<const arrow::LargeBinaryArray&>(array).GetView(index);
+    case arrow::Type::STRING_VIEW:
+    case arrow::Type::BINARY_VIEW:
+      return static_cast<const arrow::BinaryViewArray&>(array).GetView(index);
+    case arrow::Type::FIXED_SIZE_BINARY:
+      return static_cast<const arrow::FixedSizeBinaryArray&>(array).GetView(index);
+    default:
+      return std::nullopt;
+  }
+}
+
+}  // namespace nearglow

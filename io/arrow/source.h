@@ -1,0 +1,39 @@
+#pragma once
+
+#include <arrow/memory_pool.h>
+#include <arrow/result.h>
+#include <arrow/type_fwd.h>
+
+#include <memory>
+
+#include "core/buffer.h"
+
+/// What the Parquet and Feather readers need to hand a file to Arrow safely.
+namespace nearglow {
+
+/// Arrow's arrays may point into the file's bytes, and then keep them alive.
+std::shared_ptr<arrow::Buffer> arrow_buffer(Buffer<char> bytes);
+
+/// Memory for one file's arrays, which must not outlive it. A false size in the file cannot take more than
+/// the limit on unpacking, or than is free.
+class ArrowMemory {
+ public:
+  explicit ArrowMemory(std::uint64_t file_bytes);
+
+  arrow::MemoryPool* pool() { return &capped_; }
+
+ private:
+  arrow::ProxyMemoryPool counted_;
+  arrow::CappedMemoryPool capped_;
+};
+
+/// Throws an Error, or OutOfMemory, if `status` is a failure. `place` is such as "its footer".
+void require_ok(const arrow::Status& status, std::string_view place);
+
+template <class Value>
+Value value_of(arrow::Result<Value> result, std::string_view place) {
+  require_ok(result.status(), place);
+  return std::move(result).ValueUnsafe();
+}
+
+}  // namespace nearglow

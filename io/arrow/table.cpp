@@ -1,0 +1,101 @@
+#include "io/arrow/table.h"
+
+#include <arrow/array.h>
+#include <arrow/table.h>
+
+#include <algorithm>
+
+#include "io/arrow/cells.h"
+#include "io/arrow/leaves.h"
+#include "io/arrow/wkb.h"
+#include "io/column_names.h"
+#include "io/text/number.h"
+
+namespace nearglow {
+namespace {
+
+std::optional<double> coordinate_at(const arrow::Array& array, std::int64_t index, std::size_t axis) {
+  if (index == no_index) return std::nullopt;
+  const std::optional<WkbPoint> point = parse_wkb_point(bytes_at(array, index).value_or(""));
+  return point && axis < point->dimensions ? std::optional(point->coordinates[axis]) : std::nullopt;
+}
+
+Cell cell_of(const Leaf& leaf, const arrow::Array& array, std::int64_t index) {
+  if (!leaf.wkb_axis) return index == no_index ? Cell() : cell_at(array, index);
+  const std::optional<double> coordinate = coordinate_at(array, index, *leaf.wkb_axis);
+  return coordinate ? Cell(*coordinate) : Cell();
+}
+
+void write_numbers(const Leaf& leaf, const Selection& values, std::span<double> out, std::size_t step) {
+  if (!leaf.wkb_axis) return numbers_at(*values.array, values.indices, out, step);
+  for (std::size_t i = 0; i < values.indices.size(); ++i) {
+    out[i * step] = coordinate_at(*values.array, values.indices[i], *leaf.wkb_axis).value_or(not_a_number);
+  }
+}
+
+class ArrowTable final : public Table {
+ public:
+  ArrowTable(std::shared_ptr<ArrowMemory> memory, std::shared_ptr<arrow::Table> arrays)
+      : memory_(std::move(memory)), arrays_(std::move(arrays)), leaves_(leaves_of(*arrays_)) {
+    for (const Leaf& leaf : leaves_) {
+      names_.push_back(leaf.name);
+    }
+    names_ = distinct_names(std::move(names_));
+    for (const std::shared_ptr<arrow::ChunkedArray>& column : arrays_->columns()) {
+      std::vector<Row>& starts = chunk_starts_.emplace_back(1, 0);
+      for (const std::shared_ptr<arrow::Array>& chunk : column->chunks()) {
+        starts.push_back(starts.back() + chunk->length());
+      }
+    }
+  }
+
+  Row rows() const override { return arrays_->num_rows(); }
+  const std::vector<std::string>& names() const override { return names_; }
+
+  std::vector<Cell> record(Row row) const override {
+    std::vector<Cell> cells;
+    for (const Leaf& leaf : leaves_) {
+      const Selection values = values_from(leaf, row, 1);
+      cells.push_back(cell_of(leaf, *values.array, values.indices.front()));
+    }
+    return cells;
+  }
+
+  void read_numbers(std::span<const std::size_t> columns, Row first, std::span<double> out) const override {
+    const std::size_t step = columns.size();
+    for (std::size_t slot = 0; slot < step; ++slot) {
+      const Leaf& leaf = leaves_[columns[slot]];
+      for (Row done = 0; done < out.size() / step;) {
+        const Selection values = values_from(leaf, first + done, out.size() / step - done);
+        write_numbers(leaf, values, out.subspan(done * step + slot), step);
+        done += values.indices.size();
+      }
+    }
+  }
+
+ private:
+  /// At most `count` values from the row `first` on: as many as lie in the same chunk.
+  Selection values_from(const Leaf& leaf, Row first, Row count) const {
+    const std::vector<Row>& starts = chunk_starts_[leaf.column];
+    const auto end = std::upper_bound(starts.begin(), starts.end(), first);
+    const auto chunk = static_cast<int>(end - starts.begin() - 1);
+    return select_values(leaf, arrays_->column(leaf.column)->chunk(chunk),
+                         static_cast<std::int64_t>(first - starts[chunk]),
+                         static_cast<std::int64_t>(std::min(count, *end - first)));
+  }
+
+  std::shared_ptr<ArrowMemory> memory_;  ///< First, so that it is destroyed last.
+  std::shared_ptr<arrow::Table> arrays_;
+  std::vector<Leaf> leaves_;
+  std::vector<std::string> names_;
+  std::vector<std::vector<Row>> chunk_starts_;  ///< For each of Arrow's columns, and then its end.
+};
+
+}  // namespace
+
+std::shared_ptr<const Table> flat_table(std::shared_ptr<ArrowMemory> memory,
+                                        std::shared_ptr<arrow::Table> arrays) {
+  return std::make_shared<ArrowTable>(std::move(memory), std::move(arrays));
+}
+
+}  // namespace nearglow

@@ -1,0 +1,101 @@
+#include "io/color_columns.h"
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+#include <unordered_map>
+
+#include "io/column_names.h"
+
+namespace nearglow {
+namespace {
+
+using Clue = ColorColumns::Clue;
+
+/// Three names that differ only in their ends.
+struct Naming {
+  std::string_view stem;
+  std::array<std::string_view, 3> ends;
+  Clue clue = Clue::words;
+};
+
+constexpr std::array<std::string_view, 3> words{"red", "green", "blue"};
+constexpr std::array<std::string_view, 3> letters{"r", "g", "b"};
+constexpr std::array<std::string_view, 3> digits{"0", "1", "2"};
+
+constexpr auto namings = std::to_array<Naming>({
+    {"", words},
+    {"", letters, Clue::letters},
+    {"", {"rf", "gf", "bf"}},  // CloudCompare's names for colours from 0 to 1.
+    {"diffuse", words},
+    {"scalar", words},
+    {"color", words},
+    {"color", letters},
+    {"color", digits},
+    {"colors", digits},
+    {"rgb", letters},
+    {"rgb", digits},
+    {"rgba", digits},
+    {"fdc", digits, Clue::harmonics},
+});
+
+/// "Colour_R" and "color.r" both give "colorr".
+std::string bare(std::string_view name) {
+  std::string kept = folded(name);
+  std::erase_if(kept, [](char c) { return std::string_view(" _-.[]").find(c) != std::string_view::npos; });
+  if (kept.starts_with("colour")) kept.erase(4, 1);
+  return kept;
+}
+
+std::vector<ColorColumns> by_names(const std::vector<std::string>& names) {
+  std::unordered_map<std::string, std::size_t> column_of;
+  for (std::size_t column = 0; column < names.size(); ++column) {
+    column_of.emplace(bare(names[column]), column);
+  }
+  std::vector<ColorColumns> found;
+  for (const Naming& naming : namings) {
+    ColorColumns set{.clue = naming.clue};
+    for (const std::string_view end : naming.ends) {
+      const auto column = column_of.find(std::string(naming.stem).append(end));
+      if (column != column_of.end()) set.columns.push_back(column->second);
+    }
+    if (set.columns.size() == naming.ends.size()) found.push_back(set);
+  }
+  for (const char* name : {"rgb", "rgba"}) {
+    if (column_of.contains(name)) found.push_back({{column_of.at(name)}, Clue::packed});
+  }
+  return found;
+}
+
+/// After x, y and z come the colours, perhaps with an intensity or normals before them or anything after.
+std::vector<std::size_t> likely_starts(std::size_t columns) {
+  switch (columns) {
+    case 6:
+      return {3};
+    case 7:
+      return {4, 3};
+    case 9:
+      return {3, 6};
+    case 10:
+      return {4, 3, 6, 7};
+    default:
+      return {};
+  }
+}
+
+}  // namespace
+
+std::vector<ColorColumns> color_columns(const std::vector<std::string>& names,
+                                        std::span<const std::size_t> axes) {
+  for (std::size_t column = 0; column < names.size(); ++column) {
+    if (!is_nameless(names[column], column)) return by_names(names);
+  }
+  std::vector<ColorColumns> found;
+  if (*std::max_element(axes.begin(), axes.end()) > 2) return found;
+  for (const std::size_t start : likely_starts(names.size())) {
+    found.push_back({{start, start + 1, start + 2}, Clue::place});
+  }
+  return found;
+}
+
+}  // namespace nearglow

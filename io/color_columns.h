@@ -1,0 +1,27 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+namespace nearglow {
+
+/// Columns that may hold each point's colour. Their values have the last word.
+struct ColorColumns {
+  enum class Clue {
+    words,      ///< "red", "green" and "blue", or "color[0]" and on.
+    letters,    ///< "r", "g" and "b", which may as well be bands of a telescope.
+    packed,     ///< One column, "rgb" or "rgba", with the bits 0xAARRGGBB.
+    harmonics,  ///< "f_dc_0" and on: the constant term of a Gaussian splat's spherical harmonics.
+    place,      ///< No names, but the place where XYZ and PTS files have colours.
+  };
+
+  std::vector<std::size_t> columns;
+  Clue clue;
+};
+
+/// Every such set of columns, the likeliest first. Places count only if `axes` are among the first three.
+std::vector<ColorColumns> color_columns(const std::vector<std::string>& names,
+                                        std::span<const std::size_t> axes);
+
+}  // namespace nearglow

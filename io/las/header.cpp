@@ -1,0 +1,116 @@
+#include "io/las/header.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/error.h"
+#include "io/little_endian.h"
+
+namespace nearglow {
+namespace {
+
+namespace at = las_offsets;
+
+/// Adds `count` records from `offset` on. Writers miscount them, so the end of `bytes` is no fault.
+template <class Length>
+void add_records(std::string_view bytes, std::uint64_t offset, std::uint32_t count, std::size_t payload_at,
+                 std::vector<LasRecord>& records) {
+  constexpr std::size_t user_bytes = 16;
+  bytes.remove_prefix(std::min<std::uint64_t>(offset, bytes.size()));
+  for (; count > 0 && bytes.size() >= payload_at; --count) {
+    const auto length = little_endian_at<Length>(bytes, at::record_length);
+    if (length > bytes.size() - payload_at) return;
+    records.push_back({las_text(bytes.substr(at::record_user, user_bytes)),
+                       little_endian_at<std::uint16_t>(bytes, at::record_id),
+                       bytes.substr(payload_at, length)});
+    bytes.remove_prefix(payload_at + length);
+  }
+}
+
+void read_point_format(std::string_view file, LasHeader& header) {
+  constexpr int compression_bits = 0xC0;
+  constexpr int last_format = 10;
+  const int code = little_endian_at<std::uint8_t>(file, at::point_format);
+  header.is_compressed = (code & compression_bits) != 0;
+  header.format = {code & ~compression_bits};
+  if (header.format.number > last_format) {
+    throw Error(
+        fmt::format("its header has point format {}; 0 to {} are known", header.format.number, last_format));
+  }
+  header.point_bytes = little_endian_at<std::uint16_t>(file, at::point_bytes);
+  if (header.point_bytes < header.format.size_bytes()) {
+    throw Error(fmt::format("its header gives a point {} bytes, and point format {} needs {}",
+                            header.point_bytes, header.format.number, header.format.size_bytes()));
+  }
+}
+
+Scaling scaling_of(std::string_view file, std::size_t axis) {
+  const Scaling scaling{little_endian_at<double>(file, at::scales + axis * sizeof(double)),
+                        little_endian_at<double>(file, at::origins + axis * sizeof(double))};
+  // Some writers of flat data give z no scale, which does no harm.
+  if (!std::isfinite(scaling.scale) || !std::isfinite(scaling.offset) || (scaling.scale == 0 && axis < 2)) {
+    throw Error(fmt::format("its header gives {} a scale of {} and an offset of {}", "xyz"[axis],
+                            scaling.scale, scaling.offset));
+  }
+  return scaling;
+}
+
+/// Reads what LAS 1.3 and 1.4 added, as far as `fields`, the header proper, has it.
+void read_later_fields(std::string_view file, std::string_view fields, LasHeader& header) {
+  const auto end_points_at = [&](std::uint64_t offset) {
+    if (offset > header.points_offset) header.points_end = std::min<std::uint64_t>(header.points_end, offset);
+  };
+  if (header.minor_version < 3 || fields.size() < at::late_records_offset) return;
+  if (header.format.has_waveform())
+    end_points_at(little_endian_at<std::uint64_t>(fields, at::waveforms_offset));
+
+  if (header.minor_version < 4 || fields.size() < at::end_in_1_4) return;
+  if (const Row points = little_endian_at<std::uint64_t>(fields, at::point_count); points > 0)
+    header.points = points;
+  const auto offset = little_endian_at<std::uint64_t>(fields, at::late_records_offset);
+  const auto count = little_endian_at<std::uint32_t>(fields, at::late_record_count);
+  if (count == 0 || offset < header.points_offset) return;
+  end_points_at(offset);
+  add_records<std::uint64_t>(file, offset, count, at::late_record_payload, header.records);
+}
+
+}  // namespace
+
+const LasRecord* LasHeader::find(std::string_view user, std::uint16_t id) const {
+  const auto found = std::find_if(records.begin(), records.end(), [&](const LasRecord& record) {
+    return record.user == user && record.id == id;
+  });
+  return found == records.end() ? nullptr : &*found;
+}
+
+LasHeader parse_las_header(std::string_view file) {
+  constexpr std::size_t shortest_header_bytes = at::waveforms_offset;
+  if (file.size() < shortest_header_bytes) {
+    throw Error(fmt::format("it is cut short at byte {}, within its header", file.size()));
+  }
+  LasHeader header{.minor_version = little_endian_at<std::uint8_t>(file, at::minor_version)};
+  if (const int major = little_endian_at<std::uint8_t>(file, at::major_version); major != 1) {
+    throw Error(fmt::format("it is LAS {}.{}; 1.0 to 1.4 are known", major, header.minor_version));
+  }
+  read_point_format(file, header);
+  header.axes = {scaling_of(file, 0), scaling_of(file, 1), scaling_of(file, 2)};
+  header.points = little_endian_at<std::uint32_t>(file, at::legacy_point_count);
+  header.points_offset = little_endian_at<std::uint32_t>(file, at::points_offset);
+  header.points_end = file.size();
+  if (header.points_offset < shortest_header_bytes || header.points_offset > file.size()) {
+    throw Error(fmt::format("it is cut short or damaged: its header puts the points at byte {} of {}",
+                            header.points_offset, file.size()));
+  }
+
+  const std::string_view before_points = file.substr(0, header.points_offset);
+  const auto header_bytes = little_endian_at<std::uint16_t>(file, at::header_bytes);
+  add_records<std::uint16_t>(before_points, header_bytes,
+                             little_endian_at<std::uint32_t>(file, at::record_count), at::record_payload,
+                             header.records);
+  read_later_fields(file, before_points.substr(0, header_bytes), header);
+  return header;
+}
+
+}  // namespace nearglow

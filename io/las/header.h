@@ -1,0 +1,88 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+#include <vector>
+
+#include "io/binary_table.h"
+
+namespace nearglow {
+
+/// A variable-length record, from before the points or after them. Its views are into the file.
+struct LasRecord {
+  std::string_view user;
+  std::uint16_t id = 0;
+  std::string_view payload;
+};
+
+/// Where the header keeps its fields.
+namespace las_offsets {
+inline constexpr std::size_t major_version = 24;
+inline constexpr std::size_t minor_version = 25;
+inline constexpr std::size_t header_bytes = 94;
+inline constexpr std::size_t points_offset = 96;
+inline constexpr std::size_t record_count = 100;
+inline constexpr std::size_t point_format = 104;
+inline constexpr std::size_t point_bytes = 105;
+inline constexpr std::size_t legacy_point_count = 107;
+inline constexpr std::size_t scales = 131;
+inline constexpr std::size_t origins = 155;
+inline constexpr std::size_t waveforms_offset = 227;
+inline constexpr std::size_t late_records_offset = 235;
+inline constexpr std::size_t late_record_count = 243;
+inline constexpr std::size_t point_count = 247;
+inline constexpr std::size_t end_in_1_4 = 375;
+
+/// These are from the start of a variable-length record.
+inline constexpr std::size_t record_user = 2;
+inline constexpr std::size_t record_id = 18;
+inline constexpr std::size_t record_length = 20;
+inline constexpr std::size_t record_payload = 54;
+inline constexpr std::size_t late_record_payload = 60;
+}  // namespace las_offsets
+
+/// One of the point formats 0 to 10. A point has its parts in the order of these functions.
+struct LasPointFormat {
+  int number = 0;
+
+  /// Whether the first part is that of LAS 1.4, with wider fields and a time.
+  bool is_extended() const { return number >= 6; }
+  bool has_time() const { return number != 0 && number != 2; }
+  bool has_color() const {
+    return number == 2 || number == 3 || number == 5 || number == 7 || has_infrared();
+  }
+  bool has_infrared() const { return number == 8 || number == 10; }
+  bool has_waveform() const { return number == 4 || number == 5 || number >= 9; }
+
+  /// Without extra bytes.
+  std::size_t size_bytes() const {
+    return (is_extended() ? 22 : 20) + (has_time() ? 8 : 0) + (has_color() ? 6 : 0) +
+           (has_infrared() ? 2 : 0) + (has_waveform() ? 29 : 0);
+  }
+};
+
+struct LasHeader {
+  int minor_version = 0;
+  LasPointFormat format;
+  bool is_compressed = false;
+  std::size_t point_bytes = 0;
+  Row points = 0;
+  std::size_t points_offset = 0;
+  std::size_t points_end = 0;  ///< Where the next part of the file starts, or the file ends.
+  std::array<Scaling, 3> axes;
+  std::vector<LasRecord> records;
+
+  std::size_t extra_bytes() const { return point_bytes - format.size_bytes(); }
+  /// Null if there is none.
+  const LasRecord* find(std::string_view user, std::uint16_t id) const;
+};
+
+/// Reads LAS 1.0 to 1.4. Throws an Error if the header is faulty.
+LasHeader parse_las_header(std::string_view file);
+
+/// A text field of fixed size, up to its first zero.
+inline std::string_view las_text(std::string_view field) {
+  return field.substr(0, field.find('\0'));
+}
+
+}  // namespace nearglow

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string_view>
+
+#include "core/buffer.h"
+#include "io/las/header.h"
+#include "io/stage.h"
+
+namespace nearglow {
+
+/// The points of a LAZ file as a LAS file would store them. Defined only in a build with LASzip.
+Buffer<char> unpack_laz(std::string_view file, const LasHeader& header, const Stage& stage);
+
+}  // namespace nearglow

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/binary_table.h"
+
+namespace nearglow {
+
+struct PlyProperty {
+  std::string name;
+  BinaryType type;                        ///< Of the value, or of a list's items.
+  std::optional<BinaryType> length_type;  ///< Only a list has one.
+};
+
+struct PlyElement {
+  std::string name;
+  Row count = 0;
+  std::vector<PlyProperty> properties;
+
+  bool has_lists() const;
+  /// What a message calls one of its records.
+  std::string noun() const;
+};
+
+struct PlyHeader {
+  bool is_text = false;
+  std::vector<PlyElement> before;  ///< The elements that are stored ahead of the points.
+  PlyElement points;
+  std::size_t data_offset = 0;
+};
+
+bool starts_like_ply(std::string_view head);
+
+/// Throws an Error if the header is faulty, or has no element of points.
+PlyHeader parse_ply_header(std::string_view file);
+
+}  // namespace nearglow

@@ -1,0 +1,50 @@
+// PLY: a header that declares elements and their properties, then each element's records in text or binary.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "io/byte_stream.h"
+#include "io/column_names.h"
+#include "io/encoding.h"
+#include "io/formats.h"
+#include "io/limits.h"
+#include "io/ply/body.h"
+
+namespace nearglow {
+
+std::vector<PlyShape::Column> PlyShape::columns() const {
+  std::vector<Column> columns;
+  for (std::size_t i = 0; i < lists_.size(); ++i) {
+    const PlyProperty& property = element_->properties[i];
+    if (!property.length_type) {
+      columns.push_back({property.name, property.type});
+      continue;
+    }
+    columns.push_back({property.name + ".length", *property.length_type, !is_ragged(i)});
+    for (std::uint64_t item = 0; !is_ragged(i) && item < lists_[i].length.value_or(0); ++item) {
+      require_column_count(columns.size() + 1);
+      columns.push_back({item_name(property.name, item), property.type});
+    }
+  }
+  return columns;
+}
+
+std::vector<std::string> PlyShape::notes() const {
+  std::vector<std::string> notes;
+  for (std::size_t i = 0; i < lists_.size(); ++i) {
+    if (!is_ragged(i)) continue;
+    notes.push_back(fmt::format("the list {} varies in length, so only its length is kept",
+                                excerpt(element_->properties[i].name)));
+  }
+  return notes;
+}
+
+Contents read_ply(Buffer<char> bytes, const LoadOptions& /*options*/, const Stage& stage) {
+  const PlyHeader header = parse_ply_header(view_of(bytes));
+  Contents contents = (header.is_text ? read_text_ply : read_binary_ply)(std::move(bytes), header, stage);
+  contents.format = "PLY";
+  return contents;
+}
+
+}  // namespace nearglow

@@ -1,0 +1,21 @@
+option(NEARGLOW_FUZZ "Link the fuzzers, as scripts/fuzz does. It needs Clang." OFF)
+
+# Compiled in every build, so that it cannot fall behind the readers.
+add_library(nearglow_fuzzing OBJECT fuzzer.cpp seeds.cpp)
+nearglow_configure(nearglow_fuzzing)
+target_link_libraries(nearglow_fuzzing PUBLIC nearglow_file_builders TBB::tbb)
+if(NOT NEARGLOW_FUZZ)
+  return()
+endif()
+
+set(formats text gzip npy ply pcd las)
+if(NEARGLOW_HAS_LAZ)
+  list(APPEND formats laz)
+endif()
+add_custom_target(fuzzers)
+foreach(format IN LISTS formats)
+  add_executable(fuzz_${format})
+  target_link_libraries(fuzz_${format} PRIVATE nearglow_fuzzing)
+  target_link_options(fuzz_${format} PRIVATE -fsanitize=fuzzer)
+  add_dependencies(fuzzers fuzz_${format})
+endforeach()

@@ -1,0 +1,83 @@
+#include "tests/fuzz/seeds.h"
+
+#include <map>
+
+#include "tests/io/builders.h"
+
+namespace nearglow {
+namespace {
+
+using namespace std::string_literals;
+
+Seeds text_seeds() {
+  return {
+      "",
+      {"\xEF\xBB\xBFname,lon,lat,r,g,b\r\n\"a, \"\"b\"\"\n\",1.5,-2e3,255,0,9\r\n#N/A,\"1,234\",n/a,,,\r\n",
+       "sep=;\nTitle\nn;UMAP_1;UMAP_2\n;m;m\nK\xF6ln;1.234,5;(2)\n;;\nTotal;3-;1 234,5\n",
+       "2\n1 2 3 -9 200 100 0\n4\t5 6 1D2 0 50 90\n", "//X Y Z rgb\n1 2 3 2.3e-38\n% note\n",
+       ",0,1\r0,.5,1\r1,2,3\r", "\xFF\xFEx\0\t\0y\0\n\0001\0\t\0002\0"s}};
+}
+
+Seeds gzip_seeds() {
+  return {"\x1f\x8b", {gzip("x,y\n1,") + gzip("2\n") + "\0\0"s, gzip("1 2\n" + std::string(20'000, '\n'))}};
+}
+
+Seeds npy_seeds() {
+  return {"\x93NUMPY",
+          {npy("'>f2'", "(2, 1, 3)", "abcdefghijkl", true, 2), npy("'<c8'", "(1L,)", packed<float>({1, 2})),
+           npy("[(('T', 'x'), '<i2'), ('', '|V1'), ('rgb', '|u1', (3,)), ('s', [('y', '|S2'), ('\\xe9', "
+               "'<U1')])]",
+               "(1,)", "ab.cde12z\0\0\0"s)}};
+}
+
+Seeds ply_seeds() {
+  const std::string mesh =
+      "comment a\nelement face 1\nproperty list uchar short v\nelement vertex 2\nproperty list int8 uchar a\n"
+      "property uchar x\nproperty uint8 y\nproperty list uchar char rgb\n";
+  const std::string splat =
+      "element vertex 1\r\nproperty float x\nproperty double y\nproperty half f_dc_0\nproperty int "
+      "f_dc_1\nproperty ushort f_dc_2\n";
+  return {"ply",
+          {ply("ascii", mesh, "1 7\n1 9 1,5 2 3 4 5 6\n0 3 nan 3 7 8 9\n"),
+           ply("binary_little_endian", mesh,
+               packed<char>({1, 7, 0, 1, 9, 1, 2, 3, 4, 5, 6, 0, 3, 4, 3, 7, 8, 9})),
+           ply("binary_big_endian", splat, std::string(20, 'A'))}};
+}
+
+Seeds pcd_seeds() {
+  const std::string fields = "FIELDS x _ y rgb\nSIZE 4 1 2 4\nTYPE F U I F\nCOUNT 1 2 2 1\n";
+  return {"#",
+          {pcd(fields, 2, "ascii", "1 0 0 2 3 2.3e-38\nnan 0 0 4 5 255\n"),
+           pcd(fields, 2, "binary", std::string(28, 'A')),
+           pcd(fields, 4, "binary_compressed", pcd_lzf(std::string(56, 'A'))),
+           "# old\nCOLUMNS x y\nWIDTH 1\nHEIGHT 1\nDATA ascii\n1 2\n"}};
+}
+
+Seeds las_seeds() {
+  LasFile early = las_strip(3, 2);
+  early.records = {{"LASF_Spec", 4, las_descriptor("pair", 12, 25, "", packed<double>({2, 3}))}};
+  LasFile late = las_strip(10, 2);
+  late.late_records = {{"LASF_Spec", 4, las_descriptor("blob", 0, 1) + las_descriptor("x", 1)}};
+  return {"LASF", {las(early), las(late), las({0, 0, {las_point(0, 1, 2, 3)}, 0})}};
+}
+
+Seeds laz_seeds() {
+  Seeds seeds{"LASF"};
+  if constexpr (NEARGLOW_HAS_LAZ) {
+    for (const int format : {0, 3, 5, 6, 7, 10}) {
+      seeds.files.push_back(laz(las_strip(format, 30), 12));
+    }
+  }
+  return seeds;
+}
+
+}  // namespace
+
+Seeds seeds_for(const std::string& format) {
+  const std::map<std::string, Seeds (*)()> makers{
+      {"text", text_seeds}, {"gzip", gzip_seeds}, {"npy", npy_seeds}, {"ply", ply_seeds},
+      {"pcd", pcd_seeds},   {"las", las_seeds},   {"laz", laz_seeds}};
+  return makers.at(format)();
+}
+
+}  // namespace nearglow
