@@ -8,8 +8,8 @@ find_package(ZLIB REQUIRED)
 find_path(UTFCPP_INCLUDE_DIR utf8/unchecked.h PATH_SUFFIXES utf8cpp REQUIRED)
 
 nearglow_library(io
-  axes.cpp axis_names.cpp color_columns.cpp column_names.cpp formats.cpp load.cpp stage.cpp take_colors.cpp
-  take_positions.cpp
+  axes.cpp axis_names.cpp column_names.cpp formats.cpp load.cpp stage.cpp take_positions.cpp
+  color_coding.cpp color_columns.cpp color_reader.cpp
   binary_table.cpp byte_stream.cpp encoding.cpp gzip.cpp header_lines.cpp limits.cpp
   las/fields.cpp las/header.cpp las/las.cpp
   npy/npy.cpp npy/python_literal.cpp

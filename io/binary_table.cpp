@@ -78,10 +78,6 @@ std::string load_text(const char* address, const BinaryType& type) {
   return text;
 }
 
-double scaled(double number, const Scaling& scaling) {
-  return number * scaling.scale + scaling.offset;
-}
-
 std::uint64_t load_bits(const char* address, BitField bits) {
   return static_cast<unsigned char>(*address) >> bits.lowest & ((1U << bits.count) - 1);
 }
@@ -93,7 +89,7 @@ Cell load_cell(const char* address, const BinaryColumn& column) {
   with_number_type(column.type, [&]<class Stored>(Stored) {
     const auto number = load<Stored>(address, column.type.order);
     if (static_cast<double>(number) == column.no_data) return;
-    cell = column.scaling ? Cell(scaled(static_cast<double>(number), *column.scaling)) : Cell(number);
+    cell = column.scaling ? Cell(column.scaling->apply(static_cast<double>(number))) : Cell(number);
   });
   return cell;
 }
@@ -118,7 +114,7 @@ void load_numbers(const char* address, const BinaryColumn& column, std::span<dou
     fill([stored, scaling = column.scaling.value_or(Scaling{}),
           no_data = column.no_data.value_or(not_a_number)](const char* at) {
       const double number = stored(at);
-      return number == no_data ? not_a_number : scaled(number, scaling);
+      return number == no_data ? not_a_number : scaling.apply(number);
     });
   });
 }

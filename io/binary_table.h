@@ -20,12 +20,16 @@ struct BinaryType {
 
   /// Text of any size, integers of 1, 2, 4 and 8 bytes, and floats of 2, 4 and 8 or a long double's size.
   bool is_readable() const;
+
+  bool operator==(const BinaryType&) const = default;
 };
 
-/// A stored number stands for `number * scale + offset`.
 struct Scaling {
   double scale = 1;
   double offset = 0;
+
+  /// What a stored number stands for.
+  double apply(double stored) const { return stored * scale + offset; }
 };
 
 /// Some bits of a one-byte unsigned integer.
@@ -62,11 +66,12 @@ class BinaryTable final : public Table {
   std::vector<Cell> record(Row row) const override;
   void read_numbers(std::span<const std::size_t> columns, Row first, std::span<double> out) const override;
 
- private:
+  const BinaryColumn& column(std::size_t index) const { return columns_[index]; }
   const char* address(const BinaryColumn& column, Row row) const {
     return bytes_.data() + column.offset_bytes + row * column.stride_bytes;
   }
 
+ private:
   Buffer<char> bytes_;
   std::vector<BinaryColumn> columns_;
   std::vector<std::string> names_;

@@ -7,10 +7,10 @@
 
 #include "core/text.h"
 #include "io/axes.h"
+#include "io/color_reader.h"
 #include "io/encoding.h"
 #include "io/formats.h"
 #include "io/gzip.h"
-#include "io/take_colors.h"
 #include "io/take_positions.h"
 
 namespace nearglow {
@@ -54,7 +54,9 @@ Dataset load(std::unique_ptr<ByteStream> source, const LoadOptions& options, con
     if (auto note = contents.column_notes.extract(column)) contents.notes.push_back(note.mapped());
   }
 
-  TablePositions taken = take_positions(table, axes.columns, stage.part(0.7, 0.9));
+  ColorReader colors(table, axes.columns);
+  TablePositions taken = take_positions(table, axes.columns, stage.part(0.7, 1),
+                                        [&](Row begin, Row end) { colors.read(begin, end); });
   if (taken.first_without_position) {
     const std::string gap = describe_gap(contents, axes.columns, *taken.first_without_position);
     if (taken.bounds.points == 0) {
@@ -68,14 +70,12 @@ Dataset load(std::unique_ptr<ByteStream> source, const LoadOptions& options, con
                                  ? "1 row has no position; it is " + gap
                                  : counted(missing, "row") + " have no position; the first is " + gap);
   }
-  Buffer<Paint> colors = take_colors(table, axes.columns, stage.part(0.9, 1));
-  stage.report(1);
   return {.format = contents.format,
           .table = contents.table,
           .axes = axes.columns,
           .points = std::move(taken.points),
           .bounds = taken.bounds,
-          .colors = std::move(colors),
+          .colors = colors.finish(stage.part(1, 1)),
           .notes = std::move(contents.notes)};
 }
 

@@ -4,69 +4,100 @@
 #include <limits>
 #include <mutex>
 
+#include "io/extent.h"
+#include "io/side_by_side.h"
+
 namespace nearglow {
 namespace {
 
 /// Few enough to stay in the cache, and enough to repay a text table's search for the first of them.
-constexpr Row batch_rows = 16 << 10;
+constexpr Row batch_rows = 8 << 10;
 
-struct Batch {
-  Bounds bounds;
-  bool is_exact = true;
-};
+using Columns = std::span<const std::size_t>;
 
-template <class Number, int Dimensions>
-Batch store(std::span<const double> numbers, Number* out) {
-  using Wide = Vec<double, Dimensions>;
-  Wide low(std::numeric_limits<double>::infinity());
-  Wide high = -low;
-  Row points = 0;
-  bool is_exact = true;
-  for (std::size_t i = 0; i < numbers.size(); i += Dimensions) {
-    bool has_position = true;
-    for (int axis = 0; axis < Dimensions; ++axis) {
-      has_position &= std::isfinite(numbers[i + axis]);
-    }
-    if (!has_position) {
-      std::fill_n(out + i, Dimensions, std::numeric_limits<Number>::quiet_NaN());
-      continue;
-    }
-    for (int axis = 0; axis < Dimensions; ++axis) {
-      const double number = numbers[i + axis];
-      const auto stored = static_cast<Number>(number);
-      out[i + axis] = stored;
-      is_exact &= stored == number;
-      low[axis] = std::min(low[axis], number);
-      high[axis] = std::max(high[axis], number);
-    }
-    ++points;
+/// Always succeeds, and says so to match its twin.
+template <std::size_t Dimensions>
+bool read_exactly(const Table& table, Columns axes, Row first, std::span<double> out) {
+  if (const auto integers = SideBySide<std::int32_t, Dimensions>::find(table, axes)) {
+    integers->read_numbers(first, out);
+  } else if (const auto doubles = SideBySide<double, Dimensions>::find(table, axes);
+             doubles && !doubles->is_scaled()) {
+    doubles->copy(first, out);
+  } else {
+    table.read_numbers(axes, first, out);
   }
-  if (points == 0) return {};
-  return {{to_point(low), to_point(high), points}, is_exact};
+  return true;
+}
+
+/// False if some row that has a position would lose digits.
+template <std::size_t Dimensions>
+bool read_exactly(const Table& table, Columns axes, Row first, std::span<float> out) {
+  if (const auto floats = SideBySide<float, Dimensions>::find(table, axes); floats && !floats->is_scaled()) {
+    floats->copy(first, out);
+    return true;
+  }
+  Buffer<double> wide(out.size(), "a batch of points");
+  read_exactly<Dimensions>(table, axes, first, wide.span());
+  for (std::size_t row = 0; row < out.size(); row += Dimensions) {
+    bool is_exact = true;
+    for (std::size_t i = row; i < row + Dimensions; ++i) {
+      out[i] = static_cast<float>(wide[i]);
+      is_exact &= out[i] == wide[i];
+    }
+    const double* const position = wide.data() + row;
+    if (!is_exact && std::all_of(position, position + Dimensions, [](double n) { return std::isfinite(n); }))
+      return false;
+  }
+  return true;
+}
+
+/// Makes each row without a position NaN on every axis, and returns how many they are.
+template <std::size_t Dimensions, class Number>
+Row mark_gaps(std::span<Number> coordinates) {
+  Row gaps = 0;
+  for (auto row = coordinates.begin(); row != coordinates.end(); row += Dimensions) {
+    if (std::all_of(row, row + Dimensions, [](Number n) { return std::isfinite(n); })) continue;
+    std::fill_n(row, Dimensions, std::numeric_limits<Number>::quiet_NaN());
+    ++gaps;
+  }
+  return gaps;
+}
+
+/// Marks the gaps too, if there are any.
+template <std::size_t Dimensions, class Number>
+Bounds measure(std::span<Number> coordinates) {
+  Bounds bounds{Point(0), Point(0), coordinates.size() / Dimensions};
+  Extent<Dimensions> extent = extent_of<Dimensions, Number>(coordinates);
+  if (!extent.is_finite) {
+    bounds.points -= mark_gaps<Dimensions>(coordinates);
+    extent = extent_of<Dimensions, Number>(coordinates);
+  }
+  for (int axis = 0; axis < static_cast<int>(Dimensions); ++axis) {
+    bounds.min[axis] = extent.low[axis];
+    bounds.max[axis] = extent.high[axis];
+  }
+  return bounds.points > 0 ? bounds : Bounds{};
 }
 
 /// Empty if some coordinate is not exactly a `Number`.
-template <class Number>
-std::optional<TablePositions> take_as(const Table& table, std::span<const std::size_t> axes,
-                                      const Stage& stage) {
-  const std::size_t dimensions = axes.size();
-  TablePositions taken{PointArray(table.rows(), static_cast<int>(dimensions), number_type_of<Number>)};
-  Number* const coordinates = taken.points.coordinates<Number>().data();
+template <class Number, std::size_t Dimensions>
+std::optional<TablePositions> take_as(const Table& table, Columns axes, const Stage& stage,
+                                      const RowsVisitor& visit) {
+  TablePositions taken{PointArray(table.rows(), Dimensions, number_type_of<Number>)};
   struct Inexact {};
   std::mutex merging;
   const auto take_batch = [&](Row begin, Row end) {
-    Buffer<double> numbers((end - begin) * dimensions, "a batch of points");
-    table.read_numbers(axes, begin, numbers.span());
-    Number* const out = coordinates + begin * dimensions;
-    const Batch batch =
-        dimensions == 2 ? store<Number, 2>(numbers.span(), out) : store<Number, 3>(numbers.span(), out);
-    if (!batch.is_exact) throw Inexact();
+    const std::span out =
+        taken.points.coordinates<Number>().subspan(begin * Dimensions, (end - begin) * Dimensions);
+    if (!read_exactly<Dimensions>(table, axes, begin, out)) throw Inexact();
+    const Bounds bounds = measure<Dimensions>(out);
+    if (visit) visit(begin, end);
 
     const std::scoped_lock lock(merging);
-    taken.bounds.add(batch.bounds);
-    if (batch.bounds.points < end - begin && begin < taken.first_without_position.value_or(end)) {
-      const Number* gap = std::find_if(out, out + numbers.size(), [](Number n) { return std::isnan(n); });
-      taken.first_without_position = (gap - coordinates) / dimensions;
+    taken.bounds.add(bounds);
+    if (bounds.points < end - begin && begin < taken.first_without_position.value_or(end)) {
+      const auto gap = std::find_if(out.begin(), out.end(), [](Number n) { return std::isnan(n); });
+      taken.first_without_position = begin + (gap - out.begin()) / Dimensions;
     }
   };
   try {
@@ -77,13 +108,19 @@ std::optional<TablePositions> take_as(const Table& table, std::span<const std::s
   return taken;
 }
 
+template <std::size_t Dimensions>
+TablePositions take(const Table& table, Columns axes, const Stage& stage, const RowsVisitor& visit) {
+  // Data that needs float64 nearly always shows it in the first batch, so the attempt costs little.
+  std::optional<TablePositions> narrow = take_as<float, Dimensions>(table, axes, stage, visit);
+  return narrow ? std::move(*narrow) : take_as<double, Dimensions>(table, axes, stage, visit).value();
+}
+
 }  // namespace
 
-TablePositions take_positions(const Table& table, std::span<const std::size_t> axes, const Stage& stage) {
+TablePositions take_positions(const Table& table, std::span<const std::size_t> axes, const Stage& stage,
+                              const RowsVisitor& visit) {
   if (axes.size() < 2 || axes.size() > 3) throw UsageError("positions need two or three columns");
-  // Data that needs float64 nearly always shows it in the first batch, so the attempt costs little.
-  std::optional<TablePositions> narrow = take_as<float>(table, axes, stage);
-  return narrow ? std::move(*narrow) : take_as<double>(table, axes, stage).value();
+  return (axes.size() == 2 ? take<2> : take<3>)(table, axes, stage, visit);
 }
 
 }  // namespace nearglow

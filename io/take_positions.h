@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 
@@ -17,7 +18,12 @@ struct TablePositions {
   std::optional<Row> first_without_position;
 };
 
+/// Other work on the rows from one number up to another, done while they are in the cache.
+using RowsVisitor = std::function<void(Row, Row)>;
+
 /// Reads the two or three columns `axes` of every row. Throws OutOfMemory or Cancelled.
-TablePositions take_positions(const Table& table, std::span<const std::size_t> axes, const Stage& stage);
+/// Many threads call `visit`, if it is given, until every row has been visited once or twice.
+TablePositions take_positions(const Table& table, std::span<const std::size_t> axes, const Stage& stage,
+                              const RowsVisitor& visit = {});
 
 }  // namespace nearglow

@@ -45,20 +45,27 @@ std::string in_hex(std::string_view bytes) {
   return text;
 }
 
-/// As Arrow prints it, on one line.
-std::string printed(const arrow::Array& array, std::int64_t index) {
-  const arrow::Result<std::shared_ptr<arrow::Scalar>> scalar = array.GetScalar(index);
-  if (!scalar.ok()) return "";
-  const auto* list = dynamic_cast<const arrow::BaseListScalar*>(scalar->get());
-  const std::string lines = list != nullptr ? list->value->ToString() : (*scalar)->ToString();
-  std::string text;
-  bool in_indent = false;
-  for (const char c : lines) {
-    in_indent = c == '\n' || (in_indent && c == ' ');
-    if (c == '\n' && text.ends_with(',')) text += ' ';
-    if (!in_indent) text += c;
+/// A list as "[1, 2]" with only its first items, a struct as "{a: 1}", and anything else as Arrow prints it.
+// NOLINTNEXTLINE(misc-no-recursion): Arrow has limited the depth of the type.
+std::string printed(const arrow::Result<std::shared_ptr<arrow::Scalar>>& value) {
+  constexpr std::int64_t most_items = 100;
+  if (!value.ok() || !(*value)->is_valid) return "null";
+  const arrow::Scalar* scalar = value->get();
+  std::string parts;
+  if (const auto* list = dynamic_cast<const arrow::BaseListScalar*>(scalar)) {
+    for (std::int64_t i = 0; i < std::min(list->value->length(), most_items); ++i) {
+      parts += (i == 0 ? "" : ", ") + printed(list->value->GetScalar(i));
+    }
+    return '[' + parts + (list->value->length() > most_items ? ", ...]" : "]");
   }
-  return to_utf8(text);
+  if (const auto* record = dynamic_cast<const arrow::StructScalar*>(scalar)) {
+    for (int i = 0; i < record->type->num_fields(); ++i) {
+      parts += (i == 0 ? "" : ", ") + record->type->field(i)->name() + ": " + printed(record->value[i]);
+    }
+    return '{' + parts + '}';
+  }
+  const auto* coded = dynamic_cast<const arrow::DictionaryScalar*>(scalar);
+  return coded != nullptr ? printed(coded->GetEncodedValue()) : scalar->ToString();
 }
 
 /// For the types that are not stored as numbers.
@@ -88,7 +95,7 @@ Cell cell_at(const arrow::Array& array, std::int64_t index) {
     return cell_at(first_value(array, type) + index * type.size_bytes, type);
   }
   const std::optional<std::string_view> bytes = bytes_at(array, index);
-  if (!bytes) return printed(array, index);
+  if (!bytes) return to_utf8(printed(array.GetScalar(index)));
   // Old writers do not mark their text as such.
   const bool is_plain =
       std::all_of(bytes->begin(), bytes->end(), [](char c) { return c >= ' ' && c <= '~'; });

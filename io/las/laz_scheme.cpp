@@ -103,6 +103,7 @@ void LazScheme::read_versions(std::string_view record) {
       throw Error(
           fmt::format("its LASzip record has the unknown version {} of item {}", item.version, item.type));
     }
+    if (item.type == legacy_waveform) item.version = 1;  // It has no other, but some writers say 2.
     at += item_bytes;
   }
 }

@@ -138,6 +138,13 @@ TEST_P(ArrowFormats, ListsAndStructsAreFlattened) {
   EXPECT_EQ(cell_named(dataset, 2, "tags"), Cell("[1, 2, 3, 4, 5]"));
 }
 
+TEST_P(ArrowFormats, AMapIsText) {
+  const auto map =
+      array_of(arrow::map(arrow::utf8(), arrow::int8()), R"([[["a", 1], ["b", null]], [], null])");
+  EXPECT_EQ(text_at(load(file(with_xy({{"map", map}}))), 0, 0),
+            "[{key: a, value: 1}, {key: b, value: null}]");
+}
+
 TEST_P(ArrowFormats, PointsInWellKnownBinaryGiveCoordinates) {
   const std::string iso = '\1' + u32(1001) + packed<double>({1, 2, 3});
   const std::string line = '\1' + u32(2) + u32(0);

@@ -31,6 +31,17 @@ TEST(Colors, OneRowAnywhereCanDecideTheRange) {
   }
 }
 
+TEST(Colors, StoredIntegersOfEitherWidthMayHoldEightBits) {
+  const auto file = [](const std::string& type, const std::string& color) {
+    const std::string properties = "property uchar x\nproperty uchar y\nproperty " + type +
+                                   " red\nproperty " + type + " green\nproperty " + type + " blue\n";
+    return ply("binary_little_endian", "element vertex 99\n" + properties, repeat("xy" + color, 99));
+  };
+  EXPECT_EQ(colors_of(file("uchar", packed<std::uint8_t>({255, 128, 0}))), std::vector(99, orange));
+  EXPECT_EQ(colors_of(file("ushort", packed<std::uint16_t>({255, 128, 0}))), std::vector(99, orange));
+  EXPECT_THAT(colors_of(file("ushort", packed<std::uint16_t>({0, 0, 0}))), IsEmpty());
+}
+
 TEST(Colors, AMissingColourIsGrey) {
   EXPECT_THAT(colors_of("x,y,r,g,b\n1,2,255,128,0\n3,4,,,\n"),
               ElementsAre(orange, paint_from_rgb(128, 128, 128)));

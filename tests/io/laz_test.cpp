@@ -56,6 +56,12 @@ TEST(Laz, TheFirstVersionIsOneStream) {
   expect_same_records(file.erase(points_offset(file), 8), las_strip(1, 100));
 }
 
+TEST(Laz, AWaveformMayClaimTheVersionOfTheOtherItems) {
+  std::string file = laz(las_strip(4, 9), 9);
+  file[scheme_offset(file, 34 + 2 * 6 + 4)] = 2;
+  expect_same_records(file, las_strip(4, 9));
+}
+
 TEST(Laz, CountsBeyondTheChunksAreRefused) {
   EXPECT_THAT(refusal_of(laz(las_strip(1, 50), 30).replace(107, 4, u32(4'000'000'000))),
               HasSubstr("does not cover the 4,000,000,000 points"));

@@ -1,0 +1,160 @@
+#include "io/color_reader.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+#include <optional>
+#include <utility>
+
+#include "core/text.h"
+#include "io/side_by_side.h"
+
+namespace nearglow {
+namespace {
+
+using Clue = ColorColumns::Clue;
+
+constexpr Row batch_rows = 8 << 10;
+constexpr Row sample_rows = 1 << 10;
+constexpr std::uint8_t grey = 128;
+
+ColorSurvey survey_of(std::span<const double> numbers) {
+  constexpr double rounder = 0x1.8p52;  // Adding it rounds off the fraction, faster than std::floor.
+  const auto has_fraction = [](double number) { return std::abs(number + rounder - rounder - number) > 0; };
+  return {extent_of<3>(numbers), std::any_of(numbers.begin(), numbers.end(), has_fraction)};
+}
+
+/// The bits of a packed colour, which is an integer or else a float with those bits.
+std::optional<std::uint32_t> packed_bits(double number) {
+  if (number >= -0x1p31 && number < 0x1p32 && number == std::floor(number)) {
+    return static_cast<std::uint32_t>(static_cast<std::int64_t>(number));
+  }
+  if (!(std::abs(number) <= std::numeric_limits<float>::max())) return std::nullopt;
+  const auto bits = std::bit_cast<std::uint32_t>(static_cast<float>(number));
+  const std::uint32_t alpha = bits >> 24;
+  return alpha == 0 || alpha == 0xFF ? std::optional(bits) : std::nullopt;
+}
+
+/// Red, green and blue for each of the rows. A packed colour is taken apart.
+Buffer<double> read_channels(const Table& table, const ColorColumns& source, Row begin, Row end) {
+  Buffer<double> numbers((end - begin) * 3, "a batch of colours");
+  table.read_numbers(source.columns, begin, numbers.span().first((end - begin) * source.columns.size()));
+  for (Row row = end - begin; source.clue == Clue::packed && row-- > 0;) {
+    const std::optional<std::uint32_t> bits = packed_bits(numbers[row]);
+    for (std::size_t channel = 0; channel < 3; ++channel) {
+      numbers[row * 3 + channel] =
+          bits ? static_cast<double>(*bits >> (16 - 8 * channel) & 0xFF) : std::nan("");
+    }
+  }
+  return numbers;
+}
+
+/// A channel from 0 to 255 is `number * scale + offset`, rounded down.
+struct Levels {
+  double scale = 1;
+  double offset = 0;
+};
+
+Levels levels_of(ColorCoding coding) {
+  constexpr double constant_harmonic = 0.28209479177387814;  // 1 / (2 sqrt(pi)).
+  if (coding == ColorCoding::unit) return {255, 0.5};
+  if (coding == ColorCoding::sixteen_bit) return {1.0 / 256, 0};
+  if (coding == ColorCoding::harmonics) return {255 * constant_harmonic, 128};
+  return {};
+}
+
+void paint(std::span<const double> numbers, Levels levels, Paint* out) {
+  const auto level = [levels](double number) {
+    const double scaled = std::isnan(number) ? grey : number * levels.scale + levels.offset;
+    return static_cast<std::uint8_t>(static_cast<int>(std::min(std::max(scaled, 0.0), 255.0)));
+  };
+  for (std::size_t i = 0; i < numbers.size(); i += 3) {
+    *out++ = paint_from_rgb(level(numbers[i]), level(numbers[i + 1]), level(numbers[i + 2]));
+  }
+}
+
+/// The quick way for integers as scanners store them. Empty if the columns or the coding are of another kind.
+template <class Stored>
+std::optional<ColorSurvey> paint_integers(const Table& table, const ColorColumns& source, ColorCoding coding,
+                                          Row first, std::span<Paint> out) {
+  const auto stored = SideBySide<Stored, 3>::find(table, source.columns);
+  if (!stored || stored->is_scaled() || coding == ColorCoding::unit || coding == ColorCoding::harmonics)
+    return std::nullopt;
+  Buffer<Stored> numbers(out.size() * 3, "a batch of colours");
+  stored->copy(first, numbers.span());
+  const auto paint_from_bit = [next = numbers.data(), out](auto lowest_bit) {
+    for (std::size_t row = 0; row < out.size(); ++row) {
+      const auto level = [&](int channel) {
+        return static_cast<std::uint8_t>(next[row * 3 + channel] >> lowest_bit);
+      };
+      out[row] = paint_from_rgb(level(0), level(1), level(2));
+    }
+  };
+  if (coding == ColorCoding::sixteen_bit) {
+    paint_from_bit(std::integral_constant<int, 8>());
+  } else {
+    paint_from_bit(std::integral_constant<int, 0>());
+  }
+  return ColorSurvey{extent_of<3, Stored>(numbers.span())};
+}
+
+ColorSurvey paint_rows(const Table& table, const ColorColumns& source, ColorCoding coding, Row first,
+                       std::span<Paint> out) {
+  if (const auto survey = paint_integers<std::uint8_t>(table, source, coding, first, out)) return *survey;
+  if (const auto survey = paint_integers<std::uint16_t>(table, source, coding, first, out)) return *survey;
+  const Buffer<double> numbers = read_channels(table, source, first, first + out.size());
+  paint(numbers.span(), levels_of(coding), out.data());
+  return survey_of(numbers.span());
+}
+
+/// The coding that runs of rows from the start, the middle and the end call for.
+ColorCoding sampled_coding(const Table& table, const ColorColumns& source) {
+  const Row rows = std::min(table.rows(), sample_rows);
+  ColorSurvey survey;
+  for (const Row begin : {Row{0}, (table.rows() - rows) / 2, table.rows() - rows}) {
+    survey.add(survey_of(read_channels(table, source, begin, begin + rows).span()));
+  }
+  return coding_of(survey, source.clue, rows);
+}
+
+}  // namespace
+
+ColorReader::ColorReader(const Table& table, std::span<const std::size_t> axes)
+    : table_(&table), sources_(color_columns(table.names(), axes)) {
+  choose_source();
+  if (!sources_.empty()) colors_ = {table.rows(), "the colours of " + counted(table.rows(), "point")};
+}
+
+void ColorReader::choose_source() {
+  survey_ = {};
+  for (; !sources_.empty(); sources_.erase(sources_.begin())) {
+    coding_ = sampled_coding(*table_, sources_.front());
+    const bool is_hopeless = coding_ == ColorCoding::black && sources_.front().clue == Clue::place;
+    if (coding_ != ColorCoding::none && !is_hopeless) return;
+  }
+}
+
+void ColorReader::read(Row begin, Row end) {
+  if (sources_.empty()) return;
+  const ColorSurvey survey =
+      paint_rows(*table_, sources_.front(), coding_, begin, colors_.span().subspan(begin, end - begin));
+  const std::scoped_lock lock(merging_);
+  survey_.add(survey);
+}
+
+Buffer<Paint> ColorReader::finish(const Stage& stage) {
+  while (!sources_.empty()) {
+    const ColorCoding coding = coding_of(survey_, sources_.front().clue, table_->rows());
+    if (coding == ColorCoding::none || coding == ColorCoding::black) {
+      sources_.erase(sources_.begin());
+      choose_source();
+    } else if (std::exchange(coding_, coding) == coding) {
+      return std::move(colors_);
+    }
+    in_parallel(table_->rows(), batch_rows, stage, [this](Row begin, Row end) { read(begin, end); });
+  }
+  return {};
+}
+
+}  // namespace nearglow

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <mutex>
+#include <span>
+
+#include "core/buffer.h"
+#include "core/paint.h"
+#include "core/table.h"
+#include "io/color_coding.h"
+#include "io/stage.h"
+
+namespace nearglow {
+
+/// Takes each row's own colour from a table. It guesses their coding from a sample, so that it can read
+/// along with another pass over the rows, and reads again only if the guess proves wrong.
+class ColorReader {
+ public:
+  /// `table` must outlive the reader. Throws OutOfMemory.
+  ColorReader(const Table& table, std::span<const std::size_t> axes);
+
+  /// Many threads may call it for different rows, and a row may be read again.
+  void read(Row begin, Row end);
+
+  /// Once every row has been read: the colours, grey where one is missing. Empty if the table has none or all
+  /// are black. Throws Cancelled.
+  Buffer<Paint> finish(const Stage& stage);
+
+ private:
+  /// Moves on to the first of the remaining sources whose sample may be colours.
+  void choose_source();
+
+  const Table* table_;
+  std::vector<ColorColumns> sources_;  ///< The first is the one being read.
+  ColorCoding coding_ = ColorCoding::none;
+  Buffer<Paint> colors_;
+  ColorSurvey survey_;
+  std::mutex merging_;
+};
+
+}  // namespace nearglow

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <span>
+
+namespace nearglow {
+
+/// The range of each of `Width` interleaved columns. NaN is left out, so `low` may be above `high`.
+template <std::size_t Width>
+struct Extent {
+  std::array<double, Width> low;
+  std::array<double, Width> high;
+  bool is_finite = true;  ///< Whether every number was.
+
+  Extent() {
+    low.fill(std::numeric_limits<double>::infinity());
+    high.fill(-std::numeric_limits<double>::infinity());
+  }
+
+  void add(std::size_t column, double least, double most) {
+    low[column] = std::min(low[column], least);
+    high[column] = std::max(high[column], most);
+  }
+};
+
+/// Works on several rows side by side, which lets the compiler use vector instructions.
+template <std::size_t Width, class Number>
+Extent<Width> extent_of(std::span<const Number> numbers) {
+  using Limits = std::numeric_limits<Number>;
+  constexpr std::size_t lanes = Width * 32;  // With fewer, GCC unrolls the loop and leaves it scalar.
+  std::array<Number, lanes> low;
+  std::array<Number, lanes> high;
+  std::array<Number, lanes> zeros{};  // A number that is not finite leaves NaN here.
+  low.fill(Limits::has_infinity ? Limits::infinity() : Limits::max());
+  high.fill(Limits::has_infinity ? -Limits::infinity() : Limits::lowest());
+  const auto add = [&](const Number* next, std::size_t count) {
+    for (std::size_t lane = 0; lane < count; ++lane) {
+      const Number number = next[lane];
+      low[lane] = number < low[lane] ? number : low[lane];
+      high[lane] = number > high[lane] ? number : high[lane];
+      if constexpr (Limits::has_infinity) zeros[lane] += number * 0;
+    }
+  };
+  std::size_t done = 0;
+  for (; done + lanes <= numbers.size(); done += lanes) {
+    add(numbers.data() + done, lanes);
+  }
+  add(numbers.data() + done, numbers.size() - done);
+
+  Extent<Width> extent;
+  for (std::size_t lane = 0; lane < lanes; ++lane) {
+    extent.add(lane % Width, low[lane], high[lane]);
+    extent.is_finite = extent.is_finite && zeros[lane] == 0;
+  }
+  return extent;
+}
+
+}  // namespace nearglow

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <array>
+#include <cstring>
+#include <optional>
+#include <span>
+
+#include "io/binary_table.h"
+
+namespace nearglow {
+
+/// Columns that a binary table stores next to each other as `Stored`, as most files do x, y and z, or red,
+/// green and blue. They can be read a row at a time, about as fast as memory delivers them.
+template <class Stored, std::size_t Width>
+class SideBySide {
+ public:
+  /// Empty unless `table` has the `Width` columns in that way, with nothing to undo but a scaling.
+  static std::optional<SideBySide> find(const Table& table, std::span<const std::size_t> columns) {
+    const auto* binary = dynamic_cast<const BinaryTable*>(&table);
+    if (binary == nullptr || columns.size() != Width) return std::nullopt;
+    const BinaryColumn& first = binary->column(columns[0]);
+    SideBySide found(binary->address(first, 0), first.stride_bytes);
+    for (std::size_t i = 0; i < Width; ++i) {
+      const BinaryColumn& column = binary->column(columns[i]);
+      if (column.type != type || column.bits || column.no_data || column.stride_bytes != first.stride_bytes ||
+          column.offset_bytes != first.offset_bytes + i * sizeof(Stored)) {
+        return std::nullopt;
+      }
+      found.is_scaled_ = found.is_scaled_ || column.scaling;
+      found.scalings_[i] = column.scaling.value_or(Scaling{});
+    }
+    return found;
+  }
+
+  bool is_scaled() const { return is_scaled_; }
+
+  /// Fills `out` with the stored values of the rows from `first` on.
+  void copy(Row first, std::span<Stored> out) const {
+    for_each_row(first, out,
+                 [](const char* row, Stored* to) { std::memcpy(to, row, Width * sizeof(Stored)); });
+  }
+
+  /// As Table::read_numbers.
+  void read_numbers(Row first, std::span<double> out) const {
+    for_each_row(first, out, [scalings = scalings_](const char* row, double* to) {
+      for (std::size_t i = 0; i < Width; ++i) {
+        Stored stored;
+        std::memcpy(&stored, row + i * sizeof stored, sizeof stored);
+        to[i] = scalings[i].apply(stored);
+      }
+    });
+  }
+
+ private:
+  using Kind = BinaryType::Kind;
+  static constexpr BinaryType type{std::is_floating_point_v<Stored> ? Kind::floating
+                                   : std::is_signed_v<Stored>       ? Kind::signed_integer
+                                                                    : Kind::unsigned_integer,
+                                   sizeof(Stored), std::endian::native};
+
+  SideBySide(const char* first_row, std::size_t stride_bytes)
+      : first_row_(first_row), stride_bytes_(stride_bytes) {}
+
+  template <class Number, class Convert>
+  void for_each_row(Row first, std::span<Number> out, Convert convert) const {
+    const std::size_t stride_bytes = stride_bytes_;
+    const char* const start = first_row_ + first * stride_bytes;
+    for (std::size_t row = 0; row < out.size() / Width; ++row) {
+      convert(start + row * stride_bytes, out.data() + row * Width);
+    }
+  }
+
+  const char* first_row_;
+  std::size_t stride_bytes_;
+  std::array<Scaling, Width> scalings_{};
+  bool is_scaled_ = false;
+};
+
+}  // namespace nearglow
