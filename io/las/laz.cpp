@@ -129,6 +129,9 @@ Buffer<char> unpack_laz(std::string_view file, const LasHeader& header, const St
   const std::vector<Chunk> chunks = find_chunks(file, header, scheme);
   require_unpackable(static_cast<double>(header.points) * static_cast<double>(header.point_bytes),
                      file.size());
+  // Unpacking is slow, so the room for the positions is checked before it too.
+  require_host_memory(header.points, header.point_bytes + 3 * sizeof(double),
+                      counted(header.points, "point"));
 
   Buffer<char> points(header.points * header.point_bytes, counted(header.points, "point"));
   in_parallel(chunks.size(), 1, stage, [&](std::size_t index, std::size_t /*end*/) {

@@ -59,7 +59,7 @@ class TextCursor {
       if (starts_plainly()) return true;
       if (is_line_end(*at_)) {
         skip_line_end();
-      } else if (is_aside()) {
+      } else if (starts_plain_comment() || is_aside()) {
         skip_line();
       } else {
         return true;
@@ -143,6 +143,11 @@ class TextCursor {
     const char first = *at_;
     const bool may_be_mark = first == '#' || first == '%' || first == '/' || first == '`';
     return first > ' ' && !may_be_mark && first != dialect_->header_line[0] && !dialect_->count_lines;
+  }
+
+  /// Settles most comments by their first two bytes.
+  bool starts_plain_comment() const {
+    return (*at_ == '#' || *at_ == '%') && end_ - at_ > 1 && (at_[1] == ' ' || is_line_end(at_[1]));
   }
 
   /// Passes eight bytes at a time, at most up to the first `mark` or control character.

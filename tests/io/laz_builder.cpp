@@ -50,3 +50,9 @@ std::string laz(const LasFile& file, std::uint32_t chunk_points) {
 }
 
 }  // namespace nearglow
+
+/// LASzip 3.4.3 never frees 72 bytes of the decoder for a layered chunk.
+// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming): a sanitizer's hook.
+extern "C" const char* __lsan_default_suppressions() {
+  return "leak:LASreadItemCompressed_POINT14_v\n";
+}
