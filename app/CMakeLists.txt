@@ -7,22 +7,27 @@ find_package(PkgConfig REQUIRED)
 find_package(PNG REQUIRED)
 pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
 
+find_file(NEARGLOW_FONT NAMES Inter-Regular.otf Inter-Regular.ttf DejaVuSans.ttf PATHS /usr/share/fonts
+          PATH_SUFFIXES opentype/inter truetype/inter rsms-inter-fonts truetype/dejavu dejavu-sans-fonts TTF
+          DOC "The font to build into the program")
 file(GLOB_RECURSE assets CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/shaders/*
      ${PROJECT_SOURCE_DIR}/assets/*.png ${PROJECT_SOURCE_DIR}/assets/*.txt)
 list(TRANSFORM assets PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE asset_paths)
 add_custom_command(OUTPUT assets.cpp
                    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${assets}" -DOUTPUT=assets.cpp
+                           -DFONT=${NEARGLOW_FONT}
                            -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
                    DEPENDS ${asset_paths} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
                    COMMENT "Embedding the shaders and assets" VERBATIM)
 
 nearglow_library(app
   ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp
-  application.cpp color_map.cpp describe.cpp engines.cpp events.cpp image.cpp input.cpp json.cpp options.cpp
-  save.cpp subject.cpp terminal.cpp viewer.cpp viewer_state.cpp window.cpp workbench.cpp
+  application.cpp color_map.cpp describe.cpp engines.cpp events.cpp image.cpp input.cpp json.cpp loading.cpp
+  options.cpp
+   save.cpp stance.cpp subject.cpp terminal.cpp viewer.cpp viewer_state.cpp window.cpp workbench.cpp
   commands/doctor.cpp commands/info.cpp commands/open.cpp commands/query.cpp commands/render.cpp commands/view.cpp
   gl/engine_buffer.cpp gl/glow_layer.cpp gl/objects.cpp gl/offscreen.cpp gl/point_layer.cpp gl/program.cpp
-  panel/imgui_host.cpp panel/panel.cpp panel/sections.cpp panel/theme.cpp panel/widgets.cpp)
+  panel/file_browser.cpp panel/imgui_host.cpp panel/panel.cpp panel/sections.cpp panel/theme.cpp panel/widgets.cpp)
 target_compile_definitions(nearglow_app PRIVATE NEARGLOW_VERSION="${PROJECT_VERSION}")
 target_link_libraries(nearglow_app
   PUBLIC nearglow_core nearglow_cpu nearglow_cuda nearglow_glad nearglow_io nlohmann_json::nlohmann_json

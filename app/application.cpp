@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <thread>
+#include <utility>
 
 namespace nearglow {
 namespace {
@@ -16,8 +17,6 @@ constexpr double for_ever = std::numeric_limits<double>::infinity();
 Application::Application(Window& window, Workbench& workbench, bool print_events)
     : window_(window), workbench_(workbench), panel_(window) {
   if (print_events) events_.emplace();
-  window.set_title(std::filesystem::path(workbench.viewer.subject().name()).filename().string() +
-                   " - nearglow");
 }
 
 void Application::run() {
@@ -27,7 +26,8 @@ void Application::run() {
   int frames_owed = frames_after_input;
   double last_start = 0;
   while (!quitting_ && !window_.should_close()) {
-    const bool busy = frames_owed > 0 || workbench_.viewer.is_animating() || panel_.is_busy();
+    const bool busy = frames_owed > 0 || workbench_.viewer.is_animating() || panel_.is_busy() ||
+                      workbench_.loading() != nullptr;
     const bool sleeps = !busy || window_.is_minimised();
     std::this_thread::sleep_for(
         std::chrono::duration<double>(last_start + shortest_frame_seconds - clock_.seconds()));
@@ -44,14 +44,16 @@ void Application::run() {
     workbench_.record_frame(clock_.seconds() - start, sleeps ? 0 : start - last_start);
     last_start = start;
     window_.present();
-    if (events_) events_->after_frame(workbench_.viewer);
+    if (events_ && workbench_.has_points()) events_->after_frame(workbench_.viewer);
   }
 }
 
 void Application::frame(std::span<const Input> inputs, std::optional<glm::dvec2> pointer_px) {
+  workbench_.collect_loading();
+  show_title();
   ViewerState& state = workbench_.viewer.state;
   const float scale = window_.display_scale();
-  state.resize({window_.size_px(), scale, state.settings.show_panel ? Panel::width_px(scale) : 0});
+  state.resize({window_.size_px(), scale, state.show_panel ? Panel::width_px(scale) : 0});
   for (const Input& input : inputs) {
     apply(input);
   }
@@ -72,11 +74,19 @@ void Application::apply(const Input& input) {
   if (const auto* scrolled = std::get_if<Scrolled>(&input);
       scrolled != nullptr && panel_.covers(scrolled->px))
     return;
+  if (const auto* dropped = std::get_if<Dropped>(&input)) return workbench_.open(dropped->path);
   if (const auto* command = std::get_if<Command>(&input)) {
     if (panel_.has_keyboard()) return;
+    if (*command == Command::open) panel_.browse(workbench_);
     quitting_ = quitting_ || *command == Command::quit;
   }
-  workbench_.viewer.state.apply(input);
+  workbench_.viewer.apply(input);
+}
+
+void Application::show_title() {
+  const std::string name = std::filesystem::path(workbench_.viewer.subject().name()).filename().string();
+  const std::string title = workbench_.has_points() ? name + " - nearglow" : "nearglow";
+  if (title != std::exchange(title_, title)) window_.set_title(title);
 }
 
 }  // namespace nearglow

@@ -24,12 +24,14 @@ class Application {
 
  private:
   void apply(const Input& input);
+  void show_title();
 
   Window& window_;
   Workbench& workbench_;
   Panel panel_;
   std::optional<EventStream> events_;
   Stopwatch clock_;
+  std::string title_;
   bool quitting_ = false;
 };
 

@@ -16,6 +16,7 @@ void send(const Json& event) {
 void EventStream::after_frame(const Viewer& viewer) {
   const Subject& subject = viewer.subject();
   if (!std::exchange(ready_, true)) {
+    if (subject.dataset() != nullptr) dataset_ = std::get<SharedDataset>(subject.source());
     const glm::ivec2 size_px = viewer.state.screen().size_px;
     send({{"event", "ready"},
           {"rows", subject.rows()},
@@ -23,12 +24,18 @@ void EventStream::after_frame(const Viewer& viewer) {
           {"size_px", {size_px.x, size_px.y}}});
   }
 
+  if (subject.dataset() != dataset_.lock().get() && subject.dataset() != nullptr) {
+    dataset_ = std::get<SharedDataset>(subject.source());
+    after_hiding();
+    send({{"event", "open"}, {"source", subject.dataset()->name}, {"rows", subject.rows()}});
+  }
+
   const std::optional<Hover>& hover = viewer.hover();
   if (!hover) return after_hiding();
   if (std::exchange(hovered_, hover->row) == hover->row) return;
   Json event{
       {"event", "hover"}, {"row", hover->row}, {"position", to_json(hover->position, subject.dimensions())}};
-  if (subject.dimensions() == 2) event["cursor"] = to_json(hover->cursor, 2);
+  if (hover->cursor) event["cursor"] = to_json(*hover->cursor, 2);
   event["position_px"] = {hover->position_px.x, hover->position_px.y};
   event["cursor_px"] = {hover->cursor_px.x, hover->cursor_px.y};
   send(event);

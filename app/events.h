@@ -17,6 +17,7 @@ class EventStream {
 
  private:
   bool ready_ = false;
+  std::weak_ptr<const Dataset> dataset_;
   std::optional<Row> hovered_;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <glm/vec2.hpp>
+#include <string>
 #include <variant>
 
 /// What the user does, free of any window library. Places are in framebuffer pixels.
@@ -8,7 +9,19 @@ namespace nearglow {
 
 enum class Button { left, middle, right };
 
-enum class Command { fit, pause, zoom_in, zoom_out, toggle_panel, quit };
+enum class Command {
+  fit,
+  pause,
+  zoom_in,
+  zoom_out,
+  view_top,
+  view_front,
+  view_side,
+  toggle_perspective,
+  toggle_panel,
+  open,
+  quit
+};
 
 struct CursorMoved {
   glm::dvec2 px;
@@ -17,6 +30,8 @@ struct CursorMoved {
 struct Pressed {
   Button button;
   glm::dvec2 px;
+  bool with_shift = false;
+  bool again = false;  ///< The second press of a double click.
 };
 
 struct Released {
@@ -28,7 +43,11 @@ struct Scrolled {
   glm::dvec2 px;
 };
 
-using Input = std::variant<CursorMoved, Pressed, Released, Scrolled, Command>;
+struct Dropped {
+  std::string path;
+};
+
+using Input = std::variant<CursorMoved, Pressed, Released, Scrolled, Command, Dropped>;
 
 /// The centre of the pixel under a pointer at `position`, which is in the window's own units. Those are not
 /// pixels on Wayland and macOS.

@@ -122,7 +122,44 @@ void add_source(CLI::App& command, Options& options) {
   add_scene_flags(command, options, file);
 }
 
+/// Sets `number` if `text` is one from `least` to `most`.
+template <class Number>
+bool read_number(const std::string& text, double least, double most, std::optional<Number>& number) {
+  const std::vector<double> numbers = parse_numbers(text, "");
+  if (!numbers.empty() && numbers[0] >= least && numbers[0] <= most) number = static_cast<Number>(numbers[0]);
+  return number.has_value();
+}
+
+void add_stance_flags(CLI::App& command, StanceOptions& stance) {
+  CLI::Option* up = add(command, "--up", "AXIS", "x, y, z, -x, -y or -z", "x, y, z, -x, -y or -z",
+                        [&](const std::string& text) {
+                          const bool reversed = text.starts_with('-');
+                          const std::size_t axis =
+                              std::string_view("xyz").find(text.substr(reversed ? 1 : 0));
+                          stance.up = {static_cast<int>(axis), reversed};
+                          return axis < 3 && text.size() == (reversed ? 2 : 1);
+                        });
+  CLI::Option* view =
+      add(command, "--view", "SIDE", "top, front, side or oblique", "top, front, side or oblique",
+          [&](const std::string& text) {
+            const std::map<std::string, Side> sides{
+                {"top", Side::top}, {"front", Side::front}, {"side", Side::side}, {"oblique", Side::oblique}};
+            if (sides.contains(text)) stance.side = sides.at(text);
+            return stance.side.has_value();
+          });
+  CLI::Option* scale =
+      add(command, "--vertical-scale", "FACTOR", "Stretches the up axis", "a factor from 1e-15 to 1e15",
+          [&](const std::string& text) { return read_number(text, 1e-15, 1e15, stance.vertical_scale); });
+  CLI::Option* parallel = command.add_flag("--orthographic", stance.orthographic, "No perspective");
+  for (CLI::Option* option : {up, view, scale, parallel}) {
+    option->group("3D");
+  }
+}
+
 void add_picture_flags(CLI::App& command, Options& options) {
+  add_stance_flags(command, options.draw.stance);
+  add(command, "--point-size", "PX", "The diameter of a point", "a size from 1 to 24",
+      [&](const std::string& text) { return read_number(text, 1, 24, options.draw.point_size); });
   add(command, "--size", "WxH", "In pixels", "a size such as 1920x1080, at most 16384 a side",
       [&](const std::string& text) {
         const std::vector<double> sides = parse_numbers(text, "xX");

@@ -13,7 +13,7 @@ Subject::Subject(Engine& engine, Source source, double seconds)
     return;
   }
   try {
-    points_ = engine.load(dataset()->points.positions());
+    points_ = engine.load(dataset()->points.positions(), dataset()->colors.span());
   } catch (const OutOfMemory& error) {
     throw OutOfMemory(name() + ": " + error.what());
   }
@@ -34,7 +34,8 @@ Subject Subject::on_best(Engines& engines, const Source& source, double seconds)
 }
 
 std::string Subject::name() const {
-  return printable(scene() != nullptr ? scene()->name : dataset()->name);
+  if (scene() != nullptr) return scene()->name;
+  return dataset()->name == "-" ? "standard input" : printable(dataset()->name);
 }
 
 }  // namespace nearglow

@@ -9,8 +9,14 @@
 namespace nearglow {
 namespace {
 
-/// The colour of points that have none of their own.
-const Paint plain_paint = paint_from_map(0.45F);
+Tint tint_of(const ViewerState& state) {
+  if (state.camera() == nullptr) return {};
+  const UpAxis up = state.camera()->up;
+  const double low = state.overview().bulk.min[up.axis];
+  const double high = state.overview().bulk.max[up.axis];
+  if (high == low) return {up.axis, low - 1, 0.5};
+  return {up.axis, up.reversed ? high : low, (up.reversed ? -1 : 1) / (high - low)};
+}
 
 Overview overview_of(const Subject& subject) {
   if (subject.dataset() != nullptr) return survey(subject.points(), subject.dataset()->bounds);
@@ -23,6 +29,7 @@ Overview overview_of(const Subject& subject) {
 
 /// From the overview and not from the picture, so that the shading holds still while the view pans.
 float dense_cover_of(const ViewerState& state) {
+  if (state.camera() != nullptr) return 0;
   const Overview& overview = state.overview();
   const glm::dvec2 bulk_px = glm::dvec2(overview.bulk.half_size()) * state.view().magnification() * 2.0;
   const double size_px = state.point_size_px();
@@ -36,15 +43,39 @@ float dense_cover_of(const ViewerState& state) {
 
 Viewer::Viewer(Subject subject, double scene_seconds, const DrawOptions& options) : options_(options) {
   state.scene_seconds = scene_seconds;
+  state.look.point_size = options.point_size;
   show(std::move(subject), false);
 }
 
 void Viewer::show(Subject subject, bool keep_view) {
   EngineBuffer sprites(subject.engine(), subject.rows() * sizeof(Sprite),
                        "drawing " + counted(subject.rows(), "point"), options_.allow_interop);
-  state.show(overview_of(subject), keep_view);
+  Overview overview = overview_of(subject);
+  std::optional<Viewpoint> viewpoint;
+  if (!keep_view)
+    viewpoint = subject.dimensions() == 2 ? Viewpoint(View())
+                                          : first_camera(subject.source(), overview, options_.stance);
+  state.show(std::move(overview), viewpoint);
   shown_ = std::make_unique<Shown>(Shown{std::move(subject), std::move(sprites)});
   hover_.reset();
+}
+
+void Viewer::apply(const Input& input) {
+  std::optional<glm::dvec2> aim_px;
+  if (const auto* scrolled = std::get_if<Scrolled>(&input)) aim_px = scrolled->px;
+  if (const auto* pressed = std::get_if<Pressed>(&input); pressed != nullptr && pressed->again)
+    aim_px = pressed->px;
+  if (std::holds_alternative<Command>(input)) aim_px = state.cursor_px;
+
+  const std::optional<Row> row = aim_px && state.camera() != nullptr ? nearest_to(*aim_px) : std::nullopt;
+  state.apply(input, row ? std::optional(position_of(subject().points(), *row)) : std::nullopt);
+}
+
+std::optional<Row> Viewer::nearest_to(glm::dvec2 px, std::optional<Candidate> found_while_moving) const {
+  PointSet& points = subject().points();
+  if (state.camera() == nullptr) return Search(state.view().probe(px)).run(points, found_while_moving);
+  const Candidate best = points.scan(Sight{state.projection(), px, state.point_size_px() / 2});
+  return best ? std::optional(best.row) : std::nullopt;
 }
 
 void Viewer::frame(double now_seconds, GLuint framebuffer) {
@@ -53,13 +84,16 @@ void Viewer::frame(double now_seconds, GLuint framebuffer) {
 
   const glm::ivec2 screen_px = state.screen().size_px;
   const std::optional<Row> nearest =
-      move_search_and_draw({state.view(), screen_px, state.point_size_px(), state.scene_seconds});
-  shown_->glow.update(nearest, now_seconds, state.settings.fade_seconds);
+      move_search_and_draw({state.viewpoint(),
+                            {screen_px, state.point_size_px(), state.camera() != nullptr},
+                            state.scene_seconds});
+  shown_->glow.update(nearest, now_seconds, state.look.fade_seconds);
   const GlowPicture glow = place_glow();
 
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
   glViewport(0, 0, screen_px.x, screen_px.y);
-  point_layer_.shade({state.settings.resting_brightness, dense_cover_of(state)});
+  point_layer_.shade({state.look.resting_brightness, dense_cover_of(state), state.look.lighting,
+                      state.camera() != nullptr && state.camera()->perspective});
   glow_layer_.draw(glow, screen_px);
   check_gl("a frame");
 }
@@ -72,13 +106,14 @@ std::optional<Row> Viewer::move_search_and_draw(const Picture& picture) {
   shown_->searched_px = state.cursor_px;
 
   PointSet& points = subject().points();
-  const Search search(picture.view.probe(state.cursor_px.value_or(glm::dvec2(0))));
+
   std::optional<Candidate> found_while_moving;
   double moving_seconds = 0;
   if (redraw) {
     shown_->sprites.fill([&](Canvas canvas) {
-      const Drawing drawing{picture.view.projection(), canvas};
-      if (subject().scene() == nullptr) return points.draw(drawing, plain_paint);
+      const Drawing drawing{state.projection(), canvas, tint_of(state)};
+      if (subject().scene() == nullptr) return points.draw(drawing);
+      const Search search(state.view().probe(state.cursor_px.value_or(glm::dvec2(0))));
       const Stopwatch watch;
       found_while_moving =
           points.move(subject().scene()->at(picture.scene_seconds), search.float32_ranking(), drawing);
@@ -90,13 +125,11 @@ std::optional<Row> Viewer::move_search_and_draw(const Picture& picture) {
   std::optional<Row> nearest;
   if (state.cursor_px) {
     const Stopwatch watch;
-    nearest = search.run(points, found_while_moving);
+    nearest = nearest_to(*state.cursor_px, found_while_moving);
     search_time_ = {moving_seconds + watch.seconds(), found_while_moving.has_value()};
   }
   // Last, so that the search does not queue behind OpenGL's work on the same GPU.
-  if (redraw)
-    point_layer_.draw_sprites(shown_->sprites.id(), subject().rows(), picture.point_size_px,
-                              picture.screen_px);
+  if (redraw) point_layer_.draw_sprites(shown_->sprites.id(), subject().rows(), picture.style);
   return nearest;
 }
 
@@ -110,19 +143,19 @@ GlowPicture Viewer::place_glow() {
 
   GlowPicture picture{.point_size_px = state.point_size_px(), .scale = state.screen().scale};
   for (std::size_t i = 0; i < lights.size(); ++i) {
-    picture.spots.push_back({state.view().to_px(positions[i]), lights[i].strength});
+    picture.spots.push_back({state.to_px(positions[i]), lights[i].strength});
   }
   hover_.reset();
   if (shown_->glow.nearest() && state.cursor_px) {
     picture.cursor_px = state.cursor_px;
-    hover_ = {rows.back(), positions.back(), picture.spots.back().px, state.view().to_data(*state.cursor_px),
-              *state.cursor_px};
+    hover_ = {rows.back(), positions.back(), picture.spots.back().px, std::nullopt, *state.cursor_px};
+    if (state.camera() == nullptr) hover_->cursor = state.view().to_data(*state.cursor_px);
   }
   return picture;
 }
 
 bool Viewer::is_animating() const {
-  const bool moving = subject().scene() != nullptr && !state.settings.paused && state.settings.speed > 0;
+  const bool moving = subject().scene() != nullptr && !state.paused;
   return moving || shown_->glow.is_fading();
 }
 

@@ -6,6 +6,7 @@
 #include "app/gl/engine_buffer.h"
 #include "app/gl/glow_layer.h"
 #include "app/gl/point_layer.h"
+#include "app/stance.h"
 #include "app/subject.h"
 #include "app/viewer_state.h"
 #include "core/glow.h"
@@ -17,13 +18,15 @@ struct Hover {
   Row row;
   Point position;
   glm::dvec2 position_px;
-  Point cursor;  ///< In the data's units.
+  std::optional<Point> cursor;  ///< In the data's units, which only 2D has.
   glm::dvec2 cursor_px;
 };
 
-/// How a viewer gets its points to OpenGL.
+/// How the user asked for points to be shown.
 struct DrawOptions {
   bool allow_interop = true;
+  std::optional<float> point_size;
+  StanceOptions stance;
 };
 
 /// Makes frames: state, then engine, then glow, then OpenGL. The window and `render` both use it. An OpenGL
@@ -36,6 +39,9 @@ class Viewer {
 
   /// Shows other points. If it throws, the old ones stay.
   void show(Subject subject, bool keep_view);
+
+  /// Passes an input to the state, along with the point that it is aimed at.
+  void apply(const Input& input);
 
   /// Draws to `framebuffer`, which has the size of the state's screen. `now_seconds` never goes back.
   void frame(double now_seconds, GLuint framebuffer);
@@ -60,9 +66,8 @@ class Viewer {
  private:
   /// All that the picture of the points depends on.
   struct Picture {
-    View view;
-    glm::ivec2 screen_px;
-    float point_size_px;
+    Viewpoint viewpoint;
+    PointStyle style;
     double scene_seconds;
     bool operator==(const Picture&) const = default;
   };
@@ -76,6 +81,8 @@ class Viewer {
     Glow glow;
   };
 
+  std::optional<Row> nearest_to(glm::dvec2 px,
+                                std::optional<Candidate> found_while_moving = std::nullopt) const;
   std::optional<Row> move_search_and_draw(const Picture& picture);
   GlowPicture place_glow();
 

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <optional>
+#include <variant>
 
 #include "app/input.h"
+#include "core/camera.h"
 #include "core/overview.h"
 #include "core/view.h"
 
@@ -19,38 +21,55 @@ struct Screen {
   bool operator==(const Screen&) const = default;
 };
 
-/// What the user can set. The panel edits it directly.
-struct Settings {
-  bool paused = false;
-  float speed = 1;
-  std::optional<float> point_size;  ///< The diameter, before the display's scale. Empty chooses it by count.
+/// How the points look. The panel edits it directly.
+struct Look {
+  std::optional<float> point_size;  ///< The diameter, before the display's scale. Empty chooses one.
   float fade_seconds = 1;
   float resting_brightness = 0.5F;
-  bool show_panel = true;
+  float lighting = 1;  ///< The strength of eye-dome lighting in 3D.
 };
+
+/// A View for 2D data, and a Camera for 3D.
+using Viewpoint = std::variant<View, Camera>;
 
 /// Everything that decides what a frame shows. It takes input and time, and needs no window or engine.
 class ViewerState {
  public:
-  Settings settings;
-  std::optional<glm::dvec2> cursor_px;  ///< Empty off the window and over the panel.
+  Look look;
+  bool show_panel = true;
+  bool paused = false;
+  float speed = 1;
   double scene_seconds = 0;
+  std::optional<glm::dvec2> cursor_px;  ///< Empty off the window and over the panel.
 
-  const View& view() const { return view_; }
   const Screen& screen() const { return screen_; }
   const Overview& overview() const { return overview_; }
-  bool is_dragging() const { return drag_.has_value(); }
+  const Viewpoint& viewpoint() const { return viewpoint_; }
+  const View& view() const { return std::get<View>(viewpoint_); }
+  /// Null in 2D.
+  const Camera* camera() const { return std::get_if<Camera>(&viewpoint_); }
 
-  /// Takes new points. Unless `keep_view`, it frames them.
-  void show(const Overview& overview, bool keep_view);
+  /// The stretch of the camera that the points were first shown with.
+  const Point& first_stretch() const { return first_stretch_; }
 
-  /// A view that the user has not moved is fitted again; any other keeps its centre and scale.
+  /// Takes new points, and frames them from `viewpoint`. With none, the view stays as it is.
+  void show(Overview overview, const std::optional<Viewpoint>& viewpoint);
+
+  /// Takes a camera whose settings were changed, and fits it again unless the user has moved it.
+  void adjust(const Camera& camera);
+
+  /// A view that the user has not moved is fitted again; any other keeps its centre.
   void resize(const Screen& screen);
 
-  void apply(const Input& input);
+  /// `target` is the point that the input is aimed at, which a 3D view zooms toward or pivots on.
+  void apply(const Input& input, const std::optional<Point>& target = std::nullopt);
 
   /// Moves a scene on by the time between two frames.
   void pass_time(double seconds);
+
+  /// Not finite for a point behind the camera.
+  glm::dvec2 to_px(const Point& point) const;
+  Projection projection() const;
 
   /// The diameter of a point in the framebuffer.
   float point_size_px() const;
@@ -60,20 +79,21 @@ class ViewerState {
 
   struct Drag {
     Button button;
+    bool orbits;
     glm::dvec2 last_px;
   };
 
   void frame(Framing framing);
-  void zoom(double notches, glm::dvec2 about_px);
-  void handle(const CursorMoved& moved);
-  void handle(const Pressed& pressed);
-  void handle(const Released& released);
-  void handle(const Scrolled& scrolled);
-  void handle(Command command);
+  void drag_to(glm::dvec2 px);
+  void press(const Pressed& pressed, const std::optional<Point>& target);
+  void zoom(double notches, glm::dvec2 about_px, const std::optional<Point>& target);
+  void obey(Command command, const std::optional<Point>& target);
+  void look_from(Side side);
 
   Screen screen_;
   Overview overview_;
-  View view_;
+  Viewpoint viewpoint_;
+  Point first_stretch_{1.0};
   Framing framing_ = Framing::bulk;
   std::optional<Drag> drag_;
 };

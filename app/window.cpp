@@ -4,8 +4,11 @@
 // GLAD must come first, or this would bring in the system's OpenGL header.
 #include <GLFW/glfw3.h>
 
+#include <array>
+#include <cctype>
 #include <cmath>
 #include <glm/common.hpp>
+#include <glm/geometric.hpp>
 #include <utility>
 
 #include "app/assets.h"
@@ -24,26 +27,22 @@ std::string last_glfw_error() {
 
 /// Letters and signs go by what was typed, so that they work on any keyboard layout.
 std::optional<Command> command_for_character(unsigned character) {
-  switch (character) {
-    case 'f':
-    case 'F':
-      return Command::fit;
-    case 'h':
-    case 'H':
-      return Command::toggle_panel;
-    case 'q':
-    case 'Q':
-      return Command::quit;
-    case ' ':
-      return Command::pause;
-    case '+':
-    case '=':
-      return Command::zoom_in;
-    case '-':
-      return Command::zoom_out;
-    default:
-      return std::nullopt;
+  constexpr std::array<std::pair<char, Command>, 12> keys{{{'f', Command::fit},
+                                                           {' ', Command::pause},
+                                                           {'+', Command::zoom_in},
+                                                           {'=', Command::zoom_in},
+                                                           {'-', Command::zoom_out},
+                                                           {'1', Command::view_top},
+                                                           {'2', Command::view_front},
+                                                           {'3', Command::view_side},
+                                                           {'p', Command::toggle_perspective},
+                                                           {'h', Command::toggle_panel},
+                                                           {'o', Command::open},
+                                                           {'q', Command::quit}}};
+  for (const auto& [key, command] : keys) {
+    if (character < 128 && std::tolower(static_cast<int>(character)) == key) return command;
   }
+  return std::nullopt;
 }
 
 glm::ivec2 usual_size() {
@@ -110,13 +109,14 @@ void Window::listen() {
     self(window)->last_moved_px_ = self(window)->to_px({x, y});
     self(window)->inputs_.emplace_back(CursorMoved{*self(window)->last_moved_px_});
   });
-  glfwSetMouseButtonCallback(handle(), [](GLFWwindow* window, int number, int action, int /*modifiers*/) {
+  glfwSetMouseButtonCallback(handle(), [](GLFWwindow* window, int number, int action, int modifiers) {
     if (number > GLFW_MOUSE_BUTTON_MIDDLE) return;
     const Button button = number == GLFW_MOUSE_BUTTON_LEFT    ? Button::left
                           : number == GLFW_MOUSE_BUTTON_RIGHT ? Button::right
                                                               : Button::middle;
-    self(window)->inputs_.push_back(action == GLFW_PRESS ? Input(Pressed{button, event_px(self(window))})
-                                                         : Released{button});
+    if (action == GLFW_PRESS)
+      return self(window)->press(button, event_px(self(window)), (modifiers & GLFW_MOD_SHIFT) != 0);
+    self(window)->inputs_.emplace_back(Released{button});
   });
   glfwSetScrollCallback(handle(), [](GLFWwindow* window, double /*sideways*/, double notches) {
     if (notches != 0) self(window)->inputs_.emplace_back(Scrolled{notches, event_px(self(window))});
@@ -129,6 +129,19 @@ void Window::listen() {
                        if (key == GLFW_KEY_HOME && action == GLFW_PRESS)
                          self(window)->inputs_.emplace_back(Command::fit);
                      });
+  glfwSetDropCallback(handle(), [](GLFWwindow* window, int count, const char** paths) {
+    if (count > 0) self(window)->inputs_.emplace_back(Dropped{paths[0]});
+  });
+}
+
+void Window::press(Button button, glm::dvec2 px, bool with_shift) {
+  constexpr double double_click_seconds = 0.4;
+  const bool again = button == last_press_.button && !last_press_.again &&
+                     glfwGetTime() - last_press_seconds_ < double_click_seconds &&
+                     glm::distance(px, last_press_.px) < 5 * display_scale();
+  last_press_ = {button, px, with_shift, again};
+  last_press_seconds_ = glfwGetTime();
+  inputs_.emplace_back(last_press_);
 }
 
 void Window::set_title(const std::string& title) const {

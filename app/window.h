@@ -61,12 +61,15 @@ class Window {
   };
 
   void listen();
+  void press(Button button, glm::dvec2 px, bool with_shift);
   glm::dvec2 to_px(glm::dvec2 position) const;
 
   Library library_;
   std::unique_ptr<GLFWwindow, Destroy> window_;
   std::vector<Input> inputs_;
   std::optional<glm::dvec2> last_moved_px_;
+  Pressed last_press_{};
+  double last_press_seconds_ = -1;
 };
 
 }  // namespace nearglow

@@ -29,11 +29,23 @@ void Workbench::set_backend(Backend backend) {
   attempt([&] { return Subject(engines.get(backend), subject.source(), viewer.state.scene_seconds); }, true);
 }
 
+void Workbench::cancel_loading() {
+  loading_.reset();
+  if (!has_points()) attempt([&] { return Subject::on_best(engines, SceneChoice{}, 0); }, false);
+}
+
+void Workbench::collect_loading() {
+  if (!loading_ || !loading_->wait(0)) return;
+  const std::unique_ptr<Loading> done = std::move(loading_);
+  attempt([&] { return Subject::on_best(engines, done->take(), 0); }, false);
+}
+
 void Workbench::attempt(const std::function<Subject()>& make_subject, bool keep_view) {
   try {
     viewer.show(make_subject(), keep_view);
     refusal.clear();
   } catch (const Error& error) {
+    if (!has_points()) throw;
     if (refusal != error.what()) tell_user(error.what());
     refusal = error.what();
   }

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "app/engines.h"
+#include "app/loading.h"
 #include "app/viewer.h"
 
 namespace nearglow {
@@ -30,9 +31,24 @@ class Workbench {
   void set_count(Row count);
   void set_backend(Backend backend);
 
+  /// Starts reading a file, in place of any that is being read. The points stay until it is in.
+  void open(std::unique_ptr<Loading> loading) { loading_ = std::move(loading); }
+  void open(const std::string& path) { open(std::make_unique<Loading>(path, LoadOptions{})); }
+  void cancel_loading();
+
+  /// Null unless a file is being read.
+  const Loading* loading() const { return loading_.get(); }
+
+  /// Shows the file if it has been read. If the window has had no points yet, a failure is thrown.
+  void collect_loading();
+
+  /// False while the window waits for its first file.
+  bool has_points() const { return viewer.subject().rows() > 0; }
+
  private:
   void attempt(const std::function<Subject()>& make_subject, bool keep_view);
 
+  std::unique_ptr<Loading> loading_;
   std::deque<FrameTime> frame_times_;
 };
 

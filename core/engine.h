@@ -10,12 +10,13 @@
 
 #include "core/nearest.h"
 #include "core/scene.h"
+#include "core/sight.h"
 #include "core/sprite.h"
 
 namespace nearglow {
 
 /// The ways to give points their keys.
-using Ranking = std::variant<Distance<float>, Distance<double>>;
+using Ranking = std::variant<Distance<float>, Distance<double>, Sight>;
 
 /// Memory that an engine draws into. Every engine can write to the host's.
 struct Canvas {
@@ -27,6 +28,7 @@ struct Canvas {
 struct Drawing {
   Projection projection;
   Canvas canvas;
+  Tint tint;
 };
 
 /// Points on an engine, which must outlive them. One thread at a time may use an engine and its points.
@@ -42,8 +44,7 @@ class PointSet {
   /// Where these rows are now.
   virtual std::vector<Point> gather(std::span<const Row> rows) = 0;
 
-  /// Draws every point in one colour.
-  virtual void draw(const Drawing& drawing, Paint paint) = 0;
+  virtual void draw(const Drawing& drawing) = 0;
 
   /// One pass that moves every point to its place in `scene`, ranks it and perhaps draws it. Only for a set
   /// that Engine::allocate made.
@@ -73,8 +74,8 @@ class Engine {
   virtual std::string device_name() const = 0;
 
   /// Borrows positions that lie in the engine's own kind of memory, and copies any others from the host.
-  /// Throws OutOfMemory.
-  virtual std::unique_ptr<PointSet> load(const Positions& positions) = 0;
+  /// `colors` is empty, or has one for each row in host memory. Throws OutOfMemory.
+  virtual std::unique_ptr<PointSet> load(const Positions& positions, std::span<const Paint> colors = {}) = 0;
 
   /// Makes room for a scene's points, which have no place until they are moved. Throws OutOfMemory.
   virtual std::unique_ptr<PointSet> allocate(Row count, int dimensions) = 0;
@@ -90,7 +91,7 @@ Candidate with_types(const Positions& positions, const Ranking& ranking, const S
   return with_type(positions, [&]<class Points>(const Points& points) {
     return std::visit(
         [&]<class KeyOf>(const KeyOf& key_of_point) -> Candidate {
-          if constexpr (KeyOf::template ranks<typename Points::Number>) {
+          if constexpr (KeyOf::template ranks<typename Points::Number, Points::axis_count>) {
             return scan(points, key_of_point);
           } else {
             throw std::logic_error("this ranking does not suit these positions");

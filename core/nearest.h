@@ -41,7 +41,7 @@ struct Distance {
   using Real = RealT;
 
   /// Whether it can rank positions of this type without rounding them.
-  template <class Number>
+  template <class Number, int Dimensions>
   static constexpr bool ranks = sizeof(Number) <= sizeof(Real);
 
   Offset<Real> offset;

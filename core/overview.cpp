@@ -1,6 +1,7 @@
 #include "core/overview.h"
 
 #include <algorithm>
+#include <functional>
 #include <random>
 
 namespace nearglow {
@@ -45,7 +46,8 @@ Range fences_of(const std::vector<Point>& sample, int axis) {
   return {std::max(near.low, far.low), std::min(near.high, far.high)};
 }
 
-Bounds bulk_of(const std::vector<Point>& sample, const Bounds& all) {
+/// Takes the strays out of `sample`, and returns the bounds of the rest.
+Bounds keep_bulk(std::vector<Point>& sample, const Bounds& all) {
   const std::array fences{fences_of(sample, 0), fences_of(sample, 1), fences_of(sample, 2)};
   const auto is_inside = [&](const Point& point) {
     const auto inside = [&](int axis) {
@@ -54,9 +56,10 @@ Bounds bulk_of(const std::vector<Point>& sample, const Bounds& all) {
     return inside(0) && inside(1) && inside(2);
   };
   if (is_inside(all.min) && is_inside(all.max)) return all;
+  std::erase_if(sample, std::not_fn(is_inside));
   Bounds bulk;
   for (const Point& point : sample) {
-    if (is_inside(point)) bulk.add(point);
+    bulk.add(point);
   }
   bulk.points = all.points;
   return bulk;
@@ -87,10 +90,10 @@ double clumping_of(const std::vector<Point>& sample, const Bounds& bulk) {
 }  // namespace
 
 Overview survey(PointSet& points, const Bounds& all) {
-  const std::vector<Point> sample = sample_of(points);
+  std::vector<Point> sample = sample_of(points);
   if (sample.empty()) return {all, all};
-  const Bounds bulk = bulk_of(sample, all);
-  return {all, bulk, clumping_of(sample, bulk)};
+  const Bounds bulk = keep_bulk(sample, all);
+  return {all, bulk, sample, clumping_of(sample, bulk)};
 }
 
 }  // namespace nearglow

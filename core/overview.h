@@ -9,6 +9,8 @@ namespace nearglow {
 struct Overview {
   Bounds all;
   Bounds bulk;  ///< Without the strays that would shrink the rest to a dot.
+  std::vector<Point>
+      outline;  ///< A sample of the bulk, whose shape a 3D view fits more closely than its box.
   /// How many times denser than the bulk's average its dense parts are, seen along z.
   double clumping = 1;
 };

@@ -2,20 +2,42 @@
 
 #include <cstdint>
 
-#include "core/portable.h"
+#include "core/positions.h"
 
 namespace nearglow {
 
-/// A point's colour: 0xFFBBGGRR for one of its own, or a position on the colour map from 0 to 65535.
+/// A point's colour, in 25 bits: a position on the colour map from 0 to 255, or `own_color` above BBGGRR.
 using Paint = std::uint32_t;
 
+inline constexpr Paint own_color = 1U << 24;
+
 /// `position` is from 0 to 1.
-NEARGLOW_PORTABLE Paint paint_from_map(float position) {
-  return static_cast<Paint>(static_cast<std::int32_t>(position * 65535.0F));
+NEARGLOW_PORTABLE constexpr Paint paint_from_map(float position) {
+  return static_cast<Paint>(static_cast<std::int32_t>(position * 255.99F));
 }
 
 NEARGLOW_PORTABLE constexpr Paint paint_from_rgb(std::uint8_t red, std::uint8_t green, std::uint8_t blue) {
-  return 0xFF000000U | Paint{blue} << 16 | Paint{green} << 8 | red;
+  return own_color | Paint{blue} << 16 | Paint{green} << 8 | red;
 }
+
+/// The colour of points that have none of their own: one for all in 2D, and by height in 3D.
+struct Tint {
+  static constexpr Paint plain = paint_from_map(0.45F);
+
+  int up_axis = 2;
+  double lowest = 0;
+  double per_unit = 0;  ///< Of the colour map.
+
+  template <class Number, int Dimensions>
+  NEARGLOW_PORTABLE Paint operator()(Vec<Number, Dimensions> point) const {
+    if constexpr (Dimensions == 2) {
+      return plain;
+    } else {
+      const Number height = up_axis == 0 ? point.x : up_axis == 1 ? point.y : point.z;
+      const Number share = (height - static_cast<Number>(lowest)) * static_cast<Number>(per_unit);
+      return paint_from_map(share > 0 ? static_cast<float>(share < 1 ? share : 1) : 0);
+    }
+  }
+};
 
 }  // namespace nearglow

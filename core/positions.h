@@ -77,6 +77,7 @@ template <class NumberT, int Dimensions>
 struct TypedPositions : Positions {
   using Number = NumberT;
   using Value = Vec<Number, Dimensions>;
+  static constexpr int axis_count = Dimensions;
 
   NEARGLOW_PORTABLE Value operator[](Row row) const {
     Value point;

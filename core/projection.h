@@ -1,35 +1,74 @@
 #pragma once
 
-#include <glm/vec2.hpp>
+#include <glm/mat3x3.hpp>
 
 #include "core/offset.h"
 
 namespace nearglow {
 
-/// Takes a point to framebuffer pixels, with (0, 0) at the top left corner of the top left pixel.
+/// A place in the framebuffer, with (0, 0) at the top left corner of the top left pixel.
+struct Spot {
+  float x_px;
+  float y_px;
+  float depth;  ///< From the near plane, so negative behind it. Always 0 in 2D.
+};
+
+/// How a 3D view turns the step from its origin into a Spot.
+struct Lens {
+  /// Each gives one coordinate as its dot product with the step. The first two are in pixels at unit depth.
+  glm::vec3 right{1, 0, 0};
+  glm::vec3 down{0, 1, 0};
+  glm::vec3 forward{0, 0, 1};
+  glm::vec2 centre_px{0};
+  float near = 0;
+  bool perspective = false;
+};
+
+/// Takes a point to the framebuffer.
 class Projection {
  public:
   Projection() = default;
-  /// `anchor` falls on `anchor_px`, and its scale is in pixels per unit.
-  Projection(const Probe& anchor, glm::vec2 anchor_px)
-      : narrow_(anchor), wide_(anchor), anchor_px_(anchor_px), needs_float64_(!suits_float32(anchor)) {}
 
-  /// Not finite for a row with no position.
+  /// In 2D, `origin` lies on the framebuffer's corner and its scale is in pixels per unit. In 3D it is the
+  /// eye, and `lens` does the rest.
+  Projection(const Probe& origin, glm::ivec2 screen_px, const Lens& lens = {})
+      : narrow_(origin),
+        wide_(origin),
+        lens_(lens),
+        screen_px_(screen_px),
+        needs_float64_(!suits_float32(origin)) {}
+
+  NEARGLOW_PORTABLE glm::ivec2 screen_px() const { return screen_px_; }
+
+  /// Not in view for a row with no position.
   template <class Number, int Dimensions>
-  NEARGLOW_PORTABLE glm::vec2 operator()(Vec<Number, Dimensions> point) const {
+  NEARGLOW_PORTABLE Spot operator()(Vec<Number, Dimensions> point) const {
     const Vec<float, Dimensions> step = step_to(point);
-    glm::vec2 px(anchor_px_.x + step.x, anchor_px_.y + step.y);
-    if constexpr (Dimensions == 3) px.x += step.z;  // Seen from above: zero, or NaN if z is missing.
-    return px;
+    if constexpr (Dimensions == 2) {
+      return {step.x, step.y, 0};
+    } else {
+      const float ahead = along(lens_.forward, step);
+      const float shrink = shrink_at(ahead);
+      return {lens_.centre_px.x + along(lens_.right, step) * shrink,
+              lens_.centre_px.y + along(lens_.down, step) * shrink, ahead - lens_.near};
+    }
+  }
+
+  /// Whether a spot is on a pixel of the framebuffer and not behind the near plane.
+  NEARGLOW_PORTABLE bool in_view(const Spot& spot) const {
+    // With & there are no branches, so that loops around this can use vector instructions.
+    return static_cast<bool>(int{spot.x_px >= 0} & int{spot.x_px < static_cast<float>(screen_px_.x)} &
+                             int{spot.y_px >= 0} & int{spot.y_px < static_cast<float>(screen_px_.y)} &
+                             int{spot.depth >= 0});
   }
 
  private:
-  static bool suits_float32(const Probe& anchor) {
+  static bool suits_float32(const Probe& origin) {
     constexpr double limit = 1e20;
     for (int axis = 0; axis < 3; ++axis) {
-      const double scale = std::abs(anchor.scale[axis]);
-      if (std::abs(anchor.origin[axis]) > limit || scale > limit || (scale != 0 && scale < 1 / limit))
-        return false;
+      const double scale = std::abs(origin.scale[axis]);
+      const double place = std::abs(origin.origin[axis] + origin.nudge[axis]);
+      if (place > limit || scale > limit || scale < 1 / limit) return false;
     }
     return true;
   }
@@ -47,9 +86,16 @@ class Projection {
     return step;
   }
 
+  NEARGLOW_PORTABLE static float along(glm::vec3 direction, glm::vec3 step) {
+    return direction.x * step.x + direction.y * step.y + direction.z * step.z;
+  }
+
+  NEARGLOW_PORTABLE float shrink_at(float ahead) const { return lens_.perspective ? 1 / ahead : 1; }
+
   Offset<float> narrow_;
   Offset<double> wide_;
-  glm::vec2 anchor_px_{0};
+  Lens lens_;
+  glm::ivec2 screen_px_{0};
   bool needs_float64_ = false;
 };
 

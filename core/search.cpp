@@ -7,8 +7,7 @@ namespace {
 
 /// With scales more unequal than this, a step could overflow float32 before its scale made it small.
 bool suits_float32(const Point& scale) {
-  const auto suits = [](double axis_scale) { return axis_scale == 0 || axis_scale > 0x1p-40; };
-  return suits(scale.x) && suits(scale.y) && suits(scale.z);
+  return std::min({scale.x, scale.y, scale.z}) > 0x1p-40;
 }
 
 }  // namespace

@@ -16,11 +16,13 @@ struct alignas(16) Sprite {
 /// Where sprites go that must not be drawn, since OpenGL leaves NaN and infinite vertices undefined.
 inline constexpr float far_off_px = -1e6F;
 
+/// A 2D point may show its edge from just off screen. A 3D point is drawn only where it can be picked.
 template <class Number, int Dimensions>
 NEARGLOW_PORTABLE Sprite sprite_of(Vec<Number, Dimensions> point, Paint paint, const Projection& projection) {
-  const glm::vec2 px = projection(point);
-  const bool near_screen = std::abs(px.x) + std::abs(px.y) < -far_off_px;
-  return {near_screen ? px.x : far_off_px, near_screen ? px.y : far_off_px, 0, paint};
+  const Spot spot = projection(point);
+  const bool drawn =
+      Dimensions == 2 ? std::abs(spot.x_px) + std::abs(spot.y_px) < -far_off_px : projection.in_view(spot);
+  return {drawn ? spot.x_px : far_off_px, drawn ? spot.y_px : far_off_px, drawn ? spot.depth : 0, paint};
 }
 
 }  // namespace nearglow

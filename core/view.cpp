@@ -57,12 +57,14 @@ Point View::to_data(glm::dvec2 px) const {
 }
 
 Probe View::probe(glm::dvec2 px) const {
-  return {.origin = {anchor_, 0}, .scale = {px_per_unit_, 0}, .nudge = {(px - anchor_px_) / px_per_unit_, 0}};
+  return {.origin = {anchor_, 0},
+          .scale = {px_per_unit_, px_per_unit_.x},
+          .nudge = {(px - anchor_px_) / px_per_unit_, 0}};
 }
 
-Projection View::projection() const {
+Projection View::projection(glm::ivec2 screen_px) const {
   // From the framebuffer's corner, since after a long pan the anchor's pixel is too large for a float.
-  return {probe({0, 0}), {0, 0}};
+  return {probe({0, 0}), screen_px};
 }
 
 }  // namespace nearglow

@@ -36,7 +36,7 @@ class View {
   /// Measures distance from `px` in pixels.
   Probe probe(glm::dvec2 px) const;
 
-  Projection projection() const;
+  Projection projection(glm::ivec2 screen_px) const;
 
   /// Pixels per unit along x and y, both positive.
   glm::dvec2 magnification() const { return glm::abs(px_per_unit_); }

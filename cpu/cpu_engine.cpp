@@ -37,7 +37,8 @@ Candidate reduce_in_parts(Row count, Row most_rows, const Visit& visit) {
 
 class CpuPoints final : public PointSet {
  public:
-  explicit CpuPoints(const Positions& borrowed) : positions_(borrowed) {}
+  CpuPoints(const Positions& borrowed, std::span<const Paint> colors)
+      : positions_(borrowed), colors_(colors) {}
   explicit CpuPoints(PointArray owned) : owned_(std::move(owned)), positions_(owned_.positions()) {}
 
   Positions positions() const override { return positions_; }
@@ -55,10 +56,9 @@ class CpuPoints final : public PointSet {
     return points;
   }
 
-  void draw(const Drawing& drawing, Paint paint) override {
-    const std::vector<Paint> paints(batch_rows, paint);
-    reduce_in_parts(positions_.count, batch_rows, [&](Row first, Row rows) {
-      draw_batch(drawing, first, std::span(paints).first(rows));
+  void draw(const Drawing& drawing) override {
+    reduce_in_parts(positions_.count, positions_.count, [&](Row first, Row rows) {
+      draw_batch(drawing, first, rows, colors_.empty() ? nullptr : &colors_[first]);
       return Candidate{};
     });
   }
@@ -69,19 +69,20 @@ class CpuPoints final : public PointSet {
       std::array<Paint, batch_rows> room;
       const std::span paints(room.data(), rows);
       place_rows(scene, first, &owned_.coordinates<float>()[first * positions_.dimensions], paints);
-      if (drawing) draw_batch(*drawing, first, paints);
+      if (drawing) draw_batch(*drawing, first, rows, paints.data());
       return vector_scan(positions_.slice(first, rows), ranking);
     });
   }
 
  private:
-  void draw_batch(const Drawing& drawing, Row first, std::span<const Paint> paints) const {
-    project_rows(positions_.slice(first, paints.size()), paints, drawing.projection,
+  void draw_batch(const Drawing& drawing, Row first, Row rows, const Paint* paints) const {
+    project_rows(positions_.slice(first, rows), paints, drawing,
                  static_cast<Sprite*>(drawing.canvas.data) + first);
   }
 
   PointArray owned_;
   Positions positions_;
+  std::span<const Paint> colors_;
 };
 
 class CpuEngine final : public Engine {
@@ -93,9 +94,9 @@ class CpuEngine final : public Engine {
                        instruction_set_name());
   }
 
-  std::unique_ptr<PointSet> load(const Positions& positions) override {
+  std::unique_ptr<PointSet> load(const Positions& positions, std::span<const Paint> colors) override {
     if (positions.memory != Memory::host) throw Error("the CPU engine cannot read points in GPU memory");
-    return std::make_unique<CpuPoints>(positions);
+    return std::make_unique<CpuPoints>(positions, colors);
   }
 
   std::unique_ptr<PointSet> allocate(Row count, int dimensions) override {

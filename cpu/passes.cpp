@@ -25,10 +25,12 @@ void place_loop(const Kind scene, Row first, Row count, float* HWY_RESTRICT coor
 }
 
 template <class Points>
-void project_loop(const Points points, const Paint* paints, const Projection projection,
+void project_loop(const Points points, const Paint* paints, const Drawing drawing,
                   Sprite* HWY_RESTRICT sprites) {
   for (Row row = 0; row < points.count; ++row) {
-    sprites[row] = sprite_of(points[row], paints[row], projection);
+    const auto point = points[row];
+    sprites[row] =
+        sprite_of(point, paints != nullptr ? paints[row] : drawing.tint(point), drawing.projection);
   }
 }
 
@@ -37,9 +39,8 @@ void place(const Scene& scene, Row first, float* coordinates, std::span<Paint> p
              scene);
 }
 
-void project(const Positions& positions, std::span<const Paint> paints, const Projection& projection,
-             Sprite* sprites) {
-  with_type(positions, [&](const auto& points) { project_loop(points, paints.data(), projection, sprites); });
+void project(const Positions& positions, const Paint* paints, const Drawing& drawing, Sprite* sprites) {
+  with_type(positions, [&](const auto& points) { project_loop(points, paints, drawing, sprites); });
 }
 
 }  // namespace
@@ -56,9 +57,8 @@ void place_rows(const Scene& scene, Row first, float* coordinates, std::span<Pai
   HWY_DYNAMIC_DISPATCH(place)(scene, first, coordinates, paints);
 }
 
-void project_rows(const Positions& positions, std::span<const Paint> paints, const Projection& projection,
-                  Sprite* sprites) {
-  HWY_DYNAMIC_DISPATCH(project)(positions, paints, projection, sprites);
+void project_rows(const Positions& positions, const Paint* paints, const Drawing& drawing, Sprite* sprites) {
+  HWY_DYNAMIC_DISPATCH(project)(positions, paints, drawing, sprites);
 }
 
 }  // namespace nearglow

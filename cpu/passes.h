@@ -9,8 +9,7 @@ namespace nearglow {
 /// Writes the interleaved positions, and the colours, of as many rows from `first` on as `paints` holds.
 void place_rows(const Scene& scene, Row first, float* coordinates, std::span<Paint> paints);
 
-/// Writes one sprite for each of `positions`, which `paints` must match in length.
-void project_rows(const Positions& positions, std::span<const Paint> paints, const Projection& projection,
-                  Sprite* sprites);
+/// Writes one sprite for each of `positions`. `paints` is null, or has one for each.
+void project_rows(const Positions& positions, const Paint* paints, const Drawing& drawing, Sprite* sprites);
 
 }  // namespace nearglow

@@ -18,9 +18,13 @@ struct GatherRoom {
 
 class CudaPoints final : public PointSet {
  public:
-  CudaPoints(Launcher& launcher, GatherRoom& room, const Positions& positions,
-             DeviceArray<std::byte> owned = {})
-      : launcher_(launcher), room_(room), positions_(positions), owned_(std::move(owned)) {}
+  CudaPoints(Launcher& launcher, GatherRoom& room, const Positions& positions, DeviceArray<std::byte> owned,
+             std::span<const Paint> colors)
+      : launcher_(launcher), room_(room), positions_(positions), owned_(std::move(owned)) {
+    if (colors.empty()) return;
+    colors_ = allocate_device<Paint>(colors.size(), "the colours of " + counted(colors.size(), "point"));
+    launcher.device().copy(colors_.get(), colors.data(), colors.size_bytes());
+  }
 
   Positions positions() const override { return positions_; }
 
@@ -40,8 +44,8 @@ class CudaPoints final : public PointSet {
     return points;
   }
 
-  void draw(const Drawing& drawing, Paint paint) override {
-    draw_on_device(launcher_, positions_, paint, drawing.projection, sprites_for(drawing.canvas));
+  void draw(const Drawing& drawing) override {
+    draw_on_device(launcher_, positions_, colors_.get(), drawing, sprites_for(drawing.canvas));
     deliver(drawing.canvas);
   }
 
@@ -72,6 +76,7 @@ class CudaPoints final : public PointSet {
   GatherRoom& room_;
   Positions positions_;
   DeviceArray<std::byte> owned_;
+  DeviceArray<Paint> colors_;
   DeviceArray<Sprite> stand_in_;
 };
 
@@ -82,8 +87,9 @@ class CudaEngine final : public Engine {
   Backend backend() const override { return Backend::cuda; }
   std::string device_name() const override { return device_.name(); }
 
-  std::unique_ptr<PointSet> load(const Positions& positions) override {
-    if (positions.memory == Memory::device) return std::make_unique<CudaPoints>(launcher_, room_, positions);
+  std::unique_ptr<PointSet> load(const Positions& positions, std::span<const Paint> colors) override {
+    if (positions.memory == Memory::device)
+      return std::make_unique<CudaPoints>(launcher_, room_, positions, nullptr, colors);
 
     const std::size_t point_bytes = positions.point_bytes();
     auto memory = allocate_device_bytes(positions.count, point_bytes, counted(positions.count, "point"));
@@ -95,12 +101,12 @@ class CudaEngine final : public Engine {
       const std::byte* source = (part.is_interleaved() ? part : copy.positions()).axes[0];
       device_.copy(memory.get() + first * point_bytes, source, part.count * point_bytes);
     }
-    return own(std::move(memory), positions.count, positions.dimensions, positions.type);
+    return own(std::move(memory), positions.count, positions.dimensions, positions.type, colors);
   }
 
   std::unique_ptr<PointSet> allocate(Row count, int dimensions) override {
     return own(allocate_device_bytes(count, dimensions * sizeof(float), counted(count, "point")), count,
-               dimensions, NumberType::float32);
+               dimensions, NumberType::float32, {});
   }
 
   std::unique_ptr<SharedBuffer> share(unsigned gl_buffer) override {
@@ -108,9 +114,10 @@ class CudaEngine final : public Engine {
   }
 
  private:
-  std::unique_ptr<PointSet> own(DeviceArray<std::byte> memory, Row count, int dimensions, NumberType type) {
+  std::unique_ptr<PointSet> own(DeviceArray<std::byte> memory, Row count, int dimensions, NumberType type,
+                                std::span<const Paint> colors) {
     const Positions positions = Positions::interleaved(memory.get(), count, dimensions, type, Memory::device);
-    return std::make_unique<CudaPoints>(launcher_, room_, positions, std::move(memory));
+    return std::make_unique<CudaPoints>(launcher_, room_, positions, std::move(memory), colors);
   }
 
   Device device_;

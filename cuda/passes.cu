@@ -21,9 +21,11 @@ __global__ void move_rank_draw(Kind scene, Row first, unsigned rows, Vec<float, 
 }
 
 template <class Points>
-__global__ void draw_sprites(Points points, Paint paint, Projection projection, Sprite* sprites) {
+__global__ void draw_sprites(Points points, const Paint* colors, Drawing drawing, Sprite* sprites) {
   for (Row row = grid_thread(); row < points.count; row += grid_threads()) {
-    sprites[row] = sprite_of(points[row], paint, projection);
+    const auto point = points[row];
+    sprites[row] =
+        sprite_of(point, colors != nullptr ? colors[row] : drawing.tint(point), drawing.projection);
   }
 }
 
@@ -48,10 +50,10 @@ Candidate move_on_device(Launcher& launcher, const Scene& scene, float* coordina
   return std::visit(move, scene);
 }
 
-void draw_on_device(Launcher& launcher, const Positions& positions, Paint paint, const Projection& projection,
-                    Sprite* sprites) {
+void draw_on_device(Launcher& launcher, const Positions& positions, const Paint* colors,
+                    const Drawing& drawing, Sprite* sprites) {
   with_type(positions, [&]<class Points>(const Points& points) {
-    launcher.launch(draw_sprites<Points>, points.count, points, paint, projection, sprites);
+    launcher.launch(draw_sprites<Points>, points.count, points, colors, drawing, sprites);
   });
 }
 

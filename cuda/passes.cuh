@@ -11,9 +11,9 @@ namespace nearglow {
 Candidate move_on_device(Launcher& launcher, const Scene& scene, float* coordinates, Row count,
                          const Distance<float>& ranking, const Projection& projection, Sprite* sprites);
 
-/// Starts writing one sprite for each of `positions`.
-void draw_on_device(Launcher& launcher, const Positions& positions, Paint paint, const Projection& projection,
-                    Sprite* sprites);
+/// Starts writing one sprite for each of `positions`. `colors` may be null.
+void draw_on_device(Launcher& launcher, const Positions& positions, const Paint* colors,
+                    const Drawing& drawing, Sprite* sprites);
 
 /// Starts writing the position of each of `rows` to `points`.
 void gather_on_device(Launcher& launcher, const Positions& positions, std::span<const Row> rows,

@@ -1,5 +1,7 @@
 // Goes before every shader. Pixels count from the top left, as they do in the rest of the program.
 
+const vec3 ground = vec3(0.035, 0.043, 0.067);
+
 const uint mark_halo = 0u;
 const uint mark_ring = 1u;
 const uint mark_line = 2u;
@@ -13,6 +15,18 @@ float cover(float inside_px) {
   return clamp(inside_px + 0.5, 0.0, 1.0);
 }
 
+// As in core/sight.h.
+bool disc_covers(vec2 step_px, float radius_px) {
+  return dot(step_px, step_px) <= radius_px * radius_px;
+}
+
+// A Paint is described in core/paint.h.
 vec3 color_of(uint paint, sampler1D color_map) {
-  return texelFetch(color_map, int(paint >> 8), 0).rgb;
+  if (paint < 256u) return texelFetch(color_map, int(paint), 0).rgb;
+  return vec3(uvec3(paint, paint >> 8, paint >> 16) & 255u) / 255.0;
+}
+
+// A pixel of a 3D picture. A depth of 0 is kept for pixels with no point.
+vec4 surface_of(vec3 color, float depth) {
+  return vec4(color, max(depth, 1e-30));
 }

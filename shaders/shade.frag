@@ -1,15 +1,13 @@
 // Turns the sums into the picture: each pixel's mean colour, lit by how many points lie there.
 
-uniform sampler2D sums;
+uniform sampler2D picture;
 uniform float resting_brightness;
 uniform float dense_cover;
 
 out vec4 pixel;
 
-const vec3 ground = vec3(0.035, 0.043, 0.067);
-
 void main() {
-  vec4 sum = texelFetch(sums, ivec2(gl_FragCoord.xy), 0);
+  vec4 sum = texelFetch(picture, ivec2(gl_FragCoord.xy), 0);
   vec3 color = sum.rgb / max(sum.a, 1e-6);
 
   // A lone point has the resting brightness, unless the dense parts need the range. They approach white

@@ -6,14 +6,18 @@ layout(location = 1) in uint paint;
 uniform vec2 screen_px;
 uniform float border_px;
 uniform float radius_px;
+uniform bool solid;
 uniform sampler1D color_map;
 
 flat out vec2 centre;  // In gl_FragCoord's terms.
 flat out vec3 color;
+flat out float depth;
 
 void main() {
-  gl_Position = vec4(clip_from_px(spot.xy + border_px, screen_px + 2.0 * border_px), 0.0, 1.0);
-  gl_PointSize = 2.0 * radius_px + 1.0;
-  centre = vec2(spot.x, screen_px.y - spot.y);
+  vec2 px = solid ? floor(spot.xy) + 0.5 : spot.xy;
+  gl_Position = vec4(clip_from_px(px + border_px, screen_px + 2.0 * border_px), 0.0, 1.0);
+  gl_PointSize = solid ? 2.0 * floor(radius_px) + 1.0 : 2.0 * radius_px + 1.0;
+  centre = vec2(px.x, screen_px.y - px.y);
   color = color_of(paint, color_map);
+  depth = spot.z;
 }

@@ -16,9 +16,6 @@ inline constexpr glm::ivec2 usual_picture_px(1600, 1000);
 /// Draws one frame without a window, and saves it where the options say.
 void render_to_file(const Options& options, Subject subject);
 
-/// Reads a file, and tells the user of anything that they should know about it.
-SharedDataset open_file(const std::string& path, const LoadOptions& options);
-
 /// The file or the scene that the options name.
 Source open_source(const Options& options);
 

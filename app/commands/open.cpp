@@ -1,19 +1,11 @@
 #include "app/commands/commands.h"
+#include "app/loading.h"
 #include "app/terminal.h"
 
 namespace nearglow {
 
-SharedDataset open_file(const std::string& path, const LoadOptions& options) {
-  Progress progress;
-  auto dataset = std::make_shared<const Dataset>(load_dataset(path, options, progress));
-  for (const std::string& note : dataset->notes) {
-    tell_user(dataset->name + ": " + note);
-  }
-  return dataset;
-}
-
 Source open_source(const Options& options) {
-  if (options.file) return open_file(*options.file, options.load);
+  if (options.file) return Loading(*options.file, options.load).take();
   return options.scene;
 }
 

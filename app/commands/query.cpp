@@ -3,6 +3,7 @@
 #include "app/commands/commands.h"
 #include "app/describe.h"
 #include "app/json.h"
+#include "app/loading.h"
 #include "app/terminal.h"
 #include "core/search.h"
 #include "core/text.h"
@@ -23,7 +24,8 @@ std::vector<Point> places_of(const Options& options, const Subject& subject) {
   }
   if (!options.places_file) return places;
 
-  const SharedDataset file = open_file(*options.places_file, {.likely_axes = axis_names(subject.source())});
+  const SharedDataset file =
+      Loading(*options.places_file, {.likely_axes = axis_names(subject.source())}).take();
   const Positions positions = file->points.positions();
   if (positions.dimensions != dimensions) {
     throw Error(fmt::format("{}: its places are {}D, and the points of {} are {}D", file->name,

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <filesystem>
+#include <utility>
 
 #include "app/application.h"
 #include "app/commands/commands.h"
@@ -28,15 +29,24 @@ void render_instead(Options options, Subject subject, const NoDisplay& why) {
 }  // namespace
 
 void run_view(const Options& options, Engines& engines) {
-  Subject subject = open_subject(options, engines);
+  // A file that is quick to read, or to refuse, is dealt with before any window opens.
+  auto loading = options.file ? std::make_unique<Loading>(*options.file, options.load) : nullptr;
+  const auto finish_loading = [&] {
+    return Subject::on_best(engines, std::exchange(loading, nullptr)->take(), 0);
+  };
+  const SceneChoice scene = loading ? SceneChoice{.count = 0} : options.scene;
+  Subject subject = loading && loading->wait(0.3) ? finish_loading()
+                                                  : Subject::on_best(engines, scene, options.scene_seconds);
+
   std::optional<Window> window;
   try {
     window.emplace(options.size_px);
   } catch (const NoDisplay& why) {
     if (options.events) throw Error(fmt::format("--events needs a window, and {}", why.what()));
-    return render_instead(options, std::move(subject), why);
+    return render_instead(options, loading ? finish_loading() : std::move(subject), why);
   }
   Workbench workbench(engines, std::move(subject), options.scene_seconds, options.draw);
+  workbench.open(std::move(loading));
   Application(*window, workbench, options.events).run();
 }
 

@@ -43,7 +43,7 @@ bool EngineBuffer::try_sharing(const std::function<void()>& step) {
   }
 }
 
-void EngineBuffer::fill_through_host(const std::function<void(Canvas)>& draw) {
+void EngineBuffer::fill_through_host(const std::function<void(Canvas)>& draw) const {
   glBindBuffer(GL_ARRAY_BUFFER, id());
   void* memory = glMapBufferRange(GL_ARRAY_BUFFER, 0, static_cast<GLsizeiptr>(bytes_),
                                   GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);

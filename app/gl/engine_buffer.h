@@ -29,7 +29,7 @@ class EngineBuffer {
  private:
   /// Runs one step of sharing, and gives sharing up if it throws.
   bool try_sharing(const std::function<void()>& step);
-  void fill_through_host(const std::function<void(Canvas)>& draw);
+  void fill_through_host(const std::function<void(Canvas)>& draw) const;
 
   std::size_t bytes_;
   GlBuffer buffer_;

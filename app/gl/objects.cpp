@@ -6,7 +6,7 @@
 
 namespace nearglow {
 
-GlTarget::GlTarget(glm::ivec2 size_px, GLenum format) : size_px_(size_px) {
+GlTarget::GlTarget(glm::ivec2 size_px, GLenum format, bool with_depth) : size_px_(size_px) {
   const std::string what = fmt::format("a picture of {}x{} pixels", size_px.x, size_px.y);
   GLint largest = 0;
   glGetIntegerv(GL_MAX_TEXTURE_SIZE, &largest);
@@ -20,6 +20,12 @@ GlTarget::GlTarget(glm::ivec2 size_px, GLenum format) : size_px_(size_px) {
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer());
   glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture(), 0);
+  if (with_depth) {
+    glBindTexture(GL_TEXTURE_2D, depth_.id());
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT32F, size_px.x, size_px.y, 0, GL_DEPTH_COMPONENT,
+                 GL_FLOAT, nullptr);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, depth_.id(), 0);
+  }
   check_gl(what);
   if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
     throw Error("OpenGL cannot draw to " + what);

@@ -36,7 +36,7 @@ using GlVertexArray = GlObject<glGenVertexArrays, glDeleteVertexArrays>;
 class GlTarget {
  public:
   /// Throws an Error if the driver cannot make one so large.
-  GlTarget(glm::ivec2 size_px, GLenum format);
+  GlTarget(glm::ivec2 size_px, GLenum format, bool with_depth = false);
 
   glm::ivec2 size_px() const { return size_px_; }
   GLuint framebuffer() const { return framebuffer_.id(); }
@@ -45,6 +45,7 @@ class GlTarget {
  private:
   glm::ivec2 size_px_;
   GlTexture texture_;
+  GlTexture depth_;
   GlFramebuffer framebuffer_;
 };
 

@@ -8,10 +8,21 @@
 
 namespace nearglow {
 
+/// How the points are laid on the screen.
+struct PointStyle {
+  glm::ivec2 screen_px;
+  float size_px;
+  bool solid;  ///< 3D points hide those behind them, and 2D points add up.
+
+  bool operator==(const PointStyle&) const = default;
+};
+
 /// How the picture of the points is lit.
 struct Shading {
   float resting_brightness;
-  float dense_cover;  ///< How many points lie over one pixel in the dense parts.
+  float dense_cover;  ///< In 2D, how many points lie over one pixel in the dense parts.
+  float lighting;     ///< In 3D, the strength of eye-dome lighting.
+  bool perspective;
 };
 
 /// The picture of all points. It is kept between frames, so a frame that changes only the glow is cheap.
@@ -20,18 +31,24 @@ class PointLayer {
   PointLayer();
 
   /// Replaces the picture with `count` sprites from a buffer.
-  void draw_sprites(GLuint sprites, Row count, float size_px, glm::ivec2 screen_px);
+  void draw_sprites(GLuint sprites, Row count, const PointStyle& style);
 
   /// Fills the bound framebuffer with the background and the picture.
   void shade(const Shading& shading) const;
 
  private:
+  void begin_picture(const PointStyle& style);
+
   GlProgram sprite_program_{"sprite.vert", "sprite.frag"};
+  GlProgram solid_sprite_program_{"sprite.vert", "solid_sprite.frag"};
   GlProgram shade_program_{"screen.vert", "shade.frag"};
+  GlProgram light_program_{"screen.vert", "light.frag"};
   GlVertexArray sprite_layout_;
   GlVertexArray no_vertices_;
   GlTexture color_map_;
-  std::optional<GlTarget> sums_;  ///< For each pixel, the sum of colour times cover, and of cover.
+  PointStyle style_{};
+  /// In 2D, each pixel's sum of colour times cover, and of cover. In 3D, its colour and depth.
+  std::optional<GlTarget> picture_;
 };
 
 }  // namespace nearglow

@@ -7,20 +7,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <filesystem>
 
+#include "app/assets.h"
 #include "app/panel/theme.h"
 
 namespace nearglow {
 namespace {
-
-/// Inter, else DejaVu Sans, where the common distributions keep them.
-constexpr std::array font_files{"/usr/share/fonts/opentype/inter/Inter-Regular.otf",
-                                "/usr/share/fonts/truetype/inter/Inter-Regular.ttf",
-                                "/usr/share/fonts/rsms-inter-fonts/Inter-Regular.ttf",
-                                "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
-                                "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans.ttf",
-                                "/usr/share/fonts/TTF/DejaVuSans.ttf"};
 
 /// Latin, Greek and Cyrillic, then punctuation.
 constexpr std::array<ImWchar, 7> glyph_ranges{0x20, 0x52F, 0x1E00, 0x1EFF, 0x2010, 0x2027, 0};
@@ -31,12 +23,10 @@ void load_font(float size_px) {
   ImFontConfig config;
   config.SizePixels = size_px;
   config.OversampleH = 2;
-  const auto* file = std::find_if(font_files.begin(), font_files.end(), [](const char* path) {
-    std::error_code ignored;
-    return std::filesystem::is_regular_file(path, ignored);
-  });
-  if (file != font_files.end()) {
-    atlas.AddFontFromFileTTF(*file, size_px, &config, glyph_ranges.data());
+  if (const std::string_view font = asset("font"); !font.empty()) {
+    config.FontDataOwnedByAtlas = false;
+    atlas.AddFontFromMemoryTTF(const_cast<char*>(font.data()), static_cast<int>(font.size()), size_px,
+                               &config, glyph_ranges.data());
   } else {
     atlas.AddFontDefault(&config);
   }
@@ -102,6 +92,14 @@ void ImGuiHost::begin_frame(float display_scale, std::optional<glm::dvec2> point
 void ImGuiHost::end_frame() {
   ImGui::Render();
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+bool escape_pressed() {
+#if IMGUI_VERSION_NUM < 18700
+  return ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape));
+#else
+  return ImGui::IsKeyPressed(ImGuiKey_Escape);
+#endif
 }
 
 bool ImGuiHost::is_key_down() const {

@@ -26,4 +26,6 @@ class ImGuiHost {
   float display_scale_ = 0;
 };
 
+bool escape_pressed();
+
 }  // namespace nearglow

@@ -19,7 +19,8 @@ float Panel::width_px(float scale) {
 
 void Panel::draw(Workbench& workbench) {
   area_.reset();
-  if (workbench.viewer.state.settings.show_panel) {
+  // News is shown even if the user has hidden the panel.
+  if (workbench.viewer.state.show_panel || workbench.loading() != nullptr || !workbench.refusal.empty()) {
     const ImVec2 display = ImGui::GetIO().DisplaySize;
     const float width = scaled(card_width);
     ImGui::SetNextWindowPos({display.x - scaled(margin) - width, scaled(margin)});
@@ -27,14 +28,20 @@ void Panel::draw(Workbench& workbench) {
                                         {width, std::max(display.y - 2 * scaled(margin), scaled(40))});
     ImGui::Begin("nearglow", nullptr,
                  ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize);
-    draw_sections(workbench);
+    draw_sections(workbench, [&] { browse(workbench); });
 
     const double px_per_unit = ImGui::GetIO().DisplayFramebufferScale.x;
     area_ = {glm::dvec2(ImGui::GetWindowPos().x, ImGui::GetWindowPos().y) * px_per_unit,
              glm::dvec2(ImGui::GetWindowWidth(), ImGui::GetWindowHeight()) * px_per_unit};
     ImGui::End();
   }
+  if (const auto path = browser_.draw()) workbench.open(*path);
   host_.end_frame();
+}
+
+void Panel::browse(const Workbench& workbench) {
+  const Dataset* dataset = workbench.viewer.subject().dataset();
+  browser_.open(dataset != nullptr ? dataset->name : "");
 }
 
 bool Panel::has_pointer(glm::dvec2 px) const {
@@ -42,7 +49,7 @@ bool Panel::has_pointer(glm::dvec2 px) const {
 }
 
 bool Panel::has_keyboard() const {
-  return ImGui::GetIO().WantTextInput;
+  return browser_.is_open() || ImGui::GetIO().WantTextInput;
 }
 
 bool Panel::is_busy() const {

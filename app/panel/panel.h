@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "app/panel/file_browser.h"
 #include "app/panel/imgui_host.h"
 #include "app/workbench.h"
 #include "core/view.h"
@@ -23,7 +24,11 @@ class Panel {
   /// Runs the controls and draws them to the bound framebuffer.
   void draw(Workbench& workbench);
 
-  bool covers(glm::dvec2 px) const { return area_ && area_->contains(px); }
+  /// Opens the dialog for choosing a file.
+  void browse(const Workbench& workbench);
+
+  /// The dialog, while it is open, takes the whole window.
+  bool covers(glm::dvec2 px) const { return browser_.is_open() || (area_ && area_->contains(px)); }
 
   /// Also while a control is being dragged, wherever the pointer has gone.
   bool has_pointer(glm::dvec2 px) const;
@@ -34,6 +39,7 @@ class Panel {
 
  private:
   ImGuiHost host_;
+  FileBrowser browser_;
   std::optional<Area> area_;
 };
 

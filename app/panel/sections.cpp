@@ -12,15 +12,22 @@
 namespace nearglow {
 namespace {
 
-void draw_heading(Workbench& workbench) {
-  const Subject& subject = workbench.viewer.subject();
-  paragraph(std::filesystem::path(subject.name()).filename().string(), ink::glow);
+void draw_heading(const Subject& subject, const std::function<void()>& browse) {
+  if (title_bar(std::filesystem::path(subject.name()).filename().string(), "Open")) browse();
   if (const Dataset* dataset = subject.dataset()) {
     paragraph(fmt::format("{}, {}D, {}", counted(dataset->bounds.points, "point"), subject.dimensions(),
                           dataset->format));
     for (const std::string& note : dataset->notes) {
       paragraph(printable(note));
     }
+  }
+}
+
+void draw_news(Workbench& workbench) {
+  if (const Loading* loading = workbench.loading()) {
+    paragraph("Reading " + printable(std::filesystem::path(loading->path()).filename().string()), ink::text);
+    ImGui::ProgressBar(static_cast<float>(loading->fraction()));
+    if (choice("loading", std::array{"Cancel"}, std::nullopt)) workbench.cancel_loading();
   }
   if (!workbench.refusal.empty()) {
     paragraph(printable(workbench.refusal), ink::alarm);
@@ -54,11 +61,16 @@ void draw_count(Workbench& workbench) {
 
 void draw_scene(Workbench& workbench) {
   draw_count(workbench);
-  Settings& settings = workbench.viewer.state.settings;
-  slider("Speed", settings.speed, 0.05F, 8, fmt::format("{:.2f}×", settings.speed), true);
-  if (const auto clicked = choice("motion", std::array{"Play", "Pause"}, settings.paused ? 1 : 0)) {
-    settings.paused = *clicked == 1;
-  }
+  ViewerState& state = workbench.viewer.state;
+  slider("Speed", state.speed, 0.05F, 8, fmt::format("{:.2f}×", state.speed), true);
+  if (const auto clicked = choice("motion", std::array{"Play", "Pause"}, state.paused ? 1 : 0))
+    state.paused = *clicked == 1;
+}
+
+std::string distance_text(const Hover& hover) {
+  const std::string px =
+      fmt::format("{:.4g} px", distance_between({hover.position_px, 0}, {hover.cursor_px, 0}));
+  return hover.cursor ? fmt::format("{:.4g}  ({})", distance_between(hover.position, *hover.cursor), px) : px;
 }
 
 void draw_nearest(const Viewer& viewer) {
@@ -71,22 +83,42 @@ void draw_nearest(const Viewer& viewer) {
     fact(printable(axes[axis]),
          hover ? format_coordinate(hover->position[axis], subject.points().positions().type) : "");
   }
-  fact("Distance", hover ? fmt::format("{:.4g}  ({:.4g} px)",
-                                       distance_between({glm::dvec2(hover->position), 0}, hover->cursor),
-                                       distance_between({hover->position_px, 0}, {hover->cursor_px, 0}))
-                         : "");
+  fact("Distance", hover ? distance_text(*hover) : "");
+}
+
+void draw_camera(ViewerState& state) {
+  Camera camera = *state.camera();
+  if (const auto side = choice("side", std::array{"Top", "Front", "Side", "Oblique"}, std::nullopt)) {
+    camera.look_from(std::array{Side::top, Side::front, Side::side, Side::oblique}.at(*side));
+  }
+  if (const auto lens =
+          choice("lens", std::array{"Perspective", "Orthographic"}, camera.perspective ? 0 : 1)) {
+    camera.perspective = *lens == 0;
+  }
+  if (const auto up = choice("up", std::array{"X up", "Y up", "Z up", "Flip"}, camera.up.axis)) {
+    camera.up = *up == 3 ? UpAxis{camera.up.axis, !camera.up.reversed} : UpAxis{static_cast<int>(*up)};
+  }
+  // The slider spans a factor of a thousand around the scale that the data was opened with.
+  double& scale = camera.stretch[camera.up.axis];
+  const double first = state.first_stretch()[camera.up.axis];
+  float factor = to_float(scale / first);
+  if (slider("Vertical scale", factor, 0.1F, 100, fmt::format("{:.3g}×", scale), true)) {
+    scale = first * (std::abs(factor - 1) < 0.06F ? 1 : factor);
+  }
+  if (camera != *state.camera()) state.adjust(camera);
 }
 
 void draw_look(ViewerState& state) {
-  Settings& settings = state.settings;
+  Look& look = state.look;
   float size = state.point_size_px() / state.screen().scale;
-  if (slider("Point size", size, 1, 24, fmt::format("{:.1f} px", size), true)) settings.point_size = size;
-  slider("Fade time", settings.fade_seconds, 0, 5, fmt::format("{:.1f} s", settings.fade_seconds));
-  slider("Resting brightness", settings.resting_brightness, 0, 1,
-         fmt::format("{:.2f}", settings.resting_brightness));
+  if (slider("Point size", size, 1, 24, fmt::format("{:.1f} px", size), true)) look.point_size = size;
+  slider("Fade time", look.fade_seconds, 0, 5, fmt::format("{:.1f} s", look.fade_seconds));
+  slider("Resting brightness", look.resting_brightness, 0, 1, fmt::format("{:.2f}", look.resting_brightness));
+  if (state.camera() != nullptr)
+    slider("Lighting", look.lighting, 0, 3, fmt::format("{:.1f}", look.lighting));
   const auto clicked = choice("view", std::array{"Fit view", "Reset look"}, std::nullopt);
   if (clicked == 0) state.apply(Command::fit);
-  if (clicked == 1) settings = {.paused = settings.paused, .speed = settings.speed};
+  if (clicked == 1) look = {};
 }
 
 void draw_times(const Workbench& workbench) {
@@ -130,24 +162,35 @@ void draw_engine(Workbench& workbench) {
   draw_times(workbench);
 }
 
-void draw_keys() {
-  fact("Drag", "pan");
+void draw_keys(bool in_3d) {
+  fact("Drag", in_3d ? "orbit" : "pan");
+  if (in_3d) {
+    fact("Right or shift drag", "pan");
+    fact("Double click", "set the pivot");
+    fact("1, 2, 3", "top, front, side");
+    fact("P", "perspective");
+  }
   fact("Wheel, + and -", "zoom");
   fact("F", "fit; again for the strays too");
   fact("Space", "pause");
+  fact("O", "open a file");
   fact("H", "hide the panel");
   fact("Q", "quit");
 }
 
 }  // namespace
 
-void draw_sections(Workbench& workbench) {
-  draw_heading(workbench);
+void draw_sections(Workbench& workbench, const std::function<void()>& browse) {
+  if (!workbench.has_points()) return draw_news(workbench);
+  draw_heading(workbench.viewer.subject(), browse);
+  draw_news(workbench);
+  const bool in_3d = workbench.viewer.state.camera() != nullptr;
   if (workbench.viewer.subject().scene() != nullptr && section("Scene")) draw_scene(workbench);
   if (section("Nearest point")) draw_nearest(workbench.viewer);
+  if (in_3d && section("View")) draw_camera(workbench.viewer.state);
   if (section("Look")) draw_look(workbench.viewer.state);
   if (section("Engine")) draw_engine(workbench);
-  if (section("Keys", false)) draw_keys();
+  if (section("Keys", false)) draw_keys(in_3d);
 }
 
 }  // namespace nearglow

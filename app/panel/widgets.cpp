@@ -43,6 +43,15 @@ float scaled(float size) {
   return size * ImGui::GetFontSize() / font_size;
 }
 
+bool title_bar(std::string_view text, const char* button) {
+  const ImVec2 at = ImGui::GetCursorScreenPos();
+  const float room =
+      ImGui::GetContentRegionAvail().x - width_of(button) - 2 * ImGui::GetStyle().FramePadding.x;
+  write({at.x, at.y + ImGui::GetStyle().FramePadding.y}, ink::glow, shortened(text, room - scaled(6)));
+  ImGui::SetCursorScreenPos({at.x + room, at.y});
+  return ImGui::Button(button);
+}
+
 bool section(const char* title, bool open_at_first) {
   ImGui::Dummy({0, scaled(1)});
   ImGui::Separator();
@@ -124,12 +133,22 @@ std::optional<std::size_t> choice(const char* id, std::span<const char* const> l
 }
 
 std::optional<std::string> text_box(const char* id, const char* hint) {
-  std::array<char, 256> typed{};
+  std::array<char, 4096> typed{};
 
   ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
   const bool entered =
       ImGui::InputTextWithHint(id, hint, typed.data(), typed.size(), ImGuiInputTextFlags_EnterReturnsTrue);
   return entered && typed[0] != '\0' ? std::optional<std::string>(typed.data()) : std::nullopt;
+}
+
+bool list_item(int index, std::string_view name, ImU32 color, std::string_view detail) {
+  const ImVec2 at = ImGui::GetCursorScreenPos();
+  const float width = ImGui::GetContentRegionAvail().x;
+  ImGui::PushID(index);
+  const bool clicked = ImGui::Selectable("##item");
+  ImGui::PopID();
+  write_pair({at.x + scaled(4), at.y}, width - scaled(8), name, color, detail, ink::faint);
+  return clicked;
 }
 
 void plot(std::span<const PlotLine> lines, float top) {

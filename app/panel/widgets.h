@@ -15,6 +15,9 @@ namespace nearglow {
 /// A size at display scale 1, in ImGui's units.
 float scaled(float size);
 
+/// The panel's first line, with a button at its right. True if that was clicked.
+bool title_bar(std::string_view text, const char* button);
+
 /// A heading that folds what is under it. True if that is to be drawn.
 bool section(const char* title, bool open_at_first = true);
 
@@ -34,6 +37,9 @@ std::optional<std::size_t> choice(const char* id, std::span<const char* const> l
 
 /// An empty box with a hint in it. Returns what was typed, once the user presses Enter.
 std::optional<std::string> text_box(const char* id, const char* hint);
+
+/// One line of a list. True if it was clicked.
+bool list_item(int index, std::string_view name, ImU32 color, std::string_view detail);
 
 struct PlotLine {
   std::span<const float> values;

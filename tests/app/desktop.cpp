@@ -47,12 +47,16 @@ void Desktop::TearDown() {
 }
 
 void Desktop::open(const std::vector<std::string>& arguments) {
+  launch(arguments);
+  if (!eventually([&] { return !last_event("ready").is_null(); })) throw std::runtime_error("no first frame");
+}
+
+void Desktop::launch(const std::vector<std::string>& arguments) {
   const char* backend = std::getenv("NEARGLOW_REQUIRE_GPU") != nullptr ? "cuda" : "auto";
   std::vector<std::string> command{"DISPLAY=" + display, "WAYLAND_DISPLAY=", nearglow_program(),
                                    "--events",           "--backend",        backend};
   command.insert(command.end(), arguments.begin(), arguments.end());
   program.emplace(command);
-  if (!eventually([&] { return !last_event("ready").is_null(); })) throw std::runtime_error("no first frame");
   window = first_line(xdotool({"search", "--sync", "--onlyvisible", "--class", "nearglow"}));
 }
 
@@ -82,6 +86,40 @@ void Desktop::drag(glm::ivec2 from_px, glm::ivec2 to_px, int button) const {
 
 void Desktop::press(const std::string& key) const {
   xdotool({"windowfocus", "WINDOW", "keydown", key, "sleep", "0.2", "keyup", key});
+}
+
+void Desktop::drop(const std::string& path) const {
+  const Connection x = connect(display);
+  const auto atom = [&](const char* name) { return XInternAtom(x.get(), name, False); };
+  const ::Window target = std::stoul(window);
+  const ::Window source = XCreateSimpleWindow(x.get(), XDefaultRootWindow(x.get()), 0, 0, 1, 1, 0, 0, 0);
+  XSetSelectionOwner(x.get(), atom("XdndSelection"), source, CurrentTime);
+
+  // The XDND protocol, in its version 5: offer a list of files, drop it, and hand it over when asked.
+  const auto send = [&](const char* message, unsigned long second, unsigned long third) {
+    XEvent event{};
+    event.xclient = {.type = ClientMessage, .window = target, .message_type = atom(message), .format = 32};
+    event.xclient.data.l[0] = static_cast<long>(source);
+    event.xclient.data.l[1] = static_cast<long>(second);
+    event.xclient.data.l[2] = static_cast<long>(third);
+    XSendEvent(x.get(), target, False, NoEventMask, &event);
+  };
+  send("XdndEnter", 5 << 24, atom("text/uri-list"));
+  send("XdndDrop", 0, CurrentTime);
+
+  XEvent event{};
+  ASSERT_TRUE(eventually([&] { return XCheckTypedEvent(x.get(), SelectionRequest, &event) == True; }));
+  const XSelectionRequestEvent request = event.xselectionrequest;
+  const std::string list = "file://" + path + "\r\n";
+  XChangeProperty(x.get(), request.requestor, request.property, request.target, 8, PropModeReplace,
+                  reinterpret_cast<const unsigned char*>(list.data()), static_cast<int>(list.size()));
+  event.xselection = {.type = SelectionNotify,
+                      .requestor = request.requestor,
+                      .selection = request.selection,
+                      .target = request.target,
+                      .property = request.property};
+  XSendEvent(x.get(), request.requestor, False, NoEventMask, &event);
+  EXPECT_TRUE(eventually([&] { return XCheckTypedEvent(x.get(), ClientMessage, &event) == True; }));
 }
 
 void Desktop::set_display_scale(double scale) const {

@@ -19,6 +19,9 @@ class Desktop : public testing::Test {
   /// Starts nearglow with --events, and waits for its first frame.
   void open(const std::vector<std::string>& arguments);
 
+  /// The same, but waits only for the window.
+  void launch(const std::vector<std::string>& arguments);
+
   /// Runs xdotool. "WINDOW" stands for nearglow's window.
   std::string xdotool(std::vector<std::string> arguments) const;
 
@@ -27,6 +30,9 @@ class Desktop : public testing::Test {
   void click(glm::ivec2 px) const;
   void drag(glm::ivec2 from_px, glm::ivec2 to_px, int button = 1) const;
   void press(const std::string& key) const;
+
+  /// Drops a file on the window, as a file manager does.
+  void drop(const std::string& path) const;
 
   /// Sets the display's scale for windows opened from now on.
   void set_display_scale(double scale) const;

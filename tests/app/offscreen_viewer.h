@@ -42,7 +42,7 @@ class OffscreenViewer : public EngineTest {
     return read_pixels(target->framebuffer(), size_px);
   }
 
-  glm::ivec2 pixel_of(const Point& point) const { return glm::floor(viewer->state.view().to_px(point)); }
+  glm::ivec2 pixel_of(const Point& point) const { return glm::floor(viewer->state.to_px(point)); }
 
   std::optional<OffscreenContext> context;
   std::optional<GlTarget> target;

@@ -9,7 +9,7 @@ namespace {
 
 ViewerState showing(const Bounds& bulk, const Bounds& all) {
   ViewerState state;
-  state.show({all, bulk}, false);
+  state.show({all, bulk}, View());
   state.resize({{1000, 600}, 1, 300});
   return state;
 }
@@ -51,7 +51,8 @@ TEST(ViewerState, ThePointUnderTheCursorStaysThereThroughAnyZoom) {
       const glm::dvec2 px = state.view().to_px(point);
       state.apply(Scrolled{notches, px});
       ASSERT_LT(glm::distance(state.view().to_px(point), px), 1e-6);
-      ASSERT_LT(glm::distance(glm::dvec2(state.view().projection()(glm::dvec2(point))), px), 1e-3);
+      const Spot spot = state.projection()(glm::dvec2(point));
+      ASSERT_LT(glm::distance(glm::dvec2(spot.x_px, spot.y_px), px), 1e-3);
     }
   }
 }
@@ -80,7 +81,7 @@ TEST(ViewerState, AMovedViewKeepsItsScaleThroughAResizeAndAnEmptyFramebuffer) {
 
 TEST(ViewerState, SceneTimeFollowsSpeedAndPause) {
   ViewerState state;
-  state.settings.speed = 2;
+  state.speed = 2;
   state.pass_time(0.125);
   state.apply(Command::pause);
   state.pass_time(0.125);

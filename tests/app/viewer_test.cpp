@@ -40,7 +40,7 @@ TEST_P(Frames, TheRestingBrightnessDimsAllButTheNearestPoint) {
   ViewerState& state = show(dataset_of(two_points));
   state.cursor_px = {100, 100};
   const Image usual = frame();
-  state.settings.resting_brightness = 0.1F;
+  state.look.resting_brightness = 0.1F;
   const Image dim = frame();
   EXPECT_LT(dim.at(pixel_of(right)).b, usual.at(pixel_of(right)).b * 0.6);
   EXPECT_EQ(dim.at(pixel_of(left)), usual.at(pixel_of(left)));
@@ -58,7 +58,7 @@ TEST_P(Frames, ALineLeadsToANearestPointThatIsFarOffScreen) {
 
 TEST_P(Frames, APointWhoseCentreIsJustOffScreenShowsItsEdge) {
   ViewerState& state = show(dataset_of(two_points));
-  state.settings.point_size = 20;
+  state.look.point_size = 20;
   state.apply(Pressed{Button::left, state.view().to_px(left)});
   state.apply(CursorMoved{{-5, 150}});
   const Image image = frame();
@@ -88,7 +88,7 @@ TEST_P(Frames, EachFrameOfAMovingSceneLightsThePointNearestInPixels) {
 
 TEST_P(Frames, AFadingLightFollowsItsPoint) {
   ViewerState& state = show(SceneChoice{.count = 20});
-  state.settings.speed = 8;
+  state.speed = 8;
   state.cursor_px = {250.5, 120.5};
   frame(0);
   const Hover lit = viewer->hover().value();
@@ -132,7 +132,9 @@ class FailingInterop final : public Engine {
 
   Backend backend() const override { return Backend::cuda; }
   std::string device_name() const override { return real_.device_name(); }
-  std::unique_ptr<PointSet> load(const Positions& positions) override { return real_.load(positions); }
+  std::unique_ptr<PointSet> load(const Positions& positions, std::span<const Paint> colors) override {
+    return real_.load(positions, colors);
+  }
   std::unique_ptr<PointSet> allocate(Row count, int dimensions) override {
     return real_.allocate(count, dimensions);
   }

@@ -27,7 +27,7 @@ class Passes : public EngineTest {
   }
 
   /// 100 pixels to the unit, with the origin at (300, 200) and y upwards.
-  const Projection projection{{.scale = {100, -100, 0}}, {300, 200}};
+  const Projection projection{{{-3, 2, 0}, {100, -100, 100}}, {600, 400}};
 };
 
 TEST_P(Passes, GatherGivesTheRowsAskedForInTheirOrder) {
@@ -47,7 +47,8 @@ TEST_P(Passes, SpritesLandOnTheirPixelsAndMissingPointsFarOff) {
   for (const Layout layout : all_layouts) {
     const Cloud cloud({{1, 1, 0}, {NAN, 0, 0}, {-0.5, 0, 0}, {0, HUGE_VAL, 0}}, layout);
     std::vector<Sprite> sprites(4);
-    engine->load(cloud.positions())->draw({projection, {sprites.data()}}, 77);
+    const std::vector<Paint> colors(4, 77);
+    engine->load(cloud.positions(), colors)->draw({projection, {sprites.data()}});
     const auto at = [](float x, float y) { return testing::FieldsAre(x, y, 0.0F, 77U); };
     EXPECT_THAT(sprites, testing::ElementsAre(at(400, 100), at(far_off_px, far_off_px), at(250, 200),
                                               at(far_off_px, far_off_px)));
@@ -66,7 +67,8 @@ TEST_P(Passes, OnePassMovesRanksAndDrawsTheSamePositions) {
     const Cloud copy(moved, {NumberType::float32, 2});
     EXPECT_TRUE(best == plain_scan(TypedPositions<float, 2>{copy.positions()}, ranking));
     for (Row row = 0; row < count; ++row) {
-      ASSERT_EQ(glm::vec2(sprites[row].x_px, sprites[row].y_px), projection(glm::vec2(moved[row])));
+      const Spot spot = projection(glm::vec2(moved[row]));
+      ASSERT_EQ(glm::vec2(sprites[row].x_px, sprites[row].y_px), glm::vec2(spot.x_px, spot.y_px));
     }
   }
 }

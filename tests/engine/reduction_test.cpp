@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "core/camera.h"
 #include "tests/support/cloud.h"
 #include "tests/support/engines.h"
 #include "tests/support/property.h"
@@ -224,6 +225,24 @@ TEST_P(Reduction, AnyCloudGivesThePlainAnswer) {
       RC_ASSERT(points->scan(ranking) == plain(cloud.positions(), ranking));
     }
   });
+}
+
+TEST_P(Reduction, ThePickIn3DGivesThePlainAnswer) {
+  Camera camera;
+  camera.set_stage({{0, 0}, {400, 300}});
+  camera.look_from(Side::oblique);
+  camera.fit({Point(1), Point(2), 2}, std::vector{Point(1), Point(2)});
+  for (const NumberType type : {NumberType::float32, NumberType::float64}) {
+    const Cloud cloud(20'011, {type, 3});
+    const auto points = engine->load(cloud.positions());
+    // The camera ends up inside the cloud.
+    for (int step = 0; step < 24; ++step) {
+      camera.zoom(1.2, {200, 150}, std::nullopt);
+      camera.perspective = step % 3 != 0;
+      const Sight sight{camera.projection({400, 300}), {16.5 * step, 140.5}, step % 2 == 0 ? 0.5F : 4};
+      EXPECT_EQ(points->scan(sight), plain(cloud.positions(), sight));
+    }
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Engines, Reduction, testing::ValuesIn(all_engines()), EngineTest::case_name);

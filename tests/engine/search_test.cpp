@@ -35,7 +35,7 @@ TEST_P(Nearest, ScalesWeighTheAxes) {
   const std::vector<Point> points{{3, 0, 0}, {0, 1, 0}};
   EXPECT_EQ(nearest(points, narrow, {.scale = {1, 2, 1}}), 1U);
   EXPECT_EQ(nearest(points, narrow, {.scale = {1e30, -4e30, 1}}), 0U);
-  EXPECT_EQ(nearest({{0, 1e-5, 0}, {-3e38, 0, 0}}, narrow, {{3e38, 0, 0}, {1e-45, 1, 0}}), 1U);
+  EXPECT_EQ(nearest({{0, 1e-5, 0}, {-3e38, 0, 0}}, narrow, {{3e38, 0, 0}, {1e-45, 1, 1}}), 1U);
 }
 
 TEST_P(Nearest, TheCursorIsNotRoundedToFloat32) {

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "core/view.h"
+
+namespace nearglow {
+
+/// Which way is up in the data.
+struct UpAxis {
+  int axis = 2;
+  bool reversed = false;
+
+  Point vector() const;
+  bool operator==(const UpAxis&) const = default;
+};
+
+enum class Side { oblique, top, front, side };
+
+/// Looks at 3D data. It circles a pivot, which is always in the middle of the stage.
+class Camera {
+ public:
+  UpAxis up;
+  Point stretch{1.0};  ///< Of each axis, for data whose units differ.
+  bool perspective = true;
+
+  /// The part of the framebuffer whose middle the camera points at. Its height sets the field of view.
+  void set_stage(const Area& stage) { stage_ = stage; }
+
+  /// Pivots on the middle of `bounds`, from just far enough to see all of `outline`.
+  void fit(const Bounds& bounds, std::span<const Point> outline);
+
+  void look_from(Side side);
+  void orbit(glm::dvec2 step_px);
+  void pan(glm::dvec2 step_px);
+
+  /// Moves toward what is under `about_px`, which stays there. That is taken to be as deep as `target`, so
+  /// the camera never passes through it; with no target, as deep as the pivot.
+  void zoom(double factor, glm::dvec2 about_px, const std::optional<Point>& target);
+
+  /// Turns to no other direction, and keeps the point's depth.
+  void pivot_on(const Point& point);
+
+  const Point& pivot() const { return pivot_; }
+
+  /// Not finite for a point behind the camera.
+  glm::dvec2 to_px(const Point& point) const;
+
+  /// Pixels per unit of stretched data, at the pivot's depth.
+  double magnification() const { return focal_px() / distance_; }
+
+  Projection projection(glm::ivec2 screen_px) const;
+
+  bool operator==(const Camera&) const = default;
+
+ private:
+  /// Its columns are right, down and forward.
+  glm::dmat3 axes() const;
+  double focal_px() const;
+
+  /// From the pivot, along the camera's axes, in stretched units.
+  Point seen(const Point& point) const;
+  void move_pivot(const Point& seen_step);
+
+  Area stage_;
+  Point pivot_{0.0};
+  double distance_ = 1;
+  double yaw_ = 0;
+  double pitch_ = 0;
+  Point fitted_pivot_{0.0};
+  double fitted_distance_ = 1;
+};
+
+}  // namespace nearglow

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/nearest.h"
+#include "core/projection.h"
+
+namespace nearglow {
+
+/// Whether the disc of a 3D point covers the pixel that is `step_px` whole pixels from the one that its
+/// centre is on. The shaders draw by the same test, in common.glsl.
+NEARGLOW_PORTABLE bool disc_covers(glm::vec2 step_px, float radius_px) {
+  return step_px.x * step_px.x + step_px.y * step_px.y <= radius_px * radius_px;
+}
+
+/// Ranks 3D points so that what you see is what you pick: first those whose disc covers the cursor, from the
+/// front, and then the others in view, by their distance from it.
+struct Sight {
+  template <class Number, int Dimensions>
+  static constexpr bool ranks = Dimensions == 3;
+
+  /// Set in the key of a point that does not cover the cursor.
+  static constexpr Key beside = Key{1} << 31;
+
+  Projection projection;
+  glm::vec2 cursor_px;
+  float radius_px;
+
+  template <class Number>
+  NEARGLOW_PORTABLE Key operator()(Vec<Number, 3> point) const {
+    const Spot spot = projection(point);
+    const Key key = key_at(spot);
+    return projection.in_view(spot) ? key : no_key;
+  }
+
+  NEARGLOW_PORTABLE Key key_at(const Spot& spot) const {
+    const glm::vec2 step_px(std::floor(spot.x_px) - std::floor(cursor_px.x),
+                            std::floor(spot.y_px) - std::floor(cursor_px.y));
+    const float dx = spot.x_px - cursor_px.x;
+    const float dy = spot.y_px - cursor_px.y;
+    // Adding +0 turns a depth of -0 into +0, whose bits sort first.
+    return disc_covers(step_px, radius_px) ? std::bit_cast<Key>(spot.depth + 0.0F)
+                                           : beside | std::bit_cast<Key>(dx * dx + dy * dy);
+  }
+};
+
+}  // namespace nearglow

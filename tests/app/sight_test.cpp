@@ -1,0 +1,109 @@
+// In 3D, what you see is what you pick.
+
+#include <random>
+
+#include "tests/app/offscreen_viewer.h"
+
+namespace nearglow {
+namespace {
+
+class Seeing : public OffscreenViewer {
+ protected:
+  /// From the front, so that y is depth.
+  ViewerState& show_front(std::string_view csv, float point_size, bool orthographic = false) {
+    return show(dataset_of(csv),
+                {.point_size = point_size, .stance = {UpAxis{}, Side::front, 1, orthographic}});
+  }
+
+  std::optional<Row> hover_at(glm::ivec2 px) {
+    viewer->state.cursor_px = glm::dvec2(px) + 0.5;
+    viewer->frame(0, target->framebuffer());
+    return viewer->hover() ? std::optional(viewer->hover()->row) : std::nullopt;
+  }
+};
+
+TEST_P(Seeing, ANearPointDrawnOverTheCursorBeatsAFarOneExactlyUnderIt) {
+  for (const bool orthographic : {false, true}) {
+    ViewerState& state = show_front("x,y,z\n0,1,0\n0.02,-1,0\n-1,0,-1\n1,0,1\n", 16, orthographic);
+    const glm::ivec2 far_px = pixel_of({0, 1, 0});
+    ASSERT_GT(pixel_of({0.02, -1, 0}).x, far_px.x + 1);
+    EXPECT_EQ(hover_at(far_px), 1U);
+    state.look.point_size = 2;
+    EXPECT_EQ(hover_at(far_px), 0U);
+  }
+}
+
+TEST_P(Seeing, WhereNoPointCoversTheCursorTheNearestCentreInViewWins) {
+  ViewerState& state = show_front("x,y,z\n-1,5,0\n1,-5,0\n", 2, true);
+  EXPECT_EQ(hover_at(pixel_of({-0.1, 0, 0})), 0U);
+  EXPECT_EQ(hover_at(pixel_of({0.1, 0, 0})), 1U);
+
+  state.apply(Pressed{Button::right, state.to_px({-1, 5, 0})});
+  state.apply(CursorMoved{{-3, 150}});
+  EXPECT_EQ(hover_at({0, 150}), 1U);
+  state.apply(CursorMoved{{-3000, 150}});
+  EXPECT_EQ(hover_at({0, 150}), std::nullopt);
+}
+
+TEST_P(Seeing, APointBehindTheCameraNeverWins) {
+  ViewerState& state = show_front("x,y,z\n0,-10,0\n0.01,10,0\n-0.01,10,0\n0,10,0.01\n0,10,-0.01\n", 4);
+  const glm::ivec2 middle = size_px / 2;
+  EXPECT_EQ(hover_at(middle), 0U);
+  state.apply(Scrolled{15, glm::dvec2(size_px) / 2.0}, Point(0, 10, 0));
+  EXPECT_GT(hover_at(middle), 0U);
+}
+
+TEST_P(Seeing, EveryDrawnPixelPicksThePointWhoseColourItHas) {
+  // Each row's colour tells its number, in steps that survive the display's rounding.
+  constexpr int count = 300;
+  std::string csv = "x,y,z\n";
+  std::minstd_rand random(3);
+  for (int row = 0; row < count; ++row) {
+    csv += fmt::format("{},{},{}\n", random() % 20, random() % 5, random() % 20);
+  }
+  Progress progress;
+  Dataset dataset = load_bytes("cloud.csv", csv, {}, progress);
+  dataset.colors = Buffer<Paint>(count, "colours");
+  for (int row = 0; row < count; ++row) {
+    dataset.colors[row] = paint_from_rgb(static_cast<std::uint8_t>(40 + 10 * (row % 20)),
+                                         static_cast<std::uint8_t>(40 + 10 * (row / 20)), 200);
+  }
+  const auto shared = std::make_shared<const Dataset>(std::move(dataset));
+
+  for (const bool orthographic : {false, true}) {
+    ViewerState& state =
+        show(shared, {.point_size = 23, .stance = {.side = Side::front, .orthographic = orthographic}});
+    state.look.lighting = 0;
+    const Image image = frame();
+    int drawn = 0;
+    for (glm::ivec2 px(0, 0); px.y < size_px.y;
+         px = {(px.x + 37) % size_px.x, px.y + (px.x + 37) / size_px.x}) {
+      const Image::Pixel pixel = image.at(px);
+      const Candidate best =
+          viewer->subject().points().scan(Sight{state.projection(), glm::vec2(px) + 0.5F, 11.5F});
+      ASSERT_EQ(pixel.b > 100, best.key < Sight::beside) << px.x << ", " << px.y;
+      if (pixel.b <= 100) continue;
+      const auto digit = [&](int channel) { return std::lround((channel * 200.0 / pixel.b - 40) / 10); };
+      ASSERT_EQ(static_cast<Row>(digit(pixel.r) + 20 * digit(pixel.g)), best.row) << px.x << ", " << px.y;
+      ++drawn;
+    }
+    EXPECT_GT(drawn, 500);
+  }
+}
+
+TEST_P(Seeing, LightingDarkensWhatLiesJustBehindAnEdge) {
+  std::string csv = "x,y,z\n";
+  for (int cell = 0; cell < 60 * 60; ++cell) {
+    csv += fmt::format("{},{},{}\n", cell % 60, cell % 60 < 30 ? 0 : 20, cell / 60);
+  }
+  show_front(csv, 7, true);
+  const Image image = frame();
+  const glm::ivec2 edge = pixel_of({29, 0, 30}) + glm::ivec2(5, 0);
+  EXPECT_LT(image.at(edge).g, 0.7 * image.at(edge + glm::ivec2(30, 0)).g);
+  EXPECT_EQ(image.at(edge - glm::ivec2(30, 0)), image.at(edge + glm::ivec2(30, 0)));
+}
+
+INSTANTIATE_TEST_SUITE_P(Engines, Seeing, testing::ValuesIn(default_engines()), EngineTest::case_name);
+
+}  // namespace
+}  // namespace nearglow
