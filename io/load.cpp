@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <new>
+#include <stdexcept>
 
 #include "core/text.h"
 #include "io/axes.h"
@@ -109,6 +110,8 @@ Dataset load_named(const std::string& name, const Open& open, const LoadOptions&
     throw Error(prefix + error.what());
   } catch (const std::bad_alloc&) {
     throw OutOfMemory(prefix + "there is not enough memory to read it");
+  } catch (const std::length_error&) {  // From a library that believed a size in the file.
+    throw Error(prefix + "it is damaged: it declares a size that no memory could hold");
   }
 }
 

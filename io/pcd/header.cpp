@@ -91,8 +91,8 @@ bool starts_like_pcd(std::string_view head) {
   }
   // A table may have a column called "fields", but no line of sizes or counts below it.
   return names_fields(line) && line.next() &&
-         (line.keyword() == "size" || line.keyword() == "type" || line.keyword() == "width" ||
-          line.keyword() == "points");
+         (line.keyword() == "size" || line.keyword() == "type" || line.keyword() == "count" ||
+          line.keyword() == "width" || line.keyword() == "points");
 }
 
 PcdHeader parse_pcd_header(std::string_view file) {
