@@ -23,7 +23,7 @@ add_custom_command(OUTPUT assets.cpp
 nearglow_library(app
   ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp
   application.cpp color_map.cpp describe.cpp engines.cpp events.cpp image.cpp input.cpp json.cpp loading.cpp
-  options.cpp
+  options.cpp pacer.cpp painter.cpp
    save.cpp stance.cpp subject.cpp terminal.cpp viewer.cpp viewer_state.cpp window.cpp workbench.cpp
   commands/doctor.cpp commands/info.cpp commands/open.cpp commands/query.cpp commands/render.cpp commands/view.cpp
   gl/engine_buffer.cpp gl/glow_layer.cpp gl/objects.cpp gl/offscreen.cpp gl/point_layer.cpp gl/program.cpp

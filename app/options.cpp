@@ -167,8 +167,13 @@ void add_picture_flags(CLI::App& command, Options& options) {
         if (sides.size() == 2 && suits(sides[0]) && suits(sides[1])) options.size_px = {sides[0], sides[1]};
         return options.size_px.has_value();
       });
+  add(command, "--draw", "FORM", "auto, sprites or splats", "auto, sprites or splats",
+      [&](const std::string& text) {
+        if (text != "auto") options.draw.paint.form = text == "sprites" ? Form::sprites : Form::splats;
+        return text == "auto" || text == "sprites" || text == "splats";
+      });
   command.add_flag_callback(
-      "--no-interop", [&] { options.draw.allow_interop = false; },
+      "--no-interop", [&] { options.draw.paint.allow_interop = false; },
       "Copy from CUDA to OpenGL through the host");
 }
 
@@ -187,6 +192,14 @@ void add_query_flags(CLI::App& query, Options& options) {
           "--from", [&](const std::string& path) { options.places_file = path; }, "A file of places")
       ->type_name("FILE")
       ->excludes(at);
+  CLI::Option* k = add(query, "--k", "N", "The N nearest points, not just one", "a count of 1 or more",
+                       [&](const std::string& text) {
+                         options.k = parse_count(text);
+                         return options.k > 0U;
+                       });
+  add(query, "--radius", "R", "Every point within this distance", "a distance", [&](const std::string& text) {
+    return read_number(text, 0, HUGE_VAL, options.radius);
+  })->excludes(k);
 }
 
 void add_render_flags(CLI::App& render, Options& options) {
@@ -206,6 +219,7 @@ void describe_commands(CLI::App& app, Options& options) {
   app.require_subcommand(0, 1);
   add_source(app, options);
   add_picture_flags(app, options);
+  app.add_flag("--paused", options.draw.paused, "Start a scene paused")->group("Scenes");
   app.add_flag("--events", options.events, "Print what happens in the window, as JSON lines");
 
   const auto add_command = [&](const char* name, Options::Action action, const char* help) -> CLI::App& {

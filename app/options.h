@@ -29,6 +29,8 @@ struct Options {
 
   std::vector<std::vector<double>> places;  ///< query --at.
   std::optional<std::string> places_file;   ///< query --from.
+  std::optional<Row> k;
+  std::optional<double> radius;
 
   std::string output;
   std::optional<glm::dvec2> cursor_px;

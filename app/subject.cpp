@@ -9,7 +9,7 @@ Subject::Subject(Engine& engine, Source source, double seconds)
     : engine_(&engine), source_(std::move(source)) {
   if (const SceneChoice* choice = scene()) {
     points_ = engine.allocate(choice->count, choice->dimensions());
-    points_->move(choice->at(seconds), {}, std::nullopt);
+    points_->move(choice->at(seconds), std::nullopt, std::nullopt);
     return;
   }
   try {
@@ -31,6 +31,17 @@ Subject Subject::on_best(Engines& engines, const Source& source, double seconds)
     subject.why_slower_ = error.what();
     return subject;
   }
+}
+
+Overview Subject::overview() const {
+  if (dataset() != nullptr) return survey(points(), dataset()->bounds);
+  Bounds extent = scene()->extent();
+  extent.points = rows();
+  Overview overview = survey(points(), extent);
+  // A scene's points move, and the view should not depend on where they happen to be.
+  overview.bulk = extent;
+  overview.outline.clear();
+  return overview;
 }
 
 std::string Subject::name() const {

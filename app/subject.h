@@ -6,6 +6,7 @@
 
 #include "app/engines.h"
 #include "core/dataset.h"
+#include "core/overview.h"
 
 namespace nearglow {
 
@@ -34,6 +35,9 @@ class Subject {
   const Dataset* dataset() const {
     return scene() != nullptr ? nullptr : std::get<SharedDataset>(source_).get();
   }
+
+  /// Takes a fresh sample of the points.
+  Overview overview() const;
 
   /// The file's or the scene's name, safe to show.
   std::string name() const;

@@ -4,28 +4,9 @@
 
 #include "core/search.h"
 #include "core/stopwatch.h"
-#include "core/text.h"
 
 namespace nearglow {
 namespace {
-
-Tint tint_of(const ViewerState& state) {
-  if (state.camera() == nullptr) return {};
-  const UpAxis up = state.camera()->up;
-  const double low = state.overview().bulk.min[up.axis];
-  const double high = state.overview().bulk.max[up.axis];
-  if (high == low) return {up.axis, low - 1, 0.5};
-  return {up.axis, up.reversed ? high : low, (up.reversed ? -1 : 1) / (high - low)};
-}
-
-Overview overview_of(const Subject& subject) {
-  if (subject.dataset() != nullptr) return survey(subject.points(), subject.dataset()->bounds);
-  Bounds extent = subject.scene()->extent();
-  extent.points = subject.rows();
-  Overview overview = survey(subject.points(), extent);
-  overview.bulk = extent;
-  return overview;
-}
 
 /// From the overview and not from the picture, so that the shading holds still while the view pans.
 float dense_cover_of(const ViewerState& state) {
@@ -44,20 +25,28 @@ float dense_cover_of(const ViewerState& state) {
 Viewer::Viewer(Subject subject, double scene_seconds, const DrawOptions& options) : options_(options) {
   state.scene_seconds = scene_seconds;
   state.look.point_size = options.point_size;
+  state.paused = options.paused;
   show(std::move(subject), false);
 }
 
 void Viewer::show(Subject subject, bool keep_view) {
-  EngineBuffer sprites(subject.engine(), subject.rows() * sizeof(Sprite),
-                       "drawing " + counted(subject.rows(), "point"), options_.allow_interop);
-  Overview overview = overview_of(subject);
+  auto painter = std::make_unique<Painter>(subject, options_.paint);
+  Overview overview = subject.overview();
   std::optional<Viewpoint> viewpoint;
-  if (!keep_view)
+  if (!keep_view) {
     viewpoint = subject.dimensions() == 2 ? Viewpoint(View())
                                           : first_camera(subject.source(), overview, options_.stance);
+  }
   state.show(std::move(overview), viewpoint);
-  shown_ = std::make_unique<Shown>(Shown{std::move(subject), std::move(sprites)});
+  shown_ = std::make_unique<Shown>(Shown{std::move(subject), std::move(painter)});
   hover_.reset();
+}
+
+void Viewer::set_form(std::optional<Form> form) {
+  PaintOptions paint = options_.paint;
+  paint.form = form;
+  shown_->painter = std::make_unique<Painter>(subject(), paint);
+  options_.paint = paint;
 }
 
 void Viewer::apply(const Input& input) {
@@ -71,10 +60,15 @@ void Viewer::apply(const Input& input) {
   state.apply(input, row ? std::optional(position_of(subject().points(), *row)) : std::nullopt);
 }
 
-std::optional<Row> Viewer::nearest_to(glm::dvec2 px, std::optional<Candidate> found_while_moving) const {
+Ranking Viewer::ranking_from(glm::dvec2 px) const {
+  if (state.camera() == nullptr) return Search(state.view().probe(px)).float32_ranking();
+  return Sight{state.projection(), px, state.point_size_px() / 2};
+}
+
+std::optional<Row> Viewer::nearest_to(glm::dvec2 px, std::optional<Candidate> first_best) const {
   PointSet& points = subject().points();
-  if (state.camera() == nullptr) return Search(state.view().probe(px)).run(points, found_while_moving);
-  const Candidate best = points.scan(Sight{state.projection(), px, state.point_size_px() / 2});
+  if (state.camera() == nullptr) return Search(state.view().probe(px)).run(points, first_best);
+  const Candidate best = first_best ? *first_best : points.scan(ranking_from(px));
   return best ? std::optional(best.row) : std::nullopt;
 }
 
@@ -82,54 +76,30 @@ void Viewer::frame(double now_seconds, GLuint framebuffer) {
   if (subject().scene() != nullptr) state.pass_time(now_seconds - last_frame_seconds_.value_or(now_seconds));
   last_frame_seconds_ = now_seconds;
 
-  const glm::ivec2 screen_px = state.screen().size_px;
-  const std::optional<Row> nearest =
-      move_search_and_draw({state.viewpoint(),
-                            {screen_px, state.point_size_px(), state.camera() != nullptr},
-                            state.scene_seconds});
-  shown_->glow.update(nearest, now_seconds, state.look.fade_seconds);
+  const Stopwatch watch;
+  const Painter::Work work =
+      shown_->painter->update(subject(), state, ranking_from(state.cursor_px.value_or(glm::dvec2(0))));
+  shown_->glow.update(find_nearest(work), now_seconds, state.look.fade_seconds);
   const GlowPicture glow = place_glow();
+  times_.engine_seconds = watch.seconds();
 
+  shown_->painter->pass_to(point_layer_);
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-  glViewport(0, 0, screen_px.x, screen_px.y);
   point_layer_.shade({state.look.resting_brightness, dense_cover_of(state), state.look.lighting,
                       state.camera() != nullptr && state.camera()->perspective});
-  glow_layer_.draw(glow, screen_px);
+  glow_layer_.draw(glow, state.screen().size_px);
   check_gl("a frame");
 }
 
-/// Does only the work that a change since the last frame calls for.
-std::optional<Row> Viewer::move_search_and_draw(const Picture& picture) {
-  const bool redraw = picture != shown_->picture;
-  if (!redraw && state.cursor_px == shown_->searched_px) return shown_->glow.nearest();
-  shown_->picture = picture;
+std::optional<Row> Viewer::find_nearest(const Painter::Work& work) {
+  if (!work.changed && state.cursor_px == shown_->searched_px) return shown_->glow.nearest();
   shown_->searched_px = state.cursor_px;
-
-  PointSet& points = subject().points();
-
-  std::optional<Candidate> found_while_moving;
-  double moving_seconds = 0;
-  if (redraw) {
-    shown_->sprites.fill([&](Canvas canvas) {
-      const Drawing drawing{state.projection(), canvas, tint_of(state)};
-      if (subject().scene() == nullptr) return points.draw(drawing);
-      const Search search(state.view().probe(state.cursor_px.value_or(glm::dvec2(0))));
-      const Stopwatch watch;
-      found_while_moving =
-          points.move(subject().scene()->at(picture.scene_seconds), search.float32_ranking(), drawing);
-      moving_seconds = watch.seconds();
-      search_time_ = {moving_seconds, true};
-    });
+  const Stopwatch watch;
+  const std::optional<Row> nearest = state.cursor_px ? nearest_to(*state.cursor_px, work.best) : std::nullopt;
+  if (state.cursor_px || work.best) {
+    times_.search_seconds = watch.seconds() + (work.best ? work.seconds : 0);
+    times_.search_moved = work.best.has_value();
   }
-
-  std::optional<Row> nearest;
-  if (state.cursor_px) {
-    const Stopwatch watch;
-    nearest = nearest_to(*state.cursor_px, found_while_moving);
-    search_time_ = {moving_seconds + watch.seconds(), found_while_moving.has_value()};
-  }
-  // Last, so that the search does not queue behind OpenGL's work on the same GPU.
-  if (redraw) point_layer_.draw_sprites(shown_->sprites.id(), subject().rows(), picture.style);
   return nearest;
 }
 
@@ -156,12 +126,13 @@ GlowPicture Viewer::place_glow() {
 
 bool Viewer::is_animating() const {
   const bool moving = subject().scene() != nullptr && !state.paused;
-  return moving || shown_->glow.is_fading();
+  return moving || shown_->glow.is_fading() || painter().is_busy();
 }
 
 std::string Viewer::route() const {
-  if (subject().engine().backend() == Backend::cpu) return "sprites";
-  return shown_->sprites.is_shared() ? "sprites, through interop" : "sprites, copied through the host";
+  std::string form = painter().form() == Form::sprites ? "sprites" : "splats";
+  if (subject().engine().backend() == Backend::cpu) return form;
+  return form + (painter().uses_interop() ? ", through interop" : ", through the host");
 }
 
 }  // namespace nearglow

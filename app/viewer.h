@@ -3,12 +3,9 @@
 #include <memory>
 #include <optional>
 
-#include "app/gl/engine_buffer.h"
 #include "app/gl/glow_layer.h"
-#include "app/gl/point_layer.h"
+#include "app/painter.h"
 #include "app/stance.h"
-#include "app/subject.h"
-#include "app/viewer_state.h"
 #include "core/glow.h"
 
 namespace nearglow {
@@ -24,9 +21,10 @@ struct Hover {
 
 /// How the user asked for points to be shown.
 struct DrawOptions {
-  bool allow_interop = true;
+  PaintOptions paint;
   std::optional<float> point_size;
   StanceOptions stance;
+  bool paused = false;
 };
 
 /// Makes frames: state, then engine, then glow, then OpenGL. The window and `render` both use it. An OpenGL
@@ -40,6 +38,10 @@ class Viewer {
   /// Shows other points. If it throws, the old ones stay.
   void show(Subject subject, bool keep_view);
 
+  /// Forces sprites or splats, or with none lets the number of points decide. If it throws, nothing changes.
+  void set_form(std::optional<Form> form);
+  std::optional<Form> forced_form() const { return options_.paint.form; }
+
   /// Passes an input to the state, along with the point that it is aimed at.
   void apply(const Input& input);
 
@@ -50,40 +52,35 @@ class Viewer {
   bool is_animating() const;
 
   const Subject& subject() const { return shown_->subject; }
+  const Painter& painter() const { return *shown_->painter; }
   const std::optional<Hover>& hover() const { return hover_; }
 
-  /// The wall time of the last search, and whether that pass also moved and drew the points.
-  struct SearchTime {
-    double seconds = 0;
-    bool with_move = false;
+  /// Wall times of the engine's work.
+  struct Times {
+    double search_seconds = 0;  ///< Of the last search.
+    bool search_moved = false;  ///< Whether that pass also moved and drew the points.
+    double engine_seconds = 0;  ///< Of all that it did for the last frame.
   };
-  const SearchTime& search_time() const { return search_time_; }
+  const Times& times() const { return times_; }
 
-  /// How the points reach OpenGL, and why if a faster way failed.
+  /// The ranking that a search from `px` starts with.
+  Ranking ranking_from(glm::dvec2 px) const;
+
+  /// How the points reach OpenGL.
   std::string route() const;
-  const std::string& why_copying() const { return shown_->sprites.why_not_shared(); }
 
  private:
-  /// All that the picture of the points depends on.
-  struct Picture {
-    Viewpoint viewpoint;
-    PointStyle style;
-    double scene_seconds;
-    bool operator==(const Picture&) const = default;
-  };
-
   /// What is replaced, all at once, when the points change.
   struct Shown {
     Subject subject;
-    EngineBuffer sprites;
-    std::optional<Picture> picture;
+    std::unique_ptr<Painter> painter;
     std::optional<glm::dvec2> searched_px;
     Glow glow;
   };
 
-  std::optional<Row> nearest_to(glm::dvec2 px,
-                                std::optional<Candidate> found_while_moving = std::nullopt) const;
-  std::optional<Row> move_search_and_draw(const Picture& picture);
+  /// `first_best` is ranking_from's result, if a pass has applied it already.
+  std::optional<Row> nearest_to(glm::dvec2 px, std::optional<Candidate> first_best = std::nullopt) const;
+  std::optional<Row> find_nearest(const Painter::Work& work);
   GlowPicture place_glow();
 
   DrawOptions options_;
@@ -92,7 +89,7 @@ class Viewer {
   std::unique_ptr<Shown> shown_;
   std::optional<Hover> hover_;
   std::optional<double> last_frame_seconds_;
-  SearchTime search_time_;
+  Times times_;
 };
 
 }  // namespace nearglow

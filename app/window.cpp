@@ -77,6 +77,8 @@ Window::Window(std::optional<glm::ivec2> size) {
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
   glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
+  glfwWindowHint(GLFW_DEPTH_BITS, 0);
+  glfwWindowHint(GLFW_STENCIL_BITS, 0);
   glfwWindowHintString(GLFW_X11_CLASS_NAME, "nearglow");
   glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "nearglow");
   const glm::ivec2 chosen = size ? *size : usual_size();

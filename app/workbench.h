@@ -30,6 +30,10 @@ class Workbench {
   /// If these cannot be done, the points stay as they are and `refusal` says why.
   void set_count(Row count);
   void set_backend(Backend backend);
+  void set_form(std::optional<Form> form);
+
+  /// About the largest count of the current scene that the engine has room for.
+  Row most_points() const { return most_points_; }
 
   /// Starts reading a file, in place of any that is being read. The points stay until it is in.
   void open(std::unique_ptr<Loading> loading) { loading_ = std::move(loading); }
@@ -46,8 +50,10 @@ class Workbench {
   bool has_points() const { return viewer.subject().rows() > 0; }
 
  private:
-  void attempt(const std::function<Subject()>& make_subject, bool keep_view);
+  void attempt(const std::function<void()>& change);
+  void measure_room();
 
+  Row most_points_ = 0;
   std::unique_ptr<Loading> loading_;
   std::deque<FrameTime> frame_times_;
 };

@@ -18,6 +18,13 @@ struct Options {
 void cpu_argmin(Engine& engine, const Options& options, Report& report);
 void cuda_argmin(Engine& engine, const Options& options, Report& report);
 
+/// Searching and drawing still points that are sorted into tiles.
+void cpu_tiles(Engine& engine, const Options& options, Report& report);
+void cuda_tiles(Engine& engine, const Options& options, Report& report);
+
+/// Reading files.
+void loading(Engine& engine, const Options& options, Report& report);
+
 /// Whole frames of the real viewer.
 void frames(Backend backend, const Options& options, Report& report);
 

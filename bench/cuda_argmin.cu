@@ -1,7 +1,9 @@
 #include "bench/cuda_peers.cuh"
 #include "bench/device_read.cuh"
+#include "bench/still_points.h"
 #include "bench/uniform_points.h"
 #include "core/search.h"
+#include "core/stopwatch.h"
 
 namespace nearglow::bench {
 namespace {
@@ -55,6 +57,35 @@ void cuda_argmin(Engine& engine, const Options& options, Report& report) {
                        [&](const auto& uniform) {
                          report.add(uniform.workload("argmin", engine), measure(engine, launcher, uniform));
                        });
+}
+
+void cuda_tiles(Engine& engine, const Options& options, Report& report) {
+  const Device device;
+  for (const Row count : options.counts_or({1'000'000'000})) {
+    for (const char* name : {"uniform", "clusters"}) {
+      try {
+        if (count > INT32_MAX) throw OutOfMemory("CUB counts rows in 32 bits");
+        const SceneChoice choice{name, count};
+        const auto unsorted = still_points(engine, choice);
+        const auto points = still_points(engine, choice);
+        const Picks picks(*unsorted, 100);
+        const Stopwatch watch;
+        points->sort(choice.extent(), Pace::at_once);
+        const double sort_seconds = watch.seconds();
+
+        const auto* stored = reinterpret_cast<const Aligned<glm::vec2>*>(unsorted->positions().axes[0]);
+        CubArgMin cub(device, KeyIterator<glm::vec2>(stored, {Distance<float>(argmin_probe)}), count);
+        const Workload workload{"pick among still points", engine.device_name(), name, count};
+        report.add(
+            workload,
+            race({picks.in_turn("nearglow", *points),
+                  checked("CUB ArgMin", unsorted->scan(Distance<float>(argmin_probe)).row, std::ref(cub))}));
+        report.add_figure(workload, "sorting into tiles", 1000 * sort_seconds, "ms");
+      } catch (const OutOfMemory& error) {
+        Report::skip(name, error.what());
+      }
+    }
+  }
 }
 
 }  // namespace nearglow::bench

@@ -12,18 +12,18 @@ namespace nearglow::bench {
 namespace {
 
 struct Request {
-  std::vector<std::string> works{"argmin", "frames"};
+  std::vector<std::string> works{"argmin", "tiles", "frames", "loading"};
   std::vector<std::string> backends{"cuda", "cpu"};
   Options options;
   bool json = false;
 };
 
 void run_work(const std::string& work, Engine& engine, const Options& options, Report& report) {
-  if (work == "frames") return frames(engine.backend(), options, report);
-#if NEARGLOW_HAS_CUDA
-  if (engine.backend() == Backend::cuda) return cuda_argmin(engine, options, report);
-#endif
-  cpu_argmin(engine, options, report);
+  const bool on_gpu = engine.backend() == Backend::cuda;
+  if (work == "argmin") (on_gpu ? cuda_argmin : cpu_argmin)(engine, options, report);
+  if (work == "tiles") (on_gpu ? cuda_tiles : cpu_tiles)(engine, options, report);
+  if (work == "frames") frames(engine.backend(), options, report);
+  if (work == "loading" && !on_gpu) loading(engine, options, report);
 }
 
 void run(const Request& request) {

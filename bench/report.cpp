@@ -27,8 +27,7 @@ Timing summarise(std::string name, std::vector<double> seconds) {
   return {std::move(name), seconds[seconds.size() / 2], seconds[seconds.size() * 99 / 100]};
 }
 
-std::vector<Timing> race(const std::vector<Contender>& contenders, double seconds_each) {
-  constexpr int turns = 5;
+std::vector<Timing> race(const std::vector<Contender>& contenders, double seconds_each, int turns) {
   constexpr int most_runs_a_turn = 500;
   std::vector<std::vector<double>> seconds(contenders.size());
   for (int turn = 0; turn < turns; ++turn) {
@@ -50,7 +49,7 @@ std::vector<Timing> race(const std::vector<Contender>& contenders, double second
 
 void Report::add(const Workload& workload, const std::vector<Timing>& timings) {
   const std::string heading = fmt::format("{} on {}", workload.work, workload.device);
-  constexpr std::string_view columns = "{:<14} {:>13}  {:<28} {:>9} {:>9} {:>7} {:>10}\n";
+  constexpr std::string_view columns = "{:<34} {:>13}  {:<28} {:>9} {:>9} {:>7} {:>10}\n";
   if (!json_ && heading != std::exchange(heading_, heading)) {
     fmt::print("\n{}\n", heading);
     fmt::print(columns, "data", "points", "contender", "median", "99%", "GB/s", "time ratio");
@@ -77,6 +76,16 @@ void Report::add(const Workload& workload, const std::vector<Timing>& timings) {
     }
   }
   std::fflush(stdout);
+}
+
+void Report::add_figure(const Workload& workload, const std::string& name, double value,
+                        const std::string& unit) const {
+  if (!json_) return fmt::print("{:<50}{:<28} {:>9.4g} {}\n", "", name, value, unit);
+  const nlohmann::ordered_json line{{"work", workload.work}, {"device", workload.device},
+                                    {"data", workload.data}, {"points", workload.points},
+                                    {"figure", name},        {"value", value},
+                                    {"unit", unit}};
+  fmt::print("{}\n", line.dump());
 }
 
 void Report::skip(const std::string& what, const std::string& why) {

@@ -26,7 +26,7 @@ struct Timing {
 Timing summarise(std::string name, std::vector<double> seconds);
 
 /// Times the contenders in turns, so that a change of clock speed or load falls on all of them alike.
-std::vector<Timing> race(const std::vector<Contender>& contenders, double seconds_each = 0.25);
+std::vector<Timing> race(const std::vector<Contender>& contenders, double seconds_each = 0.25, int turns = 5);
 
 /// What a set of timings is of.
 struct Workload {
@@ -44,6 +44,10 @@ class Report {
 
   /// The first timing is nearglow's, and the others are also given as multiples of it.
   void add(const Workload& workload, const std::vector<Timing>& timings);
+
+  /// A figure that is not a time, for the workload that was added last.
+  void add_figure(const Workload& workload, const std::string& name, double value,
+                  const std::string& unit) const;
 
   /// Says on standard error that some work was left out.
   static void skip(const std::string& what, const std::string& why);

@@ -11,6 +11,7 @@
 #include "core/nearest.h"
 #include "core/scene.h"
 #include "core/sight.h"
+#include "core/splat.h"
 #include "core/sprite.h"
 
 namespace nearglow {
@@ -24,32 +25,60 @@ struct Canvas {
   Memory memory = Memory::host;
 };
 
-/// Asks for one Sprite for each row.
+enum class Form {
+  sprites,  ///< A Sprite for each point.
+  splats    ///< A Splat for each pixel, the top row first.
+};
+
 struct Drawing {
   Projection projection;
   Canvas canvas;
   Tint tint;
+  Form form = Form::sprites;
+  /// For splats of still points. One that does not start at 0 adds to the last drawing, which must have been
+  /// the same but for its portion and canvas, with no sorting in between.
+  Portion portion;
+
+  std::size_t canvas_bytes(Row count) const {
+    return form == Form::sprites ? count * sizeof(Sprite) : projection.pixels() * sizeof(Splat);
+  }
 };
+
+enum class Pace { in_background, at_once };
 
 /// Points on an engine, which must outlive them. One thread at a time may use an engine and its points.
 class PointSet {
  public:
   virtual ~PointSet() = default;
 
+  /// After sort(), an engine's own copy may no longer be in the order of the rows.
   virtual Positions positions() const = 0;
 
   /// The smallest key, at its lowest row: exactly what plain_scan gives.
   virtual Candidate scan(const Ranking& ranking) = 0;
+
+  /// Every candidate that is no worse than `limit`, in any order; or, if there are more, some `most` of them.
+  virtual std::vector<Candidate> collect(const Ranking& ranking, Candidate limit, std::size_t most) = 0;
 
   /// Where these rows are now.
   virtual std::vector<Point> gather(std::span<const Row> rows) = 0;
 
   virtual void draw(const Drawing& drawing) = 0;
 
-  /// One pass that moves every point to its place in `scene`, ranks it and perhaps draws it. Only for a set
-  /// that Engine::allocate made.
-  virtual Candidate move(const Scene& scene, const Distance<float>& ranking,
+  /// One pass that moves every point to its place in `scene`, and perhaps ranks and draws it. The ranking is
+  /// a Distance<float> in 2D and a Sight in 3D. Only for a set that Engine::allocate made. It undoes settle
+  /// and sort.
+  virtual Candidate move(const Scene& scene, const std::optional<Ranking>& ranking,
                          const std::optional<Drawing>& drawing) = 0;
+
+  /// Keeps the colours of a scene that has stopped, so that draw() can show it. It must come before sort().
+  /// Throws OutOfMemory.
+  virtual void settle(const Scene& scene) = 0;
+
+  /// Sorts still points into tiles, which makes searching and drawing faster and changes no result. In the
+  /// background it returns soon, and is called again until it gives 1: the share that is done. It also gives
+  /// 1 if it cannot go on, as for want of memory.
+  virtual double sort(const Bounds& bulk, Pace pace) = 0;
 };
 
 /// An OpenGL buffer that an engine can write without a copy. OpenGL must leave it alone while it is mapped,
@@ -73,8 +102,10 @@ class Engine {
   /// The hardware, as in "NVIDIA H200" or "16 threads, AVX2".
   virtual std::string device_name() const = 0;
 
+  virtual std::uint64_t free_bytes() const = 0;
+
   /// Borrows positions that lie in the engine's own kind of memory, and copies any others from the host.
-  /// `colors` is empty, or has one for each row in host memory. Throws OutOfMemory.
+  /// `colors` is empty, or has an own_color for each row, in host memory. Throws OutOfMemory.
   virtual std::unique_ptr<PointSet> load(const Positions& positions, std::span<const Paint> colors = {}) = 0;
 
   /// Makes room for a scene's points, which have no place until they are moved. Throws OutOfMemory.

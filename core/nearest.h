@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <limits>
 
+#include "core/box.h"
 #include "core/offset.h"
 
 /// The nearest rule: each point gets a key, and the smallest key with the lowest row wins.
@@ -55,6 +56,19 @@ struct Distance {
     Real squared = step.x * step.x + step.y * step.y;
     if constexpr (Dimensions == 3) squared += step.z * step.z;
     return key_of(squared);
+  }
+
+  /// No point in the box has a smaller key.
+  template <class Number, int Dimensions>
+  NEARGLOW_PORTABLE Key bound(const Box<Number, Dimensions>& box) const {
+    const Vec<Real, Dimensions> to_min = offset(box.min);
+    const Vec<Real, Dimensions> to_max = offset(box.max);
+    Real squared = 0;
+    for (int axis = 0; axis < Dimensions; ++axis) {
+      const Real gap = Interval<Real>::between(to_min[axis], to_max[axis]).gap();
+      squared += gap * gap;
+    }
+    return box.points > 0 ? key_of(squared) : no_key;
   }
 };
 

@@ -2,6 +2,7 @@
 
 #include <glm/mat3x3.hpp>
 
+#include "core/box.h"
 #include "core/offset.h"
 
 namespace nearglow {
@@ -11,6 +12,13 @@ struct Spot {
   float x_px;
   float y_px;
   float depth;  ///< From the near plane, so negative behind it. Always 0 in 2D.
+};
+
+/// Holds the Spot of every point of some box that is not behind the near plane.
+struct SpotBox {
+  Interval<float> x_px;
+  Interval<float> y_px;
+  Interval<float> depth;
 };
 
 /// How a 3D view turns the step from its origin into a Spot.
@@ -40,6 +48,8 @@ class Projection {
 
   NEARGLOW_PORTABLE glm::ivec2 screen_px() const { return screen_px_; }
 
+  std::size_t pixels() const { return static_cast<std::size_t>(screen_px_.x) * screen_px_.y; }
+
   /// Not in view for a row with no position.
   template <class Number, int Dimensions>
   NEARGLOW_PORTABLE Spot operator()(Vec<Number, Dimensions> point) const {
@@ -52,6 +62,40 @@ class Projection {
       return {lens_.centre_px.x + along(lens_.right, step) * shrink,
               lens_.centre_px.y + along(lens_.down, step) * shrink, ahead - lens_.near};
     }
+  }
+
+  /// The same arithmetic on intervals.
+  template <class Number, int Dimensions>
+  NEARGLOW_PORTABLE SpotBox operator()(const Box<Number, Dimensions>& box) const {
+    using Range = Interval<float>;
+    constexpr float huge = std::numeric_limits<float>::infinity();
+    if (box.points == 0) return {{}, {}, {-1, -1}};
+    const Vec<float, Dimensions> to_min = step_to(box.min);
+    const Vec<float, Dimensions> to_max = step_to(box.max);
+    const Range x = Range::between(to_min.x, to_max.x);
+    const Range y = Range::between(to_min.y, to_max.y);
+    if constexpr (Dimensions == 2) {
+      return {x, y, {0, 0}};
+    } else {
+      const Range z = Range::between(to_min.z, to_max.z);
+      // So far out that a product could overflow, nothing is known.
+      if (!(x.high - x.low + y.high - y.low + z.high - z.low + x.gap() + y.gap() + z.gap() < 1e25F)) {
+        return {{-huge, huge}, {-huge, huge}, {0, huge}};
+      }
+      const auto along = [&](glm::vec3 direction) {
+        return x * direction.x + y * direction.y + z * direction.z;
+      };
+      const Range ahead = along(lens_.forward);
+      const Range shrink{shrink_at(std::max(ahead.high, lens_.near)),
+                         shrink_at(std::max(ahead.low, lens_.near))};
+      return {along(lens_.right) * shrink + lens_.centre_px.x, along(lens_.down) * shrink + lens_.centre_px.y,
+              ahead + -lens_.near};
+    }
+  }
+
+  NEARGLOW_PORTABLE bool may_be_in_view(const SpotBox& spots) const {
+    return spots.x_px.high >= 0 && spots.x_px.low < static_cast<float>(screen_px_.x) &&
+           spots.y_px.high >= 0 && spots.y_px.low < static_cast<float>(screen_px_.y) && spots.depth.high >= 0;
   }
 
   /// Whether a spot is on a pixel of the framebuffer and not behind the near plane.

@@ -6,11 +6,17 @@
 #include <vector>
 
 #include "core/scenes/particles.h"
+#include "core/scenes/scatter.h"
 
 namespace nearglow {
 
 /// One of the built-in scenes, at one instant. To add a scene, write it in core/scenes and list it here.
-using Scene = std::variant<Particles>;
+using Scene = std::variant<Particles, Uniform<2>, Uniform<3>, Clusters<2>, Clusters<3>>;
+
+/// Whether the scene gives its rows colours.
+inline bool is_painted(const Scene& scene) {
+  return std::visit([]<class Kind>(const Kind&) { return Kind::painted; }, scene);
+}
 
 /// Which scene, and how many points. The same choice and time always give the same points.
 struct SceneChoice {

@@ -21,14 +21,27 @@ struct Sight {
   static constexpr Key beside = Key{1} << 31;
 
   Projection projection;
-  glm::vec2 cursor_px;
-  float radius_px;
+  glm::vec2 cursor_px{0};
+  float radius_px = 0;
 
   template <class Number>
   NEARGLOW_PORTABLE Key operator()(Vec<Number, 3> point) const {
     const Spot spot = projection(point);
     const Key key = key_at(spot);
     return projection.in_view(spot) ? key : no_key;
+  }
+
+  /// No point in the box has a smaller key: it is that of the box's spot that is nearest the cursor and the
+  /// eye.
+  template <class Number>
+  NEARGLOW_PORTABLE Key bound(const Box<Number, 3>& box) const {
+    const SpotBox spots = projection(box);
+    if (!projection.may_be_in_view(spots)) return no_key;
+    const auto nearest = [](Interval<float> range, float to) {
+      return std::min(std::max(to, range.low), range.high);
+    };
+    return key_at({nearest(spots.x_px, cursor_px.x), nearest(spots.y_px, cursor_px.y),
+                   std::max(spots.depth.low, 0.0F)});
   }
 
   NEARGLOW_PORTABLE Key key_at(const Spot& spot) const {

@@ -20,7 +20,7 @@ void place_loop(const Kind scene, Row first, Row count, float* HWY_RESTRICT coor
     for (int axis = 0; axis < Kind::dimensions; ++axis) {
       coordinates[i * Kind::dimensions + axis] = point[axis];
     }
-    paints[i] = scene.paint(first + i);
+    if constexpr (Kind::painted) paints[i] = scene.paint(first + i);
   }
 }
 
@@ -55,6 +55,14 @@ HWY_EXPORT(project);
 
 void place_rows(const Scene& scene, Row first, float* coordinates, std::span<Paint> paints) {
   HWY_DYNAMIC_DISPATCH(place)(scene, first, coordinates, paints);
+}
+
+void paint_rows(const Scene& scene, Row first, std::span<Paint> paints) {
+  const auto paint = [&]<class Kind>(const Kind kind) {
+    if constexpr (Kind::painted)
+      std::generate(paints.begin(), paints.end(), [&] { return kind.paint(first++); });
+  };
+  std::visit(paint, scene);
 }
 
 void project_rows(const Positions& positions, const Paint* paints, const Drawing& drawing, Sprite* sprites) {

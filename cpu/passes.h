@@ -6,8 +6,12 @@
 /// runs on the calling thread.
 namespace nearglow {
 
-/// Writes the interleaved positions, and the colours, of as many rows from `first` on as `paints` holds.
+/// Writes the interleaved positions of as many rows from `first` on as `paints` holds, and a painted scene's
+/// colours.
 void place_rows(const Scene& scene, Row first, float* coordinates, std::span<Paint> paints);
+
+/// Writes only the colours.
+void paint_rows(const Scene& scene, Row first, std::span<Paint> paints);
 
 /// Writes one sprite for each of `positions`. `paints` is null, or has one for each.
 void project_rows(const Positions& positions, const Paint* paints, const Drawing& drawing, Sprite* sprites);

@@ -40,7 +40,9 @@ HWY_INLINE auto squared_distances(const Real* coordinates, const Offset<Real>& o
 
 /// The smallest key in one block. Keys rise with distance, so only the smallest distance needs its key.
 template <int Dimensions, class Real>
-HWY_INLINE Key smallest_key(const Real* coordinates, const Offset<Real>& offset) {
+HWY_INLINE Key smallest_key(const Vec<Real, Dimensions>* points, const Distance<Real>& distance) {
+  const auto* coordinates = reinterpret_cast<const Real*>(points);
+  const Offset<Real>& offset = distance.offset;
   const hn::ScalableTag<Real> tag;
   const std::size_t lanes = hn::Lanes(tag);
   // Two running minima, so that each comparison need not wait for the one before.
@@ -56,30 +58,37 @@ HWY_INLINE Key smallest_key(const Real* coordinates, const Offset<Real>& offset)
   return key_of(hn::GetLane(hn::MinOfLanes(tag, hn::Min(even, odd))));
 }
 
+/// Any other ranking is left to the compiler, which vectorises this loop.
+template <class Value, class KeyOf>
+HWY_INLINE Key smallest_key(const Value* points, const KeyOf& key_of_point) {
+  Key least = no_key;
+  for (Row row = 0; row < block_rows; ++row) {
+    const Key key = key_of_point(points[row]);
+    least = key < least ? key : least;
+  }
+  return least;
+}
+
 /// Tracks no rows in the vectors: it finds the first block with the smallest key, then the row within it.
-template <class Real, int Dimensions>
-Candidate scan_blocks(const TypedPositions<Real, Dimensions>& points, const Distance<Real>& distance) {
-  const auto* coordinates = reinterpret_cast<const Real*>(points.axes[0]);
+template <class Points, class KeyOf>
+Candidate scan_blocks(const Points& points, const KeyOf key_of_point) {
+  const auto* values = reinterpret_cast<const typename Points::Value*>(points.axes[0]);
   const Row tail = points.count - points.count % block_rows;
   Candidate best;
   for (Row first = 0; first < tail; first += block_rows) {
-    const Key key = smallest_key<Dimensions>(coordinates + first * Dimensions, distance.offset);
+    const Key key = smallest_key(values + first, key_of_point);
     if (key < best.key) best = {key, first};
   }
-  if (best) best.row += plain_scan(points.slice(best.row, block_rows), distance).row;
+  if (best) best.row += plain_scan(points.slice(best.row, block_rows), key_of_point).row;
 
-  const Candidate last = plain_scan(points.slice(tail, points.count - tail), distance);
+  const Candidate last = plain_scan(points.slice(tail, points.count - tail), key_of_point);
   return last.key < best.key ? Candidate{last.key, tail + last.row} : best;
 }
 
 Candidate scan(const Positions& positions, const Ranking& ranking) {
-  return with_types(positions, ranking,
-                    []<class Points, class KeyOf>(const Points& points, const KeyOf& key) {
-                      if constexpr (std::is_same_v<KeyOf, Distance<typename Points::Number>>) {
-                        if (points.is_interleaved()) return scan_blocks(points, key);
-                      }
-                      return plain_scan(points, key);
-                    });
+  return with_types(positions, ranking, [](const auto& points, const auto& key_of_point) {
+    return points.is_interleaved() ? scan_blocks(points, key_of_point) : plain_scan(points, key_of_point);
+  });
 }
 
 std::string target_name() {

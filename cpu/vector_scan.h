@@ -6,8 +6,7 @@
 
 namespace nearglow {
 
-/// What plain_scan gives, on the calling thread. It uses vector instructions for interleaved positions that
-/// are ranked by distance in their own number type.
+/// What plain_scan gives, on the calling thread. It uses vector instructions for interleaved positions.
 Candidate vector_scan(const Positions& positions, const Ranking& ranking);
 
 /// The instruction set in use, such as "AVX2".

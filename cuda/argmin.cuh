@@ -82,6 +82,13 @@ struct Slot {
   unsigned finished_blocks = 0;
 };
 
+/// Optional, before grid_min: offers an entry to the grid early, and returns the best that any thread has
+/// offered so far, with which the caller may rule out work.
+__device__ inline Entry trade(Slot* slot, Entry entry) {
+  cuda::atomic_ref<Entry, cuda::thread_scope_device> best(slot->best);
+  return min(entry, best.fetch_min(entry, cuda::memory_order_relaxed));
+}
+
 /// Writes the smallest entry in the grid to `*result`, which may be in pinned host memory. Every thread must
 /// call it, once. No block waits for another, so the grid may be larger than the GPU can run at once.
 __device__ inline void grid_min(Entry entry, Slot* slot, Entry* result) {

@@ -21,6 +21,11 @@ class Device {
   /// Waits until all work is done.
   void finish() const { NEARGLOW_CHECK(cudaStreamSynchronize(stream())); }
 
+  /// Starts setting device memory to zero.
+  void clear(void* memory, std::size_t bytes) const {
+    NEARGLOW_CHECK(cudaMemsetAsync(memory, 0, bytes, stream()));
+  }
+
   /// Copies between any two kinds of memory, after the work before it, and waits for that.
   void copy(void* to, const void* from, std::size_t bytes) const;
 

@@ -52,8 +52,14 @@ class Launcher {
   /// than the GPU runs at once.
   template <class... Parameters>
   void launch(void (*kernel)(Parameters...), Row threads, std::type_identity_t<Parameters>... arguments) {
+    launch_blocks(kernel, (threads + tuning_.block_threads - 1) / tuning_.block_threads, arguments...);
+  }
+
+  /// The same for a kernel whose blocks stride over their work.
+  template <class... Parameters>
+  void launch_blocks(void (*kernel)(Parameters...), Row wanted,
+                     std::type_identity_t<Parameters>... arguments) {
     const auto* function = reinterpret_cast<const void*>(kernel);
-    const Row wanted = (threads + tuning_.block_threads - 1) / tuning_.block_threads;
     const auto blocks = static_cast<unsigned>(std::clamp<Row>(wanted, 1, most_blocks(function)));
     void* addresses[] = {&arguments...};
     NEARGLOW_CHECK(cudaLaunchKernel(function, blocks, tuning_.block_threads, addresses, 0, device_.stream()));
@@ -62,15 +68,18 @@ class Launcher {
   /// The argmin of `count` rows, in chunks whose rows fit 32 bits. `start(first, rows, reduction)` launches
   /// the kernel for one chunk.
   template <class Start>
-  Candidate reduce(Row count, const Start& start) {
+  Candidate reduce(Row count, Row chunk_rows, const Start& start) {
     Candidate best;
-    for (Row first = 0; first < count; first += tuning_.chunk_rows) {
-      start(first, std::min(tuning_.chunk_rows, count - first), Reduction{slot_.get(), mailbox_.expect()});
+    for (Row first = 0; first < count; first += chunk_rows) {
+      start(first, std::min(chunk_rows, count - first), Reduction{slot_.get(), mailbox_.expect()});
       const argmin::Entry entry = mailbox_.receive(device_.stream());
       if (argmin::key_in(entry) < best.key) best = {argmin::key_in(entry), first + argmin::row_in(entry)};
     }
     return best;
   }
+
+  /// Device memory that is good until the next call.
+  void* scratch(std::size_t bytes) { return scratch_.at_least(bytes, "a search's results"); }
 
  private:
   unsigned most_blocks(const void* kernel);
@@ -79,6 +88,7 @@ class Launcher {
   CudaTuning tuning_;
   DeviceArray<argmin::Slot> slot_ = allocate_device<argmin::Slot>(1, "the reduction");
   Mailbox mailbox_;
+  GrowingDeviceArray scratch_;
   std::unordered_map<const void*, unsigned> most_blocks_;
 };
 
@@ -88,6 +98,17 @@ __device__ inline unsigned grid_thread() {
 }
 __device__ inline unsigned grid_threads() {
   return gridDim.x * blockDim.x;
+}
+
+/// The same for warps, and this thread's number in its own.
+__device__ inline unsigned grid_warp() {
+  return grid_thread() / argmin::warp_size;
+}
+__device__ inline unsigned grid_warps() {
+  return grid_threads() / argmin::warp_size;
+}
+__device__ inline unsigned lane() {
+  return threadIdx.x % argmin::warp_size;
 }
 
 }  // namespace nearglow

@@ -34,6 +34,19 @@ DeviceArray<Item> allocate_device(std::uint64_t count, std::string_view what) {
       reinterpret_cast<Item*>(allocate_device_bytes(count, sizeof(Item), what).release()));
 }
 
+/// Device memory that is kept from call to call, and replaced when more is wanted.
+class GrowingDeviceArray {
+ public:
+  /// What it held is lost if it grows.
+  void* at_least(std::size_t bytes, std::string_view what);
+
+ private:
+  DeviceArray<std::byte> memory_;
+  std::size_t bytes_ = 0;
+};
+
+std::uint64_t free_device_bytes();
+
 template <class Item>
 PinnedArray<Item> allocate_pinned(std::size_t count) {
   void* items = nullptr;

@@ -73,16 +73,17 @@ void launch_packs(Launcher& launcher, int width, const PackedPoints<Value>& inpu
 template <class Points, class KeyOf>
 Candidate scan_chunks(Launcher& launcher, const Points& points, const KeyOf& key_of_point) {
   using Value = typename Points::Value;
-  return launcher.reduce(points.count, [&](Row first, Row rows, Reduction reduction) {
-    const Points chunk = points.slice(first, rows);
-    if (const auto packed = PackedPoints<Value>::of(chunk)) {
-      const int width =
-          launcher.tuning().width != 0 ? launcher.tuning().width : best_width<Value>(packed->packs);
-      launch_packs(launcher, width, *packed, key_of_point, reduction);
-    } else {
-      launcher.launch(scan_rows<Points, KeyOf>, rows, chunk, key_of_point, reduction);
-    }
-  });
+  return launcher.reduce(
+      points.count, launcher.tuning().chunk_rows, [&](Row first, Row rows, Reduction reduction) {
+        const Points chunk = points.slice(first, rows);
+        if (const auto packed = PackedPoints<Value>::of(chunk)) {
+          const int width =
+              launcher.tuning().width != 0 ? launcher.tuning().width : best_width<Value>(packed->packs);
+          launch_packs(launcher, width, *packed, key_of_point, reduction);
+        } else {
+          launcher.launch(scan_rows<Points, KeyOf>, rows, chunk, key_of_point, reduction);
+        }
+      });
 }
 
 }  // namespace

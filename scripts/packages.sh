@@ -8,8 +8,9 @@ build_packages=(
   libhwy-dev libtbb-dev
   libcli11-dev libfmt-dev libfast-float-dev nlohmann-json3-dev libutfcpp-dev libpng-dev zlib1g-dev liblzf-dev
 )
-test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libx11-dev xvfb xdotool openbox)
+test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libx11-dev xvfb xdotool openbox libnanoflann-dev)
 lint_packages=(git clang-format clang-tidy shellcheck)
+fuzz_packages=(clang libclang-rt-dev)
 
 # Prints those of the named packages that are installed.
 installed_of() {

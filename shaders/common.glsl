@@ -19,14 +19,3 @@ float cover(float inside_px) {
 bool disc_covers(vec2 step_px, float radius_px) {
   return dot(step_px, step_px) <= radius_px * radius_px;
 }
-
-// A Paint is described in core/paint.h.
-vec3 color_of(uint paint, sampler1D color_map) {
-  if (paint < 256u) return texelFetch(color_map, int(paint), 0).rgb;
-  return vec3(uvec3(paint, paint >> 8, paint >> 16) & 255u) / 255.0;
-}
-
-// A pixel of a 3D picture. A depth of 0 is kept for pixels with no point.
-vec4 surface_of(vec3 color, float depth) {
-  return vec4(color, max(depth, 1e-30));
-}

@@ -4,7 +4,6 @@ layout(location = 0) in vec4 ends_px;
 layout(location = 1) in float mark_strength;
 layout(location = 2) in uint mark_kind;
 
-uniform vec2 screen_px;
 uniform float scale;
 uniform float core_px;
 

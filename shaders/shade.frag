@@ -1,23 +1,20 @@
 // Turns the sums into the picture: each pixel's mean colour, lit by how many points lie there.
 
-uniform sampler2D picture;
-uniform float resting_brightness;
-uniform float dense_cover;
+uniform float gain;       // The resting brightness, as a factor on sRGB.
+uniform float lone;       // The light of a single point.
+uniform float per_dense;  // One over the cover in the dense parts.
 
 out vec4 pixel;
 
 void main() {
-  vec4 sum = texelFetch(picture, ivec2(gl_FragCoord.xy), 0);
-  vec3 color = sum.rgb / max(sum.a, 1e-6);
-
-  // A lone point has the resting brightness, unless the dense parts need the range. They approach white
-  // slowly, so that no core becomes a flat patch.
-  float lone = mix(1.0, 0.44, smoothstep(0.0, 4.0, log2(max(dense_cover, 1.0))));
-  float crowd = pow(max(sum.a - 1.0, 0.0) / max(dense_cover, 4.0), 0.8);
+  vec4 sum = picture_at(ivec2(gl_FragCoord.xy));
+  if (sum.a == 0.0) {
+    pixel = vec4(ground, 1.0);
+    return;
+  }
+  // The dense parts approach white slowly, so that no core becomes a flat patch.
+  float crowd = pow(max(sum.a - 1.0, 0.0) * per_dense, 0.8);
   float level = crowd / (1.0 + crowd);
-  color = mix(color, vec3(1.0), 0.7 * level * level * level) * mix(lone, 1.7, level);
-
-  // Brightness is an amount of light, and these colours are sRGB.
-  color *= pow(resting_brightness, 1.0 / 2.2);
+  vec3 color = mix(sum.rgb / sum.a, vec3(1.0), 0.7 * level * level * level) * (mix(lone, 1.7, level) * gain);
   pixel = vec4(mix(ground, max(color, ground), min(sum.a, 1.0)), 1.0);
 }

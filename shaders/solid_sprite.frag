@@ -1,7 +1,5 @@
 // Draws one opaque disc of a 3D point, on exactly the pixels where it can be picked.
 
-uniform float radius_px;
-
 flat in vec2 centre;
 flat in vec3 color;
 flat in float depth;

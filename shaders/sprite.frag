@@ -1,7 +1,5 @@
 // Adds one smooth disc to the sums.
 
-uniform float radius_px;
-
 flat in vec2 centre;
 flat in vec3 color;
 

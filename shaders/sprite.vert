@@ -3,11 +3,7 @@
 layout(location = 0) in vec3 spot;
 layout(location = 1) in uint paint;
 
-uniform vec2 screen_px;
 uniform float border_px;
-uniform float radius_px;
-uniform bool solid;
-uniform sampler1D color_map;
 
 flat out vec2 centre;  // In gl_FragCoord's terms.
 flat out vec3 color;
@@ -18,6 +14,6 @@ void main() {
   gl_Position = vec4(clip_from_px(px + border_px, screen_px + 2.0 * border_px), 0.0, 1.0);
   gl_PointSize = solid ? 2.0 * floor(radius_px) + 1.0 : 2.0 * radius_px + 1.0;
   centre = vec2(px.x, screen_px.y - px.y);
-  color = color_of(paint, color_map);
+  color = color_of(paint);
   depth = spot.z;
 }

@@ -5,6 +5,7 @@
 #include "app/json.h"
 #include "app/loading.h"
 #include "app/terminal.h"
+#include "core/neighbours.h"
 #include "core/search.h"
 #include "core/text.h"
 
@@ -57,9 +58,8 @@ void print_miss(std::size_t query, bool json) {
               {"fields", nullptr}});
 }
 
-void print_hit(std::size_t query, const Point& place, Row row, const Subject& subject, bool json) {
-  const Point position = position_of(subject.points(), row);
-  const double distance = distance_between(position, place);
+void print_hit(std::size_t query, const Neighbour& hit, const Subject& subject, bool json) {
+  const auto& [row, position, distance] = hit;
   const std::vector<std::string> names = column_names(subject.source());
   const std::vector<Cell> cells = record_of(subject.source(), row, position);
   if (json) {
@@ -80,6 +80,24 @@ void print_hit(std::size_t query, const Point& place, Row row, const Subject& su
   }
 }
 
+std::vector<Neighbour> hits_at(const Point& place, PointSet& points, const Options& options) {
+  if (!is_finite(place)) return {};
+  if (options.radius) return neighbours_within(points, place, *options.radius);
+  if (options.k > 1U) return nearest_neighbours(points, place, *options.k);
+  const std::optional<Row> row = Search({place}).run(points);
+  if (!row) return {};
+  const Point position = position_of(points, *row);
+  return {{*row, position, distance_between(position, place)}};
+}
+
+/// Sorting costs about as much as a hundred whole scans on either engine, and a search for several points
+/// takes several scans.
+bool tiles_would_pay(std::size_t places, const Subject& subject, const Options& options) {
+  const std::size_t scans_each = options.k > 1U ? 4 : 1;
+  const Row few_rows = subject.engine().backend() == Backend::cuda ? 3'000'000 : 5'000;
+  return places * scans_each >= 100 && subject.rows() > few_rows;
+}
+
 }  // namespace
 
 void run_query(const Options& options, Engines& engines) {
@@ -88,12 +106,13 @@ void run_query(const Options& options, Engines& engines) {
   }
   const Subject subject = open_subject(options, engines);
   const std::vector<Point> places = places_of(options, subject);
+  if (tiles_would_pay(places.size(), subject, options))
+    subject.points().sort(subject.overview().bulk, Pace::at_once);
   for (std::size_t query = 0; query < places.size(); ++query) {
-    const Point& place = places[query];
-    if (const auto row = is_finite(place) ? Search({place}).run(subject.points()) : std::nullopt) {
-      print_hit(query, place, *row, subject, options.json);
-    } else {
-      print_miss(query, options.json);
+    const std::vector<Neighbour> hits = hits_at(places[query], subject.points(), options);
+    if (hits.empty()) print_miss(query, options.json);
+    for (const Neighbour& hit : hits) {
+      print_hit(query, hit, subject, options.json);
     }
   }
 }

@@ -45,7 +45,9 @@ void run_view(const Options& options, Engines& engines) {
     if (options.events) throw Error(fmt::format("--events needs a window, and {}", why.what()));
     return render_instead(options, loading ? finish_loading() : std::move(subject), why);
   }
-  Workbench workbench(engines, std::move(subject), options.scene_seconds, options.draw);
+  DrawOptions draw = options.draw;
+  draw.paint.interactive = true;
+  Workbench workbench(engines, std::move(subject), options.scene_seconds, draw);
   workbench.open(std::move(loading));
   Application(*window, workbench, options.events).run();
 }

@@ -7,13 +7,21 @@
 #include "core/text.h"
 
 namespace nearglow {
+namespace {
+
+/// An empty buffer cannot be mapped.
+GLsizeiptr mappable(std::size_t bytes) {
+  return static_cast<GLsizeiptr>(std::max<std::size_t>(bytes, 1));
+}
+
+}  // namespace
 
 EngineBuffer::EngineBuffer(Engine& engine, std::size_t bytes, const std::string& what, bool allow_interop)
-    : bytes_(std::max<std::size_t>(bytes, 1)) {
+    : bytes_(bytes) {
   // Drivers hand out host memory that is not there, and the process dies when it is touched.
   require_host_memory(bytes_, 1, what);
   glBindBuffer(GL_ARRAY_BUFFER, id());
-  glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(bytes_), nullptr, GL_STREAM_DRAW);
+  glBufferData(GL_ARRAY_BUFFER, mappable(bytes_), nullptr, GL_STREAM_DRAW);
   check_gl(fmt::format("{} ({})", what, format_bytes(static_cast<double>(bytes_))));
 
   if (allow_interop) {
@@ -45,8 +53,8 @@ bool EngineBuffer::try_sharing(const std::function<void()>& step) {
 
 void EngineBuffer::fill_through_host(const std::function<void(Canvas)>& draw) const {
   glBindBuffer(GL_ARRAY_BUFFER, id());
-  void* memory = glMapBufferRange(GL_ARRAY_BUFFER, 0, static_cast<GLsizeiptr>(bytes_),
-                                  GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
+  void* memory =
+      glMapBufferRange(GL_ARRAY_BUFFER, 0, mappable(bytes_), GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
   check_gl("access to its buffer");
   draw({memory, Memory::host});
   glUnmapBuffer(GL_ARRAY_BUFFER);

@@ -16,6 +16,7 @@ class EngineBuffer {
   EngineBuffer(Engine& engine, std::size_t bytes, const std::string& what, bool allow_interop);
 
   GLuint id() const { return buffer_.id(); }
+  std::size_t bytes() const { return bytes_; }
 
   /// Calls `draw` with the buffer's memory, whose old contents are gone. If sharing fails now, this and
   /// every later call go through the host.

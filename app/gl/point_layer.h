@@ -33,22 +33,32 @@ class PointLayer {
   /// Replaces the picture with `count` sprites from a buffer.
   void draw_sprites(GLuint sprites, Row count, const PointStyle& style);
 
+  /// Replaces it with an image of splats, whose counts are multiplied by `weight`. The buffer must stay as it
+  /// is until the picture is next replaced.
+  void draw_splats(GLuint splats, float weight, const PointStyle& style);
+
   /// Fills the bound framebuffer with the background and the picture.
   void shade(const Shading& shading) const;
 
  private:
-  void begin_picture(const PointStyle& style);
+  void use(const GlProgram& program, bool reads_picture) const;
+  void cover_screen() const;
+  void bind_picture();
 
   GlProgram sprite_program_{"sprite.vert", "sprite.frag"};
   GlProgram solid_sprite_program_{"sprite.vert", "solid_sprite.frag"};
+  GlProgram spread_program_{"screen.vert", "spread.frag"};
   GlProgram shade_program_{"screen.vert", "shade.frag"};
   GlProgram light_program_{"screen.vert", "light.frag"};
   GlVertexArray sprite_layout_;
   GlVertexArray no_vertices_;
   GlTexture color_map_;
+  GlTexture splats_;
   PointStyle style_{};
-  /// In 2D, each pixel's sum of colour times cover, and of cover. In 3D, its colour and depth.
-  std::optional<GlTarget> picture_;
+  float splat_weight_ = 1;
+  bool from_splats_ = false;
+  std::optional<GlTarget> picture_;  ///< As shaders/picture.glsl describes it.
+  bool picture_is_solid_ = false;
 };
 
 }  // namespace nearglow

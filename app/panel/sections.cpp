@@ -38,17 +38,19 @@ void draw_news(Workbench& workbench) {
 /// To two digits, so that the slider gives round counts.
 Row rounded_count(double count) {
   const double unit = std::pow(10.0, std::max(0.0, std::floor(std::log10(count)) - 1));
-  return static_cast<Row>(std::round(count / unit) * unit);
+  return static_cast<Row>(std::floor(count / unit) * unit);
 }
 
 void draw_count(Workbench& workbench) {
-  constexpr std::array<Row, 5> presets{1'000, 10'000, 100'000, 1'000'000, 10'000'000};
-  constexpr std::array labels{"1k", "10k", "100k", "1M", "10M"};
+  constexpr std::array<Row, 5> presets{10'000, 1'000'000, 10'000'000, 100'000'000, 1'000'000'000};
+  constexpr std::array labels{"10k", "1M", "10M", "100M", "1B"};
   const Row count = workbench.viewer.subject().rows();
 
   auto slid = static_cast<float>(count);
-  if (slider("Count", slid, 10, presets.back(), format_count(count), true))
-    workbench.set_count(rounded_count(slid));
+  const auto most =
+      static_cast<float>(rounded_count(std::max(100.0, static_cast<double>(workbench.most_points()))));
+  if (slider("Count", slid, 10, most, format_count(count), true))
+    workbench.set_count(rounded_count(slid * 1.001));
   const std::size_t current = std::find(presets.begin(), presets.end(), count) - presets.begin();
   if (const auto preset = choice("presets", labels, current)) workbench.set_count(presets.at(*preset));
 
@@ -142,7 +144,7 @@ void draw_times(const Workbench& workbench) {
   fact("Frame",
        format_seconds(lately(work)) + (has_rate ? fmt::format("  ({:.0f} fps)", intervals / seconds) : ""),
        ink::cool);
-  fact(workbench.viewer.search_time().with_move ? "Move and argmin" : "Argmin",
+  fact(workbench.viewer.times().search_moved ? "Move, argmin, draw" : "Argmin",
        lately(search) > 0 ? format_seconds(lately(search)) : "", ink::glow);
   plot(std::array<PlotLine, 2>{{{work, ink::cool}, {search, ink::glow}}},
        std::max(2.5F * lately(work), 1e-4F));
@@ -154,9 +156,18 @@ void draw_engine(Workbench& workbench) {
     workbench.set_backend(*clicked == 0 ? Backend::cuda : Backend::cpu);
   }
   const Viewer& viewer = workbench.viewer;
+  constexpr std::array<std::optional<Form>, 3> forms{std::nullopt, Form::sprites, Form::splats};
+  const std::size_t current = std::find(forms.begin(), forms.end(), viewer.forced_form()) - forms.begin();
+  if (const auto form = choice("form", std::array{"Auto", "Sprites", "Splats"}, current))
+    workbench.set_form(forms.at(*form));
   fact("Device", viewer.subject().engine().device_name());
   fact("Drawing", viewer.route());
-  if (!viewer.why_copying().empty()) paragraph("No interop: " + viewer.why_copying() + ".");
+  if (const auto sorted = viewer.painter().sorted_share()) {
+    fact("Sorted, drawn",
+         fmt::format("{:.0f}%, {:.0f}%", 100 * *sorted, 100 * viewer.painter().drawn_share()));
+  }
+  if (const std::string why = viewer.painter().why_copying(); !why.empty())
+    paragraph("No interop: " + why + ".");
   if (!viewer.subject().why_slower().empty()) paragraph(viewer.subject().why_slower() + ".");
   if (workbench.engines.cuda_has_failed()) paragraph("No CUDA: " + workbench.engines.why_no_cuda() + ".");
   draw_times(workbench);

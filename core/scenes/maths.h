@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <glm/vec2.hpp>
 #include <numbers>
@@ -8,6 +9,13 @@
 
 /// Random numbers and angles for scenes: without state or branches, so that any row can be computed alone.
 namespace nearglow {
+
+/// A scene's time in fixed steps. Whole numbers wrap round exactly, so a motion that is a whole number of
+/// 2^-32 turns a step is as smooth after a month as after a second.
+inline std::uint32_t ticks_at(double seconds) {
+  constexpr double ticks_per_second = 4096;
+  return static_cast<std::uint32_t>(std::fmod(seconds * ticks_per_second, 0x1p32));
+}
 
 /// Mixes 32 bits so that neighbouring inputs give unrelated outputs.
 NEARGLOW_PORTABLE std::uint32_t scramble(std::uint32_t bits) {
@@ -18,8 +26,9 @@ NEARGLOW_PORTABLE std::uint32_t scramble(std::uint32_t bits) {
 
 /// The `index`th random number of `stream`.
 NEARGLOW_PORTABLE std::uint32_t random_bits(std::uint32_t stream, std::uint64_t index) {
+  // Each stream takes the high half differently, so that rows 2^32 apart do not repeat on every axis at once.
   const auto high = static_cast<std::uint32_t>(index >> 32);
-  return scramble(static_cast<std::uint32_t>(index) + stream + high * 0x9E3779B9U);
+  return scramble(static_cast<std::uint32_t>(index) + stream + high * (stream | 1));
 }
 
 /// From 0 up to but not including 1.

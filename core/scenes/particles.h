@@ -6,8 +6,8 @@
 #include <string_view>
 
 #include "core/bounds.h"
+#include "core/paint.h"
 #include "core/scenes/maths.h"
-#include "core/sprite.h"
 
 namespace nearglow {
 
@@ -20,6 +20,7 @@ class Particles {
  public:
   static constexpr std::string_view name = "particles";
   static constexpr int dimensions = 2;
+  static constexpr bool painted = true;
 
   /// The part of the plane to show.
   static Bounds extent() { return {{-1.5, -1.12, 0}, {1.5, 1.12, 0}, 1}; }
@@ -27,7 +28,7 @@ class Particles {
   Particles(Row count, std::uint32_t seed, double seconds)
       : row_span_(UINT64_MAX / std::max<Row>(count, 1)),
         stream_(scramble(seed + 1)),
-        ticks_(static_cast<std::uint32_t>(std::fmod(seconds * ticks_per_second, 0x1p32))) {
+        ticks_(ticks_at(seconds)) {
     for (std::uint32_t i = 0; i < eddies_.size(); ++i) {
       const auto wave = [&](std::uint32_t which) {
         const double luck = unit_fraction(random_bits(~stream_, i * 4 + which));
@@ -41,7 +42,7 @@ class Particles {
 
   NEARGLOW_PORTABLE glm::vec2 position(Row row) const {
     const Seat seat = seat_of(row);
-    // Whole numbers wrap round exactly, so the motion is as smooth after a month as after a second.
+
     const std::uint32_t lanes_outside = lanes - seat.lane;
     const std::uint32_t angle = seat.angle + ticks_ * (13000 + lanes_outside * lanes_outside / 32);
     const glm::vec2 heading = direction(static_cast<float>(static_cast<std::int32_t>(angle)) * 0x1p-32F);
@@ -56,7 +57,6 @@ class Particles {
   NEARGLOW_PORTABLE Paint paint(Row row) const { return paint_from_map(1 - seat_of(row).across); }
 
  private:
-  static constexpr double ticks_per_second = 4096;
   static constexpr int lane_bits = 10;
   static constexpr std::uint32_t lanes = 1U << lane_bits;
 

@@ -1,6 +1,6 @@
 find_package(X11 REQUIRED)
 
 nearglow_tests(app camera_test.cpp commands_test.cpp desktop.cpp opening_test.cpp sight_test.cpp
-               viewer_state_test.cpp viewer_test.cpp window_test.cpp)
+               splats_test.cpp viewer_state_test.cpp viewer_test.cpp window_test.cpp)
 target_link_libraries(app_tests PRIVATE nearglow_app nearglow_test_support X11::X11)
 add_dependencies(app_tests nearglow)

@@ -68,6 +68,36 @@ TEST_F(Commands, PlacesFromAFileUseThePointsColumnsAndKeepTheirNumbers) {
   EXPECT_EQ(hits[2]["row"], 0);
 }
 
+TEST_F(Commands, QueryListsTheKNearestAndThoseWithinARadius) {
+  const std::string line = folder.write("line.csv", "x,y\n5,0\n1,0\n,\n-1,0\n3,0\n");
+  const auto rows = [&](const char* flag, const char* value) {
+    json found;
+    for (const json& hit : json_lines(run_nearglow({"query", line, "--at=0,0", "--json", flag, value}))) {
+      found.push_back(hit["row"]);
+    }
+    return found.dump();
+  };
+  EXPECT_EQ(rows("--k", "3"), "[1,3,4]");
+  EXPECT_EQ(rows("--k", "99"), "[1,3,4,0]");
+  EXPECT_EQ(rows("--radius", "3"), "[1,3,4]");
+  EXPECT_EQ(rows("--radius", "0.5"), "[null]");
+}
+
+TEST_F(Commands, ManyPlacesGetTheAnswersThatEachWouldAlone) {
+  std::string places = "x,y\n";
+  for (int place = 0; place < 200; ++place) {
+    places += std::to_string(place / 150.0) + ",0.5\n";
+  }
+  const std::vector<json> hits = json_lines(
+      run_nearglow({"query", "--scene", "clusters", "--count", "4M", "--from", "-", "--json"}, places));
+  ASSERT_EQ(hits.size(), 200U);
+  json alone =
+      json_lines(run_nearglow({"query", "--scene", "clusters", "--count", "4M", "--at=0.5,0.5", "--json"}))
+          .at(0);
+  alone["query"] = 75;
+  EXPECT_EQ(hits[75], alone);
+}
+
 TEST_F(Commands, AScenesPointsLieInItsBoundsAndRepeat) {
   const std::vector<std::string> query{"query", "--count", "2.5k", "--time", "3", "--at", "9,0", "--json"};
   const json info = json_lines(run_nearglow({"info", "--count", "2.5k", "--time", "3", "--json"})).at(0);

@@ -53,8 +53,14 @@ void Desktop::open(const std::vector<std::string>& arguments) {
 
 void Desktop::launch(const std::vector<std::string>& arguments) {
   const char* backend = std::getenv("NEARGLOW_REQUIRE_GPU") != nullptr ? "cuda" : "auto";
-  std::vector<std::string> command{"DISPLAY=" + display, "WAYLAND_DISPLAY=", nearglow_program(),
-                                   "--events",           "--backend",        backend};
+  // Mesa's GLX driver leaks, and is unloaded before a suppression could name it.
+  std::vector<std::string> command{"ASAN_OPTIONS=detect_leaks=0",
+                                   "DISPLAY=" + display,
+                                   "WAYLAND_DISPLAY=",
+                                   nearglow_program(),
+                                   "--events",
+                                   "--backend",
+                                   backend};
   command.insert(command.end(), arguments.begin(), arguments.end());
   program.emplace(command);
   window = first_line(xdotool({"search", "--sync", "--onlyvisible", "--class", "nearglow"}));

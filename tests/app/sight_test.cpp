@@ -70,9 +70,11 @@ TEST_P(Seeing, EveryDrawnPixelPicksThePointWhoseColourItHas) {
   }
   const auto shared = std::make_shared<const Dataset>(std::move(dataset));
 
-  for (const bool orthographic : {false, true}) {
-    ViewerState& state =
-        show(shared, {.point_size = 23, .stance = {.side = Side::front, .orthographic = orthographic}});
+  for (const auto& [form, orthographic] :
+       {std::pair(Form::sprites, false), {Form::sprites, true}, {Form::splats, false}}) {
+    ViewerState& state = show(
+        shared,
+        {.paint = {form}, .point_size = 23, .stance = {.side = Side::front, .orthographic = orthographic}});
     state.look.lighting = 0;
     const Image image = frame();
     int drawn = 0;
@@ -84,7 +86,12 @@ TEST_P(Seeing, EveryDrawnPixelPicksThePointWhoseColourItHas) {
       ASSERT_EQ(pixel.b > 100, best.key < Sight::beside) << px.x << ", " << px.y;
       if (pixel.b <= 100) continue;
       const auto digit = [&](int channel) { return std::lround((channel * 200.0 / pixel.b - 40) / 10); };
-      ASSERT_EQ(static_cast<Row>(digit(pixel.r) + 20 * digit(pixel.g)), best.row) << px.x << ", " << px.y;
+      const Row seen = digit(pixel.r) + 20 * digit(pixel.g);
+      // Of points at exactly the same depth, splats may show any.
+      const Sight sight{state.projection(), glm::vec2(px) + 0.5F, 11.5F};
+      ASSERT_EQ(sight(glm::vec3(point_at(shared->points.positions(), seen))), best.key)
+          << px.x << ", " << px.y;
+      ASSERT_TRUE(form == Form::splats || seen == best.row) << px.x << ", " << px.y;
       ++drawn;
     }
     EXPECT_GT(drawn, 500);

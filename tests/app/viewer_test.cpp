@@ -103,7 +103,7 @@ TEST_P(Frames, AFadingLightFollowsItsPoint) {
 TEST_P(Frames, CopyingThroughTheHostGivesTheSamePicture) {
   show(SceneChoice{});
   const Image usual = frame();
-  show(SceneChoice{}, {.allow_interop = false});
+  show(SceneChoice{}, {.paint = {.allow_interop = false}});
   EXPECT_TRUE(frame().pixels == usual.pixels);
   EXPECT_THAT(viewer->route(), testing::Not(HasSubstr("interop")));
 }
@@ -132,6 +132,7 @@ class FailingInterop final : public Engine {
 
   Backend backend() const override { return Backend::cuda; }
   std::string device_name() const override { return real_.device_name(); }
+  std::uint64_t free_bytes() const override { return real_.free_bytes(); }
   std::unique_ptr<PointSet> load(const Positions& positions, std::span<const Paint> colors) override {
     return real_.load(positions, colors);
   }
@@ -167,7 +168,7 @@ TEST_P(Frames, InteropThatFailsAtAnyStepFallsBackToCopyingAndSaysWhy) {
     FailingInterop failing(*engine, step);
     show(SceneChoice{}, {}, &failing);
     EXPECT_TRUE(frame().pixels == usual.pixels) << step;
-    EXPECT_EQ(viewer->why_copying(), "no " + step);
+    EXPECT_EQ(viewer->painter().why_copying(), "no " + step);
     viewer.reset();
   }
 }

@@ -22,7 +22,7 @@ class Passes : public EngineTest {
  protected:
   std::vector<Point> scene_points(const SceneChoice& choice, double seconds) {
     const auto points = engine->allocate(choice.count, choice.dimensions());
-    points->move(choice.at(seconds), {}, std::nullopt);
+    points->move(choice.at(seconds), std::nullopt, std::nullopt);
     return gather_all(*points);
   }
 

@@ -3,9 +3,9 @@
 #include <set>
 
 #include "core/camera.h"
-#include "tests/support/cloud.h"
 #include "tests/support/engines.h"
 #include "tests/support/property.h"
+#include "tests/support/shapes.h"
 
 namespace nearglow {
 
@@ -22,11 +22,6 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 const Probe probe{{0.1, 0.2, 0.3}};
 const Point planted{0.25, 0.25, 0.25};
 
-Candidate plain(const Positions& positions, const Ranking& ranking) {
-  return with_types(positions, ranking,
-                    [](const auto& points, const auto& key) { return plain_scan(points, key); });
-}
-
 std::vector<Ranking> rankings_for(NumberType type, const Probe& from = probe) {
   if (type == NumberType::float64) return {Distance<double>(from)};
   return {Distance<float>(from), Distance<double>(from)};
@@ -38,7 +33,7 @@ class Reduction : public EngineTest {
   Candidate expect_plain_answer(const Positions& on_host, PointSet& points) {
     const std::vector<Ranking> rankings = rankings_for(on_host.type);
     for (const Ranking& ranking : rankings) {
-      EXPECT_EQ(points.scan(ranking), plain(on_host, ranking))
+      EXPECT_EQ(points.scan(ranking), plain_answer(on_host, ranking))
           << on_host.count << " points of " << on_host.point_bytes() << " bytes, ranking " << ranking.index();
     }
     return points.scan(rankings.front());
@@ -91,7 +86,7 @@ TEST_P(Reduction, TheWinnerIsFoundInEveryLaneAndInTheTail) {
     cloud.set(window - 1, planted);
     const auto loaded = engine->load(cloud.positions());
     const Ranking ranking = rankings_for(layout.type).front();
-    const Key key = plain(cloud.positions(), ranking).key;
+    const Key key = plain_answer(cloud.positions(), ranking).key;
     for (Row first = 0; first < window; ++first) {
       ASSERT_EQ(engine->load(loaded->positions().slice(first, window))->scan(ranking),
                 (Candidate{key, window - 1 - first}));
@@ -198,7 +193,7 @@ TEST_P(Reduction, NoLaunchLeavesAnythingForTheNext) {
     const Distance<float> ranking({{1.5, launch % 2 == 0 ? 1 + launch / 3000.0 : launch, 0}});
     const Row rows = 1 + launch * 997 % 6000;
     ASSERT_EQ(engine->load(loaded->positions().slice(0, rows))->scan(ranking),
-              plain(cloud.positions().slice(0, rows), ranking));
+              plain_answer(cloud.positions().slice(0, rows), ranking));
   }
 }
 
@@ -222,7 +217,7 @@ TEST_P(Reduction, AnyCloudGivesThePlainAnswer) {
     const Probe from{Point(0.37, 0.51, 0.5) * (size * values),
                      *rc::gen::element(Point(1), Point(1, 0.3, 0.7))};
     for (const Ranking& ranking : rankings_for(layout.type, from)) {
-      RC_ASSERT(points->scan(ranking) == plain(cloud.positions(), ranking));
+      RC_ASSERT(points->scan(ranking) == plain_answer(cloud.positions(), ranking));
     }
   });
 }
@@ -240,7 +235,7 @@ TEST_P(Reduction, ThePickIn3DGivesThePlainAnswer) {
       camera.zoom(1.2, {200, 150}, std::nullopt);
       camera.perspective = step % 3 != 0;
       const Sight sight{camera.projection({400, 300}), {16.5 * step, 140.5}, step % 2 == 0 ? 0.5F : 4};
-      EXPECT_EQ(points->scan(sight), plain(cloud.positions(), sight));
+      EXPECT_EQ(points->scan(sight), plain_answer(cloud.positions(), sight));
     }
   }
 }

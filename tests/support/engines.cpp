@@ -18,7 +18,7 @@ EngineCase cuda_case(const std::string& name, const CudaTuning& tuning) {
 }  // namespace
 
 std::vector<EngineCase> default_engines() {
-  return {{"Cpu", make_cpu_engine}, cuda_case("Cuda", {})};
+  return {{"Cpu", [] { return make_cpu_engine(); }}, cuda_case("Cuda", {})};
 }
 
 std::vector<EngineCase> all_engines() {
@@ -29,6 +29,7 @@ std::vector<EngineCase> all_engines() {
                        return make_cpu_engine();
                      }});
   }
+  cases.push_back({"CpuSmallChunks", [] { return make_cpu_engine({.chunk_rows = 3 * 1024}); }});
   cases.push_back(cuda_case("Cuda", {}));
   for (const int width : CudaTuning::widths) {
     // With three blocks, small inputs already take several strides of the grid.
@@ -36,6 +37,16 @@ std::vector<EngineCase> all_engines() {
   }
   cases.push_back(cuda_case("CudaManyWarpSizedBlocks", {.block_threads = 32, .most_blocks = 100'000}));
   cases.push_back(cuda_case("CudaSmallChunks", {.chunk_rows = 4099}));
+  return cases;
+}
+
+std::vector<EngineCase> chunked_engines() {
+  std::vector<EngineCase> cases = all_engines();
+  std::erase_if(cases, [](const EngineCase& one) {
+    return one.name.find("Small") == std::string::npos && one.name.find("Warp") == std::string::npos;
+  });
+  const std::vector<EngineCase> usual = default_engines();
+  cases.insert(cases.begin(), usual.begin(), usual.end());
   return cases;
 }
 

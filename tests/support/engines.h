@@ -27,6 +27,9 @@ std::vector<EngineCase> default_engines();
 /// Also each instruction set of this machine, each unrolled width, and grids and chunks of odd sizes.
 std::vector<EngineCase> all_engines();
 
+/// The default engines, and those with small chunks or blocks.
+std::vector<EngineCase> chunked_engines();
+
 /// Skips the current test for want of a GPU, or fails it if NEARGLOW_REQUIRE_GPU is set.
 void do_without_gpu(const std::string& why);
 

@@ -1,0 +1,152 @@
+#include <nanoflann.hpp>
+#include <numeric>
+
+#include "bench/host_read.h"
+#include "bench/still_points.h"
+#include "core/search.h"
+#include "core/view.h"
+
+namespace nearglow::bench {
+namespace {
+
+const Bounds unit_square{Point(0.0), {1, 1, 0}, 2};
+
+std::span<const glm::vec2> values_of(const PointSet& points) {
+  return {reinterpret_cast<const glm::vec2*>(points.positions().axes[0]), points.positions().count};
+}
+
+void time_pick(Engine& engine, const SceneChoice& choice, Report& report) {
+  const auto points = still_points(engine, choice);
+  const Picks picks(*points, 200);
+  points->sort(unit_square, Pace::at_once);
+  const std::span words(reinterpret_cast<const std::uint32_t*>(values_of(*points).data()), 2 * choice.count);
+  report.add({"pick among still points", engine.device_name(), choice.name, choice.count},
+             race({picks.in_turn("nearglow", *points),
+                   checked("threaded read", std::accumulate(words.begin(), words.end(), 0U),
+                           [&] { return threaded_sum(words); })}));
+}
+
+/// What nanoflann reads the points through.
+struct KdPoints {
+  std::span<const glm::vec2> values;
+
+  std::size_t kdtree_get_point_count() const { return values.size(); }
+  float kdtree_get_pt(std::size_t row, std::size_t axis) const {
+    return axis == 0 ? values[row].x : values[row].y;
+  }
+  template <class Box>
+  bool kdtree_get_bbox(Box& /*box*/) const {
+    return false;
+  }
+};
+
+using KdTree = nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<float, KdPoints>, KdPoints, 2,
+                                                   std::uint32_t>;
+
+void time_against_tree(Engine& engine, const SceneChoice& choice, Report& report) {
+  constexpr std::size_t queries = 1000;
+  const auto unsorted = still_points(engine, choice);
+  const Picks picks(*unsorted, queries);
+  const KdPoints kd_points{values_of(*unsorted)};
+  std::unique_ptr<PointSet> points;
+  std::optional<KdTree> tree;
+
+  // nanoflann breaks ties its own way, so its answers are checked by their distances.
+  std::vector<float> least;
+  const auto squared = [&](std::size_t query, Row row) {
+    const glm::vec2 step = kd_points.values[row] - glm::vec2(picks.places()[query]);
+    return step.x * step.x + step.y * step.y;
+  };
+  points = engine.load(unsorted->positions());
+  points->sort(unit_square, Pace::at_once);
+  for (std::size_t query = 0; query < queries; ++query) {
+    least.push_back(squared(query, Search({picks.places()[query]}).run(*points).value()));
+  }
+  const auto ask_tree = [&, turn = std::size_t{0}]() mutable {
+    turn = (turn + 1) % queries;
+    const glm::vec2 place = picks.places()[turn];
+    std::uint32_t row = 0;
+    float found = 0;
+    tree->knnSearch(&place.x, 1, &row, &found);
+    require_answer("nanoflann", key_of(squared(turn, row)), key_of(least[turn]));
+  };
+  const auto ask_all = [](auto ask) {
+    for (std::size_t query = 0; query < queries; ++query) {
+      ask();
+    }
+  };
+  const auto build_tiles = [&] {
+    points->sort(unit_square, Pace::at_once);
+    ask_all(picks.in_turn("nearglow", *points).run);
+  };
+  const auto build_tree = [&] {
+    tree.emplace(2, kd_points, nanoflann::KDTreeSingleIndexAdaptorParams(32));
+    ask_all(ask_tree);
+  };
+  Workload workload{"build, then 1,000 queries", engine.device_name(), choice.name, choice.count};
+  report.add(workload, race({{"nearglow", build_tiles, [&] { points = engine.load(unsorted->positions()); }},
+                             {"nanoflann", build_tree}},
+                            0.1, 3));
+  workload.work = "one query";
+  report.add(workload, race({picks.in_turn("nearglow", *points), {"nanoflann", ask_tree}}));
+}
+
+[[gnu::noinline]] void plain_splat(std::span<const glm::vec2> points, glm::vec2 origin_px, glm::vec2 scale,
+                                   glm::ivec2 screen_px, std::vector<std::uint32_t>& counts) {
+  std::fill(counts.begin(), counts.end(), 0);
+  const glm::vec2 size(screen_px);
+  for (const glm::vec2 point : points) {
+    const glm::vec2 px = origin_px + point * scale;
+    if (px.x >= 0 && px.x < size.x && px.y >= 0 && px.y < size.y)
+      ++counts[static_cast<int>(px.y) * screen_px.x + static_cast<int>(px.x)];
+  }
+}
+
+void time_drawing(Engine& engine, const SceneChoice& choice, bool crowded, Report& report) {
+  constexpr glm::ivec2 screen_px(1920, 1080);
+  const auto points = still_points(engine, choice);
+  points->sort(unit_square, Pace::at_once);
+  const View view =
+      View::fitting(unit_square, crowded ? Area{{900, 500}, {14, 14}} : Area{{0, 0}, screen_px});
+  std::vector<Splat> splats(screen_px.x * screen_px.y);
+  std::vector<std::uint32_t> counts(splats.size());
+  const glm::vec2 origin_px = view.to_px({0, 0, 0});
+  const glm::vec2 scale = glm::vec2(view.to_px({1, 1, 0})) - origin_px;
+
+  const std::vector<Timing> timings =
+      race({{"nearglow",
+             [&] {
+               points->draw({view.projection(screen_px), {splats.data()}, {}, Form::splats});
+             }},
+            {"plain one-thread splat",
+             [&] { plain_splat(values_of(*points), origin_px, scale, screen_px, counts); }}},
+           0.6);
+  require_answer("nearglow's count",
+                 std::accumulate(splats.begin(), splats.end(), Row{0},
+                                 [](Row sum, Splat splat) { return sum + amount_in(splat); }),
+                 choice.count);
+  require_answer("the plain splat's count", std::accumulate(counts.begin(), counts.end(), Row{0}),
+                 choice.count);
+  report.add(
+      {"drawing still points", engine.device_name(), (crowded ? "crowded " : "") + choice.name, choice.count},
+      timings);
+}
+
+}  // namespace
+
+void cpu_tiles(Engine& engine, const Options& options, Report& report) {
+  const auto each_set = [&](Row usual_count, const auto& measure) {
+    for (const Row count : options.counts_or({usual_count})) {
+      measure(SceneChoice{"uniform", count});
+      measure(SceneChoice{"clusters", count});
+    }
+  };
+  each_set(10'000'000, [&](const SceneChoice& choice) {
+    time_drawing(engine, choice, false, report);
+    if (choice.name == "uniform") time_drawing(engine, choice, true, report);
+  });
+  each_set(100'000'000, [&](const SceneChoice& choice) { time_pick(engine, choice, report); });
+  each_set(10'000'000, [&](const SceneChoice& choice) { time_against_tree(engine, choice, report); });
+}
+
+}  // namespace nearglow::bench

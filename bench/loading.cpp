@@ -1,0 +1,105 @@
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <fstream>
+#include <random>
+
+#include "bench/benchmarks.h"
+#include "bench/sample_files.h"
+#include "io/load.h"
+
+#if NEARGLOW_HAS_ARROW
+#include <arrow/csv/reader.h>
+#include <arrow/io/file.h>
+#include <arrow/table.h>
+#endif
+
+namespace nearglow::bench {
+namespace {
+
+/// A file in the temporary folder, which goes with this object.
+struct SampleFile {
+  SampleFile(const std::string& format, Row rows)
+      : path(std::filesystem::temp_directory_path() /
+             fmt::format("nearglow-bench-{}.{}", std::random_device()(), format)) {
+    write_sample(path, rows);
+  }
+  SampleFile(const SampleFile&) = delete;
+  SampleFile& operator=(const SampleFile&) = delete;
+  ~SampleFile() { std::remove(path.c_str()); }
+
+  std::string path;
+};
+
+Row load(const std::string& path) {
+  Progress progress;
+  return load_dataset(path, {}, progress).bounds.points;
+}
+
+/// Into fresh memory of the kind that the loader uses.
+std::size_t read_bytes(const std::string& path) {
+  Buffer<char> bytes(std::filesystem::file_size(path), "the file");
+  return std::ifstream(path, std::ios::binary)
+      .read(bytes.data(), static_cast<std::streamsize>(bytes.size()))
+      .gcount();
+}
+
+#if NEARGLOW_HAS_ARROW
+/// With its threads and a mapped file, and converting only the two columns that nearglow does.
+Row read_with_arrow(const std::string& path) {
+  auto columns = arrow::csv::ConvertOptions::Defaults();
+  columns.include_columns = {"x", "y"};
+  columns.column_types = {{"x", arrow::float64()}, {"y", arrow::float64()}};
+  const auto file = arrow::io::MemoryMappedFile::Open(path, arrow::io::FileMode::READ).ValueOrDie();
+  const auto reader = arrow::csv::TableReader::Make(arrow::io::default_io_context(), file,
+                                                    arrow::csv::ReadOptions::Defaults(),
+                                                    arrow::csv::ParseOptions::Defaults(), columns)
+                          .ValueOrDie();
+  return reader->Read().ValueOrDie()->num_rows();
+}
+#endif
+
+/// How far the process's resident memory rises during a load, as Linux records it.
+std::optional<double> peak_bytes_of_load(const std::string& path) {
+  const auto kilobytes = [](std::string_view label) {
+    std::ifstream status("/proc/self/status");
+    for (std::string word; status >> word && word != label;) {
+    }
+    double figure = 0;
+    status >> figure;
+    return figure;
+  };
+  if (!(std::ofstream("/proc/self/clear_refs") << "5" << std::flush)) return std::nullopt;
+  const double before = kilobytes("VmRSS:");
+  load(path);
+  return 1024 * (kilobytes("VmHWM:") - before);
+}
+
+}  // namespace
+
+void loading(Engine& engine, const Options& options, Report& report) {
+  for (const std::string format : {"csv", "npy", "ply", "las"}) {
+    for (const Row rows : options.counts_or({1'000'000, 10'000'000})) {
+      const SampleFile file(format, rows);
+      const std::size_t bytes = std::filesystem::file_size(file.path);
+      std::vector<Contender> contenders{
+          checked("nearglow", rows, [&] { return load(file.path); }),
+          checked("reading the bytes", bytes, [&] { return read_bytes(file.path); })};
+#if NEARGLOW_HAS_ARROW
+      if (format == "csv")
+        contenders.push_back(checked("Arrow's CSV reader", rows, [&] { return read_with_arrow(file.path); }));
+#else
+      if (format == "csv") Report::skip("Arrow's CSV reader", "this build has no Arrow");
+#endif
+      const Workload workload{"loading", engine.device_name(), format, rows, static_cast<double>(bytes)};
+      report.add(workload, race(contenders, 0.8));
+      if (const auto peak = peak_bytes_of_load(file.path)) {
+        report.add_figure(workload, "peak memory", *peak / 1e6, "MB");
+        report.add_figure(workload, "beyond the file's size",
+                          (*peak - workload.bytes) / static_cast<double>(rows), "bytes a point");
+      }
+    }
+  }
+}
+
+}  // namespace nearglow::bench

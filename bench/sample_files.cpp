@@ -1,0 +1,88 @@
+#include "bench/sample_files.h"
+
+#include <fmt/compile.h>
+#include <fmt/format.h>
+
+#include <cstring>
+#include <fstream>
+
+#include "core/error.h"
+#include "core/scenes/maths.h"
+
+namespace nearglow::bench {
+namespace {
+
+template <class Number>
+void put(std::string& bytes, std::size_t offset, Number number) {
+  std::memcpy(&bytes[offset], &number, sizeof(number));
+}
+
+/// LAS 1.2, with records of point format 2.
+std::string las_header(Row rows) {
+  std::string header(227, '\0');
+  header.replace(0, 4, "LASF");
+  put<std::uint16_t>(header, 24, 0x0201);
+  put<std::uint16_t>(header, 94, 227);
+  put<std::uint32_t>(header, 96, 227);
+  put<std::uint8_t>(header, 104, 2);
+  put<std::uint16_t>(header, 105, 26);
+  put(header, 107, static_cast<std::uint32_t>(rows));
+  for (int axis = 0; axis < 3; ++axis) {
+    put(header, 131 + 8 * axis, 0.001);
+    put(header, 155 + 8 * axis, 500'000.0);
+  }
+  return header;
+}
+
+std::string header_of(std::string_view format, Row rows) {
+  if (format == "csv") return "x,y,label\n";
+  if (format == "las") return las_header(rows);
+  if (format == "npy") {
+    return std::string("\x93NUMPY\x01\x00\x76\x00", 10) +
+           fmt::format("{:<117}\n",
+                       fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}, 3), }}", rows));
+  }
+  return fmt::format(
+      "ply\nformat binary_little_endian 1.0\nelement vertex {}\nproperty float x\nproperty float y\nproperty "
+      "float z\n"
+      "property uchar red\nproperty uchar green\nproperty uchar blue\nend_header\n",
+      rows);
+}
+
+void append_record(std::string& bytes, std::string_view format, Row row) {
+  const auto luck = [row](int index) { return random_bits(11, 4 * row + index); };
+  if (format == "csv") {
+    fmt::format_to(std::back_inserter(bytes), FMT_COMPILE("{}.{:06},-{}.{:06},{}\n"), luck(0) % 90,
+                   luck(0) / 90 % 1'000'000, luck(1) % 10, luck(1) / 10 % 1'000'000, luck(2) % 10);
+    return;
+  }
+  const std::size_t start = bytes.size();
+  bytes.resize(start + (format == "npy" ? 12 : format == "ply" ? 15 : 26));
+  for (int axis = 0; axis < 3; ++axis) {
+    if (format == "las") {
+      put(bytes, start + 4 * axis, luck(axis) >> 12);
+      put(bytes, start + 20 + 2 * axis, static_cast<std::uint16_t>(luck(3) >> 8 * axis));
+    } else {
+      put(bytes, start + 4 * axis, unit_fraction(luck(axis)));
+      if (format == "ply") put(bytes, start + 12 + axis, static_cast<std::uint8_t>(luck(3) >> 8 * axis));
+    }
+  }
+}
+
+}  // namespace
+
+void write_sample(const std::string& path, Row rows) {
+  const std::string format = path.substr(path.size() - 3);
+  std::ofstream file(path, std::ios::binary);
+  std::string bytes = header_of(format, rows);
+  for (Row row = 0; row < rows; ++row) {
+    append_record(bytes, format, row);
+    if (bytes.size() > 1 << 20 || row + 1 == rows) {
+      file << bytes;
+      bytes.clear();
+    }
+  }
+  if (!file.flush()) throw Error(path + ": cannot be written");
+}
+
+}  // namespace nearglow::bench

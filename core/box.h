@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+
+#include "core/positions.h"
+
+namespace nearglow {
+
+/// The box around some stored points, and how many they are. Rows with no position are left out.
+template <class Number, int Dimensions>
+struct Box {
+  using Value = Vec<Number, Dimensions>;
+
+  Value min{std::numeric_limits<Number>::infinity()};
+  Value max{-std::numeric_limits<Number>::infinity()};
+  std::uint32_t points = 0;
+
+  NEARGLOW_PORTABLE void add(const Box& other) {
+    for (int axis = 0; axis < Dimensions; ++axis) {
+      min[axis] = other.min[axis] < min[axis] ? other.min[axis] : min[axis];
+      max[axis] = other.max[axis] > max[axis] ? other.max[axis] : max[axis];
+    }
+    points += other.points;
+  }
+
+  NEARGLOW_PORTABLE void add(Value point) {
+    if (has_position(point)) add(Box{point, point, 1});
+  }
+
+  NEARGLOW_PORTABLE static bool has_position(Value point) {
+    bool finite = true;
+    for (int axis = 0; axis < Dimensions; ++axis) {
+      finite = finite && std::abs(point[axis]) <= std::numeric_limits<Number>::max();
+    }
+    return finite;
+  }
+};
+
+/// The least and the most that some value can be.
+///
+/// Rounding never reverses the order of two numbers. So arithmetic on the ends of intervals, done with the
+/// very operations that are done on a point, bounds the point's rounded result exactly, with no padding.
+template <class Real>
+struct Interval {
+  Real low;
+  Real high;
+
+  NEARGLOW_PORTABLE static Interval between(Real a, Real b) {
+    return a < b ? Interval{a, b} : Interval{b, a};
+  }
+
+  NEARGLOW_PORTABLE Interval operator+(Interval other) const { return {low + other.low, high + other.high}; }
+  NEARGLOW_PORTABLE Interval operator+(Real term) const { return {low + term, high + term}; }
+  NEARGLOW_PORTABLE Interval operator*(Real factor) const { return between(low * factor, high * factor); }
+
+  /// `factor` must be positive.
+  NEARGLOW_PORTABLE Interval operator*(Interval factor) const {
+    return {low * (low < 0 ? factor.high : factor.low), high * (high < 0 ? factor.low : factor.high)};
+  }
+
+  /// How near to 0 it comes.
+  NEARGLOW_PORTABLE Real gap() const { return low > 0 ? low : high < 0 ? -high : 0; }
+};
+
+}  // namespace nearglow

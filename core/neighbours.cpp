@@ -1,0 +1,93 @@
+#include "core/neighbours.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "core/search.h"
+
+namespace nearglow {
+namespace {
+
+/// Candidates up to some limit: all of them, and at least `k` unless there are no more.
+///
+/// It bisects for a limit that lets in `k` and fewer than many times that. Keys are close to logarithms, so a
+/// few tries find one. If even one key is shared by too many, it goes on to bisect their rows.
+std::vector<Candidate> best_few(PointSet& points, const Ranking& ranking, std::size_t k) {
+  const std::size_t most = 4 * k + 1024;
+  std::vector<Candidate> found;
+  const auto bisect = [&](Row low, Row high, const auto& limit_at) {
+    while (true) {
+      const Row middle = low + (high - low) / 2;
+      found = points.collect(ranking, limit_at(middle), most);
+      if (low == high || (found.size() >= k && found.size() < most)) return middle;
+      if (found.size() < k) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+  };
+  const Row rows = points.positions().count;
+  const Candidate nearest = points.scan(ranking);
+  if (!nearest) return {};
+  const auto key = static_cast<Key>(bisect(nearest.key, no_key - 1, [&](Row limit) {
+    return Candidate{static_cast<Key>(limit), rows};
+  }));
+  if (found.size() == most) bisect(0, rows, [&](Row limit) { return Candidate{key, limit}; });
+  std::sort(found.begin(), found.end());
+  return found;
+}
+
+std::vector<Neighbour> measured(PointSet& points, const Point& place,
+                                const std::vector<Candidate>& candidates) {
+  std::vector<Row> rows(candidates.size());
+  std::ranges::transform(candidates, rows.begin(), &Candidate::row);
+  const std::vector<Point> positions = points.gather(rows);
+  std::vector<Neighbour> neighbours;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    neighbours.push_back({rows[i], positions[i], distance_between(positions[i], place)});
+  }
+  std::ranges::sort(neighbours, {}, [](const Neighbour& one) { return std::tie(one.distance, one.row); });
+  return neighbours;
+}
+
+}  // namespace
+
+std::vector<Neighbour> nearest_neighbours(PointSet& points, const Point& place, std::size_t k) {
+  k = std::min<Row>(k, points.positions().count);
+  std::vector<Candidate> found;
+  // Squares that leave float64's range lose their order, and a power of two brings them back. Each scale
+  // orders some band of distances rightly, so the true nearest are among what the three find.
+  const auto add_best = [&](double scale) {
+    std::vector<Candidate> best = best_few(points, Distance<double>({place, Point(scale)}), k);
+    best.resize(std::min(best.size(), k));
+    found.insert(found.end(), best.begin(), best.end());
+  };
+  add_best(1);
+  if (found.size() < k) {
+    add_best(0x1p-600);
+  } else if (k > 0 && found.back().key < key_of(std::numeric_limits<double>::min())) {
+    add_best(0x1p600);
+  }
+  std::vector<Neighbour> neighbours = measured(points, place, found);
+  neighbours.erase(std::ranges::unique(neighbours, {}, &Neighbour::row).begin(), neighbours.end());
+  neighbours.resize(std::min(neighbours.size(), k));
+  return neighbours;
+}
+
+std::vector<Neighbour> neighbours_within(PointSet& points, const Point& place, double radius) {
+  // In units of about the radius, no square that matters can overflow or underflow.
+  const double scale = std::ldexp(1.0, -std::clamp(radius > 0 ? std::ilogb(radius) : -1000, -1000, 1000));
+  const Distance<double> ranking({place, Point(scale)});
+  // One key further, for rounding. The exact distances decide.
+  const Candidate limit{key_of(radius * scale * (radius * scale)) + 1, points.positions().count};
+  std::vector<Candidate> found;
+  for (std::size_t most = 1 << 12; (found = points.collect(ranking, limit, most)).size() == most;) {
+    most *= 8;
+  }
+  std::vector<Neighbour> neighbours = measured(points, place, found);
+  std::erase_if(neighbours, [&](const Neighbour& neighbour) { return neighbour.distance > radius; });
+  return neighbours;
+}
+
+}  // namespace nearglow

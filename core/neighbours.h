@@ -1,0 +1,22 @@
+#pragma once
+
+#include <vector>
+
+#include "core/engine.h"
+
+/// Searches that find many points. They rank in float64, and skip tiles as the search for one point does.
+namespace nearglow {
+
+struct Neighbour {
+  Row row;
+  Point position;
+  double distance;
+};
+
+/// The `k` points nearest `place`, or all if there are fewer. Nearest first, and equal distances by row.
+std::vector<Neighbour> nearest_neighbours(PointSet& points, const Point& place, std::size_t k);
+
+/// Every point no farther from `place` than `radius`, in the same order.
+std::vector<Neighbour> neighbours_within(PointSet& points, const Point& place, double radius);
+
+}  // namespace nearglow

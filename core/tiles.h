@@ -1,0 +1,86 @@
+#pragma once
+
+#include "core/bounds.h"
+#include "core/box.h"
+
+/// Still points are sorted along a space-filling curve, a chunk at a time. Runs of the sorted points are
+/// tiles, each with its box, and runs of boxes have boxes in turn.
+namespace nearglow {
+
+inline constexpr unsigned tile_rows = 256;
+
+/// How many boxes one box of the next level holds: one for each lane of a warp.
+inline constexpr unsigned tile_fanout = 32;
+
+NEARGLOW_PORTABLE constexpr Row divide_up(Row count, Row by) {
+  return (count + by - 1) / by;
+}
+
+/// Some places within every tile, and within every 256 rows that are not in a tile yet. A picture can be
+/// drawn a portion at a time, and each covers the whole of it thinly.
+struct Portion {
+  unsigned first = 0;
+  unsigned last = tile_rows;
+
+  bool operator==(const Portion&) const = default;
+};
+
+/// Which of a chunk's sorted points goes to `slot`. A full tile is dealt out in steps of the golden ratio, so
+/// that any Portion of it is spread over all of it.
+NEARGLOW_PORTABLE unsigned dealt_to(unsigned slot, unsigned chunk_rows) {
+  const unsigned tile_start = slot - slot % tile_rows;
+  return tile_start + tile_rows <= chunk_rows ? tile_start + slot * 157 % tile_rows : slot;
+}
+
+/// A Morton curve through the bulk of the points. Strays share the cells at its edge, which costs some speed
+/// and no exactness.
+class Curve {
+ public:
+  Curve(const Bounds& bulk, int dimensions) : half_min_(bulk.min / 2.0) {
+    // Cells are cubes, unless the axes differ so much that they must have different units.
+    const Point half_size = bulk.half_size();
+    const double widest = std::max({half_size.x, half_size.y, half_size.z});
+    const double most_unequal = dimensions == 2 ? 50 : 1000;
+    for (int axis = 0; axis < dimensions; ++axis) {
+      const bool is_apart = half_size[axis] > 0 && half_size[axis] * most_unequal < widest;
+      cells_per_half_[axis] = (1 << bits_per_axis(dimensions)) / (is_apart ? half_size[axis] : widest);
+    }
+  }
+
+  /// Rows with no position come last.
+  template <class Number, int Dimensions>
+  NEARGLOW_PORTABLE std::uint32_t operator()(Vec<Number, Dimensions> point) const {
+    constexpr double last_cell = (1 << bits_per_axis(Dimensions)) - 1;
+    std::uint32_t place = 0;
+    for (int axis = 0; axis < Dimensions; ++axis) {
+      const double cell = (point[axis] / 2.0 - half_min_[axis]) * cells_per_half_[axis];
+      const auto whole = static_cast<std::int32_t>(cell > 0 ? (cell < last_cell ? cell : last_cell) : 0);
+      place |= spread<Dimensions>(whole) << axis;
+    }
+    return Box<Number, Dimensions>::has_position(point) ? place : UINT32_MAX;
+  }
+
+ private:
+  NEARGLOW_PORTABLE static constexpr int bits_per_axis(int dimensions) { return 32 / dimensions; }
+
+  /// Moves bit i to bit i * Dimensions.
+  template <int Dimensions>
+  NEARGLOW_PORTABLE static std::uint32_t spread(std::uint32_t bits) {
+    if constexpr (Dimensions == 2) {
+      bits = (bits | bits << 8) & 0x00FF00FF;
+      bits = (bits | bits << 4) & 0x0F0F0F0F;
+      bits = (bits | bits << 2) & 0x33333333;
+      return (bits | bits << 1) & 0x55555555;
+    } else {
+      bits = (bits | bits << 16) & 0x030000FF;
+      bits = (bits | bits << 8) & 0x0300F00F;
+      bits = (bits | bits << 4) & 0x030C30C3;
+      return (bits | bits << 2) & 0x09249249;
+    }
+  }
+
+  Point half_min_;  ///< Halves, whose differences cannot overflow.
+  Point cells_per_half_{0.0};
+};
+
+}  // namespace nearglow

@@ -1,0 +1,182 @@
+#include "cpu/cpu_points.h"
+
+#include <tbb/blocked_range.h>
+#include <tbb/parallel_for.h>
+#include <tbb/parallel_reduce.h>
+
+#include <atomic>
+#include <mutex>
+
+#include "core/error.h"
+#include "cpu/passes.h"
+#include "cpu/tile_search.h"
+#include "cpu/vector_scan.h"
+
+namespace nearglow {
+namespace {
+
+using Rows = tbb::blocked_range<Row>;
+
+/// Fewer rows than this are not worth another thread.
+constexpr Row task_rows = 1 << 15;
+
+/// A pass with several steps takes this many rows through all of them, while they are in the nearest cache.
+constexpr Row batch_rows = 1024;
+
+Candidate from_row(Row first, Candidate found) {
+  return found ? Candidate{found.key, first + found.row} : found;
+}
+
+/// Shares the rows among threads. `visit(first, rows)` returns the best of its own.
+template <class Visit>
+Candidate reduce(Row first, Row last, const Visit& visit) {
+  if (first == last) return {};
+  return tbb::parallel_reduce(
+      Rows(first, last, task_rows), Candidate{},
+      [&](const Rows& rows, Candidate best) { return std::min(best, visit(rows.begin(), rows.size())); },
+      [](Candidate a, Candidate b) { return std::min(a, b); });
+}
+
+}  // namespace
+
+CpuPoints::CpuPoints(const CpuTuning& tuning, const Positions& borrowed, std::span<const Paint> colors)
+    : positions_(borrowed),
+      colors_(colors.empty() ? nullptr : colors.data()),
+      color_ink_(colors.empty() ? Ink::count : Ink::color),
+      tiles_(tuning.chunk_rows) {}
+
+CpuPoints::CpuPoints(const CpuTuning& tuning, PointArray owned)
+    : owned_(std::move(owned)), positions_(owned_.positions()), tiles_(tuning.chunk_rows) {}
+
+Candidate CpuPoints::scan(const Ranking& ranking) {
+  Candidate best = reduce(tiles_.sorted_rows(), positions_.count, [&](Row first, Row rows) {
+    return from_row(first, vector_scan(positions_.slice(first, rows), ranking));
+  });
+  for (const TileChunk& chunk : tiles_.chunks()) {
+    best = search_tiles(chunk, ranking, best);
+  }
+  return best;
+}
+
+std::vector<Candidate> CpuPoints::collect(const Ranking& ranking, Candidate limit, std::size_t most) {
+  std::vector<Candidate> found;
+  for (const TileChunk& chunk : tiles_.chunks()) {
+    collect_from_tiles(chunk, ranking, limit, most, found);
+  }
+  std::mutex adding;
+  std::atomic<bool> full = found.size() >= most;
+  const auto collect_batch = [&](Row first, Row rows) {
+    // Most batches hold nothing good enough, which the vector loop finds soonest.
+    if (from_row(first, vector_scan(positions_.slice(first, rows), ranking)) > limit) return;
+    const std::scoped_lock lock(adding);
+    with_types(positions_, ranking, [&](const auto& points, const auto& key_of_point) {
+      for (Row row = first; row < first + rows && found.size() < most; ++row) {
+        if (const Candidate one{key_of_point(points[row]), row}; one && one <= limit) found.push_back(one);
+      }
+      return limit;
+    });
+    full = found.size() >= most;
+  };
+  reduce(tiles_.sorted_rows(), positions_.count, [&](Row first, Row rows) {
+    for (Row done = 0; done < rows && !full; done += batch_rows) {
+      collect_batch(first + done, std::min(batch_rows, rows - done));
+    }
+    return Candidate{};
+  });
+  return found;
+}
+
+std::vector<Point> CpuPoints::gather(std::span<const Row> rows) {
+  std::vector<Point> points(rows.size());
+  std::transform(rows.begin(), rows.end(), points.begin(),
+                 [&](Row row) { return point_at(positions_, row); });
+  return points;
+}
+
+Run CpuPoints::unsorted_run(Row first, Row rows) const {
+  return {positions_.slice(first, rows), colors_ != nullptr ? colors_ + first : nullptr};
+}
+
+std::vector<Run> CpuPoints::runs() const {
+  std::vector<Run> runs;
+  for (const TileChunk& chunk : tiles_.chunks()) {
+    with_type(chunk.positions(), [&]<class Points>(const Points& points) {
+      const auto boxes = chunk.boxes<typename Points::Number, Points::axis_count>(0);
+      for (Row first = 0; first < points.count; first += task_rows) {
+        runs.push_back({points.slice(first, std::min(task_rows, points.count - first)),
+                        colors_ != nullptr ? chunk.colors() + first : nullptr, &boxes[first / tile_rows]});
+      }
+    });
+  }
+  for (Row first = tiles_.sorted_rows(); first < positions_.count; first += task_rows) {
+    runs.push_back(unsorted_run(first, std::min(task_rows, positions_.count - first)));
+  }
+  return runs;
+}
+
+void CpuPoints::draw(const Drawing& drawing) {
+  if (drawing.form == Form::sprites) {
+    return tbb::parallel_for(Rows(0, positions_.count, task_rows), [&](const Rows& rows) {
+      const Run run = unsorted_run(rows.begin(), rows.size());
+      project_rows(run.positions, run.colors, drawing,
+                   static_cast<Sprite*>(drawing.canvas.data) + rows.begin());
+    });
+  }
+  const std::vector<Run> parts = runs();
+  const Ink ink = ink_for(positions_.dimensions, color_ink_);
+  splatter_.draw(drawing, ink, positions_.count, parts.size(), [&](Row part, void* tallies) {
+    splat_rows(parts[part], drawing, ink, tallies);
+    return Candidate{};
+  });
+}
+
+Candidate CpuPoints::move(const Scene& scene, const std::optional<Ranking>& ranking,
+                          const std::optional<Drawing>& drawing) {
+  tiles_.clear();
+  scene_colors_ = {};
+  colors_ = nullptr;
+  color_ink_ = Ink::count;
+
+  const Ink ink = ink_for(positions_.dimensions, is_painted(scene) ? Ink::shade : Ink::count);
+  const auto move_rows = [&](Row start, Row count, void* tallies) {
+    Candidate best;
+    std::array<Paint, batch_rows> paints;
+    for (Row first = start; first < start + count; first += batch_rows) {
+      const Run run{positions_.slice(first, std::min(batch_rows, start + count - first)),
+                    is_painted(scene) ? paints.data() : nullptr};
+      place_rows(scene, first, &owned_.coordinates<float>()[first * positions_.dimensions],
+                 {paints.data(), run.positions.count});
+      if (ranking) best = std::min(best, from_row(first, vector_scan(run.positions, *ranking)));
+      if (tallies != nullptr) {
+        splat_rows(run, *drawing, ink, tallies);
+      } else if (drawing) {
+        project_rows(run.positions, run.colors, *drawing, static_cast<Sprite*>(drawing->canvas.data) + first);
+      }
+    }
+    return best;
+  };
+  const Row count = positions_.count;
+  if (!drawing || drawing->form == Form::sprites) {
+    return reduce(0, count, [&](Row first, Row rows) { return move_rows(first, rows, nullptr); });
+  }
+  return splatter_.draw(*drawing, ink, count, divide_up(count, task_rows), [&](Row part, void* tallies) {
+    return move_rows(part * task_rows, std::min(task_rows, count - part * task_rows), tallies);
+  });
+}
+
+void CpuPoints::settle(const Scene& scene) {
+  if (!is_painted(scene) || colors_ != nullptr) return;
+  tiles_.clear();
+  scene_colors_ = Buffer<Paint>(positions_.count, "the points' colours");
+  tbb::parallel_for(Rows(0, positions_.count, task_rows), [&](const Rows& rows) {
+    paint_rows(scene, rows.begin(), scene_colors_.span().subspan(rows.begin(), rows.size()));
+  });
+  colors_ = scene_colors_.data();
+  color_ink_ = Ink::shade;
+}
+
+double CpuPoints::sort(const Bounds& bulk, Pace pace) {
+  return tiles_.sort(positions_, colors_, bulk, pace);
+}
+
+}  // namespace nearglow

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/point_array.h"
+#include "cpu/cpu_engine.h"
+#include "cpu/splat_rows.h"
+#include "cpu/splatter.h"
+#include "cpu/tiles.h"
+
+namespace nearglow {
+
+class CpuPoints final : public PointSet {
+ public:
+  CpuPoints(const CpuTuning& tuning, const Positions& borrowed, std::span<const Paint> colors);
+  CpuPoints(const CpuTuning& tuning, PointArray owned);
+
+  Positions positions() const override { return positions_; }
+  Candidate scan(const Ranking& ranking) override;
+  std::vector<Candidate> collect(const Ranking& ranking, Candidate limit, std::size_t most) override;
+  std::vector<Point> gather(std::span<const Row> rows) override;
+  void draw(const Drawing& drawing) override;
+  Candidate move(const Scene& scene, const std::optional<Ranking>& ranking,
+                 const std::optional<Drawing>& drawing) override;
+  void settle(const Scene& scene) override;
+  double sort(const Bounds& bulk, Pace pace) override;
+
+ private:
+  Run unsorted_run(Row first, Row rows) const;
+  /// Every point once, in runs that are worth a thread's while.
+  std::vector<Run> runs() const;
+
+  PointArray owned_;
+  Buffer<Paint> scene_colors_;
+  Positions positions_;
+  const Paint* colors_ = nullptr;
+  Ink color_ink_ = Ink::count;
+  CpuTiles tiles_;  // After the arrays, which its thread may still be reading.
+  Splatter splatter_;
+};
+
+}  // namespace nearglow

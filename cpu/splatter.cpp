@@ -1,0 +1,68 @@
+#include "cpu/splatter.h"
+
+#include <tbb/blocked_range.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstring>
+
+namespace nearglow {
+namespace {
+
+/// An image must be cleared and read whole, so another pays only with enough points to fill it.
+std::size_t images_for(Row rows, std::size_t pixels, std::size_t image_bytes) {
+  constexpr std::size_t most_bytes = 1 << 29;
+  return std::clamp<std::size_t>(std::min(rows / pixels, most_bytes / image_bytes), 1,
+                                 tbb::this_task_arena::max_concurrency());
+}
+
+template <Ink Kind>
+void resolve(std::span<const Buffer<std::byte>> images, std::size_t pixels, Splat* splats) {
+  constexpr std::size_t run = 512;
+  tbb::parallel_for(std::size_t{0}, divide_up(pixels, run), [&](std::size_t index) {
+    const std::size_t first = index * run;
+    const std::size_t count = std::min(run, pixels - first);
+    std::array<Tally<Kind>, run> sums{};
+    for (const Buffer<std::byte>& image : images) {
+      const auto* tallies = reinterpret_cast<const Tally<Kind>*>(image.data()) + first;
+      for (std::size_t i = 0; i < count; ++i) {
+        sums[i].add(tallies[i]);
+      }
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+      splats[first + i] = sums[i].splat();
+    }
+  });
+}
+
+}  // namespace
+
+Candidate Splatter::draw(const Drawing& drawing, Ink ink, Row rows, Row parts, const AddPart& add_part) {
+  const std::size_t pixels = drawing.projection.pixels();
+  const bool starts_afresh = drawing.portion.first == 0;
+  if (starts_afresh) {
+    std::size_t bytes = 0;
+    with_ink(ink, [&](auto kind) { bytes = (pixels + 1) * sizeof(Tally<kind()>); });
+    images_.resize(images_for(rows, pixels, bytes));
+    for (Buffer<std::byte>& image : images_) {
+      if (image.size() != bytes) image = Buffer<std::byte>(bytes, "the picture");
+    }
+  }
+
+  std::vector<Candidate> best(images_.size());
+  std::atomic<Row> next_part = 0;
+  tbb::parallel_for(std::size_t{0}, images_.size(), [&](std::size_t worker) {
+    Buffer<std::byte>& image = images_[worker];
+    if (starts_afresh) std::memset(image.data(), 0, image.size());
+    for (Row part = next_part++; part < parts; part = next_part++) {
+      best[worker] = std::min(best[worker], add_part(part, image.data()));
+    }
+  });
+  with_ink(ink,
+           [&](auto kind) { resolve<kind()>(images_, pixels, static_cast<Splat*>(drawing.canvas.data)); });
+  return *std::min_element(best.begin(), best.end());
+}
+
+}  // namespace nearglow

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <future>
+#include <vector>
+
+#include "cpu/tile_chunk.h"
+
+namespace nearglow {
+
+/// The chunks that are sorted so far, which cover the first rows of a set, and the one that is under way.
+class CpuTiles {
+ public:
+  explicit CpuTiles(Row chunk_rows) : chunk_rows_(chunk_rows) {}
+
+  const std::vector<TileChunk>& chunks() const { return chunks_; }
+  Row sorted_rows() const { return sorted_rows_; }
+
+  /// As PointSet::sort. The positions and colours must stay as they are until clear().
+  double sort(const Positions& positions, const Paint* colors, const Bounds& bulk, Pace pace);
+
+  void clear();
+
+ private:
+  Row chunk_rows_;
+  Row sorted_rows_ = 0;
+  bool has_no_room_ = false;
+  std::vector<TileChunk> chunks_;
+  std::future<TileChunk> next_;
+};
+
+}  // namespace nearglow

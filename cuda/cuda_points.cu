@@ -1,0 +1,100 @@
+#include "cuda/cuda_points.cuh"
+
+#include "core/error.h"
+#include "core/text.h"
+#include "cuda/draw.cuh"
+#include "cuda/move.cuh"
+#include "cuda/scan.cuh"
+#include "cuda/tile_search.cuh"
+
+namespace nearglow {
+namespace {
+
+DeviceArray<Paint> allocate_colors(Row count) {
+  return allocate_device<Paint>(count, "the colours of " + counted(count, "point"));
+}
+
+}  // namespace
+
+CudaPoints::CudaPoints(Launcher& launcher, Gatherer& gatherer, const Positions& positions,
+                       DeviceArray<std::byte> owned, std::span<const Paint> colors)
+    : launcher_(launcher), gatherer_(gatherer), positions_(positions), owned_(std::move(owned)) {
+  if (colors.empty()) return;
+  colors_ = allocate_colors(colors.size());
+  color_ink_ = Ink::color;
+  launcher.device().copy(colors_.get(), colors.data(), colors.size_bytes());
+}
+
+Candidate CudaPoints::scan(const Ranking& ranking) {
+  const Row sorted = index().sorted_rows;
+  Candidate best = scan_on_device(launcher_, positions_.slice(sorted, positions_.count - sorted), ranking);
+  if (best) best.row += sorted;
+  return sorted > 0 ? std::min(best, search_tiles(launcher_, positions_, index(), ranking)) : best;
+}
+
+std::vector<Candidate> CudaPoints::collect(const Ranking& ranking, Candidate limit, std::size_t most) {
+  return collect_on_device(launcher_, positions_, index(), ranking, limit, most);
+}
+
+std::vector<Point> CudaPoints::gather(std::span<const Row> rows) {
+  return gatherer_.gather(positions_, index(), rows);
+}
+
+void CudaPoints::on_device(Drawing drawing, const std::function<void(const Drawing&)>& draw) {
+  if (drawing.canvas.memory == Memory::device) return draw(drawing);
+  const std::size_t bytes = drawing.canvas_bytes(positions_.count);
+  const Canvas host =
+      std::exchange(drawing.canvas, {stand_in_.at_least(bytes, "the picture"), Memory::device});
+  draw(drawing);
+  if (bytes > 0) launcher_.device().copy(host.data, drawing.canvas.data, bytes);
+}
+
+void CudaPoints::draw(const Drawing& drawing) {
+  on_device(drawing, [&](const Drawing& here) {
+    draw_on_device(launcher_, positions_, colors_.get(), index(), color_ink_, tallies_, here);
+    launcher_.device().finish();
+  });
+}
+
+Candidate CudaPoints::move(const Scene& scene, const std::optional<Ranking>& ranking,
+                           const std::optional<Drawing>& drawing) {
+  tiles_.reset();
+  has_no_room_for_tiles_ = false;
+  colors_.reset();
+  color_ink_ = Ink::count;
+
+  Candidate best;
+  const auto pass = [&](const std::optional<Drawing>& here) {
+    best = move_on_device(launcher_, scene, reinterpret_cast<float*>(owned_.get()), positions_.count, ranking,
+                          tallies_, here);
+  };
+  drawing ? on_device(*drawing, pass) : pass(std::nullopt);
+  return best;
+}
+
+void CudaPoints::settle(const Scene& scene) {
+  if (!is_painted(scene) || colors_) return;
+  colors_ = allocate_colors(positions_.count);
+  color_ink_ = Ink::shade;
+  paint_on_device(launcher_, scene, positions_.count, colors_.get());
+}
+
+double CudaPoints::sort(const Bounds& bulk, Pace pace) {
+  // Borrowed points are not ours to reorder.
+  if (!owned_ || has_no_room_for_tiles_) return 1;
+  try {
+    if (!tiles_) tiles_.emplace(launcher_, positions_);
+  } catch (const OutOfMemory&) {
+    has_no_room_for_tiles_ = true;
+    return 1;
+  }
+  // A chunk takes a few milliseconds, so one between two frames is as good as a thread of its own.
+  while (index().sorted_rows < positions_.count) {
+    tiles_->sort_next(owned_.get(), colors_.get(), Curve(bulk, positions_.dimensions));
+    if (pace == Pace::in_background) break;
+  }
+  launcher_.device().finish();
+  return static_cast<double>(index().sorted_rows) / static_cast<double>(positions_.count);
+}
+
+}  // namespace nearglow

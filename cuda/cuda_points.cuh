@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+
+#include "cuda/gather.cuh"
+#include "cuda/tallies.cuh"
+
+namespace nearglow {
+
+class CudaPoints final : public PointSet {
+ public:
+  /// `owned` holds the positions, or is null if they are borrowed. `colors` is in host memory.
+  CudaPoints(Launcher& launcher, Gatherer& gatherer, const Positions& positions, DeviceArray<std::byte> owned,
+             std::span<const Paint> colors);
+
+  Positions positions() const override { return positions_; }
+  Candidate scan(const Ranking& ranking) override;
+  std::vector<Candidate> collect(const Ranking& ranking, Candidate limit, std::size_t most) override;
+  std::vector<Point> gather(std::span<const Row> rows) override;
+  void draw(const Drawing& drawing) override;
+  Candidate move(const Scene& scene, const std::optional<Ranking>& ranking,
+                 const std::optional<Drawing>& drawing) override;
+  void settle(const Scene& scene) override;
+  double sort(const Bounds& bulk, Pace pace) override;
+
+ private:
+  TileIndex index() const { return tiles_ ? tiles_->index() : TileIndex{}; }
+
+  /// Calls `draw` with a canvas in device memory. If the drawing's own is not, a stand-in is copied to it.
+  void on_device(Drawing drawing, const std::function<void(const Drawing&)>& draw);
+
+  Launcher& launcher_;
+  Gatherer& gatherer_;
+  Positions positions_;
+  DeviceArray<std::byte> owned_;
+  DeviceArray<Paint> colors_;
+  Ink color_ink_ = Ink::count;
+  std::optional<DeviceTiles> tiles_;
+  bool has_no_room_for_tiles_ = false;
+  DeviceTallies tallies_{launcher_};
+  GrowingDeviceArray stand_in_;
+};
+
+}  // namespace nearglow

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "cuda/tallies.cuh"
+#include "cuda/tiles.cuh"
+
+namespace nearglow {
+
+/// Starts drawing still points to a canvas in device memory. `colors` may be null.
+void draw_on_device(Launcher& launcher, const Positions& positions, const Paint* colors,
+                    const TileIndex& index, Ink ink, DeviceTallies& tallies, const Drawing& drawing);
+
+}  // namespace nearglow

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "cuda/tallies.cuh"
+
+namespace nearglow {
+
+/// As PointSet::move, for `count` interleaved points and a canvas in device memory.
+Candidate move_on_device(Launcher& launcher, const Scene& scene, float* coordinates, Row count,
+                         const std::optional<Ranking>& ranking, DeviceTallies& tallies,
+                         const std::optional<Drawing>& drawing);
+
+/// Starts writing the colour of each of a painted scene's rows.
+void paint_on_device(Launcher& launcher, const Scene& scene, Row count, Paint* colors);
+
+}  // namespace nearglow

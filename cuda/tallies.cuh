@@ -1,0 +1,164 @@
+// How the threads of a kernel gather splats. A kernel takes its points in batches, one batch to a block.
+#pragma once
+
+#include <cuda/atomic>
+
+#include "core/engine.h"
+#include "cuda/launcher.cuh"
+
+namespace nearglow {
+
+inline constexpr unsigned batch_tiles = 64;
+inline constexpr unsigned batch_rows = batch_tiles * tile_rows;
+
+/// A shaded point adds its count and its shade with one atomic, to a word that holds the sum of shades above
+/// the count. A launch has too few points to overflow either, and the words are then carried into the
+/// tallies.
+inline constexpr int packed_count_bits = 28;
+
+constexpr Row most_rows_per_launch(Ink ink) {
+  return ink == Ink::shade ? (Row{1} << packed_count_bits) - batch_rows : Row{1} << 30;
+}
+
+/// The image in device memory.
+struct TallyImage {
+  unsigned long long* tallies;  ///< A Tally for each pixel.
+  unsigned long long* packed;   ///< For Ink::shade, a word for each pixel.
+  unsigned width;
+};
+
+template <Ink Kind>
+using Sums = std::array<unsigned, 1 + channels_of<Kind>>;
+
+template <Ink Kind>
+__device__ void add_to_image(const TallyImage& image, unsigned x, unsigned y, const Sums<Kind>& sums) {
+  const unsigned pixel = y * image.width + x;
+  if constexpr (Kind == Ink::shade) {
+    atomicAdd(image.packed + pixel, std::uint64_t{sums[1]} << packed_count_bits | sums[0]);
+  } else {
+    for (unsigned word = 0; word < sums.size(); ++word) {
+      atomicAdd(image.tallies + pixel * sums.size() + word, sums[word]);
+    }
+  }
+}
+
+/// Takes one block's 2D points to the image.
+///
+/// Atomics on one address queue up, so a crowded pixel is slow in device memory. A small table in shared
+/// memory stands in front of it. It is laid over the screen like a tiling, and each entry belongs to the
+/// first pixel that claims it. A batch of sorted or crowded points fits it, and costs one atomic a pixel.
+/// Scattered points miss it, and cost one atomic each.
+template <Ink Kind>
+class BlockSplats {
+ public:
+  /// Every thread of the block must make one, and pass a __syncthreads() before any adds a point.
+  __device__ explicit BlockSplats(const TallyImage& image) : image_(image), table_(shared_table()) {
+    for (unsigned entry = threadIdx.x; entry < entries; entry += blockDim.x) {
+      clear(entry);
+    }
+  }
+
+  __device__ void add(const Spot& spot, Paint paint) {
+    Sums<Kind> sums{1};
+    for (int channel = 0; channel < channels_of<Kind>; ++channel) {
+      sums[1 + channel] = channel_of(paint, channel);
+    }
+    add(static_cast<unsigned>(spot.x_px), static_cast<unsigned>(spot.y_px), sums);
+  }
+
+  __device__ void add(unsigned x, unsigned y, const Sums<Kind>& sums) {
+    const unsigned entry = y % side * side + x % side;
+    const unsigned pixel = y << 16 | x;
+    unsigned owner = cuda::atomic_ref<unsigned, cuda::thread_scope_block>(table_.owners[entry])
+                         .load(cuda::memory_order_relaxed);
+    if (owner == nobody) owner = atomicCAS(&table_.owners[entry], nobody, pixel);
+    if (owner != pixel && owner != nobody) return add_to_image<Kind>(image_, x, y, sums);
+    for (unsigned word = 0; word < sums.size(); ++word) {
+      atomicAdd(&table_.sums[word][entry], sums[word]);
+    }
+  }
+
+  /// Ends a batch. Every thread must call it, and pass a __syncthreads() before any adds another point.
+  __device__ void flush() {
+    __syncthreads();
+    for (unsigned entry = threadIdx.x; entry < entries; entry += blockDim.x) {
+      const unsigned owner = table_.owners[entry];
+      if (owner == nobody) continue;
+      Sums<Kind> sums;
+      for (unsigned word = 0; word < sums.size(); ++word) {
+        sums[word] = table_.sums[word][entry];
+      }
+      add_to_image<Kind>(image_, owner & 0xFFFF, owner >> 16, sums);
+      clear(entry);
+    }
+  }
+
+ private:
+  static constexpr unsigned side = 32;
+  static constexpr unsigned entries = side * side;
+  static constexpr unsigned nobody = UINT32_MAX;
+
+  struct Table {
+    unsigned owners[entries];
+    unsigned sums[1 + channels_of<Kind>][entries];
+  };
+
+  __device__ static Table& shared_table() {
+    __shared__ Table table;
+    return table;
+  }
+
+  __device__ void clear(unsigned entry) {
+    table_.owners[entry] = nobody;
+    for (auto& sums : table_.sums) {
+      sums[entry] = 0;
+    }
+  }
+
+  TallyImage image_;
+  Table& table_;
+};
+
+/// Takes 3D points to the image. Nearly all lie behind what is there, and a plain read spares them the
+/// atomic. A stale read costs only an atomic that changes nothing.
+template <>
+class BlockSplats<Ink::depth> {
+ public:
+  __device__ explicit BlockSplats(const TallyImage& image) : image_(image) {}
+
+  __device__ void add(const Spot& spot, Paint paint) {
+    auto* nearest =
+        image_.tallies + (static_cast<unsigned>(spot.y_px) * image_.width + static_cast<unsigned>(spot.x_px));
+    const Splat splat = depth_splat(spot.depth, paint);
+    if (splat > __ldca(nearest)) atomicMax(nearest, splat);
+  }
+
+  __device__ void flush() { __syncthreads(); }
+
+ private:
+  TallyImage image_;
+};
+
+/// Owns the image that kernels gather splats in, which lasts from one portion of a drawing to the next.
+class DeviceTallies {
+ public:
+  explicit DeviceTallies(Launcher& launcher) : launcher_(launcher) {}
+
+  /// Clears the image, unless the drawing carries on from an earlier portion.
+  TallyImage begin(const Drawing& drawing, Ink ink);
+
+  /// To follow each launch that has added points.
+  void carry();
+
+  /// Starts writing the finished image.
+  void resolve(Splat* splats);
+
+ private:
+  Launcher& launcher_;
+  GrowingDeviceArray memory_;
+  TallyImage image_{};
+  Ink ink_ = Ink::count;
+  unsigned pixels_ = 0;
+};
+
+}  // namespace nearglow

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <array>
+
+#include "core/engine.h"
+#include "cuda/launcher.cuh"
+
+namespace nearglow {
+
+/// Tiles, groups of tiles, and branches of groups. A search gives each branch a warp.
+inline constexpr int tile_levels = 3;
+
+__host__ __device__ constexpr Row rows_under(int level) {
+  return level == 0 ? tile_rows : tile_fanout * rows_under(level - 1);
+}
+
+/// What a kernel sees of a set of points: the first `sorted_rows` of them in tiles, the rest in their rows'
+/// order.
+struct TileIndex {
+  Row sorted_rows = 0;
+  int chunk_bits = 0;                         ///< Each 2^chunk_bits rows are sorted among themselves.
+  const std::uint32_t* offsets = nullptr;     ///< For each sorted slot, its row within its chunk.
+  const std::uint8_t* whereabouts = nullptr;  ///< For each sorted row, which 256th of its chunk it went to.
+  std::array<const void*, tile_levels> levels{};
+
+  __device__ Row chunk_start(Row slot) const { return slot >> chunk_bits << chunk_bits; }
+  __device__ Row row_at(Row slot) const {
+    return slot < sorted_rows ? chunk_start(slot) + offsets[slot] : slot;
+  }
+
+  /// Whether a box of `level` has any sorted rows under it, and so exists.
+  __device__ bool has_box(int level, Row box) const { return box * rows_under(level) < sorted_rows; }
+
+  template <class Points>
+  __device__ const auto& box(int level, Row box) const {
+    return static_cast<const Box<typename Points::Number, Points::axis_count>*>(levels[level])[box];
+  }
+};
+
+/// Sorts a set's points in place, one chunk after another. That takes five bytes a point for good, and room
+/// to sort one chunk until the last is done.
+class DeviceTiles {
+ public:
+  /// Throws OutOfMemory.
+  DeviceTiles(Launcher& launcher, const Positions& interleaved);
+
+  const TileIndex& index() const { return index_; }
+
+  /// Starts sorting the next chunk of `coordinates`, and of `colors` unless that is null.
+  void sort_next(std::byte* coordinates, Paint* colors, const Curve& curve);
+
+ private:
+  template <class Points>
+  void sort_chunk(typename Points::Value* points, Paint* colors, unsigned rows, const Curve& curve);
+
+  Launcher& launcher_;
+  Positions positions_;
+  TileIndex index_;
+  DeviceArray<std::uint32_t> offsets_;
+  DeviceArray<std::uint8_t> whereabouts_;
+  std::array<DeviceArray<std::byte>, tile_levels> levels_;
+
+  struct Scratch {
+    DeviceArray<std::byte>
+        keys_then_points;                ///< Two arrays of keys during the sort, and the points after it.
+    DeviceArray<std::uint32_t> offsets;  ///< Two arrays.
+    DeviceArray<std::byte> for_cub;
+    std::size_t cub_bytes = 0;
+  } scratch_;
+};
+
+/// Reads a point with as few loads as its alignment allows, and tells the caches not to keep it.
+template <class Points>
+class Streamed {
+ public:
+  using Number = typename Points::Number;
+  using Value = typename Points::Value;
+  static constexpr int axis_count = Points::axis_count;
+
+  explicit Streamed(const Points& points)
+      : count(points.count),
+        points_(points),
+        in_pairs_(points.is_interleaved() &&
+                  reinterpret_cast<std::uintptr_t>(points.axes[0]) % sizeof(Pair) == 0) {}
+
+  __device__ Value operator[](Row slot) const {
+    if constexpr (axis_count == 2) {
+      if (in_pairs_) {
+        const Pair pair = __ldcs(reinterpret_cast<const Pair*>(points_.axes[0]) + slot);
+        return {pair.x, pair.y};
+      }
+    }
+    return points_[slot];
+  }
+
+  Row count;
+
+ private:
+  using Pair = std::conditional_t<std::is_same_v<Number, float>, float2, double2>;
+
+  Points points_;
+  bool in_pairs_;
+};
+
+}  // namespace nearglow

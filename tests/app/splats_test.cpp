@@ -1,0 +1,120 @@
+// Splats on the screen, and drawing them a portion at a time.
+
+#include "tests/app/offscreen_viewer.h"
+
+namespace nearglow {
+namespace {
+
+using SplatFrames = OffscreenViewer;
+
+/// The mean difference of two pictures' channels, after each is averaged over blocks of 4 by 4 pixels.
+double difference(const Image& a, const Image& b) {
+  std::vector<glm::ivec4> blocks((a.size.x / 4 + 1) * (a.size.y / 4 + 1));
+  for (int pixel = 0; pixel < a.size.x * a.size.y; ++pixel) {
+    blocks[pixel / a.size.x / 4 * (a.size.x / 4 + 1) + pixel % a.size.x / 4] +=
+        glm::ivec4(a.pixels[pixel]) - glm::ivec4(b.pixels[pixel]);
+  }
+  double total = 0;
+  for (const glm::ivec4 block : blocks) {
+    total += std::abs(block.r) + std::abs(block.g) + std::abs(block.b);
+  }
+  return total / (3.0 * a.size.x * a.size.y);
+}
+
+TEST_P(SplatFrames, TheSwitchFromSpritesHardlyChangesTheLook) {
+  for (const char* name : {"particles", "clusters3d"}) {
+    for (const float size : {1.0F, 4.0F}) {
+      show(SceneChoice{name, 300'000}, {.paint = {Form::sprites}, .point_size = size});
+      const Image sprites = frame();
+      viewer->set_form(Form::splats);
+      EXPECT_LT(difference(frame(), sprites), 3.5) << name << ", size " << size;
+      show(SceneChoice{name, 300'000, 2}, {.point_size = size});
+      EXPECT_GT(difference(frame(), sprites), 3.5) << "the measure should tell two seeds apart";
+    }
+  }
+}
+
+TEST_P(SplatFrames, ALonePointAndTheLevelsOfADenseCoreAllShow) {
+  std::string csv = "x,y\n-1,0\n";
+  for (int row = 0; row < 110'000; ++row) {
+    csv += row < 10'000 ? "0,0\n" : "1,0\n";
+  }
+  show(dataset_of(csv), {.paint = {Form::splats}, .point_size = 1}).apply(Command::fit);
+  const Image image = frame();
+  const auto green = [&](double x) { return image.at(pixel_of({x, 0, 0})).g; };
+  EXPECT_GT(green(-1), green(-0.5) + 35);
+  EXPECT_GT(green(0), green(-1) + 10);
+  EXPECT_GT(green(1), green(0) + 10);
+}
+
+TEST_P(SplatFrames, APausedSceneIsSortedWithNoChangeOfPictureOrPickAndThenRests) {
+  for (const char* name : {"particles", "clusters", "uniform3d"}) {
+    ViewerState& state = show(SceneChoice{name, 200'000},
+                              {.paint = {.form = Form::splats, .interactive = true}, .paused = true});
+    state.cursor_px = {180.5, 140.5};
+    const Image before = frame();
+    const Row row = viewer->hover().value().row;
+    while (viewer->is_animating()) {
+      frame();
+    }
+    EXPECT_EQ(viewer->painter().sorted_share(), 1);
+    viewer->set_form(Form::splats);
+    for (frame(); viewer->is_animating();) {
+      frame();
+    }
+    // There and back, so that the picture is drawn again from the tiles.
+    state.look.point_size = 9;
+    frame();
+    state.look.point_size.reset();
+    for (frame(); viewer->is_animating();) {
+      frame(100);
+    }
+    EXPECT_TRUE(frame(100).pixels == before.pixels) << name;
+    EXPECT_EQ(viewer->hover().value().row, row);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Engines, SplatFrames, testing::ValuesIn(default_engines()), EngineTest::case_name);
+
+/// A machine that takes 2 ms a frame, and `whole_seconds` for all of the points.
+void draw(Pacer& pacer, double whole_seconds) {
+  pacer.record(0.002 + whole_seconds * (pacer.next().last - pacer.next().first) / tile_rows);
+}
+
+TEST(Pacer, WhileTheViewMovesItSettlesOnWhatFitsTheBudget) {
+  for (const double first_guess : {0.001, 10.0}) {
+    Pacer pacer(0.02, first_guess);
+    for (int frame = 0; frame < 20; ++frame) {
+      pacer.restart();
+      draw(pacer, 0.072);
+    }
+    EXPECT_NEAR(pacer.share(), 0.25, 0.04);
+  }
+}
+
+TEST(Pacer, AtRestItDrawsEveryPortionOnce) {
+  Pacer pacer(0.02, 0.3);
+  unsigned drawn = 0;
+  while (!pacer.is_complete()) {
+    ASSERT_EQ(pacer.next().first, drawn);
+    ASSERT_GT(pacer.next().last, drawn);
+    drawn = pacer.next().last;
+    draw(pacer, 0.3);
+  }
+  EXPECT_EQ(drawn, tile_rows);
+}
+
+TEST(Pacer, AFastMachineOrNoBudgetDrawsAllAtOnce) {
+  Pacer fast(0.02, 0.005);
+  Pacer unhurried(HUGE_VAL, 100);
+  for (int frame = 0; frame < 3; ++frame) {
+    for (Pacer* pacer : {&fast, &unhurried}) {
+      pacer->restart();
+      EXPECT_TRUE(pacer->next() == Portion{});
+      draw(*pacer, pacer == &fast ? 0.005 : 100);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace nearglow

@@ -1,0 +1,124 @@
+// Every engine's image against one plain loop's, and so against every other engine's.
+
+#include <numeric>
+
+#include "core/camera.h"
+#include "tests/support/engines.h"
+#include "tests/support/shapes.h"
+
+namespace nearglow {
+namespace {
+
+constexpr glm::ivec2 screen_px(97, 61);
+const Bounds unit_cube{Point(0.0), Point(1.0), 2};
+
+/// With a `zoom` below 1 the points crowd into a few pixels, and above 1 most are out of view.
+Drawing drawing_of(int dimensions, double zoom) {
+  const Area stage{{0, 0}, screen_px};
+  View view = View::fitting(unit_cube, stage);
+  view.zoom(zoom, stage.centre_px());
+  Camera camera;
+  camera.set_stage(stage);
+  camera.look_from(Side::oblique);
+  camera.fit(unit_cube, std::vector{Point(0), Point(1)});
+  camera.zoom(zoom, stage.centre_px(), std::nullopt);
+  return {dimensions == 2 ? view.projection(screen_px) : camera.projection(screen_px),
+          {},
+          {2, 0, 1},
+          Form::splats};
+}
+
+std::uint64_t total_of(const std::vector<Splat>& splats) {
+  return std::accumulate(splats.begin(), splats.end(), std::uint64_t{0},
+                         [](std::uint64_t sum, Splat splat) { return sum + amount_in(splat); });
+}
+
+using Splats = EngineTest;
+
+TEST_P(Splats, StillPointsGiveThePlainImageBeforeAndAfterSorting) {
+  constexpr Row count = 40'003;
+  std::vector<Paint> colors(count);
+  std::generate(colors.begin(), colors.end(),
+                [random = std::minstd_rand()]() mutable { return own_color | (random() & 0xFFFFFF); });
+  for (const Layout layout : all_layouts) {
+    for (const Shape shape : {Shape::clusters, Shape::strays, Shape::gaps}) {
+      const Cloud cloud = shaped_cloud(shape, count, layout, 5);
+      for (const std::span<const Paint> own : {std::span<const Paint>(), std::span<const Paint>(colors)}) {
+        const auto points = engine->load(cloud.positions(), own);
+        for (const double zoom : {1.0, 1.0, 0.05, 7.0}) {
+          const Drawing drawing = drawing_of(layout.dimensions, zoom);
+          ASSERT_TRUE(splats_of(*points, drawing) == plain_splats(cloud.positions(), own, drawing))
+              << layout.dimensions << "D, shape " << static_cast<int>(shape) << ", zoom " << zoom;
+          points->sort(unit_cube, Pace::at_once);
+        }
+      }
+    }
+  }
+}
+
+TEST_P(Splats, CountsAddUpToThePointsInViewAndColoursAreAveraged) {
+  const Cloud cloud({{0.5, 0.5, 0}, {0.5, 0.5, 0}, {0.1, 0.9, 0}, {50, 0, 0}, {NAN, 0, 0}},
+                    {NumberType::float32, 2});
+  const std::vector<Paint> colors{paint_from_rgb(200, 0, 10), paint_from_rgb(100, 50, 30), own_color,
+                                  own_color, own_color};
+  const std::vector<Splat> splats = splats_of(*engine->load(cloud.positions(), colors), drawing_of(2, 1));
+  EXPECT_EQ(total_of(splats), 3U);
+  const Splat middle = splats[30 * screen_px.x + 48];
+  EXPECT_EQ(amount_in(middle), 2U);
+  EXPECT_EQ(paint_in(middle), paint_from_rgb(150, 25, 20));
+}
+
+TEST_P(Splats, PortionsAddUpToTheWholeImage) {
+  for (const int dimensions : {2, 3}) {
+    const Cloud cloud = shaped_cloud(Shape::clusters, 50'100, {NumberType::float32, dimensions}, 6);
+    const auto points = engine->load(cloud.positions());
+    for (int sorted = 0; sorted < 2; ++sorted) {
+      Drawing drawing = drawing_of(dimensions, 0.9);
+      std::vector<Splat> splats;
+      for (const Portion portion : {Portion{0, 64}, {64, 72}, {72, 200}, {200, 256}}) {
+        drawing.portion = portion;
+        splats = splats_of(*points, drawing);
+        if (dimensions == 2) {
+          EXPECT_NEAR(static_cast<double>(total_of(splats)), 50'100.0 * portion.last / 256, 2000);
+        }
+      }
+      EXPECT_TRUE(splats == plain_splats(cloud.positions(), {}, drawing));
+      points->sort(unit_cube, Pace::at_once);
+    }
+  }
+}
+
+TEST_P(Splats, OnePassMovesRanksAndSplatsEverySceneAndItLooksTheSamePaused) {
+  for (const std::string& name : scene_names()) {
+    const SceneChoice choice{name, 70'001};
+    const Scene scene = choice.at(2);
+    const auto points = engine->allocate(choice.count, choice.dimensions());
+    for (const double zoom : {1.0, 0.02}) {
+      Drawing drawing = drawing_of(choice.dimensions(), zoom);
+      std::vector<Splat> splats(drawing.projection.pixels());
+      drawing.canvas = {splats.data()};
+      const Ranking ranking = choice.dimensions() == 2 ? Ranking(Distance<float>({{0.4, 0.6, 0}}))
+                                                       : Sight{drawing.projection, {48.5, 30.5}, 1};
+      const Candidate best = points->move(scene, ranking, drawing);
+
+      std::vector<Row> rows(choice.count);
+      std::iota(rows.begin(), rows.end(), 0);
+      const Cloud moved(points->gather(rows), {NumberType::float32, choice.dimensions()});
+      std::vector<Paint> paints;
+      for (Row row = 0; row < choice.count && is_painted(scene); ++row) {
+        paints.push_back(std::get<Particles>(scene).paint(row));
+      }
+      EXPECT_TRUE(best == plain_answer(moved.positions(), ranking)) << name;
+      EXPECT_TRUE(splats == plain_splats(moved.positions(), paints, drawing)) << name;
+
+      points->settle(scene);
+      points->sort(choice.extent(), Pace::at_once);
+      EXPECT_TRUE(splats_of(*points, drawing) == splats) << name;
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Engines, Splats, testing::ValuesIn(all_engines()), EngineTest::case_name);
+
+}  // namespace
+}  // namespace nearglow

@@ -1,0 +1,208 @@
+// Tiles change no answer.
+
+#include <numeric>
+#include <set>
+#include <utility>
+
+#include "core/camera.h"
+#include "core/neighbours.h"
+#include "core/search.h"
+#include "tests/support/engines.h"
+#include "tests/support/property.h"
+#include "tests/support/shapes.h"
+
+namespace nearglow {
+namespace {
+
+const Bounds unit_cube{Point(0.0), Point(1.0), 2};
+constexpr Layout flat{NumberType::float32, 2};
+
+class Tiles : public EngineTest {
+ protected:
+  /// A cloud of RapidCheck's choosing, loaded and sorted.
+  struct Sorted {
+    double size;
+    double corner;
+    Cloud cloud;
+    std::unique_ptr<PointSet> points;
+
+    Point place() const {
+      const auto along = [](double reach) {
+        return 0.5 + reach * *rc::gen::resize(100, rc::gen::inRange(-8, 9)) / 8;
+      };
+      const double reach = *rc::gen::element(0.0, 0.5, 0.5, 0.617, 30.0, 1e7);
+      Point place = corner + size * Point(along(reach), along(reach), along(reach));
+      if (cloud.positions().dimensions == 2) place.z = 0;
+      return place;
+    }
+  };
+
+  Sorted any_sorted(Layout layout) {
+    const double size = *rc::gen::element(1.0, 1.0, 1e-18, 1e15);
+    const double corner = size * *rc::gen::element(0.0, -0.5, 5e4);
+    const Row count = *rc::gen::weightedOneOf<Row>(
+        {{1, rc::gen::inRange<Row>(1, 600)}, {3, rc::gen::inRange<Row>(1, 40'000)}});
+    Sorted sorted{size, corner,
+                  shaped_cloud(*rc::gen::elementOf(all_shapes), count, layout,
+                               *rc::gen::arbitrary<unsigned>(), size, corner)};
+    sorted.points = engine->load(sorted.cloud.positions());
+    // In the background only some chunks are sorted yet. Wrong bounds make poor tiles, which must still be
+    // right.
+    const Bounds bulk =
+        *rc::gen::element(Bounds{Point(corner), Point(corner + size), 2},
+                          Bounds{Point(corner), Point(corner + size), 2}, Bounds{Point(7), Point(7), 1});
+    sorted.points->sort(bulk, *rc::gen::element(Pace::at_once, Pace::at_once, Pace::in_background));
+    return sorted;
+  }
+};
+
+TEST_P(Tiles, GiveTheWholeScansRowForAnyDistance) {
+  expect_property([&] {
+    const Layout layout = *rc::gen::elementOf(all_layouts);
+    const Sorted sorted = any_sorted(layout);
+    for (int query = 0; query < 6; ++query) {
+      const Probe probe{sorted.place(), *rc::gen::element(Point(1), Point(1), Point(-1, 0.01, 0.3))};
+      const bool narrow = layout.type == NumberType::float32 && query % 2 == 0;
+      const Ranking ranking = narrow ? Ranking(Distance<float>(probe)) : Distance<double>(probe);
+      RC_ASSERT(sorted.points->scan(ranking) == plain_answer(sorted.cloud.positions(), ranking));
+    }
+  });
+}
+
+TEST_P(Tiles, GiveTheWholeScansRowForAnyCamera) {
+  expect_property([&] {
+    const Sorted sorted = any_sorted({*rc::gen::element(NumberType::float32, NumberType::float64), 3});
+    const Bounds bulk{Point(sorted.corner), Point(sorted.corner + sorted.size), 2};
+    Camera camera;
+    camera.set_stage({{0, 0}, {400, 300}});
+    camera.perspective = *rc::gen::arbitrary<bool>();
+    camera.look_from(*rc::gen::element(Side::oblique, Side::top, Side::front));
+    camera.fit(bulk, std::vector{bulk.min, bulk.max});
+    for (int query = 0; query < 6; ++query) {
+      const glm::vec2 cursor_px(*rc::gen::resize(100, rc::gen::inRange(-50, 450)),
+                                *rc::gen::resize(100, rc::gen::inRange(0, 300)));
+      const Sight sight{camera.projection({400, 300}), cursor_px + 0.5F,
+                        *rc::gen::element(0.5F, 1.0F, 3.3F, 12.0F)};
+      RC_ASSERT(sorted.points->scan(sight) == plain_answer(sorted.cloud.positions(), sight));
+      // Soon the camera is inside the cloud, with tiles across its near plane.
+      camera.zoom(*rc::gen::element(1.0, 2.5, 9.0), {200, 150}, std::nullopt);
+    }
+  });
+}
+
+TEST_P(Tiles, GiveEveryNeighbourAndNoOther) {
+  const auto property = [&] {
+    const Sorted sorted = any_sorted(*rc::gen::elementOf(all_layouts));
+    const Positions positions = sorted.cloud.positions();
+    const Point place = sorted.place();
+    const std::vector<Candidate> order = plain_order(positions, Distance<double>({place}));
+    const std::size_t k = std::min<std::size_t>(*rc::gen::element(1, 2, 17, 3000), order.size());
+    RC_PRE(k > 0U);
+
+    std::set<Row> expected;
+    std::transform(order.begin(), order.begin() + static_cast<std::ptrdiff_t>(k),
+                   std::inserter(expected, expected.end()), [](Candidate one) { return one.row; });
+    const std::vector<Neighbour> nearest = nearest_neighbours(*sorted.points, place, k);
+    RC_ASSERT(nearest.size() == k);
+    RC_ASSERT(std::ranges::is_sorted(nearest, {}, &Neighbour::distance));
+    RC_ASSERT(
+        std::ranges::all_of(nearest, [&](const Neighbour& one) { return expected.erase(one.row) == 1; }));
+
+    const double radius = nearest.back().distance;
+    const auto is_within = [&](Candidate one) {
+      return distance_between(point_at(positions, one.row), place) <= radius;
+    };
+    RC_ASSERT(std::ssize(neighbours_within(*sorted.points, place, radius)) ==
+              std::ranges::count_if(order, is_within));
+  };
+  expect_property(property, 80);
+}
+
+TEST_P(Tiles, NeighboursAreRightWhereSquaresLeaveFloat64) {
+  const Cloud cloud({{3e200, 0, 0}, {2e-200, 0, 0}, {1e200, 0, 0}, {1e-200, 0, 0}, {0, 0, 0}, {1, 0, 0}},
+                    {NumberType::float64, 2});
+  const auto points = engine->load(cloud.positions());
+  const std::vector<Row> order{4, 3, 1, 5, 2, 0};
+  for (std::size_t k = 1; k <= order.size(); ++k) {
+    const std::vector<Neighbour> nearest = nearest_neighbours(*points, Point(0.0), k);
+    EXPECT_TRUE(std::ranges::equal(nearest, std::span(order).first(k), {}, &Neighbour::row)) << k;
+  }
+}
+
+TEST_P(Tiles, EveryRowKeepsItsNumberAndItsPosition) {
+  for (const Layout layout : all_layouts) {
+    const Cloud cloud = shaped_cloud(Shape::clusters, 20'001, layout, 1);
+    const auto points = engine->load(cloud.positions());
+    std::vector<Row> rows(20'001);
+    std::iota(rows.begin(), rows.end(), 0);
+    for (const Pace pace : {Pace::in_background, Pace::at_once}) {
+      points->sort(unit_cube, pace);
+      const std::vector<Point> found = points->gather(rows);
+      for (const Row row : rows) {
+        ASSERT_EQ(found[row], point_at(cloud.positions(), row));
+      }
+    }
+  }
+}
+
+TEST_P(Tiles, SortingInTheBackgroundEndsAndSearchesAreRightThroughout) {
+  // With small chunks this is many launches, each with a 64-bit base, as for billions of rows.
+  Cloud cloud = shaped_cloud(Shape::uniform, 600'001, flat, 2);
+  cloud.set(600'000, {5, 5, 0});
+  const auto points = engine->load(cloud.positions());
+  const Distance<float> middle({{0.5, 0.5, 0}});
+  const Candidate expected = plain_answer(cloud.positions(), middle);
+  for (double share = 0; share < 1;) {
+    const double before = std::exchange(share, points->sort(unit_cube, Pace::in_background));
+    ASSERT_GE(share, before);
+    ASSERT_TRUE(points->scan(middle) == expected);
+    ASSERT_EQ(Search({{6, 6, 0}}).run(*points), 600'000U);
+  }
+}
+
+TEST_P(Tiles, MovingAgainForgetsThem) {
+  const SceneChoice choice{.name = "uniform", .count = 30'000};
+  const auto points = engine->allocate(choice.count, 2);
+  const Distance<float> ranking({{0.3, 0.3, 0}});
+  const Candidate later = points->move(choice.at(9), ranking, std::nullopt);
+  points->move(choice.at(0), std::nullopt, std::nullopt);
+  points->sort(unit_cube, Pace::at_once);
+  ASSERT_FALSE(points->scan(ranking) == later);
+  points->move(choice.at(9), std::nullopt, std::nullopt);
+  EXPECT_TRUE(points->scan(ranking) == later);
+}
+
+INSTANTIATE_TEST_SUITE_P(Engines, Tiles, testing::ValuesIn(chunked_engines()), EngineTest::case_name);
+
+using Billions = EngineTest;
+
+TEST_P(Billions, TheLastOfFiveBillionPointsIsFoundAndAllAreCounted) {
+  constexpr Row count = 5'000'000'000;
+  if (engine->backend() != Backend::cuda || engine->free_bytes() < 14 * count)
+    GTEST_SKIP() << "this needs a GPU with 70 GB free";
+  const auto points = engine->allocate(count, 2);
+  const Scene scene = SceneChoice{.name = "uniform", .count = count}.at(0);
+  points->move(scene, std::nullopt, std::nullopt);
+  const Point last = position_of(*points, count - 1);
+  ASSERT_EQ(last, to_point(std::get<Uniform<2>>(scene).position(count - 1)));
+
+  // All of them in one pixel, which is more than 32 bits can count.
+  std::vector<Splat> pixel(1);
+  const Drawing drawing{{{{-1, -1, 0}, Point(0.1)}, {1, 1}}, {pixel.data()}, {}, Form::splats};
+  EXPECT_EQ(points->move(scene, Distance<float>({last}), drawing).row, count - 1);
+  EXPECT_EQ(amount_in(pixel[0]), count);
+  EXPECT_EQ(Search({last}).run(*points), count - 1);
+
+  const std::uint64_t free_before = engine->free_bytes();
+  points->sort(unit_cube, Pace::at_once);
+  ASSERT_GT(free_before - engine->free_bytes(), 4 * count) << "no tiles were made";
+  EXPECT_EQ(Search({last}).run(*points), count - 1);
+  EXPECT_EQ(nearest_neighbours(*points, last, 3).front().row, count - 1);
+  EXPECT_EQ(position_of(*points, count - 1), last);
+  EXPECT_EQ(amount_in(splats_of(*points, drawing)[0]), count);
+}
+
+INSTANTIATE_TEST_SUITE_P(Engines, Billions, testing::ValuesIn(default_engines()), EngineTest::case_name);
+
+}  // namespace
+}  // namespace nearglow
