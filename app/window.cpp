@@ -107,6 +107,14 @@ void Window::listen() {
   };
   glfwSetWindowUserPointer(handle(), this);
 
+  glfwGetWindowSize(handle(), &size_.x, &size_.y);
+  glfwGetFramebufferSize(handle(), &size_px_.x, &size_px_.y);
+  glfwSetWindowSizeCallback(handle(), [](GLFWwindow* window, int x, int y) { self(window)->size_ = {x, y}; });
+  glfwSetFramebufferSizeCallback(handle(), [](GLFWwindow* window, int x, int y) {
+    self(window)->size_px_ = {x, y};
+  });
+  glfwSetWindowIconifyCallback(
+      handle(), [](GLFWwindow* window, int is) { self(window)->iconified_ = is == GLFW_TRUE; });
   glfwSetCursorPosCallback(handle(), [](GLFWwindow* window, double x, double y) {
     self(window)->last_moved_px_ = self(window)->to_px({x, y});
     self(window)->inputs_.emplace_back(CursorMoved{*self(window)->last_moved_px_});
@@ -170,15 +178,7 @@ std::optional<glm::dvec2> Window::cursor_px() const {
 }
 
 glm::dvec2 Window::to_px(glm::dvec2 position) const {
-  glm::ivec2 size;
-  glfwGetWindowSize(handle(), &size.x, &size.y);
-  return pixel_under(position, size, size_px());
-}
-
-glm::ivec2 Window::size_px() const {
-  glm::ivec2 size;
-  glfwGetFramebufferSize(handle(), &size.x, &size.y);
-  return size;
+  return pixel_under(position, size_, size_px_);
 }
 
 float Window::display_scale() const {
@@ -199,8 +199,7 @@ double Window::refresh_seconds() const {
 }
 
 bool Window::is_minimised() const {
-  const glm::ivec2 size = size_px();
-  return size.x <= 0 || size.y <= 0 || glfwGetWindowAttrib(handle(), GLFW_ICONIFIED) == GLFW_TRUE;
+  return size_px_.x <= 0 || size_px_.y <= 0 || iconified_;
 }
 
 bool Window::should_close() const {

@@ -38,7 +38,7 @@ class Window {
   /// event.
   std::optional<glm::dvec2> cursor_px() const;
 
-  glm::ivec2 size_px() const;
+  glm::ivec2 size_px() const { return size_px_; }
   float display_scale() const;
   double refresh_seconds() const;
   bool is_minimised() const;
@@ -66,6 +66,10 @@ class Window {
 
   Library library_;
   std::unique_ptr<GLFWwindow, Destroy> window_;
+  // Kept up to date by events, since asking for them takes a trip to the display server.
+  glm::ivec2 size_{0};
+  glm::ivec2 size_px_{0};
+  bool iconified_ = false;
   std::vector<Input> inputs_;
   std::optional<glm::dvec2> last_moved_px_;
   Pressed last_press_{};

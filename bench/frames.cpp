@@ -104,6 +104,8 @@ void measure(const Case& one, Window& window, Engines& engines, Report& report) 
     application.frame(std::array<Input, 1>{CursorMoved{centre_px + 20.0 * round}}, centre_px + 300.0 * round);
     const double finished = watch.seconds();
     window.present();
+    // The answer comes once the display has taken the picture, which is no part of the next frame.
+    window.cursor_px();
     if (frame < warm_up) continue;
     seconds[0].push_back(finished);
     seconds[1].push_back(viewer.times().engine_seconds);

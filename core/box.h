@@ -46,9 +46,7 @@ struct Interval {
   Real low;
   Real high;
 
-  NEARGLOW_PORTABLE static Interval between(Real a, Real b) {
-    return a < b ? Interval{a, b} : Interval{b, a};
-  }
+  NEARGLOW_PORTABLE static Interval between(Real a, Real b) { return {a < b ? a : b, a > b ? a : b}; }
 
   NEARGLOW_PORTABLE Interval operator+(Interval other) const { return {low + other.low, high + other.high}; }
   NEARGLOW_PORTABLE Interval operator+(Real term) const { return {low + term, high + term}; }
@@ -60,7 +58,10 @@ struct Interval {
   }
 
   /// How near to 0 it comes.
-  NEARGLOW_PORTABLE Real gap() const { return low > 0 ? low : high < 0 ? -high : 0; }
+  NEARGLOW_PORTABLE Real gap() const {
+    const Real side = low > -high ? low : -high;
+    return side > 0 ? side : 0;
+  }
 };
 
 }  // namespace nearglow

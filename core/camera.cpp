@@ -100,8 +100,8 @@ glm::dvec2 Camera::to_px(const Point& point) const {
 
 Projection Camera::projection(glm::ivec2 screen_px) const {
   const glm::dmat3 toward = axes();
-  Lens lens{
-      toward[0] * focal_px(), toward[1] * focal_px(), toward[2], stage_.centre_px(), near_plane, perspective};
+  Lens lens{toward[0] * focal_px(),   toward[1] * focal_px(), toward[2], stage_.centre_px(), near_plane,
+            perspective ? 1.0F : 0.0F};
   // Steps are in units of the distance to the pivot, which keeps them in float32's range for any data.
   Probe origin{.origin = pivot_, .scale = stretch / distance_};
   if (perspective) {

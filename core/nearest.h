@@ -27,13 +27,14 @@ struct Candidate {
 
 /// Numbers from +0 up sort as their bits do. Infinity and NaN give no_key.
 NEARGLOW_PORTABLE Key key_of(float squared) {
-  return squared <= std::numeric_limits<float>::max() ? std::bit_cast<Key>(squared) : no_key;
+  const auto bits = std::bit_cast<Key>(squared);
+  return bits < 0x7F800000 ? bits : no_key;
 }
 
 /// The high half keeps 20 bits of the square, which tells distances apart to one part in two million.
 NEARGLOW_PORTABLE Key key_of(double squared) {
   const auto high_half = static_cast<Key>(std::bit_cast<std::uint64_t>(squared) >> 32);
-  return squared <= std::numeric_limits<double>::max() ? high_half : no_key;
+  return high_half < 0x7FF00000 ? high_half : no_key;
 }
 
 /// Ranks points by their Euclidean distance from a probe, computed in `RealT`.

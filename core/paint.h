@@ -33,7 +33,8 @@ struct Tint {
     if constexpr (Dimensions == 2) {
       return plain;
     } else {
-      const Number height = up_axis == 0 ? point.x : up_axis == 1 ? point.y : point.z;
+      const Number level = up_axis == 0 ? +point.x : +point.y;
+      const Number height = up_axis == 2 ? +point.z : level;
       const Number share = (height - static_cast<Number>(lowest)) * static_cast<Number>(per_unit);
       return paint_from_map(share > 0 ? static_cast<float>(share < 1 ? share : 1) : 0);
     }

@@ -29,7 +29,7 @@ struct Lens {
   glm::vec3 forward{0, 0, 1};
   glm::vec2 centre_px{0};
   float near = 0;
-  bool perspective = false;
+  float perspective = 0;  ///< 1 or 0. A bool would keep loops around it from using vector instructions.
 };
 
 /// Takes a point to the framebuffer.
@@ -53,18 +53,26 @@ class Projection {
   /// Not in view for a row with no position.
   template <class Number, int Dimensions>
   NEARGLOW_PORTABLE Spot operator()(Vec<Number, Dimensions> point) const {
-    const Vec<float, Dimensions> step = step_to(point);
-    if constexpr (Dimensions == 2) {
-      return {step.x, step.y, 0};
+    return spot_at(step_to(point));
+  }
+
+  /// Nearly every view is usual: it can project points in their own number type. A loop that has checked this
+  /// once may call usual(), which gives the same spots with no test for each point.
+  template <class Number>
+  NEARGLOW_PORTABLE bool is_usual() const {
+    return std::is_same_v<Number, double> || !needs_float64_;
+  }
+
+  template <class Number, int Dimensions>
+  NEARGLOW_PORTABLE Spot usual(Vec<Number, Dimensions> point) const {
+    if constexpr (std::is_same_v<Number, float>) {
+      return spot_at(narrow_(point));
     } else {
-      const float ahead = along(lens_.forward, step);
-      const float shrink = shrink_at(ahead);
-      return {lens_.centre_px.x + along(lens_.right, step) * shrink,
-              lens_.centre_px.y + along(lens_.down, step) * shrink, ahead - lens_.near};
+      return (*this)(point);
     }
   }
 
-  /// The same arithmetic on intervals.
+  /// A point's arithmetic, on intervals.
   template <class Number, int Dimensions>
   NEARGLOW_PORTABLE SpotBox operator()(const Box<Number, Dimensions>& box) const {
     using Range = Interval<float>;
@@ -130,11 +138,25 @@ class Projection {
     return step;
   }
 
+  template <int Dimensions>
+  NEARGLOW_PORTABLE Spot spot_at(Vec<float, Dimensions> step) const {
+    if constexpr (Dimensions == 2) {
+      return {step.x, step.y, 0};
+    } else {
+      const float ahead = along(lens_.forward, step);
+      const float shrink = shrink_at(ahead);
+      return {lens_.centre_px.x + along(lens_.right, step) * shrink,
+              lens_.centre_px.y + along(lens_.down, step) * shrink, ahead - lens_.near};
+    }
+  }
+
   NEARGLOW_PORTABLE static float along(glm::vec3 direction, glm::vec3 step) {
     return direction.x * step.x + direction.y * step.y + direction.z * step.z;
   }
 
-  NEARGLOW_PORTABLE float shrink_at(float ahead) const { return lens_.perspective ? 1 / ahead : 1; }
+  NEARGLOW_PORTABLE float shrink_at(float ahead) const {
+    return 1 / (ahead * lens_.perspective + (1 - lens_.perspective));
+  }
 
   Offset<float> narrow_;
   Offset<double> wide_;

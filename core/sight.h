@@ -26,7 +26,10 @@ struct Sight {
 
   template <class Number>
   NEARGLOW_PORTABLE Key operator()(Vec<Number, 3> point) const {
-    const Spot spot = projection(point);
+    return (*this)(projection(point));
+  }
+
+  NEARGLOW_PORTABLE Key operator()(const Spot& spot) const {
     const Key key = key_at(spot);
     return projection.in_view(spot) ? key : no_key;
   }

@@ -50,7 +50,7 @@ NEARGLOW_PORTABLE constexpr std::uint32_t channel_of(Paint paint, int channel) {
 /// number of points that memory can hold overflows it.
 template <Ink Kind>
 struct Tally {
-  std::array<std::uint64_t, 1 + channels_of<Kind>> words{};
+  std::array<std::uint64_t, 1 + channels_of<Kind>> words;
 
   NEARGLOW_PORTABLE void add(const Tally& other) {
     for (int word = 0; word <= channels_of<Kind>; ++word) {
@@ -60,13 +60,14 @@ struct Tally {
   }
 
   NEARGLOW_PORTABLE Splat splat() const {
-    if (Kind == Ink::depth || words[0] == 0) return words[0];
+    if (Kind == Ink::depth) return words[0];
+    const auto count = static_cast<float>(static_cast<std::int64_t>(words[0] > 0 ? words[0] : 1));
     Paint mean = Kind == Ink::count ? Tint::plain : Kind == Ink::color ? own_color : 0;
     for (int channel = 0; channel < channels_of<Kind>; ++channel) {
-      const float level = static_cast<float>(words[1 + channel]) / static_cast<float>(words[0]);
-      mean |= static_cast<Paint>(std::rint(level)) << 8 * channel;
+      const float level = static_cast<float>(static_cast<std::int64_t>(words[1 + channel])) / count;
+      mean |= static_cast<Paint>(static_cast<std::int32_t>(std::rint(level))) << 8 * channel;
     }
-    return words[0] << paint_bits | mean;
+    return words[0] > 0 ? words[0] << paint_bits | mean : 0;
   }
 };
 

@@ -21,21 +21,32 @@ HWY_INLINE void add_points(const Value* points, const Paint* colors, unsigned co
   const auto height = static_cast<float>(projection.screen_px().y);
   std::array<std::int32_t, tile_rows> pixels;
   std::array<float, tile_rows> depths;
-  for (std::size_t i = 0; i < count; ++i) {
-    const Spot spot = projection(points[i]);
+  const auto locate = [&](std::size_t i, Spot spot) __attribute__((always_inline)) {
     const bool in_view = projection.in_view(spot);
     pixels[i] =
         static_cast<int>(in_view ? spot.y_px : height) * width + static_cast<int>(in_view ? spot.x_px : 0);
     if constexpr (Kind == Ink::depth) depths[i] = spot.depth;
+  };
+  const bool is_usual = projection.is_usual<typename Value::value_type>();
+  for (std::size_t i = 0; i < (is_usual ? count : 0); ++i) {
+    locate(i, projection.usual(points[i]));
   }
+  for (std::size_t i = 0; i < (is_usual ? 0 : count); ++i) {
+    locate(i, projection(points[i]));
+  }
+  std::array<Paint, tile_rows> tinted;
+  for (std::size_t i = 0; i < (Kind == Ink::depth && colors == nullptr ? count : 0); ++i) {
+    tinted[i] = tint(points[i]);
+  }
+  const Paint* paints = colors != nullptr ? colors : tinted.data();
   for (std::size_t i = 0; i < count; ++i) {
     auto& words = tallies[pixels[i]].words;
     if constexpr (Kind == Ink::depth) {
-      words[0] = std::max(words[0], depth_splat(depths[i], colors != nullptr ? colors[i] : tint(points[i])));
+      words[0] = std::max(words[0], depth_splat(depths[i], paints[i]));
     } else {
       ++words[0];
       for (int channel = 0; channel < channels_of<Kind>; ++channel) {
-        words[1 + channel] += channel_of(colors[i], channel);
+        words[1 + channel] += channel_of(paints[i], channel);
       }
     }
   }
@@ -69,6 +80,30 @@ void add_tiles(const TypedPositions<Number, Dimensions>& positions, const Run& r
   }
 }
 
+template <Ink Kind>
+void resolve_pixels(std::span<const Buffer<std::byte>> images, std::size_t first, std::size_t count,
+                    Splat* HWY_RESTRICT splats) {
+  std::array<Tally<Kind>, resolve_run_pixels> sums;
+  const auto tallies_of = [&](const Buffer<std::byte>& image) {
+    return reinterpret_cast<const Tally<Kind>*>(image.data()) + first;
+  };
+  std::copy_n(tallies_of(images.front()), count, sums.begin());
+  for (const Buffer<std::byte>& image : images.subspan(1)) {
+    const Tally<Kind>* tallies = tallies_of(image);
+    for (std::size_t i = 0; i < count; ++i) {
+      sums[i].add(tallies[i]);
+    }
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    splats[first + i] = sums[i].splat();
+  }
+}
+
+void resolve(std::span<const Buffer<std::byte>> images, Ink ink, std::size_t first, std::size_t count,
+             Splat* splats) {
+  with_ink(ink, [&](auto kind) { resolve_pixels<kind()>(images, first, count, splats); });
+}
+
 void splat(const Run& run, const Drawing& drawing, Ink ink, void* tallies) {
   with_type(run.positions, [&]<class Points>(const Points& points) {
     with_ink(ink, [&](auto kind) {
@@ -88,7 +123,13 @@ HWY_AFTER_NAMESPACE();
 
 namespace nearglow {
 
+HWY_EXPORT(resolve);
 HWY_EXPORT(splat);
+
+void resolve_run(std::span<const Buffer<std::byte>> images, Ink ink, std::size_t first, std::size_t count,
+                 Splat* splats) {
+  HWY_DYNAMIC_DISPATCH(resolve)(images, ink, first, count, splats);
+}
 
 void splat_rows(const Run& run, const Drawing& drawing, Ink ink, void* tallies) {
   if (run.positions.is_interleaved()) return HWY_DYNAMIC_DISPATCH(splat)(run, drawing, ink, tallies);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/buffer.h"
 #include "core/engine.h"
 
 namespace nearglow {
@@ -13,5 +14,11 @@ struct Run {
 
 /// Adds the drawing's portion of a run to one of a Splatter's images, on the calling thread.
 void splat_rows(const Run& run, const Drawing& drawing, Ink ink, void* tallies);
+
+inline constexpr std::size_t resolve_run_pixels = 256;
+
+/// Merges `count` pixels of the images, at most resolve_run_pixels from `first` on, and writes their splats.
+void resolve_run(std::span<const Buffer<std::byte>> images, Ink ink, std::size_t first, std::size_t count,
+                 Splat* splats);
 
 }  // namespace nearglow

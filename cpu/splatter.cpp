@@ -1,12 +1,13 @@
 #include "cpu/splatter.h"
 
-#include <tbb/blocked_range.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <atomic>
 #include <cstring>
+
+#include "cpu/splat_rows.h"
 
 namespace nearglow {
 namespace {
@@ -16,25 +17,6 @@ std::size_t images_for(Row rows, std::size_t pixels, std::size_t image_bytes) {
   constexpr std::size_t most_bytes = 1 << 29;
   return std::clamp<std::size_t>(std::min(rows / pixels, most_bytes / image_bytes), 1,
                                  tbb::this_task_arena::max_concurrency());
-}
-
-template <Ink Kind>
-void resolve(std::span<const Buffer<std::byte>> images, std::size_t pixels, Splat* splats) {
-  constexpr std::size_t run = 512;
-  tbb::parallel_for(std::size_t{0}, divide_up(pixels, run), [&](std::size_t index) {
-    const std::size_t first = index * run;
-    const std::size_t count = std::min(run, pixels - first);
-    std::array<Tally<Kind>, run> sums{};
-    for (const Buffer<std::byte>& image : images) {
-      const auto* tallies = reinterpret_cast<const Tally<Kind>*>(image.data()) + first;
-      for (std::size_t i = 0; i < count; ++i) {
-        sums[i].add(tallies[i]);
-      }
-    }
-    for (std::size_t i = 0; i < count; ++i) {
-      splats[first + i] = sums[i].splat();
-    }
-  });
 }
 
 }  // namespace
@@ -60,8 +42,11 @@ Candidate Splatter::draw(const Drawing& drawing, Ink ink, Row rows, Row parts, c
       best[worker] = std::min(best[worker], add_part(part, image.data()));
     }
   });
-  with_ink(ink,
-           [&](auto kind) { resolve<kind()>(images_, pixels, static_cast<Splat*>(drawing.canvas.data)); });
+  tbb::parallel_for(std::size_t{0}, divide_up(pixels, resolve_run_pixels), [&](std::size_t run) {
+    const std::size_t first = run * resolve_run_pixels;
+    resolve_run(images_, ink, first, std::min(resolve_run_pixels, pixels - first),
+                static_cast<Splat*>(drawing.canvas.data));
+  });
   return *std::min_element(best.begin(), best.end());
 }
 

@@ -1,6 +1,7 @@
 #include "cpu/tile_chunk.h"
 
 #include <hwy/contrib/sort/vqsort.h>
+#include <tbb/blocked_range.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
@@ -12,13 +13,19 @@ namespace {
 
 constexpr std::string_view what = "sorting points into tiles";
 
-/// Each row's place on the curve above its number, in rising order.
+/// Each row's place on the curve above its number, in rising order. `room` has a word for each row.
 ///
 /// The rows are first dealt into buckets that a sample makes about equally full, so that each thread then
 /// sorts whole buckets in its own cache, whatever the points' distribution.
 template <class Points>
-Buffer<std::uint64_t> sorted_keys(const Points& points, const Curve& curve) {
-  const auto key_at = [&](Row row) { return std::uint64_t{curve(points[row])} << 32 | row; };
+Buffer<std::uint64_t> sorted_keys(const Points& points, const Curve& curve, std::span<std::uint32_t> room) {
+  tbb::parallel_for(tbb::blocked_range<Row>(0, points.count),
+                    [points, curve, places = room.data()](const tbb::blocked_range<Row>& rows) {
+                      for (Row row = rows.begin(), end = rows.end(); row < end; ++row) {
+                        places[row] = curve(points[row]);
+                      }
+                    });
+  const auto key_at = [&](Row row) { return std::uint64_t{room[row]} << 32 | row; };
   constexpr int top_bits = 16;
   constexpr Row most_buckets = 128;
   constexpr Row samples = 4096;
@@ -78,7 +85,7 @@ void TileChunk::build(const TypedPositions<Number, Dimensions>& source, const Pa
   const auto add_level = [&](Row count) {
     return std::span(reinterpret_cast<Item*>(levels_.emplace_back(count * sizeof(Item), what).data()), count);
   };
-  const Buffer<std::uint64_t> keys = sorted_keys(source, curve);
+  const Buffer<std::uint64_t> keys = sorted_keys(source, curve, offsets_.span());
   const auto count = static_cast<unsigned>(source.count);
   auto* sorted = reinterpret_cast<Vec<Number, Dimensions>*>(points_.coordinates<Number>().data());
 

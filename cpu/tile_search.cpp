@@ -1,30 +1,46 @@
 #include "cpu/tile_search.h"
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
+#include <numeric>
+
+#include "cpu/vector_scan.h"
 
 namespace nearglow {
 namespace {
 
-/// Walks down a chunk's boxes, the most promising first, and offers each point that is no worse than `limit`.
-/// `offer` may lower the limit.
+/// A search is all cache misses, and this makes those of one step overlap.
+template <class Item>
+void prefetch(std::span<const Item> items) {
+  for (std::size_t byte = 0; byte < items.size_bytes(); byte += 64) {
+    hwy::Prefetch(reinterpret_cast<const char*>(items.data()) + byte);
+  }
+}
+
+/// Walks down a chunk's boxes, the most promising first, and offers the points that are no worse than
+/// `limit`: all of them, or only the best of each tile. `offer` may lower the limit.
 template <class Number, int Dimensions, class KeyOf, class Offer>
 struct Descent {
   const TileChunk& chunk;
-  const KeyOf& key_of_point;
+  const Ranking& ranking;
+  const KeyOf& key_of_point;  ///< What `ranking` holds.
   const Candidate& limit;
   const Offer& offer;
+  bool only_best;
 
   void visit_tile(Row tile) const {
     const Positions positions = chunk.positions();
     const auto* points =
         reinterpret_cast<const Vec<Number, Dimensions>*>(positions.axes[0]) + tile * tile_rows;
     const Row rows = std::min<Row>(tile_rows, positions.count - tile * tile_rows);
+    prefetch(std::span(points, rows));
     std::array<Key, tile_rows> keys;
+    const Key least = write_keys(positions.slice(tile * tile_rows, rows), ranking, keys.data());
+    if (least == no_key || least > limit.key) return;
+    const Key worst = std::min(only_best ? least : limit.key, no_key - 1);
     for (Row i = 0; i < rows; ++i) {
-      keys[i] = key_of_point(points[i]);
-    }
-    for (Row i = 0; i < rows; ++i) {
-      if (keys[i] > limit.key || keys[i] == no_key) continue;
+      if (keys[i] > worst) continue;
       if (const Candidate candidate{keys[i], chunk.row_at(tile * tile_rows + i)}; candidate <= limit)
         offer(candidate);
     }
@@ -35,40 +51,46 @@ struct Descent {
     const auto all = chunk.boxes<Number, Dimensions>(level);
     const auto boxes =
         all.subspan(parent * tile_fanout, std::min<Row>(tile_fanout, all.size() - parent * tile_fanout));
-    std::array<Key, tile_fanout> bounds;
-    const auto end = std::transform(boxes.begin(), boxes.end(), bounds.begin(),
-                                    [&](const auto& box) { return key_of_point.bound(box); });
+    prefetch(boxes);
+    // Each bound above its box's number, so that finding the smallest takes no branch.
+    std::array<std::uint64_t, tile_fanout> bounds;
+    for (std::size_t i = 0; i < boxes.size(); ++i) {
+      bounds[i] = std::uint64_t{key_of_point.bound(boxes[i])} << 32 | i;
+    }
     while (true) {
-      const auto next = std::min_element(bounds.begin(), end);
+      const std::uint64_t next = std::accumulate(bounds.begin(), bounds.begin() + boxes.size(), UINT64_MAX,
+                                                 [](auto a, auto b) { return std::min(a, b); });
       // A box whose bound equals the limit may hold a tie with a lower row.
-      if (*next == no_key || *next > limit.key) return;
-      *next = no_key;
-      const Row child = parent * tile_fanout + (next - bounds.begin());
+      if (next >> 32 == no_key || next >> 32 > limit.key) return;
+      bounds[next % tile_fanout] = UINT64_MAX;
+      const Row child = parent * tile_fanout + next % tile_fanout;
       level == 0 ? visit_tile(child) : visit(level - 1, child);
     }
   }
 };
 
 template <class Offer>
-void descend(const TileChunk& chunk, const Ranking& ranking, const Candidate& limit, const Offer& offer) {
-  with_types(
-      chunk.positions(), ranking, [&]<class Points, class KeyOf>(const Points&, const KeyOf& key_of_point) {
-        Descent<typename Points::Number, Points::axis_count, KeyOf, Offer>{chunk, key_of_point, limit, offer}
-            .visit(chunk.levels() - 1, 0);
-        return limit;
-      });
+void descend(const TileChunk& chunk, const Ranking& ranking, const Candidate& limit, bool only_best,
+             const Offer& offer) {
+  with_types(chunk.positions(), ranking,
+             [&]<class Points, class KeyOf>(const Points&, const KeyOf& key_of_point) {
+               Descent<typename Points::Number, Points::axis_count, KeyOf, Offer>{
+                   chunk, ranking, key_of_point, limit, offer, only_best}
+                   .visit(chunk.levels() - 1, 0);
+               return limit;
+             });
 }
 
 }  // namespace
 
 Candidate search_tiles(const TileChunk& chunk, const Ranking& ranking, Candidate best) {
-  descend(chunk, ranking, best, [&](Candidate better) { best = better; });
+  descend(chunk, ranking, best, true, [&](Candidate better) { best = better; });
   return best;
 }
 
 void collect_from_tiles(const TileChunk& chunk, const Ranking& ranking, Candidate limit, std::size_t most,
                         std::vector<Candidate>& found) {
-  descend(chunk, ranking, limit, [&](Candidate candidate) {
+  descend(chunk, ranking, limit, false, [&](Candidate candidate) {
     if (found.size() < most) found.push_back(candidate);
     if (found.size() == most) limit = {0, 0};  // Which ends the walk.
   });

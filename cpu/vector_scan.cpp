@@ -5,6 +5,8 @@
 #define HWY_TARGET_INCLUDE "cpu/vector_scan.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+// Only after foreach_target.h.
+#include <hwy/cache_control.h>
 
 HWY_BEFORE_NAMESPACE();
 namespace nearglow::HWY_NAMESPACE {
@@ -49,6 +51,11 @@ HWY_INLINE Key smallest_key(const Vec<Real, Dimensions>* points, const Distance<
   auto even = hn::Set(tag, std::numeric_limits<Real>::infinity());
   auto odd = even;
   for (Row row = 0; row < block_rows; row += 2 * lanes) {
+    // The processor's own prefetching stops at each page's end.
+    for (std::size_t byte = 0; byte < 2 * lanes * sizeof(*points); byte += 64) {
+      hwy::Prefetch(reinterpret_cast<const char*>(reinterpret_cast<std::uintptr_t>(points + row) + 2048 +
+                                                  byte));  // NOLINT(performance-no-int-to-ptr)
+    }
     const auto first = squared_distances<Dimensions>(coordinates + row * Dimensions, offset);
     const auto second = squared_distances<Dimensions>(coordinates + (row + lanes) * Dimensions, offset);
     // Not Min, whose result for NaN differs between instruction sets.
@@ -58,15 +65,43 @@ HWY_INLINE Key smallest_key(const Vec<Real, Dimensions>* points, const Distance<
   return key_of(hn::GetLane(hn::MinOfLanes(tag, hn::Min(even, odd))));
 }
 
-/// Any other ranking is left to the compiler, which vectorises this loop.
+/// The compiler vectorises these two loops, but not one that does both jobs.
 template <class Value, class KeyOf>
-HWY_INLINE Key smallest_key(const Value* points, const KeyOf& key_of_point) {
+HWY_INLINE Key plain_keys(const Value* points, Row count, const KeyOf& key_of_point, Key* HWY_RESTRICT keys) {
+  for (Row row = 0; row < count; ++row) {
+    keys[row] = key_of_point(points[row]);
+  }
   Key least = no_key;
-  for (Row row = 0; row < block_rows; ++row) {
-    const Key key = key_of_point(points[row]);
-    least = key < least ? key : least;
+  for (Row row = 0; row < count; ++row) {
+    least = keys[row] < least ? keys[row] : least;
   }
   return least;
+}
+
+struct UsualSight {
+  const Sight& sight;
+
+  template <class Value>
+  HWY_INLINE Key operator()(Value point) const {
+    return sight(sight.projection.usual(point));
+  }
+};
+
+template <class Value, class KeyOf>
+HWY_INLINE Key keys_of(const Value* points, Row count, const KeyOf& key_of_point, Key* keys) {
+  if constexpr (std::is_same_v<KeyOf, Sight>) {
+    const Sight& sight = key_of_point;
+    if (sight.projection.is_usual<typename Value::value_type>())
+      return plain_keys(points, count, UsualSight{sight}, keys);
+  }
+  return plain_keys(points, count, key_of_point, keys);
+}
+
+/// For any other ranking.
+template <class Value, class KeyOf>
+HWY_INLINE Key smallest_key(const Value* points, const KeyOf& key_of_point) {
+  std::array<Key, block_rows> keys;
+  return keys_of(points, block_rows, key_of_point, keys.data());
 }
 
 /// Tracks no rows in the vectors: it finds the first block with the smallest key, then the row within it.
@@ -91,6 +126,14 @@ Candidate scan(const Positions& positions, const Ranking& ranking) {
   });
 }
 
+Key write(const Positions& positions, const Ranking& ranking, Key* keys) {
+  const auto write_typed = [keys]<class Points>(const Points& points, const auto key_of_point) {
+    return Candidate{keys_of(reinterpret_cast<const typename Points::Value*>(points.axes[0]), points.count,
+                             key_of_point, keys)};
+  };
+  return with_types(positions, ranking, write_typed).key;
+}
+
 std::string target_name() {
   return hwy::TargetName(HWY_TARGET);
 }
@@ -103,10 +146,15 @@ HWY_AFTER_NAMESPACE();
 namespace nearglow {
 
 HWY_EXPORT(scan);
+HWY_EXPORT(write);
 HWY_EXPORT(target_name);
 
 Candidate vector_scan(const Positions& positions, const Ranking& ranking) {
   return HWY_DYNAMIC_DISPATCH(scan)(positions, ranking);
+}
+
+Key write_keys(const Positions& positions, const Ranking& ranking, Key* keys) {
+  return HWY_DYNAMIC_DISPATCH(write)(positions, ranking, keys);
 }
 
 std::string instruction_set_name() {

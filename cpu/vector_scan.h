@@ -9,6 +9,9 @@ namespace nearglow {
 /// What plain_scan gives, on the calling thread. It uses vector instructions for interleaved positions.
 Candidate vector_scan(const Positions& positions, const Ranking& ranking);
 
+/// Writes the key of each of some interleaved positions, and returns the smallest.
+Key write_keys(const Positions& positions, const Ranking& ranking, Key* keys);
+
 /// The instruction set in use, such as "AVX2".
 std::string instruction_set_name();
 

@@ -1,4 +1,5 @@
 #include "cuda/draw.cuh"
+#include "cuda/packs.cuh"
 
 namespace nearglow {
 namespace {
@@ -12,35 +13,56 @@ __global__ void draw_sprites(Points points, const Paint* colors, Drawing drawing
   }
 }
 
-/// One warp adds the drawing's portion of one tile. It starts all of its loads before it uses any.
-template <Ink Kind, class Points>
-__device__ void splat_tile(const Points& points, const Paint* colors, Row first, const Drawing& drawing,
-                           BlockSplats<Kind>& splats) {
-  constexpr unsigned steps = tile_rows / argmin::warp_size;
-  const auto last = static_cast<unsigned>(min(Row{drawing.portion.last}, points.count - first));
-  const auto place = [&](unsigned step) { return drawing.portion.first + step * argmin::warp_size + lane(); };
-
-  typename Points::Value loaded[steps];
-  Paint paints[steps] = {};
+/// One warp adds a whole tile of interleaved points, with 16-byte loads that all start before any is used.
+template <Ink Kind, class Value>
+__device__ void splat_whole_tile(const Value* tile, const Paint* colors, const Drawing& drawing,
+                                 BlockSplats<Kind>& splats) {
+  constexpr unsigned rows = Pack<Value>::rows;
+  constexpr unsigned steps = tile_rows / rows / argmin::warp_size;
+  Pack<Value> packs[steps];
+  Paint paints[steps][rows] = {};
 #pragma unroll
   for (unsigned step = 0; step < steps; ++step) {
-    const Row slot = first + min(place(step), last - 1);
-    loaded[step] = points[slot];
-    if (Kind != Ink::count && colors != nullptr) paints[step] = __ldcs(colors + slot);
+    const unsigned pack = step * argmin::warp_size + lane();
+    packs[step] = Pack<Value>::load(reinterpret_cast<const Pack<Value>*>(tile) + pack);
+    for (unsigned i = 0; i < rows && Kind != Ink::count && colors != nullptr; ++i) {
+      paints[step][i] = __ldg(colors + pack * rows + i);
+    }
   }
 #pragma unroll
   for (unsigned step = 0; step < steps; ++step) {
-    const Spot spot = drawing.projection(loaded[step]);
-    if (place(step) < last && drawing.projection.in_view(spot)) {
-      splats.add(spot, colors != nullptr ? paints[step] : drawing.tint(loaded[step]));
+#pragma unroll
+    for (unsigned i = 0; i < rows; ++i) {
+      const Value point = packs[step].points[i];
+      const Spot spot = drawing.projection.usual(point);
+      if (drawing.projection.in_view(spot))
+        splats.add(spot, [&] { return colors != nullptr ? paints[step][i] : drawing.tint(point); });
     }
+  }
+}
+
+/// One warp adds the drawing's portion of the tile that starts at `first`. `is_plain` promises aligned
+/// interleaved points, a usual projection and a whole portion.
+template <Ink Kind, class Points>
+__device__ void splat_tile(const Points& points, const Paint* colors, Row first, bool is_plain,
+                           const Drawing& drawing, BlockSplats<Kind>& splats) {
+  if (is_plain && first + tile_rows <= points.count) {
+    const auto* tile = reinterpret_cast<const typename Points::Value*>(points.axes[0]) + first;
+    return splat_whole_tile(tile, colors != nullptr ? colors + first : nullptr, drawing, splats);
+  }
+  const Row last = min(first + drawing.portion.last, points.count);
+  for (Row slot = first + drawing.portion.first + lane(); slot < last; slot += argmin::warp_size) {
+    const auto point = points[slot];
+    const Spot spot = drawing.projection(point);
+    if (drawing.projection.in_view(spot))
+      splats.add(spot, [&] { return colors != nullptr ? colors[slot] : drawing.tint(point); });
   }
 }
 
 /// Each block takes a batch of tiles: its threads judge one box each, and then its warps draw one tile each.
 template <Ink Kind, class Points>
 __global__ void splat_batches(Points points, const Paint* colors, TileIndex index, Row first_tile,
-                              Row last_tile, Drawing drawing, TallyImage image) {
+                              Row last_tile, bool is_plain, Drawing drawing, TallyImage image) {
   __shared__ TileFate fates[batch_tiles];
   BlockSplats<Kind> splats(image);
   for (Row batch = first_tile + Row{blockIdx.x} * batch_tiles; batch < last_tile;
@@ -56,7 +78,7 @@ __global__ void splat_batches(Points points, const Paint* colors, TileIndex inde
     for (unsigned i = threadIdx.x / argmin::warp_size; i < batch_tiles; i += blockDim.x / argmin::warp_size) {
       const TileFate fate = fates[i];
       if (fate.kind == TileFate::each_point)
-        splat_tile(points, colors, (batch + i) * tile_rows, drawing, splats);
+        splat_tile(points, colors, (batch + i) * tile_rows, is_plain, drawing, splats);
       if constexpr (Kind == Ink::count) {
         if (fate.kind == TileFate::one_pixel && lane() == 0) {
           splats.add(fate.x_px, fate.y_px, {drawing.portion.last - drawing.portion.first});
@@ -71,13 +93,16 @@ template <Ink Kind, class Points>
 void draw_splats(Launcher& launcher, const Points& points, const Paint* colors, const TileIndex& index,
                  DeviceTallies& tallies, const Drawing& drawing) {
   const TallyImage image = tallies.begin(drawing, Kind);
+  const bool is_plain =
+      points.is_interleaved() && reinterpret_cast<std::uintptr_t>(points.axes[0]) % 16 == 0 &&
+      drawing.projection.is_usual<typename Points::Number>() && drawing.portion == Portion{};
   const Row tiles = divide_up(points.count, tile_rows);
   const Row launch_tiles =
       divide_up(std::min(most_rows_per_launch(Kind), launcher.tuning().chunk_rows), tile_rows);
   for (Row first = 0; first < tiles; first += launch_tiles) {
     const Row last = std::min(first + launch_tiles, tiles);
-    launcher.launch_blocks(splat_batches<Kind, Streamed<Points>>, divide_up(last - first, batch_tiles),
-                           Streamed(points), colors, index, first, last, drawing, image);
+    launcher.launch_blocks(splat_batches<Kind, Points>, divide_up(last - first, batch_tiles), points, colors,
+                           index, first, last, is_plain, drawing, image);
     tallies.carry();
   }
   tallies.resolve(static_cast<Splat*>(drawing.canvas.data));

@@ -43,12 +43,17 @@ Launcher::Launcher(const Device& device, const CudaTuning& tuning) : device_(dev
   device_.finish();
 }
 
-unsigned Launcher::most_blocks(const void* kernel) {
+void Launcher::start(const void* kernel, Row blocks, unsigned block_threads, void** arguments) {
+  const auto grid = static_cast<unsigned>(std::clamp<Row>(blocks, 1, most_blocks(kernel, block_threads)));
+  NEARGLOW_CHECK(cudaLaunchKernel(kernel, grid, block_threads, arguments, 0, device_.stream()));
+}
+
+unsigned Launcher::most_blocks(const void* kernel, unsigned block_threads) {
   if (tuning_.most_blocks != 0) return tuning_.most_blocks;
   unsigned& blocks = most_blocks_[kernel];
   if (blocks == 0) {
     int each = 0;
-    NEARGLOW_CHECK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, tuning_.block_threads, 0));
+    NEARGLOW_CHECK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, block_threads, 0));
     // Several waves of short blocks end more evenly than one wave of long ones.
     constexpr int waves = 8;
     blocks = std::max(1, waves * each * device_.multiprocessors());

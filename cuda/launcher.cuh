@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <unordered_map>
 
 #include "core/nearest.h"
@@ -52,26 +53,28 @@ class Launcher {
   /// than the GPU runs at once.
   template <class... Parameters>
   void launch(void (*kernel)(Parameters...), Row threads, std::type_identity_t<Parameters>... arguments) {
-    launch_blocks(kernel, (threads + tuning_.block_threads - 1) / tuning_.block_threads, arguments...);
+    std::array<void*, sizeof...(Parameters)> addresses{&arguments...};
+    start(reinterpret_cast<const void*>(kernel), divide_up(threads, tuning_.block_threads),
+          tuning_.block_threads, addresses.data());
   }
 
-  /// The same for a kernel whose blocks stride over their work.
+  /// The same for a kernel whose blocks stride over their work. Such blocks meet at barriers, and smaller
+  /// ones lose less time there.
   template <class... Parameters>
-  void launch_blocks(void (*kernel)(Parameters...), Row wanted,
+  void launch_blocks(void (*kernel)(Parameters...), Row blocks,
                      std::type_identity_t<Parameters>... arguments) {
-    const auto* function = reinterpret_cast<const void*>(kernel);
-    const auto blocks = static_cast<unsigned>(std::clamp<Row>(wanted, 1, most_blocks(function)));
-    void* addresses[] = {&arguments...};
-    NEARGLOW_CHECK(cudaLaunchKernel(function, blocks, tuning_.block_threads, addresses, 0, device_.stream()));
+    std::array<void*, sizeof...(Parameters)> addresses{&arguments...};
+    start(reinterpret_cast<const void*>(kernel), blocks, std::min(tuning_.block_threads, 256U),
+          addresses.data());
   }
 
-  /// The argmin of `count` rows, in chunks whose rows fit 32 bits. `start(first, rows, reduction)` launches
-  /// the kernel for one chunk.
+  /// The argmin of `count` rows, in chunks whose rows fit 32 bits. `launch_chunk(first, rows, reduction)`
+  /// launches the kernel for one chunk.
   template <class Start>
-  Candidate reduce(Row count, Row chunk_rows, const Start& start) {
+  Candidate reduce(Row count, Row chunk_rows, const Start& launch_chunk) {
     Candidate best;
     for (Row first = 0; first < count; first += chunk_rows) {
-      start(first, std::min(chunk_rows, count - first), Reduction{slot_.get(), mailbox_.expect()});
+      launch_chunk(first, std::min(chunk_rows, count - first), Reduction{slot_.get(), mailbox_.expect()});
       const argmin::Entry entry = mailbox_.receive(device_.stream());
       if (argmin::key_in(entry) < best.key) best = {argmin::key_in(entry), first + argmin::row_in(entry)};
     }
@@ -82,7 +85,8 @@ class Launcher {
   void* scratch(std::size_t bytes) { return scratch_.at_least(bytes, "a search's results"); }
 
  private:
-  unsigned most_blocks(const void* kernel);
+  void start(const void* kernel, Row blocks, unsigned block_threads, void** arguments);
+  unsigned most_blocks(const void* kernel, unsigned block_threads);
 
   const Device& device_;
   CudaTuning tuning_;

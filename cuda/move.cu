@@ -59,6 +59,7 @@ __global__ void move_to_sprites(Mover<Kind> mover, Reduction reduction) {
 /// A frame's whole job: each point is placed, ranked and drawn while it is in registers.
 template <class Kind>
 __global__ void move_to_splats(Mover<Kind> mover, TallyImage image, Reduction reduction) {
+  const Projection& projection = mover.drawing.projection;
   BlockSplats<ink_of<Kind>> splats(image);
   argmin::ThreadMin best;
   for (unsigned batch = blockIdx.x * batch_rows; batch < mover.rows; batch += gridDim.x * batch_rows) {
@@ -66,8 +67,8 @@ __global__ void move_to_splats(Mover<Kind> mover, TallyImage image, Reduction re
     const unsigned last = min(batch + batch_rows, mover.rows);
     for (unsigned i = batch + threadIdx.x; i < last; i += blockDim.x) {
       const auto point = mover.move(i, best);
-      const Spot spot = mover.drawing.projection(point);
-      if (mover.drawing.projection.in_view(spot)) splats.add(spot, mover.paint(i, point));
+      const Spot spot = projection(point);
+      if (projection.in_view(spot)) splats.add(spot, [&] { return mover.paint(i, point); });
     }
     splats.flush();
   }

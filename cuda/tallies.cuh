@@ -58,7 +58,10 @@ class BlockSplats {
     }
   }
 
-  __device__ void add(const Spot& spot, Paint paint) {
+  /// `paint_of()` gives the point's colour, and is called only if that is needed.
+  template <class PaintOf>
+  __device__ void add(const Spot& spot, const PaintOf& paint_of) {
+    const Paint paint = Kind == Ink::count ? 0 : paint_of();
     Sums<Kind> sums{1};
     for (int channel = 0; channel < channels_of<Kind>; ++channel) {
       sums[1 + channel] = channel_of(paint, channel);
@@ -71,8 +74,10 @@ class BlockSplats {
     const unsigned pixel = y << 16 | x;
     unsigned owner = cuda::atomic_ref<unsigned, cuda::thread_scope_block>(table_.owners[entry])
                          .load(cuda::memory_order_relaxed);
-    if (owner == nobody) owner = atomicCAS(&table_.owners[entry], nobody, pixel);
-    if (owner != pixel && owner != nobody) return add_to_image<Kind>(image_, x, y, sums);
+    if (owner != pixel) {
+      if (owner == nobody) owner = atomicCAS(&table_.owners[entry], nobody, pixel);
+      if (owner != pixel && owner != nobody) return add_to_image<Kind>(image_, x, y, sums);
+    }
     for (unsigned word = 0; word < sums.size(); ++word) {
       atomicAdd(&table_.sums[word][entry], sums[word]);
     }
@@ -126,11 +131,13 @@ class BlockSplats<Ink::depth> {
  public:
   __device__ explicit BlockSplats(const TallyImage& image) : image_(image) {}
 
-  __device__ void add(const Spot& spot, Paint paint) {
+  template <class PaintOf>
+  __device__ void add(const Spot& spot, const PaintOf& paint_of) {
     auto* nearest =
         image_.tallies + (static_cast<unsigned>(spot.y_px) * image_.width + static_cast<unsigned>(spot.x_px));
-    const Splat splat = depth_splat(spot.depth, paint);
-    if (splat > __ldca(nearest)) atomicMax(nearest, splat);
+    // The high half alone rules out nearly all, and needs no colour.
+    const unsigned seen = __ldca(reinterpret_cast<const unsigned*>(nearest) + 1);
+    if (depth_splat(spot.depth, 0) >> 32 >= seen) atomicMax(nearest, depth_splat(spot.depth, paint_of()));
   }
 
   __device__ void flush() { __syncthreads(); }

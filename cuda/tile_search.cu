@@ -25,13 +25,22 @@ struct Descent {
   Entry best = argmin::none;  ///< The same in every lane.
 
   __device__ void visit_tile(Row tile) {
+    // All loads start before any is used, so that a tile costs one trip to memory.
+    constexpr unsigned steps = tile_rows / warp_size;
+    typename Points::Value loaded[steps];
+    std::uint32_t offsets[steps];
+#pragma unroll
+    for (unsigned step = 0; step < steps; ++step) {
+      const Row at = min(tile * tile_rows + step * warp_size + lane(), index.sorted_rows - 1);
+      loaded[step] = points[at];
+      offsets[step] = index.offsets[at];
+    }
+    const auto chunk_start = static_cast<std::uint32_t>(index.chunk_start(tile * tile_rows) - first_row);
     Entry least = argmin::none;
 #pragma unroll
-    for (unsigned step = 0; step < tile_rows; step += warp_size) {
-      const Row at = min(tile * tile_rows + step + lane(), index.sorted_rows - 1);
-      const Key key = key_of_point(points[at]);
-      const Entry entry = argmin::make_entry(key, static_cast<std::uint32_t>(index.row_at(at) - first_row));
-      least = min(least, key == no_key ? argmin::none : entry);
+    for (unsigned step = 0; step < steps; ++step) {
+      const Key key = key_of_point(loaded[step]);
+      least = min(least, key == no_key ? argmin::none : argmin::make_entry(key, chunk_start + offsets[step]));
     }
     least = argmin::warp_min(least);
     best = from_lane_0(lane() == 0 ? argmin::trade(slot, least) : least);
@@ -119,8 +128,8 @@ Candidate search_tiles(Launcher& launcher, const Positions& positions, const Til
       positions, ranking, [&]<class Points, class KeyOf>(const Points& points, const KeyOf& key_of_point) {
         return launcher.reduce(index.sorted_rows, launch_rows, [&](Row first, Row rows, Reduction reduction) {
           const auto branches = static_cast<unsigned>(divide_up(rows, branch_rows));
-          launcher.launch(search_branches<Streamed<Points>, KeyOf>, Row{branches} * warp_size,
-                          Streamed(points), index, key_of_point, first, branches, reduction);
+          launcher.launch(search_branches<Points, KeyOf>, Row{branches} * warp_size, points, index,
+                          key_of_point, first, branches, reduction);
         });
       });
 }
@@ -133,13 +142,12 @@ std::vector<Candidate> collect_on_device(Launcher& launcher, const Positions& po
   auto* room = static_cast<Candidate*>(launcher.scratch((most + 1) * sizeof(Candidate)));
   const Basket basket{room + 1, reinterpret_cast<unsigned long long*>(room), most};
   device.clear(basket.count, sizeof(*basket.count));
-  with_types(positions, ranking,
-             [&]<class Points, class KeyOf>(const Points& points, const KeyOf& key_of_point) {
-               launcher.launch(collect_groups<Streamed<Points>, KeyOf>,
-                               divide_up(points.count, rows_under(1)) * warp_size, Streamed(points), index,
-                               key_of_point, limit, basket);
-               return limit;
-             });
+  with_types(
+      positions, ranking, [&]<class Points, class KeyOf>(const Points& points, const KeyOf& key_of_point) {
+        launcher.launch(collect_groups<Points, KeyOf>, divide_up(points.count, rows_under(1)) * warp_size,
+                        points, index, key_of_point, limit, basket);
+        return limit;
+      });
   unsigned long long count = 0;
   device.copy(&count, basket.count, sizeof(count));
   std::vector<Candidate> found(std::min<std::size_t>(count, most));

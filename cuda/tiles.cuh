@@ -69,37 +69,4 @@ class DeviceTiles {
   } scratch_;
 };
 
-/// Reads a point with as few loads as its alignment allows, and tells the caches not to keep it.
-template <class Points>
-class Streamed {
- public:
-  using Number = typename Points::Number;
-  using Value = typename Points::Value;
-  static constexpr int axis_count = Points::axis_count;
-
-  explicit Streamed(const Points& points)
-      : count(points.count),
-        points_(points),
-        in_pairs_(points.is_interleaved() &&
-                  reinterpret_cast<std::uintptr_t>(points.axes[0]) % sizeof(Pair) == 0) {}
-
-  __device__ Value operator[](Row slot) const {
-    if constexpr (axis_count == 2) {
-      if (in_pairs_) {
-        const Pair pair = __ldcs(reinterpret_cast<const Pair*>(points_.axes[0]) + slot);
-        return {pair.x, pair.y};
-      }
-    }
-    return points_[slot];
-  }
-
-  Row count;
-
- private:
-  using Pair = std::conditional_t<std::is_same_v<Number, float>, float2, double2>;
-
-  Points points_;
-  bool in_pairs_;
-};
-
 }  // namespace nearglow
