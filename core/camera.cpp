@@ -1,6 +1,7 @@
 #include "core/camera.h"
 
 #include <glm/geometric.hpp>
+#include <glm/trigonometric.hpp>
 #include <numbers>
 
 namespace nearglow {
@@ -64,6 +65,17 @@ void Camera::fit(const Bounds& bounds, std::span<const Point> outline) {
 void Camera::look_from(Side side) {
   yaw_ = side == Side::oblique ? 0.45 : side == Side::side ? -quarter_turn : 0;
   pitch_ = side == Side::oblique ? 0.5 : side == Side::top ? quarter_turn : 0;
+}
+
+Pose Camera::pose() const {
+  return {pivot_, distance_, glm::degrees(yaw_), glm::degrees(pitch_)};
+}
+
+void Camera::set_pose(const Pose& pose) {
+  pivot_ = pose.pivot;
+  distance_ = std::clamp(pose.distance, least_distance * fitted_distance_, most_distance * fitted_distance_);
+  yaw_ = glm::radians(pose.yaw_degrees);
+  pitch_ = std::clamp(glm::radians(pose.pitch_degrees), -quarter_turn, quarter_turn);
 }
 
 void Camera::orbit(glm::dvec2 step_px) {

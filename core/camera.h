@@ -18,6 +18,14 @@ struct UpAxis {
 
 enum class Side { oblique, top, front, side };
 
+/// Where a camera stands.
+struct Pose {
+  Point pivot;
+  double distance;  ///< From the pivot, in stretched units.
+  double yaw_degrees;
+  double pitch_degrees;
+};
+
 /// Looks at 3D data. It circles a pivot, which is always in the middle of the stage.
 class Camera {
  public:
@@ -32,6 +40,9 @@ class Camera {
   void fit(const Bounds& bounds, std::span<const Point> outline);
 
   void look_from(Side side);
+
+  Pose pose() const;
+  void set_pose(const Pose& pose);
   void orbit(glm::dvec2 step_px);
   void pan(glm::dvec2 step_px);
 

@@ -9,10 +9,13 @@
 #include <vector>
 
 #include "core/nearest.h"
+#include "core/point_array.h"
+#include "core/polygon.h"
 #include "core/scene.h"
 #include "core/sight.h"
 #include "core/splat.h"
 #include "core/sprite.h"
+#include "core/styling.h"
 
 namespace nearglow {
 
@@ -63,11 +66,22 @@ class PointSet {
   /// Where these rows are now.
   virtual std::vector<Point> gather(std::span<const Row> rows) = 0;
 
+  /// Where every row is now, in host memory and in the rows' order. Throws OutOfMemory.
+  virtual PointArray snapshot() = 0;
+
+  /// The rows that the lasso takes, whatever their styling. Throws OutOfMemory.
+  virtual RowSet enclosed_by(const Lasso& lasso) = 0;
+
+  /// Replaces every point's paint, for scan, collect and draw. The styling's arrays are in host memory, and
+  /// are not kept. After a plain one, a scene has no colours until it is moved. Throws OutOfMemory, and then
+  /// changes nothing.
+  virtual void restyle(const Styling& styling) = 0;
+
   virtual void draw(const Drawing& drawing) = 0;
 
   /// One pass that moves every point to its place in `scene`, and perhaps ranks and draws it. The ranking is
   /// a Distance<float> in 2D and a Sight in 3D. Only for a set that Engine::allocate made. It undoes settle
-  /// and sort.
+  /// and sort. Rows keep their styling, but this pass ranks and draws them without it.
   virtual Candidate move(const Scene& scene, const std::optional<Ranking>& ranking,
                          const std::optional<Drawing>& drawing) = 0;
 

@@ -38,14 +38,16 @@ std::vector<Candidate> best_few(PointSet& points, const Ranking& ranking, std::s
   return found;
 }
 
-std::vector<Neighbour> measured(PointSet& points, const Point& place,
+std::vector<Neighbour> measured(PointSet& points, const Probe& probe,
                                 const std::vector<Candidate>& candidates) {
   std::vector<Row> rows(candidates.size());
   std::ranges::transform(candidates, rows.begin(), &Candidate::row);
   const std::vector<Point> positions = points.gather(rows);
   std::vector<Neighbour> neighbours;
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    neighbours.push_back({rows[i], positions[i], distance_between(positions[i], place)});
+    neighbours.push_back(
+        {rows[i], positions[i],
+         distance_between((positions[i] - probe.origin) * probe.scale, probe.nudge * probe.scale)});
   }
   std::ranges::sort(neighbours, {}, [](const Neighbour& one) { return std::tie(one.distance, one.row); });
   return neighbours;
@@ -53,13 +55,15 @@ std::vector<Neighbour> measured(PointSet& points, const Point& place,
 
 }  // namespace
 
-std::vector<Neighbour> nearest_neighbours(PointSet& points, const Point& place, std::size_t k) {
+std::vector<Neighbour> nearest_neighbours(PointSet& points, const Probe& probe, std::size_t k) {
   k = std::min<Row>(k, points.positions().count);
   std::vector<Candidate> found;
   // Squares that leave float64's range lose their order, and a power of two brings them back. Each scale
   // orders some band of distances rightly, so the true nearest are among what the three find.
+  const Point ratios = glm::abs(probe.scale) / std::max(std::abs(probe.scale.x), std::abs(probe.scale.y));
   const auto add_best = [&](double scale) {
-    std::vector<Candidate> best = best_few(points, Distance<double>({place, Point(scale)}), k);
+    std::vector<Candidate> best =
+        best_few(points, Distance<double>({probe.origin, ratios * scale, probe.nudge}), k);
     best.resize(std::min(best.size(), k));
     found.insert(found.end(), best.begin(), best.end());
   };
@@ -69,7 +73,7 @@ std::vector<Neighbour> nearest_neighbours(PointSet& points, const Point& place, 
   } else if (k > 0 && found.back().key < key_of(std::numeric_limits<double>::min())) {
     add_best(0x1p600);
   }
-  std::vector<Neighbour> neighbours = measured(points, place, found);
+  std::vector<Neighbour> neighbours = measured(points, probe, found);
   neighbours.erase(std::ranges::unique(neighbours, {}, &Neighbour::row).begin(), neighbours.end());
   neighbours.resize(std::min(neighbours.size(), k));
   return neighbours;
@@ -85,7 +89,7 @@ std::vector<Neighbour> neighbours_within(PointSet& points, const Point& place, d
   for (std::size_t most = 1 << 12; (found = points.collect(ranking, limit, most)).size() == most;) {
     most *= 8;
   }
-  std::vector<Neighbour> neighbours = measured(points, place, found);
+  std::vector<Neighbour> neighbours = measured(points, {place}, found);
   std::erase_if(neighbours, [&](const Neighbour& neighbour) { return neighbour.distance > radius; });
   return neighbours;
 }

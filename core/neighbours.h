@@ -13,8 +13,13 @@ struct Neighbour {
   double distance;
 };
 
-/// The `k` points nearest `place`, or all if there are fewer. Nearest first, and equal distances by row.
-std::vector<Neighbour> nearest_neighbours(PointSet& points, const Point& place, std::size_t k);
+/// The `k` points nearest a probe, or all if there are fewer. Nearest first, and equal distances by row.
+/// Distances are in the probe's scale.
+std::vector<Neighbour> nearest_neighbours(PointSet& points, const Probe& probe, std::size_t k);
+
+inline std::vector<Neighbour> nearest_neighbours(PointSet& points, const Point& place, std::size_t k) {
+  return nearest_neighbours(points, Probe{place}, k);
+}
 
 /// Every point no farther from `place` than `radius`, in the same order.
 std::vector<Neighbour> neighbours_within(PointSet& points, const Point& place, double radius);

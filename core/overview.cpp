@@ -21,34 +21,15 @@ std::vector<Point> sample_of(PointSet& points) {
   return sample;
 }
 
-struct Range {
-  double low;
-  double high;
-};
-
-/// Past these on one axis, a point is a stray.
-Range fences_of(const std::vector<Point>& sample, int axis) {
+Range fences_along(const std::vector<Point>& sample, int axis) {
   std::vector<double> values(sample.size());
-  std::transform(sample.begin(), sample.end(), values.begin(),
-                 [&](const Point& point) { return point[axis]; });
-  std::sort(values.begin(), values.end());
-  // What is left after `share` is cut from each end, widened by `reach` times its length.
-  const auto fences = [&](double share, double reach) {
-    const auto cut = static_cast<std::size_t>(share * static_cast<double>(values.size()));
-    const double low = values[cut];
-    const double high = values[values.size() - 1 - cut];
-    return high > low ? Range{low - reach * (high - low), high + reach * (high - low)}
-                      : Range{-HUGE_VAL, HUGE_VAL};
-  };
-  // The second pair catches no-data values, which may be many but lie very far out.
-  const Range near = fences(0.02, 0.5);
-  const Range far = fences(0.12, 30);
-  return {std::max(near.low, far.low), std::min(near.high, far.high)};
+  std::ranges::transform(sample, values.begin(), [&](const Point& point) { return point[axis]; });
+  return fences_of(std::move(values));
 }
 
 /// Takes the strays out of `sample`, and returns the bounds of the rest.
 Bounds keep_bulk(std::vector<Point>& sample, const Bounds& all) {
-  const std::array fences{fences_of(sample, 0), fences_of(sample, 1), fences_of(sample, 2)};
+  const std::array fences{fences_along(sample, 0), fences_along(sample, 1), fences_along(sample, 2)};
   const auto is_inside = [&](const Point& point) {
     const auto inside = [&](int axis) {
       return point[axis] >= fences[axis].low && point[axis] <= fences[axis].high;
@@ -88,6 +69,22 @@ double clumping_of(const std::vector<Point>& sample, const Bounds& bulk) {
 }
 
 }  // namespace
+
+Range fences_of(std::vector<double> sample) {
+  std::sort(sample.begin(), sample.end());
+  // What is left after `share` is cut from each end, widened by `reach` times its length.
+  const auto fences = [&](double share, double reach) {
+    const auto cut = static_cast<std::size_t>(share * static_cast<double>(sample.size()));
+    const double low = sample[cut];
+    const double high = sample[sample.size() - 1 - cut];
+    return high > low ? Range{low - reach * (high - low), high + reach * (high - low)}
+                      : Range{-HUGE_VAL, HUGE_VAL};
+  };
+  // The second pair catches no-data values, which may be many but lie very far out.
+  const Range near = fences(0.02, 0.5);
+  const Range far = fences(0.12, 30);
+  return {std::max(near.low, far.low), std::min(near.high, far.high)};
+}
 
 Overview survey(PointSet& points, const Bounds& all) {
   std::vector<Point> sample = sample_of(points);

@@ -15,6 +15,16 @@ struct Overview {
   double clumping = 1;
 };
 
+struct Range {
+  double low;
+  double high;
+
+  bool operator==(const Range&) const = default;
+};
+
+/// Past these, a value is a stray. `sample` must have some values, all finite.
+Range fences_of(std::vector<double> sample);
+
 /// Looks at a sample of a fixed size, so it is quick for any number of points. `all` is their bounds.
 Overview survey(PointSet& points, const Bounds& all);
 

@@ -11,6 +11,24 @@ using Paint = std::uint32_t;
 
 inline constexpr Paint own_color = 1U << 24;
 
+/// Marks that a Styling may set above the 25 bits.
+inline constexpr Paint never_picked = 1U << 30;
+inline constexpr Paint never_drawn = 1U << 31;
+
+NEARGLOW_PORTABLE constexpr bool is_pickable(Paint paint) {
+  return (paint & never_picked) == 0;
+}
+NEARGLOW_PORTABLE constexpr bool is_drawn(Paint paint) {
+  return (paint & never_drawn) == 0;
+}
+NEARGLOW_PORTABLE constexpr Paint color_in(Paint paint) {
+  return paint & ~(never_picked | never_drawn);
+}
+
+NEARGLOW_PORTABLE constexpr std::uint32_t channel_of(Paint paint, int channel) {
+  return paint >> 8 * channel & 0xFF;
+}
+
 /// `position` is from 0 to 1.
 NEARGLOW_PORTABLE constexpr Paint paint_from_map(float position) {
   return static_cast<Paint>(static_cast<std::int32_t>(position * 255.99F));

@@ -25,7 +25,7 @@ NEARGLOW_PORTABLE constexpr Paint paint_in(Splat splat) {
 }
 
 NEARGLOW_PORTABLE Splat depth_splat(float depth, Paint paint) {
-  return Splat{~std::bit_cast<std::uint32_t>(depth) & 0x7FFFFFFF} << paint_bits | paint;
+  return Splat{~std::bit_cast<std::uint32_t>(depth) & 0x7FFFFFFF} << paint_bits | color_in(paint);
 }
 
 /// What a pixel gathers.
@@ -41,10 +41,6 @@ template <Ink Kind>
 inline constexpr int channels_of = Kind == Ink::color   ? 3
                                    : Kind == Ink::shade ? 1
                                                         : 0;
-
-NEARGLOW_PORTABLE constexpr std::uint32_t channel_of(Paint paint, int channel) {
-  return paint >> 8 * channel & 0xFF;
-}
 
 /// All that a pixel has gathered: the count and then each channel's sum, or the nearest depth_splat. No
 /// number of points that memory can hold overflows it.

@@ -21,8 +21,10 @@ template <class Number, int Dimensions>
 NEARGLOW_PORTABLE Sprite sprite_of(Vec<Number, Dimensions> point, Paint paint, const Projection& projection) {
   const Spot spot = projection(point);
   const bool drawn =
-      Dimensions == 2 ? std::abs(spot.x_px) + std::abs(spot.y_px) < -far_off_px : projection.in_view(spot);
-  return {drawn ? spot.x_px : far_off_px, drawn ? spot.y_px : far_off_px, drawn ? spot.depth : 0, paint};
+      is_drawn(paint) &&
+      (Dimensions == 2 ? std::abs(spot.x_px) + std::abs(spot.y_px) < -far_off_px : projection.in_view(spot));
+  return {drawn ? spot.x_px : far_off_px, drawn ? spot.y_px : far_off_px, drawn ? spot.depth : 0,
+          color_in(paint)};
 }
 
 }  // namespace nearglow

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <numeric>
 #include <span>
 #include <string>
 #include <variant>
@@ -25,12 +26,28 @@ class Table {
   /// One name for each column, all different.
   virtual const std::vector<std::string>& names() const = 0;
 
-  /// One cell for each column. A text file's cells are all text, as typed.
-  virtual std::vector<Cell> record(Row row) const = 0;
+  /// False if the file has no types, so that every cell is text, as typed, though it may spell a number.
+  virtual bool is_typed() const { return true; }
 
-  /// Writes the numbers in `columns` for as many rows from `first` on as fill `out`, row by row. A cell that
-  /// is not a number gives NaN.
+  /// Writes the cells in `columns` for as many rows from `first` on as fill `out`, row by row.
+  virtual void read_cells(std::span<const std::size_t> columns, Row first, std::span<Cell> out) const = 0;
+
+  /// The same for their numbers. A cell that is not a number gives NaN.
   virtual void read_numbers(std::span<const std::size_t> columns, Row first, std::span<double> out) const = 0;
+
+  /// The number of each column.
+  std::vector<std::size_t> all_columns() const {
+    std::vector<std::size_t> columns(names().size());
+    std::iota(columns.begin(), columns.end(), 0);
+    return columns;
+  }
+
+  /// One cell for each column.
+  std::vector<Cell> record(Row row) const {
+    std::vector<Cell> cells(names().size());
+    read_cells(all_columns(), row, cells);
+    return cells;
+  }
 };
 
 }  // namespace nearglow

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "core/bounds.h"
 #include "core/box.h"
 

@@ -11,12 +11,17 @@ constexpr double most_zoom = 1e13;
 constexpr double least_scale = 1e-307;
 constexpr double most_scale = 1e290;
 
-/// Past this ratio of the two axes' scales, one scale for both would draw the data as a line.
-constexpr double most_unequal = 50;
+/// Past this ratio of the scales that would fill each side, the axes stop sharing one.
+double most_unequal(Aspect aspect) {
+  return aspect == Aspect::equal       ? HUGE_VAL
+         : aspect == Aspect::free      ? 1
+         : aspect == Aspect::same_unit ? 50
+                                       : 3;
+}
 
 }  // namespace
 
-View View::fitting(const Bounds& bounds, const Area& area) {
+View View::fitting(const Bounds& bounds, const Area& area, Aspect aspect) {
   const glm::dvec2 half_size = bounds.points > 0 ? glm::dvec2(bounds.half_size()) : glm::dvec2(0);
   const glm::dvec2 room_px = glm::max(area.size_px, 1.0) * (0.5 - margin);
   const glm::dvec2 fit = glm::clamp(room_px / half_size, least_scale, most_scale);
@@ -24,7 +29,7 @@ View View::fitting(const Bounds& bounds, const Area& area) {
   glm::dvec2 scale(std::min(fit.x, fit.y));
   if (half_size == glm::dvec2(0)) {
     scale = glm::dvec2(std::min(room_px.x, room_px.y));
-  } else if (half_size.x > 0 && half_size.y > 0 && std::max(fit.x, fit.y) > most_unequal * scale.x) {
+  } else if (half_size.x > 0 && half_size.y > 0 && std::max(fit.x, fit.y) > most_unequal(aspect) * scale.x) {
     scale = fit;
   }
 
@@ -32,6 +37,14 @@ View View::fitting(const Bounds& bounds, const Area& area) {
   view.anchor_ = bounds.points > 0 ? glm::dvec2(bounds.centre()) : glm::dvec2(0);
   view.anchor_px_ = area.centre_px();
   view.px_per_unit_ = {scale.x, -scale.y};
+  return view;
+}
+
+View View::spanning(glm::dvec2 centre, glm::dvec2 span, const Area& area) {
+  View view;
+  view.anchor_ = centre;
+  view.anchor_px_ = area.centre_px();
+  view.px_per_unit_ = glm::clamp(area.size_px / span, least_scale, most_scale) * glm::dvec2(1, -1);
   return view;
 }
 

@@ -18,12 +18,23 @@ struct Area {
   bool operator==(const Area&) const = default;
 };
 
+/// How the scales of a 2D view's two axes are related.
+enum class Aspect {
+  equal,
+  free,       ///< Each axis fills its side.
+  same_unit,  ///< Equal, unless that would draw the data as a line.
+  any_units   ///< Equal only if the data has about the shape of the screen.
+};
+
 /// Which part of the plane is on screen. One point of the data is pinned to one place in the framebuffer, so
 /// panning never rounds, however far the data lies from zero.
 class View {
  public:
-  /// Shows all of `bounds` in `area`, with a margin. The axes share one scale unless that would leave a line.
-  static View fitting(const Bounds& bounds, const Area& area);
+  /// Shows all of `bounds` in `area`, with a margin.
+  static View fitting(const Bounds& bounds, const Area& area, Aspect aspect = Aspect::same_unit);
+
+  /// Has `centre` in the middle of `area`, and `span` from edge to edge.
+  static View spanning(glm::dvec2 centre, glm::dvec2 span, const Area& area);
 
   void pan(glm::dvec2 step_px) { anchor_px_ += step_px; }
 

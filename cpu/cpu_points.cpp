@@ -48,10 +48,26 @@ CpuPoints::CpuPoints(const CpuTuning& tuning, const Positions& borrowed, std::sp
 CpuPoints::CpuPoints(const CpuTuning& tuning, PointArray owned)
     : owned_(std::move(owned)), positions_(owned_.positions()), tiles_(tuning.chunk_rows) {}
 
+Candidate CpuPoints::scan_rows(Row first, Row rows, const Ranking& ranking) const {
+  if (!is_filtered_) return from_row(first, vector_scan(positions_.slice(first, rows), ranking));
+  Candidate best;
+  for (const Row last = first + rows; first < last; first += batch_rows) {
+    const Row end = std::min(first + batch_rows, last);
+    // Most batches hold nothing better, even with the rows that cannot be picked.
+    if (vector_scan(positions_.slice(first, end - first), ranking).key >= best.key) continue;
+    best = with_types(positions_, ranking, [&](const auto& points, const auto& key_of_point) {
+      for (Row row = first; row < end; ++row) {
+        if (is_pickable(colors_[row])) best = std::min(best, Candidate{key_of_point(points[row]), row});
+      }
+      return best;
+    });
+  }
+  return best;
+}
+
 Candidate CpuPoints::scan(const Ranking& ranking) {
-  Candidate best = reduce(tiles_.sorted_rows(), positions_.count, [&](Row first, Row rows) {
-    return from_row(first, vector_scan(positions_.slice(first, rows), ranking));
-  });
+  Candidate best = reduce(tiles_.sorted_rows(), positions_.count,
+                          [&](Row first, Row rows) { return scan_rows(first, rows, ranking); });
   for (const TileChunk& chunk : tiles_.chunks()) {
     best = search_tiles(chunk, ranking, best);
   }
@@ -71,6 +87,7 @@ std::vector<Candidate> CpuPoints::collect(const Ranking& ranking, Candidate limi
     const std::scoped_lock lock(adding);
     with_types(positions_, ranking, [&](const auto& points, const auto& key_of_point) {
       for (Row row = first; row < first + rows && found.size() < most; ++row) {
+        if (is_filtered_ && !is_pickable(colors_[row])) continue;
         if (const Candidate one{key_of_point(points[row]), row}; one && one <= limit) found.push_back(one);
       }
       return limit;
@@ -91,6 +108,39 @@ std::vector<Point> CpuPoints::gather(std::span<const Row> rows) {
   std::transform(rows.begin(), rows.end(), points.begin(),
                  [&](Row row) { return point_at(positions_, row); });
   return points;
+}
+
+PointArray CpuPoints::snapshot() {
+  return PointArray::copy_of(positions_);
+}
+
+RowSet CpuPoints::enclosed_by(const Lasso& lasso) {
+  RowSet taken(positions_.count);
+  with_type(positions_, [&](const auto& points) {
+    tbb::parallel_for(Row{0}, divide_up(points.count, task_rows), [&](Row task) {
+      for (Row row = task * task_rows; row < std::min((task + 1) * task_rows, points.count); ++row) {
+        if (lasso.takes(points[row])) taken.add(row);
+      }
+    });
+  });
+  return taken;
+}
+
+void CpuPoints::restyle(const Styling& styling) {
+  Buffer<Paint> paints(styling.is_plain() ? 0 : positions_.count, "the points' colours");
+  with_type(positions_, [&](const auto& points) {
+    tbb::parallel_for(Rows(0, paints.size(), task_rows), [&](const Rows& rows) {
+      for (Row row = rows.begin(); row < rows.end(); ++row) {
+        paints[row] = styling(row, points[row]);
+      }
+    });
+  });
+  tiles_.repaint(paints.data());
+  paints_ = std::move(paints);
+  colors_ = paints_.data();
+  is_styled_ = !paints_.empty();
+  is_filtered_ = !styling.kept.empty();
+  color_ink_ = is_styled_ ? Ink::color : Ink::count;
 }
 
 Run CpuPoints::unsorted_run(Row first, Row rows) const {
@@ -133,9 +183,11 @@ void CpuPoints::draw(const Drawing& drawing) {
 Candidate CpuPoints::move(const Scene& scene, const std::optional<Ranking>& ranking,
                           const std::optional<Drawing>& drawing) {
   tiles_.clear();
-  scene_colors_ = {};
-  colors_ = nullptr;
-  color_ink_ = Ink::count;
+  if (!is_styled_) {
+    paints_ = {};
+    colors_ = nullptr;
+    color_ink_ = Ink::count;
+  }
 
   const Ink ink = ink_for(positions_.dimensions, is_painted(scene) ? Ink::shade : Ink::count);
   const auto move_rows = [&](Row start, Row count, void* tallies) {
@@ -167,11 +219,11 @@ Candidate CpuPoints::move(const Scene& scene, const std::optional<Ranking>& rank
 void CpuPoints::settle(const Scene& scene) {
   if (!is_painted(scene) || colors_ != nullptr) return;
   tiles_.clear();
-  scene_colors_ = Buffer<Paint>(positions_.count, "the points' colours");
+  paints_ = Buffer<Paint>(positions_.count, "the points' colours");
   tbb::parallel_for(Rows(0, positions_.count, task_rows), [&](const Rows& rows) {
-    paint_rows(scene, rows.begin(), scene_colors_.span().subspan(rows.begin(), rows.size()));
+    paint_rows(scene, rows.begin(), paints_.span().subspan(rows.begin(), rows.size()));
   });
-  colors_ = scene_colors_.data();
+  colors_ = paints_.data();
   color_ink_ = Ink::shade;
 }
 

@@ -17,6 +17,9 @@ class CpuPoints final : public PointSet {
   Candidate scan(const Ranking& ranking) override;
   std::vector<Candidate> collect(const Ranking& ranking, Candidate limit, std::size_t most) override;
   std::vector<Point> gather(std::span<const Row> rows) override;
+  PointArray snapshot() override;
+  RowSet enclosed_by(const Lasso& lasso) override;
+  void restyle(const Styling& styling) override;
   void draw(const Drawing& drawing) override;
   Candidate move(const Scene& scene, const std::optional<Ranking>& ranking,
                  const std::optional<Drawing>& drawing) override;
@@ -24,15 +27,20 @@ class CpuPoints final : public PointSet {
   double sort(const Bounds& bulk, Pace pace) override;
 
  private:
+  /// The best of some unsorted rows.
+  Candidate scan_rows(Row first, Row rows, const Ranking& ranking) const;
+
   Run unsorted_run(Row first, Row rows) const;
   /// Every point once, in runs that are worth a thread's while.
   std::vector<Run> runs() const;
 
   PointArray owned_;
-  Buffer<Paint> scene_colors_;
+  Buffer<Paint> paints_;  ///< A still scene's, or a styling's.
   Positions positions_;
   const Paint* colors_ = nullptr;
   Ink color_ink_ = Ink::count;
+  bool is_styled_ = false;
+  bool is_filtered_ = false;
   CpuTiles tiles_;  // After the arrays, which its thread may still be reading.
   Splatter splatter_;
 };

@@ -40,6 +40,7 @@ HWY_INLINE void add_points(const Value* points, const Paint* colors, unsigned co
   }
   const Paint* paints = colors != nullptr ? colors : tinted.data();
   for (std::size_t i = 0; i < count; ++i) {
+    if (Kind != Ink::count && !is_drawn(paints[i])) continue;
     auto& words = tallies[pixels[i]].words;
     if constexpr (Kind == Ink::depth) {
       words[0] = std::max(words[0], depth_splat(depths[i], paints[i]));

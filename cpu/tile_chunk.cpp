@@ -78,6 +78,16 @@ TileChunk::TileChunk(const Positions& positions, const Paint* colors, Row first_
   with_type(positions, [&](const auto& source) { build(source, colors, curve); });
 }
 
+void TileChunk::repaint(const Paint* colors) {
+  const Row count = colors != nullptr ? offsets_.size() : 0;
+  if (colors_.size() != count) colors_ = Buffer<Paint>(count, what);
+  tbb::parallel_for(tbb::blocked_range<Row>(0, count), [&](const tbb::blocked_range<Row>& slots) {
+    for (Row slot = slots.begin(); slot < slots.end(); ++slot) {
+      colors_[slot] = colors[row_at(slot)];
+    }
+  });
+}
+
 template <class Number, int Dimensions>
 void TileChunk::build(const TypedPositions<Number, Dimensions>& source, const Paint* colors,
                       const Curve& curve) {

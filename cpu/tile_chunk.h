@@ -8,11 +8,14 @@
 
 namespace nearglow {
 
-/// A sorted copy of some consecutive rows, with the boxes over it. It never changes once it is made.
+/// A sorted copy of some consecutive rows, with the boxes over it.
 class TileChunk {
  public:
   /// Sorts `positions`, which are the rows from `first_row` on, with all threads. `colors` may be null.
   TileChunk(const Positions& positions, const Paint* colors, Row first_row, const Curve& curve);
+
+  /// `colors` is null, or has one for each row of the whole set. Throws OutOfMemory.
+  void repaint(const Paint* colors);
 
   /// In sorted order.
   Positions positions() const { return points_.positions(); }

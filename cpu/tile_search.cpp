@@ -38,9 +38,11 @@ struct Descent {
     std::array<Key, tile_rows> keys;
     const Key least = write_keys(positions.slice(tile * tile_rows, rows), ranking, keys.data());
     if (least == no_key || least > limit.key) return;
-    const Key worst = std::min(only_best ? least : limit.key, no_key - 1);
+    // A tile with colours may hide its best point.
+    const Paint* paints = chunk.colors();
+    const Key worst = std::min(only_best && paints == nullptr ? least : limit.key, no_key - 1);
     for (Row i = 0; i < rows; ++i) {
-      if (keys[i] > worst) continue;
+      if (keys[i] > worst || (paints != nullptr && !is_pickable(paints[tile * tile_rows + i]))) continue;
       if (const Candidate candidate{keys[i], chunk.row_at(tile * tile_rows + i)}; candidate <= limit)
         offer(candidate);
     }

@@ -32,6 +32,17 @@ double CpuTiles::sort(const Positions& positions, const Paint* colors, const Bou
   return 1;
 }
 
+void CpuTiles::repaint(const Paint* colors) {
+  try {
+    if (next_.valid()) sorted_rows_ += chunks_.emplace_back(next_.get()).positions().count;
+    for (TileChunk& chunk : chunks_) {
+      chunk.repaint(colors);
+    }
+  } catch (const OutOfMemory&) {
+    clear();
+  }
+}
+
 void CpuTiles::clear() {
   next_ = {};  // Waits for a chunk that is under way.
   chunks_.clear();

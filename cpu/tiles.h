@@ -15,8 +15,12 @@ class CpuTiles {
   const std::vector<TileChunk>& chunks() const { return chunks_; }
   Row sorted_rows() const { return sorted_rows_; }
 
-  /// As PointSet::sort. The positions and colours must stay as they are until clear().
+  /// As PointSet::sort. The positions and colours must stay as they are until repaint() or clear().
   double sort(const Positions& positions, const Paint* colors, const Bounds& bulk, Pace pace);
+
+  /// Takes the rows' new colours, or null for none, and lets go of the old. It never fails: chunks that have
+  /// no room for colours are dropped.
+  void repaint(const Paint* colors);
 
   void clear();
 

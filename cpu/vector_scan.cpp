@@ -53,8 +53,8 @@ HWY_INLINE Key smallest_key(const Vec<Real, Dimensions>* points, const Distance<
   for (Row row = 0; row < block_rows; row += 2 * lanes) {
     // The processor's own prefetching stops at each page's end.
     for (std::size_t byte = 0; byte < 2 * lanes * sizeof(*points); byte += 64) {
-      hwy::Prefetch(reinterpret_cast<const char*>(reinterpret_cast<std::uintptr_t>(points + row) + 2048 +
-                                                  byte));  // NOLINT(performance-no-int-to-ptr)
+      const std::uintptr_t ahead = reinterpret_cast<std::uintptr_t>(points + row) + 2048 + byte;
+      hwy::Prefetch(reinterpret_cast<const char*>(ahead));  // NOLINT(performance-no-int-to-ptr)
     }
     const auto first = squared_distances<Dimensions>(coordinates + row * Dimensions, offset);
     const auto second = squared_distances<Dimensions>(coordinates + (row + lanes) * Dimensions, offset);

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "cuda/by_row.cuh"
 #include "cuda/draw.cuh"
 #include "cuda/move.cuh"
 #include "cuda/scan.cuh"
@@ -25,9 +26,16 @@ CudaPoints::CudaPoints(Launcher& launcher, Gatherer& gatherer, const Positions& 
   launcher.device().copy(colors_.get(), colors.data(), colors.size_bytes());
 }
 
+TileIndex CudaPoints::index() const {
+  TileIndex index = tiles_ ? tiles_->index() : TileIndex{};
+  if (is_filtered_) index.gates = colors_.get();
+  return index;
+}
+
 Candidate CudaPoints::scan(const Ranking& ranking) {
   const Row sorted = index().sorted_rows;
-  Candidate best = scan_on_device(launcher_, positions_.slice(sorted, positions_.count - sorted), ranking);
+  Candidate best = scan_on_device(launcher_, positions_.slice(sorted, positions_.count - sorted),
+                                  is_filtered_ ? colors_.get() + sorted : nullptr, ranking);
   if (best) best.row += sorted;
   return sorted > 0 ? std::min(best, search_tiles(launcher_, positions_, index(), ranking)) : best;
 }
@@ -38,6 +46,29 @@ std::vector<Candidate> CudaPoints::collect(const Ranking& ranking, Candidate lim
 
 std::vector<Point> CudaPoints::gather(std::span<const Row> rows) {
   return gatherer_.gather(positions_, index(), rows);
+}
+
+PointArray CudaPoints::snapshot() {
+  return snapshot_of_device(launcher_, positions_, index());
+}
+
+RowSet CudaPoints::enclosed_by(const Lasso& lasso) {
+  return enclose_on_device(launcher_, positions_, index(), lasso);
+}
+
+void CudaPoints::restyle(const Styling& styling) {
+  if (styling.is_plain()) {
+    colors_.reset();
+  } else if (colors_) {
+    style_on_device(launcher_, positions_, index(), styling, colors_.get());
+  } else {
+    DeviceArray<Paint> paints = allocate_colors(positions_.count);
+    style_on_device(launcher_, positions_, index(), styling, paints.get());
+    colors_ = std::move(paints);
+  }
+  is_styled_ = !styling.is_plain();
+  is_filtered_ = !styling.kept.empty();
+  color_ink_ = is_styled_ ? Ink::color : Ink::count;
 }
 
 void CudaPoints::on_device(Drawing drawing, const std::function<void(const Drawing&)>& draw) {
@@ -58,10 +89,14 @@ void CudaPoints::draw(const Drawing& drawing) {
 
 Candidate CudaPoints::move(const Scene& scene, const std::optional<Ranking>& ranking,
                            const std::optional<Drawing>& drawing) {
+  if (is_styled_) {
+    unsort_paints(launcher_, index(), colors_.get());
+  } else {
+    colors_.reset();
+    color_ink_ = Ink::count;
+  }
   tiles_.reset();
   has_no_room_for_tiles_ = false;
-  colors_.reset();
-  color_ink_ = Ink::count;
 
   Candidate best;
   const auto pass = [&](const std::optional<Drawing>& here) {

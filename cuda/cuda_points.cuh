@@ -17,6 +17,9 @@ class CudaPoints final : public PointSet {
   Candidate scan(const Ranking& ranking) override;
   std::vector<Candidate> collect(const Ranking& ranking, Candidate limit, std::size_t most) override;
   std::vector<Point> gather(std::span<const Row> rows) override;
+  PointArray snapshot() override;
+  RowSet enclosed_by(const Lasso& lasso) override;
+  void restyle(const Styling& styling) override;
   void draw(const Drawing& drawing) override;
   Candidate move(const Scene& scene, const std::optional<Ranking>& ranking,
                  const std::optional<Drawing>& drawing) override;
@@ -24,7 +27,7 @@ class CudaPoints final : public PointSet {
   double sort(const Bounds& bulk, Pace pace) override;
 
  private:
-  TileIndex index() const { return tiles_ ? tiles_->index() : TileIndex{}; }
+  TileIndex index() const;
 
   /// Calls `draw` with a canvas in device memory. If the drawing's own is not, a stand-in is copied to it.
   void on_device(Drawing drawing, const std::function<void(const Drawing&)>& draw);
@@ -35,6 +38,8 @@ class CudaPoints final : public PointSet {
   DeviceArray<std::byte> owned_;
   DeviceArray<Paint> colors_;
   Ink color_ink_ = Ink::count;
+  bool is_styled_ = false;
+  bool is_filtered_ = false;
   std::optional<DeviceTiles> tiles_;
   bool has_no_room_for_tiles_ = false;
   DeviceTallies tallies_{launcher_};

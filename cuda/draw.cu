@@ -35,7 +35,7 @@ __device__ void splat_whole_tile(const Value* tile, const Paint* colors, const D
     for (unsigned i = 0; i < rows; ++i) {
       const Value point = packs[step].points[i];
       const Spot spot = drawing.projection.usual(point);
-      if (drawing.projection.in_view(spot))
+      if (drawing.projection.in_view(spot) && is_drawn(paints[step][i]))
         splats.add(spot, [&] { return colors != nullptr ? paints[step][i] : drawing.tint(point); });
     }
   }
@@ -54,7 +54,7 @@ __device__ void splat_tile(const Points& points, const Paint* colors, Row first,
   for (Row slot = first + drawing.portion.first + lane(); slot < last; slot += argmin::warp_size) {
     const auto point = points[slot];
     const Spot spot = drawing.projection(point);
-    if (drawing.projection.in_view(spot))
+    if (drawing.projection.in_view(spot) && (colors == nullptr || is_drawn(colors[slot])))
       splats.add(spot, [&] { return colors != nullptr ? colors[slot] : drawing.tint(point); });
   }
 }

@@ -35,13 +35,14 @@ __global__ void scan_packs(PackedPoints<Value> input, KeyOf key_of_point, Reduct
   reduction.finish(best);
 }
 
-/// The argmin of points in any layout, such as separate arrays.
+/// The argmin of points in any layout, such as separate arrays, or of those that a filter leaves.
 template <class Points, class KeyOf>
-__global__ void scan_rows(Points points, KeyOf key_of_point, Reduction reduction) {
+__global__ void scan_rows(Points points, const Paint* gates, KeyOf key_of_point, Reduction reduction) {
   argmin::ThreadMin best;
 #pragma unroll 4
   for (unsigned row = grid_thread(); row < points.count; row += grid_threads()) {
-    best.offer(key_of_point(points[row]), row);
+    const Key key = key_of_point(points[row]);
+    best.offer(gates == nullptr || is_pickable(gates[row]) ? key : no_key, row);
   }
   reduction.finish(best);
 }
@@ -71,26 +72,29 @@ void launch_packs(Launcher& launcher, int width, const PackedPoints<Value>& inpu
 }
 
 template <class Points, class KeyOf>
-Candidate scan_chunks(Launcher& launcher, const Points& points, const KeyOf& key_of_point) {
+Candidate scan_chunks(Launcher& launcher, const Points& points, const Paint* gates,
+                      const KeyOf& key_of_point) {
   using Value = typename Points::Value;
   return launcher.reduce(
       points.count, launcher.tuning().chunk_rows, [&](Row first, Row rows, Reduction reduction) {
         const Points chunk = points.slice(first, rows);
-        if (const auto packed = PackedPoints<Value>::of(chunk)) {
+        if (const auto packed = PackedPoints<Value>::of(chunk); packed && gates == nullptr) {
           const int width =
               launcher.tuning().width != 0 ? launcher.tuning().width : best_width<Value>(packed->packs);
           launch_packs(launcher, width, *packed, key_of_point, reduction);
         } else {
-          launcher.launch(scan_rows<Points, KeyOf>, rows, chunk, key_of_point, reduction);
+          launcher.launch(scan_rows<Points, KeyOf>, rows, chunk, gates != nullptr ? gates + first : nullptr,
+                          key_of_point, reduction);
         }
       });
 }
 
 }  // namespace
 
-Candidate scan_on_device(Launcher& launcher, const Positions& positions, const Ranking& ranking) {
+Candidate scan_on_device(Launcher& launcher, const Positions& positions, const Paint* gates,
+                         const Ranking& ranking) {
   return with_types(positions, ranking, [&](const auto& points, const auto& key_of_point) {
-    return scan_chunks(launcher, points, key_of_point);
+    return scan_chunks(launcher, points, gates, key_of_point);
   });
 }
 

@@ -29,17 +29,19 @@ struct Descent {
     constexpr unsigned steps = tile_rows / warp_size;
     typename Points::Value loaded[steps];
     std::uint32_t offsets[steps];
+    bool pickable[steps];
 #pragma unroll
     for (unsigned step = 0; step < steps; ++step) {
       const Row at = min(tile * tile_rows + step * warp_size + lane(), index.sorted_rows - 1);
       loaded[step] = points[at];
       offsets[step] = index.offsets[at];
+      pickable[step] = index.can_pick(at);
     }
     const auto chunk_start = static_cast<std::uint32_t>(index.chunk_start(tile * tile_rows) - first_row);
     Entry least = argmin::none;
 #pragma unroll
     for (unsigned step = 0; step < steps; ++step) {
-      const Key key = key_of_point(loaded[step]);
+      const Key key = pickable[step] ? key_of_point(loaded[step]) : no_key;
       least = min(least, key == no_key ? argmin::none : argmin::make_entry(key, chunk_start + offsets[step]));
     }
     least = argmin::warp_min(least);
@@ -111,7 +113,7 @@ __global__ void collect_groups(Points points, TileIndex index, KeyOf key_of_poin
       const Row first = (group * tile_fanout + __ffs(tiles) - 1) * tile_rows;
       for (Row slot = first + lane(); slot < min(first + tile_rows, points.count); slot += warp_size) {
         const Key key = key_of_point(points[slot]);
-        if (key == no_key || key > limit.key) continue;
+        if (key == no_key || key > limit.key || !index.can_pick(slot)) continue;
         if (const Row row = index.row_at(slot); key < limit.key || row <= limit.row) basket.add({key, row});
       }
     }

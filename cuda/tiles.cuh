@@ -22,6 +22,9 @@ struct TileIndex {
   const std::uint32_t* offsets = nullptr;     ///< For each sorted slot, its row within its chunk.
   const std::uint8_t* whereabouts = nullptr;  ///< For each sorted row, which 256th of its chunk it went to.
   std::array<const void*, tile_levels> levels{};
+  const Paint* gates = nullptr;  ///< Each slot's paint if some cannot be picked, and otherwise null.
+
+  __device__ bool can_pick(Row slot) const { return gates == nullptr || is_pickable(gates[slot]); }
 
   __device__ Row chunk_start(Row slot) const { return slot >> chunk_bits << chunk_bits; }
   __device__ Row row_at(Row slot) const {

@@ -154,13 +154,12 @@ BinaryTable::BinaryTable(Buffer<char> bytes, std::vector<BinaryColumn> columns, 
   names_ = distinct_names(std::move(names_));
 }
 
-std::vector<Cell> BinaryTable::record(Row row) const {
-  std::vector<Cell> cells;
-  cells.reserve(columns_.size());
-  for (const BinaryColumn& column : columns_) {
-    cells.push_back(load_cell(address(column, row), column));
+void BinaryTable::read_cells(std::span<const std::size_t> columns, Row first, std::span<Cell> out) const {
+  for (auto next = out.begin(); next != out.end(); ++first) {
+    for (const std::size_t column : columns) {
+      *next++ = load_cell(address(columns_[column], first), columns_[column]);
+    }
   }
-  return cells;
 }
 
 void BinaryTable::read_numbers(std::span<const std::size_t> columns, Row first, std::span<double> out) const {

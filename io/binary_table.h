@@ -63,7 +63,7 @@ class BinaryTable final : public Table {
 
   Row rows() const override { return rows_; }
   const std::vector<std::string>& names() const override { return names_; }
-  std::vector<Cell> record(Row row) const override;
+  void read_cells(std::span<const std::size_t> columns, Row first, std::span<Cell> out) const override;
   void read_numbers(std::span<const std::size_t> columns, Row first, std::span<double> out) const override;
 
   const BinaryColumn& column(std::size_t index) const { return columns_[index]; }

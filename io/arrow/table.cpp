@@ -52,28 +52,36 @@ class ArrowTable final : public Table {
   Row rows() const override { return arrays_->num_rows(); }
   const std::vector<std::string>& names() const override { return names_; }
 
-  std::vector<Cell> record(Row row) const override {
-    std::vector<Cell> cells;
-    for (const Leaf& leaf : leaves_) {
-      const Selection values = values_from(leaf, row, 1);
-      cells.push_back(cell_of(leaf, *values.array, values.indices.front()));
-    }
-    return cells;
+  void read_cells(std::span<const std::size_t> columns, Row first, std::span<Cell> out) const override {
+    for_each_run(columns, first, out, [&](const Leaf& leaf, const Selection& values, std::span<Cell> part) {
+      for (std::size_t i = 0; i < values.indices.size(); ++i) {
+        part[i * columns.size()] = cell_of(leaf, *values.array, values.indices[i]);
+      }
+    });
   }
 
   void read_numbers(std::span<const std::size_t> columns, Row first, std::span<double> out) const override {
+    for_each_run(columns, first, out, [&](const Leaf& leaf, const Selection& values, std::span<double> part) {
+      write_numbers(leaf, values, part, columns.size());
+    });
+  }
+
+ private:
+  /// Calls `write` for each column's values within one chunk, with `out` from the place of the first of them.
+  template <class Item, class Write>
+  void for_each_run(std::span<const std::size_t> columns, Row first, std::span<Item> out,
+                    const Write& write) const {
     const std::size_t step = columns.size();
     for (std::size_t slot = 0; slot < step; ++slot) {
       const Leaf& leaf = leaves_[columns[slot]];
       for (Row done = 0; done < out.size() / step;) {
         const Selection values = values_from(leaf, first + done, out.size() / step - done);
-        write_numbers(leaf, values, out.subspan(done * step + slot), step);
+        write(leaf, values, out.subspan(done * step + slot));
         done += values.indices.size();
       }
     }
   }
 
- private:
   /// At most `count` values from the row `first` on: as many as lie in the same chunk.
   Selection values_from(const Leaf& leaf, Row first, Row count) const {
     const std::vector<Row>& starts = chunk_starts_[leaf.column];

@@ -46,13 +46,21 @@ TextTable::TextTable(Buffer<char> bytes, TextIndex index, std::vector<TextColumn
   names_ = distinct_names(std::move(names_));
 }
 
-std::vector<Cell> TextTable::record(Row row) const {
-  std::vector<Cell> cells(names_.size(), std::string());
-  std::size_t column = 0;
-  index_.seek(row).for_each_cell([&](std::size_t place, const RawCell& cell) {
-    if (column < cells.size() && place == cell_of_[column]) cells[column++] = cell.decoded();
-  });
-  return cells;
+void TextTable::read_cells(std::span<const std::size_t> columns, Row first, std::span<Cell> out) const {
+  if (out.empty()) return;
+  std::vector<RawCell> raw(cell_of_[*std::max_element(columns.begin(), columns.end())] + 1);
+  TextCursor cursor = index_.seek(first);
+  for (auto next = out.begin(); next != out.end() && cursor.find_record();) {
+    std::size_t cells = 0;
+    bool has_more = true;
+    for (; has_more && cells < raw.size(); has_more = cursor.next_cell()) {
+      raw[cells++] = cursor.take_cell();
+    }
+    if (has_more) cursor.skip_cells();
+    for (const std::size_t column : columns) {
+      *next++ = cell_of_[column] < cells ? raw[cell_of_[column]].decoded() : std::string();
+    }
+  }
 }
 
 void TextTable::read_numbers(std::span<const std::size_t> columns, Row first, std::span<double> out) const {

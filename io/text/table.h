@@ -24,7 +24,8 @@ class TextTable final : public Table {
 
   Row rows() const override { return index_.rows(); }
   const std::vector<std::string>& names() const override { return names_; }
-  std::vector<Cell> record(Row row) const override;
+  bool is_typed() const override { return false; }
+  void read_cells(std::span<const std::size_t> columns, Row first, std::span<Cell> out) const override;
   void read_numbers(std::span<const std::size_t> columns, Row first, std::span<double> out) const override;
 
   const TextIndex& index() const { return index_; }

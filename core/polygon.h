@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/projection.h"
+
+namespace nearglow {
+
+/// A polygon's edges, listed by the horizontal bands that they touch. A point is tested against its own
+/// band's few, so a lasso of a thousand corners costs little more than a box. It owns nothing.
+struct Outline {
+  struct Edge {
+    glm::dvec2 from;
+    glm::dvec2 to;
+  };
+
+  static constexpr int bands = 256;
+
+  std::span<const Edge> edges;
+  std::span<const std::uint32_t> band_starts;  ///< In `edges`, for each band and then the end.
+  glm::dvec2 min;
+  glm::dvec2 max;
+  double bands_per_unit;
+
+  NEARGLOW_PORTABLE int band_at(double y) const {
+    const double band = (y - min.y) * bands_per_unit;
+    return band < bands ? static_cast<int>(band) : bands - 1;
+  }
+
+  /// Whether the outline winds round a point, or passes through it. So a lasso may cross itself.
+  NEARGLOW_PORTABLE bool contains(glm::dvec2 point) const {
+    if (!(point.x >= min.x && point.x <= max.x && point.y >= min.y && point.y <= max.y)) return false;
+    const int band = band_at(point.y);
+    int turns = 0;
+    for (std::uint32_t i = band_starts[band]; i < band_starts[band + 1]; ++i) {
+      const glm::dvec2 from = edges[i].from - point;
+      const glm::dvec2 to = edges[i].to - point;
+      const double side = from.x * to.y - from.y * to.x;
+      if (side == 0 && from.x * to.x + from.y * to.y <= 0) return true;
+      turns += int{from.y <= 0 && to.y > 0 && side > 0} - int{from.y > 0 && to.y <= 0 && side < 0};
+    }
+    return turns != 0;
+  }
+};
+
+/// Owns an Outline's arrays.
+class Polygon {
+ public:
+  /// The last of the corners, which must be finite, is joined to the first.
+  explicit Polygon(std::span<const glm::dvec2> corners);
+
+  Outline outline() const { return {edges_, band_starts_, min_, max_, Outline::bands / (max_.y - min_.y)}; }
+
+ private:
+  std::vector<Outline::Edge> edges_;
+  std::vector<std::uint32_t> band_starts_;
+  glm::dvec2 min_{HUGE_VAL};
+  glm::dvec2 max_{-HUGE_VAL};
+};
+
+/// An outline in the framebuffer. It takes the points that are drawn inside it, at any depth.
+struct Lasso {
+  Projection projection;
+  Outline outline_px;
+
+  template <class Number, int Dimensions>
+  NEARGLOW_PORTABLE bool takes(Vec<Number, Dimensions> point) const {
+    const Spot spot = projection(point);
+    return spot.depth >= 0 && outline_px.contains({spot.x_px, spot.y_px});
+  }
+};
+
+}  // namespace nearglow

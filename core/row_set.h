@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "core/positions.h"
+
+namespace nearglow {
+
+/// Whether `row` is in the set whose words these are.
+NEARGLOW_PORTABLE bool has_row(std::span<const std::uint64_t> words, Row row) {
+  return (words[row / 64] >> row % 64 & 1) != 0;
+}
+
+/// Some of a source's rows, at one bit a row. Threads may change it at once if no two share a run of 64 rows.
+class RowSet {
+ public:
+  /// None of `rows` rows. Throws OutOfMemory.
+  explicit RowSet(Row rows);
+
+  static RowSet all_of(Row rows);
+
+  /// How many rows the source has.
+  Row rows() const { return rows_; }
+  /// How many of them are in the set.
+  Row count() const;
+
+  bool contains(Row row) const { return has_row(words_, row); }
+  void add(Row row) { words_[row / 64] |= std::uint64_t{1} << row % 64; }
+
+  /// The set's first row from `first` on, or `last` if it has none before that.
+  Row next(Row first, Row last) const;
+
+  /// Its first `most` rows from `first` on.
+  std::vector<Row> list(Row first, std::size_t most) const;
+
+  /// The other set must be of the same source.
+  void unite(const RowSet& other);
+  void intersect(const RowSet& other);
+  void subtract(const RowSet& other);
+
+  /// Bit i of word w is row 64 w + i. The bits past the last row are 0.
+  std::span<const std::uint64_t> words() const { return words_; }
+  std::span<std::uint64_t> words() { return words_; }
+
+  bool operator==(const RowSet&) const = default;
+
+ private:
+  Row rows_;
+  std::vector<std::uint64_t> words_;
+};
+
+/// A set that no longer changes, and that threads may share.
+using SharedRows = std::shared_ptr<const RowSet>;
+
+}  // namespace nearglow
