@@ -6,6 +6,8 @@ find_package(OpenGL REQUIRED COMPONENTS EGL)
 find_package(PkgConfig REQUIRED)
 find_package(PNG REQUIRED)
 pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
+pkg_check_modules(fontconfig REQUIRED IMPORTED_TARGET fontconfig)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
 find_file(NEARGLOW_FONT NAMES Inter-Regular.otf Inter-Regular.ttf DejaVuSans.ttf PATHS /usr/share/fonts
           PATH_SUFFIXES opentype/inter truetype/inter rsms-inter-fonts truetype/dejavu dejavu-sans-fonts TTF
@@ -22,16 +24,27 @@ add_custom_command(OUTPUT assets.cpp
 
 nearglow_library(app
   ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp
-  application.cpp color_map.cpp describe.cpp engines.cpp events.cpp image.cpp input.cpp json.cpp loading.cpp
-  options.cpp pacer.cpp painter.cpp
-   save.cpp stance.cpp subject.cpp terminal.cpp viewer.cpp viewer_state.cpp window.cpp workbench.cpp
-  commands/doctor.cpp commands/info.cpp commands/open.cpp commands/query.cpp commands/render.cpp commands/view.cpp
+  application.cpp color_map.cpp command_line.cpp describe.cpp engines.cpp events.cpp gestures.cpp image.cpp
+  input.cpp json.cpp loading.cpp news.cpp options.cpp pacer.cpp painter.cpp progress_line.cpp stance.cpp subject.cpp
+  terminal.cpp ticks.cpp viewer.cpp viewer_state.cpp window.cpp workbench.cpp
+  columns/categories.cpp columns/coloring.cpp columns/condition.cpp columns/filter.cpp columns/needle.cpp
+  columns/records.cpp columns/summary.cpp columns/tokens.cpp
+  commands/doctor.cpp commands/export.cpp commands/info.cpp commands/open.cpp commands/query.cpp commands/render.cpp
+  commands/view.cpp
+  flags/flags.cpp flags/picture.cpp flags/source.cpp
   gl/engine_buffer.cpp gl/glow_layer.cpp gl/objects.cpp gl/offscreen.cpp gl/point_layer.cpp gl/program.cpp
-  panel/file_browser.cpp panel/imgui_host.cpp panel/panel.cpp panel/sections.cpp panel/theme.cpp panel/widgets.cpp)
+  inquiry/asked.cpp inquiry/inquiry.cpp inquiry/palette.cpp inquiry/questions.cpp inquiry/selection.cpp
+  inquiry/tasks.cpp
+  overlay/axes.cpp overlay/legend.cpp overlay/markers.cpp overlay/overlay.cpp overlay/pen.cpp overlay/tooltip.cpp
+  panel/file_browser.cpp panel/fonts.cpp panel/help.cpp panel/imgui_host.cpp panel/panel.cpp panel/theme.cpp
+  panel/widgets.cpp
+  panel/sections/color.cpp panel/sections/engine.cpp panel/sections/points.cpp panel/sections/rows.cpp
+  panel/sections/scene.cpp panel/sections/view.cpp)
 target_compile_definitions(nearglow_app PRIVATE NEARGLOW_VERSION="${PROJECT_VERSION}")
 target_link_libraries(nearglow_app
   PUBLIC nearglow_core nearglow_cpu nearglow_cuda nearglow_glad nearglow_io nlohmann_json::nlohmann_json
-  PRIVATE CLI11::CLI11 FastFloat::fast_float OpenGL::EGL PkgConfig::imgui PNG::PNG glfw ${CMAKE_DL_LIBS})
+  PRIVATE CLI11::CLI11 FastFloat::fast_float OpenGL::EGL PkgConfig::fontconfig PkgConfig::imgui PkgConfig::utf8proc
+          PNG::PNG glfw ${CMAKE_DL_LIBS})
 
 add_executable(nearglow main.cpp)
 nearglow_configure(nearglow)

@@ -4,6 +4,12 @@
 #include <thread>
 #include <utility>
 
+#include "app/command_line.h"
+#include "app/gl/offscreen.h"
+#include "app/json.h"
+#include "core/text.h"
+#include "io/output_file.h"
+
 namespace nearglow {
 namespace {
 
@@ -15,7 +21,7 @@ constexpr double for_ever = std::numeric_limits<double>::infinity();
 }  // namespace
 
 Application::Application(Window& window, Workbench& workbench, bool print_events)
-    : window_(window), workbench_(workbench), panel_(window) {
+    : window_(window), workbench_(workbench), imgui_(window) {
   if (print_events) events_.emplace();
 }
 
@@ -26,13 +32,12 @@ void Application::run() {
   int frames_owed = frames_after_input;
   double last_start = 0;
   while (!quitting_ && !window_.should_close()) {
-    const bool busy = frames_owed > 0 || workbench_.viewer.is_animating() || panel_.is_busy() ||
-                      workbench_.loading() != nullptr;
-    const bool sleeps = !busy || window_.is_minimised();
+    const bool sleeps =
+        (frames_owed == 0 && !has_work() && !workbench_.viewer.is_animating()) || window_.is_minimised();
     std::this_thread::sleep_for(
         std::chrono::duration<double>(last_start + shortest_frame_seconds - clock_.seconds()));
     const std::vector<Input> inputs = window_.wait_for_input(sleeps ? for_ever : 0);
-    frames_owed = sleeps || !inputs.empty() ? frames_after_input : std::max(frames_owed - 1, 0);
+    frames_owed = sleeps || !inputs.empty() || has_work() ? frames_after_input : std::max(frames_owed - 1, 0);
     if (window_.is_minimised()) {
       if (events_) events_->after_hiding();
       continue;
@@ -44,43 +49,124 @@ void Application::run() {
     workbench_.record_frame(clock_.seconds() - start, sleeps ? 0 : start - last_start);
     last_start = start;
     window_.present();
-    if (events_ && workbench_.has_points()) events_->after_frame(workbench_.viewer);
+    if (events_ && workbench_.has_points()) events_->after_frame(workbench_);
   }
+  workbench_.questions.finish();
+  if (events_ && workbench_.has_points()) events_->after_frame(workbench_);
+}
+
+bool Application::has_work() const {
+  return workbench_.loading() != nullptr || !workbench_.questions.tasks().running().empty() ||
+         !from_panel_.empty() || imgui_.is_busy();
 }
 
 void Application::frame(std::span<const Input> inputs, std::optional<glm::dvec2> pointer_px) {
-  workbench_.collect_loading();
-  show_title();
-  ViewerState& state = workbench_.viewer.state;
+  Viewer& viewer = workbench_.viewer;
   const float scale = window_.display_scale();
-  state.resize({window_.size_px(), scale, state.show_panel ? Panel::width_px(scale) : 0});
+  const auto lay_out = [&] {
+    viewer.lay_out(window_.size_px(), scale, viewer.state.show_panel ? Panel::width_px(scale) : 0);
+  };
+  workbench_.collect_loading();
+  workbench_.questions.update();
+  show_title();
+  lay_out();
+  for (const Command command : std::exchange(from_panel_, {})) {
+    obey(command);
+  }
   for (const Input& input : inputs) {
     apply(input);
   }
+  lay_out();
+  if (std::exchange(owes_screenshot_, false)) workbench_.news.attempt([&] { save_screenshot(); });
 
-  panel_.begin_frame(scale, pointer_px);
-  state.cursor_px = pointer_px && !panel_.has_pointer(*pointer_px) ? pointer_px : std::nullopt;
-  workbench_.viewer.frame(clock_.seconds(), 0);
-  panel_.draw(workbench_);
+  imgui_.begin_frame(scale, pointer_px);
+  const bool is_on_points =
+      pointer_px && !panel_.has_pointer(*pointer_px) && !overlay_.legend.covers(*pointer_px);
+  viewer.state.cursor_px = is_on_points ? pointer_px : std::nullopt;
+  viewer.frame(clock_.seconds(), 0);
+  overlay_.draw(viewer, workbench_.news.notice, pointer_px);
+  from_panel_ = panel_.draw(workbench_);
+  imgui_.end_frame();
   // Waiting here makes the frame's time a true one, and keeps the driver from queueing frames behind the
   // cursor.
   glFinish();
 }
 
-/// Passes on whatever was not meant for the panel.
+/// Passes on whatever was not meant for the panel or the legend.
 void Application::apply(const Input& input) {
-  if (const auto* pressed = std::get_if<Pressed>(&input); pressed != nullptr && panel_.covers(pressed->px))
-    return;
-  if (const auto* scrolled = std::get_if<Scrolled>(&input);
-      scrolled != nullptr && panel_.covers(scrolled->px))
-    return;
-  if (const auto* dropped = std::get_if<Dropped>(&input)) return workbench_.open(dropped->path);
-  if (const auto* command = std::get_if<Command>(&input)) {
-    if (panel_.has_keyboard()) return;
-    if (*command == Command::open) panel_.browse(workbench_);
-    quitting_ = quitting_ || *command == Command::quit;
+  if (const auto* pressed = std::get_if<Pressed>(&input)) {
+    if (panel_.covers(pressed->px)) return;
+    if (overlay_.legend.covers(pressed->px)) return press_legend(*pressed);
   }
-  workbench_.viewer.apply(input);
+  if (const auto* scrolled = std::get_if<Scrolled>(&input)) {
+    if (panel_.covers(scrolled->px)) return;
+    if (overlay_.legend.covers(scrolled->px)) return overlay_.legend.scroll(scrolled->notches);
+  }
+  if (const auto* dropped = std::get_if<Dropped>(&input)) return workbench_.open(dropped->path);
+  const auto* command = std::get_if<Command>(&input);
+  if (command == nullptr) return workbench_.apply(input);
+  if (!panel_.has_keyboard()) obey(*command);
+}
+
+void Application::press_legend(const Pressed& pressed) {
+  const std::optional<std::uint8_t> code = overlay_.legend.category_at(pressed.px);
+  workbench_.questions.revise([&](Inquiry& inquiry) {
+    if (!code || !inquiry.coloring) return;
+    if (pressed.again || pressed.with_shift || pressed.button == Button::right) return inquiry.isolate(*code);
+    inquiry.hidden.flip(*code);
+  });
+}
+
+void Application::obey(Command command) {
+  workbench_.apply(command);
+  if (command == Command::open) panel_.browse(workbench_);
+  quitting_ = quitting_ || command == Command::quit;
+  if (!workbench_.has_points()) return;
+  if (command == Command::find || command == Command::filter || command == Command::export_rows) {
+    workbench_.viewer.state.show_panel = true;
+    panel_.focus(command);
+  }
+  if (command == Command::copy_record) copy_record();
+  if (command == Command::copy_window_command || command == Command::copy_render_command)
+    copy_command(command == Command::copy_render_command);
+  owes_screenshot_ = owes_screenshot_ || command == Command::screenshot;
+}
+
+/// That of the tooltip, or else of the newest pin.
+void Application::copy_record() {
+  const Viewer& viewer = workbench_.viewer;
+  std::optional<Marker> point = viewer.match();
+  if (const auto& hover = viewer.hover(); hover && !point)
+    point = {hover->row, hover->position, hover->position_px};
+  if (!point && !viewer.pins().empty()) point = viewer.pins().back();
+  if (!point) return;
+  const Json record{{"row", point->row},
+                    {"fields", fields_of(viewer.subject().source(), point->row, point->position)}};
+  window_.copy_to_clipboard(readable_json(record));
+  workbench_.news.notice = "Copied row " + format_count(point->row);
+}
+
+void Application::copy_command(bool as_picture) {
+  std::vector<std::string> words = arguments_for(workbench_.viewer, workbench_.load_options, as_picture);
+  words.insert(words.begin(), "nearglow");
+  window_.copy_to_clipboard(shell_line(words));
+  workbench_.news.notice =
+      std::string("Copied the command") +
+      (workbench_.viewer.inquiry().selected.rows ? ", which leaves out the selection" : "");
+}
+
+/// A frame of its own, without the panel, and with every point.
+void Application::save_screenshot() {
+  Viewer& viewer = workbench_.viewer;
+  const Screen& screen = viewer.state.screen();
+  const GlTarget target(screen.size_px, GL_RGBA8);
+  do {
+    viewer.frame(clock_.seconds(), target.framebuffer());
+  } while (viewer.painter().drawn_share() < 1);
+  imgui_.draw_once(screen.scale, [&] { overlay_.draw(viewer, ""); });
+  const std::string path = std::filesystem::absolute(unused_path("nearglow", "png")).string();
+  save_file(path, encode_png(read_pixels(target.framebuffer(), screen.picture().size_px)));
+  workbench_.news.report_saved({path});
 }
 
 void Application::show_title() {

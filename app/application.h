@@ -4,6 +4,8 @@
 #include <span>
 
 #include "app/events.h"
+#include "app/overlay/overlay.h"
+#include "app/panel/imgui_host.h"
 #include "app/panel/panel.h"
 #include "app/window.h"
 #include "app/workbench.h"
@@ -24,14 +26,25 @@ class Application {
 
  private:
   void apply(const Input& input);
+  void press_legend(const Pressed& pressed);
+  void obey(Command command);
+  void copy_record();
+  void copy_command(bool as_picture);
+  void save_screenshot();
+  /// Whether something is under way that will need frames.
+  bool has_work() const;
   void show_title();
 
   Window& window_;
   Workbench& workbench_;
+  ImGuiHost imgui_;
+  Overlay overlay_;
   Panel panel_;
   std::optional<EventStream> events_;
   Stopwatch clock_;
   std::string title_;
+  std::vector<Command> from_panel_;  ///< For the next frame.
+  bool owes_screenshot_ = false;
   bool quitting_ = false;
 };
 

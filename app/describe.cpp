@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 
 #include "core/text.h"
+#include "io/cells.h"
 
 namespace nearglow {
 
-std::vector<std::string> column_names(const Source& source) {
+const std::vector<std::string>& column_names(const Source& source) {
   if (const auto* dataset = std::get_if<SharedDataset>(&source)) return (*dataset)->table->names();
-  return axis_names(source);
+  static const std::array<std::vector<std::string>, 2> axes{{{"x", "y"}, {"x", "y", "z"}}};
+  return axes.at(std::get<SceneChoice>(source).dimensions() - 2);
 }
 
 std::vector<std::string> axis_names(const Source& source) {
@@ -31,21 +33,27 @@ std::vector<Cell> record_of(const Source& source, Row row, const Point& position
   return cells;
 }
 
+std::vector<Cell> cells_of(const Source& source, Row row, const Point& position,
+                           std::span<const std::size_t> columns) {
+  if (const auto* dataset = std::get_if<SharedDataset>(&source))
+    return cells_in(*(*dataset)->table, columns, {&row, 1});
+  const std::vector<Cell> record = record_of(source, row, position);
+  std::vector<Cell> cells(columns.size());
+  std::ranges::transform(columns, cells.begin(), [&](std::size_t column) { return record.at(column); });
+  return cells;
+}
+
+std::string format_measure(double value) {
+  return std::abs(value) >= 1e5 && std::abs(value) < 1e12 ? fmt::format("{:.0f}", value)
+                                                          : fmt::format("{:.5g}", value);
+}
+
 std::string format_coordinate(double value, NumberType type) {
   return type == NumberType::float32 ? fmt::to_string(to_float(value)) : fmt::to_string(value);
 }
 
 std::string format_cell(const Cell& cell) {
-  const auto format = []<class Value>(const Value& value) -> std::string {
-    if constexpr (std::is_same_v<Value, std::monostate>) {
-      return "";
-    } else if constexpr (std::is_same_v<Value, std::string>) {
-      return printable(value);
-    } else {
-      return fmt::to_string(value);
-    }
-  };
-  return std::visit(format, cell);
+  return printable(text_of(cell));
 }
 
 }  // namespace nearglow

@@ -8,13 +8,20 @@
 /// Sources and their records in words, for the panel and the commands alike.
 namespace nearglow {
 
-std::vector<std::string> column_names(const Source& source);
+const std::vector<std::string>& column_names(const Source& source);
 
 /// The columns that are x, y and perhaps z.
 std::vector<std::string> axis_names(const Source& source);
 
 /// One cell for each column. `position` is where the row is now.
 std::vector<Cell> record_of(const Source& source, Row row, const Point& position);
+
+/// The same for some columns.
+std::vector<Cell> cells_of(const Source& source, Row row, const Point& position,
+                           std::span<const std::size_t> columns);
+
+/// For a distance or a mean, whose last digits say nothing.
+std::string format_measure(double value);
 
 /// The fewest digits that give the stored number back.
 std::string format_coordinate(double value, NumberType type);

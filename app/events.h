@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "app/viewer.h"
+#include "app/workbench.h"
 
 namespace nearglow {
 
@@ -10,14 +10,20 @@ namespace nearglow {
 class EventStream {
  public:
   /// Reports what the frame that is now on screen changed.
-  void after_frame(const Viewer& viewer);
+  void after_frame(Workbench& workbench);
 
   /// Reports that the window has gone from view, so nothing is hovered.
   void after_hiding();
 
  private:
+  void report_hover(const Viewer& viewer);
+  void report_pins(Workbench& workbench);
+  void report_answers(const Workbench& workbench);
+
   bool ready_ = false;
-  std::weak_ptr<const Dataset> dataset_;
+  std::weak_ptr<const Table> table_;
+  Inquiry inquiry_;
+  std::size_t files_saved_ = 0;
   std::optional<Row> hovered_;
 };
 

@@ -19,6 +19,26 @@ enum class Command {
   view_side,
   toggle_perspective,
   toggle_panel,
+  toggle_axes,
+  toggle_tooltip,
+  help,
+  pin,
+  copy_record,
+  find,
+  next_match,
+  filter,
+  next_color,
+  previous_color,
+  lasso,
+  box,
+  select_all,
+  invert_selection,
+  undo,
+  cancel,
+  export_rows,
+  screenshot,
+  copy_window_command,
+  copy_render_command,
   open,
   quit
 };
@@ -31,7 +51,8 @@ struct Pressed {
   Button button;
   glm::dvec2 px;
   bool with_shift = false;
-  bool again = false;  ///< The second press of a double click.
+  bool again = false;         ///< The second press of a double click.
+  bool with_control = false;  ///< Or with Alt, which some desktops keep for themselves.
 };
 
 struct Released {

@@ -4,8 +4,8 @@
 #include <memory>
 #include <string>
 
+#include "app/progress_line.h"
 #include "app/subject.h"
-#include "core/stopwatch.h"
 #include "io/load.h"
 
 namespace nearglow {
@@ -19,6 +19,7 @@ class Loading {
   ~Loading();
 
   const std::string& path() const { return path_; }
+  const LoadOptions& options() const { return options_; }
   double fraction() const { return progress_->fraction(); }
 
   /// Waits up to `seconds` for the read to end, well or badly, and says whether it has. Once a read has taken
@@ -29,13 +30,11 @@ class Loading {
   SharedDataset take();
 
  private:
-  void clear_progress();
-
   std::string path_;
+  LoadOptions options_;
   std::shared_ptr<Progress> progress_ = std::make_shared<Progress>();
   std::future<SharedDataset> result_;
-  Stopwatch watch_;
-  bool shows_progress_ = false;
+  ProgressLine line_{"reading"};
 };
 
 }  // namespace nearglow

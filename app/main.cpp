@@ -1,3 +1,4 @@
+#include "app/columns/mistake.h"
 #include "app/commands/commands.h"
 #include "app/terminal.h"
 
@@ -15,6 +16,8 @@ void run(const Options& options) {
       return run_query(options, engines);
     case Options::Action::render:
       return run_render(options, engines);
+    case Options::Action::export_rows:
+      return run_export(options, engines);
     case Options::Action::doctor:
       return run_doctor(options, engines);
   }
@@ -29,6 +32,10 @@ int main(int argc, char** argv) {
     if (const std::optional<Options> options = parse_command_line(argc, argv)) run(*options);
     flush_results();
     return 0;
+  } catch (const Mistake& mistake) {
+    tell_user(std::string("--where: ") + mistake.what());
+    point_at_text(mistake.before, mistake.wrong, mistake.after);
+    return 2;
   } catch (const UsageError& error) {
     tell_user(std::string(error.what()) + " (see nearglow --help)");
     return 2;

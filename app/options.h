@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "app/subject.h"
+#include "app/inquiry/asked.h"
 #include "app/viewer.h"
 #include "io/load.h"
 
@@ -12,7 +12,7 @@ namespace nearglow {
 
 /// What the command line asks for.
 struct Options {
-  enum class Action { view, info, query, render, doctor };
+  enum class Action { view, info, query, render, export_rows, doctor };
 
   Action action = Action::view;
   std::optional<Backend> backend;  ///< Empty for the best there is.
@@ -26,6 +26,7 @@ struct Options {
   bool events = false;
   std::optional<glm::ivec2> size_px;
   DrawOptions draw;
+  Asked asked;
 
   std::vector<std::vector<double>> places;  ///< query --at.
   std::optional<std::string> places_file;   ///< query --from.
@@ -34,6 +35,8 @@ struct Options {
 
   std::string output;
   std::optional<glm::dvec2> cursor_px;
+  std::vector<glm::dvec2> polygon;
+  bool verbatim = false;
 };
 
 /// Empty if the arguments only asked for help or the version, which is then printed. Throws UsageError.

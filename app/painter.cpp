@@ -23,6 +23,8 @@ Pacer pacer_for(const Subject& subject, bool in_portions) {
   return {in_portions ? budget_seconds : HUGE_VAL, static_cast<double>(subject.rows()) / points_per_second};
 }
 
+}  // namespace
+
 Tint tint_of(const ViewerState& state) {
   if (state.camera() == nullptr) return {};
   const UpAxis up = state.camera()->up;
@@ -31,8 +33,6 @@ Tint tint_of(const ViewerState& state) {
   if (high == low) return {up.axis, low - 1, 0.5};
   return {up.axis, up.reversed ? high : low, (up.reversed ? -1 : 1) / (high - low)};
 }
-
-}  // namespace
 
 Painter::Painter(const Subject& subject, const PaintOptions& options)
     : options_(options),
@@ -61,6 +61,12 @@ bool Painter::is_still(const Subject& subject, const ViewerState& state) {
   return !cannot_settle_;
 }
 
+void Painter::repaint(bool is_plain) {
+  picture_.reset();
+  is_plain_ = is_plain;
+  if (is_plain) placed_seconds_ = NAN;
+}
+
 void Painter::sort_on(const Subject& subject, const ViewerState& state) {
   if (!options_.interactive || form_ != Form::splats || sorted_share_ == 1) return;
   const double share = subject.points().sort(state.overview().bulk, Pace::in_background);
@@ -86,8 +92,11 @@ Painter::Work Painter::update(const Subject& subject, const ViewerState& state, 
     const Stopwatch watch;
     if (still) {
       subject.points().draw(drawing);
-    } else {
+    } else if (is_plain_) {
       work.best = subject.points().move(subject.scene()->at(state.scene_seconds), ranking, drawing);
+    } else {
+      subject.points().move(subject.scene()->at(state.scene_seconds), std::nullopt, std::nullopt);
+      subject.points().draw(drawing);
     }
     work.seconds = watch.seconds();
   });

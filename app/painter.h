@@ -18,6 +18,9 @@ struct PaintOptions {
   bool interactive = false;
 };
 
+/// The colours of points that have no others, in this view.
+Tint tint_of(const ViewerState& state);
+
 /// Keeps the picture of one subject's points up to date, with only the work that each frame's changes call
 /// for.
 class Painter {
@@ -37,6 +40,9 @@ class Painter {
 
   /// OpenGL's part. It comes after all of the engine's work, which on one GPU would queue behind it.
   void pass_to(PointLayer& layer);
+
+  /// Call it when the points have been restyled. `is_plain` is whether a scene has its own colours back.
+  void repaint(bool is_plain);
 
   /// Whether it has work for another frame, even if nothing changes.
   bool is_busy() const { return !pacer_.is_complete() || (sorted_share_ && *sorted_share_ < 1); }
@@ -68,6 +74,7 @@ class Painter {
   std::optional<EngineBuffer> buffer_;
   std::optional<Picture> picture_;
   double placed_seconds_ = NAN;  ///< The moment of the scene that the engine's points are at.
+  bool is_plain_ = true;
   bool cannot_settle_ = false;
   std::optional<double> sorted_share_;
   bool has_news_ = false;

@@ -5,6 +5,9 @@
 #include <glm/trigonometric.hpp>
 
 #include "app/describe.h"
+#include "core/error.h"
+#include "io/axis_names.h"
+#include "io/column_names.h"
 
 namespace nearglow {
 namespace {
@@ -82,6 +85,18 @@ Camera first_camera(const Source& source, const Overview& overview, const Stance
   if (options.vertical_scale) camera.stretch[camera.up.axis] = *options.vertical_scale;
   camera.look_from(options.side.value_or(side));
   return camera;
+}
+
+Outlook first_outlook(const Subject& subject, const StanceOptions& options) {
+  if (options.bounds && subject.dimensions() == 3)
+    throw UsageError(subject.name() + " is 3D, so use --camera and not --bounds");
+  if (options.pose && subject.dimensions() == 2)
+    throw UsageError(subject.name() + " is 2D, so use --bounds and not --camera");
+  // Names that go together, as x and y or UMAP_1 and UMAP_2 do, suggest one unit. So does having none.
+  const std::vector<std::string> axes = axis_names(subject.source());
+  const bool share_a_unit = !named_axes(axes).empty() || is_nameless(axes[0], subject.dataset()->axes[0]);
+  return {options.aspect.value_or(share_a_unit ? Aspect::same_unit : Aspect::any_units), options.bounds,
+          options.pose};
 }
 
 }  // namespace nearglow

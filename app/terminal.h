@@ -13,4 +13,7 @@ void flush_results();
 /// Prints an error, a warning or a note to standard error, as one line that is safe to show.
 void tell_user(std::string_view message);
 
+/// Prints a line of text in three parts to standard error, and marks the middle one from below.
+void point_at_text(std::string_view before, std::string_view marked, std::string_view after);
+
 }  // namespace nearglow

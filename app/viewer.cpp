@@ -20,32 +20,78 @@ float dense_cover_of(const ViewerState& state) {
   return to_float(cover * overview.clumping);
 }
 
-}  // namespace
-
-Viewer::Viewer(Subject subject, double scene_seconds, const DrawOptions& options) : options_(options) {
-  state.scene_seconds = scene_seconds;
-  state.look.point_size = options.point_size;
-  state.paused = options.paused;
-  show(std::move(subject), false);
+std::optional<UpAxis> up_of(const ViewerState& state) {
+  return state.camera() != nullptr ? std::optional(state.camera()->up) : std::nullopt;
 }
 
-void Viewer::show(Subject subject, bool keep_view) {
+}  // namespace
+
+Viewer::Viewer(Subject subject, double scene_seconds, const DrawOptions& options, Inquiry inquiry)
+    : options_(options) {
+  state.scene_seconds = scene_seconds;
+  state.look = options.look;
+  state.paused = options.paused;
+  state.show_axes = options.axes;
+  state.show_tooltip = options.tooltip;
+  show(std::move(subject), false, std::move(inquiry));
+}
+
+void Viewer::show(Subject subject, bool keep_view, Inquiry inquiry) {
   auto painter = std::make_unique<Painter>(subject, options_.paint);
+  ViewerState next = state;
   Overview overview = subject.overview();
-  std::optional<Viewpoint> viewpoint;
-  if (!keep_view) {
-    viewpoint = subject.dimensions() == 2 ? Viewpoint(View())
-                                          : first_camera(subject.source(), overview, options_.stance);
+  if (keep_view) {
+    next.show(std::move(overview), std::nullopt);
+  } else {
+    const Viewpoint viewpoint = subject.dimensions() == 2
+                                    ? Viewpoint(View())
+                                    : first_camera(subject.source(), overview, options_.stance);
+    next.show(std::move(overview), viewpoint,
+              subject.rows() > 0 ? first_outlook(subject, options_.stance) : Outlook{});
   }
-  state.show(std::move(overview), viewpoint);
-  shown_ = std::make_unique<Shown>(Shown{std::move(subject), std::move(painter)});
+  if (!inquiry.is_plain()) restyle(subject, inquiry, tint_of(next));
+  painter->repaint(inquiry.is_plain());
+
+  // A place to look at holds for the first points alone.
+  if (subject.rows() > 0) {
+    options_.stance.bounds.reset();
+    options_.stance.pose.reset();
+  }
+  state = std::move(next);
+  shown_ = std::make_unique<Shown>(
+      Shown{std::move(subject), std::move(painter), std::move(inquiry), up_of(state)});
   hover_.reset();
+}
+
+void Viewer::revise(const std::function<void(Inquiry&)>& change) {
+  Inquiry next = inquiry();
+  change(next);
+  next.derive(inquiry());
+  if (!next.paints_like(inquiry()) || (!next.is_plain() && shown_->tinted_for != up_of(state))) {
+    restyle(subject(), next, tint_of(state));
+    shown_->painter->repaint(next.is_plain());
+    shown_->glow = {};
+  }
+  shown_->tinted_for = up_of(state);
+  shown_->searched_px.reset();
+  shown_->inquiry = std::move(next);
+}
+
+void Viewer::lay_out(glm::ivec2 size_px, float scale, float panel_px) {
+  Screen screen{size_px, scale, panel_px};
+  // In a very small picture the points come first.
+  const glm::dvec2 room = screen.picture().size_px / double{scale};
+  if (shows_axes() && room.x >= 280 && room.y >= 200)
+    screen.gutter_px = glm::round(glm::vec2(72, 46) * scale);
+  if (inquiry().coloring && room.x >= 480 && room.y >= 160) screen.legend_px = std::round(196 * scale);
+  state.resize(screen);
 }
 
 void Viewer::set_form(std::optional<Form> form) {
   PaintOptions paint = options_.paint;
   paint.form = form;
   shown_->painter = std::make_unique<Painter>(subject(), paint);
+  shown_->painter->repaint(inquiry().is_plain());
   options_.paint = paint;
 }
 
@@ -76,23 +122,27 @@ void Viewer::frame(double now_seconds, GLuint framebuffer) {
   if (subject().scene() != nullptr) state.pass_time(now_seconds - last_frame_seconds_.value_or(now_seconds));
   last_frame_seconds_ = now_seconds;
 
+  if (shown_->tinted_for != up_of(state)) revise([](Inquiry&) {});
   const Stopwatch watch;
   const Painter::Work work =
       shown_->painter->update(subject(), state, ranking_from(state.cursor_px.value_or(glm::dvec2(0))));
   shown_->glow.update(find_nearest(work), now_seconds, state.look.fade_seconds);
   const GlowPicture glow = place_glow();
+  place_markers();
   times_.engine_seconds = watch.seconds();
 
   shown_->painter->pass_to(point_layer_);
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
   point_layer_.shade({state.look.resting_brightness, dense_cover_of(state), state.look.lighting,
-                      state.camera() != nullptr && state.camera()->perspective});
+                      state.camera() != nullptr && state.camera()->perspective,
+                      inquiry().coloring != nullptr});
   glow_layer_.draw(glow, state.screen().size_px);
   check_gl("a frame");
 }
 
 std::optional<Row> Viewer::find_nearest(const Painter::Work& work) {
-  if (!work.changed && state.cursor_px == shown_->searched_px) return shown_->glow.nearest();
+  if (!work.changed && state.cursor_px && state.cursor_px == shown_->searched_px)
+    return shown_->glow.nearest();
   shown_->searched_px = state.cursor_px;
   const Stopwatch watch;
   const std::optional<Row> nearest = state.cursor_px ? nearest_to(*state.cursor_px, work.best) : std::nullopt;
@@ -100,7 +150,37 @@ std::optional<Row> Viewer::find_nearest(const Painter::Work& work) {
     times_.search_seconds = watch.seconds() + (work.best ? work.seconds : 0);
     times_.search_moved = work.best.has_value();
   }
+  find_companions(nearest);
   return nearest;
+}
+
+/// In 2D they are the nearest to the cursor. In 3D, where the cursor has no depth, to the point under it.
+void Viewer::find_companions(std::optional<Row> nearest) {
+  std::vector<Neighbour>& companions = shown_->companions;
+  companions.clear();
+  if (!nearest || !state.cursor_px || inquiry().k < 2) return;
+  PointSet& points = subject().points();
+  const Probe probe =
+      state.camera() == nullptr ? state.view().probe(*state.cursor_px) : Probe{position_of(points, *nearest)};
+  companions = nearest_neighbours(points, probe, inquiry().k);
+  std::erase_if(companions, [&](const Neighbour& one) { return one.row == *nearest; });
+  companions.resize(std::min(companions.size(), inquiry().k - 1));
+}
+
+void Viewer::place_markers() {
+  std::vector<Row> rows = inquiry().pins;
+  if (inquiry().match) rows.push_back(*inquiry().match);
+  const std::vector<Point> positions = rows.empty() ? std::vector<Point>() : subject().points().gather(rows);
+  shown_->pins.clear();
+  shown_->match.reset();
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const Marker marker{rows[i], positions[i], state.to_px(positions[i])};
+    if (i < inquiry().pins.size()) {
+      shown_->pins.push_back(marker);
+    } else {
+      shown_->match = marker;
+    }
+  }
 }
 
 /// Lit points are fetched every frame, so that they follow their points.
@@ -112,6 +192,9 @@ GlowPicture Viewer::place_glow() {
   const std::vector<Point> positions = subject().points().gather(rows);
 
   GlowPicture picture{.point_size_px = state.point_size_px(), .scale = state.screen().scale};
+  for (const Neighbour& companion : companions()) {
+    picture.spots.push_back({state.to_px(companion.position), 0.6F});
+  }
   for (std::size_t i = 0; i < lights.size(); ++i) {
     picture.spots.push_back({state.to_px(positions[i]), lights[i].strength});
   }
@@ -125,8 +208,7 @@ GlowPicture Viewer::place_glow() {
 }
 
 bool Viewer::is_animating() const {
-  const bool moving = subject().scene() != nullptr && !state.paused;
-  return moving || shown_->glow.is_fading() || painter().is_busy();
+  return points_move() || shown_->glow.is_fading() || painter().is_busy();
 }
 
 std::string Viewer::route() const {

@@ -27,22 +27,42 @@ float solid_size_px(const Overview& overview, const Camera& camera) {
 
 }  // namespace
 
-Area Screen::stage() const {
+Area Screen::picture() const {
   const glm::dvec2 size = glm::max(size_px, 1);
   return {{0, 0}, {size.x > 2 * panel_px ? size.x - panel_px : size.x, size.y}};
 }
 
-void ViewerState::show(Overview overview, const std::optional<Viewpoint>& viewpoint) {
+Area Screen::stage() const {
+  return {{gutter_px.x, 0}, picture().size_px - glm::dvec2(gutter_px.x + legend_px, gutter_px.y)};
+}
+
+void ViewerState::show(Overview overview, const std::optional<Viewpoint>& viewpoint, const Outlook& outlook) {
   overview_ = std::move(overview);
   if (!viewpoint) return;
   viewpoint_ = *viewpoint;
   if (camera() != nullptr) first_stretch_ = camera()->stretch;
   drag_.reset();
+  outlook_ = outlook;
+  frame(outlook.bounds || outlook.pose ? Framing::given : Framing::bulk);
+}
+
+void ViewerState::set_aspect(Aspect aspect) {
+  outlook_.aspect = aspect;
   frame(Framing::bulk);
+}
+
+void ViewerState::centre_on(const Point& point) {
+  if (auto* camera = std::get_if<Camera>(&viewpoint_)) {
+    camera->pivot_on(point);
+  } else {
+    std::get<View>(viewpoint_).pan(screen_.stage().centre_px() - to_px(point));
+  }
+  framing_ = Framing::by_user;
 }
 
 void ViewerState::adjust(const Camera& camera) {
   viewpoint_ = camera;
+  if (framing_ == Framing::given) framing_ = Framing::by_user;
   if (framing_ != Framing::by_user) frame(framing_);
 }
 
@@ -94,8 +114,11 @@ void ViewerState::frame(Framing framing) {
     camera->set_stage(screen_.stage());
     camera->fit(bounds, framing == Framing::all || overview_.outline.empty() ? corners_of(bounds)
                                                                              : overview_.outline);
+    if (framing == Framing::given && outlook_.pose) camera->set_pose(*outlook_.pose);
+  } else if (framing == Framing::given && outlook_.bounds) {
+    viewpoint_ = View::fitting(*outlook_.bounds, screen_.stage(), outlook_.aspect, 0);
   } else {
-    viewpoint_ = View::fitting(bounds, screen_.stage());
+    viewpoint_ = View::fitting(bounds, screen_.stage(), outlook_.aspect);
   }
 }
 
@@ -111,6 +134,7 @@ void ViewerState::drag_to(glm::dvec2 px) {
 }
 
 void ViewerState::press(const Pressed& pressed, const std::optional<Point>& target) {
+  if (pressed.button == Button::left && gestures.tool != Tool::move) return;
   auto* camera = std::get_if<Camera>(&viewpoint_);
   if (camera != nullptr && pressed.again && target) {
     camera->pivot_on(*target);
@@ -165,8 +189,16 @@ void ViewerState::obey(Command command, const std::optional<Point>& target) {
     case Command::toggle_panel:
       show_panel = !show_panel;
       return;
-    case Command::open:
-    case Command::quit:
+    case Command::help:
+      show_help = !show_help;
+      return;
+    case Command::lasso:
+    case Command::box: {
+      const Tool tool = command == Command::lasso ? Tool::lasso : Tool::box;
+      gestures.tool = gestures.tool == tool ? Tool::move : tool;
+      return;
+    }
+    default:
       return;
   }
 }

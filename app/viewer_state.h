@@ -3,7 +3,7 @@
 #include <optional>
 #include <variant>
 
-#include "app/input.h"
+#include "app/gestures.h"
 #include "core/camera.h"
 #include "core/overview.h"
 #include "core/view.h"
@@ -13,10 +13,14 @@ namespace nearglow {
 /// The framebuffer that the viewer draws to.
 struct Screen {
   glm::ivec2 size_px{0};
-  float scale = 1;     ///< The display's, for the size of points and text.
-  float panel_px = 0;  ///< How much of the right side the panel takes.
+  float scale = 1;         ///< The display's, for the size of points and text.
+  float panel_px = 0;      ///< How much of the right side the panel takes.
+  glm::vec2 gutter_px{0};  ///< How much of the left side and the bottom the axes take.
+  float legend_px = 0;     ///< And the legend, beside the panel.
 
-  /// Where the data belongs: beside the panel, unless that leaves too little.
+  /// All but the panel, unless that leaves too little.
+  Area picture() const;
+  /// Where the data belongs: that, without the axes and the legend.
   Area stage() const;
   bool operator==(const Screen&) const = default;
 };
@@ -32,11 +36,22 @@ struct Look {
 /// A View for 2D data, and a Camera for 3D.
 using Viewpoint = std::variant<View, Camera>;
 
+/// Where to look at first, if not at the bulk of the data.
+struct Outlook {
+  Aspect aspect = Aspect::same_unit;
+  std::optional<Bounds> bounds;  ///< In 2D.
+  std::optional<Pose> pose;      ///< In 3D.
+};
+
 /// Everything that decides what a frame shows. It takes input and time, and needs no window or engine.
 class ViewerState {
  public:
   Look look;
+  Gestures gestures;
   bool show_panel = true;
+  bool show_help = false;
+  std::optional<bool> show_axes;     ///< Empty shows them for files.
+  std::optional<bool> show_tooltip;  ///< Empty shows it for points that are still.
   bool paused = false;
   float speed = 1;
   double scene_seconds = 0;
@@ -53,10 +68,19 @@ class ViewerState {
   const Point& first_stretch() const { return first_stretch_; }
 
   /// Takes new points, and frames them from `viewpoint`. With none, the view stays as it is.
-  void show(Overview overview, const std::optional<Viewpoint>& viewpoint);
+  void show(Overview overview, const std::optional<Viewpoint>& viewpoint, const Outlook& outlook = {});
 
   /// Takes a camera whose settings were changed, and fits it again unless the user has moved it.
   void adjust(const Camera& camera);
+
+  Aspect aspect() const { return outlook_.aspect; }
+  /// Fits the view again.
+  void set_aspect(Aspect aspect);
+
+  /// Brings a point to the middle of the stage.
+  void centre_on(const Point& point);
+
+  bool is_dragging() const { return drag_.has_value(); }
 
   /// A view that the user has not moved is fitted again; any other keeps its centre.
   void resize(const Screen& screen);
@@ -75,7 +99,7 @@ class ViewerState {
   float point_size_px() const;
 
  private:
-  enum class Framing { bulk, all, by_user };
+  enum class Framing { bulk, all, given, by_user };
 
   struct Drag {
     Button button;
@@ -94,6 +118,7 @@ class ViewerState {
   Overview overview_;
   Viewpoint viewpoint_;
   Point first_stretch_{1.0};
+  Outlook outlook_;
   Framing framing_ = Framing::bulk;
   std::optional<Drag> drag_;
 };

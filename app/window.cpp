@@ -4,11 +4,11 @@
 // GLAD must come first, or this would bring in the system's OpenGL header.
 #include <GLFW/glfw3.h>
 
-#include <array>
 #include <cctype>
 #include <cmath>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
+#include <map>
 #include <utility>
 
 #include "app/assets.h"
@@ -27,22 +27,51 @@ std::string last_glfw_error() {
 
 /// Letters and signs go by what was typed, so that they work on any keyboard layout.
 std::optional<Command> command_for_character(unsigned character) {
-  constexpr std::array<std::pair<char, Command>, 12> keys{{{'f', Command::fit},
-                                                           {' ', Command::pause},
-                                                           {'+', Command::zoom_in},
-                                                           {'=', Command::zoom_in},
-                                                           {'-', Command::zoom_out},
-                                                           {'1', Command::view_top},
-                                                           {'2', Command::view_front},
-                                                           {'3', Command::view_side},
-                                                           {'p', Command::toggle_perspective},
-                                                           {'h', Command::toggle_panel},
-                                                           {'o', Command::open},
-                                                           {'q', Command::quit}}};
-  for (const auto& [key, command] : keys) {
-    if (character < 128 && std::tolower(static_cast<int>(character)) == key) return command;
-  }
-  return std::nullopt;
+  static const std::map<int, Command> commands{{'f', Command::fit},
+                                               {' ', Command::pause},
+                                               {'+', Command::zoom_in},
+                                               {'=', Command::zoom_in},
+                                               {'-', Command::zoom_out},
+                                               {'1', Command::view_top},
+                                               {'2', Command::view_front},
+                                               {'3', Command::view_side},
+                                               {'p', Command::toggle_perspective},
+                                               {'h', Command::toggle_panel},
+                                               {'a', Command::toggle_axes},
+                                               {'t', Command::toggle_tooltip},
+                                               {'?', Command::help},
+                                               {'m', Command::pin},
+                                               {'c', Command::copy_record},
+                                               {'/', Command::find},
+                                               {'n', Command::next_match},
+                                               {'w', Command::filter},
+                                               {']', Command::next_color},
+                                               {'[', Command::previous_color},
+                                               {'l', Command::lasso},
+                                               {'b', Command::box},
+                                               {'i', Command::invert_selection},
+                                               {'z', Command::undo},
+                                               {'e', Command::export_rows},
+                                               {'s', Command::screenshot},
+                                               {'y', Command::copy_window_command},
+                                               {'r', Command::copy_render_command},
+                                               {'o', Command::open},
+                                               {'q', Command::quit}};
+  const auto found =
+      character < 128 ? commands.find(std::tolower(static_cast<int>(character))) : commands.end();
+  return found != commands.end() ? std::optional(found->second) : std::nullopt;
+}
+
+/// Keys that type nothing, and letters with Control.
+std::optional<Command> command_for_key(int key, int scancode, bool with_control) {
+  if (key == GLFW_KEY_HOME) return Command::fit;
+  if (key == GLFW_KEY_ESCAPE) return Command::cancel;
+  if (key == GLFW_KEY_F1) return Command::help;
+  static const std::map<std::string_view, Command> commands{
+      {"a", Command::select_all}, {"c", Command::copy_record}, {"f", Command::find},
+      {"o", Command::open},       {"q", Command::quit},        {"z", Command::undo}};
+  const char* letter = with_control ? glfwGetKeyName(key, scancode) : nullptr;
+  return letter != nullptr && commands.contains(letter) ? std::optional(commands.at(letter)) : std::nullopt;
 }
 
 glm::ivec2 usual_size() {
@@ -124,8 +153,7 @@ void Window::listen() {
     const Button button = number == GLFW_MOUSE_BUTTON_LEFT    ? Button::left
                           : number == GLFW_MOUSE_BUTTON_RIGHT ? Button::right
                                                               : Button::middle;
-    if (action == GLFW_PRESS)
-      return self(window)->press(button, event_px(self(window)), (modifiers & GLFW_MOD_SHIFT) != 0);
+    if (action == GLFW_PRESS) return self(window)->press(button, event_px(self(window)), modifiers);
     self(window)->inputs_.emplace_back(Released{button});
   });
   glfwSetScrollCallback(handle(), [](GLFWwindow* window, double /*sideways*/, double notches) {
@@ -134,22 +162,25 @@ void Window::listen() {
   glfwSetCharCallback(handle(), [](GLFWwindow* window, unsigned character) {
     if (const auto command = command_for_character(character)) self(window)->inputs_.emplace_back(*command);
   });
-  glfwSetKeyCallback(handle(),
-                     [](GLFWwindow* window, int key, int /*scancode*/, int action, int /*modifiers*/) {
-                       if (key == GLFW_KEY_HOME && action == GLFW_PRESS)
-                         self(window)->inputs_.emplace_back(Command::fit);
-                     });
+  glfwSetKeyCallback(handle(), [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
+    if (action != GLFW_PRESS || key == GLFW_KEY_UNKNOWN) return;
+    const bool with_control = (modifiers & GLFW_MOD_CONTROL) != 0;
+    self(window)->strokes_.push_back({key, with_control});
+    if (const auto command = command_for_key(key, scancode, with_control))
+      self(window)->inputs_.emplace_back(*command);
+  });
   glfwSetDropCallback(handle(), [](GLFWwindow* window, int count, const char** paths) {
     if (count > 0) self(window)->inputs_.emplace_back(Dropped{paths[0]});
   });
 }
 
-void Window::press(Button button, glm::dvec2 px, bool with_shift) {
+void Window::press(Button button, glm::dvec2 px, int modifiers) {
   constexpr double double_click_seconds = 0.4;
   const bool again = button == last_press_.button && !last_press_.again &&
                      glfwGetTime() - last_press_seconds_ < double_click_seconds &&
                      glm::distance(px, last_press_.px) < 5 * display_scale();
-  last_press_ = {button, px, with_shift, again};
+  last_press_ = {button, px, (modifiers & GLFW_MOD_SHIFT) != 0, again,
+                 (modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_ALT)) != 0};
   last_press_seconds_ = glfwGetTime();
   inputs_.emplace_back(last_press_);
 }
@@ -158,7 +189,12 @@ void Window::set_title(const std::string& title) const {
   glfwSetWindowTitle(handle(), title.c_str());
 }
 
+void Window::copy_to_clipboard(const std::string& text) const {
+  glfwSetClipboardString(handle(), text.c_str());
+}
+
 std::vector<Input> Window::wait_for_input(double seconds) {
+  strokes_.clear();
   if (seconds <= 0) {
     glfwPollEvents();
   } else if (std::isinf(seconds)) {

@@ -29,10 +29,18 @@ class Window {
 
   GLFWwindow* handle() const { return window_.get(); }
   void set_title(const std::string& title) const;
+  void copy_to_clipboard(const std::string& text) const;
 
   /// What the user did since the last call. Waits up to `seconds` for anything to happen, or for ever if that
   /// is infinite.
   std::vector<Input> wait_for_input(double seconds);
+
+  /// The keys that went down in the last wait, by GLFW's numbers. They may be up again already.
+  struct Stroke {
+    int key;
+    bool with_control;
+  };
+  const std::vector<Stroke>& strokes() const { return strokes_; }
 
   /// Where the pointer is now, if it is over the window. It asks, since a pointer that has not moved sends no
   /// event.
@@ -61,7 +69,7 @@ class Window {
   };
 
   void listen();
-  void press(Button button, glm::dvec2 px, bool with_shift);
+  void press(Button button, glm::dvec2 px, int modifiers);
   glm::dvec2 to_px(glm::dvec2 position) const;
 
   Library library_;
@@ -71,6 +79,7 @@ class Window {
   glm::ivec2 size_px_{0};
   bool iconified_ = false;
   std::vector<Input> inputs_;
+  std::vector<Stroke> strokes_;
   std::optional<glm::dvec2> last_moved_px_;
   Pressed last_press_{};
   double last_press_seconds_ = -1;

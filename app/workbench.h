@@ -5,19 +5,27 @@
 #include <string>
 
 #include "app/engines.h"
+#include "app/inquiry/asked.h"
+#include "app/inquiry/questions.h"
 #include "app/loading.h"
 #include "app/viewer.h"
 
 namespace nearglow {
 
-/// What the panel shows and acts on: the viewer, the engines that it could use, and news for the user.
+/// What the panel shows and acts on: the viewer, the engines that it could use, and the questions put to it.
 class Workbench {
  public:
-  Workbench(Engines& engines, Subject subject, double scene_seconds, const DrawOptions& options);
+  Workbench(Engines& engines, Subject subject, double scene_seconds, const DrawOptions& options,
+            Inquiry inquiry = {});
 
   Engines& engines;
   Viewer viewer;
-  std::string refusal;  ///< Why the last change was not made, until it is dismissed.
+  News news;
+  Questions questions{viewer, news};
+  LoadOptions load_options;  ///< What the file on show was read with.
+
+  /// Takes an input that is meant for the points.
+  void apply(const Input& input);
 
   struct FrameTime {
     float work_seconds;      ///< From input until the frame was ready to show.
@@ -27,7 +35,7 @@ class Workbench {
   const std::deque<FrameTime>& frame_times() const { return frame_times_; }
   void record_frame(double work_seconds, double interval_seconds);
 
-  /// If these cannot be done, the points stay as they are and `refusal` says why.
+  /// If these cannot be done, the points stay as they are and the news says why.
   void set_count(Row count);
   void set_backend(Backend backend);
   void set_form(std::optional<Form> form);
@@ -36,7 +44,7 @@ class Workbench {
   Row most_points() const { return most_points_; }
 
   /// Starts reading a file, in place of any that is being read. The points stay until it is in.
-  void open(std::unique_ptr<Loading> loading) { loading_ = std::move(loading); }
+  void open(std::unique_ptr<Loading> loading, Asked asked = {});
   void open(const std::string& path) { open(std::make_unique<Loading>(path, LoadOptions{})); }
   void cancel_loading();
 
@@ -52,9 +60,14 @@ class Workbench {
  private:
   void attempt(const std::function<void()>& change);
   void measure_room();
+  void obey(Command command);
+  void cancel();
+  void click(glm::dvec2 px);
 
   Row most_points_ = 0;
   std::unique_ptr<Loading> loading_;
+  Asked asked_;  ///< Of the file that is being read.
+  std::optional<std::vector<Row>> pins_before_click_;
   std::deque<FrameTime> frame_times_;
 };
 

@@ -1,3 +1,3 @@
 nearglow_library(core buffer.cpp camera.cpp glow.cpp neighbours.cpp overview.cpp point_array.cpp polygon.cpp
-                      row_set.cpp scene.cpp search.cpp system.cpp text.cpp view.cpp point_array.cpp scene.cpp search.cpp system.cpp text.cpp view.cpp)
+                      row_set.cpp scene.cpp search.cpp system.cpp text.cpp view.cpp)
 target_link_libraries(nearglow_core PUBLIC fmt::fmt glm::glm)

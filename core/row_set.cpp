@@ -37,9 +37,9 @@ Row RowSet::next(Row first, Row last) const {
   return last;
 }
 
-std::vector<Row> RowSet::list(Row first, std::size_t most) const {
+std::vector<Row> RowSet::list(Row first, Row last, std::size_t most) const {
   std::vector<Row> listed;
-  for (Row row = first; listed.size() < most && (row = next(row, rows_)) < rows_; ++row) {
+  for (Row row = first; listed.size() < most && (row = next(row, last)) < last; ++row) {
     listed.push_back(row);
   }
   return listed;

@@ -33,8 +33,8 @@ class RowSet {
   /// The set's first row from `first` on, or `last` if it has none before that.
   Row next(Row first, Row last) const;
 
-  /// Its first `most` rows from `first` on.
-  std::vector<Row> list(Row first, std::size_t most) const;
+  /// Its rows from `first` up to `last`, or the first `most` of those.
+  std::vector<Row> list(Row first, Row last, std::size_t most = SIZE_MAX) const;
 
   /// The other set must be of the same source.
   void unite(const RowSet& other);

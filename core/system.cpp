@@ -5,6 +5,10 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
+#include <atomic>
+#include <cerrno>
+#include <csignal>
 #include <cstdlib>
 #include <fstream>
 #include <limits>
@@ -53,7 +57,49 @@ std::uint64_t room_in_address_space() {
   return room(limit.rlim_cur, read_figure("/proc/self/status", "VmSize:").value_or(0) * 1024);
 }
 
+std::array<std::atomic<const char*>, 16> doomed_paths;
+
+void delete_and_end(int signal) {
+  for (const auto& doomed : doomed_paths) {
+    if (const char* path = doomed) unlink(path);
+  }
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+/// Moves one place of doomed_paths from one value to another.
+void replace_doomed(const char* from, const char* to) {
+  for (auto& doomed : doomed_paths) {
+    if (const char* expected = from; doomed.compare_exchange_strong(expected, to)) return;
+  }
+}
+
+/// A signal that the program ignores or handles is left to it.
+void handle_if_fatal(int signal, void (*handler)(int)) {
+  struct sigaction action {};
+  if (sigaction(signal, nullptr, &action) != 0 || action.sa_handler != SIG_DFL) return;
+  action.sa_handler = handler;
+  sigaction(signal, &action, nullptr);
+}
+
 }  // namespace
+
+DeleteOnInterrupt::DeleteOnInterrupt(std::string path) : path_(std::move(path)) {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    handle_if_fatal(signal, delete_and_end);
+  }
+  handle_if_fatal(SIGXFSZ, SIG_IGN);  // NOLINT(performance-no-int-to-ptr): the macro is POSIX's.
+  replace_doomed(nullptr, path_.c_str());
+}
+
+DeleteOnInterrupt::~DeleteOnInterrupt() {
+  replace_doomed(path_.c_str(), nullptr);
+}
+
+bool flush_to_disk(std::FILE* file) {
+  // Pipes and some file systems cannot be synchronised, which is no failure.
+  return std::fflush(file) == 0 && (fsync(fileno(file)) == 0 || errno == EINVAL || errno == ENOTSUP);
+}
 
 std::uint64_t free_host_bytes() {
   return std::min({room_in_machine(), room_in_container(), room_in_address_space()});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <numeric>
 #include <span>
 #include <string>
@@ -48,6 +49,12 @@ class Table {
     read_cells(all_columns(), row, cells);
     return cells;
   }
+};
+
+/// A table, and which of its columns are x, y and perhaps z.
+struct Records {
+  std::shared_ptr<const Table> table;
+  std::vector<std::size_t> axes;
 };
 
 }  // namespace nearglow

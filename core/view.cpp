@@ -3,7 +3,6 @@
 namespace nearglow {
 namespace {
 
-constexpr double margin = 0.04;
 constexpr double least_zoom = 1e-6;
 constexpr double most_zoom = 1e13;
 
@@ -21,7 +20,7 @@ double most_unequal(Aspect aspect) {
 
 }  // namespace
 
-View View::fitting(const Bounds& bounds, const Area& area, Aspect aspect) {
+View View::fitting(const Bounds& bounds, const Area& area, Aspect aspect, double margin) {
   const glm::dvec2 half_size = bounds.points > 0 ? glm::dvec2(bounds.half_size()) : glm::dvec2(0);
   const glm::dvec2 room_px = glm::max(area.size_px, 1.0) * (0.5 - margin);
   const glm::dvec2 fit = glm::clamp(room_px / half_size, least_scale, most_scale);
@@ -37,14 +36,6 @@ View View::fitting(const Bounds& bounds, const Area& area, Aspect aspect) {
   view.anchor_ = bounds.points > 0 ? glm::dvec2(bounds.centre()) : glm::dvec2(0);
   view.anchor_px_ = area.centre_px();
   view.px_per_unit_ = {scale.x, -scale.y};
-  return view;
-}
-
-View View::spanning(glm::dvec2 centre, glm::dvec2 span, const Area& area) {
-  View view;
-  view.anchor_ = centre;
-  view.anchor_px_ = area.centre_px();
-  view.px_per_unit_ = glm::clamp(area.size_px / span, least_scale, most_scale) * glm::dvec2(1, -1);
   return view;
 }
 

@@ -30,11 +30,9 @@ enum class Aspect {
 /// panning never rounds, however far the data lies from zero.
 class View {
  public:
-  /// Shows all of `bounds` in `area`, with a margin.
-  static View fitting(const Bounds& bounds, const Area& area, Aspect aspect = Aspect::same_unit);
-
-  /// Has `centre` in the middle of `area`, and `span` from edge to edge.
-  static View spanning(glm::dvec2 centre, glm::dvec2 span, const Area& area);
+  /// Shows all of `bounds` in `area`. The margin is a share of the area, on each side.
+  static View fitting(const Bounds& bounds, const Area& area, Aspect aspect = Aspect::same_unit,
+                      double margin = 0.04);
 
   void pan(glm::dvec2 step_px) { anchor_px_ += step_px; }
 

@@ -11,6 +11,7 @@ nearglow_library(io
   axes.cpp axis_names.cpp column_names.cpp formats.cpp load.cpp stage.cpp take_positions.cpp
   color_coding.cpp color_columns.cpp color_reader.cpp
   binary_table.cpp byte_stream.cpp encoding.cpp gzip.cpp header_lines.cpp limits.cpp
+  cells.cpp output_file.cpp export/delimited.cpp export/export.cpp export/ply.cpp export/sheet.cpp
   las/fields.cpp las/header.cpp las/las.cpp
   npy/npy.cpp npy/python_literal.cpp
   pcd/header.cpp pcd/pcd.cpp
@@ -29,6 +30,6 @@ if(NEARGLOW_HAS_LAZ)
 endif()
 if(NEARGLOW_HAS_ARROW)
   target_sources(nearglow_io PRIVATE arrow/cells.cpp arrow/feather.cpp arrow/leaves.cpp arrow/parquet.cpp
-                                     arrow/source.cpp arrow/table.cpp arrow/wkb.cpp)
+                                     arrow/source.cpp arrow/table.cpp arrow/wkb.cpp export/parquet.cpp)
   target_link_libraries(nearglow_io PRIVATE nearglow_arrow)
 endif()

@@ -34,6 +34,21 @@ std::string describe_gap(const Contents& contents, std::span<const std::size_t> 
   return fmt::format("{}, where {} is {}", place, excerpt(contents.table->names()[column]), value);
 }
 
+/// Throws if no row has a position.
+std::string note_on_gaps(const Contents& contents, std::span<const std::size_t> axes,
+                         const TablePositions& taken) {
+  const std::string gap = describe_gap(contents, axes, *taken.first_without_position);
+  if (taken.bounds.points == 0) {
+    throw Error(
+        fmt::format("no points: no row has a number on every axis. The first is {}. Choose other columns "
+                    "with --x and --y",
+                    gap));
+  }
+  const Row missing = contents.table->rows() - taken.bounds.points;
+  return missing == 1 ? "1 row has no position; it is " + gap
+                      : counted(missing, "row") + " have no position; the first is " + gap;
+}
+
 Axes choose_axes(const Table& table, const LoadOptions& options) {
   if (!options.axes.empty()) return {columns_named(table, options.axes)};
   const auto exists = [&](const std::string& name) { return std::ranges::count(table.names(), name) > 0; };
@@ -58,19 +73,7 @@ Dataset load(std::unique_ptr<ByteStream> source, const LoadOptions& options, con
   ColorReader colors(table, axes.columns);
   TablePositions taken = take_positions(table, axes.columns, stage.part(0.7, 1),
                                         [&](Row begin, Row end) { colors.read(begin, end); });
-  if (taken.first_without_position) {
-    const std::string gap = describe_gap(contents, axes.columns, *taken.first_without_position);
-    if (taken.bounds.points == 0) {
-      throw Error(
-          fmt::format("no points: no row has a number on every axis. The first is {}. Choose other "
-                      "columns with --x and --y",
-                      gap));
-    }
-    const Row missing = table.rows() - taken.bounds.points;
-    contents.notes.push_back(missing == 1
-                                 ? "1 row has no position; it is " + gap
-                                 : counted(missing, "row") + " have no position; the first is " + gap);
-  }
+  if (taken.first_without_position) contents.notes.push_back(note_on_gaps(contents, axes.columns, taken));
   return {.format = contents.format,
           .table = contents.table,
           .axes = axes.columns,
@@ -120,6 +123,21 @@ Dataset load_named(const std::string& name, const Open& open, const LoadOptions&
 Dataset load_dataset(const std::string& path, const LoadOptions& options, Progress& progress) {
   const auto open = [&] { return stream_file(path); };
   return load_named(path, open, options, progress);
+}
+
+Dataset with_axes(const Dataset& dataset, const std::vector<std::size_t>& axes, Progress& progress) {
+  const Contents contents{.table = dataset.table};
+  TablePositions taken = take_positions(*dataset.table, axes, Stage(progress));
+  Dataset changed{dataset.name,
+                  dataset.format,
+                  dataset.table,
+                  axes,
+                  std::move(taken.points),
+                  taken.bounds,
+                  Buffer<Paint>(dataset.colors.size(), "the points' colours")};
+  std::ranges::copy(dataset.colors.span(), changed.colors.data());
+  if (taken.first_without_position) changed.notes.push_back(note_on_gaps(contents, axes, taken));
+  return changed;
 }
 
 Dataset load_bytes(const std::string& name, std::string_view bytes, const LoadOptions& options,

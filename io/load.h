@@ -28,6 +28,9 @@ Dataset load_dataset(const std::string& path, const LoadOptions& options, Progre
 Dataset load_bytes(const std::string& name, std::string_view bytes, const LoadOptions& options,
                    Progress& progress);
 
+/// The same file with other columns as its axes. Throws an Error if no row then has a position.
+Dataset with_axes(const Dataset& dataset, const std::vector<std::size_t>& axes, Progress& progress);
+
 /// The names of the formats that this build reads.
 std::vector<std::string> readable_formats();
 

@@ -3,12 +3,16 @@
 
 build_packages=(
   g++ cmake ninja-build pkg-config
-  libglfw3-dev libgl-dev libegl-dev python3-glad libimgui-dev libstb-dev libglm-dev fonts-inter
+  libglfw3-dev libgl-dev libegl-dev python3-glad libimgui-dev libstb-dev libglm-dev fonts-inter libfontconfig-dev
   libegl-mesa0 libglx-mesa0 libgl1-mesa-dri
   libhwy-dev libtbb-dev
-  libcli11-dev libfmt-dev libfast-float-dev nlohmann-json3-dev libutfcpp-dev libpng-dev zlib1g-dev liblzf-dev
+  libcli11-dev libfmt-dev libfast-float-dev nlohmann-json3-dev libutfcpp-dev libutf8proc-dev
+  libpng-dev zlib1g-dev liblzf-dev
 )
-test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libx11-dev xvfb xdotool openbox libnanoflann-dev)
+test_packages=(
+  libgtest-dev libgmock-dev librapidcheck-dev libx11-dev xvfb xdotool xclip openbox fonts-wqy-microhei
+  libnanoflann-dev
+)
 lint_packages=(git clang-format clang-tidy shellcheck)
 fuzz_packages=(clang libclang-rt-dev)
 

@@ -46,7 +46,7 @@ void run_info(const Options& options, Engines& engines) {
   const Source source = open_source(options);
   const auto [name, format, positions, bounds] = summarise(source, options, engines);
   const std::vector<std::string> axes = axis_names(source);
-  const std::vector<std::string> columns = column_names(source);
+  const std::vector<std::string>& columns = column_names(source);
   const char* precision = positions.type == NumberType::float32 ? "float32" : "float64";
 
   if (options.json) {

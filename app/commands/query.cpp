@@ -38,17 +38,6 @@ std::vector<Point> places_of(const Options& options, const Subject& subject) {
   return places;
 }
 
-Json cell_to_json(const Cell& cell) {
-  const auto convert = []<class Value>(const Value& value) -> Json {
-    if constexpr (std::is_same_v<Value, std::monostate>) {
-      return nullptr;
-    } else {
-      return value;
-    }
-  };
-  return std::visit(convert, cell);
-}
-
 void print_miss(std::size_t query, bool json) {
   if (!json) return print_line(fmt::format("query {}: none", query));
   print_json({{"query", query},
@@ -60,20 +49,15 @@ void print_miss(std::size_t query, bool json) {
 
 void print_hit(std::size_t query, const Neighbour& hit, const Subject& subject, bool json) {
   const auto& [row, position, distance] = hit;
-  const std::vector<std::string> names = column_names(subject.source());
-  const std::vector<Cell> cells = record_of(subject.source(), row, position);
   if (json) {
-    // The names all differ, and appending spares a search for each.
-    Json::object_t fields;
-    for (std::size_t column = 0; column < names.size(); ++column) {
-      fields.emplace_back(names[column], cell_to_json(cells[column]));
-    }
     return print_json({{"query", query},
                        {"row", row},
                        {"distance", distance},
                        {"position", to_json(position, subject.dimensions())},
-                       {"fields", fields}});
+                       {"fields", fields_of(subject.source(), row, position)}});
   }
+  const std::vector<std::string>& names = column_names(subject.source());
+  const std::vector<Cell> cells = record_of(subject.source(), row, position);
   print_line(fmt::format("query {}: row {} at distance {:.7g}", query, row, distance));
   for (std::size_t column = 0; column < names.size(); ++column) {
     print_line(fmt::format("  {}: {}", printable(names[column]), format_cell(cells[column])));
@@ -106,6 +90,8 @@ void run_query(const Options& options, Engines& engines) {
   }
   const Subject subject = open_subject(options, engines);
   const std::vector<Point> places = places_of(options, subject);
+  if (const Inquiry inquiry = inquire(options.asked, subject); !inquiry.is_plain())
+    restyle(subject, inquiry, {});
   if (tiles_would_pay(places.size(), subject, options))
     subject.points().sort(subject.overview().bulk, Pace::at_once);
   for (std::size_t query = 0; query < places.size(); ++query) {

@@ -6,23 +6,16 @@
 #include "app/application.h"
 #include "app/commands/commands.h"
 #include "app/terminal.h"
+#include "io/output_file.h"
 
 namespace nearglow {
 namespace {
 
-/// In the working folder, and never a file that is there already.
-std::string unused_picture_path() {
-  for (int number = 1;; ++number) {
-    const auto path =
-        std::filesystem::absolute(number == 1 ? "nearglow.png" : fmt::format("nearglow-{}.png", number));
-    if (!std::filesystem::exists(std::filesystem::symlink_status(path))) return path.string();
-  }
-}
-
 void render_instead(Options options, Subject subject, const NoDisplay& why) {
-  options.output = unused_picture_path();
+  options.output = std::filesystem::absolute(unused_path("nearglow", "png")).string();
   options.cursor_px = glm::dvec2(options.size_px.value_or(usual_picture_px)) * glm::dvec2(0.6, 0.45);
-  render_to_file(options, std::move(subject));
+  Inquiry inquiry = inquire(options.asked, subject);
+  render_to_file(options, std::move(subject), std::move(inquiry));
   tell_user(fmt::format("{}, so a picture was saved in place of the window: {}", why.what(), options.output));
 }
 
@@ -38,6 +31,8 @@ void run_view(const Options& options, Engines& engines) {
   Subject subject = loading && loading->wait(0.3) ? finish_loading()
                                                   : Subject::on_best(engines, scene, options.scene_seconds);
 
+  Inquiry inquiry = loading ? Inquiry{} : inquire(options.asked, subject);
+
   std::optional<Window> window;
   try {
     window.emplace(options.size_px);
@@ -46,9 +41,12 @@ void run_view(const Options& options, Engines& engines) {
     return render_instead(options, loading ? finish_loading() : std::move(subject), why);
   }
   DrawOptions draw = options.draw;
+  // The answers are about where a scene's points are now.
+  draw.paused = draw.paused || (!options.file && !inquiry.is_plain());
   draw.paint.interactive = true;
-  Workbench workbench(engines, std::move(subject), options.scene_seconds, draw);
-  workbench.open(std::move(loading));
+  Workbench workbench(engines, std::move(subject), options.scene_seconds, draw, std::move(inquiry));
+  workbench.load_options = options.load;
+  workbench.open(std::move(loading), options.asked);
   Application(*window, workbench, options.events).run();
 }
 

@@ -104,9 +104,11 @@ void PointLayer::shade(const Shading& shading) const {
     program.set("reach_px", std::max(1, static_cast<int>(std::lround(0.55F * style_.size_px))));
   } else {
     // A lone point has the resting brightness, unless the dense parts need the range.
-    program.set(
-        "lone",
-        glm::mix(1.0F, 0.44F, glm::smoothstep(0.0F, 4.0F, std::log2(std::max(shading.dense_cover, 1.0F)))));
+    program.set("lone",
+                glm::mix(1.0F, shading.keeps_hues ? 0.8F : 0.44F,
+                         glm::smoothstep(0.0F, 4.0F, std::log2(std::max(shading.dense_cover, 1.0F)))));
+    program.set("dense", shading.keeps_hues ? 1.37F : 1.7F);
+    program.set("paling", shading.keeps_hues ? 0.1F : 0.7F);
     program.set("per_dense", 1 / std::max(shading.dense_cover, 4.0F));
   }
   cover_screen();

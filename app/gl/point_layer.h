@@ -23,6 +23,7 @@ struct Shading {
   float dense_cover;  ///< In 2D, how many points lie over one pixel in the dense parts.
   float lighting;     ///< In 3D, the strength of eye-dome lighting.
   bool perspective;
+  bool keeps_hues;  ///< Whether colours stand for values, and so must stay as the legend has them.
 };
 
 /// The picture of all points. It is kept between frames, so a frame that changes only the glow is cheap.

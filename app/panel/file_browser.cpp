@@ -9,7 +9,6 @@
 #include "core/text.h"
 
 namespace nearglow {
-namespace {
 
 namespace fs = std::filesystem;
 
@@ -17,8 +16,6 @@ fs::path with_home(const std::string& typed) {
   const char* home = std::getenv("HOME");
   return home != nullptr && (typed == "~" || typed.starts_with("~/")) ? home + typed.substr(1) : typed;
 }
-
-}  // namespace
 
 void FileBrowser::open(const fs::path& near) {
   std::error_code ignored;

@@ -7,6 +7,9 @@
 
 namespace nearglow {
 
+/// A typed path, with the home folder in place of a ~ at its start.
+std::filesystem::path with_home(const std::string& typed);
+
 /// A dialog for choosing a file. It is drawn by ImGui, so it needs nothing from the desktop.
 class FileBrowser {
  public:

@@ -1,9 +1,9 @@
 #include "app/panel/panel.h"
 
-#include <imgui.h>
+#include <fmt/core.h>
 
-#include "app/panel/sections.h"
 #include "app/panel/widgets.h"
+#include "core/text.h"
 
 namespace nearglow {
 namespace {
@@ -11,16 +11,82 @@ namespace {
 constexpr float card_width = 292;
 constexpr float margin = 12;
 
+/// True if its button was clicked.
+bool draw_heading(const Subject& subject) {
+  const bool opens = title_bar(std::filesystem::path(subject.name()).filename().string(), "Open");
+  if (const Dataset* dataset = subject.dataset()) {
+    paragraph(fmt::format("{}, {}D, {}", counted(dataset->bounds.points, "point"), subject.dimensions(),
+                          dataset->format));
+    for (const std::string& note : dataset->notes) {
+      paragraph(printable(note));
+    }
+  }
+  return opens;
+}
+
+/// True if it is to be cancelled.
+bool draw_progress(const std::string& title, double fraction) {
+  paragraph(printable(title), ink::text);
+  ImGui::ProgressBar(static_cast<float>(fraction));
+  return choice(title.c_str(), std::array{"Cancel"}, std::nullopt).has_value();
+}
+
+void draw_news(Workbench& workbench) {
+  if (const Loading* loading = workbench.loading()) {
+    if (draw_progress("Reading " + std::filesystem::path(loading->path()).filename().string(),
+                      loading->fraction()))
+      workbench.cancel_loading();
+  }
+  std::optional<Tasks::Kind> cancelled;
+  for (const Tasks::Task& task : workbench.questions.tasks().running()) {
+    // Most are over at once, and would only make the panel jump.
+    if (task.watch.seconds() > 0.3 && draw_progress(task.title, task.progress.fraction()))
+      cancelled = task.kind;
+  }
+  if (cancelled) workbench.questions.tasks().cancel(*cancelled);
+  if (std::string& refusal = workbench.news.refusal; !refusal.empty()) {
+    paragraph(printable(refusal), ink::alarm);
+    if (choice("refusal", std::array{"Dismiss"}, std::nullopt)) refusal.clear();
+  }
+}
+
 }  // namespace
 
 float Panel::width_px(float scale) {
   return (card_width + 2 * margin) * scale;
 }
 
-void Panel::draw(Workbench& workbench) {
+void Panel::draw_sections(Workbench& workbench) {
+  if (!workbench.has_points()) return draw_news(workbench);
+  Viewer& viewer = workbench.viewer;
+  if (draw_heading(viewer.subject())) browse(workbench);
+  draw_news(workbench);
+
+  // Scenes and files each remember which sections are open.
+  const bool is_file = viewer.subject().dataset() != nullptr;
+  const bool is_selecting = viewer.state.gestures.tool != Tool::move;
+  ImGui::PushID(is_file ? "file" : "scene");
+  if (!is_file && section("Scene")) draw_scene_section(workbench);
+  if (section("Nearest point")) draw_nearest_section(workbench);
+  if (!viewer.pins().empty() && section("Pins")) draw_pins_section(workbench, forms_);
+  if (section("Colour", is_file)) draw_color_section(workbench);
+  if (section("Find and filter", is_file, forms_.focus == Command::find || forms_.focus == Command::filter))
+    draw_filter_section(workbench, forms_);
+  if (section("Select", is_file, is_selecting)) draw_select_section(workbench, forms_);
+  if (section("Save", false, forms_.focus == Command::export_rows)) draw_save_section(workbench, forms_);
+  if (section("View", is_file)) draw_view_section(workbench);
+  if (section("Look", !is_file)) draw_look_section(viewer.state);
+  if (section("Engine", !is_file)) draw_engine_section(workbench);
+  ImGui::PopID();
+  ImGui::Separator();
+  if (list_item(0, "Keys", ink::text, "?")) forms_.commands.push_back(Command::help);
+}
+
+std::vector<Command> Panel::draw(Workbench& workbench) {
   area_.reset();
   // News is shown even if the user has hidden the panel.
-  if (workbench.viewer.state.show_panel || workbench.loading() != nullptr || !workbench.refusal.empty()) {
+  if (workbench.viewer.state.show_panel || workbench.loading() != nullptr ||
+      !workbench.news.refusal.empty()) {
     const ImVec2 display = ImGui::GetIO().DisplaySize;
     const float width = scaled(card_width);
     ImGui::SetNextWindowPos({display.x - scaled(margin) - width, scaled(margin)});
@@ -28,15 +94,19 @@ void Panel::draw(Workbench& workbench) {
                                         {width, std::max(display.y - 2 * scaled(margin), scaled(40))});
     ImGui::Begin("nearglow", nullptr,
                  ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize);
-    draw_sections(workbench, [&] { browse(workbench); });
+    draw_sections(workbench);
 
     const double px_per_unit = ImGui::GetIO().DisplayFramebufferScale.x;
     area_ = {glm::dvec2(ImGui::GetWindowPos().x, ImGui::GetWindowPos().y) * px_per_unit,
              glm::dvec2(ImGui::GetWindowWidth(), ImGui::GetWindowHeight()) * px_per_unit};
     ImGui::End();
   }
+  forms_.focus.reset();
+  frames_to_focus_ = std::max(frames_to_focus_ - 1, 0);
+  has_menu_ = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+  if (workbench.viewer.state.show_help) draw_help(workbench.viewer.state.screen());
   if (const auto path = browser_.draw()) workbench.open(*path);
-  host_.end_frame();
+  return std::exchange(forms_.commands, {});
 }
 
 void Panel::browse(const Workbench& workbench) {
@@ -44,16 +114,17 @@ void Panel::browse(const Workbench& workbench) {
   browser_.open(dataset != nullptr ? dataset->name : "");
 }
 
+void Panel::focus(Command command) {
+  forms_.focus = command;
+  frames_to_focus_ = 3;
+}
+
 bool Panel::has_pointer(glm::dvec2 px) const {
   return covers(px) || ImGui::GetIO().WantCaptureMouse;
 }
 
 bool Panel::has_keyboard() const {
-  return browser_.is_open() || ImGui::GetIO().WantTextInput;
-}
-
-bool Panel::is_busy() const {
-  return host_.is_key_down();
+  return browser_.is_open() || frames_to_focus_ > 0 || ImGui::GetIO().WantTextInput;
 }
 
 }  // namespace nearglow

@@ -5,27 +5,16 @@
 #include <cmath>
 #include <vector>
 
+#include "app/panel/imgui_host.h"
+#include "core/text.h"
+
 namespace nearglow {
 namespace {
 
-float width_of(std::string_view text) {
-  return ImGui::CalcTextSize(text.data(), text.data() + text.size()).x;
-}
-
 void write(ImVec2 at, ImU32 color, std::string_view text) {
+  want_characters(text);
   ImGui::GetWindowDrawList()->AddText({std::round(at.x), std::round(at.y)}, color, text.data(),
                                       text.data() + text.size());
-}
-
-std::string shortened(std::string_view text, float room) {
-  if (width_of(text) <= room) return std::string(text);
-  constexpr std::size_t more_than_fits = 200;
-  std::size_t bytes = std::min(text.size() - 1, more_than_fits);
-  const auto within_character = [&] { return (text[bytes] & 0xC0) == 0x80; };
-  while (bytes > 0 && (within_character() || width_of(text.substr(0, bytes)) + width_of("...") > room)) {
-    --bytes;
-  }
-  return std::string(text.substr(0, bytes)) + "...";
 }
 
 /// Writes a name at the left of a line and a value at its right.
@@ -43,6 +32,21 @@ float scaled(float size) {
   return size * ImGui::GetFontSize() / font_size;
 }
 
+float width_of(std::string_view text) {
+  return ImGui::CalcTextSize(text.data(), text.data() + text.size()).x;
+}
+
+std::string shortened(std::string_view text, float room) {
+  if (text.empty() || width_of(text) <= room) return std::string(text);
+  constexpr std::size_t more_than_fits = 200;
+  std::size_t bytes = std::min(text.size() - 1, more_than_fits);
+  const auto within_character = [&] { return (text[bytes] & 0xC0) == 0x80; };
+  while (bytes > 0 && (within_character() || width_of(text.substr(0, bytes)) + width_of("...") > room)) {
+    --bytes;
+  }
+  return std::string(text.substr(0, bytes)) + "...";
+}
+
 bool title_bar(std::string_view text, const char* button) {
   const ImVec2 at = ImGui::GetCursorScreenPos();
   const float room =
@@ -52,13 +56,14 @@ bool title_bar(std::string_view text, const char* button) {
   return ImGui::Button(button);
 }
 
-bool section(const char* title, bool open_at_first) {
+bool section(const char* title, bool open_at_first, bool must_open) {
   ImGui::Dummy({0, scaled(1)});
   ImGui::Separator();
   const ImVec2 at = ImGui::GetCursorScreenPos();
   const ImVec2 size(ImGui::GetContentRegionAvail().x, scaled(22));
   bool& open = *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID(title), open_at_first);
   if (ImGui::InvisibleButton(title, size)) open = !open;
+  open = open || must_open;
 
   const ImU32 color = ImGui::IsItemHovered() ? ink::glow : ink::text;
   write({at.x, at.y + scaled(3)}, color, title);
@@ -76,6 +81,7 @@ bool section(const char* title, bool open_at_first) {
 }
 
 void paragraph(std::string_view text, ImU32 color) {
+  want_characters(text);
   ImGui::PushStyleColor(ImGuiCol_Text, color);
   ImGui::PushTextWrapPos(0);
   ImGui::TextUnformatted(text.data(), text.data() + text.size());
@@ -132,20 +138,76 @@ std::optional<std::size_t> choice(const char* id, std::span<const char* const> l
   return clicked;
 }
 
-std::optional<std::string> text_box(const char* id, const char* hint) {
-  std::array<char, 4096> typed{};
-
+bool text_field(const char* id, const char* hint, std::string& text, bool takes_focus) {
+  std::vector<char> typed(text.begin(), text.end());
+  typed.resize(text.size() + 4096);
   ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
+  if (takes_focus) {
+    ImGui::SetKeyboardFocusHere();
+    ImGui::SetScrollHereY();
+  }
   const bool entered =
       ImGui::InputTextWithHint(id, hint, typed.data(), typed.size(), ImGuiInputTextFlags_EnterReturnsTrue);
-  return entered && typed[0] != '\0' ? std::optional<std::string>(typed.data()) : std::nullopt;
+  text = typed.data();
+  want_characters(text);
+  return entered;
 }
 
-bool list_item(int index, std::string_view name, ImU32 color, std::string_view detail) {
+std::optional<std::string> text_box(const char* id, const char* hint) {
+  std::string typed;
+  return text_field(id, hint, typed) && !typed.empty() ? std::optional(typed) : std::nullopt;
+}
+
+std::optional<std::size_t> menu(const char* name, std::string_view shown,
+                                const std::vector<std::string>& items, const MenuStyle& style) {
+  const ImVec2 at = ImGui::GetCursorScreenPos();
+  const float width = ImGui::GetContentRegionAvail().x;
+  const ImVec2 padding = ImGui::GetStyle().FramePadding;
+  std::optional<std::size_t> clicked;
+  ImGui::PushID(name);
+  ImGui::SetNextItemWidth(width);
+  if (ImGui::BeginCombo("##menu", "", ImGuiComboFlags_NoArrowButton | ImGuiComboFlags_HeightLarge)) {
+    const int before = style.none != nullptr ? 1 : 0;
+    ImGuiListClipper visible;
+    visible.Begin(static_cast<int>(items.size()) + before);
+    while (visible.Step()) {
+      for (int line = visible.DisplayStart; line < visible.DisplayEnd; ++line) {
+        const std::size_t item = line < before ? items.size() : line - before;
+        const std::string label = line < before ? style.none : printable(items[item]);
+        const bool is_on = style.is_ticked ? style.is_ticked(item) : label == shown;
+        if (list_item(line, label, is_on ? ink::glow : ink::text, "", static_cast<bool>(style.is_ticked)))
+          clicked = item;
+      }
+    }
+    ImGui::EndCombo();
+  }
+  ImGui::PopID();
+  write_pair({at.x + padding.x, at.y + padding.y}, width - 2 * padding.x, name, ink::faint, shown, ink::text);
+  return clicked;
+}
+
+void marked_text(std::string_view before, std::string_view marked, std::string_view after) {
+  const ImVec2 at = ImGui::GetCursorScreenPos();
+  const float width = ImGui::GetContentRegionAvail().x;
+  const float start = std::min(width_of(before), width / 2);
+  const float stop = start + std::max(width_of(marked), scaled(8));
+  const float bottom = at.y + ImGui::GetTextLineHeight();
+  ImGui::PushClipRect(at, {at.x + width, bottom + scaled(3)}, true);
+  write({at.x + start - width_of(before), at.y}, ink::faint, before);
+  write({at.x + start, at.y}, ink::alarm, marked);
+  write({at.x + stop, at.y}, ink::faint, after);
+  ImGui::GetWindowDrawList()->AddRectFilled({at.x + start, bottom}, {at.x + stop, bottom + scaled(2)},
+                                            ink::alarm);
+  ImGui::PopClipRect();
+  ImGui::Dummy({width, ImGui::GetTextLineHeight() + scaled(2)});
+}
+
+bool list_item(int index, std::string_view name, ImU32 color, std::string_view detail, bool keeps_menu) {
   const ImVec2 at = ImGui::GetCursorScreenPos();
   const float width = ImGui::GetContentRegionAvail().x;
   ImGui::PushID(index);
-  const bool clicked = ImGui::Selectable("##item");
+  const bool clicked =
+      ImGui::Selectable("##item", false, keeps_menu ? ImGuiSelectableFlags_DontClosePopups : 0);
   ImGui::PopID();
   write_pair({at.x + scaled(4), at.y}, width - scaled(8), name, color, detail, ink::faint);
   return clicked;

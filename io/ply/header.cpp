@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "core/error.h"
 #include "io/column_names.h"
@@ -115,6 +116,7 @@ PlyHeader parse_ply_header(std::string_view file) {
   std::optional<std::endian> order;
   bool has_format = false;
   std::size_t declarations = 0;
+  std::set<std::string> texts;
   HeaderLines line(file);
   // Any other line is a comment, whether it says so or not.
   while (line.next() && line.keyword() != "end_header") {
@@ -125,10 +127,14 @@ PlyHeader parse_ply_header(std::string_view file) {
       if (!has_format) line.fail("has an element before the format is given");
       require_column_count(declarations++);
       elements.push_back(element_on(line));
+    } else if (line.keyword() == "comment" && line.values().size() == 2 && line.values()[0] == "utf8") {
+      texts.insert(to_utf8(line.values()[1]));
     } else if (line.keyword() == "property") {
       if (elements.empty()) line.fail("has a property before any element");
       require_column_count(declarations++);
-      elements.back().properties.push_back(property_on(line, order.value_or(std::endian::native)));
+      PlyProperty& property =
+          elements.back().properties.emplace_back(property_on(line, order.value_or(std::endian::native)));
+      property.is_text = order && property.type.size_bytes == 1 && texts.contains(property.name);
     }
   }
   if (line.keyword() != "end_header") line.fail("is the last, and the header has had no end_header");

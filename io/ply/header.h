@@ -13,6 +13,7 @@ struct PlyProperty {
   std::string name;
   BinaryType type;                        ///< Of the value, or of a list's items.
   std::optional<BinaryType> length_type;  ///< Only a list has one.
+  bool is_text = false;  ///< A binary list of bytes that a line "comment utf8 NAME" declares to be text.
 };
 
 struct PlyElement {

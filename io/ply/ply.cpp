@@ -22,6 +22,11 @@ std::vector<PlyShape::Column> PlyShape::columns() const {
       continue;
     }
     columns.push_back({property.name + ".length", *property.length_type, !is_ragged(i)});
+    if (const std::uint64_t bytes = lists_[i].length.value_or(0);
+        property.is_text && !is_ragged(i) && bytes > 0) {
+      columns.push_back({property.name, {BinaryType::Kind::narrow_text, bytes}});
+      continue;
+    }
     for (std::uint64_t item = 0; !is_ragged(i) && item < lists_[i].length.value_or(0); ++item) {
       require_column_count(columns.size() + 1);
       columns.push_back({item_name(property.name, item), property.type});

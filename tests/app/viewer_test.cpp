@@ -114,13 +114,13 @@ TEST_P(Frames, ACountTooBigIsRefusedAndTheOldPointsStay) {
   workbench.viewer.state.resize({size_px});
   workbench.viewer.state.cursor_px = {200, 100};
   workbench.set_count(5'000'000'000'000);
-  EXPECT_THAT(workbench.refusal, HasSubstr("40 TB"));
+  EXPECT_THAT(workbench.news.refusal, HasSubstr("40 TB"));
   workbench.viewer.frame(0, target->framebuffer());
   EXPECT_LT(workbench.viewer.hover().value().row, 10'000U);
 
   workbench.set_count(77);
   workbench.set_backend(Backend::cpu);
-  EXPECT_EQ(workbench.refusal, "");
+  EXPECT_EQ(workbench.news.refusal, "");
   workbench.viewer.frame(0, target->framebuffer());
   EXPECT_LT(workbench.viewer.hover().value().row, 77U);
 }

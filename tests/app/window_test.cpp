@@ -21,7 +21,7 @@ glm::dvec2 pair_in(const json& event, const char* name) {
 class InWindow : public Desktop {
  protected:
   void open_five(const std::string& size = "900x600") {
-    open({folder.write("five.csv", five_points), "--size", size});
+    open({folder.write("five.csv", five_points), "--size", size, "--no-axes", "--no-tooltip"});
   }
 
   /// Where the five points are, by the pixels alone: the box around whatever is bright left of `right_px`.

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include "core/error.h"
+
+namespace nearglow {
+
+/// Something wrong in a filter's text, and where.
+class Mistake : public UsageError {
+ public:
+  Mistake(const std::string& message, std::string_view text, std::size_t begin, std::size_t end)
+      : UsageError(message),
+        before(text.substr(0, begin)),
+        wrong(text.substr(begin, end - begin)),
+        after(text.substr(end)) {}
+
+  /// The text, in three parts. `wrong` is empty if something is missing there.
+  std::string before;
+  std::string wrong;
+  std::string after;
+};
+
+}  // namespace nearglow

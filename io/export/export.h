@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+
+#include "core/progress.h"
+#include "core/row_set.h"
+#include "core/table.h"
+
+namespace nearglow {
+
+enum class ExportFormat { csv, tsv, ply, parquet };
+
+/// By the extension; CSV for "-". Throws a UsageError for any other, and an Error if this build lacks it.
+ExportFormat export_format_of(const std::string& path);
+
+struct ExportOptions {
+  /// Writes text that a spreadsheet would run as a formula as it is, with no apostrophe before it.
+  bool verbatim = false;
+};
+
+/// Writes some rows, each with its number and every column. If it throws, a file at `path` is as it was.
+void export_rows(const Records& records, const RowSet& rows, const std::string& path,
+                 const ExportOptions& options, Progress& progress);
+
+}  // namespace nearglow

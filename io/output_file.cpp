@@ -1,0 +1,87 @@
+#include "io/output_file.h"
+
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <random>
+
+#include "core/error.h"
+#include "core/text.h"
+
+namespace nearglow {
+
+namespace fs = std::filesystem;
+
+void OutputFile::Close::operator()(std::FILE* file) const {
+  if (file != stdout) std::fclose(file);
+}
+
+OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
+  std::error_code error;
+  const fs::file_status status = fs::status(path_, error);
+  if (path_ == "-") {
+    file_.reset(stdout);
+  } else if (fs::is_other(status) || fs::is_directory(status)) {
+    file_.reset(std::fopen(path_.c_str(), "wb"));
+  } else {
+    // The file behind a link is replaced, and not the link.
+    target_ = fs::weakly_canonical(path_, error);
+    if (error) fail(error);
+    temporary_ = target_.parent_path() / fmt::format(".nearglow-{:08x}.tmp", std::random_device()());
+    guard_.emplace(temporary_.string());
+    file_.reset(std::fopen(temporary_.string().c_str(), "wbx"));
+    if (file_ && fs::exists(status)) fs::permissions(temporary_, status.permissions(), error);
+  }
+  check(file_ != nullptr);
+}
+
+OutputFile::~OutputFile() {
+  file_.reset();
+  if (std::error_code ignored; !temporary_.empty()) fs::remove(temporary_, ignored);
+}
+
+void OutputFile::fail(std::error_code cause) const {
+  throw Error(fmt::format("{}: cannot be written: {}", path_ == "-" ? "standard output" : printable(path_),
+                          cause.message()));
+}
+
+void OutputFile::check(bool succeeded) const {
+  if (!succeeded) fail({errno, std::generic_category()});
+}
+
+void OutputFile::write(std::string_view bytes) {
+  check(bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) == bytes.size());
+}
+
+void OutputFile::finish() {
+  check(flush_to_disk(file_.get()));
+  if (temporary_.empty()) return;
+  check(std::fclose(file_.release()) == 0);
+  std::error_code error;
+  fs::rename(temporary_, target_, error);
+  if (error) fail(error);
+  temporary_.clear();
+}
+
+void save_file(const std::string& path, std::string_view bytes) {
+  OutputFile file(path);
+  file.write(bytes);
+  file.finish();
+}
+
+void protect_source(const std::string& source, const std::string& output) {
+  std::error_code missing;
+  if (output != "-" && fs::equivalent(source == "-" ? "/dev/stdin" : source, output, missing)) {
+    throw Error(fmt::format("{}: that would overwrite the source. Choose another name", printable(output)));
+  }
+}
+
+std::string unused_path(std::string_view stem, std::string_view extension) {
+  for (int number = 1;; ++number) {
+    std::string path = number == 1 ? fmt::format("{}.{}", stem, extension)
+                                   : fmt::format("{}-{}.{}", stem, number, extension);
+    if (std::error_code ignored; !fs::exists(fs::symlink_status(path, ignored))) return path;
+  }
+}
+
+}  // namespace nearglow

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/system.h"
+
+namespace nearglow {
+
+/// A file that is written under a temporary name, and takes its own only once it is whole. So a failure or an
+/// interrupt leaves what was there before. Every function throws an Error that names the file and the cause.
+class OutputFile {
+ public:
+  /// "-" is standard output. It, a pipe or a device is written to directly.
+  explicit OutputFile(std::string path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  void write(std::string_view bytes);
+  void finish();
+
+ private:
+  struct Close {
+    void operator()(std::FILE* file) const;
+  };
+
+  [[noreturn]] void fail(std::error_code cause) const;
+  void check(bool succeeded) const;
+
+  std::string path_;
+  std::filesystem::path target_;
+  std::filesystem::path temporary_;  ///< Empty if there is none.
+  std::optional<DeleteOnInterrupt> guard_;
+  std::unique_ptr<std::FILE, Close> file_;
+};
+
+void save_file(const std::string& path, std::string_view bytes);
+
+/// Throws an Error if `output` is the file `source`, under any name. A source of "-" is standard input.
+void protect_source(const std::string& source, const std::string& output);
+
+/// STEM.EXTENSION, or STEM-2.EXTENSION and so on: the first that is not in the working folder.
+std::string unused_path(std::string_view stem, std::string_view extension);
+
+}  // namespace nearglow
