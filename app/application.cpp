@@ -135,9 +135,7 @@ void Application::obey(Command command) {
 /// That of the tooltip, or else of the newest pin.
 void Application::copy_record() {
   const Viewer& viewer = workbench_.viewer;
-  std::optional<Marker> point = viewer.match();
-  if (const auto& hover = viewer.hover(); hover && !point)
-    point = {hover->row, hover->position, hover->position_px};
+  std::optional<Marker> point = viewer.focus();
   if (!point && !viewer.pins().empty()) point = viewer.pins().back();
   if (!point) return;
   const Json record{{"row", point->row},

@@ -1,5 +1,6 @@
 #include "app/viewer.h"
 
+#include <glm/geometric.hpp>
 #include <numbers>
 
 #include "core/search.h"
@@ -17,7 +18,9 @@ float dense_cover_of(const ViewerState& state) {
   const double disc_px = std::numbers::pi / 4 * size_px * size_px;
   const double cover =
       static_cast<double>(overview.all.points) * disc_px / (bulk_px.x + size_px) / (bulk_px.y + size_px);
-  return to_float(cover * overview.clumping);
+  // A bulk that is smaller than the overview's cells would count its clumps twice.
+  return to_float(
+      std::min(cover * overview.clumping, static_cast<double>(overview.all.points) * disc_px / 8));
 }
 
 std::optional<UpAxis> up_of(const ViewerState& state) {
@@ -74,6 +77,7 @@ void Viewer::revise(const std::function<void(Inquiry&)>& change) {
   }
   shown_->tinted_for = up_of(state);
   shown_->searched_px.reset();
+  if (next.match != inquiry().match) shown_->matched_px = state.cursor_px;
   shown_->inquiry = std::move(next);
 }
 
@@ -205,6 +209,13 @@ GlowPicture Viewer::place_glow() {
     if (state.camera() == nullptr) hover_->cursor = state.view().to_data(*state.cursor_px);
   }
   return picture;
+}
+
+std::optional<Marker> Viewer::focus() const {
+  if (!hover_) return match();
+  const std::optional<glm::dvec2>& matched_px = shown_->matched_px;
+  if (match() && matched_px && glm::distance(*matched_px, hover_->cursor_px) < 8) return match();
+  return Marker{hover_->row, hover_->position, hover_->position_px};
 }
 
 bool Viewer::is_animating() const {

@@ -86,6 +86,8 @@ class Viewer {
   /// Where the inquiry's pins and match were in the last frame.
   const std::vector<Marker>& pins() const { return shown_->pins; }
   const std::optional<Marker>& match() const { return shown_->match; }
+  /// The point that the tooltip and the keys are about: a match until the cursor moves, and then the nearest.
+  std::optional<Marker> focus() const;
   /// The others of the k nearest, which are lit too.
   const std::vector<Neighbour>& companions() const { return shown_->companions; }
 
@@ -115,6 +117,7 @@ class Viewer {
     std::vector<Neighbour> companions;
     std::vector<Marker> pins;
     std::optional<Marker> match;
+    std::optional<glm::dvec2> matched_px;  ///< Where the cursor was when the match was found.
   };
 
   std::optional<Row> find_nearest(const Painter::Work& work);

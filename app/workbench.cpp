@@ -45,8 +45,7 @@ void Workbench::obey(Command command) {
       return;
     case Command::pin:
       return questions.revise([&](Inquiry& inquiry) {
-        if (inquiry.match) return inquiry.toggle_pin(*inquiry.match);
-        if (viewer.hover()) inquiry.toggle_pin(viewer.hover()->row);
+        if (const std::optional<Marker> focus = viewer.focus()) inquiry.toggle_pin(focus->row);
       });
     case Command::next_match:
       return questions.next_match();

@@ -7,8 +7,8 @@ if(NOT NANOFLANN_INCLUDE_DIR)
   return()
 endif()
 
-add_executable(nearglow_bench cpu_argmin.cpp cpu_tiles.cpp frames.cpp host_read.cpp loading.cpp main.cpp report.cpp
-                              sample_files.cpp still_points.cpp uniform_points.cpp)
+add_executable(nearglow_bench cpu_argmin.cpp cpu_tiles.cpp frames.cpp host_read.cpp loading.cpp main.cpp
+                              questions.cpp report.cpp sample_files.cpp still_points.cpp uniform_points.cpp)
 nearglow_configure(nearglow_bench)
 target_include_directories(nearglow_bench SYSTEM PRIVATE ${NANOFLANN_INCLUDE_DIR})
 target_link_libraries(nearglow_bench PRIVATE nearglow_app CLI11::CLI11 hwy::hwy nlohmann_json::nlohmann_json TBB::tbb)

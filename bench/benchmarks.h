@@ -28,4 +28,7 @@ void loading(Engine& engine, const Options& options, Report& report);
 /// Whole frames of the real viewer.
 void frames(Backend backend, const Options& options, Report& report);
 
+/// Colouring, filtering and selecting in the real viewer.
+void questions(Backend backend, const Options& options, Report& report);
+
 }  // namespace nearglow::bench

@@ -2,7 +2,6 @@
 
 #include <filesystem>
 #include <fstream>
-#include <random>
 
 #include "bench/benchmarks.h"
 #include "bench/sample_files.h"
@@ -16,20 +15,6 @@
 
 namespace nearglow::bench {
 namespace {
-
-/// A file in the temporary folder, which goes with this object.
-struct SampleFile {
-  SampleFile(const std::string& format, Row rows)
-      : path(std::filesystem::temp_directory_path() /
-             fmt::format("nearglow-bench-{}.{}", std::random_device()(), format)) {
-    write_sample(path, rows);
-  }
-  SampleFile(const SampleFile&) = delete;
-  SampleFile& operator=(const SampleFile&) = delete;
-  ~SampleFile() { std::remove(path.c_str()); }
-
-  std::string path;
-};
 
 Row load(const std::string& path) {
   Progress progress;

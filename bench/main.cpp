@@ -12,7 +12,7 @@ namespace nearglow::bench {
 namespace {
 
 struct Request {
-  std::vector<std::string> works{"argmin", "tiles", "frames", "loading"};
+  std::vector<std::string> works{"argmin", "tiles", "frames", "questions", "loading"};
   std::vector<std::string> backends{"cuda", "cpu"};
   Options options;
   bool json = false;
@@ -23,6 +23,7 @@ void run_work(const std::string& work, Engine& engine, const Options& options, R
   if (work == "argmin") (on_gpu ? cuda_argmin : cpu_argmin)(engine, options, report);
   if (work == "tiles") (on_gpu ? cuda_tiles : cpu_tiles)(engine, options, report);
   if (work == "frames") frames(engine.backend(), options, report);
+  if (work == "questions") questions(engine.backend(), options, report);
   if (work == "loading" && !on_gpu) loading(engine, options, report);
 }
 

@@ -4,7 +4,9 @@
 #include <fmt/format.h>
 
 #include <cstring>
+#include <filesystem>
 #include <fstream>
+#include <random>
 
 #include "core/error.h"
 #include "core/scenes/maths.h"
@@ -71,8 +73,13 @@ void append_record(std::string& bytes, std::string_view format, Row row) {
 
 }  // namespace
 
-void write_sample(const std::string& path, Row rows) {
-  const std::string format = path.substr(path.size() - 3);
+SampleFile::~SampleFile() {
+  std::remove(path.c_str());
+}
+
+SampleFile::SampleFile(const std::string& format, Row rows)
+    : path(std::filesystem::temp_directory_path() /
+           fmt::format("nearglow-bench-{}.{}", std::random_device()(), format)) {
   std::ofstream file(path, std::ios::binary);
   std::string bytes = header_of(format, rows);
   for (Row row = 0; row < rows; ++row) {

@@ -6,8 +6,16 @@
 
 namespace nearglow::bench {
 
-/// Writes a file of random points in the format that its extension names: csv, npy, ply or las. The CSV has
-/// two coordinates and a label; the others have three coordinates, and PLY and LAS colours too.
-void write_sample(const std::string& path, Row rows);
+/// A file of random points in the temporary folder, which goes with this object.
+struct SampleFile {
+  /// The format is csv, npy, ply or las. The CSV has two coordinates and a label; the others have three
+  /// coordinates, and PLY and LAS colours too.
+  SampleFile(const std::string& format, Row rows);
+  SampleFile(const SampleFile&) = delete;
+  SampleFile& operator=(const SampleFile&) = delete;
+  ~SampleFile();
+
+  std::string path;
+};
 
 }  // namespace nearglow::bench

@@ -72,7 +72,8 @@ void save_file(const std::string& path, std::string_view bytes) {
 void protect_source(const std::string& source, const std::string& output) {
   std::error_code missing;
   if (output != "-" && fs::equivalent(source == "-" ? "/dev/stdin" : source, output, missing)) {
-    throw Error(fmt::format("{}: that would overwrite the source. Choose another name", printable(output)));
+    throw UsageError(
+        fmt::format("{}: that would overwrite the source. Choose another name", printable(output)));
   }
 }
 

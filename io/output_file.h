@@ -41,7 +41,7 @@ class OutputFile {
 
 void save_file(const std::string& path, std::string_view bytes);
 
-/// Throws an Error if `output` is the file `source`, under any name. A source of "-" is standard input.
+/// Throws a UsageError if `output` is the file `source`, under any name. A source of "-" is standard input.
 void protect_source(const std::string& source, const std::string& output);
 
 /// STEM.EXTENSION, or STEM-2.EXTENSION and so on: the first that is not in the working folder.

@@ -93,7 +93,7 @@ void code_numbers(const Table& table, std::size_t column, Coloring& coloring, co
   });
   if (missing > 0)
     coloring.categories.push_back(
-        {"", logarithmic ? "missing, or not above 0" : "missing", missing, Coloring::missing_code});
+        {"", logarithmic ? "missing or ≤ 0" : "missing", missing, Coloring::missing_code});
 }
 
 }  // namespace

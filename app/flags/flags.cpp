@@ -8,6 +8,20 @@
 #include "core/error.h"
 
 namespace nearglow {
+namespace {
+
+/// Leaves out which flags need or exclude which: an error says so where it matters.
+class ShortHelp : public CLI::Formatter {
+  std::string make_option_name(const CLI::Option* option, bool is_positional) const override {
+    std::string name = CLI::Formatter::make_option_name(option, is_positional);
+    return name.substr(0, name.find('{'));
+  }
+  std::string make_option_opts(const CLI::Option* option) const override {
+    return option->get_expected_max() > 0 ? " " + option->get_type_name() : "";
+  }
+};
+
+}  // namespace
 
 Flag Flag::needs(Flag other) const {
   return Flag(option_->needs(other.option_));
@@ -87,7 +101,8 @@ bool read_flags(int argc, const char* const* argv, const std::string& examples,
   app.footer(examples);
   app.set_version_flag("--version", "nearglow " NEARGLOW_VERSION);
   app.require_subcommand(0, 1);
-  app.get_formatter()->column_width(38);
+  app.formatter(std::make_shared<ShortHelp>());
+  app.get_formatter()->column_width(32);
   describe(Flags(app));
   try {
     app.parse(argc, argv);

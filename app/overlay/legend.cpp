@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/describe.h"
+#include "app/overlay/pen.h"
 #include "app/ticks.h"
 #include "core/text.h"
 

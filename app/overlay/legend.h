@@ -1,9 +1,10 @@
 #pragma once
 
-#include "app/overlay/pen.h"
 #include "app/viewer.h"
 
 namespace nearglow {
+
+class Pen;
 
 /// Says what the colours mean: a bar for numbers, and a list with counts for categories.
 class Legend {

@@ -15,13 +15,13 @@ void draw_outline(const Pen& pen, const std::vector<glm::dvec2>& corners_px) {
 }
 
 void draw_record(const Pen& pen, const Viewer& viewer) {
-  const std::optional<Marker>& match = viewer.match();
-  const std::optional<Hover>& hover = viewer.hover();
-  if (match && viewer.state.screen().picture().contains(match->position_px)) {
-    return draw_tooltip(pen, viewer, *match, match->position_px);
-  }
-  if (hover && viewer.shows_tooltip() && !viewer.state.is_dragging()) {
-    draw_tooltip(pen, viewer, {hover->row, hover->position, hover->position_px}, hover->cursor_px);
+  const std::optional<Marker> focus = viewer.focus();
+  if (!focus || viewer.state.is_dragging()) return;
+  if (focus->row != viewer.inquiry().match) {
+    if (viewer.hover() && viewer.shows_tooltip())
+      draw_tooltip(pen, viewer, *focus, viewer.hover()->cursor_px);
+  } else if (viewer.state.screen().picture().contains(focus->position_px)) {
+    draw_tooltip(pen, viewer, *focus, focus->position_px);
   }
 }
 

@@ -8,18 +8,19 @@
 #include <cmath>
 #include <utility>
 
+#include "app/panel/fonts.h"
 #include "app/panel/theme.h"
 
 namespace nearglow {
 
-ImGuiHost::ImGuiHost(glm::ivec2 size_px) {
+ImGuiHost::ImGuiHost(glm::ivec2 size_px) : fonts_(std::make_unique<Fonts>()) {
   ImGui::CreateContext();
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
   io.LogFilename = nullptr;
   io.ConfigInputTextCursorBlink = false;  // A blinking caret would keep the window awake.
   io.DisplaySize = {static_cast<float>(size_px.x), static_cast<float>(size_px.y)};
-  io.UserData = &fonts_;
+  io.UserData = fonts_.get();
   ImGui_ImplOpenGL3_Init("#version 330 core");
 }
 
@@ -37,7 +38,7 @@ ImGuiHost::~ImGuiHost() {
 void ImGuiHost::set_scale(float display_scale, float px_per_unit) {
   display_scale_ = display_scale;
   // ImGui lays out in the window's units, and the font is drawn at the framebuffer's resolution.
-  fonts_.load(std::round(font_size * display_scale));
+  fonts_->load(std::round(font_size * display_scale));
   apply_theme(display_scale / px_per_unit);
 #if IMGUI_VERSION_NUM < 19200
   ImGui::GetIO().FontGlobalScale = 1 / px_per_unit;
@@ -59,7 +60,7 @@ void ImGuiHost::begin_frame(float display_scale, std::optional<glm::dvec2> point
     hold_quick_keys();
   }
   const float px_per_unit = io.DisplayFramebufferScale.x;
-  if (display_scale != display_scale_ || fonts_.lacks_some()) set_scale(display_scale, px_per_unit);
+  if (display_scale != display_scale_ || fonts_->lacks_some()) set_scale(display_scale, px_per_unit);
   ImGui_ImplOpenGL3_NewFrame();
 
   // The back end does not know of a pointer that was already inside when the window opened.
@@ -100,7 +101,7 @@ void ImGuiHost::draw_once(float display_scale, const std::function<void()>& draw
   begin_frame(display_scale, std::nullopt);
   draw();
   // Other characters have other widths, which may bring more of a long text into view.
-  for (int again = 0; again < 3 && fonts_.lacks_some(); ++again) {
+  for (int again = 0; again < 3 && fonts_->lacks_some(); ++again) {
     ImGui::EndFrame();
     begin_frame(display_scale, std::nullopt);
     draw();
@@ -121,7 +122,7 @@ bool escape_pressed() {
 }
 
 bool ImGuiHost::is_busy() const {
-  if (fonts_.lacks_some()) return true;
+  if (fonts_->lacks_some()) return true;
   if (!ImGui::GetIO().WantTextInput) return false;
 #if IMGUI_VERSION_NUM < 18700
   const auto& keys = ImGui::GetIO().KeysDown;

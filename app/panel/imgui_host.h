@@ -1,12 +1,14 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 
-#include "app/panel/fonts.h"
 #include "app/window.h"
 
 namespace nearglow {
+
+class Fonts;
 
 /// Dear ImGui: its context, fonts and back ends. What differs between its versions is kept here.
 class ImGuiHost {
@@ -34,7 +36,7 @@ class ImGuiHost {
   void hold_quick_keys();
 
   const Window* window_ = nullptr;
-  Fonts fonts_;
+  std::unique_ptr<Fonts> fonts_;
   float display_scale_ = 0;
   std::vector<bool*> held_;  ///< Keys that count as down for this frame alone.
 };

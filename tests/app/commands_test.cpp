@@ -177,7 +177,8 @@ TEST_F(Commands, CudaThatCannotBeHadIsAnErrorOnlyWhenAskedFor) {
 TEST_F(Commands, RenderLightsThePointNearestItsCursor) {
   const std::string path = folder.write("one.csv", "x,y\n3,7\n");
   const auto centre_red = [&](std::vector<std::string> command) {
-    command.insert(command.begin(), {"render", path, "-o", folder.path("one.png"), "--size", "301x201"});
+    command.insert(command.begin(),
+                   {"render", path, "-o", folder.path("one.png"), "--size", "301x201", "--no-axes"});
     EXPECT_EQ(run_nearglow(command).status, 0);
     const Image image = decode_png(read_file(folder.path("one.png")));
     EXPECT_EQ(image.size, glm::ivec2(301, 201));

@@ -54,7 +54,9 @@ void Desktop::open(const std::vector<std::string>& arguments) {
 void Desktop::launch(const std::vector<std::string>& arguments) {
   const char* backend = std::getenv("NEARGLOW_REQUIRE_GPU") != nullptr ? "cuda" : "auto";
   // Mesa's GLX driver leaks, and is unloaded before a suppression could name it.
-  std::vector<std::string> command{"ASAN_OPTIONS=detect_leaks=0",
+  std::vector<std::string> command{"-C",
+                                   folder.path(),
+                                   "ASAN_OPTIONS=detect_leaks=0",
                                    "DISPLAY=" + display,
                                    "WAYLAND_DISPLAY=",
                                    nearglow_program(),
@@ -92,6 +94,18 @@ void Desktop::drag(glm::ivec2 from_px, glm::ivec2 to_px, int button) const {
 
 void Desktop::press(const std::string& key) const {
   xdotool({"windowfocus", "WINDOW", "keydown", key, "sleep", "0.2", "keyup", key});
+}
+
+void Desktop::type_into(const std::string& key, const std::string& text) const {
+  press(key);
+  xdotool({"sleep", "0.5", "key", "ctrl+a", "sleep", "0.3", "type", text});
+  press("Return");
+}
+
+std::string Desktop::clipboard() const {
+  return Process({"DISPLAY=" + display, "timeout", "30", "xclip", "-out", "-selection", "clipboard"})
+      .finish()
+      .out;
 }
 
 void Desktop::drop(const std::string& path) const {
@@ -173,6 +187,17 @@ nlohmann::json Desktop::wait_for_hover(const nlohmann::json& row) const {
   if (!eventually(arrived))
     throw std::runtime_error("no hover on row " + row.dump() + "; the last was " + hover.dump());
   return hover;
+}
+
+nlohmann::json Desktop::next_event(const std::string& kind, const std::function<void()>& action) const {
+  const std::size_t start = program->out().size();
+  action();
+  const auto arrived = [&] {
+    const std::string out = program->out();
+    return out.find("{\"event\":\"" + kind + "\"", start) != std::string::npos && out.ends_with('\n');
+  };
+  if (!eventually(arrived)) throw std::runtime_error("no " + kind + " event");
+  return last_event(kind);
 }
 
 bool Desktop::falls_asleep() const {

@@ -16,7 +16,7 @@ class Desktop : public testing::Test {
   void SetUp() override;
   void TearDown() override;
 
-  /// Starts nearglow with --events, and waits for its first frame.
+  /// Starts nearglow with --events in the scratch folder, and waits for its first frame.
   void open(const std::vector<std::string>& arguments);
 
   /// The same, but waits only for the window.
@@ -31,6 +31,12 @@ class Desktop : public testing::Test {
   void drag(glm::ivec2 from_px, glm::ivec2 to_px, int button = 1) const;
   void press(const std::string& key) const;
 
+  /// Presses the key that leads to a text box, and enters `text` in place of what is there.
+  void type_into(const std::string& key, const std::string& text) const;
+
+  /// Needs xclip.
+  std::string clipboard() const;
+
   /// Drops a file on the window, as a file manager does.
   void drop(const std::string& path) const;
 
@@ -44,6 +50,9 @@ class Desktop : public testing::Test {
 
   /// Waits until the last hover event names `row`, which may be null, and returns it.
   nlohmann::json wait_for_hover(const nlohmann::json& row) const;
+
+  /// Does something, and waits for the event that it causes.
+  nlohmann::json next_event(const std::string& kind, const std::function<void()>& action) const;
 
   /// Whether the program stops using the processor for half a second.
   bool falls_asleep() const;

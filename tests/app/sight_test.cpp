@@ -11,8 +11,7 @@ class Seeing : public OffscreenViewer {
  protected:
   /// From the front, so that y is depth.
   ViewerState& show_front(std::string_view csv, float point_size, bool orthographic = false) {
-    return show(dataset_of(csv),
-                {.point_size = point_size, .stance = {UpAxis{}, Side::front, 1, orthographic}});
+    return show(dataset_of(csv), {.look = {point_size}, .stance = {UpAxis{}, Side::front, 1, orthographic}});
   }
 
   std::optional<Row> hover_at(glm::ivec2 px) {
@@ -72,9 +71,9 @@ TEST_P(Seeing, EveryDrawnPixelPicksThePointWhoseColourItHas) {
 
   for (const auto& [form, orthographic] :
        {std::pair(Form::sprites, false), {Form::sprites, true}, {Form::splats, false}}) {
-    ViewerState& state = show(
-        shared,
-        {.paint = {form}, .point_size = 23, .stance = {.side = Side::front, .orthographic = orthographic}});
+    ViewerState& state =
+        show(shared,
+             {.paint = {form}, .look = {23}, .stance = {.side = Side::front, .orthographic = orthographic}});
     state.look.lighting = 0;
     const Image image = frame();
     int drawn = 0;

@@ -24,11 +24,11 @@ double difference(const Image& a, const Image& b) {
 TEST_P(SplatFrames, TheSwitchFromSpritesHardlyChangesTheLook) {
   for (const char* name : {"particles", "clusters3d"}) {
     for (const float size : {1.0F, 4.0F}) {
-      show(SceneChoice{name, 300'000}, {.paint = {Form::sprites}, .point_size = size});
+      show(SceneChoice{name, 300'000}, {.paint = {Form::sprites}, .look = {size}});
       const Image sprites = frame();
       viewer->set_form(Form::splats);
       EXPECT_LT(difference(frame(), sprites), 3.5) << name << ", size " << size;
-      show(SceneChoice{name, 300'000, 2}, {.point_size = size});
+      show(SceneChoice{name, 300'000, 2}, {.look = {size}});
       EXPECT_GT(difference(frame(), sprites), 3.5) << "the measure should tell two seeds apart";
     }
   }
@@ -39,7 +39,7 @@ TEST_P(SplatFrames, ALonePointAndTheLevelsOfADenseCoreAllShow) {
   for (int row = 0; row < 110'000; ++row) {
     csv += row < 10'000 ? "0,0\n" : "1,0\n";
   }
-  show(dataset_of(csv), {.paint = {Form::splats}, .point_size = 1}).apply(Command::fit);
+  show(dataset_of(csv), {.paint = {Form::splats}, .look = {1}}).apply(Command::fit);
   const Image image = frame();
   const auto green = [&](double x) { return image.at(pixel_of({x, 0, 0})).g; };
   EXPECT_GT(green(-1), green(-0.5) + 35);

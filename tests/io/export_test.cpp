@@ -1,0 +1,124 @@
+#include <fstream>
+
+#include "io/cells.h"
+#include "io/export/export.h"
+#include "tests/io/loading.h"
+#include "tests/support/scratch_folder.h"
+
+namespace nearglow {
+namespace {
+
+class Export : public testing::Test {
+ protected:
+  /// With no `rows`, all of them.
+  std::string save(const Dataset& dataset, const std::string& name, const std::vector<Row>& rows = {},
+                   ExportOptions options = {}) {
+    RowSet chosen = rows.empty() ? RowSet::all_of(dataset.table->rows()) : RowSet(dataset.table->rows());
+    for (const Row row : rows) {
+      chosen.add(row);
+    }
+    export_rows({dataset.table, dataset.axes}, chosen, folder.path(name), options, progress);
+    return contents(name);
+  }
+
+  std::string contents(const std::string& name) const {
+    std::ostringstream bytes;
+    bytes << std::ifstream(folder.path(name), std::ios::binary).rdbuf();
+    return bytes.str();
+  }
+
+  std::ptrdiff_t files() const {
+    return std::distance(std::filesystem::directory_iterator(folder.path()), {});
+  }
+
+  ScratchFolder folder;
+  Progress progress;
+};
+
+class EveryFormat : public Export, public testing::WithParamInterface<const char*> {
+ protected:
+  void SetUp() override {
+    if (!NEARGLOW_HAS_ARROW && GetParam() == std::string("parquet"))
+      GTEST_SKIP() << "this build has no Arrow";
+  }
+
+  Dataset round_trip(const Dataset& dataset, const std::vector<Row>& rows = {}) {
+    return load(save(dataset, std::string("out.") + GetParam(), rows));
+  }
+};
+
+TEST_P(EveryFormat, KeepsRowNumbersTextCodesAndEveryDigit) {
+  const Dataset source = load(
+      "zip,x,y,name,id\n"
+      "1,0,0,left out,1\n"
+      "00501,0.1234567890123456,5123456.789012345,\"Zürich, \"\"HB\"\"\n東京\",9007199254740993\n"
+      "99950,-1e-300,2,,18446744073709551615\n");
+  const Dataset back = round_trip(source, {1, 2});
+  EXPECT_EQ(rows_of(back), (Rows{{0.1234567890123456, 5123456.789012345}, {-1e-300, 2}}));
+  const auto column = [&](const char* name) {
+    return std::vector{text_of(cell_named(back, 0, name)), text_of(cell_named(back, 1, name))};
+  };
+  EXPECT_THAT(column("row"), ElementsAre("1", "2"));
+  EXPECT_THAT(column("zip"), ElementsAre("00501", "99950"));
+  EXPECT_THAT(column("name"), ElementsAre("Zürich, \"HB\"\n東京", ""));
+  EXPECT_THAT(column("id"), ElementsAre("9007199254740993", "18446744073709551615"));
+}
+
+TEST_P(EveryFormat, ReopensOnTheSamePositionsWhateverTheSourceWas) {
+  for (const std::string& file :
+       {npy("'<f4'", "(2, 3)", packed({0.1F, 0.2F, 0.3F, 1e-7F, 16777216.0F, -3.3F})), las(las_strip(3, 5)),
+        std::string("lon;lat\n8,5;47,25\n1.234,5;-3\n;4\n"), std::string("0.5 1.5\n2.5 3.5\n")}) {
+    EXPECT_EQ(rows_of(round_trip(load(file))), rows_of(file));
+  }
+}
+
+TEST_P(EveryFormat, AnExportOfAnExportKeepsBothRowNumbers) {
+  const Dataset twice = round_trip(round_trip(load("x,y\n0,1\n2,3\n4,5\n"), {1, 2}), {1});
+  EXPECT_EQ(text_of(cell_named(twice, 0, "row")), "2");
+  EXPECT_EQ(text_of(cell_named(twice, 0, "source_row")), "1");
+  EXPECT_EQ(rows_of(twice), (Rows{{4, 5}}));
+}
+
+TEST_P(EveryFormat, ManyRowsStayInOrder) {
+  std::string text = "x,y\n";
+  std::vector<Row> rows;
+  Rows expected;
+  for (int row = 0; row < 100'000; ++row) {
+    text += std::to_string(row) + ",0.5\n";
+    if (row % 7 != 0) continue;
+    rows.push_back(row);
+    expected.push_back({1.0 * row, 0.5});
+  }
+  EXPECT_EQ(rows_of(round_trip(load(text), rows)), expected);
+}
+
+TEST_P(EveryFormat, ACancelledExportLeavesTheOldFileAndNoOther) {
+  const std::string name = std::string("out.") + GetParam();
+  folder.write(name, "precious");
+  progress.cancel();
+  EXPECT_THROW(save(load("x,y\n1,2\n"), name), Cancelled);
+  EXPECT_EQ(contents(name), "precious");
+  EXPECT_EQ(files(), 1);
+}
+
+INSTANTIATE_TEST_SUITE_P(Formats, EveryFormat, testing::Values("csv", "tsv", "ply", "parquet"),
+                         [](const auto& test) { return test.param; });
+
+TEST_F(Export, FormulasAreGuardedInCellsAndNamesButNumbersAreNot) {
+  const Dataset source = load("x,y,=name\n-1,+2,=1+1\n0,0,@SUM(A1)\n0,0,-2+3\n0,0,\" +A1\"\n0,0,-7\n");
+  EXPECT_EQ(save(source, "safe.csv"),
+            "row,x,y,'=name\n0,-1,2,'=1+1\n1,0,0,'@SUM(A1)\n2,0,0,'-2+3\n3,0,0,\"' +A1\"\n4,0,0,-7\n");
+  EXPECT_EQ(save(source, "raw.csv", {0}, {.verbatim = true}), "row,x,y,=name\n0,-1,2,=1+1\n");
+}
+
+TEST_F(Export, APathThatCannotBeWrittenIsNamedWithTheCause) {
+  const Dataset source = load("x,y\n1,2\n");
+  EXPECT_THAT(error_of([&] { save(source, "absent/out.csv"); }),
+              AllOf(HasSubstr("absent/out.csv"), HasSubstr("No such file")));
+  EXPECT_THAT(error_of([&] { save(source, "out.xlsx"); }), AllOf(HasSubstr("out.xlsx"), HasSubstr(".csv")));
+  EXPECT_EQ(files(), 0);
+}
+
+}  // namespace
+
+}  // namespace nearglow
