@@ -27,6 +27,8 @@ add_subdirectory(cpu)
 add_subdirectory(cuda)
 add_subdirectory(io)
 add_subdirectory(app)
+add_subdirectory(api)
+include(cmake/install.cmake)
 
 if(NEARGLOW_TESTS)
   enable_testing()

@@ -1,13 +1,12 @@
 find_package(CLI11 REQUIRED)
 find_package(FastFloat REQUIRED)
-find_package(glfw3 3.3 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenGL REQUIRED COMPONENTS EGL)
 find_package(PkgConfig REQUIRED)
 find_package(PNG REQUIRED)
-pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
 pkg_check_modules(fontconfig REQUIRED IMPORTED_TARGET fontconfig)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+include(${PROJECT_SOURCE_DIR}/cmake/window.cmake)
 
 find_file(NEARGLOW_FONT NAMES Inter-Regular.otf Inter-Regular.ttf DejaVuSans.ttf PATHS /usr/share/fonts
           PATH_SUFFIXES opentype/inter truetype/inter rsms-inter-fonts truetype/dejavu dejavu-sans-fonts TTF
@@ -41,12 +40,13 @@ nearglow_library(app
   panel/sections/color.cpp panel/sections/engine.cpp panel/sections/points.cpp panel/sections/rows.cpp
   panel/sections/scene.cpp panel/sections/view.cpp)
 target_compile_definitions(nearglow_app PRIVATE NEARGLOW_VERSION="${PROJECT_VERSION}")
+# Whatever links it also links nearglow_io or nearglow_io_plain.
 target_link_libraries(nearglow_app
-  PUBLIC nearglow_core nearglow_cpu nearglow_cuda nearglow_glad nearglow_io nlohmann_json::nlohmann_json
-  PRIVATE CLI11::CLI11 FastFloat::fast_float OpenGL::EGL PkgConfig::fontconfig PkgConfig::imgui PkgConfig::utf8proc
-          PNG::PNG glfw ${CMAKE_DL_LIBS})
+  PUBLIC nearglow_core nearglow_cpu nearglow_cuda nearglow_glad nlohmann_json::nlohmann_json
+  PRIVATE CLI11::CLI11 FastFloat::fast_float OpenGL::EGL PkgConfig::fontconfig PkgConfig::utf8proc PNG::PNG
+          nearglow_window_libraries ${CMAKE_DL_LIBS})
 
 add_executable(nearglow main.cpp)
 nearglow_configure(nearglow)
-target_link_libraries(nearglow PRIVATE nearglow_app)
+target_link_libraries(nearglow PRIVATE nearglow_app nearglow_io)
 set_target_properties(nearglow PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

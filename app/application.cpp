@@ -21,38 +21,42 @@ constexpr double for_ever = std::numeric_limits<double>::infinity();
 }  // namespace
 
 Application::Application(Window& window, Workbench& workbench, bool print_events)
-    : window_(window), workbench_(workbench), imgui_(window) {
+    : window_(window), workbench_(workbench), imgui_(window), frames_owed_(frames_after_input) {
   if (print_events) events_.emplace();
 }
 
 void Application::run() {
-  // Where presenting does not wait for the display, this does. It is a little short, so that it never makes a
-  // frame late where presenting does wait.
-  const double shortest_frame_seconds = 0.95 * window_.refresh_seconds();
-  int frames_owed = frames_after_input;
-  double last_start = 0;
-  while (!quitting_ && !window_.should_close()) {
-    const bool sleeps =
-        (frames_owed == 0 && !has_work() && !workbench_.viewer.is_animating()) || window_.is_minimised();
-    std::this_thread::sleep_for(
-        std::chrono::duration<double>(last_start + shortest_frame_seconds - clock_.seconds()));
-    const std::vector<Input> inputs = window_.wait_for_input(sleeps ? for_ever : 0);
-    frames_owed = sleeps || !inputs.empty() || has_work() ? frames_after_input : std::max(frames_owed - 1, 0);
-    if (window_.is_minimised()) {
-      if (events_) events_->after_hiding();
-      continue;
-    }
+  while (step(for_ever)) {
+  }
+}
 
+bool Application::step(double longest_sleep_seconds) {
+  const double next_start = last_start_seconds_ + shortest_frame_seconds();
+  const bool sleeps =
+      (frames_owed_ == 0 && !has_work() && !workbench_.viewer.is_animating()) || window_.is_minimised();
+  std::this_thread::sleep_for(std::chrono::duration<double>(next_start - clock_.seconds()));
+  const Stopwatch sleep;
+  const std::vector<Input> inputs = window_.wait_for_input(sleeps ? longest_sleep_seconds : 0);
+  const bool was_woken = sleeps && sleep.seconds() < longest_sleep_seconds;
+  if (sleeps && !was_woken && inputs.empty() && longest_sleep_seconds > 0 && !window_.should_close())
+    return true;
+  frames_owed_ =
+      was_woken || !inputs.empty() || has_work() ? frames_after_input : std::max(frames_owed_ - 1, 0);
+
+  if (window_.is_minimised()) {
+    if (events_) events_->after_hiding();
+  } else {
     const double start = clock_.seconds();
-    const std::optional<glm::dvec2> pointer_px = window_.cursor_px();
-    frame(inputs, pointer_px);
-    workbench_.record_frame(clock_.seconds() - start, sleeps ? 0 : start - last_start);
-    last_start = start;
+    frame(inputs, window_.cursor_px());
+    workbench_.record_frame(clock_.seconds() - start, was_woken ? 0 : start - last_start_seconds_);
+    last_start_seconds_ = start;
     window_.present();
     if (events_ && workbench_.has_points()) events_->after_frame(workbench_);
   }
+  if (!quitting_ && !window_.should_close()) return true;
   workbench_.questions.finish();
   if (events_ && workbench_.has_points()) events_->after_frame(workbench_);
+  return false;
 }
 
 bool Application::has_work() const {
@@ -102,7 +106,8 @@ void Application::apply(const Input& input) {
     if (panel_.covers(scrolled->px)) return;
     if (overlay_.legend.covers(scrolled->px)) return overlay_.legend.scroll(scrolled->notches);
   }
-  if (const auto* dropped = std::get_if<Dropped>(&input)) return workbench_.open(dropped->path);
+  if (const auto* dropped = std::get_if<Dropped>(&input); dropped != nullptr && may_open())
+    return workbench_.open(dropped->path);
   const auto* command = std::get_if<Command>(&input);
   if (command == nullptr) return workbench_.apply(input);
   if (!panel_.has_keyboard()) obey(*command);
@@ -119,7 +124,7 @@ void Application::press_legend(const Pressed& pressed) {
 
 void Application::obey(Command command) {
   workbench_.apply(command);
-  if (command == Command::open) panel_.browse(workbench_);
+  if (command == Command::open && may_open()) panel_.browse(workbench_);
   quitting_ = quitting_ || command == Command::quit;
   if (!workbench_.has_points()) return;
   if (command == Command::find || command == Command::filter || command == Command::export_rows) {
@@ -139,12 +144,16 @@ void Application::copy_record() {
   if (!point && !viewer.pins().empty()) point = viewer.pins().back();
   if (!point) return;
   const Json record{{"row", point->row},
-                    {"fields", fields_of(viewer.subject().source(), point->row, point->position)}};
+                    {"fields", fields_of(viewer.subject(), point->row, point->position)}};
   window_.copy_to_clipboard(readable_json(record));
   workbench_.news.notice = "Copied row " + format_count(point->row);
 }
 
 void Application::copy_command(bool as_picture) {
+  if (workbench_.viewer.subject().loan() != nullptr) {
+    workbench_.news.notice = "No command can show another program's points";
+    return;
+  }
   std::vector<std::string> words = arguments_for(workbench_.viewer, workbench_.load_options, as_picture);
   words.insert(words.begin(), "nearglow");
   window_.copy_to_clipboard(shell_line(words));

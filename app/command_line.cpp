@@ -30,11 +30,31 @@ struct Arguments {
   }
 };
 
+void add_flame(Arguments& arguments, const FlameRecipe& recipe) {
+  const bool is_preset = std::ranges::any_of(
+      flame_presets(), [&](const SharedRecipe& preset) { return preset->name() == recipe.name(); });
+  if (is_preset) arguments.add("--preset", recipe.name());
+  for (const FlameTransform& transform : is_preset ? std::vector<FlameTransform>() : recipe.transforms()) {
+    std::string text = fmt::to_string(fmt::join(transform.affine, ","));
+    for (std::size_t i = 0; i < transform.amounts.size(); ++i) {
+      if (i == 0 || transform.amounts.at(i) != 0)
+        text += fmt::format(",{}={}", FlameTransform::variations.at(i), transform.amounts.at(i));
+    }
+    arguments.add("--transform", text);
+  }
+  std::vector<std::string> rows;
+  for (const std::vector<double>& row : recipe.weights()) {
+    rows.push_back(fmt::to_string(fmt::join(row, ",")));
+  }
+  arguments.add("--weights", fmt::join(rows, "/"));
+}
+
 void add_source(Arguments& arguments, const Viewer& viewer, const LoadOptions& load) {
   if (const SceneChoice* scene = viewer.subject().scene()) {
     arguments.add("--scene", scene->name);
     arguments.add("--count", scene->count);
     arguments.add("--seed", scene->seed);
+    if (scene->name == Flame::name) add_flame(arguments, *scene->flame);
     return arguments.add("--time", viewer.state.scene_seconds);
   }
   const std::string& path = viewer.subject().dataset()->name;

@@ -9,8 +9,8 @@ namespace nearglow {
 
 const std::vector<std::string>& column_names(const Source& source) {
   if (const auto* dataset = std::get_if<SharedDataset>(&source)) return (*dataset)->table->names();
-  static const std::array<std::vector<std::string>, 2> axes{{{"x", "y"}, {"x", "y", "z"}}};
-  return axes.at(std::get<SceneChoice>(source).dimensions() - 2);
+  if (const auto* loan = std::get_if<Loan>(&source)) return loan->columns;
+  return std::get<SceneChoice>(source).columns();
 }
 
 std::vector<std::string> axis_names(const Source& source) {
@@ -20,24 +20,31 @@ std::vector<std::string> axis_names(const Source& source) {
       names.push_back((*dataset)->table->names()[column]);
     }
   } else {
-    names = {"x", "y", "z"};
-    names.resize(std::get<SceneChoice>(source).dimensions());
+    const auto* loan = std::get_if<Loan>(&source);
+    names = column_names(source);
+    names.resize(loan != nullptr ? loan->positions.dimensions : std::get<SceneChoice>(source).dimensions());
   }
   return names;
 }
 
-std::vector<Cell> record_of(const Source& source, Row row, const Point& position) {
-  if (const auto* dataset = std::get_if<SharedDataset>(&source)) return (*dataset)->table->record(row);
-  std::vector<Cell> cells{to_float(position.x), to_float(position.y), to_float(position.z)};
-  cells.resize(std::get<SceneChoice>(source).dimensions());
+Cell cell_of(double coordinate, NumberType type) {
+  return type == NumberType::float32 ? Cell(to_float(coordinate)) : Cell(coordinate);
+}
+
+std::vector<Cell> record_of(const Subject& subject, Row row, const Point& position) {
+  if (const Dataset* dataset = subject.dataset()) return dataset->table->record(row);
+  std::vector<Cell> cells(subject.dimensions());
+  for (int axis = 0; axis < subject.dimensions(); ++axis) {
+    cells[axis] = cell_of(position[axis], subject.points().positions().type);
+  }
+  if (const ExtraColumn extra = subject.extra_column(row, 1)) extra(row, {&cells.emplace_back(), 1});
   return cells;
 }
 
-std::vector<Cell> cells_of(const Source& source, Row row, const Point& position,
+std::vector<Cell> cells_of(const Subject& subject, Row row, const Point& position,
                            std::span<const std::size_t> columns) {
-  if (const auto* dataset = std::get_if<SharedDataset>(&source))
-    return cells_in(*(*dataset)->table, columns, {&row, 1});
-  const std::vector<Cell> record = record_of(source, row, position);
+  if (const Dataset* dataset = subject.dataset()) return cells_in(*dataset->table, columns, {&row, 1});
+  const std::vector<Cell> record = record_of(subject, row, position);
   std::vector<Cell> cells(columns.size());
   std::ranges::transform(columns, cells.begin(), [&](std::size_t column) { return record.at(column); });
   return cells;

@@ -59,7 +59,7 @@ void EventStream::report_pins(Workbench& workbench) {
     send({{"event", "pin"},
           {"row", pins[i]},
           {"position", to_json(position, subject.dimensions())},
-          {"fields", fields_of(subject.source(), pins[i], position)},
+          {"fields", fields_of(subject, pins[i], position)},
           {"neighbours", neighbours},
           {"distance",
            i > 0 ? Json(distance_between(position, position_of(subject.points(), pins[i - 1]))) : Json()},
@@ -67,7 +67,7 @@ void EventStream::report_pins(Workbench& workbench) {
   }
 }
 
-void EventStream::report_answers(const Workbench& workbench) {
+void EventStream::report_answers(const Workbench& workbench) const {
   const Viewer& viewer = workbench.viewer;
   const Inquiry& now = viewer.inquiry();
   if (now.coloring != inquiry_.coloring) {

@@ -18,7 +18,7 @@ class EventStream {
  private:
   void report_hover(const Viewer& viewer);
   void report_pins(Workbench& workbench);
-  void report_answers(const Workbench& workbench);
+  void report_answers(const Workbench& workbench) const;
 
   bool ready_ = false;
   std::weak_ptr<const Table> table_;

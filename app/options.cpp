@@ -149,7 +149,7 @@ std::optional<Options> parse_command_line(int argc, const char* const* argv) {
   if (options.action == Action::query && options.places.empty() && !options.places_file) {
     throw UsageError("query needs --at X,Y or --from FILE");
   }
-  options.scene.dimensions();  // Refuses an unknown scene before any work is done.
+  settle_scene(options);
   return options;
 }
 

@@ -19,7 +19,10 @@ struct Options {
 
   std::optional<std::string> file;  ///< Empty for a scene.
   LoadOptions load;
-  SceneChoice scene;
+  SceneChoice scene{.count = 0};  ///< Parsing replaces a count of 0 with the scene's usual one.
+  std::vector<FlameTransform> transforms;
+  FlameRecipe::Weights weights;
+  bool names_a_preset = false;
   double scene_seconds = 0;
 
   bool json = false;

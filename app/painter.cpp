@@ -38,7 +38,7 @@ Painter::Painter(const Subject& subject, const PaintOptions& options)
     : options_(options),
       form_(options.form.value_or(form_for(subject.rows()))),
       rows_(subject.rows()),
-      pacer_(pacer_for(subject, options.interactive && form_ == Form::splats)) {
+      pacer_(pacer_for(subject, options.interactive && form_ == Form::splats && !subject.is_live())) {
   if (form_ == Form::sprites) make_room(subject, {});
 }
 
@@ -52,23 +52,29 @@ void Painter::make_room(const Subject& subject, const Drawing& drawing) {
 /// A paused scene counts as still, and gains all that a file's points do, once it is in its place.
 bool Painter::is_still(const Subject& subject, const ViewerState& state) {
   if (subject.scene() == nullptr) return true;
-  if (!state.paused || state.scene_seconds != placed_seconds_ || cannot_settle_) return false;
+  if (subject.runs() && (!state.paused || state.scene_seconds != placed_seconds_ || cannot_settle_))
+    return false;
+  if (!subject.runs() && std::exchange(lost_colors_, false)) {
+    subject.place(0);
+    sorted_share_.reset();
+  }
   try {
-    subject.points().settle(subject.scene()->at(placed_seconds_));
+    if (!cannot_settle_) subject.points().settle(subject.scene()->at(state.scene_seconds));
   } catch (const OutOfMemory&) {
     cannot_settle_ = true;
   }
-  return !cannot_settle_;
+  return !cannot_settle_ || !subject.runs();
 }
 
 void Painter::repaint(bool is_plain) {
   picture_.reset();
+  lost_colors_ = is_plain && (lost_colors_ || !is_plain_);
   is_plain_ = is_plain;
   if (is_plain) placed_seconds_ = NAN;
 }
 
 void Painter::sort_on(const Subject& subject, const ViewerState& state) {
-  if (!options_.interactive || form_ != Form::splats || sorted_share_ == 1) return;
+  if (!options_.interactive || form_ != Form::splats || sorted_share_ == 1 || subject.is_live()) return;
   const double share = subject.points().sort(state.overview().bulk, Pace::in_background);
   // Sorting changes which points each portion holds.
   if (share != sorted_share_.value_or(0) && !pacer_.is_complete()) pacer_.restart();
@@ -95,7 +101,7 @@ Painter::Work Painter::update(const Subject& subject, const ViewerState& state, 
     } else if (is_plain_) {
       work.best = subject.points().move(subject.scene()->at(state.scene_seconds), ranking, drawing);
     } else {
-      subject.points().move(subject.scene()->at(state.scene_seconds), std::nullopt, std::nullopt);
+      subject.place(state.scene_seconds);
       subject.points().draw(drawing);
     }
     work.seconds = watch.seconds();

@@ -41,7 +41,8 @@ class Painter {
   /// OpenGL's part. It comes after all of the engine's work, which on one GPU would queue behind it.
   void pass_to(PointLayer& layer);
 
-  /// Call it when the points have been restyled. `is_plain` is whether a scene has its own colours back.
+  /// Call it when the points have been restyled, or moved by their owner. `is_plain` is whether a scene has
+  /// its own colours back.
   void repaint(bool is_plain);
 
   /// Whether it has work for another frame, even if nothing changes.
@@ -75,6 +76,7 @@ class Painter {
   std::optional<Picture> picture_;
   double placed_seconds_ = NAN;  ///< The moment of the scene that the engine's points are at.
   bool is_plain_ = true;
+  bool lost_colors_ = false;  ///< A scene's own, to a styling that has since ended.
   bool cannot_settle_ = false;
   std::optional<double> sorted_share_;
   bool has_news_ = false;

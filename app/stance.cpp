@@ -94,7 +94,9 @@ Outlook first_outlook(const Subject& subject, const StanceOptions& options) {
     throw UsageError(subject.name() + " is 2D, so use --bounds and not --camera");
   // Names that go together, as x and y or UMAP_1 and UMAP_2 do, suggest one unit. So does having none.
   const std::vector<std::string> axes = axis_names(subject.source());
-  const bool share_a_unit = !named_axes(axes).empty() || is_nameless(axes[0], subject.dataset()->axes[0]);
+  const bool share_a_unit =
+      !named_axes(axes).empty() ||
+      is_nameless(axes[0], subject.dataset() != nullptr ? subject.dataset()->axes[0] : 0);
   return {options.aspect.value_or(share_a_unit ? Aspect::same_unit : Aspect::any_units), options.bounds,
           options.pose};
 }

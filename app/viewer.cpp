@@ -81,6 +81,11 @@ void Viewer::revise(const std::function<void(Inquiry&)>& change) {
   shown_->inquiry = std::move(next);
 }
 
+void Viewer::borrow(const Positions& positions) {
+  shown_->subject.borrow(positions);
+  shown_->painter->repaint(inquiry().is_plain());
+}
+
 void Viewer::lay_out(glm::ivec2 size_px, float scale, float panel_px) {
   Screen screen{size_px, scale, panel_px};
   // In a very small picture the points come first.
@@ -100,11 +105,15 @@ void Viewer::set_form(std::optional<Form> form) {
 }
 
 void Viewer::apply(const Input& input) {
+  const auto* command = std::get_if<Command>(&input);
+  if (command != nullptr && *command == Command::fit && subject().is_live())
+    state.show(subject().overview(), std::nullopt);
+
   std::optional<glm::dvec2> aim_px;
   if (const auto* scrolled = std::get_if<Scrolled>(&input)) aim_px = scrolled->px;
   if (const auto* pressed = std::get_if<Pressed>(&input); pressed != nullptr && pressed->again)
     aim_px = pressed->px;
-  if (std::holds_alternative<Command>(input)) aim_px = state.cursor_px;
+  if (command != nullptr) aim_px = state.cursor_px;
 
   const std::optional<Row> row = aim_px && state.camera() != nullptr ? nearest_to(*aim_px) : std::nullopt;
   state.apply(input, row ? std::optional(position_of(subject().points(), *row)) : std::nullopt);
@@ -123,7 +132,7 @@ std::optional<Row> Viewer::nearest_to(glm::dvec2 px, std::optional<Candidate> fi
 }
 
 void Viewer::frame(double now_seconds, GLuint framebuffer) {
-  if (subject().scene() != nullptr) state.pass_time(now_seconds - last_frame_seconds_.value_or(now_seconds));
+  if (subject().runs()) state.pass_time(now_seconds - last_frame_seconds_.value_or(now_seconds));
   last_frame_seconds_ = now_seconds;
 
   if (shown_->tinted_for != up_of(state)) revise([](Inquiry&) {});
@@ -137,9 +146,10 @@ void Viewer::frame(double now_seconds, GLuint framebuffer) {
 
   shown_->painter->pass_to(point_layer_);
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-  point_layer_.shade({state.look.resting_brightness, dense_cover_of(state), state.look.lighting,
-                      state.camera() != nullptr && state.camera()->perspective,
-                      inquiry().coloring != nullptr});
+  const bool shines = subject().scene() != nullptr && subject().scene()->shines();
+  point_layer_.shade(
+      {state.look.resting_brightness, dense_cover_of(state), state.look.lighting * (shines ? 0.05F : 1),
+       state.camera() != nullptr && state.camera()->perspective, inquiry().coloring != nullptr});
   glow_layer_.draw(glow, state.screen().size_px);
   check_gl("a frame");
 }

@@ -52,6 +52,10 @@ class Viewer {
   /// Changes the inquiry, and the points' paint with it. If it throws, nothing changes.
   void revise(const std::function<void(Inquiry&)>& change);
 
+  /// As Subject's functions of the same names.
+  void set_recipe(SharedRecipe recipe) { shown_->subject.set_recipe(std::move(recipe)); }
+  void borrow(const Positions& positions);
+
   /// Shares a framebuffer among the panel, the legend, the axes and the points.
   void lay_out(glm::ivec2 size_px, float scale, float panel_px);
 
@@ -72,9 +76,9 @@ class Viewer {
   /// Whether the next frame would differ even with no input.
   bool is_animating() const;
 
-  bool points_move() const { return subject().scene() != nullptr && !state.paused; }
+  bool points_move() const { return subject().runs() && !state.paused; }
   bool shows_axes() const {
-    return state.camera() == nullptr && state.show_axes.value_or(subject().dataset() != nullptr);
+    return state.camera() == nullptr && state.show_axes.value_or(subject().scene() == nullptr);
   }
   bool shows_tooltip() const { return state.show_tooltip.value_or(!points_move()); }
 

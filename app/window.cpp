@@ -246,8 +246,12 @@ void Window::present() const {
   glfwSwapBuffers(handle());
 }
 
+void Window::make_current() const {
+  if (glfwGetCurrentContext() != handle()) glfwMakeContextCurrent(handle());
+}
+
 void Window::set_vsync(bool on) const {
-  glfwMakeContextCurrent(handle());
+  make_current();
   glfwSwapInterval(on ? 1 : 0);
 }
 

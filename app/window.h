@@ -54,6 +54,9 @@ class Window {
 
   void present() const;
 
+  /// For a caller that has used another OpenGL context since.
+  void make_current() const;
+
   /// Whether present() waits for the display. It does at first.
   void set_vsync(bool on) const;
 

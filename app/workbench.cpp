@@ -118,6 +118,22 @@ void Workbench::set_count(Row count) {
   });
 }
 
+void Workbench::set_scene(const SceneChoice& choice) {
+  attempt([&] {
+    viewer.show(Subject(viewer.subject().engine(), choice, viewer.state.scene_seconds), false,
+                {.k = viewer.inquiry().k});
+    questions.forget();
+    viewer.state.paused = false;
+  });
+}
+
+void Workbench::set_weights(const FlameRecipe::Weights& weights) {
+  const FlameRecipe& recipe = *viewer.subject().scene()->flame;
+  attempt([&] {
+    viewer.set_recipe(std::make_shared<const FlameRecipe>(recipe.name(), recipe.transforms(), weights));
+  });
+}
+
 void Workbench::set_form(std::optional<Form> form) {
   attempt([&] { viewer.set_form(form); });
 }
@@ -126,6 +142,9 @@ void Workbench::set_backend(Backend backend) {
   const Subject& subject = viewer.subject();
   if (backend == subject.engine().backend()) return;
   attempt([&] {
+    if (subject.is_live() ||
+        (subject.loan() != nullptr && subject.loan()->positions.memory == Memory::device))
+      throw Error("these points stay where their owner keeps them");
     viewer.show(Subject(engines.get(backend), subject.source(), viewer.state.scene_seconds), true,
                 viewer.inquiry());
   });

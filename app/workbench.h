@@ -37,6 +37,8 @@ class Workbench {
 
   /// If these cannot be done, the points stay as they are and the news says why.
   void set_count(Row count);
+  void set_scene(const SceneChoice& choice);
+  void set_weights(const FlameRecipe::Weights& weights);
   void set_backend(Backend backend);
   void set_form(std::optional<Form> form);
 

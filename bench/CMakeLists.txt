@@ -11,7 +11,8 @@ add_executable(nearglow_bench cpu_argmin.cpp cpu_tiles.cpp frames.cpp host_read.
                               questions.cpp report.cpp sample_files.cpp still_points.cpp uniform_points.cpp)
 nearglow_configure(nearglow_bench)
 target_include_directories(nearglow_bench SYSTEM PRIVATE ${NANOFLANN_INCLUDE_DIR})
-target_link_libraries(nearglow_bench PRIVATE nearglow_app CLI11::CLI11 hwy::hwy nlohmann_json::nlohmann_json TBB::tbb)
+target_link_libraries(nearglow_bench PRIVATE nearglow_app nearglow_io CLI11::CLI11 hwy::hwy
+                                             nlohmann_json::nlohmann_json TBB::tbb)
 if(NEARGLOW_HAS_ARROW)
   target_link_libraries(nearglow_bench PRIVATE nearglow_arrow)
 endif()

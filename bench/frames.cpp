@@ -47,6 +47,8 @@ std::vector<Case> cases_for(Backend backend, const Options& options) {
     add(Motion::view, "uniform", true);
     add(Motion::cursor, "uniform");
     if (options.headline_only) continue;
+    if (on_gpu) add(Motion::points, "flame");
+    if (on_gpu) add(Motion::points, "galaxy");
     add(Motion::view, "uniform3d");
     add(Motion::view, "clusters3d");
     add(Motion::view, "uniform3d", true);
@@ -65,7 +67,8 @@ void check_frame(const Viewer& viewer) {
   require_answer("a frame's pick", hover.row, points.scan(ranking).row);
   require_answer("the points as near as the pick", points.collect(ranking, points.scan(ranking), 2).size(),
                  1);
-  if (viewer.subject().dimensions() == 3) return;
+  // A flame's outermost points are out of view.
+  if (viewer.subject().dimensions() == 3 || viewer.subject().scene()->name == Flame::name) return;
 
   std::vector<Splat> splats(viewer.state.projection().pixels());
   points.draw({viewer.state.projection(), {splats.data()}, {}, Form::splats});

@@ -11,6 +11,7 @@
 #include "core/nearest.h"
 #include "core/point_array.h"
 #include "core/polygon.h"
+#include "core/prime_index.h"
 #include "core/scene.h"
 #include "core/sight.h"
 #include "core/splat.h"
@@ -85,6 +86,16 @@ class PointSet {
   virtual Candidate move(const Scene& scene, const std::optional<Ranking>& ranking,
                          const std::optional<Drawing>& drawing) = 0;
 
+  /// What move() is for the primes, which it cannot place. It numbers the index's rows on the way.
+  virtual void sieve(PrimeIndex& index) = 0;
+
+  /// What consecutive rows remember, once a flame has moved them.
+  virtual std::vector<Trace> traces(Row first, Row count) = 0;
+
+  /// Borrowed points that are not sorted have moved here, in the same kind of memory. Rows keep their
+  /// styling.
+  virtual void borrow(const Positions& positions) = 0;
+
   /// Keeps the colours of a scene that has stopped, so that draw() can show it. It must come before sort().
   /// Throws OutOfMemory.
   virtual void settle(const Scene& scene) = 0;
@@ -124,6 +135,9 @@ class Engine {
 
   /// Makes room for a scene's points, which have no place until they are moved. Throws OutOfMemory.
   virtual std::unique_ptr<PointSet> allocate(Row count, int dimensions) = 0;
+
+  /// Makes its later work wait for all that is on a CUDA stream of the caller's now.
+  virtual void follow(void* /*stream*/) {}
 
   /// Shares a buffer of the current OpenGL context. Null if the engine works in host memory anyway; throws
   /// an Error that gives the reason if the driver refuses.

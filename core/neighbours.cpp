@@ -74,9 +74,18 @@ std::vector<Neighbour> nearest_neighbours(PointSet& points, const Probe& probe, 
     add_best(0x1p600);
   }
   std::vector<Neighbour> neighbours = measured(points, probe, found);
-  neighbours.erase(std::ranges::unique(neighbours, {}, &Neighbour::row).begin(), neighbours.end());
+  const auto same_row = [](const Neighbour& a, const Neighbour& b) { return a.row == b.row; };
+  neighbours.erase(std::unique(neighbours.begin(), neighbours.end(), same_row), neighbours.end());
   neighbours.resize(std::min(neighbours.size(), k));
   return neighbours;
+}
+
+std::vector<Neighbour> nearest_points(PointSet& points, const Point& place, std::size_t k) {
+  if (k != 1) return nearest_neighbours(points, place, k);
+  const std::optional<Row> row = Search({place}).run(points);
+  if (!row) return {};
+  const Point position = position_of(points, *row);
+  return {{*row, position, distance_between(position, place)}};
 }
 
 std::vector<Neighbour> neighbours_within(PointSet& points, const Point& place, double radius) {

@@ -21,6 +21,9 @@ inline std::vector<Neighbour> nearest_neighbours(PointSet& points, const Point& 
   return nearest_neighbours(points, Probe{place}, k);
 }
 
+/// The same, but a single point is found by one Search.
+std::vector<Neighbour> nearest_points(PointSet& points, const Point& place, std::size_t k);
+
 /// Every point no farther from `place` than `radius`, in the same order.
 std::vector<Neighbour> neighbours_within(PointSet& points, const Point& place, double radius);
 

@@ -86,9 +86,14 @@ Range fences_of(std::vector<double> sample) {
   return {std::max(near.low, far.low), std::min(near.high, far.high)};
 }
 
-Overview survey(PointSet& points, const Bounds& all) {
+Overview survey(PointSet& points, Bounds all) {
   std::vector<Point> sample = sample_of(points);
-  if (sample.empty()) return {all, all};
+  if (sample.empty()) return is_finite(all.min) ? Overview{all, all} : Overview{};
+  if (!is_finite(all.min)) {
+    for (const Point& point : sample) {
+      all.add(Bounds{point, point, 0});
+    }
+  }
   const Bounds bulk = keep_bulk(sample, all);
   return {all, bulk, sample, clumping_of(sample, bulk)};
 }

@@ -25,7 +25,8 @@ struct Range {
 /// Past these, a value is a stray. `sample` must have some values, all finite.
 Range fences_of(std::vector<double> sample);
 
-/// Looks at a sample of a fixed size, so it is quick for any number of points. `all` is their bounds.
-Overview survey(PointSet& points, const Bounds& all);
+/// Looks at a sample of a fixed size, so it is quick for any number of points. `all` is their bounds, or only
+/// their number, and then the sample's bounds stand in.
+Overview survey(PointSet& points, Bounds all);
 
 }  // namespace nearglow

@@ -5,13 +5,18 @@
 #include <variant>
 #include <vector>
 
+#include "core/flame_recipe.h"
+#include "core/scenes/galaxy.h"
 #include "core/scenes/particles.h"
+#include "core/scenes/permutations.h"
+#include "core/scenes/primes.h"
 #include "core/scenes/scatter.h"
 
 namespace nearglow {
 
 /// One of the built-in scenes, at one instant. To add a scene, write it in core/scenes and list it here.
-using Scene = std::variant<Particles, Uniform<2>, Uniform<3>, Clusters<2>, Clusters<3>>;
+using Scene = std::variant<Particles, Flame, Primes, Permutations, Galaxy, Uniform<2>, Uniform<3>,
+                           Clusters<2>, Clusters<3>>;
 
 /// Whether the scene gives its rows colours.
 inline bool is_painted(const Scene& scene) {
@@ -23,11 +28,17 @@ struct SceneChoice {
   std::string name{Particles::name};
   Row count = 10'000;
   std::uint32_t seed = 1;
+  SharedRecipe flame = flame_presets().front();  ///< It must outlive a Scene made from it.
 
   /// These throw UsageError for an unknown name.
   Scene at(double seconds) const;
   int dimensions() const;
   Bounds extent() const;
+  bool moves() const;
+  bool shines() const;
+  Row usual_count() const;
+  /// The axes, and perhaps one more.
+  const std::vector<std::string>& columns() const;
 };
 
 std::vector<std::string> scene_names();

@@ -118,6 +118,10 @@ void free_pages(void* pages, std::size_t bytes) {
   munmap(pages, bytes);
 }
 
+std::string standard_input_path() {
+  return "/dev/stdin";
+}
+
 bool is_terminal(std::FILE* stream) {
   return isatty(fileno(stream)) != 0;
 }

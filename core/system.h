@@ -31,6 +31,9 @@ class DeleteOnInterrupt {
   std::string path_;
 };
 
+/// A path that leads to whatever standard input is.
+std::string standard_input_path();
+
 bool is_terminal(std::FILE* stream);
 
 /// Whether the environment names a display that a window could open on.

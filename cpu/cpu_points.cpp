@@ -9,6 +9,7 @@
 
 #include "core/error.h"
 #include "cpu/passes.h"
+#include "cpu/sieve.h"
 #include "cpu/tile_search.h"
 #include "cpu/vector_scan.h"
 
@@ -180,13 +181,31 @@ void CpuPoints::draw(const Drawing& drawing) {
   });
 }
 
-Candidate CpuPoints::move(const Scene& scene, const std::optional<Ranking>& ranking,
-                          const std::optional<Drawing>& drawing) {
+void CpuPoints::unsettle() {
   tiles_.clear();
-  if (!is_styled_) {
-    paints_ = {};
-    colors_ = nullptr;
-    color_ink_ = Ink::count;
+  if (is_styled_) return;
+  paints_ = {};
+  colors_ = nullptr;
+  color_ink_ = Ink::count;
+}
+
+void CpuPoints::sieve(PrimeIndex& index) {
+  unsettle();
+  sieve_on_threads(index, owned_.coordinates<float>());
+}
+
+std::vector<Trace> CpuPoints::traces(Row first, Row count) {
+  const std::span<const Trace> some = traces_.span().subspan(first, count);
+  return {some.begin(), some.end()};
+}
+
+Candidate CpuPoints::move(const Scene& wanted, const std::optional<Ranking>& ranking,
+                          const std::optional<Drawing>& drawing) {
+  unsettle();
+  Scene scene = wanted;
+  if (auto* flame = std::get_if<Flame>(&scene)) {
+    if (traces_.empty()) traces_ = {positions_.count, "what the points remember"};
+    flame->take_over(flame_step_);
   }
 
   const Ink ink = ink_for(positions_.dimensions, is_painted(scene) ? Ink::shade : Ink::count);
@@ -197,7 +216,7 @@ Candidate CpuPoints::move(const Scene& scene, const std::optional<Ranking>& rank
       const Run run{positions_.slice(first, std::min(batch_rows, start + count - first)),
                     is_painted(scene) ? paints.data() : nullptr};
       place_rows(scene, first, &owned_.coordinates<float>()[first * positions_.dimensions],
-                 {paints.data(), run.positions.count});
+                 traces_.empty() ? nullptr : &traces_[first], {paints.data(), run.positions.count});
       if (ranking) best = std::min(best, from_row(first, vector_scan(run.positions, *ranking)));
       if (tallies != nullptr) {
         splat_rows(run, *drawing, ink, tallies);
@@ -221,7 +240,8 @@ void CpuPoints::settle(const Scene& scene) {
   tiles_.clear();
   paints_ = Buffer<Paint>(positions_.count, "the points' colours");
   tbb::parallel_for(Rows(0, positions_.count, task_rows), [&](const Rows& rows) {
-    paint_rows(scene, rows.begin(), paints_.span().subspan(rows.begin(), rows.size()));
+    paint_rows(scene, rows.begin(), traces_.empty() ? nullptr : &traces_[rows.begin()],
+               paints_.span().subspan(rows.begin(), rows.size()));
   });
   colors_ = paints_.data();
   color_ink_ = Ink::shade;

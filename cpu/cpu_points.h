@@ -21,8 +21,11 @@ class CpuPoints final : public PointSet {
   RowSet enclosed_by(const Lasso& lasso) override;
   void restyle(const Styling& styling) override;
   void draw(const Drawing& drawing) override;
-  Candidate move(const Scene& scene, const std::optional<Ranking>& ranking,
+  Candidate move(const Scene& wanted, const std::optional<Ranking>& ranking,
                  const std::optional<Drawing>& drawing) override;
+  void sieve(PrimeIndex& index) override;
+  std::vector<Trace> traces(Row first, Row count) override;
+  void borrow(const Positions& positions) override { positions_ = positions; }
   void settle(const Scene& scene) override;
   double sort(const Bounds& bulk, Pace pace) override;
 
@@ -30,12 +33,17 @@ class CpuPoints final : public PointSet {
   /// The best of some unsorted rows.
   Candidate scan_rows(Row first, Row rows, const Ranking& ranking) const;
 
+  /// Forgets the tiles and the colours that were made from the last positions.
+  void unsettle();
+
   Run unsorted_run(Row first, Row rows) const;
   /// Every point once, in runs that are worth a thread's while.
   std::vector<Run> runs() const;
 
   PointArray owned_;
   Buffer<Paint> paints_;  ///< A still scene's, or a styling's.
+  Buffer<Trace> traces_;
+  std::optional<std::uint64_t> flame_step_;
   Positions positions_;
   const Paint* colors_ = nullptr;
   Ink color_ink_ = Ink::count;

@@ -13,7 +13,7 @@ namespace {
 // The loops take their parameters by value, which shows the compiler that no store can change them.
 
 template <class Kind>
-void place_loop(const Kind scene, Row first, Row count, float* HWY_RESTRICT coordinates,
+void place_loop(const Kind scene, Row first, Row count, float* HWY_RESTRICT coordinates, Trace* /*traces*/,
                 Paint* HWY_RESTRICT paints) {
   for (Row i = 0; i < count; ++i) {
     const auto point = scene.position(first + i);
@@ -22,6 +22,24 @@ void place_loop(const Kind scene, Row first, Row count, float* HWY_RESTRICT coor
     }
     if constexpr (Kind::painted) paints[i] = scene.paint(first + i);
   }
+}
+
+void place_loop(const Flame flame, Row first, Row count, float* HWY_RESTRICT coordinates,
+                Trace* HWY_RESTRICT traces, Paint* HWY_RESTRICT paints) {
+  for (Row i = 0; i < count; ++i) {
+    const auto [point, trace] = flame.advance(first + i, [&] {
+      return Flame::Walker{{coordinates[2 * i], coordinates[2 * i + 1]}, traces[i]};
+    });
+    coordinates[2 * i] = point.x;
+    coordinates[2 * i + 1] = point.y;
+    traces[i] = trace;
+    paints[i] = Flame::paint_in(trace);
+  }
+}
+
+void place_loop(const Primes /*primes*/, Row /*first*/, Row /*count*/, float* /*coordinates*/,
+                Trace* /*traces*/, Paint* /*paints*/) {
+  throw std::logic_error("the primes are sieved, not moved");
 }
 
 template <class Points>
@@ -34,9 +52,10 @@ void project_loop(const Points points, const Paint* paints, const Drawing drawin
   }
 }
 
-void place(const Scene& scene, Row first, float* coordinates, std::span<Paint> paints) {
-  std::visit([&](const auto& kind) { place_loop(kind, first, paints.size(), coordinates, paints.data()); },
-             scene);
+void place(const Scene& scene, Row first, float* coordinates, Trace* traces, std::span<Paint> paints) {
+  std::visit(
+      [&](const auto& kind) { place_loop(kind, first, paints.size(), coordinates, traces, paints.data()); },
+      scene);
 }
 
 void project(const Positions& positions, const Paint* paints, const Drawing& drawing, Sprite* sprites) {
@@ -53,14 +72,17 @@ namespace nearglow {
 HWY_EXPORT(place);
 HWY_EXPORT(project);
 
-void place_rows(const Scene& scene, Row first, float* coordinates, std::span<Paint> paints) {
-  HWY_DYNAMIC_DISPATCH(place)(scene, first, coordinates, paints);
+void place_rows(const Scene& scene, Row first, float* coordinates, Trace* traces, std::span<Paint> paints) {
+  HWY_DYNAMIC_DISPATCH(place)(scene, first, coordinates, traces, paints);
 }
 
-void paint_rows(const Scene& scene, Row first, std::span<Paint> paints) {
+void paint_rows(const Scene& scene, Row first, const Trace* traces, std::span<Paint> paints) {
   const auto paint = [&]<class Kind>(const Kind kind) {
-    if constexpr (Kind::painted)
+    if constexpr (std::is_same_v<Kind, Flame>) {
+      std::transform(traces, traces + paints.size(), paints.begin(), Flame::paint_in);
+    } else if constexpr (Kind::painted) {
       std::generate(paints.begin(), paints.end(), [&] { return kind.paint(first++); });
+    }
   };
   std::visit(paint, scene);
 }

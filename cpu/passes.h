@@ -7,11 +7,11 @@
 namespace nearglow {
 
 /// Writes the interleaved positions of as many rows from `first` on as `paints` holds, and a painted scene's
-/// colours.
-void place_rows(const Scene& scene, Row first, float* coordinates, std::span<Paint> paints);
+/// colours. `traces` is a flame's, from the same row on.
+void place_rows(const Scene& scene, Row first, float* coordinates, Trace* traces, std::span<Paint> paints);
 
 /// Writes only the colours.
-void paint_rows(const Scene& scene, Row first, std::span<Paint> paints);
+void paint_rows(const Scene& scene, Row first, const Trace* traces, std::span<Paint> paints);
 
 /// Writes one sprite for each of `positions`. `paints` is null, or has one for each.
 void project_rows(const Positions& positions, const Paint* paints, const Drawing& drawing, Sprite* sprites);

@@ -37,7 +37,7 @@ Candidate Splatter::draw(const Drawing& drawing, Ink ink, Row rows, Row parts, c
   std::atomic<Row> next_part = 0;
   tbb::parallel_for(std::size_t{0}, images_.size(), [&](std::size_t worker) {
     Buffer<std::byte>& image = images_[worker];
-    if (starts_afresh) std::memset(image.data(), 0, image.size());
+    if (starts_afresh) std::ranges::fill(image.span(), std::byte{0});
     for (Row part = next_part++; part < parts; part = next_part++) {
       best[worker] = std::min(best[worker], add_part(part, image.data()));
     }

@@ -1,7 +1,6 @@
-#include "cuda/cuda_engine.h"
-
 #include "core/point_array.h"
 #include "core/text.h"
+#include "cuda/cuda_engine.h"
 #include "cuda/cuda_points.cuh"
 #include "cuda/interop.h"
 
@@ -37,6 +36,8 @@ class CudaEngine final : public Engine {
     return own(allocate_device_bytes(count, dimensions * sizeof(float), counted(count, "point")), count,
                dimensions, NumberType::float32, {});
   }
+
+  void follow(void* stream) override { device_.follow(static_cast<cudaStream_t>(stream)); }
 
   std::unique_ptr<SharedBuffer> share(unsigned gl_buffer) override {
     return share_with_opengl(device_, gl_buffer);

@@ -21,4 +21,19 @@ struct CudaTuning {
 /// The engine on the current CUDA device. Throws an Error that says why if there is none to be had.
 std::unique_ptr<Engine> make_cuda_engine(const CudaTuning& tuning = {});
 
+/// The ordinal of the GPU whose memory this is. Throws a UsageError if it is none's.
+int gpu_holding(const void* pointer);
+
+/// Makes a GPU, if one is given, the calling thread's current one for as long as it lives.
+class CurrentGpu {
+ public:
+  explicit CurrentGpu(std::optional<int> ordinal);
+  CurrentGpu(const CurrentGpu&) = delete;
+  CurrentGpu& operator=(const CurrentGpu&) = delete;
+  ~CurrentGpu();  // NOLINT(performance-trivially-destructible): only in a build without CUDA.
+
+ private:
+  std::optional<int> before_;
+};
+
 }  // namespace nearglow

@@ -6,6 +6,7 @@
 #include "cuda/draw.cuh"
 #include "cuda/move.cuh"
 #include "cuda/scan.cuh"
+#include "cuda/sieve.cuh"
 #include "cuda/tile_search.cuh"
 
 namespace nearglow {
@@ -87,8 +88,7 @@ void CudaPoints::draw(const Drawing& drawing) {
   });
 }
 
-Candidate CudaPoints::move(const Scene& scene, const std::optional<Ranking>& ranking,
-                           const std::optional<Drawing>& drawing) {
+void CudaPoints::unsettle() {
   if (is_styled_) {
     unsort_paints(launcher_, index(), colors_.get());
   } else {
@@ -97,11 +97,42 @@ Candidate CudaPoints::move(const Scene& scene, const std::optional<Ranking>& ran
   }
   tiles_.reset();
   has_no_room_for_tiles_ = false;
+}
+
+void CudaPoints::sieve(PrimeIndex& primes) {
+  unsettle();
+  sieve_on_device(launcher_, primes, reinterpret_cast<glm::vec2*>(owned_.get()), positions_.count);
+}
+
+std::vector<Trace> CudaPoints::traces(Row first, Row count) {
+  std::vector<Trace> some(count);
+  launcher_.device().copy(some.data(), traces_.get() + first, count * sizeof(Trace));
+  return some;
+}
+
+Flame CudaPoints::prepared(Flame flame) {
+  if (!traces_) traces_ = allocate_device<Trace>(positions_.count, "what the points remember");
+  const std::size_t transform_bytes = flame.transforms.size_bytes();
+  auto* tables = static_cast<std::byte*>(
+      flame_tables_.at_least(transform_bytes + flame.thresholds.size_bytes(), "the flame"));
+  launcher_.device().copy(tables, flame.transforms.data(), transform_bytes);
+  launcher_.device().copy(tables + transform_bytes, flame.thresholds.data(), flame.thresholds.size_bytes());
+  flame.transforms = {reinterpret_cast<const FlameTransform*>(tables), flame.transforms.size()};
+  flame.thresholds = {reinterpret_cast<const std::uint32_t*>(tables + transform_bytes),
+                      flame.thresholds.size()};
+  flame.take_over(flame_step_);
+  return flame;
+}
+
+Candidate CudaPoints::move(const Scene& scene, const std::optional<Ranking>& ranking,
+                           const std::optional<Drawing>& drawing) {
+  unsettle();
+  const Scene ready = std::holds_alternative<Flame>(scene) ? prepared(std::get<Flame>(scene)) : scene;
 
   Candidate best;
   const auto pass = [&](const std::optional<Drawing>& here) {
-    best = move_on_device(launcher_, scene, reinterpret_cast<float*>(owned_.get()), positions_.count, ranking,
-                          tallies_, here);
+    best = move_on_device(launcher_, ready, reinterpret_cast<float*>(owned_.get()), traces_.get(),
+                          positions_.count, ranking, tallies_, here);
   };
   drawing ? on_device(*drawing, pass) : pass(std::nullopt);
   return best;
@@ -111,12 +142,12 @@ void CudaPoints::settle(const Scene& scene) {
   if (!is_painted(scene) || colors_) return;
   colors_ = allocate_colors(positions_.count);
   color_ink_ = Ink::shade;
-  paint_on_device(launcher_, scene, positions_.count, colors_.get());
+  paint_on_device(launcher_, scene, positions_.count, traces_.get(), colors_.get());
 }
 
 double CudaPoints::sort(const Bounds& bulk, Pace pace) {
-  // Borrowed points are not ours to reorder.
-  if (!owned_ || has_no_room_for_tiles_) return 1;
+  // Borrowed points are not ours to reorder, and a flame's must be found again when it goes on.
+  if (!owned_ || traces_ || has_no_room_for_tiles_) return 1;
   try {
     if (!tiles_) tiles_.emplace(launcher_, positions_);
   } catch (const OutOfMemory&) {

@@ -23,11 +23,20 @@ class CudaPoints final : public PointSet {
   void draw(const Drawing& drawing) override;
   Candidate move(const Scene& scene, const std::optional<Ranking>& ranking,
                  const std::optional<Drawing>& drawing) override;
+  void sieve(PrimeIndex& primes) override;
+  std::vector<Trace> traces(Row first, Row count) override;
+  void borrow(const Positions& positions) override { positions_ = positions; }
   void settle(const Scene& scene) override;
   double sort(const Bounds& bulk, Pace pace) override;
 
  private:
   TileIndex index() const;
+
+  /// Forgets the tiles and the colours that were made from the last positions.
+  void unsettle();
+
+  /// The flame with its tables in device memory, ready to take these points on.
+  Flame prepared(Flame flame);
 
   /// Calls `draw` with a canvas in device memory. If the drawing's own is not, a stand-in is copied to it.
   void on_device(Drawing drawing, const std::function<void(const Drawing&)>& draw);
@@ -37,6 +46,9 @@ class CudaPoints final : public PointSet {
   Positions positions_;
   DeviceArray<std::byte> owned_;
   DeviceArray<Paint> colors_;
+  DeviceArray<Trace> traces_;
+  std::optional<std::uint64_t> flame_step_;
+  GrowingDeviceArray flame_tables_;
   Ink color_ink_ = Ink::count;
   bool is_styled_ = false;
   bool is_filtered_ = false;

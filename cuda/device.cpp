@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/error.h"
+#include "cuda/cuda_engine.h"
 
 namespace nearglow {
 namespace {
@@ -37,6 +38,37 @@ Device::Device() {
   cudaStream_t created = nullptr;
   NEARGLOW_CHECK(cudaStreamCreateWithFlags(&created, cudaStreamNonBlocking));
   stream_.reset(created);
+  cudaEvent_t event = nullptr;
+  NEARGLOW_CHECK(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
+  event_.reset(event);
+}
+
+void Device::follow(cudaStream_t other) const {
+  NEARGLOW_CHECK(cudaEventRecord(event_.get(), other));
+  NEARGLOW_CHECK(cudaStreamWaitEvent(stream(), event_.get()));
+}
+
+int gpu_holding(const void* pointer) {
+  require_a_device();
+  cudaPointerAttributes attributes{};
+  NEARGLOW_CHECK(cudaPointerGetAttributes(&attributes, pointer));
+  if (attributes.type != cudaMemoryTypeDevice && attributes.type != cudaMemoryTypeManaged) {
+    throw UsageError("the points are said to be in GPU memory, and are not");
+  }
+  return attributes.device;
+}
+
+CurrentGpu::CurrentGpu(std::optional<int> ordinal) {
+  if (!ordinal) return;
+  int current = 0;
+  NEARGLOW_CHECK(cudaGetDevice(&current));
+  if (current == *ordinal) return;
+  NEARGLOW_CHECK(cudaSetDevice(*ordinal));
+  before_ = current;
+}
+
+CurrentGpu::~CurrentGpu() {
+  if (before_) warn_if_failed(cudaSetDevice(*before_), "cudaSetDevice");
 }
 
 void Device::copy(void* to, const void* from, std::size_t bytes) const {

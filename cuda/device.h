@@ -21,6 +21,9 @@ class Device {
   /// Waits until all work is done.
   void finish() const { NEARGLOW_CHECK(cudaStreamSynchronize(stream())); }
 
+  /// Makes later work wait for all that is on another stream now.
+  void follow(cudaStream_t other) const;
+
   /// Starts setting device memory to zero.
   void clear(void* memory, std::size_t bytes) const {
     NEARGLOW_CHECK(cudaMemsetAsync(memory, 0, bytes, stream()));
@@ -36,10 +39,15 @@ class Device {
     }
   };
 
+  struct DestroyEvent {
+    void operator()(cudaEvent_t event) const { warn_if_failed(cudaEventDestroy(event), "cudaEventDestroy"); }
+  };
+
   int ordinal_ = 0;
   int multiprocessors_ = 0;
   std::string name_;
   std::unique_ptr<CUstream_st, DestroyStream> stream_;
+  std::unique_ptr<CUevent_st, DestroyEvent> event_;
 };
 
 }  // namespace nearglow

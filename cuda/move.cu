@@ -10,6 +10,16 @@ using FrameRanking = std::conditional_t<Kind::dimensions == 2, Distance<float>, 
 template <class Kind>
 constexpr Ink ink_of = ink_for(Kind::dimensions, Kind::painted ? Ink::shade : Ink::count);
 
+/// `traces[i]` is the row's, if the scene is a flame.
+template <class Kind>
+__device__ Paint paint_of(const Kind& scene, Row row, const Trace* traces, Row i) {
+  if constexpr (std::is_same_v<Kind, Flame>) {
+    return Flame::paint_in(traces[i]);
+  } else {
+    return scene.paint(row);
+  }
+}
+
 /// One launch's share of a scene.
 template <class Kind>
 struct Mover {
@@ -19,12 +29,26 @@ struct Mover {
   Row first;
   unsigned rows;
   Value* points;  ///< From row `first` on.
+  Trace* traces;  ///< A flame's, likewise.
   FrameRanking<Kind> ranking;
   Drawing drawing;
 
+  __device__ Value place(unsigned i) const {
+    if constexpr (std::is_same_v<Kind, Flame>) {
+      const Flame::Walker walker = scene.advance(first + i, [&] {
+        const float2 point = __ldcs(reinterpret_cast<const float2*>(points + i));
+        return Flame::Walker{{point.x, point.y}, __ldcs(traces + i)};
+      });
+      __stcs(traces + i, walker.trace);
+      return walker.point;
+    } else {
+      return scene.position(first + i);
+    }
+  }
+
   /// Places, stores and ranks one point. The store passes the caches by, which keeps the picture in them.
   __device__ Value move(unsigned i, argmin::ThreadMin& best) const {
-    const Value point = scene.position(first + i);
+    const Value point = place(i);
     if constexpr (Kind::dimensions == 2) {
       __stcs(reinterpret_cast<float2*>(points + i), {point.x, point.y});
     } else {
@@ -36,7 +60,7 @@ struct Mover {
 
   __device__ Paint paint(unsigned i, Value point) const {
     if constexpr (Kind::painted) {
-      return scene.paint(first + i);
+      return paint_of(scene, first + i, traces, i);
     } else {
       return drawing.tint(point);
     }
@@ -76,9 +100,9 @@ __global__ void move_to_splats(Mover<Kind> mover, TallyImage image, Reduction re
 }
 
 template <class Kind>
-__global__ void paint_rows(Kind scene, Row count, Paint* colors) {
+__global__ void paint_rows(Kind scene, Row count, const Trace* traces, Paint* colors) {
   for (Row row = grid_thread(); row < count; row += grid_threads()) {
-    colors[row] = scene.paint(row);
+    colors[row] = paint_of(scene, row, traces, row);
   }
 }
 
@@ -86,12 +110,16 @@ template <class Kind>
 Candidate move_scene(Launcher& launcher, Mover<Kind> mover, Row count, DeviceTallies& tallies) {
   const bool splats = mover.drawing.form == Form::splats;
   const TallyImage image = splats ? tallies.begin(mover.drawing, ink_of<Kind>) : TallyImage{};
-  const Row launch_rows = std::min(most_rows_per_launch(ink_of<Kind>), launcher.tuning().chunk_rows);
+  // A flame that starts afresh takes many steps in one launch.
+  const Row most_rows = most_rows_per_launch(ink_of<Kind>) / (std::is_same_v<Kind, Flame> ? 4 : 1);
+  const Row launch_rows = std::min(most_rows, launcher.tuning().chunk_rows);
   auto* const points = mover.points;
+  Trace* const traces = mover.traces;
   const Candidate best = launcher.reduce(count, launch_rows, [&](Row first, Row rows, Reduction reduction) {
     mover.first = first;
     mover.rows = static_cast<unsigned>(rows);
     mover.points = points + first;
+    if (traces != nullptr) mover.traces = traces + first;
     if (!splats) return launcher.launch(move_to_sprites<Kind>, rows, mover, reduction);
     launcher.launch_blocks(move_to_splats<Kind>, divide_up(rows, batch_rows), mover, image, reduction);
     tallies.carry();
@@ -102,25 +130,30 @@ Candidate move_scene(Launcher& launcher, Mover<Kind> mover, Row count, DeviceTal
 
 }  // namespace
 
-Candidate move_on_device(Launcher& launcher, const Scene& scene, float* coordinates, Row count,
+Candidate move_on_device(Launcher& launcher, const Scene& scene, float* coordinates, Trace* traces, Row count,
                          const std::optional<Ranking>& ranking, DeviceTallies& tallies,
                          const std::optional<Drawing>& drawing) {
-  const auto move = [&]<class Kind>(const Kind& kind) {
-    const Mover<Kind> mover{kind,
-                            0,
-                            0,
-                            reinterpret_cast<typename Mover<Kind>::Value*>(coordinates),
-                            ranking ? std::get<FrameRanking<Kind>>(*ranking) : FrameRanking<Kind>{},
-                            drawing.value_or(Drawing{})};
-    return move_scene(launcher, mover, count, tallies);
+  const auto move = [&]<class Kind>(const Kind& kind) -> Candidate {
+    if constexpr (std::is_same_v<Kind, Primes>) {
+      throw std::logic_error("the primes are sieved, not moved");
+    } else {
+      const Mover<Kind> mover{kind,
+                              0,
+                              0,
+                              reinterpret_cast<typename Mover<Kind>::Value*>(coordinates),
+                              traces,
+                              ranking ? std::get<FrameRanking<Kind>>(*ranking) : FrameRanking<Kind>{},
+                              drawing.value_or(Drawing{})};
+      return move_scene(launcher, mover, count, tallies);
+    }
   };
   const Candidate best = std::visit(move, scene);
   return ranking ? best : Candidate{};
 }
 
-void paint_on_device(Launcher& launcher, const Scene& scene, Row count, Paint* colors) {
+void paint_on_device(Launcher& launcher, const Scene& scene, Row count, const Trace* traces, Paint* colors) {
   const auto paint = [&]<class Kind>(const Kind& kind) {
-    if constexpr (Kind::painted) launcher.launch(paint_rows<Kind>, count, kind, count, colors);
+    if constexpr (Kind::painted) launcher.launch(paint_rows<Kind>, count, kind, count, traces, colors);
   };
   std::visit(paint, scene);
 }

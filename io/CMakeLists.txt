@@ -7,23 +7,34 @@ find_package(liblzf REQUIRED)
 find_package(ZLIB REQUIRED)
 find_path(UTFCPP_INCLUDE_DIR utf8/unchecked.h PATH_SUFFIXES utf8cpp REQUIRED)
 
-nearglow_library(io
-  axes.cpp axis_names.cpp column_names.cpp formats.cpp load.cpp stage.cpp take_positions.cpp
+add_library(nearglow_io_objects OBJECT
+  axes.cpp axis_names.cpp column_names.cpp load.cpp stage.cpp take_positions.cpp
   color_coding.cpp color_columns.cpp color_reader.cpp
   binary_table.cpp byte_stream.cpp encoding.cpp gzip.cpp header_lines.cpp limits.cpp
-  cells.cpp output_file.cpp export/delimited.cpp export/export.cpp export/ply.cpp export/sheet.cpp
-  las/fields.cpp las/header.cpp las/las.cpp
+  cells.cpp output_file.cpp export/delimited.cpp export/ply.cpp export/sheet.cpp
+  las/fields.cpp las/header.cpp
   npy/npy.cpp npy/python_literal.cpp
   pcd/header.cpp pcd/pcd.cpp
   ply/binary.cpp ply/header.cpp ply/ply.cpp ply/text.cpp
   text/counted_lines.cpp text/cursor.cpp text/decimal.cpp text/delimited.cpp text/header.cpp
   text/header_names.cpp text/index.cpp text/number.cpp text/sample.cpp text/separator.cpp text/table.cpp)
-target_include_directories(nearglow_io SYSTEM PRIVATE ${UTFCPP_INCLUDE_DIR})
-target_compile_definitions(nearglow_io PUBLIC NEARGLOW_HAS_LAZ=$<BOOL:${NEARGLOW_HAS_LAZ}>
-                                              NEARGLOW_HAS_ARROW=$<BOOL:${NEARGLOW_HAS_ARROW}>)
-target_link_libraries(nearglow_io PUBLIC nearglow_core
-                                  PRIVATE FastFloat::fast_float liblzf::liblzf TBB::tbb ZLIB::ZLIB)
+nearglow_configure(nearglow_io_objects)
+target_include_directories(nearglow_io_objects SYSTEM PRIVATE ${UTFCPP_INCLUDE_DIR})
+target_link_libraries(nearglow_io_objects PUBLIC nearglow_core
+                                          PRIVATE FastFloat::fast_float liblzf::liblzf TBB::tbb ZLIB::ZLIB)
 
+# Adds the library nearglow_NAME, which says that it has the optional formats or that it lacks them.
+function(nearglow_io_library name has_laz has_arrow)
+  nearglow_library(${name} export/export.cpp formats.cpp las/las.cpp)
+  target_compile_definitions(nearglow_${name} PUBLIC NEARGLOW_HAS_LAZ=$<BOOL:${has_laz}>
+                                                     NEARGLOW_HAS_ARROW=$<BOOL:${has_arrow}>)
+  target_link_libraries(nearglow_${name} PUBLIC nearglow_core PRIVATE nearglow_io_objects TBB::tbb)
+endfunction()
+
+# The shared library takes the plain one. It opens no file, and must not bring a second Arrow or C++ runtime into
+# its caller's process.
+nearglow_io_library(io_plain OFF OFF)
+nearglow_io_library(io ${NEARGLOW_HAS_LAZ} ${NEARGLOW_HAS_ARROW})
 if(NEARGLOW_HAS_LAZ)
   target_sources(nearglow_io PRIVATE las/laz.cpp las/laz_codec.cpp las/laz_scheme.cpp)
   target_link_libraries(nearglow_io PRIVATE nearglow_laszip)

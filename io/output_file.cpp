@@ -71,7 +71,7 @@ void save_file(const std::string& path, std::string_view bytes) {
 
 void protect_source(const std::string& source, const std::string& output) {
   std::error_code missing;
-  if (output != "-" && fs::equivalent(source == "-" ? "/dev/stdin" : source, output, missing)) {
+  if (output != "-" && fs::equivalent(source == "-" ? standard_input_path() : source, output, missing)) {
     throw UsageError(
         fmt::format("{}: that would overwrite the source. Choose another name", printable(output)));
   }

@@ -11,9 +11,10 @@ build_packages=(
 )
 test_packages=(
   libgtest-dev libgmock-dev librapidcheck-dev libx11-dev xvfb xdotool xclip openbox fonts-wqy-microhei
-  libnanoflann-dev
+  libnanoflann-dev spin python3-numpy python3-pandas python3-pytest mono-mcs mono-runtime
 )
-lint_packages=(git clang-format clang-tidy shellcheck)
+lint_packages=(git clang-format clang-tidy shellcheck python3-venv)
+install_packages=(ccache desktop-file-utils dpkg-dev file python3-venv)
 fuzz_packages=(clang libclang-rt-dev)
 
 # Prints those of the named packages that are installed.
@@ -39,4 +40,25 @@ install_missing() {
   # One stale package source makes the update fail, and rarely matters to the install.
   "${as_root[@]}" apt-get update -qq </dev/null >&2 || true
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" </dev/null >&2
+}
+
+# Prints the path of micromamba, mamba or conda, if there is one.
+find_conda() {
+  type -P micromamba mamba conda | head -n 1 || true
+}
+
+# Installs packages from conda-forge into a new prefix: conda_create PREFIX PACKAGE...
+conda_create() {
+  "$(find_conda)" create --quiet --yes --override-channels --channel conda-forge --prefix "$@" </dev/null >&2
+}
+
+# Makes a Python in the named folder, with the linters and what builds a wheel. Debian 12 lacks them.
+install_python_tools() {
+  local wanted=(numpy pip scikit-build-core 'mypy>=1.10' 'ruff>=0.12')
+  [[ -x $1/bin/ruff ]] && return
+  if [[ -n $(find_conda) ]]; then
+    conda_create "$(realpath -m "$1")" python=3.12 "${wanted[@]}"
+  else
+    python3 -m venv "$1" && "$1/bin/pip" install --quiet "${wanted[@]}"
+  fi
 }

@@ -42,8 +42,8 @@ class Batch {
     return numbers;
   }
 
-  Verdicts meets(
-      const Condition& condition) const {  // NOLINT(misc-no-recursion): the parser limits the depth.
+  // NOLINTNEXTLINE(misc-no-recursion): the parser limits the depth.
+  Verdicts meets(const Condition& condition) const {
     if (condition.kind == Condition::compares_numbers) return compare_numbers(condition);
     if (condition.parts.empty()) return test_text(condition);
     Verdicts verdicts(size_, condition.kind == Condition::any ? 0 : 1);

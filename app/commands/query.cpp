@@ -6,7 +6,6 @@
 #include "app/loading.h"
 #include "app/terminal.h"
 #include "core/neighbours.h"
-#include "core/search.h"
 #include "core/text.h"
 
 namespace nearglow {
@@ -54,10 +53,10 @@ void print_hit(std::size_t query, const Neighbour& hit, const Subject& subject, 
                        {"row", row},
                        {"distance", distance},
                        {"position", to_json(position, subject.dimensions())},
-                       {"fields", fields_of(subject.source(), row, position)}});
+                       {"fields", fields_of(subject, row, position)}});
   }
   const std::vector<std::string>& names = column_names(subject.source());
-  const std::vector<Cell> cells = record_of(subject.source(), row, position);
+  const std::vector<Cell> cells = record_of(subject, row, position);
   print_line(fmt::format("query {}: row {} at distance {:.7g}", query, row, distance));
   for (std::size_t column = 0; column < names.size(); ++column) {
     print_line(fmt::format("  {}: {}", printable(names[column]), format_cell(cells[column])));
@@ -67,11 +66,7 @@ void print_hit(std::size_t query, const Neighbour& hit, const Subject& subject, 
 std::vector<Neighbour> hits_at(const Point& place, PointSet& points, const Options& options) {
   if (!is_finite(place)) return {};
   if (options.radius) return neighbours_within(points, place, *options.radius);
-  if (options.k > 1U) return nearest_neighbours(points, place, *options.k);
-  const std::optional<Row> row = Search({place}).run(points);
-  if (!row) return {};
-  const Point position = position_of(points, *row);
-  return {{*row, position, distance_between(position, place)}};
+  return nearest_points(points, place, options.k.value_or(1));
 }
 
 /// Sorting costs about as much as a hundred whole scans on either engine, and a search for several points

@@ -9,6 +9,9 @@ namespace nearglow {
 void add_backend_flag(const Flags& flags, Options& options);
 void add_source_flags(const Flags& flags, Options& options);
 
+/// Completes the scene once all flags are read. Throws a UsageError if they do not go together.
+void settle_scene(Options& options);
+
 void add_where_flag(const Flags& flags, Asked& asked);
 /// All that the window and `render` have in common.
 void add_picture_flags(const Flags& flags, Options& options);

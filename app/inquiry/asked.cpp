@@ -27,7 +27,7 @@ std::uint8_t code_named(const Coloring& coloring, const std::string& name) {
   }
   std::vector<std::string> names(coloring.categories.size());
   std::ranges::transform(coloring.categories, names.begin(), name_of);
-  throw Error(fmt::format("\"{}\" has no category \"{}\" to hide. {}", coloring.request.column, name,
+  throw Error(fmt::format(R"("{}" has no category "{}" to hide. {})", coloring.request.column, name,
                           coloring.scale == ColorScale::categories
                               ? "Its categories are: " + listed(names)
                               : "Add --color-scale categories, or use --where"));

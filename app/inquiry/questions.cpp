@@ -46,7 +46,7 @@ void Questions::start(Kind kind, const std::string& title, const Work& work) {
   if (kind != Kind::summary) {
     news_.refusal.clear();
     // The answer is about where a scene's points are now, so they stay there.
-    viewer_.state.paused = viewer_.state.paused || viewer_.subject().scene() != nullptr;
+    viewer_.state.paused = viewer_.state.paused || viewer_.subject().runs();
   }
   news_.attempt([&] {
     tasks_.start(kind, title, [work, records = records_of(viewer_.subject())](Progress& progress) {
@@ -165,9 +165,10 @@ void Questions::summarise() {
   if (wanted == std::exchange(summarised_, wanted)) return;
   summary_.clear();
   tasks_.cancel(Kind::summary);
-  // A scene's points must first be copied from the engine, which holds the window up.
+  // Points with no file must first be copied from the engine, which holds the window up.
   constexpr Row most_copied = 100'000'000;
-  if (!selected || (subject.scene() != nullptr && subject.rows() > most_copied)) return;
+  const bool is_lent_on_gpu = subject.loan() != nullptr && subject.loan()->positions.memory == Memory::device;
+  if (!selected || is_lent_on_gpu || (subject.dataset() == nullptr && subject.rows() > most_copied)) return;
   start(Kind::summary, "Summarising", [this, wanted](const Records& records, Progress& progress) {
     return [this, summary = summarise_rows(*records.table, wanted.second, *wanted.first, Stage(progress))] {
       summary_ = summary;
@@ -217,7 +218,7 @@ const std::vector<Neighbour>& Questions::neighbours_of(Row row) {
   const Inquiry& inquiry = viewer_.inquiry();
   const std::size_t count = inquiry.k > 1 ? inquiry.k : 5;
   const auto wanted = std::tuple(row, inquiry.kept.rows, viewer_.state.scene_seconds, count);
-  if (wanted == std::exchange(neighbours_for_, wanted)) return neighbours_;
+  if (wanted == std::exchange(neighbours_for_, wanted) && !viewer_.subject().is_live()) return neighbours_;
   PointSet& points = viewer_.subject().points();
   neighbours_ = nearest_neighbours(points, position_of(points, row), count + 1);
   std::erase_if(neighbours_, [&](const Neighbour& neighbour) { return neighbour.row == row; });

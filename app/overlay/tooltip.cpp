@@ -20,7 +20,7 @@ std::vector<Line> lines_for(const Viewer& viewer, const Marker& point, std::size
   std::vector<std::size_t> columns = shown_columns(source, viewer.inquiry());
   const std::size_t wanted = viewer.inquiry().labels.empty() ? names.size() : columns.size();
   columns.resize(std::min(columns.size(), most));
-  const std::vector<Cell> cells = cells_of(source, point.row, point.position, columns);
+  const std::vector<Cell> cells = cells_of(viewer.subject(), point.row, point.position, columns);
   std::vector<Line> lines;
   for (std::size_t i = 0; i < columns.size(); ++i) {
     lines.push_back({printable(names[columns[i]]), format_cell(cells[i])});

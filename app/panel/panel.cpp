@@ -13,6 +13,11 @@ constexpr float margin = 12;
 
 /// True if its button was clicked.
 bool draw_heading(const Subject& subject) {
+  if (subject.loan() != nullptr) {
+    paragraph(subject.name(), ink::glow);
+    paragraph(fmt::format("{}, {}D", counted(subject.rows(), "point"), subject.dimensions()));
+    return false;
+  }
   const bool opens = title_bar(std::filesystem::path(subject.name()).filename().string(), "Open");
   if (const Dataset* dataset = subject.dataset()) {
     paragraph(fmt::format("{}, {}D, {}", counted(dataset->bounds.points, "point"), subject.dimensions(),
@@ -62,21 +67,27 @@ void Panel::draw_sections(Workbench& workbench) {
   if (draw_heading(viewer.subject())) browse(workbench);
   draw_news(workbench);
 
-  // Scenes and files each remember which sections are open.
-  const bool is_file = viewer.subject().dataset() != nullptr;
+  // Scenes are for watching and other points for asking about, so each kind has its own order and open
+  // sections.
+  const bool is_scene = viewer.subject().scene() != nullptr;
   const bool is_selecting = viewer.state.gestures.tool != Tool::move;
-  ImGui::PushID(is_file ? "file" : "scene");
-  if (!is_file && section("Scene")) draw_scene_section(workbench);
+  const auto draw_drawing = [&] {
+    if (section("Engine", is_scene)) draw_engine_section(workbench);
+    if (section("Look", is_scene)) draw_look_section(viewer.state);
+  };
+  ImGui::PushID(is_scene ? "scene" : "data");
+  if (is_scene && section("Scene")) draw_scene_section(workbench);
   if (section("Nearest point")) draw_nearest_section(workbench);
   if (!viewer.pins().empty() && section("Pins")) draw_pins_section(workbench, forms_);
-  if (section("Colour", is_file)) draw_color_section(workbench);
-  if (section("Find and filter", is_file, forms_.focus == Command::find || forms_.focus == Command::filter))
+  if (is_scene) draw_drawing();
+  if (section("Colour", !is_scene)) draw_color_section(workbench);
+  if (section("Find and filter", !is_scene, forms_.focus == Command::find || forms_.focus == Command::filter))
     draw_filter_section(workbench, forms_);
-  if (section("Select", is_file, is_selecting)) draw_select_section(workbench, forms_);
+  if (section("Select", !is_scene, is_selecting)) draw_select_section(workbench, forms_);
   if (section("Save", false, forms_.focus == Command::export_rows)) draw_save_section(workbench, forms_);
-  if (section("View", is_file)) draw_view_section(workbench);
-  if (section("Look", !is_file)) draw_look_section(viewer.state);
-  if (section("Engine", !is_file)) draw_engine_section(workbench);
+  if (section("View", !is_scene)) draw_view_section(workbench);
+  if (!is_scene) draw_drawing();
+  if (viewer.subject().dataset() != nullptr && section("Scenes", false)) draw_scene_section(workbench);
   ImGui::PopID();
   ImGui::Separator();
   if (list_item(0, "Keys", ink::text, "?")) forms_.commands.push_back(Command::help);

@@ -173,7 +173,7 @@ std::optional<std::size_t> menu(const char* name, std::string_view shown,
     while (visible.Step()) {
       for (int line = visible.DisplayStart; line < visible.DisplayEnd; ++line) {
         const std::size_t item = line < before ? items.size() : line - before;
-        const std::string label = line < before ? style.none : printable(items[item]);
+        const std::string label = style.none != nullptr && line == 0 ? style.none : printable(items[item]);
         const bool is_on = style.is_ticked ? style.is_ticked(item) : label == shown;
         if (list_item(line, label, is_on ? ink::glow : ink::text, "", static_cast<bool>(style.is_ticked)))
           clicked = item;
@@ -184,6 +184,35 @@ std::optional<std::size_t> menu(const char* name, std::string_view shown,
   ImGui::PopID();
   write_pair({at.x + padding.x, at.y + padding.y}, width - 2 * padding.x, name, ink::faint, shown, ink::text);
   return clicked;
+}
+
+bool number_grid(const char* id, std::vector<std::vector<double>>& rows) {
+  const float gap = scaled(3);
+  const auto columns = static_cast<float>(rows.front().size());
+  const float width = std::max((ImGui::GetContentRegionAvail().x + gap) / columns - gap, scaled(34));
+  const float height = ImGui::GetFrameHeightWithSpacing() * static_cast<float>(rows.size()) + scaled(4);
+  const double least = 0;
+  const double most = 100;
+  bool changed = false;
+  int cell = 0;
+  ImGui::BeginChild(id, {0, height}, {}, ImGuiWindowFlags_HorizontalScrollbar);
+  for (std::vector<double>& row : rows) {
+    const double largest = std::ranges::max(row);
+    for (double& number : row) {
+      if (&number != row.data()) ImGui::SameLine(0, gap);
+      ImGui::PushID(cell++);
+      ImGui::PushStyleColor(ImGuiCol_FrameBg, number > 0.4 * largest ? ink::chosen
+                                              : number > 0           ? ink::hovered
+                                                                     : ink::card);
+      ImGui::SetNextItemWidth(width);
+      changed |= ImGui::DragScalar("##number", ImGuiDataType_Double, &number, 0.03F, &least, &most, "%.1f",
+                                   ImGuiSliderFlags_AlwaysClamp);
+      ImGui::PopStyleColor();
+      ImGui::PopID();
+    }
+  }
+  ImGui::EndChild();
+  return changed;
 }
 
 void marked_text(std::string_view before, std::string_view marked, std::string_view after) {

@@ -57,6 +57,9 @@ struct MenuStyle {
 std::optional<std::size_t> menu(const char* name, std::string_view shown,
                                 const std::vector<std::string>& items, const MenuStyle& style = {});
 
+/// Numbers from 0 up, which are dragged, or typed after a double click. True if one was changed.
+bool number_grid(const char* id, std::vector<std::vector<double>>& rows);
+
 /// One line, with its middle part underlined and in view.
 void marked_text(std::string_view before, std::string_view marked, std::string_view after);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <glm/vec2.hpp>
@@ -29,6 +30,14 @@ NEARGLOW_PORTABLE std::uint32_t random_bits(std::uint32_t stream, std::uint64_t 
   // Each stream takes the high half differently, so that rows 2^32 apart do not repeat on every axis at once.
   const auto high = static_cast<std::uint32_t>(index >> 32);
   return scramble(static_cast<std::uint32_t>(index) + stream + high * (stream | 1));
+}
+
+NEARGLOW_PORTABLE unsigned bits_set_in(std::uint32_t word) {
+#ifdef __CUDA_ARCH__
+  return __popc(word);
+#else
+  return std::popcount(word);
+#endif
 }
 
 /// From 0 up to but not including 1.

@@ -8,6 +8,7 @@
 #include "core/bounds.h"
 #include "core/paint.h"
 #include "core/scenes/maths.h"
+#include "core/scenes/traits.h"
 
 namespace nearglow {
 
@@ -16,11 +17,10 @@ namespace nearglow {
 /// Each particle circles in one of many thin lanes, the inner ones faster, and wandering eddies twist the
 /// lanes into swirls. A position follows from the seed, the row and the time alone, so any speed is smooth
 /// and no error builds up. Consecutive rows are neighbours in a lane, and stay so.
-class Particles {
+class Particles : public SceneTraits {
  public:
   static constexpr std::string_view name = "particles";
   static constexpr int dimensions = 2;
-  static constexpr bool painted = true;
 
   /// The part of the plane to show.
   static Bounds extent() { return {{-1.5, -1.12, 0}, {1.5, 1.12, 0}, 1}; }

@@ -5,13 +5,14 @@
 
 #include "core/bounds.h"
 #include "core/scenes/maths.h"
+#include "core/scenes/traits.h"
 
 /// Random points with their rows in no order and no colours: the hardest case for drawing, and the
 /// benchmarks'.
 namespace nearglow {
 
 template <int Dimensions>
-class Scatter {
+class Scatter : public SceneTraits {
  public:
   static constexpr int dimensions = Dimensions;
   static constexpr bool painted = false;

@@ -43,21 +43,23 @@ class Sink final : public arrow::io::OutputStream {
   std::exception_ptr failure_;
 };
 
+template <class Builder, class Value>
+arrow::Status append(Builder& builder, const Value& value) {
+  constexpr bool builds_text = std::is_same_v<Builder, arrow::StringBuilder>;
+  if constexpr (builds_text && std::is_same_v<Value, std::string>) {
+    return builder.Append(value);
+  } else if constexpr (!builds_text && std::is_arithmetic_v<Value>) {
+    return builder.Append(static_cast<typename Builder::value_type>(value));
+  } else {
+    return builder.AppendNull();
+  }
+}
+
 template <class Builder>
 std::shared_ptr<arrow::Array> array_of(std::span<const Cell> cells, std::size_t column, std::size_t width) {
   Builder builder;
-  const auto append = [&]<class Value>(const Value& value) {
-    constexpr bool builds_text = std::is_same_v<Builder, arrow::StringBuilder>;
-    if constexpr (builds_text && std::is_same_v<Value, std::string>) {
-      return builder.Append(value);
-    } else if constexpr (!builds_text && std::is_arithmetic_v<Value>) {
-      return builder.Append(static_cast<typename Builder::value_type>(value));
-    } else {
-      return builder.AppendNull();
-    }
-  };
   for (std::size_t i = column; i < cells.size(); i += width) {
-    check(std::visit(append, cells[i]));
+    check(std::visit([&](const auto& value) { return append(builder, value); }, cells[i]));
   }
   std::shared_ptr<arrow::Array> array;
   check(builder.Finish(&array));

@@ -34,7 +34,7 @@ class Columns : public testing::Test {
     return "no mistake";
   }
 
-  Coloring coloring_of(const std::vector<std::string>& cells, ColorRequest request = {"v"}) const {
+  Coloring coloring_of(const std::vector<std::string>& cells, const ColorRequest& request = {"v"}) const {
     std::string text = "x,y," + request.column + "\n";
     for (const std::string& cell : cells) {
       text += "1,2," + cell + "\n";

@@ -151,7 +151,7 @@ TEST_F(Jobs, HideTheGroundAndMeasureATree) {
   EXPECT_EQ(next_event("filter", [&] { click(legend_line(1)); }).at("count"), 83'893);
 
   const json top = next_event("pin", [&] { click({170, 398}); });
-  const json foot = next_event("pin", [&] { click({180, 450}); });
+  const json foot = next_event("pin", [&] { click({182, 470}); });
   const Point step =
       point_at(scan.points.positions(), top.at("row")) - point_at(scan.points.positions(), foot.at("row"));
   EXPECT_EQ(top.at("fields").at("classification"), 1);

@@ -260,16 +260,9 @@ INSTANTIATE_TEST_SUITE_P(Engines, Asking,
                          });
 
 TEST(ShellLine, AnyWordComesBackFromTheShellAsItWas) {
-  const std::vector<std::string> words{"plain.csv",
-                                       "",
-                                       "two words",
-                                       "it's",
-                                       "$(echo run) `echo run` $HOME *",
-                                       "a\nb\t'\\",
-                                       "\x1b[2J\xff"
-                                       "7",
-                                       "東京;!#~",
-                                       "=x"};
+  const std::vector<std::string> words{
+      "plain.csv",    "",         "two words", "it's", "$(echo run) `echo run` $HOME *", "a\nb\t'\\",
+      "\033[2J\3777", "東京;!#~", "=x"};
   std::vector<std::string> command{"printf", "<%s>"};
   command.insert(command.end(), words.begin(), words.end());
   const std::string line = shell_line(command);

@@ -185,7 +185,7 @@ TEST_F(InWindow, MovingPointsTakeOverUnderAStillMouseAndAPausedWindowSleeps) {
 TEST_F(InWindow, ATypedCountTakesEffectAndOneTooBigLeavesThePoints) {
   open({"--size", "900x700"});
   const auto type_count = [&](const std::string& count) {
-    click({740, 160});
+    click({740, 189});
     xdotool({"windowfocus", "WINDOW", "type", count});
     press("Return");
   };

@@ -90,6 +90,7 @@ TEST_P(Splats, PortionsAddUpToTheWholeImage) {
 
 TEST_P(Splats, OnePassMovesRanksAndSplatsEverySceneAndItLooksTheSamePaused) {
   for (const std::string& name : scene_names()) {
+    if (name == Primes::name) continue;
     const SceneChoice choice{name, 70'001};
     const Scene scene = choice.at(2);
     const auto points = engine->allocate(choice.count, choice.dimensions());
@@ -104,9 +105,12 @@ TEST_P(Splats, OnePassMovesRanksAndSplatsEverySceneAndItLooksTheSamePaused) {
       std::vector<Row> rows(choice.count);
       std::iota(rows.begin(), rows.end(), 0);
       const Cloud moved(points->gather(rows), {NumberType::float32, choice.dimensions()});
+      std::vector<Sprite> sprites(choice.count);
+      points->move(scene, std::nullopt, {{drawing.projection, {sprites.data()}}});
       std::vector<Paint> paints;
       for (Row row = 0; row < choice.count && is_painted(scene); ++row) {
-        paints.push_back(std::get<Particles>(scene).paint(row));
+        const auto* particles = std::get_if<Particles>(&scene);
+        paints.push_back(particles != nullptr ? particles->paint(row) : sprites[row].paint);
       }
       EXPECT_TRUE(best == plain_answer(moved.positions(), ranking)) << name;
       EXPECT_TRUE(splats == plain_splats(moved.positions(), paints, drawing)) << name;

@@ -37,8 +37,8 @@ void draw_labels(Workbench& workbench) {
 
 /// A row's number, and the first label or else the longest of its first texts, which tends to be its name.
 std::string title_of(const Viewer& viewer, Row row, const Point& position) {
-  const std::vector<Cell> cells = cells_of(viewer.subject().source(), row, position,
-                                           shown_columns(viewer.subject().source(), viewer.inquiry()));
+  const std::vector<Cell> cells =
+      cells_of(viewer.subject(), row, position, shown_columns(viewer.subject().source(), viewer.inquiry()));
   if (!viewer.inquiry().labels.empty()) return format_cell(cells.front());
   std::string name;
   for (const Cell& cell : cells) {

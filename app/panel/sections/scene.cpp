@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "app/panel/sections.h"
 #include "app/panel/widgets.h"
 #include "core/text.h"
@@ -33,14 +35,44 @@ void draw_count(Workbench& workbench) {
   }
 }
 
+void draw_flame(Workbench& workbench, SceneChoice scene) {
+  std::vector<std::string> names;
+  for (const SharedRecipe& preset : flame_presets()) {
+    names.push_back(preset->name());
+  }
+  if (const auto preset = menu("Preset", scene.flame->name(), names)) {
+    scene.flame = flame_presets().at(*preset);
+    return workbench.set_scene(scene);
+  }
+  paragraph("Drag a weight. Each row says how readily each transform follows that one.");
+  FlameRecipe::Weights weights = scene.flame->weights();
+  // The last weight of a row cannot go.
+  const auto has_a_way_on = [](const std::vector<double>& row) { return std::ranges::max(row) > 0; };
+  if (number_grid("weights", weights) && std::ranges::all_of(weights, has_a_way_on))
+    workbench.set_weights(weights);
+}
+
 }  // namespace
 
 void draw_scene_section(Workbench& workbench) {
+  const SceneChoice* scene = workbench.viewer.subject().scene();
+  const std::vector<std::string> names = scene_names();
+  if (const auto chosen = menu("Kind", scene != nullptr ? scene->name : "none", names)) {
+    SceneChoice next{names[*chosen]};
+    // A count that the user has chosen stays.
+    next.count = scene != nullptr && scene->count != scene->usual_count() ? scene->count : next.usual_count();
+    if (scene != nullptr) next.seed = scene->seed;
+    return workbench.set_scene(next);
+  }
+  if (scene == nullptr) return;
   draw_count(workbench);
+  if (!workbench.viewer.subject().runs()) return;
   ViewerState& state = workbench.viewer.state;
   slider("Speed", state.speed, 0.05F, 8, fmt::format("{:.2f}×", state.speed), true);
   if (const auto clicked = choice("motion", std::array{"Play", "Pause"}, state.paused ? 1 : 0))
     state.paused = *clicked == 1;
+  scene = workbench.viewer.subject().scene();
+  if (scene->name == Flame::name) draw_flame(workbench, *scene);
 }
 
 }  // namespace nearglow

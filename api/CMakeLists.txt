@@ -1,0 +1,11 @@
+add_library(nearglow_api SHARED boundary.cpp searcher.cpp viewer.cpp)
+add_library(nearglow::nearglow ALIAS nearglow_api)
+target_compile_features(nearglow_api PRIVATE cxx_std_20)
+target_compile_definitions(nearglow_api PRIVATE NEARGLOW_VERSION="${PROJECT_VERSION}")
+target_include_directories(nearglow_api INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_link_libraries(nearglow_api PRIVATE nearglow_app nearglow_io_plain)
+target_link_options(nearglow_api PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
+                                         LINKER:-z,nodelete) # Its worker threads outlive any call.
+set_target_properties(nearglow_api PROPERTIES OUTPUT_NAME nearglow EXPORT_NAME nearglow SOVERSION 1
+                      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+                      LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

@@ -1,0 +1,185 @@
+// nearglow for C#. Add this file to a project, and put libnearglow where the system finds it. The rules for
+// memory, streams and threads are those of nearglow.h.
+using System;
+using System.Linq;
+using System.Runtime.InteropServices;
+using System.Text;
+
+namespace Nearglow {
+
+public enum NumberType { Float32, Float64 }
+
+public enum MemoryKind { Host, Device }
+
+/// <summary>Where points lie. For GPU memory, take the pointers and the stream from your CUDA binding.</summary>
+[StructLayout(LayoutKind.Sequential)]
+public struct Points {
+  /// <summary>Of row 0. Z is zero in 2D.</summary>
+  public IntPtr X, Y, Z;
+  public ulong Count;
+  /// <summary>In bytes, from one row to the next on every axis.</summary>
+  public ulong Stride;
+  public NumberType Type;
+  public MemoryKind Memory;
+  public IntPtr Stream;
+
+  /// <summary>Describes x, y, (z,) x, y, (z,) and so on, with no gaps.</summary>
+  public static Points Interleaved(IntPtr data, long count, int dimensions, NumberType type, MemoryKind memory,
+                                   IntPtr stream = default(IntPtr)) {
+    if (dimensions != 2 && dimensions != 3) throw new ArgumentException("dimensions must be 2 or 3");
+    int size = type == NumberType.Float32 ? sizeof(float) : sizeof(double);
+    return new Points { X = data, Y = data + size, Z = dimensions == 3 ? data + 2 * size : IntPtr.Zero,
+                        Count = checked((ulong)count), Stride = (ulong)(dimensions * size), Type = type,
+                        Memory = memory, Stream = stream };
+  }
+}
+
+/// <summary>Keeps an array of interleaved coordinates in its place until it is disposed.</summary>
+public sealed class PinnedPoints : IDisposable {
+  GCHandle pin;
+
+  public PinnedPoints(float[] coordinates, int dimensions) : this(coordinates, dimensions, NumberType.Float32) {}
+  public PinnedPoints(double[] coordinates, int dimensions) : this(coordinates, dimensions, NumberType.Float64) {}
+
+  PinnedPoints(Array coordinates, int dimensions, NumberType type) {
+    if ((dimensions != 2 && dimensions != 3) || coordinates.LongLength % dimensions != 0) {
+      throw new ArgumentException("there must be 2 or 3 dimensions, and as many coordinates for each point");
+    }
+    pin = GCHandle.Alloc(coordinates, GCHandleType.Pinned);
+    Points = Points.Interleaved(pin.AddrOfPinnedObject(), coordinates.LongLength / dimensions, dimensions, type,
+                                MemoryKind.Host);
+  }
+
+  public Points Points { get; }
+
+  public void Dispose() {
+    if (pin.IsAllocated) pin.Free();
+  }
+}
+
+[StructLayout(LayoutKind.Sequential)]
+public struct Hit {
+  public ulong Row;
+  public double Distance;
+}
+
+/// <summary>A failure that is not the arguments' fault, such as having no display.</summary>
+public sealed class NearglowException : Exception {
+  public NearglowException(string message) : base(message) {}
+}
+
+/// <summary>Searches points on the device where they lie. One thread at a time may use it.</summary>
+public sealed class Searcher : SafeHandle {
+  public Searcher() : base(IntPtr.Zero, true) {
+    Native.Check(Native.nearglow_searcher_create(out handle));
+  }
+
+  public override bool IsInvalid => handle == IntPtr.Zero;
+
+  /// <summary>The k points nearest a place, or all if there are fewer: nearest first, and equal ones by row.</summary>
+  public Hit[] Nearest(Points points, double[] place, int k = 1) {
+    int dimensions = points.Z == IntPtr.Zero ? 2 : 3;
+    if (place.Length != dimensions) throw new ArgumentException($"the place must be {dimensions} numbers");
+    if (k < 1) throw new ArgumentException("k must be 1 or more");
+    var hits = new Hit[Math.Max(Math.Min((ulong)k, points.Count), 1)];
+    ulong found;
+    Native.Check(Native.nearglow_nearest(this, ref points, place, (ulong)hits.Length, hits, out found));
+    Array.Resize(ref hits, (int)found);
+    return hits;
+  }
+
+  protected override bool ReleaseHandle() {
+    Native.nearglow_searcher_destroy(handle);
+    return true;
+  }
+}
+
+/// <summary>A window on points. Only the thread that opened it may use it and must dispose of it.</summary>
+public sealed class Viewer : IDisposable {
+  readonly ulong count;
+  IntPtr handle;
+
+  /// <summary>Points that are not live must not change, and are faster to draw.</summary>
+  public Viewer(Points points, string title = "points", bool live = true) {
+    Native.Check(Native.nearglow_viewer_open(ref points, live ? 1 : 0, Native.Utf8(title), out handle));
+    count = points.Count;
+  }
+
+  /// <summary>Takes a value for each point. If there are labels, each value is the number of one.</summary>
+  public void Color(string name, double[] values, params string[] labels) {
+    if ((ulong)values.LongLength != count) throw new ArgumentException($"there must be {count} values");
+    GCHandle[] pins = labels.Select(label => GCHandle.Alloc(Native.Utf8(label), GCHandleType.Pinned)).ToArray();
+    try {
+      IntPtr[] texts = pins.Select(pin => pin.AddrOfPinnedObject()).ToArray();
+      Native.Check(Native.nearglow_viewer_color(handle, Native.Utf8(name), values, texts, (ulong)texts.Length));
+    } finally {
+      Array.ForEach(pins, pin => pin.Free());
+    }
+  }
+
+  /// <summary>Takes input and draws a frame. False once the user has closed the window.</summary>
+  public bool Update() => Step(null);
+
+  /// <summary>The same, for live points that now lie elsewhere.</summary>
+  public bool Update(Points points) => Step(new[] { points });
+
+  /// <summary>The row that is lit.</summary>
+  public ulong? Hovered() {
+    ulong row;
+    Native.Check(Native.nearglow_viewer_hovered(handle, out row));
+    return row == ulong.MaxValue ? (ulong?)null : row;
+  }
+
+  public ulong[] Selected() {
+    ulong selected;
+    Native.Check(Native.nearglow_viewer_selected(handle, null, 0, out selected));
+    var rows = new ulong[selected];
+    Native.Check(Native.nearglow_viewer_selected(handle, rows, selected, out selected));
+    return rows;
+  }
+
+  public void Dispose() {
+    Native.nearglow_viewer_close(handle);
+    handle = IntPtr.Zero;
+  }
+
+  bool Step(Points[] points) {
+    int isOpen;
+    Native.Check(Native.nearglow_viewer_update(handle, points, out isOpen));
+    return isOpen != 0;
+  }
+}
+
+static class Native {
+  const string Library = "nearglow";
+
+  public static byte[] Utf8(string text) => Encoding.UTF8.GetBytes(text + '\0');
+
+  public static void Check(int status) {
+    if (status == 0) return;
+    IntPtr text = nearglow_message();
+    byte[] bytes = Enumerable.Range(0, int.MaxValue).Select(i => Marshal.ReadByte(text, i))
+                             .TakeWhile(sign => sign != 0).ToArray();
+    string message = Encoding.UTF8.GetString(bytes);
+    if (status == 1) throw new ArgumentException(message);
+    if (status == 2) throw new OutOfMemoryException(message);
+    throw new NearglowException(message);
+  }
+
+  [DllImport(Library)] static extern IntPtr nearglow_message();
+  [DllImport(Library)] public static extern int nearglow_searcher_create(out IntPtr searcher);
+  [DllImport(Library)] public static extern void nearglow_searcher_destroy(IntPtr searcher);
+  [DllImport(Library)] public static extern int nearglow_nearest(Searcher searcher, ref Points points, double[] place,
+                                                                 ulong k, [Out] Hit[] hits, out ulong found);
+  [DllImport(Library)] public static extern int nearglow_viewer_open(ref Points points, int motion, byte[] title,
+                                                                     out IntPtr viewer);
+  [DllImport(Library)] public static extern void nearglow_viewer_close(IntPtr viewer);
+  [DllImport(Library)] public static extern int nearglow_viewer_color(IntPtr viewer, byte[] name, double[] values,
+                                                                      IntPtr[] labels, ulong labelCount);
+  [DllImport(Library)] public static extern int nearglow_viewer_update(IntPtr viewer, Points[] points, out int isOpen);
+  [DllImport(Library)] public static extern int nearglow_viewer_hovered(IntPtr viewer, out ulong row);
+  [DllImport(Library)] public static extern int nearglow_viewer_selected(IntPtr viewer, [Out] ulong[] rows, ulong room,
+                                                                         out ulong count);
+}
+
+}

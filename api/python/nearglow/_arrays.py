@@ -1,0 +1,106 @@
+"""A caller's arrays, as the C interface takes them."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _dlpack, _library
+
+_TYPES = {"float32": 0, "float64": 1}
+
+
+class Lent(NamedTuple):
+    points: _library.Points
+    dimensions: int
+    owner: object  # The memory lasts as long as this does.
+
+
+def _detached(array: Any) -> Any:
+    return array.detach() if getattr(array, "requires_grad", False) is True else array
+
+
+def to_host(values: Any) -> NDArray[Any]:
+    """Copies them only if they are on a GPU."""
+    values = _detached(values)
+    if _dlpack.is_on_gpu(values):
+        for method in ("cpu", "get"):  # PyTorch's and CuPy's. JAX's arrays copy themselves.
+            if hasattr(values, method):
+                return np.asarray(getattr(values, method)())
+    return np.asarray(values)
+
+
+def _numbers_in_frame(frame: Any) -> NDArray[Any]:
+    others = [f"{name!r} ({dtype})" for name, dtype in frame.dtypes.items() if dtype.kind not in "fiu"]
+    if others:
+        raise TypeError(
+            f"points must be numbers, and these columns are not: {', '.join(others)}. "
+            "Choose the axes, as in frame[['x', 'y']]"
+        )
+    is_narrow = all(dtype == np.float32 for dtype in frame.dtypes)
+    numbers: NDArray[Any] = frame.to_numpy(np.float32 if is_narrow else np.float64, na_value=np.nan)
+    return numbers
+
+
+def _layout_on_host(points: Any) -> _dlpack.Layout:
+    if hasattr(points, "columns") and hasattr(points, "iloc"):
+        array = _numbers_in_frame(points)
+    elif isinstance(points, np.ma.MaskedArray) and points.dtype.kind in "fiu":
+        array = np.where(np.ma.getmaskarray(points), np.nan, points.data)
+    else:
+        array = np.asarray(points)
+    if array.dtype.kind in "fiu" and array.ndim == 2:
+        is_narrow = array.dtype.kind == "f" and array.itemsize <= 4
+        array = np.require(array, np.float32 if is_narrow else np.float64, ["ALIGNED"])
+        if array.strides[0] <= 0:
+            array = array.copy(order="C")
+    return _dlpack.Layout(array, array.ctypes.data, array.shape, array.strides, array.dtype.name)
+
+
+def lend(points: Any) -> Lent:
+    """Floats stay where they are. On the host, other numbers are converted."""
+    points = _detached(points)
+    on_gpu = _dlpack.is_on_gpu(points)
+    owner, address, shape, strides, dtype = (
+        _dlpack.layout_on_gpu(points) if on_gpu else _layout_on_host(points)
+    )
+    if len(shape) != 2 or shape[1] not in (2, 3):
+        raise ValueError(f"points must have the shape (n, 2) or (n, 3), not {shape}")
+    if dtype not in _TYPES:
+        raise TypeError(f"points must be float32 or float64, not {dtype}")
+    rows, dimensions = shape
+    if rows > 1 and strides[0] <= 0:
+        raise ValueError("points on a GPU must have their rows in rising order in memory: pass a copy")
+    x, y, z = (address + axis * strides[1] if axis < dimensions else None for axis in range(3))
+    memory = _library.DEVICE if on_gpu else _library.HOST
+    described = _library.Points(
+        x, y, z, rows, strides[0] if rows > 1 else 8, _TYPES[dtype], memory, _dlpack.LEGACY_STREAM
+    )
+    return Lent(described, dimensions, owner)
+
+
+class Column(NamedTuple):
+    name: str
+    values: NDArray[np.float64]
+    labels: list[str]  # If there are any, each value is the number of one.
+
+
+def column_of(color: Any, rows: int) -> Column:
+    """Numbers stay numbers, and anything else becomes labels. None, NaN and NA are missing."""
+    is_series = hasattr(color, "iloc") and hasattr(color, "name")
+    is_nullable_number = is_series and color.dtype.kind in "fiu"
+    array = color.to_numpy(np.float64, na_value=np.nan) if is_nullable_number else to_host(color)
+    if array.shape != (rows,):
+        raise ValueError(
+            f"color must have one value for each of the {rows} points, not the shape {array.shape}"
+        )
+    is_float = (color if is_series else array).dtype.kind == "f"
+    name = str(color.name) if is_series and color.name is not None else "value" if is_float else "label"
+    if array.dtype.kind in "fiu":
+        return Column(name, np.ascontiguousarray(array, np.float64), [])
+    if is_series:
+        is_missing = np.asarray(color.isna())
+    else:
+        is_missing = np.array([item is None or item != item for item in array.tolist()], bool)
+    labels, numbers = np.unique(array.astype(str), return_inverse=True)
+    return Column(name, np.where(is_missing, np.nan, numbers), [str(label) for label in labels])

@@ -1,0 +1,59 @@
+"""Where an array on a GPU lies, by DLPack, which PyTorch, CuPy and JAX all speak."""
+
+import ctypes
+import math
+from ctypes import POINTER, c_int32, c_int64, c_uint8, c_uint16, c_uint64, c_void_p
+from typing import Any, NamedTuple
+
+LEGACY_STREAM = 1
+_CUDA_DEVICES = (2, 13)  # Plain and managed memory.
+_KINDS = {0: "int", 1: "uint", 2: "float", 4: "bfloat", 5: "complex", 6: "bool"}
+
+
+class _Tensor(ctypes.Structure):
+    _fields_ = (
+        ("data", c_void_p),
+        ("device", c_int32 * 2),
+        ("ndim", c_int32),
+        ("code", c_uint8),
+        ("bits", c_uint8),
+        ("lanes", c_uint16),
+        ("shape", POINTER(c_int64)),
+        ("strides", POINTER(c_int64)),
+        ("byte_offset", c_uint64),
+    )
+
+
+_open_capsule = ctypes.PYFUNCTYPE(c_void_p, ctypes.py_object, ctypes.c_char_p)(
+    ("PyCapsule_GetPointer", ctypes.pythonapi)
+)
+
+
+class Layout(NamedTuple):
+    owner: object  # The memory lasts as long as this does.
+    address: int
+    shape: tuple[int, ...]
+    strides: tuple[int, ...]  # In bytes.
+    dtype: str
+
+
+def is_on_gpu(array: Any) -> bool:
+    return hasattr(array, "__dlpack_device__") and array.__dlpack_device__()[0] in _CUDA_DEVICES
+
+
+def layout_on_gpu(array: Any) -> Layout:
+    """The array's own library makes the legacy default stream wait for the work that writes it."""
+    capsule = array.__dlpack__(stream=LEGACY_STREAM)
+    tensor = _Tensor.from_address(_open_capsule(capsule, b"dltensor"))
+    shape = tuple(tensor.shape[axis] for axis in range(tensor.ndim))
+    steps = [
+        tensor.strides[axis] if tensor.strides else math.prod(shape[axis + 1 :])
+        for axis in range(tensor.ndim)
+    ]
+    return Layout(
+        capsule,
+        (tensor.data or 0) + tensor.byte_offset,
+        shape,
+        tuple(step * tensor.bits // 8 for step in steps),
+        f"{_KINDS.get(tensor.code, 'unknown')}{tensor.bits}",
+    )

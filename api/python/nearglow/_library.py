@@ -1,0 +1,71 @@
+"""The C interface. ctypes releases the GIL for every call."""
+
+import ctypes
+import functools
+import os
+from ctypes import POINTER, c_char_p, c_int32, c_uint64, c_void_p
+from pathlib import Path
+from typing import Any
+
+HOST, DEVICE = 0, 1
+STILL, LIVE = 0, 1
+NO_ROW = 2**64 - 1
+
+
+class NearglowError(RuntimeError):
+    """A failure that is not the arguments' fault, such as having no display."""
+
+
+class Points(ctypes.Structure):
+    _fields_ = (
+        ("x", c_void_p),
+        ("y", c_void_p),
+        ("z", c_void_p),
+        ("count", c_uint64),
+        ("stride", c_uint64),
+        ("type", c_int32),
+        ("memory", c_int32),
+        ("stream", c_void_p),
+    )
+
+
+_CHECKED: dict[str, tuple[Any, ...]] = {
+    "searcher_create": (POINTER(c_void_p),),
+    "nearest": (c_void_p, POINTER(Points), c_void_p, c_uint64, c_void_p, POINTER(c_uint64)),
+    "viewer_open": (POINTER(Points), c_int32, c_char_p, POINTER(c_void_p)),
+    "viewer_color": (c_void_p, c_char_p, c_void_p, POINTER(c_char_p), c_uint64),
+    "viewer_update": (c_void_p, POINTER(Points), POINTER(c_int32)),
+    "viewer_hovered": (c_void_p, POINTER(c_uint64)),
+    "viewer_selected": (c_void_p, c_void_p, c_uint64, POINTER(c_uint64)),
+}
+
+
+@functools.cache
+def library() -> ctypes.CDLL:
+    """The one that NEARGLOW_LIBRARY names, or the wheel's own, or the system's."""
+    own = Path(__file__).with_name("libnearglow.so")
+    path = os.environ.get("NEARGLOW_LIBRARY") or (str(own) if own.exists() else "libnearglow.so.1")
+    try:
+        loaded = ctypes.CDLL(path)
+    except OSError as error:
+        raise NearglowError(f"libnearglow cannot be loaded: {error}") from None
+
+    def check(status: Any, _function: Any, _arguments: Any) -> Any:
+        if status != 0:
+            kind = {1: ValueError, 2: MemoryError}.get(status, NearglowError)
+            raise kind(loaded.nearglow_message().decode(errors="replace"))
+
+    for name, arguments in _CHECKED.items():
+        function = getattr(loaded, f"nearglow_{name}")
+        function.argtypes = arguments
+        function.errcheck = check
+    for function in (loaded.nearglow_searcher_destroy, loaded.nearglow_viewer_close):
+        function.argtypes = (c_void_p,)
+        function.restype = None
+    loaded.nearglow_message.restype = loaded.nearglow_version.restype = c_char_p
+    return loaded
+
+
+def version() -> str:
+    """The library's version."""
+    return str(library().nearglow_version().decode())

@@ -1,0 +1,172 @@
+#include <atomic>
+#include <thread>
+
+#include "api/boundary.h"
+#include "app/application.h"
+#include "app/columns/records.h"
+#include "cuda/cuda_engine.h"
+#include "io/column_names.h"
+
+using namespace nearglow;
+
+namespace {
+
+/// GLFW and ImGui each have one state for the whole process.
+class OnlyViewer {
+ public:
+  OnlyViewer() { require(!exists.exchange(true), "another viewer is open, and must be closed first"); }
+  OnlyViewer(const OnlyViewer&) = delete;
+  OnlyViewer& operator=(const OnlyViewer&) = delete;
+  ~OnlyViewer() { exists = false; }
+
+ private:
+  static inline std::atomic<bool> exists = false;
+};
+
+Subject subject_for(Engines& engines, const CallersPoints& callers, bool is_live, const char* title) {
+  Loan loan{callers.positions, is_live, title != nullptr ? title : "points", {"x", "y", "z"}};
+  loan.columns.resize(callers.positions.dimensions);
+  // Still points in host memory are worth copying to a GPU. All others are used where they lie.
+  if (!callers.gpu && !is_live) return Subject::on_best(engines, loan, 0);
+  Engine& engine = engines.get(callers.gpu ? Backend::cuda : Backend::cpu);
+  engine.follow(callers.stream);
+  return {engine, loan, 0};
+}
+
+/// A copy of a caller's values.
+ExtraColumn column_of(std::span<const double> values, std::span<const char* const> labels) {
+  require(std::ranges::count(labels, nullptr) == 0, "a label must not be NULL");
+  const auto is_label = [&](double value) {
+    return std::isnan(value) ||
+           (value >= 0 && value < static_cast<double>(labels.size()) && value == std::floor(value));
+  };
+  require(labels.empty() || std::ranges::all_of(values, is_label),
+          "each value must be the number of a label, or NaN");
+  const auto copy = std::make_shared<Buffer<double>>(values.size(), "the values");
+  std::ranges::copy(values, copy->data());
+  return [copy, texts = std::make_shared<std::vector<std::string>>(labels.begin(), labels.end())](
+             Row first, std::span<Cell> cells) {
+    std::ranges::transform(copy->span().subspan(first, cells.size()), cells.begin(), [&](double value) {
+      return std::isnan(value) ? Cell()
+             : texts->empty()  ? Cell(value)
+                               : Cell((*texts)[static_cast<std::size_t>(value)]);
+    });
+  };
+}
+
+}  // namespace
+
+struct nearglow_viewer {  // NOLINT(readability-identifier-naming): the C interface names it.
+  nearglow_viewer(const CallersPoints& points, bool is_live, const char* title)
+      : callers(points),
+        workbench(engines, subject_for(engines, points, is_live, title), 0,
+                  {.paint = {.interactive = true}}) {}
+
+  OnlyViewer only;
+  std::thread::id owner = std::this_thread::get_id();
+  CallersPoints callers;
+  Engines engines{std::nullopt};
+  Window window{std::nullopt};
+  Workbench workbench;
+  Application application{window, workbench, false};
+  bool is_open = true;
+};
+
+namespace {
+
+template <class Call>
+nearglow_status with_viewer(nearglow_viewer* viewer, const Call& call) {
+  return guarded([&] {
+    require(viewer != nullptr, "viewer must not be NULL");
+    require(viewer->owner == std::this_thread::get_id(),
+            "a viewer must be used by the thread that opened it");
+    const CurrentGpu current(viewer->callers.gpu);
+    viewer->window.make_current();
+    call(viewer->workbench.viewer);
+  });
+}
+
+}  // namespace
+
+nearglow_status nearglow_viewer_open(const nearglow_points* points, int32_t motion, const char* title,
+                                     nearglow_viewer** viewer) {
+  return guarded([&] {
+    require(viewer != nullptr, "viewer must not be NULL");
+    require(motion == NEARGLOW_STILL || motion == NEARGLOW_LIVE,
+            "motion must be NEARGLOW_STILL or NEARGLOW_LIVE");
+    const CallersPoints callers(points);
+    require(callers.positions.count > 0, "a viewer needs at least one point");
+    const CurrentGpu current(callers.gpu);
+    *viewer = new nearglow_viewer(callers, motion == NEARGLOW_LIVE, title);
+  });
+}
+
+void nearglow_viewer_close(nearglow_viewer* viewer) {
+  if (viewer != nullptr) with_viewer(viewer, [&](Viewer&) { delete viewer; });
+}
+
+nearglow_status nearglow_viewer_color(nearglow_viewer* viewer, const char* name, const double* values,
+                                      const char* const* labels, uint64_t label_count) {
+  return with_viewer(viewer, [&](Viewer& shown) {
+    require(name != nullptr && values != nullptr, "name and values must not be NULL");
+    require(labels != nullptr || label_count == 0, "labels must not be NULL unless there are none");
+    Loan loan = *shown.subject().loan();
+    loan.columns.resize(loan.positions.dimensions);
+    loan.columns.emplace_back(name);
+    loan.columns = distinct_names(std::move(loan.columns));
+    loan.extra = column_of({values, loan.positions.count}, {labels, label_count});
+
+    shown.subject().engine().follow(viewer->callers.stream);
+    Subject subject(shown.subject().engine(), loan, 0);
+    Inquiry inquiry = shown.inquiry();
+    Progress unwatched;
+    inquiry.coloring = std::make_shared<const Coloring>(
+        color_by(*extra_table_of(subject), {loan.columns.back()}, Stage(unwatched)));
+    inquiry.hidden.reset();
+    inquiry.derive(shown.inquiry());
+    shown.show(std::move(subject), true, std::move(inquiry));
+  });
+}
+
+nearglow_status nearglow_viewer_update(nearglow_viewer* viewer, const nearglow_points* points,
+                                       int32_t* is_open) {
+  return with_viewer(viewer, [&](Viewer& shown) {
+    require(is_open != nullptr, "is_open must not be NULL");
+    const bool is_live = shown.subject().is_live();
+    if (points != nullptr) {
+      require(is_live, "still points cannot be replaced");
+      const CallersPoints now(points);
+      const auto kind_of = [](const CallersPoints& of) {
+        return std::tuple(of.positions.count, of.positions.dimensions, of.positions.type, of.gpu);
+      };
+      require(kind_of(now) == kind_of(viewer->callers),
+              "the points must keep their count, dimensions, type and device");
+      viewer->callers = now;
+    }
+    if (is_live) {
+      shown.subject().engine().follow(viewer->callers.stream);
+      shown.borrow(viewer->callers.positions);
+    }
+    viewer->is_open = viewer->is_open && viewer->application.step(is_live ? 0 : 0.1);
+    *is_open = viewer->is_open ? 1 : 0;
+  });
+}
+
+nearglow_status nearglow_viewer_hovered(nearglow_viewer* viewer, uint64_t* row) {
+  return with_viewer(viewer, [&](const Viewer& shown) {
+    require(row != nullptr, "row must not be NULL");
+    *row = shown.hover() ? shown.hover()->row : NEARGLOW_NO_ROW;
+  });
+}
+
+nearglow_status nearglow_viewer_selected(nearglow_viewer* viewer, uint64_t* rows, uint64_t room,
+                                         uint64_t* count) {
+  return with_viewer(viewer, [&](const Viewer& shown) {
+    require(count != nullptr && (rows != nullptr || room == 0),
+            "count must not be NULL, nor rows unless there is no room");
+    const CountedRows& selected = shown.inquiry().selected;
+    if (selected.rows && room > 0)
+      std::ranges::copy(selected.rows->list(0, selected.rows->rows(), room), rows);
+    *count = selected.count;
+  });
+}

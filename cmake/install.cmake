@@ -1,0 +1,47 @@
+# What `cmake --install`, CPack and a Python wheel hold.
+
+# The terms of the font that is built in, where the system keeps them.
+find_file(NEARGLOW_FONT_TERMS copyright PATHS /usr/share/doc/fonts-inter NO_DEFAULT_PATH)
+function(nearglow_install_terms folder)
+  install(FILES LICENSE DESTINATION ${folder} RENAME copyright)
+  if(NEARGLOW_FONT_TERMS)
+    install(FILES ${NEARGLOW_FONT_TERMS} DESTINATION ${folder} RENAME font-copyright)
+  endif()
+endfunction()
+
+if(SKBUILD)
+  # A wheel holds no links, and Python opens the library by its path.
+  set_property(TARGET nearglow_api PROPERTY SOVERSION)
+  install(TARGETS nearglow_api DESTINATION nearglow)
+  install(TARGETS nearglow DESTINATION ${SKBUILD_SCRIPTS_DIR})
+  nearglow_install_terms(nearglow)
+  return()
+endif()
+
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/nearglow)
+install(TARGETS nearglow)
+install(TARGETS nearglow_api EXPORT nearglow INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(EXPORT nearglow NAMESPACE nearglow:: FILE nearglow-config.cmake DESTINATION ${package_folder})
+write_basic_package_version_file(nearglow-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/nearglow-config-version.cmake DESTINATION ${package_folder})
+install(FILES api/include/nearglow.h TYPE INCLUDE)
+install(FILES api/csharp/Nearglow.cs DESTINATION ${CMAKE_INSTALL_DATADIR}/nearglow)
+install(FILES assets/nearglow.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
+install(FILES assets/icon.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps RENAME nearglow.svg)
+nearglow_install_terms(${CMAKE_INSTALL_DOCDIR})
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The nearglow project" CACHE STRING "Who a package names as its maintainer")
+set(CPACK_PACKAGE_DESCRIPTION "It shows 2D and 3D points, from ten to billions, on an NVIDIA GPU or on the CPU.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# These are opened at run time, so no scan finds them.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libgl1-mesa-dri")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "hicolor-icon-theme")
+configure_file(cmake/before_packing.cmake.in before_packing.cmake @ONLY)
+set(CPACK_PRE_BUILD_SCRIPTS ${PROJECT_BINARY_DIR}/before_packing.cmake)
+include(CPack)

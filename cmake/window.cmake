@@ -1,0 +1,18 @@
+# Defines nearglow_window_libraries: Dear ImGui with its GLFW and OpenGL 3 back ends, and GLFW.
+
+set(NEARGLOW_IMGUI_PREFIX "" CACHE PATH "A prefix with Dear ImGui and GLFW to use in place of the system's")
+
+add_library(nearglow_window_libraries INTERFACE)
+if(NEARGLOW_IMGUI_PREFIX)
+  set(imgui_INCLUDE_DIRS ${NEARGLOW_IMGUI_PREFIX}/include)
+  foreach(name imgui glfw)
+    find_library(${name}_file ${name} PATHS ${NEARGLOW_IMGUI_PREFIX}/lib NO_DEFAULT_PATH NO_CACHE REQUIRED)
+    target_link_libraries(nearglow_window_libraries INTERFACE ${${name}_file})
+  endforeach()
+else()
+  find_package(glfw3 3.3 REQUIRED)
+  pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
+  target_link_libraries(nearglow_window_libraries INTERFACE PkgConfig::imgui glfw)
+endif()
+find_path(imgui_backends imgui_impl_glfw.h HINTS ${imgui_INCLUDE_DIRS} PATH_SUFFIXES backends NO_CACHE REQUIRED)
+target_include_directories(nearglow_window_libraries SYSTEM INTERFACE ${imgui_INCLUDE_DIRS} ${imgui_backends})

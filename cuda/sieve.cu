@@ -1,0 +1,78 @@
+#include "cuda/sieve.cuh"
+
+namespace nearglow {
+namespace {
+
+/// Few enough that a launch ends long before a display driver loses patience.
+constexpr Row launch_segments = 4096;
+
+/// Counts each segment's primes, or with `first_rows` places them. Where they go depends on all segments
+/// before, and sieving twice is cheaper than keeping the bits.
+__global__ void sieve_segments(Sieve sieve, Row first, Row last, std::uint32_t* counts, const Row* first_rows,
+                               glm::vec2* points, Row count) {
+  __shared__ std::uint32_t words[Sieve::segment_words];
+  __shared__ unsigned found[256];
+  const unsigned my_first = Sieve::segment_words * threadIdx.x / blockDim.x;
+  const unsigned my_last = Sieve::segment_words * (threadIdx.x + 1) / blockDim.x;
+
+  for (Row segment = first + blockIdx.x; segment < last; segment += gridDim.x) {
+    for (unsigned word = my_first; word < my_last; ++word) {
+      words[word] = 0;
+    }
+    __syncthreads();
+    sieve.cross_off(segment, threadIdx.x, blockDim.x,
+                    [&](unsigned bit) { atomicOr(&words[bit / 32], 1U << bit % 32); });
+    __syncthreads();
+
+    unsigned mine = 0;
+    for (unsigned word = my_first; word < my_last; ++word) {
+      mine += Sieve::primes_in(words[word]);
+    }
+    if (first_rows == nullptr) {
+      atomicAdd(&counts[segment], mine);
+      continue;
+    }
+    found[threadIdx.x] = mine;
+    __syncthreads();
+    Row row = first_rows[segment];
+    for (unsigned thread = 0; thread < threadIdx.x; ++thread) {
+      row += found[thread];
+    }
+    for (unsigned word = my_first; word < my_last; ++word) {
+      Sieve::for_each_prime(segment, word, words[word], [&](std::uint64_t prime) {
+        if (row < count) points[row++] = Primes::position_of(prime);
+      });
+    }
+  }
+}
+
+template <class Item>
+DeviceArray<Item> upload(const Device& device, std::span<const Item> items) {
+  DeviceArray<Item> copy = allocate_device<Item>(items.size(), "the sieve");
+  device.copy(copy.get(), items.data(), items.size_bytes());
+  return copy;
+}
+
+}  // namespace
+
+void sieve_on_device(Launcher& launcher, PrimeIndex& index, glm::vec2* points, Row count) {
+  const Device& device = launcher.device();
+  Sieve sieve = index.sieve();
+  const auto sieving_primes = upload(device, sieve.sieving_primes);
+  sieve.sieving_primes = {sieving_primes.get(), sieve.sieving_primes.size()};
+  std::vector<std::uint32_t> counts(sieve.segments);
+  const auto device_counts = upload<std::uint32_t>(device, counts);
+  const auto pass = [&](const Row* first_rows) {
+    for (Row first = 0; first < sieve.segments; first += launch_segments) {
+      const Row last = std::min(first + launch_segments, sieve.segments);
+      launcher.launch_blocks(sieve_segments, last - first, sieve, first, last, device_counts.get(),
+                             first_rows, points, count);
+    }
+    device.finish();
+  };
+  pass(nullptr);
+  device.copy(counts.data(), device_counts.get(), counts.size() * sizeof(std::uint32_t));
+  pass(upload(device, index.number_rows(counts)).get());
+}
+
+}  // namespace nearglow
