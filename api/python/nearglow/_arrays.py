@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _dlpack, _library
+from . import _gpu, _library
 
 _TYPES = {"float32": 0, "float64": 1}
 
@@ -23,7 +23,7 @@ def _detached(array: Any) -> Any:
 def to_host(values: Any) -> NDArray[Any]:
     """Copies them only if they are on a GPU."""
     values = _detached(values)
-    if _dlpack.is_on_gpu(values):
+    if _gpu.is_on_gpu(values):
         for method in ("cpu", "get"):  # PyTorch's and CuPy's. JAX's arrays copy themselves.
             if hasattr(values, method):
                 return np.asarray(getattr(values, method)())
@@ -42,7 +42,7 @@ def _numbers_in_frame(frame: Any) -> NDArray[Any]:
     return numbers
 
 
-def _layout_on_host(points: Any) -> _dlpack.Layout:
+def _layout_on_host(points: Any) -> _gpu.Layout:
     if hasattr(points, "columns") and hasattr(points, "iloc"):
         array = _numbers_in_frame(points)
     elif isinstance(points, np.ma.MaskedArray) and points.dtype.kind in "fiu":
@@ -54,15 +54,15 @@ def _layout_on_host(points: Any) -> _dlpack.Layout:
         array = np.require(array, np.float32 if is_narrow else np.float64, ["ALIGNED"])
         if array.strides[0] <= 0:
             array = array.copy(order="C")
-    return _dlpack.Layout(array, array.ctypes.data, array.shape, array.strides, array.dtype.name)
+    return _gpu.Layout(array, array.ctypes.data, array.shape, array.strides, array.dtype.name)
 
 
 def lend(points: Any) -> Lent:
     """Floats stay where they are. On the host, other numbers are converted."""
     points = _detached(points)
-    on_gpu = _dlpack.is_on_gpu(points)
-    owner, address, shape, strides, dtype = (
-        _dlpack.layout_on_gpu(points) if on_gpu else _layout_on_host(points)
+    on_gpu = _gpu.is_on_gpu(points)
+    owner, address, shape, strides, dtype, stream = (
+        _gpu.layout_on_gpu(points) if on_gpu else _layout_on_host(points)
     )
     if len(shape) != 2 or shape[1] not in (2, 3):
         raise ValueError(f"points must have the shape (n, 2) or (n, 3), not {shape}")
@@ -73,9 +73,7 @@ def lend(points: Any) -> Lent:
         raise ValueError("points on a GPU must have their rows in rising order in memory: pass a copy")
     x, y, z = (address + axis * strides[1] if axis < dimensions else None for axis in range(3))
     memory = _library.DEVICE if on_gpu else _library.HOST
-    described = _library.Points(
-        x, y, z, rows, strides[0] if rows > 1 else 8, _TYPES[dtype], memory, _dlpack.LEGACY_STREAM
-    )
+    described = _library.Points(x, y, z, rows, strides[0] if rows > 1 else 8, _TYPES[dtype], memory, stream)
     return Lent(described, dimensions, owner)
 
 

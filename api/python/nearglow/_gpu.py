@@ -1,11 +1,12 @@
-"""Where an array on a GPU lies, by DLPack, which PyTorch, CuPy and JAX all speak."""
+"""Where an array on a GPU lies, and which stream has the work that writes it."""
 
 import ctypes
 import math
+import sys
 from ctypes import POINTER, c_int32, c_int64, c_uint8, c_uint16, c_uint64, c_void_p
 from typing import Any, NamedTuple
 
-LEGACY_STREAM = 1
+_LEGACY_STREAM = 1
 _CUDA_DEVICES = (2, 13)  # Plain and managed memory.
 _KINDS = {0: "int", 1: "uint", 2: "float", 4: "bfloat", 5: "complex", 6: "bool"}
 
@@ -35,15 +36,36 @@ class Layout(NamedTuple):
     shape: tuple[int, ...]
     strides: tuple[int, ...]  # In bytes.
     dtype: str
+    stream: int = 0
+
+
+def _is_tensor(array: Any) -> bool:
+    return isinstance(array, getattr(sys.modules.get("torch"), "Tensor", ()))
 
 
 def is_on_gpu(array: Any) -> bool:
+    if _is_tensor(array):
+        return bool(array.is_cuda)
     return hasattr(array, "__dlpack_device__") and array.__dlpack_device__()[0] in _CUDA_DEVICES
 
 
 def layout_on_gpu(array: Any) -> Layout:
+    if not _is_tensor(array):
+        return _by_dlpack(array)
+    # PyTorch speaks DLPack too, but that takes half as long as a search of 100 million points.
+    return Layout(
+        array,
+        array.data_ptr(),
+        tuple(array.shape),
+        tuple(step * array.element_size() for step in array.stride()),
+        str(array.dtype).removeprefix("torch."),
+        sys.modules["torch"].cuda.current_stream(array.device).cuda_stream,
+    )
+
+
+def _by_dlpack(array: Any) -> Layout:
     """The array's own library makes the legacy default stream wait for the work that writes it."""
-    capsule = array.__dlpack__(stream=LEGACY_STREAM)
+    capsule = array.__dlpack__(stream=_LEGACY_STREAM)
     tensor = _Tensor.from_address(_open_capsule(capsule, b"dltensor"))
     shape = tuple(tensor.shape[axis] for axis in range(tensor.ndim))
     steps = [
@@ -56,4 +78,5 @@ def layout_on_gpu(array: Any) -> Layout:
         shape,
         tuple(step * tensor.bits // 8 for step in steps),
         f"{_KINDS.get(tensor.code, 'unknown')}{tensor.bits}",
+        _LEGACY_STREAM,
     )
