@@ -5,8 +5,8 @@
 namespace nearglow {
 namespace {
 
-/// A smaller portion would read the same cache lines and the same boxes.
-constexpr double least_step = 8;
+/// With less, testing the tiles' boxes would be most of the work.
+constexpr double least_step = 2;
 
 }  // namespace
 
@@ -17,8 +17,9 @@ Pacer::Pacer(double budget_seconds, double whole_seconds)
                 : std::max(least_step, tile_rows * budget_seconds / whole_seconds)) {}
 
 Portion Pacer::next() const {
-  // Whole multiples of the least step keep every portion on the boundaries of cache lines.
-  const auto step = static_cast<unsigned>(std::round(step_ / least_step) * least_step);
+  // Whole multiples of 8 keep portions on the boundaries of cache lines.
+  const double unit = step_ < 8 ? least_step : 8;
+  const auto step = static_cast<unsigned>(std::round(step_ / unit) * unit);
   return {drawn_, std::min(drawn_ + step, tile_rows)};
 }
 

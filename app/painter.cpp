@@ -18,7 +18,7 @@ Form form_for(Row rows) {
 }
 
 Pacer pacer_for(const Subject& subject, bool in_portions) {
-  constexpr double budget_seconds = 0.02;
+  constexpr double budget_seconds = 0.024;
   const double points_per_second = subject.engine().backend() == Backend::cuda ? 1e11 : 5e8;
   return {in_portions ? budget_seconds : HUGE_VAL, static_cast<double>(subject.rows()) / points_per_second};
 }

@@ -76,6 +76,12 @@ void loading(Engine& engine, const Options& options, Report& report) {
 #else
       if (format == "csv") Report::skip("Arrow's CSV reader", "this build has no Arrow");
 #endif
+      // A virtual machine may hand free pages to its host, and getting them back takes longer than any load.
+      for (Contender& contender : contenders) {
+        contender.prepare = [&] {
+          std::ranges::fill(Buffer<char>(bytes + 40 * rows, "spare pages").span(), 1);
+        };
+      }
       const Workload workload{"loading", engine.device_name(), format, rows, static_cast<double>(bytes)};
       report.add(workload, race(contenders, 0.8));
       if (const auto peak = peak_bytes_of_load(file.path)) {

@@ -113,6 +113,29 @@ class TextCursor {
     } while (next_cell());
   }
 
+  /// From the start of a record, passes it eight bytes at a time if it is plain: its first cell is filled,
+  /// and it has no quotes and at most `most_cells`. Otherwise it stays, and returns false.
+  bool skip_plain_record(std::size_t most_cells) {
+    if (std::endian::native != std::endian::little || separator_ == blanks || *at_ <= ' ' ||
+        *at_ == separator_)
+      return false;
+    std::size_t cells = 1;
+    for (const char* at = at_; end_ - at >= 8; at += 8) {
+      std::uint64_t word = 0;
+      std::memcpy(&word, at, sizeof word);
+      const std::uint64_t stops = bytes_equal(word, '\n') | bytes_equal(word, '\r') | bytes_equal(word, '"');
+      const std::uint64_t separators = bytes_equal(word, separator_) & (stops ^ (stops - 1));
+      cells += (separators >> 7) * ones >> 56;
+      if (stops == 0) continue;
+      at += std::countr_zero(stops) / 8;
+      if (*at == '"' || cells > most_cells) return false;
+      at_ = at;
+      skip_line_end();
+      return true;
+    }
+    return false;
+  }
+
   void skip_cells() {
     for_each_cell([](std::size_t, const RawCell&) {});
   }
@@ -127,6 +150,14 @@ class TextCursor {
   void skip_line();
 
  private:
+  static constexpr std::uint64_t ones = 0x0101010101010101;
+
+  /// Sets the top bit of just those bytes of a word that are `c`.
+  static std::uint64_t bytes_equal(std::uint64_t word, char c) {
+    const std::uint64_t differences = word ^ ones * static_cast<unsigned char>(c);
+    return ~(((differences & ones * 0x7F) + ones * 0x7F) | differences) & ones << 7;
+  }
+
   static bool is_line_end(char c) { return c == '\n' || c == '\r'; }
   bool is_padding(char c) const { return c == ' ' || c == '\0' || (c == '\t' && separator_ != '\t'); }
   bool ends_cell(char c) const {
@@ -152,7 +183,6 @@ class TextCursor {
 
   /// Passes eight bytes at a time, at most up to the first `mark` or control character.
   const char* approach(char mark) const {
-    constexpr std::uint64_t ones = 0x0101010101010101;
     const auto bytes_below = [](std::uint64_t word, std::uint64_t bound) {
       return (word - ones * bound) & ~word & ones << 7;
     };

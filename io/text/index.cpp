@@ -45,6 +45,11 @@ struct Scanner {
     while (filled <= max_columns && cursor.find_record(limit)) {
       start = cursor.offset();
       filled = 0;
+      // Once a record has filled every column, only a wider one could tell anything new.
+      if (block.columns >= expected_columns && cursor.skip_plain_record(expected_columns)) {
+        block.rows_to_last_filled = ++block.rows;
+        continue;
+      }
       cursor.for_each_cell([&](std::size_t column, const RawCell& cell) {
         if (!cell.text.empty()) filled = column + 1;
         if (cell.is_quoted && has_comma_before_digit(cell.text)) block.quotes_a_number_comma = true;

@@ -3,6 +3,7 @@
 #include <fast_float/fast_float.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "io/column_names.h"
@@ -17,15 +18,41 @@ double number_in(std::string_view cell, const TextColumn& column) {
   return number.value_or(not_a_number);
 }
 
+/// Reads up to 15 digits with or without a decimal mark, and returns where they end, or null. They and their
+/// power of ten are both exact, so one division rounds rightly. It may look at 17 bytes.
+const char* read_short_decimal(const char* start, char decimal, double& number) {
+  static constexpr std::array powers{1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
+                                     1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
+  const char* at = start;
+  std::int64_t digits = 0;
+  const auto take_digits = [&](const char* end) {
+    for (; at < end && static_cast<unsigned char>(*at - '0') < 10; ++at) {
+      digits = 10 * digits + (*at - '0');
+    }
+  };
+  take_digits(start + 15);
+  if (at == start) return nullptr;
+  const char* const fraction = *at == decimal ? ++at : at;
+  take_digits(fraction[-1] == decimal ? start + 16 : at);
+  number = static_cast<double>(digits) / powers[at - fraction];
+  return at;
+}
+
 /// Most cells are plain numbers, and parsing one in place finds its end too. Signs come at random, so they
 /// are handled by arithmetic here and not by the parser's branches.
-double take_number(TextCursor& cursor, const TextColumn& column, char separator) {
+/// `may_be_short` turns false once the short way has failed, so that long numbers are not read twice.
+double take_number(TextCursor& cursor, const TextColumn& column, char separator, bool& may_be_short) {
   cursor.skip_padding();
   const std::string_view rest = cursor.rest();
   if (!rest.empty() && column.decimal != separator) {
     const int sign_bytes = rest.front() == '-' ? 1 : 0;
     const fast_float::parse_options options(fast_float::chars_format::general, column.decimal);
     double magnitude = 0;
+    if (may_be_short && rest.size() > 18) {
+      const char* end = read_short_decimal(rest.data() + sign_bytes, column.decimal, magnitude);
+      if (end != nullptr && cursor.end_cell_at(end)) return magnitude * (1 - 2 * sign_bytes);
+      may_be_short = end == nullptr;
+    }
     const auto result = fast_float::from_chars_advanced(rest.data() + sign_bytes, rest.data() + rest.size(),
                                                         magnitude, options);
     if (result.ec == std::errc{} && !std::signbit(magnitude) && cursor.end_cell_at(result.ptr))
@@ -72,13 +99,14 @@ void TextTable::read_numbers(std::span<const std::size_t> columns, Row first, st
 
   const char separator = index_.dialect().separator;
   std::vector<double> numbers(wanted.size());
+  bool may_be_short = true;
   TextCursor cursor = index_.seek(first);
   for (auto next = out.begin(); next != out.end() && cursor.find_record();) {
     std::size_t cells = 0;
     bool has_more = true;
     for (; has_more && cells < wanted.size(); ++cells) {
       if (wanted[cells] != nullptr) {
-        numbers[cells] = take_number(cursor, *wanted[cells], separator);
+        numbers[cells] = take_number(cursor, *wanted[cells], separator, may_be_short);
       } else {
         cursor.take_cell();
       }

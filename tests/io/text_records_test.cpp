@@ -85,5 +85,30 @@ TEST(TextRecords, LinesPastTheLimitsAreRefused) {
               HasSubstr("line 3 has more than 100,000 columns"));
 }
 
+TEST(TextRecords, NumbersOfEveryLengthRoundAsTheCLibraryRoundsThem) {
+  std::mt19937_64 random(1);
+  for (std::size_t length = 1; length <= 18; ++length) {
+    std::string text = "x,y,note\n";
+    Rows expected;
+    for (std::size_t row = 0; row < 20 * length; ++row) {
+      const std::string whole = std::to_string(random() | 1ULL << 63).substr(1, length);
+      const std::string number = (row % 2 == 0 ? "-" : "") + std::string(whole).insert(row % length + 1, ".");
+      text.append(number).append(",").append(whole).append(",a note that is long enough\r\n");
+      expected.push_back({std::stod(number), std::stod(whole)});
+    }
+    EXPECT_EQ(rows_of(text, {.decimal = '.'}), expected) << length;
+  }
+}
+
+TEST(TextRecords, ASurplusCellAmongPlainRecordsIsFoundAtAnyOffset) {
+  for (std::size_t padding = 0; padding < 17; ++padding) {
+    const std::string text =
+        "x,y\n" + repeat("1,2\n", 1500) + "3," + std::string(padding, '0') + "4,5\n6\n" + repeat("1,2\n", 9);
+    const Dataset dataset = load(text);
+    EXPECT_EQ(dataset.table->rows(), 1511U);
+    EXPECT_EQ(text_at(dataset, 1500, 2), "5");
+  }
+}
+
 }  // namespace
 }  // namespace nearglow
