@@ -123,6 +123,7 @@ void Application::press_legend(const Pressed& pressed) {
 }
 
 void Application::obey(Command command) {
+  if (command == Command::cancel && panel_.withdraw_question()) return workbench_.news.notice.clear();
   workbench_.apply(command);
   if (command == Command::open && may_open()) panel_.browse(workbench_);
   quitting_ = quitting_ || command == Command::quit;

@@ -23,6 +23,22 @@ float dense_cover_of(const ViewerState& state) {
       std::min(cover * overview.clumping, static_cast<double>(overview.all.points) * disc_px / 8));
 }
 
+/// Of all of a few rows, or of some from every part of many.
+Bounds sampled_bounds(PointSet& points, const RowSet& rows) {
+  constexpr Row most = 16'000;
+  const Row stride = rows.count() <= most ? 1 : rows.rows() / most;
+  std::vector<Row> sample;
+  for (Row row = rows.next(0, rows.rows()); row < rows.rows();
+       row = rows.next(std::min(row + stride, rows.rows()), rows.rows())) {
+    sample.push_back(row);
+  }
+  Bounds bounds;
+  for (const Point& point : points.gather(sample)) {
+    bounds.add(point);
+  }
+  return bounds;
+}
+
 std::optional<UpAxis> up_of(const ViewerState& state) {
   return state.camera() != nullptr ? std::optional(state.camera()->up) : std::nullopt;
 }
@@ -108,6 +124,11 @@ void Viewer::apply(const Input& input) {
   const auto* command = std::get_if<Command>(&input);
   if (command != nullptr && *command == Command::fit && subject().is_live())
     state.show(subject().overview(), std::nullopt);
+
+  if (command != nullptr && *command == Command::fit && inquiry().kept.count > 0) {
+    const Bounds kept = sampled_bounds(subject().points(), *inquiry().kept.rows);
+    if (kept.points > 0) return state.fit_part(kept);
+  }
 
   std::optional<glm::dvec2> aim_px;
   if (const auto* scrolled = std::get_if<Scrolled>(&input)) aim_px = scrolled->px;

@@ -51,6 +51,12 @@ void ViewerState::set_aspect(Aspect aspect) {
   frame(Framing::bulk);
 }
 
+void ViewerState::fit_part(const Bounds& part) {
+  const bool is_framed = framing_ == Framing::part && part.min == part_.min && part.max == part_.max;
+  part_ = part;
+  frame(is_framed ? Framing::bulk : Framing::part);
+}
+
 void ViewerState::centre_on(const Point& point) {
   if (auto* camera = std::get_if<Camera>(&viewpoint_)) {
     camera->pivot_on(point);
@@ -109,11 +115,13 @@ float ViewerState::point_size_px() const {
 
 void ViewerState::frame(Framing framing) {
   framing_ = framing;
-  const Bounds& bounds = framing == Framing::all ? overview_.all : overview_.bulk;
+  const Bounds& bounds = framing == Framing::all    ? overview_.all
+                         : framing == Framing::part ? part_
+                                                    : overview_.bulk;
   if (auto* camera = std::get_if<Camera>(&viewpoint_)) {
     camera->set_stage(screen_.stage());
-    camera->fit(bounds, framing == Framing::all || overview_.outline.empty() ? corners_of(bounds)
-                                                                             : overview_.outline);
+    camera->fit(bounds, &bounds != &overview_.bulk || overview_.outline.empty() ? corners_of(bounds)
+                                                                                : overview_.outline);
     if (framing == Framing::given && outlook_.pose) camera->set_pose(*outlook_.pose);
   } else if (framing == Framing::given && outlook_.bounds) {
     viewpoint_ = View::fitting(*outlook_.bounds, screen_.stage(), outlook_.aspect, 0);

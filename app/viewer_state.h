@@ -77,6 +77,9 @@ class ViewerState {
   /// Fits the view again.
   void set_aspect(Aspect aspect);
 
+  /// Frames some of the points, or the bulk if it has just done that.
+  void fit_part(const Bounds& part);
+
   /// Brings a point to the middle of the stage.
   void centre_on(const Point& point);
 
@@ -99,7 +102,7 @@ class ViewerState {
   float point_size_px() const;
 
  private:
-  enum class Framing { bulk, all, given, by_user };
+  enum class Framing { bulk, all, part, given, by_user };
 
   struct Drag {
     Button button;
@@ -118,6 +121,7 @@ class ViewerState {
   Overview overview_;
   Viewpoint viewpoint_;
   Point first_stretch_{1.0};
+  Bounds part_;
   Outlook outlook_;
   Framing framing_ = Framing::bulk;
   std::optional<Drag> drag_;

@@ -21,7 +21,10 @@ struct Dataset {
   PointArray points;
   Bounds bounds;
   Buffer<Paint> colors;  ///< One for each row if the file has colours of its own, and otherwise empty.
-  std::vector<std::string> notes;  ///< What the user should know, such as a guess. One line each.
+  std::vector<std::size_t> color_columns;  ///< Where they came from.
+  std::vector<std::string> notes;          ///< What the user should know, such as a guess. One line each.
+
+  Records records() const { return {table, axes, color_columns}; }
 };
 
 }  // namespace nearglow

@@ -55,6 +55,7 @@ class Table {
 struct Records {
   std::shared_ptr<const Table> table;
   std::vector<std::size_t> axes;
+  std::vector<std::size_t> colors;  ///< Those that give the points their own colours, if any do.
 };
 
 }  // namespace nearglow

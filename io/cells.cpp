@@ -109,6 +109,10 @@ ColumnSample sample_column(const Table& table, std::size_t column) {
   ColumnSample sample;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     sample.is_float32 = sample.is_float32 || std::holds_alternative<float>(cells[i]);
+    const auto* text = std::get_if<std::string>(&cells[i]);
+    sample.is_time =
+        sample.is_time || (text != nullptr && table.is_typed() && std::isfinite(numbers[i]) &&
+                           !is_number(*text) && text->find_first_of("-:", 1) != std::string::npos);
     if (std::isfinite(numbers[i])) sample.numbers.push_back(numbers[i]);
     if (std::isnan(numbers[i]) && !is_missing_cell(cells[i])) ++sample.texts;
   }

@@ -33,6 +33,7 @@ struct ColumnSample {
   std::vector<double> numbers;  ///< All finite.
   std::size_t texts = 0;
   bool is_float32 = false;
+  bool is_time = false;  ///< Shown as text, though it has numbers: its ticks.
 
   /// A few words among many numbers are taken for slips.
   bool holds_numbers() const { return !numbers.empty() && texts * 10 <= numbers.size(); }

@@ -25,6 +25,11 @@ class ColorReader {
   /// are black. Throws Cancelled.
   Buffer<Paint> finish(const Stage& stage);
 
+  /// After finish(), the columns that the colours came from.
+  std::vector<std::size_t> columns() const {
+    return sources_.empty() ? std::vector<std::size_t>() : sources_.front().columns;
+  }
+
  private:
   /// Moves on to the first of the remaining sources whose sample may be colours.
   void choose_source();

@@ -80,6 +80,7 @@ Dataset load(std::unique_ptr<ByteStream> source, const LoadOptions& options, con
           .points = std::move(taken.points),
           .bounds = taken.bounds,
           .colors = colors.finish(stage.part(1, 1)),
+          .color_columns = colors.columns(),
           .notes = std::move(contents.notes)};
 }
 
@@ -134,7 +135,8 @@ Dataset with_axes(const Dataset& dataset, const std::vector<std::size_t>& axes, 
                   axes,
                   std::move(taken.points),
                   taken.bounds,
-                  Buffer<Paint>(dataset.colors.size(), "the points' colours")};
+                  Buffer<Paint>(dataset.colors.size(), "the points' colours"),
+                  dataset.color_columns};
   std::ranges::copy(dataset.colors.span(), changed.colors.data());
   if (taken.first_without_position) changed.notes.push_back(note_on_gaps(contents, axes, taken));
   return changed;

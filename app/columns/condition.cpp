@@ -11,6 +11,7 @@
 #include "io/axes.h"
 #include "io/cells.h"
 #include "io/column_names.h"
+#include "io/text/number.h"
 
 namespace nearglow {
 namespace {
@@ -180,6 +181,18 @@ class Parser {
                                 : static_cast<long double>(std::get<std::uint64_t>(*integer));
   }
 
+  /// Whether text would match nothing only because the column spells its numbers otherwise, or has nothing
+  /// else.
+  bool is_meant_as_a_number(const std::string& text, std::size_t column, const ColumnSample& sample) const {
+    if (text.empty() || sample.is_time || sample.numbers.empty()) return false;
+    const std::vector<Cell> cells = cells_in(table_, {&column, 1}, sample_rows(table_));
+    if (std::ranges::any_of(cells, [&](const Cell& cell) { return text_of(cell) == text; })) return false;
+    if (const std::optional<double> number = parse_number(text, '.'))
+      return std::ranges::count(sample.numbers, *number) > 0;
+    return std::ranges::none_of(cells,
+                                [](const Cell& cell) { return std::holds_alternative<std::string>(cell); });
+  }
+
   Condition comparison(const Token& left, int orders, const Token& right) {
     if (is_literal(left) && !is_literal(right)) {
       const int mirrored =
@@ -196,10 +209,13 @@ class Parser {
     };
 
     if (right.kind == Token::number) {
-      if (is_text(sample))
+      if (is_text(sample) || (sample != nullptr && sample->is_time))
         fail(right, fmt::format("\"{}\" holds text, so this must be text in quotes", left.value));
       condition.right = number_for(right, sample);
     } else if (right.kind == Token::text) {
+      if (sample != nullptr &&
+          is_meant_as_a_number(right.value, std::get<Condition::Column>(condition.left).index, *sample))
+        fail(right, fmt::format(R"("{}" holds numbers, so this must be one, with no quotes)", left.value));
       condition.kind = Condition::compares_text;
       condition.right = right.value;
     } else {

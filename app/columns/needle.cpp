@@ -3,6 +3,7 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <memory>
 
@@ -18,7 +19,24 @@ std::string plain_form(std::string_view text) {
       utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &mapped,
                    static_cast<utf8proc_option_t>(options));
   const std::unique_ptr<void, decltype(&std::free)> owner(mapped, std::free);
-  return size < 0 ? std::string(text) : std::string(mapped, mapped + size);
+  std::string plain = size < 0 ? std::string(text) : std::string(mapped, mapped + size);
+  // Unicode does not take these apart.
+  constexpr auto letters = std::to_array<std::pair<std::string_view, std::string_view>>({{"ø", "o"},
+                                                                                         {"ł", "l"},
+                                                                                         {"đ", "d"},
+                                                                                         {"ð", "d"},
+                                                                                         {"ı", "i"},
+                                                                                         {"ħ", "h"},
+                                                                                         {"ŧ", "t"},
+                                                                                         {"æ", "ae"},
+                                                                                         {"œ", "oe"},
+                                                                                         {"þ", "th"}});
+  for (const auto& [letter, ascii] : letters) {
+    for (std::size_t at = 0; (at = plain.find(letter, at)) != std::string::npos;) {
+      plain.replace(at, letter.size(), ascii);
+    }
+  }
+  return plain;
 }
 
 }  // namespace

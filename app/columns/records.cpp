@@ -61,7 +61,7 @@ class SnapshotTable final : public Table {
 }  // namespace
 
 Records records_of(const Subject& subject) {
-  if (const Dataset* dataset = subject.dataset()) return {dataset->table, dataset->axes};
+  if (const Dataset* dataset = subject.dataset()) return dataset->records();
   std::vector<std::size_t> axes{0, 1, 2};
   axes.resize(subject.dimensions());
   return {std::make_shared<SnapshotTable>(subject, subject.points().snapshot()), axes};

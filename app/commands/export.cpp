@@ -17,7 +17,7 @@ namespace {
 /// A file's rows need no engine.
 Records open_records(const Options& options, Engines& engines) {
   const Source source = open_source(options);
-  if (const auto* dataset = std::get_if<SharedDataset>(&source)) return {(*dataset)->table, (*dataset)->axes};
+  if (const auto* dataset = std::get_if<SharedDataset>(&source)) return (*dataset)->records();
   return records_of(Subject(engines.preferred(), source, options.scene_seconds));
 }
 

@@ -1,7 +1,10 @@
+#include <filesystem>
+
 #include "app/commands/commands.h"
 #include "app/gl/offscreen.h"
 #include "app/overlay/overlay.h"
 #include "app/panel/imgui_host.h"
+#include "io/column_names.h"
 #include "io/output_file.h"
 
 namespace nearglow {
@@ -24,6 +27,9 @@ void render_to_file(const Options& options, Subject subject, Inquiry inquiry) {
 
 void run_render(const Options& options, Engines& engines) {
   if (options.file) protect_source(*options.file, options.output);
+  const std::string extension = folded(std::filesystem::path(options.output).extension().string());
+  if (!extension.empty() && extension != ".png")
+    throw UsageError(options.output + ": a picture's name must end in .png");
   Subject subject = open_subject(options, engines);
   Inquiry inquiry = inquire(options.asked, subject);
   render_to_file(options, std::move(subject), std::move(inquiry));

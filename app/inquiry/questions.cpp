@@ -22,6 +22,18 @@ void Questions::update() {
     news_.attempt([&] { more = tasks_.finish_one(); });
   }
   summarise();
+  if (const SharedRows& kept = viewer_.inquiry().kept.rows;
+      matches_.rows && kept != std::exchange(matches_.among, kept)) {
+    news_.attempt([&] { count_matches(viewer_.inquiry().match); });
+  }
+}
+
+RowSet Questions::count_matches(std::optional<Row> current) {
+  RowSet shown = pickable_rows();
+  shown.intersect(*matches_.rows);
+  matches_.count = shown.count();
+  matches_.number = current ? std::min(matches_.number, matches_.count) : 0;
+  return shown;
 }
 
 void Questions::finish() {
@@ -118,9 +130,7 @@ void Questions::search(const std::string& text) {
 void Questions::next_match() {
   if (!matches_.rows) return;
   revise([&](Inquiry& inquiry) {
-    RowSet shown = pickable_rows();
-    shown.intersect(*matches_.rows);
-    matches_.count = shown.count();
+    const RowSet shown = count_matches(inquiry.match);
     const Row end = shown.rows();
     Row row = shown.next(inquiry.match ? *inquiry.match + 1 : 0, end);
     matches_.number = inquiry.match && row < end ? std::min(matches_.number + 1, matches_.count) : 1;

@@ -56,8 +56,9 @@ class Questions {
   struct Matches {
     std::string text;
     SharedRows rows;
-    Row count = 0;   ///< Of those that can be shown.
-    Row number = 0;  ///< Of the current one, from 1.
+    SharedRows among;  ///< The rows that were kept when these were counted.
+    Row count = 0;     ///< Of those that can be shown.
+    Row number = 0;    ///< Of the current one, from 1.
   };
   const Matches& matches() const { return matches_; }
   const std::optional<Mistake>& mistake() const { return mistake_; }
@@ -69,6 +70,8 @@ class Questions {
   using Work = std::function<Tasks::Finish(const Records&, Progress&)>;
   void start(Tasks::Kind kind, const std::string& title, const Work& work);
   void summarise();
+  /// Returns those that can be shown.
+  RowSet count_matches(std::optional<Row> current);
   /// The rows that have a position and are kept.
   RowSet pickable_rows() const;
 

@@ -66,6 +66,10 @@ void Panel::draw_sections(Workbench& workbench) {
   Viewer& viewer = workbench.viewer;
   if (draw_heading(viewer.subject())) browse(workbench);
   draw_news(workbench);
+  // News is at the top, and the panel may have been scrolled.
+  if (const std::string& refusal = workbench.news.refusal;
+      refusal != std::exchange(shown_refusal_, refusal) && !refusal.empty())
+    ImGui::SetScrollY(0);
 
   // Scenes are for watching and other points for asking about, so each kind has its own order and open
   // sections.
@@ -73,7 +77,7 @@ void Panel::draw_sections(Workbench& workbench) {
   const bool is_selecting = viewer.state.gestures.tool != Tool::move;
   const auto draw_drawing = [&] {
     if (section("Engine", is_scene)) draw_engine_section(workbench);
-    if (section("Look", is_scene)) draw_look_section(viewer.state);
+    if (section("Look", is_scene)) draw_look_section(viewer);
   };
   ImGui::PushID(is_scene ? "scene" : "data");
   if (is_scene && section("Scene")) draw_scene_section(workbench);

@@ -23,6 +23,9 @@ class Panel {
   /// Gives the keyboard to the text box of Command::find, filter or export_rows.
   void focus(Command command);
 
+  /// Withdraws a question that the panel has asked, and says whether there was one.
+  bool withdraw_question() { return std::exchange(forms_.asks_to_replace, false); }
+
   /// The dialog or a menu, while it is open, takes the whole window.
   bool covers(glm::dvec2 px) const {
     return browser_.is_open() || has_menu_ || (area_ && area_->contains(px));
@@ -38,6 +41,7 @@ class Panel {
   FileBrowser browser_;
   Forms forms_;
   std::optional<Area> area_;
+  std::string shown_refusal_;
   bool has_menu_ = false;
   int frames_to_focus_ = 0;  ///< ImGui takes a few to hand the keyboard over.
 };

@@ -12,6 +12,7 @@ struct Forms {
   std::string applied_where;
   std::string export_path;
   bool asks_to_replace = false;
+  bool has_just_asked = false;
   ExportOptions export_options;
 
   std::optional<Command> focus;   ///< The key that asked for a text box.
@@ -26,7 +27,7 @@ void draw_filter_section(Workbench& workbench, Forms& forms);
 void draw_select_section(Workbench& workbench, Forms& forms);
 void draw_save_section(Workbench& workbench, Forms& forms);
 void draw_view_section(Workbench& workbench);
-void draw_look_section(ViewerState& state);
+void draw_look_section(Viewer& viewer);
 void draw_engine_section(Workbench& workbench);
 
 /// A sheet of the keys, over the middle of the picture.

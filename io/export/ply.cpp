@@ -93,6 +93,8 @@ std::vector<Property> properties_of(const Sheet& sheet, const std::vector<Column
     properties.emplace_back(property_for(types[column])).column = column;
     std::ranges::replace_if(
         names.emplace_back(sheet.names()[column]), [](unsigned char sign) { return sign <= ' '; }, '_');
+    // Beside two axes, a column called z would be taken for a third.
+    if (sheet.axes().size() == 2 && folded(names.back()) == "z") names.back() += "_2";
   }
   names = distinct_names(std::move(names));
   for (std::size_t i = 0; i < names.size(); ++i) {

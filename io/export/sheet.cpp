@@ -21,10 +21,17 @@ double plain_number(std::string_view text) {
   return read.ec == std::errc{} && read.ptr == text.data() + text.size() ? number : not_a_number;
 }
 
-/// Digits that would not survive as a number: a postcode's zeros, a telephone number's spaces, a very long
-/// ID.
+/// Digits that would not survive as a number: a postcode's zeros, a telephone number, a very long ID, or one
+/// that is hexadecimal and has only an e.
 bool is_code(std::string_view text) {
-  return text.find_first_not_of("0123456789 ") == std::string_view::npos;
+  return text.substr(text.starts_with('+') ? 1 : 0).find_first_not_of("0123456789eE ") ==
+         std::string_view::npos;
+}
+
+/// A number as any program reads it, with the digits that were typed if only its decimal mark is in the way.
+std::string plainly(std::string text, double number) {
+  std::ranges::replace(text, ',', '.');
+  return plain_number(text) == number ? text : text_of(number);
 }
 
 std::string unused_name(const std::vector<std::string>& names) {
@@ -86,6 +93,10 @@ Sheet::Sheet(const Records& records, const RowSet& rows)
     if (is_nameless(names_[column], column)) names_[column] = std::string(1, "xyz"[axis]);
     axes_.push_back(column + 1);
   }
+  for (std::size_t channel = 0; channel < records.colors.size(); ++channel) {
+    const std::size_t column = records.colors[channel];
+    if (is_nameless(names_[column], column)) names_[column] = std::array{"red", "green", "blue"}.at(channel);
+  }
   names_.insert(names_.begin(), unused_name(names_));
   names_ = distinct_names(std::move(names_));
 
@@ -113,8 +124,9 @@ Sheet::Batch Sheet::read(Row first, Row last) const {
     }
     if (holds_numbers_[i % columns.size()] && std::isfinite(numbers[i])) {
       const std::string& text = std::get<std::string>(cells[i]);
-      if (plain_number(text) != numbers[i] && text.find_first_of(".,+-") != std::string::npos)
-        cells[i] = text_of(numbers[i]);
+      const bool is_axis = std::ranges::count(axes_, i % columns.size() + 1) > 0;
+      if (plain_number(text) != numbers[i] && (is_axis || !is_code(text)))
+        cells[i] = plainly(text, numbers[i]);
     }
     batch.cells.push_back(std::move(cells[i]));
     batch.numbers.push_back(numbers[i]);
@@ -145,9 +157,11 @@ void Sheet::for_each_batch(const Stage& stage, const std::function<Deliver(Batch
 }
 
 /// The value that a text file's cell spells.
-Cell Sheet::typed(const Cell& cell, double number) const {
+Cell Sheet::typed(const Batch& batch, std::size_t i) const {
+  const Cell& cell = batch.cells[i];
+  const double number = batch.numbers[i];
   const auto* text = std::get_if<std::string>(&cell);
-  if (text == nullptr || table_->is_typed()) return cell;
+  if (text == nullptr || !holds_numbers_[i % names_.size() - 1]) return cell;
   if (std::optional<Cell> integer = integer_in(*text)) return *integer;
   if (!std::isnan(number) && plain_number(*text) == number && !is_code(*text)) return number;
   return is_missing(*text) ? Cell() : cell;
@@ -160,7 +174,7 @@ std::vector<ColumnType> Sheet::types(const Stage& stage) const {
     std::vector<Seen> seen(names_.size());
     for (std::size_t i = 0; i < batch.cells.size(); ++i) {
       Seen& column = seen[i % seen.size()];
-      column.add(typed(batch.cells[i], batch.numbers[i]));
+      column.add(typed(batch, i));
       constexpr std::size_t longest_number = 24;
       const auto* text = std::get_if<std::string>(&batch.cells[i]);
       const bool is_empty = std::holds_alternative<std::monostate>(batch.cells[i]);
@@ -186,7 +200,7 @@ void Sheet::convert(Batch& batch, const std::vector<ColumnType>& types) const {
   for (std::size_t i = 0; i < batch.cells.size(); ++i) {
     Cell& cell = batch.cells[i];
     const ColumnType::Kind kind = types[i % types.size()].kind;
-    if (kind != ColumnType::text) cell = typed(cell, batch.numbers[i]);
+    if (kind != ColumnType::text) cell = typed(batch, i);
     if (std::holds_alternative<std::monostate>(cell)) continue;
     if (kind == ColumnType::float64) cell = batch.numbers[i];
     if (kind == ColumnType::text && !std::holds_alternative<std::string>(cell)) cell = text_of(cell);

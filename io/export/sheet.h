@@ -53,7 +53,7 @@ class Sheet {
 
  private:
   Batch read(Row first, Row last) const;
-  Cell typed(const Cell& cell, double number) const;
+  Cell typed(const Batch& batch, std::size_t i) const;
 
   const Table* table_;
   const RowSet* rows_;

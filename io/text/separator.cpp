@@ -53,9 +53,9 @@ Fit fit_of(const Candidate& candidate, std::string_view text, std::size_t offset
   Fit fit{candidate, sample.width};
 
   for (const SampleLine& line : sample.lines) {
+    fit.torn_cells += std::count_if(line.cells.begin(), line.cells.end(), is_torn);
     if (line.is_numeric()) {
       ++fit.numeric_lines;
-      fit.torn_cells += std::count_if(line.cells.begin(), line.cells.end(), is_torn);
       fit.is_regular = fit.is_regular && line.cells.size() == sample.width;
     } else if (fit.numeric_lines == 0 && line.count(CellKind::number) == 0 &&
                line.count(CellKind::word) > 0 && line.cells.size() > 1 && fit.names != sample.width) {

@@ -108,6 +108,7 @@ def test_a_frame_may_have_missing_values_but_no_text():
     pandas = pytest.importorskip("pandas")
     frame = pandas.DataFrame({"x": pandas.array([None, 3], "Int64"), "y": [0.0, 4.0], "name": ["a", "b"]})
     assert nearglow.nearest(frame[["x", "y"]], (0, 0)) == (1, 5)
+    assert nearglow.nearest(frame[["x", "y"]], frame.iloc[1][["x", "y"]]) == (1, 0)
     with pytest.raises(TypeError, match="'name'"):
         nearglow.nearest(frame, (0, 0))
 

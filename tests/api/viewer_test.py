@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import nearglow
+from nearglow._arrays import column_of
 
 CORNERS = np.array([[-1, 1], [1, 1], [-1, -1], [1, -1]], np.float32)  # From the top left.
 TOP_LEFT = (150, 60)
@@ -122,3 +123,22 @@ def test_with_no_display_it_says_so(monkeypatch):
     for _ in range(2):
         with pytest.raises(nearglow.NearglowError, match="no display"):
             nearglow.show(CORNERS)
+
+
+def test_every_way_of_missing_a_colour_is_missing():
+    pandas = pytest.importorskip("pandas")
+    numbers = [
+        pandas.array([2, None], "Int64"),
+        pandas.Series([2, None], dtype="Int64"),
+        [2.0, None],
+        np.ma.masked_equal([2, 0], 0),
+    ]
+    texts = [
+        ["a", float("nan")],
+        pandas.Series(["a", None], dtype="string").to_numpy(),
+        pandas.Categorical(["a", None]),
+    ]
+    for colors, value, labels in [(numbers, 2, []), (texts, 0, ["a"])]:
+        for color in colors:
+            column = column_of(color, 2)
+            np.testing.assert_equal((column.values, column.labels), ([value, np.nan], labels))

@@ -158,6 +158,8 @@ TEST_F(AskingCommands, WhatAFileLacksIsNamed) {
     EXPECT_NE(outcome.status, 0);
     EXPECT_THAT(outcome.err, AllOf(HasSubstr("towns.csv"), HasSubstr(words)));
   }
+  EXPECT_THAT(run_nearglow({"render", towns, "-o", folder.path("out.jpg")}).err,
+              HasSubstr("must end in .png"));
   EXPECT_EQ(files(), 1);
 }
 

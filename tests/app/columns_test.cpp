@@ -3,6 +3,7 @@
 
 #include "app/columns/filter.h"
 #include "app/columns/mistake.h"
+#include "app/columns/needle.h"
 #include "app/columns/summary.h"
 #include "app/inquiry/asked.h"
 #include "tests/app/offscreen_viewer.h"
@@ -82,6 +83,8 @@ TEST_F(Columns, AMistakeIsPointedAt) {
   EXPECT_THAT(mistake_in("x > 1 and hight < 2"), HasSubstr("x > 1 and {hight} < 2: no column"));
   EXPECT_THAT(mistake_in("state == NY"), testing::AllOf(HasSubstr("{NY}"), HasSubstr("quotes")));
   EXPECT_THAT(mistake_in("state > 5"), HasSubstr("{5}"));
+  EXPECT_THAT(mistake_in("x == '2.0'"), HasSubstr("no quotes"));
+  EXPECT_EQ(mistake_in("x == '2'"), "no mistake");
   EXPECT_THAT(mistake_in("(x > 1"), HasSubstr("{(}x > 1: this bracket is never closed"));
   EXPECT_THAT(mistake_in("x >"), HasSubstr("x >{}:"));
   EXPECT_THAT(mistake_in("head count > 1"), HasSubstr("backticks"));
@@ -95,6 +98,10 @@ TEST_F(Columns, ASearchIgnoresCaseAndAccentsInAnyColumn) {
   EXPECT_THAT(containing("ny"), ElementsAre(0, 2));
   EXPECT_THAT(containing("40.7"), ElementsAre(2));
   EXPECT_THAT(containing("state"), IsEmpty());
+  for (const auto& [typed, name] :
+       {std::pair("tromso", "Tromsø"), {"lodz", "Łódź"}, {"da nang", "Đà Nẵng"}, {"bakir", "Diyarbakır"}}) {
+    EXPECT_TRUE(Needle(typed).is_in(std::string(name))) << name;
+  }
 }
 
 TEST_F(Columns, ASummaryIsOfTheChosenRowsAlone) {

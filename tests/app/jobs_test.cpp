@@ -174,7 +174,12 @@ TEST_F(Jobs, AScriptUsesTheWindowAsAPicker) {
   EXPECT_EQ(next_event("select", [&] { drag(px[1] - 15, px[1] + 15); }).at("rows"), json({1}));
   EXPECT_EQ(next_event("saved", [&] { type_into("e", "one.csv"); }).at("rows"), 1);
   EXPECT_EQ(read_file(folder.path("one.csv")), "row,x,y,name\n1,3,4,Bré\n");
+  folder.write("mine.csv", "precious");
+  type_into("e", "mine.csv");
+  press("Escape");
   EXPECT_TRUE(falls_asleep());
+  EXPECT_EQ(read_file(folder.path("mine.csv")), "precious");
+  EXPECT_EQ(last_event("select").at("count"), 1);
 }
 
 TEST_F(Jobs, KeysShowTheKeysSaveAScreenshotAndCopy) {

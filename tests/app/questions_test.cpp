@@ -106,6 +106,17 @@ TEST_P(Asking, AFilterHidesOrDimsPointsAndTheyAreNeverPicked) {
   EXPECT_EQ(hover(1.01, 1), 6U);
 }
 
+TEST_P(Asking, FittingFramesTheKeptRowsAndThenAll) {
+  const double before = px(4, 4).y - px(4, 3).y;
+  bench->questions.filter("x >= 3 and y >= 3");
+  settle();
+  bench->apply(Command::fit);
+  EXPECT_GT((px(4, 4).y - px(4, 3).y) / before, 3);
+  EXPECT_TRUE(bench->viewer.state.screen().stage().contains(px(4, 4)));
+  bench->apply(Command::fit);
+  EXPECT_EQ(px(4, 4).y - px(4, 3).y, before);
+}
+
 TEST_P(Asking, AMistakeOrARefusalKeepsTheLastAnswer) {
   bench->questions.filter("x < 1");
   bench->questions.color({"kind"});
@@ -206,6 +217,9 @@ TEST_P(Asking, ASearchCentresOnEachMatchThatIsKeptInTurn) {
   }
   EXPECT_THAT(visited, ElementsAre(21, 23, 21));
   EXPECT_EQ(bench->questions.matches().count, 2U);
+  bench->questions.filter("x == 0");
+  settle();
+  EXPECT_EQ(bench->questions.matches().count, 0U);
 }
 
 TEST_P(Asking, OtherAxesOrAnotherEngineKeepTheAnswers) {

@@ -17,7 +17,7 @@ class Export : public testing::Test {
     for (const Row row : rows) {
       chosen.add(row);
     }
-    export_rows({dataset.table, dataset.axes}, chosen, folder.path(name), options, progress);
+    export_rows(dataset.records(), chosen, folder.path(name), options, progress);
     return contents(name);
   }
 
@@ -72,6 +72,21 @@ TEST_P(EveryFormat, ReopensOnTheSamePositionsWhateverTheSourceWas) {
   }
 }
 
+TEST_P(EveryFormat, TextThatLooksLikeANumberOrAGapStaysAsTyped) {
+  const Dataset back = round_trip(
+      load("x,y,phone,id,land,part\n1,2,+4922112345,12e3,NA,1.10\n2,3,+14155550100,1e5,NA,new\n"), {0});
+  for (const auto& [name, text] :
+       {std::pair("phone", "+4922112345"), {"id", "12e3"}, {"land", "NA"}, {"part", "1.10"}}) {
+    EXPECT_EQ(text_of(cell_named(back, 0, name)), text);
+  }
+}
+
+TEST_P(EveryFormat, ColoursWithoutNamesStayColours) {
+  const std::string file = "0 0 0.5 250 10 30\n1 0 0.5 20 240 200\n0 1 1.5 90 90 255\n";
+  ASSERT_EQ(colors_of(file).size(), 3U);
+  EXPECT_EQ(colors_of(save(load(file), std::string("out.") + GetParam())), colors_of(file));
+}
+
 TEST_P(EveryFormat, AnExportOfAnExportKeepsBothRowNumbers) {
   const Dataset twice = round_trip(round_trip(load("x,y\n0,1\n2,3\n4,5\n"), {1, 2}), {1});
   EXPECT_EQ(text_of(cell_named(twice, 0, "row")), "2");
@@ -109,6 +124,15 @@ TEST_F(Export, FormulasAreGuardedInCellsAndNamesButNumbersAreNot) {
   EXPECT_EQ(save(source, "safe.csv"),
             "row,x,y,'=name\n0,-1,2,'=1+1\n1,0,0,'@SUM(A1)\n2,0,0,'-2+3\n3,0,0,\"' +A1\"\n4,0,0,-7\n");
   EXPECT_EQ(save(source, "raw.csv", {0}, {.verbatim = true}), "row,x,y,=name\n0,-1,2,=1+1\n");
+}
+
+TEST_F(Export, ADecimalCommaBecomesAPointAndNoDigitChanges) {
+  EXPECT_EQ(save(load("x;y;sum\n1,50;2;12345678901234567,89\n"), "out.csv"),
+            "row,x,y,sum\n0,1.50,2,12345678901234567.89\n");
+}
+
+TEST_F(Export, APlyOfTwoAxesGainsNoThird) {
+  EXPECT_EQ(rows_of(save(load("ra,dec,Z\n1,2,3\n", {.axes = {"ra", "dec"}}), "out.ply")), (Rows{{1, 2}}));
 }
 
 TEST_F(Export, APathThatCannotBeWrittenIsNamedWithTheCause) {

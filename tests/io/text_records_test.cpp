@@ -85,6 +85,12 @@ TEST(TextRecords, LinesPastTheLimitsAreRefused) {
               HasSubstr("line 3 has more than 100,000 columns"));
 }
 
+TEST(TextRecords, TelephoneNumbersDoNotHideTheSeparator) {
+  const std::string first = "Name;x;y;Tel\nA;1,5;2,5;+41 44 123\n";
+  EXPECT_EQ(rows_of(first + "B;2,5;3,5;+49 22 1123\n"), (Rows{{1.5, 2.5}, {2.5, 3.5}}));
+  EXPECT_EQ(rows_of(first + repeat("B;2,5;3,5;\n", 300)).front(), (std::vector{1.5, 2.5}));
+}
+
 TEST(TextRecords, NumbersOfEveryLengthRoundAsTheCLibraryRoundsThem) {
   std::mt19937_64 random(1);
   for (std::size_t length = 1; length <= 18; ++length) {

@@ -1,5 +1,6 @@
 """A caller's arrays, as the C interface takes them."""
 
+import numbers
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -38,8 +39,8 @@ def _numbers_in_frame(frame: Any) -> NDArray[Any]:
             "Choose the axes, as in frame[['x', 'y']]"
         )
     is_narrow = all(dtype == np.float32 for dtype in frame.dtypes)
-    numbers: NDArray[Any] = frame.to_numpy(np.float32 if is_narrow else np.float64, na_value=np.nan)
-    return numbers
+    array: NDArray[Any] = frame.to_numpy(np.float32 if is_narrow else np.float64, na_value=np.nan)
+    return array
 
 
 def _layout_on_host(points: Any) -> _gpu.Layout:
@@ -83,22 +84,32 @@ class Column(NamedTuple):
     labels: list[str]  # If there are any, each value is the number of one.
 
 
+def _is_missing(item: Any) -> bool:
+    try:
+        return item is None or bool(item != item)
+    except TypeError:  # The NA of pandas is neither equal to itself nor unequal.
+        return True
+
+
 def column_of(color: Any, rows: int) -> Column:
-    """Numbers stay numbers, and anything else becomes labels. None, NaN and NA are missing."""
-    is_series = hasattr(color, "iloc") and hasattr(color, "name")
-    is_nullable_number = is_series and color.dtype.kind in "fiu"
-    array = color.to_numpy(np.float64, na_value=np.nan) if is_nullable_number else to_host(color)
+    """Numbers stay numbers, and anything else becomes labels. None, NaN, NA and masked values are missing."""
+    # NumPy would spell a list's NaN as text if the list has any other.
+    array = np.array(color, object) if isinstance(color, list | tuple) else to_host(color)
     if array.shape != (rows,):
         raise ValueError(
             f"color must have one value for each of the {rows} points, not the shape {array.shape}"
         )
-    is_float = (color if is_series else array).dtype.kind == "f"
-    name = str(color.name) if is_series and color.name is not None else "value" if is_float else "label"
-    if array.dtype.kind in "fiu":
-        return Column(name, np.ascontiguousarray(array, np.float64), [])
-    if is_series:
-        is_missing = np.asarray(color.isna())
-    else:
-        is_missing = np.array([item is None or item != item for item in array.tolist()], bool)
-    labels, numbers = np.unique(array.astype(str), return_inverse=True)
-    return Column(name, np.where(is_missing, np.nan, numbers), [str(label) for label in labels])
+    is_missing = np.ma.getmaskarray(color) if isinstance(color, np.ma.MaskedArray) else np.zeros(rows, bool)
+    if array.dtype.kind == "O":
+        is_missing = is_missing | np.array([_is_missing(item) for item in array], bool)
+    present = array[~is_missing]
+    if array.dtype.kind == "O" and all(isinstance(item, numbers.Real) for item in present):
+        present = np.array(present.tolist())
+    given_name = color.name if hasattr(color, "iloc") else None
+    name = ("value" if present.dtype.kind == "f" else "label") if given_name is None else str(given_name)
+    values = np.full(rows, np.nan)
+    if present.dtype.kind in "fiu":
+        values[~is_missing] = present
+        return Column(name, values, [])
+    labels, values[~is_missing] = np.unique(present.astype(str), return_inverse=True)
+    return Column(name, values, [str(label) for label in labels])

@@ -40,6 +40,8 @@ def neighbours(points: Any, place: Any, k: int) -> list[Hit]:
         raise ValueError(f"k must be 1 or more, not {k}")
     lent = lend(points)
     target = to_host(place)
+    if target.dtype.kind == "O":  # As a row of a frame with text in it is.
+        target = np.array(target.tolist())
     if target.shape != (lent.dimensions,) or target.dtype.kind not in "fiu":
         raise ValueError(
             f"the points are {lent.dimensions}D, so place must be {lent.dimensions} numbers, not {place!r}"

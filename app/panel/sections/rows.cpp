@@ -61,6 +61,9 @@ void draw_export(Workbench& workbench, Forms& forms) {
     paragraph(printable(path) + " is there already.", ink::alarm);
     const auto answer = choice("replace", std::array{"Replace it", "Keep it"}, std::nullopt);
     if (answer == 0) workbench.questions.export_to(path, forms.export_options);
+    if (answer) workbench.news.notice.clear();
+    // Where the user cannot miss it.
+    if (std::exchange(forms.has_just_asked, false)) ImGui::SetScrollHereY();
     forms.asks_to_replace = !answer;
     return;
   }
@@ -72,7 +75,11 @@ void draw_export(Workbench& workbench, Forms& forms) {
     forms.export_options.verbatim = *text == 1;
   if (!exports) return;
   std::error_code ignored;
-  forms.asks_to_replace = std::filesystem::exists(path, ignored);
+  const Dataset* dataset = workbench.viewer.subject().dataset();
+  if (dataset != nullptr && !workbench.news.attempt([&] { protect_source(dataset->name, path); })) return;
+  forms.asks_to_replace = forms.has_just_asked = std::filesystem::exists(path, ignored);
+  if (forms.asks_to_replace)
+    workbench.news.notice = "Not saved yet: " + path + " is there already. Answer in the panel";
   if (!forms.asks_to_replace) workbench.questions.export_to(path, forms.export_options);
 }
 

@@ -63,7 +63,8 @@ void draw_view_section(Workbench& workbench) {
   viewer.state.camera() != nullptr ? draw_camera(viewer.state) : draw_aspect(viewer);
 }
 
-void draw_look_section(ViewerState& state) {
+void draw_look_section(Viewer& viewer) {
+  ViewerState& state = viewer.state;
   Look& look = state.look;
   float size = state.point_size_px() / state.screen().scale;
   if (slider("Point size", size, 1, 24, fmt::format("{:.1f} px", size), true)) look.point_size = size;
@@ -72,7 +73,7 @@ void draw_look_section(ViewerState& state) {
   if (state.camera() != nullptr)
     slider("Lighting", look.lighting, 0, 3, fmt::format("{:.1f}", look.lighting));
   const auto clicked = choice("view", std::array{"Fit view", "Reset look"}, std::nullopt);
-  if (clicked == 0) state.apply(Command::fit);
+  if (clicked == 0) viewer.apply(Command::fit);
   if (clicked == 1) look = {};
 }
 
