@@ -194,7 +194,7 @@ nlohmann::json Desktop::next_event(const std::string& kind, const std::function<
   action();
   const auto arrived = [&] {
     const std::string out = program->out();
-    return out.find("{\"event\":\"" + kind + "\"", start) != std::string::npos && out.ends_with('\n');
+    return out.find(R"({"event":")" + kind + '"', start) != std::string::npos && out.ends_with('\n');
   };
   if (!eventually(arrived)) throw std::runtime_error("no " + kind + " event");
   return last_event(kind);
