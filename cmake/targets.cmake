@@ -21,8 +21,10 @@ if(NEARGLOW_WERROR)
 endif()
 if(NEARGLOW_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
-  list(APPEND cxx_flags ${sanitizers} -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS
-                        -Wno-maybe-uninitialized) # With the sanitizers, GCC raises it falsely inside std::regex.
+  list(APPEND cxx_flags ${sanitizers} -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    list(APPEND cxx_flags -Wno-maybe-uninitialized) # With the sanitizers, it is raised falsely inside std::regex.
+  endif()
   target_link_options(nearglow_settings INTERFACE ${sanitizers})
 endif()
 target_compile_options(nearglow_settings INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${cxx_flags}>"

@@ -79,7 +79,8 @@ void place_rows(const Scene& scene, Row first, float* coordinates, Trace* traces
 void paint_rows(const Scene& scene, Row first, const Trace* traces, std::span<Paint> paints) {
   const auto paint = [&]<class Kind>(const Kind kind) {
     if constexpr (std::is_same_v<Kind, Flame>) {
-      std::transform(traces, traces + paints.size(), paints.begin(), Flame::paint_in);
+      std::transform(traces, traces + paints.size(), paints.begin(),
+                     [](Trace trace) { return Flame::paint_in(trace); });
     } else if constexpr (Kind::painted) {
       std::generate(paints.begin(), paints.end(), [&] { return kind.paint(first++); });
     }
