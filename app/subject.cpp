@@ -44,9 +44,10 @@ void Subject::place(double seconds) const {
     points_->move(scene()->at(seconds), std::nullopt, std::nullopt);
     return;
   }
+  if (!primes_->has_rows()) return points_->sieve(*primes_);
   // Other threads may be reading the index, so a second sieving numbers a copy.
   PrimeIndex copy = *primes_;
-  points_->sieve(primes_->has_rows() ? copy : *primes_);
+  points_->sieve(copy);
 }
 
 void Subject::borrow(const Positions& positions) {

@@ -1,12 +1,15 @@
 /* nearglow's C interface: the nearest of your own points, and a viewer on them. It is C99, and every later
  * release keeps it.
  *
- * Errors     No exception leaves a call. One that fails changes nothing, and nearglow_message() says why.
- * Memory     A call has finished with its arguments when it returns. Only a viewer keeps a pointer: to the
- * points. Streams    A call reads GPU memory after all the work that is on the points' stream, and waits for
- * its own. Threads    Any thread may use a searcher, one at a time. A process has one viewer at most, which
- * belongs to the thread that opened it. That should be the main thread, and the viewer has the use of GLFW to
- * itself.
+ * Errors: no exception leaves a call. One that fails changes nothing, and nearglow_message() says why.
+ *
+ * Memory: a call has finished with its arguments when it returns. Only a viewer keeps a pointer: to the
+ * points.
+ *
+ * Streams: a call reads GPU memory after all the work that is on the points' stream, and waits for its own.
+ *
+ * Threads: any thread may use a searcher, one at a time. A process has one viewer at most, which belongs to
+ * the thread that opened it. That should be the main thread, and the viewer has the use of GLFW to itself.
  */
 #ifndef NEARGLOW_H
 #define NEARGLOW_H

@@ -109,7 +109,7 @@ double Coloring::share_of(double number) const {
 }
 
 Coloring color_by(const Table& table, const ColorRequest& request, const Stage& stage) {
-  const std::size_t column = columns_named(table, {request.column}).front();
+  const std::size_t column = column_named(table.names(), request.column);
   const std::string& name = table.names()[column];
   ColumnSample sample = sample_column(table, column);
   const bool is_numeric = sample.holds_numbers() || sample.texts == 0;

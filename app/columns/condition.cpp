@@ -155,7 +155,7 @@ class Parser {
     const auto is_row = [](const std::string& name) { return folded(name) == "row"; };
     if (is_row(token.value) && std::ranges::none_of(table_.names(), is_row)) return Condition::RowNumber{};
     try {
-      return Condition::Column{columns_named(table_, {token.value}).front()};
+      return Condition::Column{column_named(table_.names(), token.value)};
     } catch (const Error& error) {
       fail(token, error.what() +
                       std::string(may_be_text && token.kind == Token::word ? ". Text goes in quotes" : ""));
@@ -174,11 +174,7 @@ class Parser {
   static long double number_for(const Token& token, const ColumnSample* column) {
     if (column != nullptr && column->is_float32 && std::abs(token.amount) < 1e38)
       return static_cast<float>(token.amount);
-    const std::optional<Cell> integer = integer_in(token.value);
-    if (!integer) return token.amount;
-    const auto* is_signed = std::get_if<std::int64_t>(&*integer);
-    return is_signed != nullptr ? static_cast<long double>(*is_signed)
-                                : static_cast<long double>(std::get<std::uint64_t>(*integer));
+    return exact_number(token.value, token.amount);
   }
 
   /// Whether text would match nothing only because the column spells its numbers otherwise, or has nothing
@@ -234,6 +230,13 @@ class Parser {
 // NOLINTEND(misc-no-recursion)
 
 }  // namespace
+
+long double exact_number(std::string_view text, double rounded) {
+  const Cell cell = integer_in(text).value_or(Cell());
+  if (const auto* number = std::get_if<std::int64_t>(&cell)) return static_cast<long double>(*number);
+  if (const auto* number = std::get_if<std::uint64_t>(&cell)) return static_cast<long double>(*number);
+  return rounded;
+}
 
 Condition parse_condition(std::string_view filter, const Table& table) {
   return Parser(filter, table).whole();

@@ -30,6 +30,9 @@ struct Condition {
   int accepted = equal;
 };
 
+/// The integer of up to 64 bits that `text` spells, or else `rounded`.
+long double exact_number(std::string_view text, double rounded);
+
 /// Throws a Mistake.
 Condition parse_condition(std::string_view filter, const Table& table);
 

@@ -86,11 +86,8 @@ class Batch {
   /// For a row whose number is too large for a double to tell it from the next integer.
   long double exactly(const Condition::Operand& operand, std::size_t i, double rounded) const {
     if (const auto* number = std::get_if<long double>(&operand)) return *number;
-    const Cell cell = integer_in(text_of(Batch(table_, first_ + i, first_ + i + 1).cells_of(operand).front()))
-                          .value_or(Cell());
-    if (const auto* number = std::get_if<std::int64_t>(&cell)) return static_cast<long double>(*number);
-    if (const auto* number = std::get_if<std::uint64_t>(&cell)) return static_cast<long double>(*number);
-    return rounded;
+    const Batch row(table_, first_ + i, first_ + i + 1);
+    return exact_number(text_of(row.cells_of(operand).front()), rounded);
   }
 
   Verdicts compare_numbers(const Condition& condition) const {

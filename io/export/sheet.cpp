@@ -124,8 +124,8 @@ Sheet::Batch Sheet::read(Row first, Row last) const {
     }
     if (holds_numbers_[i % columns.size()] && std::isfinite(numbers[i])) {
       const std::string& text = std::get<std::string>(cells[i]);
-      const bool is_axis = std::ranges::count(axes_, i % columns.size() + 1) > 0;
-      if (plain_number(text) != numbers[i] && (is_axis || !is_code(text)))
+      const auto is_axis = [&] { return std::ranges::count(axes_, i % columns.size() + 1) > 0; };
+      if (plain_number(text) != numbers[i] && (!is_code(text) || is_axis()))
         cells[i] = plainly(text, numbers[i]);
     }
     batch.cells.push_back(std::move(cells[i]));
