@@ -2,10 +2,10 @@
 #include <thread>
 
 #include "api/boundary.h"
-#include "app/application.h"
-#include "app/columns/records.h"
+#include "app/ui/app.h"
+#include "app/workspace/records.h"
 #include "cuda/cuda_engine.h"
-#include "io/column_names.h"
+#include "dataset/column_names.h"
 
 using namespace nearglow;
 

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "app/application.h"
+#include "app/ui/app.h"
 #include "bench/benchmarks.h"
 #include "bench/gpu.h"
 #include "core/text.h"

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "app/application.h"
+#include "app/ui/app.h"
 #include "bench/benchmarks.h"
 #include "bench/sample_files.h"
 #include "io/axes.h"

@@ -9,7 +9,7 @@
 #include <random>
 
 #include "core/error.h"
-#include "core/scenes/maths.h"
+#include "scenes/maths.h"
 
 namespace nearglow::bench {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "bench/benchmarks.h"
 #include "core/error.h"
-#include "core/scenes/maths.h"
 #include "core/text.h"
+#include "scenes/maths.h"
 
 namespace nearglow::bench {
 

@@ -17,7 +17,7 @@ foreach(name IN LISTS FILES)
 endforeach()
 embed(font "${FONT}")
 
-file(WRITE ${OUTPUT} "#include <stdexcept>\n\n#include \"app/assets.h\"\n\n"
+file(WRITE ${OUTPUT} "#include <stdexcept>\n\n#include \"assets/assets.h\"\n\n"
      "#pragma GCC diagnostic ignored \"-Woverlength-strings\"\n\n"
      "std::string_view nearglow::asset(std::string_view path) {\n${entries}"
      "  throw std::logic_error(\"no such asset\");\n}\n")

@@ -36,8 +36,14 @@ function(nearglow_configure target)
   target_link_libraries(${target} PUBLIC nearglow_settings)
 endfunction()
 
-# Adds the static library nearglow_NAME, built from the sources that follow.
+# Adds the static library nearglow_NAME, built from the sources that follow and all that are in the FOLDERS.
 function(nearglow_library name)
-  add_library(nearglow_${name} STATIC ${ARGN})
+  cmake_parse_arguments(PARSE_ARGV 1 given "" "" FOLDERS)
+  set(sources ${given_UNPARSED_ARGUMENTS})
+  foreach(folder IN LISTS given_FOLDERS)
+    file(GLOB found CONFIGURE_DEPENDS ${folder}/*.cpp)
+    list(APPEND sources ${found})
+  endforeach()
+  add_library(nearglow_${name} STATIC ${sources})
   nearglow_configure(nearglow_${name})
 endfunction()

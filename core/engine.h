@@ -11,12 +11,12 @@
 #include "core/nearest.h"
 #include "core/point_array.h"
 #include "core/polygon.h"
-#include "core/prime_index.h"
-#include "core/scene.h"
-#include "core/sight.h"
+#include "core/screen_metric.h"
 #include "core/splat.h"
 #include "core/sprite.h"
-#include "core/styling.h"
+#include "core/style.h"
+#include "scenes/prime_index.h"
+#include "scenes/scene.h"
 
 namespace nearglow {
 

@@ -3,7 +3,7 @@
 #include <bit>
 #include <type_traits>
 
-#include "core/paint.h"
+#include "core/color.h"
 #include "core/projection.h"
 #include "core/tiles.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/paint.h"
+#include "core/color.h"
 #include "core/projection.h"
 
 namespace nearglow {

@@ -128,4 +128,14 @@ std::string printable(std::string_view text) {
   return shown;
 }
 
+std::string excerpt(std::string_view text) {
+  constexpr std::size_t longest_bytes = 40;
+  if (text.size() <= longest_bytes) return '"' + printable(text) + '"';
+  std::size_t end = longest_bytes;
+  while (end > 0 && (text[end] & 0xC0) == 0x80) {
+    --end;
+  }
+  return '"' + printable(text.substr(0, end)) + "...\"";
+}
+
 }  // namespace nearglow

@@ -26,4 +26,7 @@ std::optional<std::uint64_t> parse_count(std::string_view text);
 /// One line of valid UTF-8 that is safe to show: control characters and stray bytes become escapes.
 std::string printable(std::string_view text);
 
+/// A file's text for a message: in quotes, printable, and shortened if it is long.
+std::string excerpt(std::string_view text);
+
 }  // namespace nearglow

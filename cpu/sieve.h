@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/prime_index.h"
+#include "scenes/prime_index.h"
 
 namespace nearglow {
 

@@ -2,8 +2,8 @@
 
 #include <functional>
 
+#include "cuda/accumulators.cuh"
 #include "cuda/gather.cuh"
-#include "cuda/tallies.cuh"
 
 namespace nearglow {
 

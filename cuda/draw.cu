@@ -1,5 +1,5 @@
 #include "cuda/draw.cuh"
-#include "cuda/packs.cuh"
+#include "cuda/vector_load.cuh"
 
 namespace nearglow {
 namespace {

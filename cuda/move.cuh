@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cuda/tallies.cuh"
+#include "cuda/accumulators.cuh"
 
 namespace nearglow {
 

@@ -1,6 +1,6 @@
 #include "cuda/scan.cuh"
 
-#include "cuda/packs.cuh"
+#include "cuda/vector_load.cuh"
 
 namespace nearglow {
 namespace {

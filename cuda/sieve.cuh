@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/prime_index.h"
 #include "cuda/launcher.cuh"
+#include "scenes/prime_index.h"
 
 namespace nearglow {
 

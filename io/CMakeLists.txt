@@ -2,25 +2,24 @@ include(${PROJECT_SOURCE_DIR}/cmake/formats.cmake)
 set(NEARGLOW_HAS_LAZ ${NEARGLOW_HAS_LAZ} PARENT_SCOPE)
 set(NEARGLOW_HAS_ARROW ${NEARGLOW_HAS_ARROW} PARENT_SCOPE)
 
-find_package(FastFloat REQUIRED)
 find_package(liblzf REQUIRED)
 find_package(ZLIB REQUIRED)
 find_path(UTFCPP_INCLUDE_DIR utf8/unchecked.h PATH_SUFFIXES utf8cpp REQUIRED)
 
 add_library(nearglow_io_objects OBJECT
-  axes.cpp axis_names.cpp column_names.cpp load.cpp stage.cpp take_positions.cpp
+  axes.cpp axis_names.cpp load.cpp take_positions.cpp
   color_coding.cpp color_columns.cpp color_reader.cpp
   binary_table.cpp byte_stream.cpp encoding.cpp gzip.cpp header_lines.cpp limits.cpp
-  cells.cpp output_file.cpp export/delimited.cpp export/ply.cpp export/sheet.cpp
+  output_file.cpp export/delimited.cpp export/ply.cpp export/batches.cpp
   las/fields.cpp las/header.cpp
   npy/npy.cpp npy/python_literal.cpp
   pcd/header.cpp pcd/pcd.cpp
   ply/binary.cpp ply/header.cpp ply/ply.cpp ply/text.cpp
   text/counted_lines.cpp text/cursor.cpp text/decimal.cpp text/delimited.cpp text/header.cpp
-  text/header_names.cpp text/index.cpp text/number.cpp text/sample.cpp text/separator.cpp text/table.cpp)
+  text/header_names.cpp text/index.cpp text/sample.cpp text/separator.cpp text/table.cpp)
 nearglow_configure(nearglow_io_objects)
 target_include_directories(nearglow_io_objects SYSTEM PRIVATE ${UTFCPP_INCLUDE_DIR})
-target_link_libraries(nearglow_io_objects PUBLIC nearglow_core
+target_link_libraries(nearglow_io_objects PUBLIC nearglow_dataset
                                           PRIVATE FastFloat::fast_float liblzf::liblzf TBB::tbb ZLIB::ZLIB)
 
 # Adds the library nearglow_NAME, which says that it has the optional formats or that it lacks them.
@@ -28,7 +27,7 @@ function(nearglow_io_library name has_laz has_arrow)
   nearglow_library(${name} export/export.cpp formats.cpp las/las.cpp)
   target_compile_definitions(nearglow_${name} PUBLIC NEARGLOW_HAS_LAZ=$<BOOL:${has_laz}>
                                                      NEARGLOW_HAS_ARROW=$<BOOL:${has_arrow}>)
-  target_link_libraries(nearglow_${name} PUBLIC nearglow_core PRIVATE nearglow_io_objects TBB::tbb)
+  target_link_libraries(nearglow_${name} PUBLIC nearglow_dataset PRIVATE nearglow_io_objects TBB::tbb)
 endfunction()
 
 # The shared library takes the plain one. It opens no file, and must not bring a second Arrow or C++ runtime into

@@ -3,15 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <numeric>
 #include <optional>
 
 #include "core/error.h"
 #include "core/text.h"
+#include "dataset/column_names.h"
 #include "io/axis_names.h"
-#include "io/column_names.h"
 #include "io/encoding.h"
 
 namespace nearglow {
@@ -161,21 +160,6 @@ Axes find_axes(const Table& table) {
   if (numeric.size() < 2) refuse(table, "it has fewer than two numeric columns");
   return has_no_names(table.names()) ? first_of_nameless(table, profiles, numeric)
                                      : first_of_named(table, profiles, numeric);
-}
-
-std::size_t column_named(const std::vector<std::string>& names, const std::string& wanted) {
-  auto found = std::find(names.begin(), names.end(), wanted);
-  const std::string plain = folded(wanted);
-  if (found == names.end()) {
-    found = std::find_if(names.begin(), names.end(),
-                         [&](const std::string& name) { return folded(name) == plain; });
-  }
-  if (found != names.end()) return found - names.begin();
-
-  std::size_t number = 0;
-  const auto [end, failure] = std::from_chars(plain.data(), plain.data() + plain.size(), number);
-  if (failure == std::errc{} && end == plain.data() + plain.size() && number < names.size()) return number;
-  throw Error(fmt::format("no column {}. Its columns are: {}", excerpt(wanted), listed(names)));
 }
 
 std::vector<std::size_t> columns_named(const Table& table, const std::vector<std::string>& wanted) {

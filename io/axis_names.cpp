@@ -6,7 +6,7 @@
 #include <optional>
 #include <tuple>
 
-#include "io/column_names.h"
+#include "dataset/column_names.h"
 
 namespace nearglow {
 namespace {

@@ -5,9 +5,10 @@
 #include <cstring>
 
 #include "core/error.h"
-#include "io/column_names.h"
+#include "core/text.h"
+#include "dataset/column_names.h"
+#include "dataset/number.h"
 #include "io/encoding.h"
-#include "io/text/number.h"
 
 namespace nearglow {
 namespace {

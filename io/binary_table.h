@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/buffer.h"
-#include "core/table.h"
+#include "dataset/table.h"
 
 namespace nearglow {
 

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "core/buffer.h"
-#include "io/stage.h"
+#include "core/progress_range.h"
 
 namespace nearglow {
 

@@ -2,7 +2,7 @@
 
 #include "core/positions.h"
 #include "io/color_columns.h"
-#include "io/extent.h"
+#include "io/column_ranges.h"
 
 namespace nearglow {
 

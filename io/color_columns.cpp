@@ -5,7 +5,7 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "io/column_names.h"
+#include "dataset/column_names.h"
 
 namespace nearglow {
 namespace {

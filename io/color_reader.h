@@ -4,10 +4,10 @@
 #include <span>
 
 #include "core/buffer.h"
-#include "core/paint.h"
-#include "core/table.h"
+#include "core/color.h"
+#include "core/progress_range.h"
+#include "dataset/table.h"
 #include "io/color_coding.h"
-#include "io/stage.h"
 
 namespace nearglow {
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "core/table.h"
+#include "dataset/table.h"
 
 namespace nearglow {
 

@@ -126,14 +126,4 @@ void append_utf8(char32_t code, std::string& text) {
   utf8::unchecked::append(is_character ? code : U'\uFFFD', std::back_inserter(text));
 }
 
-std::string excerpt(std::string_view text) {
-  constexpr std::size_t longest_bytes = 40;
-  if (text.size() <= longest_bytes) return '"' + printable(text) + '"';
-  std::size_t end = longest_bytes;
-  while (end > 0 && (text[end] & 0xC0) == 0x80) {
-    --end;
-  }
-  return '"' + printable(text.substr(0, end)) + "...\"";
-}
-
 }  // namespace nearglow

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "core/buffer.h"
-#include "io/stage.h"
+#include "core/progress_range.h"
 
 namespace nearglow {
 
@@ -23,8 +23,5 @@ std::string utf32_to_utf8(std::string_view bytes, std::endian order);
 
 /// Appends U+FFFD if `code` is no character.
 void append_utf8(char32_t code, std::string& text);
-
-/// A file's text for a message: in quotes, printable, and shortened if it is long.
-std::string excerpt(std::string_view text);
 
 }  // namespace nearglow

@@ -3,9 +3,9 @@
 #include <string_view>
 
 #include "core/buffer.h"
+#include "core/progress_range.h"
 #include "io/contents.h"
 #include "io/load.h"
-#include "io/stage.h"
 
 namespace nearglow {
 

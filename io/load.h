@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "core/dataset.h"
 #include "core/progress.h"
+#include "dataset/dataset.h"
 
 namespace nearglow {
 

@@ -4,7 +4,7 @@
 #include <limits>
 #include <mutex>
 
-#include "io/extent.h"
+#include "io/column_ranges.h"
 #include "io/side_by_side.h"
 
 namespace nearglow {

@@ -6,8 +6,8 @@
 
 #include "core/bounds.h"
 #include "core/point_array.h"
-#include "core/table.h"
-#include "io/stage.h"
+#include "core/progress_range.h"
+#include "dataset/table.h"
 
 namespace nearglow {
 

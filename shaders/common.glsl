@@ -15,7 +15,7 @@ float cover(float inside_px) {
   return clamp(inside_px + 0.5, 0.0, 1.0);
 }
 
-// As in core/sight.h.
+// As in core/screen_metric.h.
 bool disc_covers(vec2 step_px, float radius_px) {
   return dot(step_px, step_px) <= radius_px * radius_px;
 }

@@ -6,9 +6,9 @@
 
 #include <algorithm>
 
+#include "dataset/number.h"
 #include "io/binary_table.h"
 #include "io/encoding.h"
-#include "io/text/number.h"
 
 namespace nearglow {
 namespace {

@@ -6,7 +6,7 @@
 #include <span>
 #include <string_view>
 
-#include "core/table.h"
+#include "dataset/table.h"
 
 /// The values of one Arrow array. An index must be that of a value that is not null, unless it says
 /// otherwise.

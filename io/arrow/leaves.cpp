@@ -7,9 +7,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "dataset/column_names.h"
 #include "io/arrow/cells.h"
 #include "io/arrow/wkb.h"
-#include "io/column_names.h"
 #include "io/encoding.h"
 #include "io/limits.h"
 

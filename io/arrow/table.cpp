@@ -5,11 +5,11 @@
 
 #include <algorithm>
 
+#include "dataset/column_names.h"
+#include "dataset/number.h"
 #include "io/arrow/cells.h"
 #include "io/arrow/leaves.h"
 #include "io/arrow/wkb.h"
-#include "io/column_names.h"
-#include "io/text/number.h"
 
 namespace nearglow {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "core/table.h"
+#include "dataset/table.h"
 #include "io/arrow/source.h"
 
 namespace nearglow {

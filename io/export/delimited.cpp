@@ -1,6 +1,6 @@
-#include "io/cells.h"
+#include "dataset/cells.h"
+#include "dataset/number.h"
 #include "io/export/writers.h"
-#include "io/text/number.h"
 
 namespace nearglow {
 namespace {

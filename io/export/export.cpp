@@ -5,7 +5,7 @@
 #include <filesystem>
 
 #include "core/text.h"
-#include "io/column_names.h"
+#include "dataset/column_names.h"
 #include "io/export/writers.h"
 
 namespace nearglow {

@@ -4,7 +4,7 @@
 
 #include "core/progress.h"
 #include "core/row_set.h"
-#include "core/table.h"
+#include "dataset/table.h"
 
 namespace nearglow {
 

@@ -4,7 +4,7 @@
 #include <bit>
 #include <limits>
 
-#include "io/column_names.h"
+#include "dataset/column_names.h"
 #include "io/export/writers.h"
 
 namespace nearglow {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/export/sheet.h"
+#include "io/export/batches.h"
 #include "io/output_file.h"
 
 namespace nearglow {

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <limits>
 
-#include "io/column_names.h"
+#include "dataset/column_names.h"
 #include "io/encoding.h"
 #include "io/little_endian.h"
 

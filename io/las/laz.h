@@ -3,8 +3,8 @@
 #include <string_view>
 
 #include "core/buffer.h"
+#include "core/progress_range.h"
 #include "io/las/header.h"
-#include "io/stage.h"
 
 namespace nearglow {
 

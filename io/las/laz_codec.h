@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/progress_range.h"
 #include "io/las/laz_scheme.h"
-#include "io/stage.h"
 
 /// The calls into LASzip. It trusts the sizes in a file, so it never sees the user's: each call gives it a
 /// small file with a header of our own and one piece that has been checked. That also lets threads share the

@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "core/error.h"
+#include "core/text.h"
 #include "io/encoding.h"
 #include "io/limits.h"
 

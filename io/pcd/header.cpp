@@ -6,7 +6,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
-#include "io/column_names.h"
+#include "dataset/column_names.h"
 #include "io/encoding.h"
 #include "io/header_lines.h"
 #include "io/limits.h"

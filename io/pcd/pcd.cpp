@@ -5,8 +5,8 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "dataset/column_names.h"
 #include "io/byte_stream.h"
-#include "io/column_names.h"
 #include "io/formats.h"
 #include "io/limits.h"
 #include "io/little_endian.h"

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "core/buffer.h"
+#include "core/progress_range.h"
 #include "io/contents.h"
 #include "io/ply/header.h"
-#include "io/stage.h"
 
 /// A table needs records of one shape. So a list that has the same length in every point becomes a column for
 /// each item, and any other list a column of its lengths, with its items dropped from the bytes.

@@ -5,7 +5,8 @@
 #include <set>
 
 #include "core/error.h"
-#include "io/column_names.h"
+#include "core/text.h"
+#include "dataset/column_names.h"
 #include "io/encoding.h"
 #include "io/header_lines.h"
 #include "io/limits.h"

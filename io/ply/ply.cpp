@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "core/text.h"
+#include "dataset/column_names.h"
 #include "io/byte_stream.h"
-#include "io/column_names.h"
-#include "io/encoding.h"
 #include "io/formats.h"
 #include "io/limits.h"
 #include "io/ply/body.h"

@@ -4,8 +4,8 @@
 #include <charconv>
 
 #include "core/error.h"
+#include "core/text.h"
 #include "io/byte_stream.h"
-#include "io/encoding.h"
 #include "io/ply/body.h"
 #include "io/text/counted_lines.h"
 

@@ -3,8 +3,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/progress_range.h"
 #include "io/contents.h"
-#include "io/stage.h"
 #include "io/text/table.h"
 
 /// The text of PLY and PCD files: a known number of lines, each with values between blanks.

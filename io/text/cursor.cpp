@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "dataset/number.h"
 #include "io/encoding.h"
 #include "io/limits.h"
-#include "io/text/number.h"
 
 namespace nearglow {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <mutex>
 
-#include "io/encoding.h"
-#include "io/text/number.h"
+#include "core/text.h"
+#include "dataset/number.h"
 
 namespace nearglow {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "io/stage.h"
+#include "core/progress_range.h"
 #include "io/text/index.h"
 
 namespace nearglow {

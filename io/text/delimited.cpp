@@ -7,14 +7,14 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "dataset/column_names.h"
+#include "dataset/number.h"
 #include "io/byte_stream.h"
-#include "io/column_names.h"
 #include "io/encoding.h"
 #include "io/formats.h"
 #include "io/limits.h"
 #include "io/text/decimal.h"
 #include "io/text/header.h"
-#include "io/text/number.h"
 #include "io/text/separator.h"
 #include "io/text/table.h"
 

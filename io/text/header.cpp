@@ -7,9 +7,9 @@
 #include <set>
 #include <tuple>
 
-#include "io/column_names.h"
+#include "dataset/column_names.h"
+#include "dataset/number.h"
 #include "io/text/header_names.h"
-#include "io/text/number.h"
 
 namespace nearglow {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "dataset/number.h"
 #include "io/axis_names.h"
-#include "io/text/number.h"
 
 namespace nearglow {
 namespace {

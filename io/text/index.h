@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/positions.h"
-#include "io/stage.h"
+#include "core/progress_range.h"
 #include "io/text/cursor.h"
 
 namespace nearglow {

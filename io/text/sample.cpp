@@ -4,8 +4,8 @@
 #include <functional>
 #include <map>
 
+#include "dataset/number.h"
 #include "io/limits.h"
-#include "io/text/number.h"
 
 namespace nearglow {
 namespace {

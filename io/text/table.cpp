@@ -6,8 +6,8 @@
 #include <array>
 #include <cmath>
 
-#include "io/column_names.h"
-#include "io/text/number.h"
+#include "dataset/column_names.h"
+#include "dataset/number.h"
 
 namespace nearglow {
 namespace {

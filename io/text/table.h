@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/buffer.h"
-#include "core/table.h"
+#include "dataset/table.h"
 #include "io/text/index.h"
 
 namespace nearglow {

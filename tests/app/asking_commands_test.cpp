@@ -3,7 +3,7 @@
 
 #include <csignal>
 
-#include "app/image.h"
+#include "app/render/image.h"
 #include "tests/support/process.h"
 
 namespace nearglow {

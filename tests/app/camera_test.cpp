@@ -2,8 +2,8 @@
 
 #include <glm/geometric.hpp>
 
-#include "app/stance.h"
-#include "app/viewer_state.h"
+#include "app/workspace/first_view.h"
+#include "app/workspace/view_state.h"
 #include "tests/app/offscreen_viewer.h"
 
 namespace nearglow {

@@ -1,11 +1,11 @@
 // Filters, searches, summaries and colourings of a table.
 #include <gmock/gmock.h>
 
-#include "app/columns/filter.h"
-#include "app/columns/mistake.h"
-#include "app/columns/needle.h"
-#include "app/columns/summary.h"
-#include "app/inquiry/asked.h"
+#include "app/workspace/view_spec.h"
+#include "dataset/filter.h"
+#include "dataset/filter_syntax_error.h"
+#include "dataset/summary.h"
+#include "dataset/text_matcher.h"
 #include "tests/app/offscreen_viewer.h"
 
 namespace nearglow {

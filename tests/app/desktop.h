@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "app/image.h"
+#include "app/render/image.h"
 #include "tests/support/process.h"
 
 namespace nearglow {

@@ -4,7 +4,7 @@
 #include <glm/geometric.hpp>
 #include <numbers>
 
-#include "io/cells.h"
+#include "dataset/cells.h"
 #include "io/load.h"
 #include "tests/app/desktop.h"
 

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "app/gl/offscreen.h"
-#include "app/viewer.h"
+#include "app/render/gl/offscreen.h"
+#include "app/render/renderer.h"
 #include "io/load.h"
 #include "tests/support/engines.h"
 

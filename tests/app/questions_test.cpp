@@ -3,8 +3,8 @@
 
 #include <glm/geometric.hpp>
 
-#include "app/command_line.h"
-#include "app/workbench.h"
+#include "app/workspace/to_argv.h"
+#include "app/workspace/workspace.h"
 #include "tests/app/offscreen_viewer.h"
 #include "tests/support/process.h"
 

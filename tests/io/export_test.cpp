@@ -1,6 +1,6 @@
 #include <fstream>
 
-#include "io/cells.h"
+#include "dataset/cells.h"
 #include "io/export/export.h"
 #include "tests/io/loading.h"
 #include "tests/support/scratch_folder.h"

@@ -1,6 +1,6 @@
 #include <initializer_list>
 
-#include "io/text/number.h"
+#include "dataset/number.h"
 #include "tests/io/loading.h"
 
 namespace nearglow {

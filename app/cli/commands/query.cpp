@@ -1,0 +1,101 @@
+#include <fmt/format.h>
+
+#include "app/cli/commands/commands.h"
+#include "app/cli/terminal.h"
+#include "app/workspace/describe.h"
+#include "app/workspace/json.h"
+#include "app/workspace/loading.h"
+#include "core/neighbours.h"
+#include "core/text.h"
+
+namespace nearglow {
+namespace {
+
+/// A place with no position gets an answer too, so that the answers line up with the rows of --from.
+std::vector<Point> places_of(const Options& options, const Subject& subject) {
+  const int dimensions = subject.dimensions();
+  std::vector<Point> places;
+  for (const std::vector<double>& place : options.places) {
+    if (std::ssize(place) != dimensions) {
+      throw UsageError(
+          fmt::format("{} is {}D, so --at needs {} numbers", subject.name(), dimensions, dimensions));
+    }
+    places.emplace_back(place[0], place[1], dimensions == 3 ? place[2] : 0);
+  }
+  if (!options.places_file) return places;
+
+  const SharedDataset file =
+      Loading(*options.places_file, {.likely_axes = axis_names(subject.source())}).take();
+  const Positions positions = file->points.positions();
+  if (positions.dimensions != dimensions) {
+    throw Error(fmt::format("{}: its places are {}D, and the points of {} are {}D", file->name,
+                            positions.dimensions, subject.name(), dimensions));
+  }
+  for (Row row = 0; row < positions.count; ++row) {
+    places.push_back(point_at(positions, row));
+  }
+  return places;
+}
+
+void print_miss(std::size_t query, bool json) {
+  if (!json) return print_line(fmt::format("query {}: none", query));
+  print_json({{"query", query},
+              {"row", nullptr},
+              {"distance", nullptr},
+              {"position", nullptr},
+              {"fields", nullptr}});
+}
+
+void print_hit(std::size_t query, const Neighbour& hit, const Subject& subject, bool json) {
+  const auto& [row, position, distance] = hit;
+  if (json) {
+    return print_json({{"query", query},
+                       {"row", row},
+                       {"distance", distance},
+                       {"position", to_json(position, subject.dimensions())},
+                       {"fields", fields_of(subject, row, position)}});
+  }
+  const std::vector<std::string>& names = column_names(subject.source());
+  const std::vector<Cell> cells = record_of(subject, row, position);
+  print_line(fmt::format("query {}: row {} at distance {:.7g}", query, row, distance));
+  for (std::size_t column = 0; column < names.size(); ++column) {
+    print_line(fmt::format("  {}: {}", printable(names[column]), format_cell(cells[column])));
+  }
+}
+
+std::vector<Neighbour> hits_at(const Point& place, PointSet& points, const Options& options) {
+  if (!is_finite(place)) return {};
+  if (options.radius) return neighbours_within(points, place, *options.radius);
+  return nearest_points(points, place, options.k.value_or(1));
+}
+
+/// Sorting costs about as much as a hundred whole scans on either engine, and a search for several points
+/// takes several scans.
+bool tiles_would_pay(std::size_t places, const Subject& subject, const Options& options) {
+  const std::size_t scans_each = options.k > 1U ? 4 : 1;
+  const Row few_rows = subject.engine().backend() == Backend::cuda ? 3'000'000 : 5'000;
+  return places * scans_each >= 100 && subject.rows() > few_rows;
+}
+
+}  // namespace
+
+void run_query(const Options& options, Engines& engines) {
+  if (options.file == "-" && options.places_file == "-") {
+    throw UsageError("standard input cannot hold both the points and the places");
+  }
+  const Subject subject = open_subject(options, engines);
+  const std::vector<Point> places = places_of(options, subject);
+  if (const Inquiry inquiry = inquire(options.asked, subject); !inquiry.is_plain())
+    restyle(subject, inquiry, {});
+  if (tiles_would_pay(places.size(), subject, options))
+    subject.points().sort(subject.overview().bulk, Pace::at_once);
+  for (std::size_t query = 0; query < places.size(); ++query) {
+    const std::vector<Neighbour> hits = hits_at(places[query], subject.points(), options);
+    if (hits.empty()) print_miss(query, options.json);
+    for (const Neighbour& hit : hits) {
+      print_hit(query, hit, subject, options.json);
+    }
+  }
+}
+
+}  // namespace nearglow

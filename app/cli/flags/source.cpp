@@ -1,0 +1,143 @@
+#include <fmt/format.h>
+
+#include "app/cli/flags/groups.h"
+#include "core/error.h"
+#include "core/text.h"
+
+namespace nearglow {
+namespace {
+
+void add_file_flags(const Flags& flags, LoadOptions& load, Flag file) {
+  const auto add_axis = [&](const std::string& flag, std::size_t axis) {
+    return flags
+        .text(flag, "COLUMN", "The column for " + flag.substr(2),
+              [&load, axis](const std::string& text) {
+                load.axes.resize(std::max(load.axes.size(), axis + 1));
+                load.axes[axis] = text;
+              })
+        .needs(file);
+  };
+  const Flag x = add_axis("--x", 0);
+  x.needs(add_axis("--y", 1).needs(x));
+  add_axis("--z", 2).needs(x);
+
+  flags
+      .value("--separator", "SIGN", "Between a text file's cells: one sign, tab or space",
+             "one sign, tab or space",
+             [&](const std::string& text) {
+               const std::string sign = text == "tab" || text == "\\t" ? "\t" : text == "space" ? " " : text;
+               load.separator = sign[0];
+               return sign.size() == 1 && sign.find_first_of("\"\r\n") == std::string::npos;
+             })
+      .needs(file);
+  flags
+      .one_of("--decimal", "SIGN", "A text file's decimal mark", std::array{".", ","},
+              [&](std::size_t which) { load.decimal = which == 0 ? '.' : ','; })
+      .needs(file);
+  flags
+      .toggle("--header,!--no-header", "Whether a text file's first line names its columns",
+              [&](bool on) { load.header = on; })
+      .needs(file);
+}
+
+void add_scene_flags(const Flags& flags, Options& options, Flag file) {
+  flags
+      .text("--scene", "NAME", fmt::format("One of: {}", fmt::join(scene_names(), ", ")),
+            [&](const std::string& name) { options.scene.name = name; })
+      .excludes(file);
+  flags
+      .value(
+          "--count", "POINTS", "How many points, such as 2.5M", "a count such as 50000 or 2.5M",
+          [&](const std::string& text) { return (options.scene.count = parse_count(text).value_or(0)) > 0; })
+      .excludes(file);
+  flags
+      .value("--seed", "N", "Chooses the random numbers", "a whole number below 2^32",
+             [&](const std::string& text) {
+               const std::uint64_t number = parse_count(text).value_or(UINT64_MAX);
+               options.scene.seed = static_cast<std::uint32_t>(number);
+               return number <= UINT32_MAX;
+             })
+      .excludes(file);
+  flags
+      .number("--time", "SECONDS", "The moment to start at", 0, 1e9,
+              [&](double seconds) { options.scene_seconds = seconds; })
+      .excludes(file);
+}
+
+/// Six numbers, and then any of NAME=AMOUNT.
+std::optional<FlameTransform> parse_transform(const std::string& text) {
+  const std::vector<std::string> parts = split(text, ",");
+  FlameTransform transform{{}, {parts.size() == 6 ? 1.0F : 0.0F}};
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    const std::vector<std::string> sides = split(parts[i], "=");
+    const std::vector<double> number = parse_numbers(sides.back(), "");
+    const std::size_t variation =
+        std::ranges::find(FlameTransform::variations, sides.front()) - FlameTransform::variations.begin();
+    const bool is_known =
+        i < 6 ? sides.size() == 1 : sides.size() == 2 && variation < transform.amounts.size();
+    if (!is_known || number.empty() || std::abs(number[0]) > 1e6) return std::nullopt;
+    (i < 6 ? transform.affine.at(i) : transform.amounts.at(variation)) = to_float(number[0]);
+  }
+  return parts.size() >= 6 ? std::optional(transform) : std::nullopt;
+}
+
+void add_flame_flags(const Flags& flags, Options& options) {
+  std::vector<const char*> names;
+  for (const SharedRecipe& preset : flame_presets()) {
+    names.push_back(preset->name().c_str());
+  }
+  const Flag preset = flags.one_of("--preset", "NAME", "A flame", names, [&](std::size_t which) {
+    options.scene.flame = flame_presets().at(which);
+    options.names_a_preset = true;
+  });
+  flags
+      .value("--transform", "A,B,C,D,E,F,...", "One of a flame of your own; may be repeated",
+             fmt::format("six numbers and then any NAME=AMOUNT, of: {}",
+                         fmt::join(FlameTransform::variations, ", ")),
+             [&](const std::string& text) {
+               const std::optional<FlameTransform> transform = parse_transform(text);
+               if (transform) options.transforms.push_back(*transform);
+               return transform.has_value();
+             })
+      .repeats()
+      .excludes(preset);
+  flags.value("--weights", "ROW/ROW/...", "How readily each of a flame's transforms follows each",
+              "rows of numbers, such as 1,2/0,1", [&](const std::string& text) {
+                return std::ranges::all_of(split(text, "/;"), [&](const std::string& row) {
+                  return !options.weights.emplace_back(parse_numbers(row, ",")).empty();
+                });
+              });
+}
+
+}  // namespace
+
+void settle_scene(Options& options) {
+  SceneChoice& scene = options.scene;
+  const Row usual_count = scene.usual_count();
+  if (scene.count == 0) scene.count = usual_count;
+  const bool changes_flame = !options.transforms.empty() || !options.weights.empty();
+  if ((changes_flame || options.names_a_preset) && scene.name != Flame::name)
+    throw UsageError("--preset, --transform and --weights need --scene flame");
+  if (!changes_flame) return;
+  const bool is_own = !options.transforms.empty();
+  scene.flame = std::make_shared<const FlameRecipe>(is_own ? "your own" : scene.flame->name(),
+                                                    is_own ? options.transforms : scene.flame->transforms(),
+                                                    options.weights);
+}
+
+void add_backend_flag(const Flags& flags, Options& options) {
+  flags.one_of("--backend", "NAME", "The engine", std::array{"auto", "cuda", "cpu"}, [&](std::size_t which) {
+    if (which > 0) options.backend = which == 1 ? Backend::cuda : Backend::cpu;
+  });
+}
+
+void add_source_flags(const Flags& flags, Options& options) {
+  const Flag file = flags.text("FILE", "", "The points, or - for standard input",
+                               [&](const std::string& path) { options.file = path; });
+  add_backend_flag(flags, options);
+  add_file_flags(flags.under("Files"), options.load, file);
+  add_scene_flags(flags.under("Scenes"), options, file);
+  add_flame_flags(flags.under("Scenes"), options);
+}
+
+}  // namespace nearglow

@@ -1,0 +1,48 @@
+#include "app/cli/commands/commands.h"
+#include "app/cli/terminal.h"
+#include "dataset/filter_syntax_error.h"
+
+namespace nearglow {
+namespace {
+
+void run(const Options& options) {
+  Engines engines(options.backend);
+  switch (options.action) {
+    case Options::Action::view:
+      return run_view(options, engines);
+    case Options::Action::info:
+      return run_info(options, engines);
+    case Options::Action::query:
+      return run_query(options, engines);
+    case Options::Action::render:
+      return run_render(options, engines);
+    case Options::Action::export_rows:
+      return run_export(options, engines);
+    case Options::Action::doctor:
+      return run_doctor(options, engines);
+  }
+}
+
+}  // namespace
+}  // namespace nearglow
+
+int main(int argc, char** argv) {
+  using namespace nearglow;
+  try {
+    if (const std::optional<Options> options = parse_command_line(argc, argv)) run(*options);
+    flush_results();
+    return 0;
+  } catch (const Mistake& mistake) {
+    tell_user(std::string("--where: ") + mistake.what());
+    point_at_text(mistake.before, mistake.wrong, mistake.after);
+    return 2;
+  } catch (const UsageError& error) {
+    tell_user(std::string(error.what()) + " (see nearglow --help)");
+    return 2;
+  } catch (const std::bad_alloc&) {
+    tell_user("out of memory");
+  } catch (const std::exception& error) {
+    tell_user(error.what());
+  }
+  return 1;
+}

@@ -1,0 +1,156 @@
+#include "app/cli/options.h"
+
+#include <sstream>
+
+#include "app/cli/flags/groups.h"
+#include "core/error.h"
+#include "core/text.h"
+
+namespace nearglow {
+namespace {
+
+using Action = Options::Action;
+
+constexpr const char* window_examples = R"(Examples:
+  nearglow                                       drifting particles
+  nearglow --count 1M                            a million of them
+  nearglow cities.csv --x east --y north         a file, with its axes named
+  nearglow map.csv --color label --label name    coloured by one column, with another in the tooltip
+  nearglow map.csv --events > picks.jsonl        the window as a picker for a script
+  nearglow query map.npy --at 1.5,-2 --json      the nearest row to a place
+  nearglow render map.npy -o map.png             a picture, with no display
+  nearglow export map.csv --where 'x > 0' -o right.csv
+
+Each command has its own --help. In the window, ? shows the keys.)";
+
+constexpr const char* query_examples = R"(Examples:
+  nearglow query airports.csv --at=-105,39.7 --k 5
+  nearglow query airports.csv --from towns.csv --where 'state == "CO"' --json)";
+
+constexpr const char* render_examples = R"(Examples:
+  nearglow render map.csv --color label --size 3840x2160 -o map.png
+  nearglow render scan.laz --color classification --hide ground --view top -o trees.png)";
+
+constexpr const char* export_examples = R"(Examples:
+  nearglow export airports.csv --where 'state == "NY" and latitude > 42' -o north.csv
+  nearglow export scan.laz --polygon "0,0 50,0 50,80" -o corner.ply)";
+
+void add_window_flags(const Flags& flags, Options& options) {
+  add_picture_flags(flags, options);
+  flags.under("Scenes").toggle("--paused", "Starts a scene paused",
+                               [&](bool on) { options.draw.paused = on; });
+  flags.toggle("--events", "Prints what happens in the window, as JSON lines",
+               [&](bool on) { options.events = on; });
+}
+
+void add_json_flag(const Flags& flags, Options& options) {
+  flags.toggle("--json", "One JSON object a line", [&](bool on) { options.json = on; });
+}
+
+void add_query_flags(const Flags& flags, Options& options) {
+  const Flag at = flags
+                      .value("--at", "X,Y[,Z]", "A place; may be repeated", "X,Y or X,Y,Z",
+                             [&](const std::string& text) {
+                               const std::size_t size =
+                                   options.places.emplace_back(parse_numbers(text, ",")).size();
+                               return size == 2 || size == 3;
+                             })
+                      .repeats();
+  flags
+      .text("--from", "FILE", "A file of places",
+            [&](const std::string& path) { options.places_file = path; })
+      .excludes(at);
+  const Flag k = flags.value("--k", "N", "The N nearest points, not just one", "a count of 1 or more",
+                             [&](const std::string& text) {
+                               options.k = parse_count(text);
+                               return options.k > 0U;
+                             });
+  flags
+      .number("--radius", "R", "Every point within this distance", 0, HUGE_VAL,
+              [&](double radius) { options.radius = radius; })
+      .excludes(k);
+  add_where_flag(flags, options.asked);
+  add_json_flag(flags, options);
+}
+
+void add_render_flags(const Flags& flags, Options& options) {
+  flags
+      .text("-o,--output", "FILE.png", "The picture to write",
+            [&](const std::string& path) { options.output = path; })
+      .required();
+  flags.value("--cursor", "PX,PY", "Lights the point nearest this pixel, from the top left",
+              "a pixel such as 640,360", [&](const std::string& text) {
+                const std::vector<double> px = parse_numbers(text, ",");
+                if (px.size() == 2 && std::abs(px[0]) + std::abs(px[1]) < 1e6)
+                  options.cursor_px = glm::floor(glm::dvec2(px[0], px[1])) + 0.5;
+                return options.cursor_px.has_value();
+              });
+  add_picture_flags(flags, options);
+}
+
+/// Pairs with a comma in each, between blanks or semicolons. Empty if it is anything else.
+std::vector<glm::dvec2> parse_corners(const std::string& text) {
+  // Blanks beside a comma are padding.
+  std::string tight;
+  for (const char sign : text) {
+    const bool is_gap = sign == ';' || std::isspace(static_cast<unsigned char>(sign)) != 0;
+    if (sign == ',' && tight.ends_with(' ')) tight.pop_back();
+    if (!is_gap || !(tight.empty() || tight.ends_with(' ') || tight.ends_with(',')))
+      tight += is_gap ? ' ' : sign;
+  }
+  std::vector<glm::dvec2> corners;
+  std::istringstream pairs(tight);
+  for (std::string pair; pairs >> pair;) {
+    const std::vector<double> at = parse_numbers(pair, ",");
+    if (at.size() != 2) return {};
+    corners.emplace_back(at[0], at[1]);
+  }
+  return corners;
+}
+
+void add_export_flags(const Flags& flags, Options& options) {
+  flags
+      .text("-o,--output", "FILE", "Ends in .csv, .tsv, .ply or .parquet; - is CSV to standard output",
+            [&](const std::string& path) { options.output = path; })
+      .required();
+  add_where_flag(flags, options.asked);
+  flags.value("--polygon", R"("X,Y X,Y ...")", "Only rows whose x and y lie in it",
+              R"(three or more corners, such as "0,0 4,0 4,3")",
+              [&](const std::string& text) { return (options.polygon = parse_corners(text)).size() >= 3; });
+  flags.toggle("--verbatim", "Does not guard text that a spreadsheet would run",
+               [&](bool on) { options.verbatim = on; });
+}
+
+void describe_commands(const Flags& window, Options& options) {
+  add_source_flags(window, options);
+  add_window_flags(window, options);
+  const auto command = [&](const char* name, Action action, const char* help, const char* examples) {
+    Flags flags = window.command(name, help, examples, [&options, action] { options.action = action; });
+    (action == Action::doctor ? add_backend_flag : add_source_flags)(flags, options);
+    return flags;
+  };
+  add_json_flag(command("info", Action::info, "Describe a file or a scene", ""), options);
+  add_query_flags(command("query", Action::query, "Find the point nearest a place", query_examples), options);
+  add_render_flags(command("render", Action::render, "Draw a picture, with no display", render_examples),
+                   options);
+  add_export_flags(
+      command("export", Action::export_rows, "Write some rows, or all, to another file", export_examples),
+      options);
+  command("doctor", Action::doctor, "List devices and formats, and check the search", "");
+}
+
+}  // namespace
+
+std::optional<Options> parse_command_line(int argc, const char* const* argv) {
+  Options options;
+  if (!read_flags(argc, argv, window_examples,
+                  [&](const Flags& flags) { describe_commands(flags, options); }))
+    return std::nullopt;
+  if (options.action == Action::query && options.places.empty() && !options.places_file) {
+    throw UsageError("query needs --at X,Y or --from FILE");
+  }
+  settle_scene(options);
+  return options;
+}
+
+}  // namespace nearglow

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/render/renderer.h"
+#include "app/workspace/view_spec.h"
+#include "io/load.h"
+
+namespace nearglow {
+
+/// What the command line asks for.
+struct Options {
+  enum class Action { view, info, query, render, export_rows, doctor };
+
+  Action action = Action::view;
+  std::optional<Backend> backend;  ///< Empty for the best there is.
+
+  std::optional<std::string> file;  ///< Empty for a scene.
+  LoadOptions load;
+  SceneChoice scene{.count = 0};  ///< Parsing replaces a count of 0 with the scene's usual one.
+  std::vector<FlameTransform> transforms;
+  FlameRecipe::Weights weights;
+  bool names_a_preset = false;
+  double scene_seconds = 0;
+
+  bool json = false;
+  bool events = false;
+  std::optional<glm::ivec2> size_px;
+  DrawOptions draw;
+  Asked asked;
+
+  std::vector<std::vector<double>> places;  ///< query --at.
+  std::optional<std::string> places_file;   ///< query --from.
+  std::optional<Row> k;
+  std::optional<double> radius;
+
+  std::string output;
+  std::optional<glm::dvec2> cursor_px;
+  std::vector<glm::dvec2> polygon;
+  bool verbatim = false;
+};
+
+/// Empty if the arguments only asked for help or the version, which is then printed. Throws UsageError.
+std::optional<Options> parse_command_line(int argc, const char* const* argv);
+
+}  // namespace nearglow

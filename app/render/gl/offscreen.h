@@ -1,0 +1,29 @@
+#pragma once
+
+#include <glad/gl.h>
+
+#include "app/render/image.h"
+
+namespace nearglow {
+
+/// An OpenGL context that needs no display, current for as long as it lives. It is on an NVIDIA GPU if there
+/// is one, and otherwise on whatever EGL offers, down to Mesa's software renderer.
+class OffscreenContext {
+ public:
+  /// Throws an Error that says what to install.
+  OffscreenContext();
+  OffscreenContext(const OffscreenContext&) = delete;
+  OffscreenContext& operator=(const OffscreenContext&) = delete;
+  ~OffscreenContext();
+
+ private:
+  bool try_display(void* display);
+
+  void* display_ = nullptr;
+  void* context_ = nullptr;
+};
+
+/// Reads a framebuffer of the current context.
+Image read_pixels(GLuint framebuffer, glm::ivec2 size_px);
+
+}  // namespace nearglow

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "app/render/renderer.h"
+
+namespace nearglow {
+
+class Pen;
+
+/// Says what the colours mean: a bar for numbers, and a list with counts for categories.
+class Legend {
+ public:
+  /// In the screen's strip for it, if it has one.
+  void draw(const Pen& pen, const Viewer& viewer, std::optional<glm::dvec2> pointer_px);
+
+  /// These go by what was last drawn.
+  bool covers(glm::dvec2 px) const { return card_ && card_->contains(px); }
+  std::optional<std::uint8_t> category_at(glm::dvec2 px) const;
+
+  /// Moves a list that is too long to show.
+  void scroll(double notches) { first_ -= 3 * notches; }
+
+ private:
+  std::optional<Area> card_;
+  std::vector<std::pair<Area, std::uint8_t>> lines_;
+  double first_ = 0;
+  std::weak_ptr<const Coloring> listed_;
+};
+
+}  // namespace nearglow

@@ -1,0 +1,57 @@
+#include <glm/geometric.hpp>
+
+#include "app/render/overlay/parts.h"
+#include "app/workspace/describe.h"
+#include "core/search.h"
+
+namespace nearglow {
+namespace {
+
+/// The part of a line that lies in an area, since ImGui's floats would bend one that starts far outside.
+std::optional<std::array<glm::dvec2, 2>> clipped(glm::dvec2 from_px, glm::dvec2 to_px, const Area& area) {
+  const glm::dvec2 step = to_px - from_px;
+  if (!std::isfinite(step.x + step.y) || step == glm::dvec2(0)) return std::nullopt;
+  const glm::dvec2 one = (area.corner_px - from_px) / step;
+  const glm::dvec2 other = (area.corner_px + area.size_px - from_px) / step;
+  const double enter = std::max({0.0, std::min(one.x, other.x), std::min(one.y, other.y)});
+  const double leave = std::min({1.0, std::max(one.x, other.x), std::max(one.y, other.y)});
+  if (!(enter < leave)) return std::nullopt;
+  return std::array{from_px + enter * step, from_px + leave * step};
+}
+
+void draw_ruler(const Pen& pen, const Marker& from, const Marker& to, const Area& area) {
+  const auto ends = clipped(from.position_px, to.position_px, area);
+  if (!ends) return;
+  const auto [start, stop] = *ends;
+  pen.line(start, stop, faded(ink::ground, 0.6), 3.5);
+  pen.line(start, stop, ink::pin, 1.2);
+  const std::string distance = format_measure(distance_between(from.position, to.position));
+  // Beside a line that is too short to carry it.
+  const bool has_room = glm::distance(start, stop) > pen.width_px(distance) + pen.px(60);
+  pen.chip((start + stop) / 2.0 - glm::dvec2(has_room ? 0 : pen.px(14), 0), {has_room ? 0.5 : 1, 0.5},
+           ink::pin, distance);
+}
+
+void draw_ring(const Pen& pen, glm::dvec2 centre_px, double radius, ImU32 color) {
+  pen.ring(centre_px, radius, faded(ink::ground, 0.7), 4);
+  pen.ring(centre_px, radius, color, 1.6);
+}
+
+}  // namespace
+
+void draw_markers(const Pen& pen, const Viewer& viewer) {
+  const Area area = viewer.state.screen().picture();
+  const double radius = viewer.state.point_size_px() / pen.px(2) + 4;
+  const std::vector<Marker>& pins = viewer.pins();
+  if (pins.size() >= 2) draw_ruler(pen, pins[pins.size() - 2], pins.back(), area);
+  for (std::size_t i = 0; i < pins.size(); ++i) {
+    if (!area.contains(pins[i].position_px)) continue;
+    draw_ring(pen, pins[i].position_px, radius, ink::pin);
+    pen.chip(pins[i].position_px + pen.px(radius) * glm::dvec2(0.8, -0.8), {0, 1}, ink::pin,
+             std::to_string(i + 1));
+  }
+  if (viewer.match() && area.contains(viewer.match()->position_px))
+    draw_ring(pen, viewer.match()->position_px, radius + 4, ink::glow);
+}
+
+}  // namespace nearglow

@@ -1,0 +1,76 @@
+#include "app/render/overlay/pen.h"
+
+#include "app/render/imgui/imgui_host.h"
+#include "app/ui/panel/widgets.h"
+
+namespace nearglow {
+
+ImU32 ink_of(Paint color) {
+  return IM_COL32(channel_of(color, 0), channel_of(color, 1), channel_of(color, 2), 255);
+}
+
+ImU32 faded(ImU32 color, double alpha) {
+  return (color & ~IM_COL32_A_MASK) | static_cast<ImU32>(255 * alpha) << IM_COL32_A_SHIFT;
+}
+
+Pen::Pen(double scale)
+    : list_(ImGui::GetBackgroundDrawList()),
+      scale_(scale),
+      px_per_unit_(ImGui::GetIO().DisplayFramebufferScale.x) {}
+
+ImVec2 Pen::place(glm::dvec2 at_px) const {
+  return {to_float(at_px.x / px_per_unit_), to_float(at_px.y / px_per_unit_)};
+}
+
+double Pen::width_px(std::string_view text) const {
+  return width_of(text) * px_per_unit_;
+}
+
+std::string Pen::fitted(std::string_view text, double room_px) const {
+  return shortened(text, to_float((room_px + 0.5) / px_per_unit_));
+}
+
+void Pen::text(glm::dvec2 at_px, glm::dvec2 anchor, ImU32 color, std::string_view text) const {
+  want_characters(text);
+  const glm::dvec2 corner_px = glm::round(at_px - anchor * glm::dvec2(width_px(text), px(font_size)));
+  list_->AddText(place(corner_px), color, text.data(), text.data() + text.size());
+}
+
+void Pen::text_upwards(glm::dvec2 centre_px, ImU32 color, std::string_view text) const {
+  // It is written across the top of the screen, where none of it is clipped, and then turned into its place.
+  const int first = list_->VtxBuffer.Size;
+  this->text({0, 0}, {0, 0}, color, text);
+  const ImVec2 start = place(glm::round(centre_px + glm::dvec2(-px(font_size), width_px(text)) / 2.0));
+  for (int i = first; i < list_->VtxBuffer.Size; ++i) {
+    ImVec2& corner = list_->VtxBuffer[i].pos;
+    corner = {start.x + corner.y, start.y - corner.x};
+  }
+}
+
+void Pen::chip(glm::dvec2 at_px, glm::dvec2 anchor, ImU32 color, std::string_view text) const {
+  const glm::dvec2 size_px(width_px(text) + px(14), px(font_size + 7));
+  const Area area{glm::round(at_px - anchor * size_px), size_px};
+  card(area);
+  this->text(area.centre_px(), {0.5, 0.5}, color, text);
+}
+
+void Pen::box(const Area& area, ImU32 color, double rounding) const {
+  list_->AddRectFilled(place(area.corner_px), place(area.corner_px + area.size_px), color, length(rounding));
+}
+
+void Pen::card(const Area& area) const {
+  box(area, faded(ink::card, 0.94), 6);
+  list_->AddRect(place(area.corner_px), place(area.corner_px + area.size_px), ink::hovered, length(6), 0,
+                 length(1));
+}
+
+void Pen::line(glm::dvec2 from_px, glm::dvec2 to_px, ImU32 color, double width) const {
+  const std::array ends{place(from_px), place(to_px)};
+  list_->AddPolyline(ends.data(), 2, color, 0, length(width));
+}
+
+void Pen::ring(glm::dvec2 centre_px, double radius, ImU32 color, double width) const {
+  list_->AddCircle(place(centre_px), length(radius), color, 32, length(width));
+}
+
+}  // namespace nearglow

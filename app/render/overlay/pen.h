@@ -1,0 +1,47 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "app/render/imgui/theme.h"
+#include "core/color.h"
+#include "core/view.h"
+
+namespace nearglow {
+
+ImU32 ink_of(Paint color);
+ImU32 faded(ImU32 color, double alpha);
+
+/// Draws over the points and under the panel, in the framebuffer's pixels. Only within an ImGui frame.
+class Pen {
+ public:
+  explicit Pen(double scale);
+
+  /// A size at display scale 1, in pixels.
+  double px(double size) const { return size * scale_; }
+  double width_px(std::string_view text) const;
+  std::string fitted(std::string_view text, double room_px) const;
+
+  /// `anchor` is the place in the text's box that lies on `at_px`, from (0, 0) at its top left to (1, 1).
+  void text(glm::dvec2 at_px, glm::dvec2 anchor, ImU32 color, std::string_view text) const;
+  void text_upwards(glm::dvec2 centre_px, ImU32 color, std::string_view text) const;
+
+  /// Text in a rounded box.
+  void chip(glm::dvec2 at_px, glm::dvec2 anchor, ImU32 color, std::string_view text) const;
+
+  /// Roundings, widths and radii are at display scale 1.
+  void box(const Area& area, ImU32 color, double rounding = 0) const;
+  void card(const Area& area) const;
+  void line(glm::dvec2 from_px, glm::dvec2 to_px, ImU32 color, double width = 1) const;
+  void ring(glm::dvec2 centre_px, double radius, ImU32 color, double width) const;
+
+ private:
+  ImVec2 place(glm::dvec2 at_px) const;
+  float length(double size) const { return static_cast<float>(px(size) / px_per_unit_); }
+
+  ImDrawList* list_;
+  double scale_;
+  double px_per_unit_;
+};
+
+}  // namespace nearglow

@@ -1,0 +1,85 @@
+#include <fmt/core.h>
+
+#include <glm/geometric.hpp>
+
+#include "app/render/overlay/parts.h"
+#include "app/workspace/describe.h"
+#include "core/text.h"
+
+namespace nearglow {
+namespace {
+
+struct Line {
+  std::string name;
+  std::string value;
+};
+
+std::vector<Line> lines_for(const Viewer& viewer, const Marker& point, std::size_t most) {
+  const Source& source = viewer.subject().source();
+  const std::vector<std::string>& names = column_names(source);
+  std::vector<std::size_t> columns = shown_columns(source, viewer.inquiry());
+  const std::size_t wanted = viewer.inquiry().labels.empty() ? names.size() : columns.size();
+  columns.resize(std::min(columns.size(), most));
+  const std::vector<Cell> cells = cells_of(viewer.subject(), point.row, point.position, columns);
+  std::vector<Line> lines;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    lines.push_back({printable(names[columns[i]]), format_cell(cells[i])});
+  }
+  if (wanted > columns.size())
+    lines.push_back({fmt::format("and {} more", format_count(wanted - columns.size())), ""});
+  return lines;
+}
+
+/// In the first corner around `beside_px` that is on screen and leaves the point clear.
+Area place_card(glm::dvec2 size_px, glm::dvec2 beside_px, glm::dvec2 point_px, const Area& room,
+                double gap_px) {
+  const glm::dvec2 away(point_px.x > beside_px.x ? -1 : 1, point_px.y > beside_px.y ? -1 : 1);
+  std::optional<Area> first;
+  // To the lower right wherever it can be, since a card that jumps about is hard to read.
+  for (const glm::dvec2 way : {glm::dvec2(1, 1), glm::dvec2(1, -1), glm::dvec2(-1, 1), away}) {
+    const glm::dvec2 wanted_px = beside_px + way * (gap_px + size_px / 2.0) - size_px / 2.0;
+    const Area card{
+        glm::round(glm::max(room.corner_px, glm::min(wanted_px, room.corner_px + room.size_px - size_px))),
+        size_px};
+    const Area around{card.corner_px - 0.7 * gap_px, size_px + 1.4 * gap_px};
+    if (!around.contains(point_px) && !around.contains(beside_px)) return card;
+    first = first.value_or(card);
+  }
+  return first.value_or(Area{});
+}
+
+}  // namespace
+
+void draw_tooltip(const Pen& pen, const Viewer& viewer, const Marker& point, glm::dvec2 beside_px) {
+  const Area room = viewer.state.screen().picture();
+  const double line_px = pen.px(19);
+  const std::vector<Line> lines =
+      lines_for(viewer, point, static_cast<std::size_t>(std::max(room.size_px.y / line_px - 3, 1.0)));
+  const std::string heading = "Row " + format_count(point.row);
+  double names_px = 0;
+  double values_px = 0;
+  for (const Line& line : lines) {
+    names_px = std::min(std::max(names_px, pen.width_px(line.name)), pen.px(170));
+    values_px = std::min(std::max(values_px, pen.width_px(line.value)), pen.px(380));
+  }
+  const glm::dvec2 padding_px(pen.px(10), pen.px(8));
+  const glm::dvec2 text_px(std::max(names_px + pen.px(12) + values_px, pen.width_px(heading) + pen.px(20)),
+                           line_px * static_cast<double>(lines.size()) + pen.px(font_size));
+  const Area card = place_card(text_px + 2.0 * padding_px, beside_px, point.position_px, room, pen.px(22));
+  pen.card(card);
+
+  glm::dvec2 at_px = card.corner_px + padding_px;
+  pen.text(at_px, {0, 0}, ink::glow, heading);
+  if (const Inquiry& inquiry = viewer.inquiry(); inquiry.coloring) {
+    pen.box({at_px + glm::dvec2(text_px.x - pen.px(11), pen.px(3)), glm::dvec2(pen.px(11))},
+            ink_of(inquiry.palette.at(inquiry.coloring->codes[point.row])), 3);
+  }
+  for (const Line& line : lines) {
+    at_px.y += line_px;
+    pen.text(at_px, {0, 0}, ink::faint, pen.fitted(line.name, names_px));
+    pen.text(at_px + glm::dvec2(names_px + pen.px(12), 0), {0, 0}, ink::text,
+             pen.fitted(line.value, values_px));
+  }
+}
+
+}  // namespace nearglow

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <optional>
+
+#include "app/render/frame_budget.h"
+#include "app/render/gl/engine_buffer.h"
+#include "app/render/gl/point_layer.h"
+#include "app/workspace/cloud.h"
+#include "app/workspace/view_state.h"
+
+namespace nearglow {
+
+/// How points get from an engine to OpenGL.
+struct PaintOptions {
+  std::optional<Form> form;  ///< Empty chooses by the number of points.
+  bool allow_interop = true;
+  /// Whether more frames will follow. If so, still points are sorted into tiles and may be drawn in portions.
+  bool interactive = false;
+};
+
+/// The colours of points that have no others, in this view.
+Tint tint_of(const ViewerState& state);
+
+/// Keeps the picture of one subject's points up to date, with only the work that each frame's changes call
+/// for.
+class Painter {
+ public:
+  /// Throws OutOfMemory if there is no room to draw the points.
+  Painter(const Subject& subject, const PaintOptions& options);
+
+  /// What the engine did for a frame.
+  struct Work {
+    bool changed = false;           ///< The view or the points are not what they were.
+    std::optional<Candidate> best;  ///< Under the ranking, if a pass that moved the points applied it.
+    double seconds = 0;
+  };
+
+  /// The engine's part of a frame. A scene that is running is also ranked on the way.
+  Work update(const Subject& subject, const ViewerState& state, const Ranking& ranking);
+
+  /// OpenGL's part. It comes after all of the engine's work, which on one GPU would queue behind it.
+  void pass_to(PointLayer& layer);
+
+  /// Call it when the points have been restyled, or moved by their owner. `is_plain` is whether a scene has
+  /// its own colours back.
+  void repaint(bool is_plain);
+
+  /// Whether it has work for another frame, even if nothing changes.
+  bool is_busy() const { return !pacer_.is_complete() || (sorted_share_ && *sorted_share_ < 1); }
+
+  Form form() const { return form_; }
+  bool uses_interop() const { return buffer_ && buffer_->is_shared(); }
+  std::string why_copying() const { return buffer_ ? buffer_->why_not_shared() : ""; }
+  float drawn_share() const { return pacer_.share(); }
+  /// How far the sorting into tiles is, if it is called for.
+  std::optional<double> sorted_share() const { return sorted_share_; }
+
+ private:
+  /// All that the picture depends on.
+  struct Picture {
+    Viewpoint viewpoint;
+    PointStyle style;
+    double scene_seconds;
+    bool operator==(const Picture&) const = default;
+  };
+
+  bool is_still(const Subject& subject, const ViewerState& state);
+  void sort_on(const Subject& subject, const ViewerState& state);
+  void make_room(const Subject& subject, const Drawing& drawing);
+
+  PaintOptions options_;
+  Form form_;
+  Row rows_;
+  Pacer pacer_;
+  std::optional<EngineBuffer> buffer_;
+  std::optional<Picture> picture_;
+  double placed_seconds_ = NAN;  ///< The moment of the scene that the engine's points are at.
+  bool is_plain_ = true;
+  bool lost_colors_ = false;  ///< A scene's own, to a styling that has since ended.
+  bool cannot_settle_ = false;
+  std::optional<double> sorted_share_;
+  bool has_news_ = false;
+};
+
+}  // namespace nearglow

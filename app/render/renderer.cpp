@@ -1,0 +1,262 @@
+#include "app/render/renderer.h"
+
+#include <glm/geometric.hpp>
+#include <numbers>
+
+#include "core/search.h"
+#include "core/stopwatch.h"
+
+namespace nearglow {
+namespace {
+
+/// From the overview and not from the picture, so that the shading holds still while the view pans.
+float dense_cover_of(const ViewerState& state) {
+  if (state.camera() != nullptr) return 0;
+  const Overview& overview = state.overview();
+  const glm::dvec2 bulk_px = glm::dvec2(overview.bulk.half_size()) * state.view().magnification() * 2.0;
+  const double size_px = state.point_size_px();
+  const double disc_px = std::numbers::pi / 4 * size_px * size_px;
+  const double cover =
+      static_cast<double>(overview.all.points) * disc_px / (bulk_px.x + size_px) / (bulk_px.y + size_px);
+  // A bulk that is smaller than the overview's cells would count its clumps twice.
+  return to_float(
+      std::min(cover * overview.clumping, static_cast<double>(overview.all.points) * disc_px / 8));
+}
+
+/// Of all of a few rows, or of some from every part of many.
+Bounds sampled_bounds(PointSet& points, const RowSet& rows) {
+  constexpr Row most = 16'000;
+  const Row stride = rows.count() <= most ? 1 : rows.rows() / most;
+  std::vector<Row> sample;
+  for (Row row = rows.next(0, rows.rows()); row < rows.rows();
+       row = rows.next(std::min(row + stride, rows.rows()), rows.rows())) {
+    sample.push_back(row);
+  }
+  Bounds bounds;
+  for (const Point& point : points.gather(sample)) {
+    bounds.add(point);
+  }
+  return bounds;
+}
+
+std::optional<UpAxis> up_of(const ViewerState& state) {
+  return state.camera() != nullptr ? std::optional(state.camera()->up) : std::nullopt;
+}
+
+}  // namespace
+
+Viewer::Viewer(Subject subject, double scene_seconds, const DrawOptions& options, Inquiry inquiry)
+    : options_(options) {
+  state.scene_seconds = scene_seconds;
+  state.look = options.look;
+  state.paused = options.paused;
+  state.show_axes = options.axes;
+  state.show_tooltip = options.tooltip;
+  show(std::move(subject), false, std::move(inquiry));
+}
+
+void Viewer::show(Subject subject, bool keep_view, Inquiry inquiry) {
+  auto painter = std::make_unique<Painter>(subject, options_.paint);
+  ViewerState next = state;
+  Overview overview = subject.overview();
+  if (keep_view) {
+    next.show(std::move(overview), std::nullopt);
+  } else {
+    const Viewpoint viewpoint = subject.dimensions() == 2
+                                    ? Viewpoint(View())
+                                    : first_camera(subject.source(), overview, options_.stance);
+    next.show(std::move(overview), viewpoint,
+              subject.rows() > 0 ? first_outlook(subject, options_.stance) : Outlook{});
+  }
+  if (!inquiry.is_plain()) restyle(subject, inquiry, tint_of(next));
+  painter->repaint(inquiry.is_plain());
+
+  // A place to look at holds for the first points alone.
+  if (subject.rows() > 0) {
+    options_.stance.bounds.reset();
+    options_.stance.pose.reset();
+  }
+  state = std::move(next);
+  shown_ = std::make_unique<Shown>(
+      Shown{std::move(subject), std::move(painter), std::move(inquiry), up_of(state)});
+  hover_.reset();
+}
+
+void Viewer::revise(const std::function<void(Inquiry&)>& change) {
+  Inquiry next = inquiry();
+  change(next);
+  next.derive(inquiry());
+  if (!next.paints_like(inquiry()) || (!next.is_plain() && shown_->tinted_for != up_of(state))) {
+    restyle(subject(), next, tint_of(state));
+    shown_->painter->repaint(next.is_plain());
+    shown_->glow = {};
+  }
+  shown_->tinted_for = up_of(state);
+  shown_->searched_px.reset();
+  if (next.match != inquiry().match) shown_->matched_px = state.cursor_px;
+  shown_->inquiry = std::move(next);
+}
+
+void Viewer::borrow(const Positions& positions) {
+  shown_->subject.borrow(positions);
+  shown_->painter->repaint(inquiry().is_plain());
+}
+
+void Viewer::lay_out(glm::ivec2 size_px, float scale, float panel_px) {
+  Screen screen{size_px, scale, panel_px};
+  // In a very small picture the points come first.
+  const glm::dvec2 room = screen.picture().size_px / double{scale};
+  if (shows_axes() && room.x >= 280 && room.y >= 200)
+    screen.gutter_px = glm::round(glm::vec2(72, 46) * scale);
+  if (inquiry().coloring && room.x >= 480 && room.y >= 160) screen.legend_px = std::round(196 * scale);
+  state.resize(screen);
+}
+
+void Viewer::set_form(std::optional<Form> form) {
+  PaintOptions paint = options_.paint;
+  paint.form = form;
+  shown_->painter = std::make_unique<Painter>(subject(), paint);
+  shown_->painter->repaint(inquiry().is_plain());
+  options_.paint = paint;
+}
+
+void Viewer::apply(const Input& input) {
+  const auto* command = std::get_if<Command>(&input);
+  if (command != nullptr && *command == Command::fit && subject().is_live())
+    state.show(subject().overview(), std::nullopt);
+
+  if (command != nullptr && *command == Command::fit && inquiry().kept.count > 0) {
+    const Bounds kept = sampled_bounds(subject().points(), *inquiry().kept.rows);
+    if (kept.points > 0) return state.fit_part(kept);
+  }
+
+  std::optional<glm::dvec2> aim_px;
+  if (const auto* scrolled = std::get_if<Scrolled>(&input)) aim_px = scrolled->px;
+  if (const auto* pressed = std::get_if<Pressed>(&input); pressed != nullptr && pressed->again)
+    aim_px = pressed->px;
+  if (command != nullptr) aim_px = state.cursor_px;
+
+  const std::optional<Row> row = aim_px && state.camera() != nullptr ? nearest_to(*aim_px) : std::nullopt;
+  state.apply(input, row ? std::optional(position_of(subject().points(), *row)) : std::nullopt);
+}
+
+Ranking Viewer::ranking_from(glm::dvec2 px) const {
+  if (state.camera() == nullptr) return Search(state.view().probe(px)).float32_ranking();
+  return Sight{state.projection(), px, state.point_size_px() / 2};
+}
+
+std::optional<Row> Viewer::nearest_to(glm::dvec2 px, std::optional<Candidate> first_best) const {
+  PointSet& points = subject().points();
+  if (state.camera() == nullptr) return Search(state.view().probe(px)).run(points, first_best);
+  const Candidate best = first_best ? *first_best : points.scan(ranking_from(px));
+  return best ? std::optional(best.row) : std::nullopt;
+}
+
+void Viewer::frame(double now_seconds, GLuint framebuffer) {
+  if (subject().runs()) state.pass_time(now_seconds - last_frame_seconds_.value_or(now_seconds));
+  last_frame_seconds_ = now_seconds;
+
+  if (shown_->tinted_for != up_of(state)) revise([](Inquiry&) {});
+  const Stopwatch watch;
+  const Painter::Work work =
+      shown_->painter->update(subject(), state, ranking_from(state.cursor_px.value_or(glm::dvec2(0))));
+  shown_->glow.update(find_nearest(work), now_seconds, state.look.fade_seconds);
+  const GlowPicture glow = place_glow();
+  place_markers();
+  times_.engine_seconds = watch.seconds();
+
+  shown_->painter->pass_to(point_layer_);
+  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+  const bool shines = subject().scene() != nullptr && subject().scene()->shines();
+  point_layer_.shade(
+      {state.look.resting_brightness, dense_cover_of(state), state.look.lighting * (shines ? 0.05F : 1),
+       state.camera() != nullptr && state.camera()->perspective, inquiry().coloring != nullptr});
+  glow_layer_.draw(glow, state.screen().size_px);
+  check_gl("a frame");
+}
+
+std::optional<Row> Viewer::find_nearest(const Painter::Work& work) {
+  if (!work.changed && state.cursor_px && state.cursor_px == shown_->searched_px)
+    return shown_->glow.nearest();
+  shown_->searched_px = state.cursor_px;
+  const Stopwatch watch;
+  const std::optional<Row> nearest = state.cursor_px ? nearest_to(*state.cursor_px, work.best) : std::nullopt;
+  if (state.cursor_px || work.best) {
+    times_.search_seconds = watch.seconds() + (work.best ? work.seconds : 0);
+    times_.search_moved = work.best.has_value();
+  }
+  find_companions(nearest);
+  return nearest;
+}
+
+/// In 2D they are the nearest to the cursor. In 3D, where the cursor has no depth, to the point under it.
+void Viewer::find_companions(std::optional<Row> nearest) {
+  std::vector<Neighbour>& companions = shown_->companions;
+  companions.clear();
+  if (!nearest || !state.cursor_px || inquiry().k < 2) return;
+  PointSet& points = subject().points();
+  const Probe probe =
+      state.camera() == nullptr ? state.view().probe(*state.cursor_px) : Probe{position_of(points, *nearest)};
+  companions = nearest_neighbours(points, probe, inquiry().k);
+  std::erase_if(companions, [&](const Neighbour& one) { return one.row == *nearest; });
+  companions.resize(std::min(companions.size(), inquiry().k - 1));
+}
+
+void Viewer::place_markers() {
+  std::vector<Row> rows = inquiry().pins;
+  if (inquiry().match) rows.push_back(*inquiry().match);
+  const std::vector<Point> positions = rows.empty() ? std::vector<Point>() : subject().points().gather(rows);
+  shown_->pins.clear();
+  shown_->match.reset();
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const Marker marker{rows[i], positions[i], state.to_px(positions[i])};
+    if (i < inquiry().pins.size()) {
+      shown_->pins.push_back(marker);
+    } else {
+      shown_->match = marker;
+    }
+  }
+}
+
+/// Lit points are fetched every frame, so that they follow their points.
+GlowPicture Viewer::place_glow() {
+  const std::vector<Glow::Light>& lights = shown_->glow.lights();
+  std::vector<Row> rows(lights.size());
+  std::transform(lights.begin(), lights.end(), rows.begin(),
+                 [](const Glow::Light& light) { return light.row; });
+  const std::vector<Point> positions = subject().points().gather(rows);
+
+  GlowPicture picture{.point_size_px = state.point_size_px(), .scale = state.screen().scale};
+  for (const Neighbour& companion : companions()) {
+    picture.spots.push_back({state.to_px(companion.position), 0.6F});
+  }
+  for (std::size_t i = 0; i < lights.size(); ++i) {
+    picture.spots.push_back({state.to_px(positions[i]), lights[i].strength});
+  }
+  hover_.reset();
+  if (shown_->glow.nearest() && state.cursor_px) {
+    picture.cursor_px = state.cursor_px;
+    hover_ = {rows.back(), positions.back(), picture.spots.back().px, std::nullopt, *state.cursor_px};
+    if (state.camera() == nullptr) hover_->cursor = state.view().to_data(*state.cursor_px);
+  }
+  return picture;
+}
+
+std::optional<Marker> Viewer::focus() const {
+  if (!hover_) return match();
+  const std::optional<glm::dvec2>& matched_px = shown_->matched_px;
+  if (match() && matched_px && glm::distance(*matched_px, hover_->cursor_px) < 8) return match();
+  return Marker{hover_->row, hover_->position, hover_->position_px};
+}
+
+bool Viewer::is_animating() const {
+  return points_move() || shown_->glow.is_fading() || painter().is_busy();
+}
+
+std::string Viewer::route() const {
+  std::string form = painter().form() == Form::sprites ? "sprites" : "splats";
+  if (subject().engine().backend() == Backend::cpu) return form;
+  return form + (painter().uses_interop() ? ", through interop" : ", through the host");
+}
+
+}  // namespace nearglow

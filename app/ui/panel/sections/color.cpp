@@ -1,0 +1,54 @@
+#include <fmt/core.h>
+
+#include "app/cli/flags/flags.h"
+#include "app/ui/panel/sections.h"
+#include "app/ui/panel/widgets.h"
+#include "app/workspace/describe.h"
+#include "core/text.h"
+
+namespace nearglow {
+namespace {
+
+void draw_number_controls(Workbench& workbench, ColorRequest request) {
+  const std::size_t current =
+      std::ranges::find(color_map_names, workbench.viewer.inquiry().color_map) - color_map_names.begin();
+  if (const auto map = choice("map", color_map_names, current)) {
+    workbench.questions.revise([&](Inquiry& inquiry) { inquiry.color_map = color_map_names.at(*map); });
+  }
+  std::string typed;
+  if (!text_field("##range",
+                  request.range ? "Another range, or nothing for all" : "Type a range, such as 0, 100",
+                  typed))
+    return;
+  const std::vector<double> ends = parse_numbers(typed, ",");
+  if (!typed.empty() && (ends.size() != 2 || ends[0] >= ends[1])) {
+    workbench.news.refusal =
+        fmt::format("\"{}\" is not a range. Type two rising numbers, such as 0, 100.", typed);
+    return;
+  }
+  request.range = typed.empty() ? std::nullopt : std::optional(Range{ends[0], ends[1]});
+  workbench.questions.color(request);
+}
+
+}  // namespace
+
+void draw_color_section(Workbench& workbench) {
+  const std::vector<std::string>& names = column_names(workbench.viewer.subject().source());
+  const std::shared_ptr<const Coloring> coloring = workbench.viewer.inquiry().coloring;
+  if (const auto column =
+          menu("Column", coloring ? printable(coloring->request.column) : "none", names, {.none = "none"})) {
+    workbench.questions.color({*column < names.size() ? names[*column] : ""});
+  }
+  if (!coloring) return;
+  if (const auto scale = choice("scale", std::array{"Linear", "Log", "Categories"},
+                                static_cast<std::size_t>(coloring->scale))) {
+    workbench.questions.color({coloring->request.column, static_cast<ColorScale>(*scale)});
+  }
+  if (coloring->scale != ColorScale::categories) return draw_number_controls(workbench, coloring->request);
+  if (workbench.viewer.inquiry().hidden.none())
+    return paragraph("In the legend, a click hides and a right click isolates.");
+  if (choice("hidden", std::array{"Show all categories"}, std::nullopt))
+    workbench.questions.revise([](Inquiry& inquiry) { inquiry.hidden.reset(); });
+}
+
+}  // namespace nearglow

@@ -1,0 +1,264 @@
+#include "app/ui/panel/widgets.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <vector>
+
+#include "app/render/imgui/imgui_host.h"
+#include "core/text.h"
+
+namespace nearglow {
+namespace {
+
+void write(ImVec2 at, ImU32 color, std::string_view text) {
+  want_characters(text);
+  ImGui::GetWindowDrawList()->AddText({std::round(at.x), std::round(at.y)}, color, text.data(),
+                                      text.data() + text.size());
+}
+
+/// Writes a name at the left of a line and a value at its right.
+void write_pair(ImVec2 at, float width, std::string_view name, ImU32 name_color, std::string_view value,
+                ImU32 color) {
+  const std::string left = shortened(name, std::max(width - width_of(value) - scaled(10), 0.45F * width));
+  const std::string right = shortened(value, width - width_of(left) - scaled(8));
+  write(at, name_color, left);
+  write({at.x + width - width_of(right), at.y}, color, right);
+}
+
+}  // namespace
+
+float scaled(float size) {
+  return size * ImGui::GetFontSize() / font_size;
+}
+
+float width_of(std::string_view text) {
+  return ImGui::CalcTextSize(text.data(), text.data() + text.size()).x;
+}
+
+std::string shortened(std::string_view text, float room) {
+  if (text.empty() || width_of(text) <= room) return std::string(text);
+  constexpr std::size_t more_than_fits = 200;
+  std::size_t bytes = std::min(text.size() - 1, more_than_fits);
+  const auto within_character = [&] { return (text[bytes] & 0xC0) == 0x80; };
+  while (bytes > 0 && (within_character() || width_of(text.substr(0, bytes)) + width_of("...") > room)) {
+    --bytes;
+  }
+  return std::string(text.substr(0, bytes)) + "...";
+}
+
+bool title_bar(std::string_view text, const char* button) {
+  const ImVec2 at = ImGui::GetCursorScreenPos();
+  const float room =
+      ImGui::GetContentRegionAvail().x - width_of(button) - 2 * ImGui::GetStyle().FramePadding.x;
+  write({at.x, at.y + ImGui::GetStyle().FramePadding.y}, ink::glow, shortened(text, room - scaled(6)));
+  ImGui::SetCursorScreenPos({at.x + room, at.y});
+  return ImGui::Button(button);
+}
+
+bool section(const char* title, bool open_at_first, bool must_open) {
+  ImGui::Dummy({0, scaled(1)});
+  ImGui::Separator();
+  const ImVec2 at = ImGui::GetCursorScreenPos();
+  const ImVec2 size(ImGui::GetContentRegionAvail().x, scaled(22));
+  bool& open = *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID(title), open_at_first);
+  if (ImGui::InvisibleButton(title, size)) open = !open;
+  open = open || must_open;
+
+  const ImU32 color = ImGui::IsItemHovered() ? ink::glow : ink::text;
+  write({at.x, at.y + scaled(3)}, color, title);
+  const ImVec2 centre(at.x + size.x - scaled(6), at.y + size.y / 2);
+  const float arm = scaled(4);
+  const std::array<ImVec2, 3> chevron = open ? std::array<ImVec2, 3>{{{centre.x - arm, centre.y - arm / 2},
+                                                                      {centre.x, centre.y + arm / 2},
+                                                                      {centre.x + arm, centre.y - arm / 2}}}
+                                             : std::array<ImVec2, 3>{{{centre.x - arm / 2, centre.y - arm},
+                                                                      {centre.x + arm / 2, centre.y},
+                                                                      {centre.x - arm / 2, centre.y + arm}}};
+  ImGui::GetWindowDrawList()->AddPolyline(chevron.data(), 3, ImGui::IsItemHovered() ? color : ink::faint, 0,
+                                          scaled(1.4F));
+  return open;
+}
+
+void paragraph(std::string_view text, ImU32 color) {
+  want_characters(text);
+  ImGui::PushStyleColor(ImGuiCol_Text, color);
+  ImGui::PushTextWrapPos(0);
+  ImGui::TextUnformatted(text.data(), text.data() + text.size());
+  ImGui::PopTextWrapPos();
+  ImGui::PopStyleColor();
+}
+
+void fact(std::string_view name, std::string_view value, ImU32 color) {
+  const float width = ImGui::GetContentRegionAvail().x;
+  write_pair(ImGui::GetCursorScreenPos(), width, name, ink::faint, value, color);
+  ImGui::Dummy({width, ImGui::GetTextLineHeight() - scaled(1)});
+}
+
+bool slider(const char* name, float& value, float least, float most, std::string_view shown,
+            bool logarithmic) {
+  const ImVec2 at = ImGui::GetCursorScreenPos();
+  const ImVec2 size(ImGui::GetContentRegionAvail().x, ImGui::GetFrameHeight());
+  // ImGui moves a share from 0 to 1, so that the bar drawn over it is right on either kind of scale.
+  const float held = std::clamp(value, least, most);
+  float share =
+      logarithmic ? std::log(held / least) / std::log(most / least) : (held - least) / (most - least);
+  ImGui::PushID(name);
+  ImGui::SetNextItemWidth(size.x);
+  const bool changed = ImGui::SliderFloat("##bar", &share, 0, 1, "",
+                                          ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat);
+  ImGui::PopID();
+  if (changed) value = logarithmic ? least * std::pow(most / least, share) : least + share * (most - least);
+
+  const ImGuiStyle& style = ImGui::GetStyle();
+  ImGui::GetWindowDrawList()->AddRectFilled(at, {at.x + std::max(share * size.x, scaled(6)), at.y + size.y},
+                                            ink::chosen, style.FrameRounding);
+  write_pair({at.x + style.FramePadding.x, at.y + style.FramePadding.y}, size.x - 2 * style.FramePadding.x,
+             name, ink::text, shown, ink::text);
+  return changed;
+}
+
+std::optional<std::size_t> choice(const char* id, std::span<const char* const> labels,
+                                  std::optional<std::size_t> chosen) {
+  const float gap = scaled(4);
+  const auto count = static_cast<float>(labels.size());
+  const float width = (ImGui::GetContentRegionAvail().x - gap * (count - 1)) / count;
+  std::optional<std::size_t> clicked;
+  ImGui::PushID(id);
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    if (i > 0) ImGui::SameLine(0, gap);
+    ImGui::PushStyleColor(ImGuiCol_Button, i == chosen ? ink::chosen : ink::well);
+    ImGui::PushStyleColor(ImGuiCol_ButtonHovered, i == chosen ? ink::chosen : ink::hovered);
+    if (ImGui::Button(labels[i], {width, 0})) clicked = i;
+    ImGui::PopStyleColor(2);
+  }
+  ImGui::PopStyleVar();
+  ImGui::PopID();
+  return clicked;
+}
+
+bool text_field(const char* id, const char* hint, std::string& text, bool takes_focus) {
+  std::vector<char> typed(text.begin(), text.end());
+  typed.resize(text.size() + 4096);
+  ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
+  if (takes_focus) {
+    ImGui::SetKeyboardFocusHere();
+    ImGui::SetScrollHereY();
+  }
+  const bool entered =
+      ImGui::InputTextWithHint(id, hint, typed.data(), typed.size(), ImGuiInputTextFlags_EnterReturnsTrue);
+  text = typed.data();
+  want_characters(text);
+  return entered;
+}
+
+std::optional<std::string> text_box(const char* id, const char* hint) {
+  std::string typed;
+  return text_field(id, hint, typed) && !typed.empty() ? std::optional(typed) : std::nullopt;
+}
+
+std::optional<std::size_t> menu(const char* name, std::string_view shown,
+                                const std::vector<std::string>& items, const MenuStyle& style) {
+  const ImVec2 at = ImGui::GetCursorScreenPos();
+  const float width = ImGui::GetContentRegionAvail().x;
+  const ImVec2 padding = ImGui::GetStyle().FramePadding;
+  std::optional<std::size_t> clicked;
+  ImGui::PushID(name);
+  ImGui::SetNextItemWidth(width);
+  if (ImGui::BeginCombo("##menu", "", ImGuiComboFlags_NoArrowButton | ImGuiComboFlags_HeightLarge)) {
+    const int before = style.none != nullptr ? 1 : 0;
+    ImGuiListClipper visible;
+    visible.Begin(static_cast<int>(items.size()) + before);
+    while (visible.Step()) {
+      for (int line = visible.DisplayStart; line < visible.DisplayEnd; ++line) {
+        const std::size_t item = line < before ? items.size() : line - before;
+        const std::string label = style.none != nullptr && line == 0 ? style.none : printable(items[item]);
+        const bool is_on = style.is_ticked ? style.is_ticked(item) : label == shown;
+        if (list_item(line, label, is_on ? ink::glow : ink::text, "", static_cast<bool>(style.is_ticked)))
+          clicked = item;
+      }
+    }
+    ImGui::EndCombo();
+  }
+  ImGui::PopID();
+  write_pair({at.x + padding.x, at.y + padding.y}, width - 2 * padding.x, name, ink::faint, shown, ink::text);
+  return clicked;
+}
+
+bool number_grid(const char* id, std::vector<std::vector<double>>& rows) {
+  const float gap = scaled(3);
+  const auto columns = static_cast<float>(rows.front().size());
+  const float width = std::max((ImGui::GetContentRegionAvail().x + gap) / columns - gap, scaled(34));
+  const float height = ImGui::GetFrameHeightWithSpacing() * static_cast<float>(rows.size()) + scaled(4);
+  const double least = 0;
+  const double most = 100;
+  bool changed = false;
+  int cell = 0;
+  ImGui::BeginChild(id, {0, height}, {}, ImGuiWindowFlags_HorizontalScrollbar);
+  for (std::vector<double>& row : rows) {
+    const double largest = std::ranges::max(row);
+    for (double& number : row) {
+      if (&number != row.data()) ImGui::SameLine(0, gap);
+      ImGui::PushID(cell++);
+      ImGui::PushStyleColor(ImGuiCol_FrameBg, number > 0.4 * largest ? ink::chosen
+                                              : number > 0           ? ink::hovered
+                                                                     : ink::card);
+      ImGui::SetNextItemWidth(width);
+      changed |= ImGui::DragScalar("##number", ImGuiDataType_Double, &number, 0.03F, &least, &most, "%.1f",
+                                   ImGuiSliderFlags_AlwaysClamp);
+      ImGui::PopStyleColor();
+      ImGui::PopID();
+    }
+  }
+  ImGui::EndChild();
+  return changed;
+}
+
+void marked_text(std::string_view before, std::string_view marked, std::string_view after) {
+  const ImVec2 at = ImGui::GetCursorScreenPos();
+  const float width = ImGui::GetContentRegionAvail().x;
+  const float start = std::min(width_of(before), width / 2);
+  const float stop = start + std::max(width_of(marked), scaled(8));
+  const float bottom = at.y + ImGui::GetTextLineHeight();
+  ImGui::PushClipRect(at, {at.x + width, bottom + scaled(3)}, true);
+  write({at.x + start - width_of(before), at.y}, ink::faint, before);
+  write({at.x + start, at.y}, ink::alarm, marked);
+  write({at.x + stop, at.y}, ink::faint, after);
+  ImGui::GetWindowDrawList()->AddRectFilled({at.x + start, bottom}, {at.x + stop, bottom + scaled(2)},
+                                            ink::alarm);
+  ImGui::PopClipRect();
+  ImGui::Dummy({width, ImGui::GetTextLineHeight() + scaled(2)});
+}
+
+bool list_item(int index, std::string_view name, ImU32 color, std::string_view detail, bool keeps_menu) {
+  const ImVec2 at = ImGui::GetCursorScreenPos();
+  const float width = ImGui::GetContentRegionAvail().x;
+  ImGui::PushID(index);
+  const bool clicked =
+      ImGui::Selectable("##item", false, keeps_menu ? ImGuiSelectableFlags_DontClosePopups : 0);
+  ImGui::PopID();
+  write_pair({at.x + scaled(4), at.y}, width - scaled(8), name, color, detail, ink::faint);
+  return clicked;
+}
+
+void plot(std::span<const PlotLine> lines, float top) {
+  const ImVec2 at = ImGui::GetCursorScreenPos();
+  const ImVec2 size(ImGui::GetContentRegionAvail().x, scaled(40));
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.AddRectFilled(at, {at.x + size.x, at.y + size.y}, ink::well, ImGui::GetStyle().FrameRounding);
+  const float inset = scaled(4);
+  for (const PlotLine& line : lines) {
+    std::vector<ImVec2> corners;
+    const float step =
+        (size.x - 2 * inset) / static_cast<float>(std::max<std::size_t>(line.values.size(), 2) - 1);
+    for (const float value : line.values) {
+      corners.emplace_back(at.x + inset + step * static_cast<float>(corners.size()),
+                           at.y + size.y - inset - std::min(value / top, 1.0F) * (size.y - 2 * inset));
+    }
+    list.AddPolyline(corners.data(), static_cast<int>(corners.size()), line.color, 0, scaled(1.2F));
+  }
+  ImGui::Dummy(size);
+}
+
+}  // namespace nearglow

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <imgui.h>
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "app/render/imgui/theme.h"
+
+/// The panel's own controls. Text that they are given is shown as it is, never read as a format or a label.
+namespace nearglow {
+
+/// A size at display scale 1, in ImGui's units.
+float scaled(float size);
+
+float width_of(std::string_view text);
+/// Cut short, with dots, if it is wider than `room`.
+std::string shortened(std::string_view text, float room);
+
+/// The panel's first line, with a button at its right. True if that was clicked.
+bool title_bar(std::string_view text, const char* button);
+
+/// A heading that folds what is under it. True if that is to be drawn.
+bool section(const char* title, bool open_at_first = true, bool must_open = false);
+
+/// Wraps at the panel's edge.
+void paragraph(std::string_view text, ImU32 color = ink::faint);
+
+/// A name on the left and its value on the right. A value that is too long is cut short.
+void fact(std::string_view name, std::string_view value, ImU32 color = ink::text);
+
+/// A bar as wide as the panel, with its name and value written on it. True if it was changed.
+bool slider(const char* name, float& value, float least, float most, std::string_view shown,
+            bool logarithmic = false);
+
+/// A row of buttons that share the panel's width. Returns the one that was clicked.
+std::optional<std::size_t> choice(const char* id, std::span<const char* const> labels,
+                                  std::optional<std::size_t> chosen);
+
+/// A box that edits `text`. True once the user presses Enter.
+bool text_field(const char* id, const char* hint, std::string& text, bool takes_focus = false);
+
+/// An empty box with a hint in it. Returns what was typed, once the user presses Enter.
+std::optional<std::string> text_box(const char* id, const char* hint);
+
+struct MenuStyle {
+  const char* none = nullptr;  ///< A first line, which counts as one past the last item.
+  /// If set, many items may be chosen, and the menu stays open.
+  std::function<bool(std::size_t)> is_ticked;
+};
+
+/// A bar with a name and what is chosen, which opens a list. Returns the item that was clicked.
+std::optional<std::size_t> menu(const char* name, std::string_view shown,
+                                const std::vector<std::string>& items, const MenuStyle& style = {});
+
+/// Numbers from 0 up, which are dragged, or typed after a double click. True if one was changed.
+bool number_grid(const char* id, std::vector<std::vector<double>>& rows);
+
+/// One line, with its middle part underlined and in view.
+void marked_text(std::string_view before, std::string_view marked, std::string_view after);
+
+/// One line of a list. True if it was clicked.
+bool list_item(int index, std::string_view name, ImU32 color, std::string_view detail,
+               bool keeps_menu = false);
+
+struct PlotLine {
+  std::span<const float> values;
+  ImU32 color;
+};
+
+/// Lines on one scale from 0, with the newest value on the right.
+void plot(std::span<const PlotLine> lines, float top);
+
+}  // namespace nearglow

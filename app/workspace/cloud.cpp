@@ -1,0 +1,117 @@
+#include "app/workspace/cloud.h"
+
+#include "core/error.h"
+#include "core/text.h"
+
+namespace nearglow {
+namespace {
+
+Bounds bounds_of(const Positions& positions) {
+  Bounds bounds;
+  with_type(positions, [&](const auto& points) {
+    for (Row row = 0; row < points.count; ++row) {
+      bounds.add(to_point(points[row]));
+    }
+  });
+  return bounds;
+}
+
+}  // namespace
+
+Subject::Subject(Engine& engine, Source source, double seconds)
+    : engine_(&engine), source_(std::move(source)) {
+  if (const SceneChoice* choice = scene()) {
+    points_ = engine.allocate(choice->count, choice->dimensions());
+    const Scene first = choice->at(seconds);
+    if (const auto* primes = std::get_if<Primes>(&first))
+      primes_ = std::make_shared<PrimeIndex>(primes->limit());
+    place(seconds);
+    return;
+  }
+  if (loan() != nullptr) {
+    points_ = engine.load(loan()->positions);
+    return;
+  }
+  try {
+    points_ = engine.load(dataset()->points.positions(), dataset()->colors.span());
+  } catch (const OutOfMemory& error) {
+    throw OutOfMemory(name() + ": " + error.what());
+  }
+}
+
+void Subject::place(double seconds) const {
+  if (!primes_) {
+    points_->move(scene()->at(seconds), std::nullopt, std::nullopt);
+    return;
+  }
+  if (!primes_->has_rows()) return points_->sieve(*primes_);
+  // Other threads may be reading the index, so a second sieving numbers a copy.
+  PrimeIndex copy = *primes_;
+  points_->sieve(copy);
+}
+
+void Subject::borrow(const Positions& positions) {
+  std::get<Loan>(source_).positions = positions;
+  points_->borrow(positions);
+}
+
+ExtraColumn Subject::extra_column(Row first, Row count) const {
+  if (loan() != nullptr) return loan()->extra;
+  const auto column_of = [&]<class Kind>(const Kind& kind) -> ExtraColumn {
+    if constexpr (std::is_same_v<Kind, Primes>) {
+      return [index = primes_](Row row, std::span<Cell> cells) {
+        std::vector<std::uint64_t> primes(cells.size());
+        index->read(row, primes);
+        std::ranges::copy(primes, cells.begin());
+      };
+    } else if constexpr (std::is_same_v<Kind, Flame>) {
+      return [first, traces = std::make_shared<const std::vector<Trace>>(points_->traces(first, count))](
+                 Row row, std::span<Cell> cells) {
+        std::ranges::generate(
+            cells, [&] { return Cell(std::uint64_t{Flame::transform_in(traces->at(row++ - first)) + 1}); });
+      };
+    } else if constexpr (!Kind::column.empty()) {
+      return [kind](Row row, std::span<Cell> cells) {
+        std::ranges::generate(cells, [&] { return Cell(kind.describe(row++)); });
+      };
+    } else {
+      return nullptr;
+    }
+  };
+  return std::visit(column_of, scene()->at(0));
+}
+
+Subject Subject::on_best(Engines& engines, const Source& source, double seconds) {
+  Engine& preferred = engines.preferred();
+  try {
+    return {preferred, source, seconds};
+  } catch (const OutOfMemory& error) {
+    // Other points are in host memory already. A scene that large would only crawl there.
+    if (std::holds_alternative<SceneChoice>(source) || !engines.may_fall_back()) throw;
+    Subject subject(engines.get(Backend::cpu), source, seconds);
+    subject.why_slower_ = error.what();
+    return subject;
+  }
+}
+
+Overview Subject::overview() const {
+  if (dataset() != nullptr) return survey(points(), dataset()->bounds);
+  if (loan() != nullptr)
+    return survey(points(), loan()->positions.memory == Memory::host ? bounds_of(loan()->positions)
+                                                                     : Bounds{.points = rows()});
+  Bounds extent = scene()->extent();
+  extent.points = rows();
+  Overview overview = survey(points(), extent);
+  // A scene's points move, and the view should not depend on where they happen to be.
+  overview.bulk = extent;
+  overview.outline.clear();
+  return overview;
+}
+
+std::string Subject::name() const {
+  if (scene() != nullptr) return scene()->name;
+  if (loan() != nullptr) return printable(loan()->name);
+  return dataset()->name == "-" ? "standard input" : printable(dataset()->name);
+}
+
+}  // namespace nearglow

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "app/workspace/input.h"
+#include "app/workspace/selection.h"
+
+namespace nearglow {
+
+/// What dragging with the left button does.
+enum class Tool { move, lasso, box };
+
+struct Clicked {
+  glm::dvec2 px;
+};
+
+struct Enclosed {
+  std::vector<glm::dvec2> corners_px;
+  Combine combine;
+};
+
+using Gesture = std::variant<Clicked, Enclosed>;
+
+/// Follows the left button, and tells clicks and outlines from other drags.
+class Gestures {
+ public:
+  Tool tool = Tool::move;
+
+  /// A press that strays less than `slack_px` is a click. The second of a double click is not.
+  std::optional<Gesture> apply(const Input& input, double slack_px);
+
+  /// The corners so far, or none.
+  std::vector<glm::dvec2> outline_px() const;
+
+  /// Drops the outline that is being drawn, and says whether there was one.
+  bool abandon();
+
+ private:
+  std::optional<Pressed> press_;
+  std::vector<glm::dvec2> path_px_;
+  bool has_strayed_ = false;
+};
+
+}  // namespace nearglow

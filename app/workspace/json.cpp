@@ -1,0 +1,40 @@
+#include "app/workspace/json.h"
+
+#include "app/cli/terminal.h"
+#include "app/workspace/describe.h"
+#include "core/text.h"
+
+namespace nearglow {
+
+Json to_json(const Point& point, int dimensions) {
+  return dimensions == 2 ? Json{point.x, point.y} : Json{point.x, point.y, point.z};
+}
+
+Json fields_of(const Subject& subject, Row row, const Point& position) {
+  const auto convert = []<class Value>(const Value& value) -> Json {
+    if constexpr (std::is_same_v<Value, std::monostate>) {
+      return nullptr;
+    } else {
+      return value;
+    }
+  };
+  const std::vector<std::string>& names = column_names(subject.source());
+  const std::vector<Cell> cells = record_of(subject, row, position);
+  // The names all differ, and appending spares a search for each.
+  Json::object_t fields;
+  for (std::size_t column = 0; column < names.size(); ++column) {
+    fields.emplace_back(names[column], std::visit(convert, cells[column]));
+  }
+  return fields;
+}
+
+std::string readable_json(const Json& object) {
+  const std::string text = object.dump(-1, ' ', false, Json::error_handler_t::replace);
+  return printable(text) == text ? text : object.dump(-1, ' ', true, Json::error_handler_t::replace);
+}
+
+void print_json(const Json& object) {
+  print_line(object.dump(-1, ' ', true, Json::error_handler_t::replace));
+}
+
+}  // namespace nearglow

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "app/workspace/cloud.h"
+
+namespace nearglow {
+
+using Json = nlohmann::ordered_json;
+
+/// The first `dimensions` coordinates, as an array.
+Json to_json(const Point& point, int dimensions);
+
+/// A record, as an object from each column's name to its value.
+Json fields_of(const Subject& subject, Row row, const Point& position);
+
+/// One line with its accents and scripts as they are, unless it holds a control character.
+std::string readable_json(const Json& object);
+
+/// Prints one line of ASCII to standard output, so that no character of a file can act on a terminal.
+void print_json(const Json& object);
+
+}  // namespace nearglow

@@ -1,0 +1,114 @@
+#include "app/workspace/row_state.h"
+
+#include <set>
+
+#include "app/workspace/describe.h"
+#include "app/workspace/palette.h"
+
+namespace nearglow {
+namespace {
+
+RowSet rows_not_hidden(const Coloring& coloring, const std::bitset<256>& hidden) {
+  std::array<std::uint64_t, 256> shows{};
+  for (std::size_t code = 0; code < shows.size(); ++code) {
+    shows.at(code) = hidden[code] ? 0 : 1;
+  }
+  RowSet shown(coloring.codes.size());
+  Progress unwatched;
+  in_parallel(shown.words().size(), 4 << 10, Stage(unwatched), [&](Row first, Row last) {
+    for (Row word = first; word < last; ++word) {
+      std::uint64_t bits = 0;
+      for (Row row = std::min(64 * word + 64, shown.rows()); row-- > 64 * word;) {
+        bits = bits << 1 | shows[coloring.codes[row]];
+      }
+      shown.words()[word] = bits;
+    }
+  });
+  return shown;
+}
+
+/// Null stands for all rows.
+CountedRows in_both(const SharedRows& one, const SharedRows& other) {
+  SharedRows both = one ? one : other;
+  if (one && other) {
+    auto common = std::make_shared<RowSet>(*one);
+    common->intersect(*other);
+    both = std::move(common);
+  }
+  return {both, both ? both->count() : 0};
+}
+
+std::span<const std::uint64_t> words_of(const SharedRows& rows) {
+  return rows ? rows->words() : std::span<const std::uint64_t>();
+}
+
+}  // namespace
+
+void Inquiry::derive(const Inquiry& before) {
+  if (coloring && (coloring != before.coloring || color_map != before.color_map)) {
+    palette = palette_of(*coloring, color_map);
+  }
+  if (passed != before.passed || hidden != before.hidden) {
+    kept = in_both(passed,
+                   hidden.any() ? std::make_shared<RowSet>(rows_not_hidden(*coloring, hidden)) : nullptr);
+  }
+  if (selection.rows() != before.selection.rows() || kept.rows != before.kept.rows) {
+    selected = selection.rows() ? in_both(selection.rows(), kept.rows) : CountedRows{};
+    if (selected.count == 0) selected = {};
+  }
+  if (match && kept.rows && !kept.rows->contains(*match)) match.reset();
+}
+
+bool Inquiry::paints_like(const Inquiry& other) const {
+  return coloring == other.coloring && (!coloring || palette == other.palette) &&
+         kept.rows == other.kept.rows && (!kept.rows || dims == other.dims) &&
+         selected.rows == other.selected.rows;
+}
+
+void Inquiry::toggle_pin(Row row) {
+  if (std::erase(pins, row) > 0) return;
+  if (pins.size() == most_pins) pins.erase(pins.begin());
+  pins.push_back(row);
+}
+
+void Inquiry::isolate(std::uint8_t code) {
+  std::bitset<256> others;
+  for (const Category& category : coloring->categories) {
+    others[category.code] = category.code != code;
+  }
+
+  hidden = (hidden & others) == others ? std::bitset<256>() : others;
+}
+
+void restyle(const Subject& subject, const Inquiry& inquiry, const Tint& tint) {
+  const Palette palette = inquiry.coloring ? inquiry.palette : palette_of("glacier");
+  Styling styling{.palette = palette,
+                  .tint = tint,
+                  .kept = words_of(inquiry.kept.rows),
+                  .selected = words_of(inquiry.selected.rows),
+                  .dims = inquiry.dims};
+  if (inquiry.coloring) {
+    styling.codes = inquiry.coloring->codes.span();
+  } else if (subject.dataset() != nullptr) {
+    styling.colors = subject.dataset()->colors.span();
+  }
+  subject.points().restyle(styling);
+}
+
+std::vector<std::size_t> shown_columns(const Source& source, const Inquiry& inquiry) {
+  if (!inquiry.labels.empty()) return inquiry.labels;
+  constexpr std::size_t most = 16;
+  const std::vector<std::string>& names = column_names(source);
+  std::vector<std::string> wanted = axis_names(source);
+  if (inquiry.coloring) wanted.push_back(inquiry.coloring->request.column);
+  std::set<std::size_t> columns;
+  for (const std::string& name : wanted) {
+    columns.insert(std::ranges::find(names, name) - names.begin());
+  }
+  for (std::size_t column = 0; column < names.size() && columns.size() < most; ++column) {
+    columns.insert(column);
+  }
+  return {columns.begin(), columns.end()};
+}
+
+}  // namespace nearglow

@@ -1,0 +1,214 @@
+#include "app/workspace/view_state.h"
+
+#include <utility>
+
+namespace nearglow {
+namespace {
+
+std::vector<Point> corners_of(const Bounds& bounds) {
+  std::vector<Point> corners;
+  for (int corner = 0; corner < 8 && bounds.points > 0; ++corner) {
+    corners.emplace_back(((corner & 1) != 0 ? bounds.max : bounds.min).x,
+                         ((corner & 2) != 0 ? bounds.max : bounds.min).y,
+                         ((corner & 4) != 0 ? bounds.max : bounds.min).z);
+  }
+  return corners;
+}
+
+/// Large enough to close the gaps in a scanned surface of about the size of the bulk.
+float solid_size_px(const Overview& overview, const Camera& camera) {
+  const Point size_px = overview.bulk.half_size() * camera.stretch * camera.magnification() * 2.0;
+  const double area_px = size_px.x * size_px.y + size_px.y * size_px.z + size_px.z * size_px.x;
+  // Where most points crowd into a small part of the bulk, that part sets the size.
+  const double points =
+      static_cast<double>(std::max<Row>(overview.all.points, 1)) * std::max(1.0, overview.clumping / 8);
+  return to_float(1.25 * std::sqrt(area_px / points));
+}
+
+}  // namespace
+
+Area Screen::picture() const {
+  const glm::dvec2 size = glm::max(size_px, 1);
+  return {{0, 0}, {size.x > 2 * panel_px ? size.x - panel_px : size.x, size.y}};
+}
+
+Area Screen::stage() const {
+  return {{gutter_px.x, 0}, picture().size_px - glm::dvec2(gutter_px.x + legend_px, gutter_px.y)};
+}
+
+void ViewerState::show(Overview overview, const std::optional<Viewpoint>& viewpoint, const Outlook& outlook) {
+  overview_ = std::move(overview);
+  if (!viewpoint) return;
+  viewpoint_ = *viewpoint;
+  if (camera() != nullptr) first_stretch_ = camera()->stretch;
+  drag_.reset();
+  outlook_ = outlook;
+  frame(outlook.bounds || outlook.pose ? Framing::given : Framing::bulk);
+}
+
+void ViewerState::set_aspect(Aspect aspect) {
+  outlook_.aspect = aspect;
+  frame(Framing::bulk);
+}
+
+void ViewerState::fit_part(const Bounds& part) {
+  const bool is_framed = framing_ == Framing::part && part.min == part_.min && part.max == part_.max;
+  part_ = part;
+  frame(is_framed ? Framing::bulk : Framing::part);
+}
+
+void ViewerState::centre_on(const Point& point) {
+  if (auto* camera = std::get_if<Camera>(&viewpoint_)) {
+    camera->pivot_on(point);
+  } else {
+    std::get<View>(viewpoint_).pan(screen_.stage().centre_px() - to_px(point));
+  }
+  framing_ = Framing::by_user;
+}
+
+void ViewerState::adjust(const Camera& camera) {
+  viewpoint_ = camera;
+  if (framing_ == Framing::given) framing_ = Framing::by_user;
+  if (framing_ != Framing::by_user) frame(framing_);
+}
+
+void ViewerState::resize(const Screen& screen) {
+  // A minimised window has no pixels, and should come back as it was.
+  if (screen == screen_ || screen.size_px.x <= 0 || screen.size_px.y <= 0) return;
+  const Screen old = std::exchange(screen_, screen);
+  if (framing_ != Framing::by_user) return frame(framing_);
+  if (auto* camera = std::get_if<Camera>(&viewpoint_)) return camera->set_stage(screen.stage());
+  std::get<View>(viewpoint_).pan(glm::dvec2(screen.size_px - old.size_px) / 2.0);
+}
+
+void ViewerState::apply(const Input& input, const std::optional<Point>& target) {
+  if (const auto* moved = std::get_if<CursorMoved>(&input)) return drag_to(moved->px);
+  if (const auto* pressed = std::get_if<Pressed>(&input)) return press(*pressed, target);
+  if (const auto* scrolled = std::get_if<Scrolled>(&input))
+    return zoom(scrolled->notches, scrolled->px, target);
+  if (const auto* command = std::get_if<Command>(&input)) return obey(*command, target);
+  const auto* released = std::get_if<Released>(&input);
+  if (released != nullptr && drag_ && drag_->button == released->button) drag_.reset();
+}
+
+void ViewerState::pass_time(double seconds) {
+  // After a pause in drawing, the scene carries on from where it was.
+  constexpr double longest_step_seconds = 0.25;
+  if (!paused) scene_seconds += speed * std::min(seconds, longest_step_seconds);
+}
+
+glm::dvec2 ViewerState::to_px(const Point& point) const {
+  return std::visit([&](const auto& viewpoint) { return viewpoint.to_px(point); }, viewpoint_);
+}
+
+Projection ViewerState::projection() const {
+  return std::visit([&](const auto& viewpoint) { return viewpoint.projection(screen_.size_px); }, viewpoint_);
+}
+
+float ViewerState::point_size_px() const {
+  if (look.point_size) return screen_.scale * *look.point_size;
+  if (camera() != nullptr)
+    return std::fmax(1.0F, std::fmin(solid_size_px(overview_, *camera()), 6.5F * screen_.scale));
+  const auto points = static_cast<float>(std::max<Row>(overview_.all.points, 1));
+  return std::max(1.0F, screen_.scale * std::min(3.4F * std::pow(10'000 / points, 0.25F), 8.0F));
+}
+
+void ViewerState::frame(Framing framing) {
+  framing_ = framing;
+  const Bounds& bounds = framing == Framing::all    ? overview_.all
+                         : framing == Framing::part ? part_
+                                                    : overview_.bulk;
+  if (auto* camera = std::get_if<Camera>(&viewpoint_)) {
+    camera->set_stage(screen_.stage());
+    camera->fit(bounds, &bounds != &overview_.bulk || overview_.outline.empty() ? corners_of(bounds)
+                                                                                : overview_.outline);
+    if (framing == Framing::given && outlook_.pose) camera->set_pose(*outlook_.pose);
+  } else if (framing == Framing::given && outlook_.bounds) {
+    viewpoint_ = View::fitting(*outlook_.bounds, screen_.stage(), outlook_.aspect, 0);
+  } else {
+    viewpoint_ = View::fitting(bounds, screen_.stage(), outlook_.aspect);
+  }
+}
+
+void ViewerState::drag_to(glm::dvec2 px) {
+  if (!drag_ || px == drag_->last_px) return;
+  const glm::dvec2 step_px = px - std::exchange(drag_->last_px, px);
+  if (drag_->orbits) {
+    std::get<Camera>(viewpoint_).orbit(step_px);
+  } else {
+    std::visit([&](auto& viewpoint) { viewpoint.pan(step_px); }, viewpoint_);
+  }
+  framing_ = Framing::by_user;
+}
+
+void ViewerState::press(const Pressed& pressed, const std::optional<Point>& target) {
+  if (pressed.button == Button::left && gestures.tool != Tool::move) return;
+  auto* camera = std::get_if<Camera>(&viewpoint_);
+  if (camera != nullptr && pressed.again && target) {
+    camera->pivot_on(*target);
+    framing_ = Framing::by_user;
+    return;
+  }
+  drag_ = {pressed.button, camera != nullptr && pressed.button == Button::left && !pressed.with_shift,
+           pressed.px};
+}
+
+void ViewerState::zoom(double notches, glm::dvec2 about_px, const std::optional<Point>& target) {
+  const double factor = std::pow(1.25, notches);
+  if (auto* camera = std::get_if<Camera>(&viewpoint_)) {
+    camera->zoom(factor, about_px, target);
+  } else {
+    std::get<View>(viewpoint_).zoom(factor, about_px);
+  }
+  framing_ = Framing::by_user;
+}
+
+void ViewerState::look_from(Side side) {
+  if (camera() == nullptr) return;
+  Camera turned = *camera();
+  turned.look_from(side);
+  adjust(turned);
+}
+
+void ViewerState::obey(Command command, const std::optional<Point>& target) {
+  switch (command) {
+    case Command::fit:
+      return frame(framing_ == Framing::bulk ? Framing::all : Framing::bulk);
+    case Command::zoom_in:
+    case Command::zoom_out:
+      return zoom(command == Command::zoom_in ? 1 : -1, cursor_px.value_or(screen_.stage().centre_px()),
+                  target);
+    case Command::view_top:
+      return look_from(Side::top);
+    case Command::view_front:
+      return look_from(Side::front);
+    case Command::view_side:
+      return look_from(Side::side);
+    case Command::toggle_perspective:
+      if (camera() != nullptr) {
+        Camera other = *camera();
+        other.perspective = !other.perspective;
+        adjust(other);
+      }
+      return;
+    case Command::pause:
+      paused = !paused;
+      return;
+    case Command::toggle_panel:
+      show_panel = !show_panel;
+      return;
+    case Command::help:
+      show_help = !show_help;
+      return;
+    case Command::lasso:
+    case Command::box: {
+      const Tool tool = command == Command::lasso ? Tool::lasso : Tool::box;
+      gestures.tool = gestures.tool == tool ? Tool::move : tool;
+      return;
+    }
+    default:
+      return;
+  }
+}
+
+}  // namespace nearglow

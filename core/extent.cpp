@@ -1,0 +1,101 @@
+#include "core/extent.h"
+
+#include <algorithm>
+#include <functional>
+#include <random>
+
+namespace nearglow {
+namespace {
+
+std::vector<Point> sample_of(PointSet& points) {
+  constexpr Row most = 16'000;
+  const Row count = points.positions().count;
+  std::vector<Row> rows(std::min(count, most));
+  // At random, since even steps could fall in with the rows of a grid.
+  std::mt19937_64 random(count);
+  for (Row i = 0; i < rows.size(); ++i) {
+    rows[i] = count <= most ? i : random() % count;
+  }
+  std::vector<Point> sample = points.gather(rows);
+  std::erase_if(sample, [](const Point& point) { return !is_finite(point); });
+  return sample;
+}
+
+Range fences_along(const std::vector<Point>& sample, int axis) {
+  std::vector<double> values(sample.size());
+  std::ranges::transform(sample, values.begin(), [&](const Point& point) { return point[axis]; });
+  return fences_of(std::move(values));
+}
+
+/// Takes the strays out of `sample`, and returns the bounds of the rest.
+Bounds keep_bulk(std::vector<Point>& sample, const Bounds& all) {
+  const std::array fences{fences_along(sample, 0), fences_along(sample, 1), fences_along(sample, 2)};
+  const auto is_inside = [&](const Point& point) {
+    const auto inside = [&](int axis) {
+      return point[axis] >= fences[axis].low && point[axis] <= fences[axis].high;
+    };
+    return inside(0) && inside(1) && inside(2);
+  };
+  if (is_inside(all.min) && is_inside(all.max)) return all;
+  std::erase_if(sample, std::not_fn(is_inside));
+  Bounds bulk;
+  for (const Point& point : sample) {
+    bulk.add(point);
+  }
+  bulk.points = all.points;
+  return bulk;
+}
+
+double clumping_of(const std::vector<Point>& sample, const Bounds& bulk) {
+  constexpr int side = 48;
+  std::vector<int> cells(side * side);
+  const auto cell_along = [&](const Point& point, int axis) {
+    const double half_size = bulk.half_size()[axis];
+    return half_size > 0 ? (point[axis] / 2 - bulk.min[axis] / 2) / half_size * (side - 0.001) : 0;
+  };
+  for (const Point& point : sample) {
+    const double x = cell_along(point, 0);
+    const double y = cell_along(point, 1);
+    if (x >= 0 && x < side && y >= 0 && y < side) ++cells[static_cast<int>(y) * side + static_cast<int>(x)];
+  }
+  // The cell that holds the point which is nine tenths of the way from the loneliest to the most crowded.
+  std::sort(cells.begin(), cells.end(), std::greater<>());
+  auto cell = cells.begin();
+  for (std::size_t passed = *cell; passed < sample.size() / 10 && cell + 1 != cells.end();) {
+    passed += *++cell;
+  }
+  const int neighbours = *cell - 1;
+  return std::max(1.0, static_cast<double>(neighbours * side * side) / static_cast<double>(sample.size()));
+}
+
+}  // namespace
+
+Range fences_of(std::vector<double> sample) {
+  std::sort(sample.begin(), sample.end());
+  // What is left after `share` is cut from each end, widened by `reach` times its length.
+  const auto fences = [&](double share, double reach) {
+    const auto cut = static_cast<std::size_t>(share * static_cast<double>(sample.size()));
+    const double low = sample[cut];
+    const double high = sample[sample.size() - 1 - cut];
+    return high > low ? Range{low - reach * (high - low), high + reach * (high - low)}
+                      : Range{-HUGE_VAL, HUGE_VAL};
+  };
+  // The second pair catches no-data values, which may be many but lie very far out.
+  const Range near = fences(0.02, 0.5);
+  const Range far = fences(0.12, 30);
+  return {std::max(near.low, far.low), std::min(near.high, far.high)};
+}
+
+Overview survey(PointSet& points, Bounds all) {
+  std::vector<Point> sample = sample_of(points);
+  if (sample.empty()) return is_finite(all.min) ? Overview{all, all} : Overview{};
+  if (!is_finite(all.min)) {
+    for (const Point& point : sample) {
+      all.add(Bounds{point, point, 0});
+    }
+  }
+  const Bounds bulk = keep_bulk(sample, all);
+  return {all, bulk, sample, clumping_of(sample, bulk)};
+}
+
+}  // namespace nearglow

@@ -1,0 +1,157 @@
+#include "dataset/categories.h"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cmath>
+#include <mutex>
+#include <unordered_map>
+
+#include "dataset/cells.h"
+#include "dataset/column_names.h"
+
+namespace nearglow {
+namespace {
+
+constexpr Row batch_rows = 8 << 10;
+
+/// Past this many different values, a sample decides which of them get a colour.
+constexpr std::size_t most_counted = 1 << 16;
+
+/// The standard classes of LAS.
+constexpr std::array<std::string_view, 19> lidar_classes{
+    "never classified",  "unclassified",    "ground",    "low vegetation",
+    "medium vegetation", "high vegetation", "building",  "low noise",
+    "key point",         "water",           "rail",      "road",
+    "overlap",           "guard wire",      "conductor", "transmission tower",
+    "insulator",         "bridge deck",     "high noise"};
+
+/// `Value` is double or std::string.
+template <class Value>
+class Coder {
+ public:
+  Coder(const Table& table, std::size_t column) : table_(table), column_(column) {}
+
+  std::vector<Category> code(std::span<std::uint8_t> codes, const Stage& stage) const {
+    std::vector<Category> categories;
+    std::unordered_map<Value, std::uint8_t> code_of;
+    for (const auto& [value, seen] : commonest(stage.part(0, 0.5))) {
+      code_of[value] = static_cast<std::uint8_t>(categories.size());
+      const std::string text = text_of(cells_in(table_, {&column_, 1}, {&seen.first_row, 1}).front());
+      categories.push_back({text, label_of(value, text), 0, code_of[value]});
+    }
+    categories.push_back({"(other)", "other", 0, Coloring::last_code});
+    categories.push_back({"", "missing", 0, Coloring::missing_code});
+
+    std::mutex merging;
+    in_parallel(table_.rows(), batch_rows, stage.part(0.5, 1), [&](Row first, Row last) {
+      std::array<Row, 256> counts{};
+      for (const std::optional<Value>& value : read(first, last)) {
+        const auto found = value ? code_of.find(*value) : code_of.end();
+        codes[first] = !value                   ? Coloring::missing_code
+                       : found != code_of.end() ? found->second
+                                                : Coloring::last_code;
+        ++counts[codes[first++]];
+      }
+      const std::scoped_lock lock(merging);
+      for (Category& category : categories) {
+        category.count += counts[category.code];
+      }
+    });
+    std::erase_if(categories, [](const Category& category) { return category.count == 0; });
+    return categories;
+  }
+
+ private:
+  static constexpr bool is_numeric = std::is_same_v<Value, double>;
+
+  struct Seen {
+    Row count = 0;
+    Row first_row = UINT64_MAX;
+
+    void add(const Seen& more) { *this = {count + more.count, std::min(first_row, more.first_row)}; }
+  };
+  using Census = std::unordered_map<Value, Seen>;
+
+  std::vector<std::optional<Value>> read(Row first, Row last) const {
+    std::vector<std::optional<Value>> values(last - first);
+    if constexpr (is_numeric) {
+      std::vector<double> numbers(values.size());
+      table_.read_numbers({&column_, 1}, first, numbers);
+      std::ranges::transform(numbers, values.begin(), [](double number) {
+        return std::isnan(number) ? std::nullopt : std::optional(number);
+      });
+    } else {
+      std::vector<Cell> cells(values.size());
+      table_.read_cells({&column_, 1}, first, cells);
+      std::ranges::transform(cells, values.begin(), [](const Cell& cell) {
+        return is_missing_cell(cell) ? std::nullopt : std::optional(text_of(cell));
+      });
+    }
+    return values;
+  }
+
+  void count(Row first, Row last, Census& census) const {
+    for (const std::optional<Value>& value : read(first, last)) {
+      if (value) census[*value].add({1, first});
+      ++first;
+    }
+  }
+
+  Census take_census(const Stage& stage) const {
+    Census all;
+    std::mutex merging;
+    std::atomic<bool> too_many = false;
+    in_parallel(table_.rows(), batch_rows, stage, [&](Row first, Row last) {
+      if (too_many) return;
+      Census some;
+      count(first, last, some);
+      const std::scoped_lock lock(merging);
+      for (const auto& [value, seen] : some) {
+        all[value].add(seen);
+      }
+      too_many = all.size() > most_counted;
+    });
+    if (!too_many) return all;
+    all.clear();
+    for (const Row row : sample_rows(table_)) {
+      count(row, row + 1, all);
+    }
+    return all;
+  }
+
+  std::vector<std::pair<Value, Seen>> commonest(const Stage& stage) const {
+    const Census census = take_census(stage);
+    std::vector<std::pair<Value, Seen>> values(census.begin(), census.end());
+    std::ranges::sort(values, [](const auto& a, const auto& b) {
+      return std::tie(b.second.count, a.first) < std::tie(a.second.count, b.first);
+    });
+    values.resize(std::min<std::size_t>(values.size(), Coloring::last_code));
+    if (is_numeric) std::ranges::sort(values, {}, &std::pair<Value, Seen>::first);
+    return values;
+  }
+
+  std::string label_of([[maybe_unused]] const Value& value, const std::string& text) const {
+    if constexpr (is_numeric) {
+      const bool is_lidar = folded(table_.names()[column_]) == "classification" &&
+                            std::ranges::count(table_.names(), "return_number") > 0;
+      if (is_lidar && value >= 0 && value < static_cast<double>(lidar_classes.size())) {
+        return text + " " + std::string(lidar_classes[static_cast<std::size_t>(value)]);
+      }
+    }
+    return text;
+  }
+
+  const Table& table_;
+  std::size_t column_;
+};
+
+}  // namespace
+
+std::vector<Category> code_categories(const Table& table, std::size_t column, bool as_numbers,
+                                      std::span<std::uint8_t> codes, const Stage& stage) {
+  return as_numbers ? Coder<double>(table, column).code(codes, stage)
+                    : Coder<std::string>(table, column).code(codes, stage);
+}
+
+}  // namespace nearglow

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/bounds.h"
+#include "core/color.h"
+#include "core/point_array.h"
+#include "dataset/table.h"
+
+namespace nearglow {
+
+/// An opened file: its records, and the positions taken from them.
+struct Dataset {
+  std::string name;    ///< The file as the user named it.
+  std::string format;  ///< Such as "CSV".
+  std::shared_ptr<const Table> table;
+  std::vector<std::size_t> axes;  ///< The table's columns for x, y and perhaps z.
+  /// One for each row, in float32 if that loses nothing. A row with no position is not finite.
+  PointArray points;
+  Bounds bounds;
+  Buffer<Paint> colors;  ///< One for each row if the file has colours of its own, and otherwise empty.
+  std::vector<std::size_t> color_columns;  ///< Where they came from.
+  std::vector<std::string> notes;          ///< What the user should know, such as a guess. One line each.
+
+  Records records() const { return {table, axes, color_columns}; }
+};
+
+}  // namespace nearglow

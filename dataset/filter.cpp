@@ -1,0 +1,178 @@
+#include "dataset/filter.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "core/polygon.h"
+#include "dataset/cells.h"
+#include "dataset/text_matcher.h"
+
+namespace nearglow {
+namespace {
+
+constexpr Row batch_rows = 8 << 10;
+
+/// One for each row of a batch.
+using Verdicts = std::vector<std::uint8_t>;
+
+/// Tests consecutive rows of a table.
+class Batch {
+ public:
+  Batch(const Table& table, Row first, Row last) : table_(table), first_(first), size_(last - first) {}
+
+  template <class Test>
+  Verdicts each(const Test& test) const {
+    Verdicts verdicts(size_);
+    for (std::size_t i = 0; i < size_; ++i) {
+      verdicts[i] = test(i) ? 1 : 0;
+    }
+    return verdicts;
+  }
+
+  std::vector<Cell> cells(std::span<const std::size_t> columns) const {
+    std::vector<Cell> cells(size_ * columns.size());
+    table_.read_cells(columns, first_, cells);
+    return cells;
+  }
+
+  std::vector<double> numbers(std::span<const std::size_t> columns) const {
+    std::vector<double> numbers(size_ * columns.size());
+    table_.read_numbers(columns, first_, numbers);
+    return numbers;
+  }
+
+  // NOLINTNEXTLINE(misc-no-recursion): the parser limits the depth.
+  Verdicts meets(const Condition& condition) const {
+    if (condition.kind == Condition::compares_numbers) return compare_numbers(condition);
+    if (condition.parts.empty()) return test_text(condition);
+    Verdicts verdicts(size_, condition.kind == Condition::any ? 0 : 1);
+    for (const Condition& part : condition.parts) {
+      const Verdicts met = meets(part);
+      for (std::size_t i = 0; i < size_; ++i) {
+        verdicts[i] = condition.kind == Condition::any
+                          ? verdicts[i] | met[i]
+                          : verdicts[i] & (met[i] ^ (condition.kind == Condition::none ? 1 : 0));
+      }
+    }
+    return verdicts;
+  }
+
+ private:
+  template <class Value>
+  static bool accepts(const Condition& condition, const Value& left, const Value& right) {
+    const int order = int{left < right} * Condition::less | int{left == right} * Condition::equal |
+                      int{left > right} * Condition::greater;
+    return (condition.accepted & order) != 0;
+  }
+
+  std::vector<Cell> cells_of(const Condition::Operand& operand) const {
+    if (const auto* column = std::get_if<Condition::Column>(&operand)) return cells({&column->index, 1});
+    std::vector<Cell> rows;
+    for (Row row = first_; row < first_ + size_; ++row) {
+      rows.emplace_back(row);
+    }
+    return rows;
+  }
+
+  std::vector<double> numbers_of(const Condition::Operand& operand) const {
+    if (const auto* column = std::get_if<Condition::Column>(&operand)) return numbers({&column->index, 1});
+    const auto* number = std::get_if<long double>(&operand);
+    std::vector<double> values(size_, number != nullptr ? static_cast<double>(*number) : 0);
+    if (number == nullptr) std::iota(values.begin(), values.end(), static_cast<double>(first_));
+    return values;
+  }
+
+  /// For a row whose number is too large for a double to tell it from the next integer.
+  long double exactly(const Condition::Operand& operand, std::size_t i, double rounded) const {
+    if (const auto* number = std::get_if<long double>(&operand)) return *number;
+    const Batch row(table_, first_ + i, first_ + i + 1);
+    return exact_number(text_of(row.cells_of(operand).front()), rounded);
+  }
+
+  Verdicts compare_numbers(const Condition& condition) const {
+    const std::vector<double> left = numbers_of(condition.left);
+    const std::vector<double> right = numbers_of(condition.right);
+    return each([&](std::size_t i) {
+      if (std::abs(left[i]) < 0x1p53 || left[i] != right[i]) return accepts(condition, left[i], right[i]);
+      return accepts(condition, exactly(condition.left, i, left[i]), exactly(condition.right, i, right[i]));
+    });
+  }
+
+  Verdicts test_text(const Condition& condition) const {
+    const std::vector<Cell> left = cells_of(condition.left);
+    if (condition.kind == Condition::is_missing)
+      return each([&](std::size_t i) { return is_missing_cell(left[i]); });
+    if (condition.kind == Condition::contains) {
+      const Needle needle(std::get<std::string>(condition.right));
+      return each([&](std::size_t i) { return needle.is_in(left[i]); });
+    }
+    if (const auto* text = std::get_if<std::string>(&condition.right)) {
+      return each([&](std::size_t i) {
+        const std::string value = text_of(left[i]);
+        return (!value.empty() || text->empty()) && accepts(condition, value, *text);
+      });
+    }
+    const std::vector<Cell> right = cells_of(condition.right);
+    return each([&](std::size_t i) {
+      const std::string one = text_of(left[i]);
+      const std::string other = text_of(right[i]);
+      return !one.empty() && !other.empty() && accepts(condition, one, other);
+    });
+  }
+
+  const Table& table_;
+  Row first_;
+  std::size_t size_;
+};
+
+/// `most_rows` is rounded to whole words of the set, which threads then do not share.
+RowSet choose(const Table& table, Row most_rows, const Stage& stage,
+              const std::function<Verdicts(const Batch&)>& test) {
+  RowSet chosen(table.rows());
+  in_parallel(table.rows(), std::max<Row>(most_rows / 64, 1) * 64, stage, [&](Row first, Row last) {
+    const Verdicts verdicts = test(Batch(table, first, last));
+    const std::span<std::uint64_t> words = chosen.words().subspan(first / 64);
+    for (std::size_t i = 0; i < verdicts.size(); ++i) {
+      words[i / 64] |= std::uint64_t{verdicts[i]} << i % 64;
+    }
+  });
+  return chosen;
+}
+
+}  // namespace
+
+RowSet rows_where(const Table& table, const Condition& condition, const Stage& stage) {
+  return choose(table, batch_rows, stage, [&](const Batch& batch) { return batch.meets(condition); });
+}
+
+RowSet rows_containing(const Table& table, std::string_view text, const Stage& stage) {
+  const Needle needle(text);
+  std::vector<std::size_t> columns = table.all_columns();
+  if (!needle.may_be_in_a_number()) {
+    const std::vector<Cell> first = table.record(0);
+    std::erase_if(columns, [&](std::size_t column) {
+      return !std::holds_alternative<std::string>(first[column]) &&
+             !std::holds_alternative<std::monostate>(first[column]);
+    });
+  }
+  if (columns.empty()) return RowSet(table.rows());
+  return choose(table, 4 * batch_rows / columns.size(), stage, [&](const Batch& batch) {
+    const std::vector<Cell> cells = batch.cells(columns);
+    return batch.each([&](std::size_t i) {
+      return std::ranges::any_of(std::span(cells).subspan(i * columns.size(), columns.size()),
+                                 [&](const Cell& cell) { return needle.is_in(cell); });
+    });
+  });
+}
+
+RowSet rows_within(const Records& records, std::span<const glm::dvec2> corners, const Stage& stage) {
+  const Polygon polygon(corners);
+  const Outline outline = polygon.outline();
+  return choose(*records.table, batch_rows, stage, [&](const Batch& batch) {
+    const std::vector<double> places = batch.numbers(std::span(records.axes).first(2));
+    return batch.each([&](std::size_t i) { return outline.contains({places[2 * i], places[2 * i + 1]}); });
+  });
+}
+
+}  // namespace nearglow

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "core/progress_range.h"
+#include "core/row_set.h"
+#include "dataset/condition.h"
+#include "dataset/table.h"
+
+/// Passes over a whole table that choose rows. They throw Cancelled or OutOfMemory.
+namespace nearglow {
+
+RowSet rows_where(const Table& table, const Condition& condition, const Stage& stage);
+
+/// The rows that have `text` in any column, whatever its case and accents.
+RowSet rows_containing(const Table& table, std::string_view text, const Stage& stage);
+
+/// The rows whose x and y lie in a polygon or on its edge.
+RowSet rows_within(const Records& records, std::span<const glm::dvec2> corners, const Stage& stage);
+
+}  // namespace nearglow

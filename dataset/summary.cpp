@@ -1,0 +1,106 @@
+#include "dataset/summary.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <mutex>
+#include <unordered_map>
+
+#include "dataset/cells.h"
+
+namespace nearglow {
+namespace {
+
+/// What one column has held so far.
+struct Totals {
+  static constexpr std::size_t most_texts = 10'000;
+  static constexpr std::size_t most_labels = 20;
+
+  Row missing = 0;
+  Row numbers = 0;
+  long double sum = 0;
+  double lowest = HUGE_VAL;
+  double highest = -HUGE_VAL;
+  std::unordered_map<std::string, Row> values;
+  bool too_many = false;
+
+  void add_numbers(const std::vector<double>& batch) {
+    std::map<double, Row> labels;
+    for (const double number : batch) {
+      if (!std::isfinite(number)) continue;
+      ++numbers;
+      sum += number;
+      lowest = std::min(lowest, number);
+      highest = std::max(highest, number);
+      too_many = too_many || number != std::floor(number) || labels.size() > most_labels;
+      if (!too_many) ++labels[number];
+    }
+    missing = batch.size() - numbers;
+    for (const auto& [label, count] : labels) {
+      values[text_of(label)] = count;
+    }
+  }
+
+  void add_texts(const std::vector<Cell>& batch) {
+    for (const Cell& cell : batch) {
+      ++(is_missing_cell(cell) ? missing : values[text_of(cell)]);
+    }
+  }
+
+  void add(const Totals& more) {
+    missing += more.missing;
+    numbers += more.numbers;
+    sum += more.sum;
+    lowest = std::min(lowest, more.lowest);
+    highest = std::max(highest, more.highest);
+    too_many = too_many || more.too_many;
+    for (auto value = more.values.begin(); value != more.values.end() && !too_many; ++value) {
+      values[value->first] += value->second;
+      too_many = values.size() > (numbers > 0 ? most_labels : most_texts);
+    }
+  }
+
+  ColumnSummary summary(const std::string& name) const {
+    ColumnSummary result{
+        name, missing, numbers, lowest, numbers > 0 ? static_cast<double>(sum / numbers) : 0, highest};
+    if (!too_many && (numbers == 0 || 2 * values.size() <= numbers))
+      result.values.assign(values.begin(), values.end());
+    std::ranges::sort(result.values, [](const auto& a, const auto& b) {
+      return std::tie(b.second, a.first) < std::tie(a.second, b.first);
+    });
+    return result;
+  }
+};
+
+}  // namespace
+
+std::vector<ColumnSummary> summarise_rows(const Table& table, const std::vector<std::size_t>& columns,
+                                          const RowSet& rows, const Stage& stage) {
+  std::vector<bool> is_numeric(columns.size());
+  std::transform(columns.begin(), columns.end(), is_numeric.begin(),
+                 [&](std::size_t column) { return sample_column(table, column).holds_numbers(); });
+
+  std::vector<Totals> all(columns.size());
+  std::mutex merging;
+  in_parallel(table.rows(), 16 << 10, stage, [&](Row first, Row last) {
+    const std::vector<Row> some = rows.list(first, last);
+    for (std::size_t i = 0; i < columns.size() && !some.empty(); ++i) {
+      Totals totals;
+      if (is_numeric[i]) {
+        totals.add_numbers(numbers_in(table, {&columns[i], 1}, some));
+      } else {
+        totals.add_texts(cells_in(table, {&columns[i], 1}, some));
+      }
+      const std::scoped_lock lock(merging);
+      all[i].add(totals);
+    }
+  });
+
+  std::vector<ColumnSummary> summaries;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    summaries.push_back(all[i].summary(table.names()[columns[i]]));
+  }
+  return summaries;
+}
+
+}  // namespace nearglow

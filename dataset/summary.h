@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/progress_range.h"
+#include "core/row_set.h"
+#include "dataset/table.h"
+
+namespace nearglow {
+
+/// One column of some rows.
+struct ColumnSummary {
+  std::string name;
+  Row missing = 0;
+
+  Row numbers = 0;  ///< How many are finite numbers. The next three are of those.
+  double lowest = 0;
+  double mean = 0;
+  double highest = 0;
+
+  /// Text and labels with their counts, the commonest first. Empty if there are too many to count.
+  std::vector<std::pair<std::string, Row>> values;
+};
+
+std::vector<ColumnSummary> summarise_rows(const Table& table, const std::vector<std::size_t>& columns,
+                                          const RowSet& rows, const Stage& stage);
+
+}  // namespace nearglow

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "core/progress_range.h"
+#include "core/row_set.h"
+#include "dataset/table.h"
+
+namespace nearglow {
+
+/// The narrowest type that holds all of a column's values exactly.
+struct ColumnType {
+  enum Kind { integer, float32, float64, text };
+
+  Kind kind = integer;
+  bool has_missing = false;
+  std::int64_t lowest = 0;  ///< These two are of the integers and 0.
+  std::uint64_t highest = 0;
+  std::size_t longest_bytes = 0;  ///< Of the values as text.
+
+  bool fits_float64() const { return lowest >= -(1LL << 53) && highest <= 1ULL << 53; }
+};
+
+/// What is to be exported, in the same terms for every format: the rows' numbers and then the table's
+/// columns.
+class Sheet {
+ public:
+  /// The arguments must outlive it.
+  Sheet(const Records& records, const RowSet& rows);
+
+  const std::vector<std::string>& names() const { return names_; }
+  const std::vector<std::size_t>& axes() const { return axes_; }
+  Row count() const { return rows_->count(); }
+
+  /// Some consecutive rows of the sheet, row by row. A text file's numbers are text, with a decimal point and
+  /// no grouping. `numbers` has each cell's number, or NaN.
+  struct Batch {
+    std::vector<Cell> cells;
+    std::vector<double> numbers;
+  };
+
+  /// Has many threads prepare batches, and calls what each returns in their order, one at a time.
+  using Deliver = std::function<void()>;
+  void for_each_batch(const Stage& stage, const std::function<Deliver(Batch&)>& prepare) const;
+
+  /// Reads every row to find them.
+  std::vector<ColumnType> types(const Stage& stage) const;
+
+  /// Makes each cell text in a text column, and in any other an integer, a float of its type, or missing.
+  void convert(Batch& batch, const std::vector<ColumnType>& types) const;
+
+ private:
+  Batch read(Row first, Row last) const;
+  Cell typed(const Batch& batch, std::size_t i) const;
+
+  const Table* table_;
+  const RowSet* rows_;
+  std::vector<std::string> names_;
+  std::vector<std::size_t> axes_;
+  std::vector<bool> holds_numbers_;
+};
+
+}  // namespace nearglow

@@ -1,0 +1,2 @@
+nearglow_library(scenes FOLDERS .)
+target_link_libraries(nearglow_scenes PUBLIC nearglow_dataset)

@@ -1,0 +1,117 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "core/bounds.h"
+#include "core/color.h"
+#include "scenes/maths.h"
+#include "scenes/traits.h"
+
+namespace nearglow {
+
+/// What a flame's point remembers: its last transform, above its place on the colour map.
+using Trace = std::uint32_t;
+
+/// An affine map, and then a blend of nonlinear variations. Every thread computes every variation, and only
+/// the numbers that it reads from this row differ, so a warp does not diverge.
+struct FlameTransform {
+  static constexpr std::array variations{"linear",    "sinusoidal", "spherical", "swirl",
+                                         "horseshoe", "bubble",     "julia"};
+
+  std::array<float, 6> affine;  ///< x' = a x + b y + c, and y' = d x + e y + f.
+  std::array<float, 7> amounts;
+
+  /// `sign` is 1 or -1, at random.
+  NEARGLOW_PORTABLE glm::vec2 operator()(glm::vec2 point, float sign) const {
+    constexpr float turns_per_radian = 0.5F / std::numbers::pi_v<float>;
+    const float x = affine[0] * point.x + affine[1] * point.y + affine[2];
+    const float y = affine[3] * point.x + affine[4] * point.y + affine[5];
+    const float squared = x * x + y * y + 1e-12F;
+    const float radius = std::sqrt(squared);
+    const glm::vec2 twist = direction(squared * turns_per_radian);
+    const glm::vec2 root(std::sqrt(std::max(radius + x, 0.0F) / 2),
+                         std::copysign(std::sqrt(std::max(radius - x, 0.0F) / 2), y));
+    return (amounts[0] + amounts[2] / squared + amounts[5] * 4 / (squared + 4)) * glm::vec2(x, y) +
+           amounts[1] * glm::vec2(direction(x * turns_per_radian).y, direction(y * turns_per_radian).y) +
+           amounts[3] * glm::vec2(x * twist.y - y * twist.x, x * twist.x + y * twist.y) +
+           amounts[4] / radius * glm::vec2(x * x - y * y, 2 * x * y) + amounts[6] * sign * root;
+  }
+};
+
+/// A fractal flame, iterated live. At each step a point draws its next transform from its last one's row of
+/// weights. Its points have a history, so an engine keeps a Trace for each, and the step that they are at.
+class Flame : public SceneTraits {
+ public:
+  static constexpr std::string_view name = "flame";
+  static constexpr std::string_view column = "transform";
+  static constexpr int dimensions = 2;
+  static constexpr Row usual_count = 1'000'000;
+  static constexpr double steps_per_second = 16;
+  /// After this many steps a point has forgotten where it began.
+  static constexpr std::uint64_t settling_steps = 32;
+
+  struct Walker {
+    glm::vec2 point;
+    Trace trace;
+  };
+
+  /// The tables, in the memory of whoever runs the steps. From transform i, a draw below 2^31 leads to the
+  /// first transform whose threshold in row i is above it.
+  std::span<const FlameTransform> transforms;
+  std::span<const std::uint32_t> thresholds;
+
+  /// It has no tables yet.
+  Flame(Row /*count*/, std::uint32_t seed, double seconds)
+      : stream_(scramble(seed + 1)),
+        first_step_(static_cast<std::uint64_t>(seconds * steps_per_second)),
+        end_step_(first_step_ + settling_steps) {}
+
+  /// Takes on points that are at `step`, and sets that to its own. If they are at none, or too far behind or
+  /// ahead, it will start them afresh.
+  void take_over(std::optional<std::uint64_t>& step) {
+    resumes_ = step && *step >= first_step_ && *step <= end_step_;
+    if (resumes_) first_step_ = *step;
+    step = end_step_;
+  }
+
+  /// `before()` gives the walker as it was left, and is called only if there is one.
+  template <class Before>
+  NEARGLOW_PORTABLE Walker advance(Row row, const Before& before) const {
+    const auto count = static_cast<std::uint32_t>(transforms.size());
+    const std::uint32_t birth = random_bits(~stream_, row);
+    Walker walker = resumes_ ? before() : Walker{anywhere(birth), scramble(birth) % count << 8 | 128};
+    for (std::uint64_t step = first_step_; step < end_step_; ++step) {
+      const std::uint32_t luck = random_bits(random_bits(stream_, step), row);
+      const std::uint32_t* limits = &thresholds[transform_in(walker.trace) * count];
+      std::uint32_t next = 0;
+      for (std::uint32_t other = 0; other + 1 < count; ++other) {
+        next += limits[other] <= luck >> 1 ? 1 : 0;
+      }
+      const glm::vec2 moved = transforms[next](walker.point, (luck & 1) != 0 ? 1.0F : -1.0F);
+      const std::uint32_t shade = 255 * next / (count > 1 ? count - 1 : 1);
+      // A point that flies off comes back in at random.
+      walker = {std::abs(moved.x) + std::abs(moved.y) < 1e5F ? moved : anywhere(scramble(luck)),
+                next << 8 | (paint_in(walker.trace) + shade) / 2};
+    }
+    return walker;
+  }
+
+  NEARGLOW_PORTABLE static std::uint32_t transform_in(Trace trace) { return trace >> 8; }
+  NEARGLOW_PORTABLE static Paint paint_in(Trace trace) { return trace & 0xFF; }
+
+  /// Around nearly all of a trial run's points.
+  Bounds extent() const;
+
+ private:
+  NEARGLOW_PORTABLE static glm::vec2 anywhere(std::uint32_t luck) {
+    return {2 * unit_fraction(luck) - 1, 2 * unit_fraction(luck << 16) - 1};
+  }
+
+  std::uint32_t stream_;
+  std::uint64_t first_step_;
+  std::uint64_t end_step_;
+  bool resumes_ = false;
+};
+
+}  // namespace nearglow

@@ -1,0 +1,76 @@
+#include "scenes/scene.h"
+
+#include <fmt/format.h>
+
+#include <optional>
+#include <type_traits>
+
+#include "core/error.h"
+
+namespace nearglow {
+namespace {
+
+template <class... Kinds, class Function>
+void for_each_kind(std::type_identity<std::variant<Kinds...>> /*scenes*/, const Function& function) {
+  (function(std::type_identity<Kinds>{}), ...);
+}
+
+}  // namespace
+
+Scene SceneChoice::at(double seconds) const {
+  std::optional<Scene> scene;
+  for_each_kind(std::type_identity<Scene>{}, [&]<class Kind>(std::type_identity<Kind>) {
+    if (Kind::name == name) scene = Kind(count, seed, seconds);
+  });
+  if (!scene) {
+    throw UsageError(
+        fmt::format("no scene \"{}\". The scenes are: {}", name, fmt::join(scene_names(), ", ")));
+  }
+  if (auto* chosen = std::get_if<Flame>(&*scene)) {
+    chosen->transforms = flame->transforms();
+    chosen->thresholds = flame->thresholds();
+  }
+  return *scene;
+}
+
+bool SceneChoice::moves() const {
+  return std::visit([]<class Kind>(const Kind&) { return Kind::moves; }, at(0));
+}
+
+bool SceneChoice::shines() const {
+  return std::visit([]<class Kind>(const Kind&) { return Kind::shines; }, at(0));
+}
+
+Row SceneChoice::usual_count() const {
+  return std::visit([]<class Kind>(const Kind&) { return Kind::usual_count; }, at(0));
+}
+
+const std::vector<std::string>& SceneChoice::columns() const {
+  const auto of_kind = []<class Kind>(const Kind&) -> const std::vector<std::string>& {
+    static const std::vector<std::string> names = [] {
+      std::vector<std::string> all{"x", "y"};
+      if (Kind::dimensions == 3) all.emplace_back("z");
+      if (!Kind::column.empty()) all.emplace_back(Kind::column);
+      return all;
+    }();
+    return names;
+  };
+  return std::visit(of_kind, at(0));
+}
+
+int SceneChoice::dimensions() const {
+  return std::visit([]<class Kind>(const Kind&) { return Kind::dimensions; }, at(0));
+}
+
+Bounds SceneChoice::extent() const {
+  return std::visit([](const auto& kind) { return kind.extent(); }, at(0));
+}
+
+std::vector<std::string> scene_names() {
+  std::vector<std::string> names;
+  for_each_kind(std::type_identity<Scene>{},
+                [&]<class Kind>(std::type_identity<Kind>) { names.emplace_back(Kind::name); });
+  return names;
+}
+
+}  // namespace nearglow

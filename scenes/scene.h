@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "scenes/flame_recipe.h"
+#include "scenes/galaxy.h"
+#include "scenes/particles.h"
+#include "scenes/permutations.h"
+#include "scenes/primes.h"
+#include "scenes/scatter.h"
+
+namespace nearglow {
+
+/// One of the built-in scenes, at one instant. To add a scene, write it in core/scenes and list it here.
+using Scene = std::variant<Particles, Flame, Primes, Permutations, Galaxy, Uniform<2>, Uniform<3>,
+                           Clusters<2>, Clusters<3>>;
+
+/// Whether the scene gives its rows colours.
+inline bool is_painted(const Scene& scene) {
+  return std::visit([]<class Kind>(const Kind&) { return Kind::painted; }, scene);
+}
+
+/// Which scene, and how many points. The same choice and time always give the same points.
+struct SceneChoice {
+  std::string name{Particles::name};
+  Row count = 10'000;
+  std::uint32_t seed = 1;
+  SharedRecipe flame = flame_presets().front();  ///< It must outlive a Scene made from it.
+
+  /// These throw UsageError for an unknown name.
+  Scene at(double seconds) const;
+  int dimensions() const;
+  Bounds extent() const;
+  bool moves() const;
+  bool shines() const;
+  Row usual_count() const;
+  /// The axes, and perhaps one more.
+  const std::vector<std::string>& columns() const;
+};
+
+std::vector<std::string> scene_names();
+
+}  // namespace nearglow

@@ -1,0 +1,179 @@
+#include <gmock/gmock.h>
+
+#include <glm/geometric.hpp>
+#include <numeric>
+
+#include "app/workspace/workspace.h"
+#include "core/search.h"
+#include "cpu/cpu_engine.h"
+#include "tests/app/offscreen_viewer.h"
+
+namespace nearglow {
+namespace {
+
+using Frames = OffscreenViewer;
+using testing::HasSubstr;
+
+const Point left(-1, 0, 0);
+const Point right(1, 0, 0);
+constexpr const char* two_points = "x,y\n-1,0\n1,0\n";
+
+TEST_P(Frames, TheGlowFallsLinearlyToTheRestingPicture) {
+  ViewerState& state = show(dataset_of(two_points));
+  const Image resting = frame(0);
+  state.cursor_px = {100, 100};
+  const int lit = frame(1).at(pixel_of(left)).r;
+  const int rest = resting.at(pixel_of(left)).r;
+  ASSERT_GT(lit, rest + 150);
+
+  state.cursor_px.reset();
+  frame(50);
+  for (const double age : {0.25, 0.5, 0.75}) {
+    EXPECT_NEAR(frame(50 + age).at(pixel_of(left)).r, lit + (rest - lit) * age, 2);
+    EXPECT_TRUE(viewer->is_animating());
+  }
+  EXPECT_TRUE(frame(51).pixels == resting.pixels);
+  EXPECT_FALSE(viewer->is_animating());
+}
+
+TEST_P(Frames, TheRestingBrightnessDimsAllButTheNearestPoint) {
+  ViewerState& state = show(dataset_of(two_points));
+  state.cursor_px = {100, 100};
+  const Image usual = frame();
+  state.look.resting_brightness = 0.1F;
+  const Image dim = frame();
+  EXPECT_LT(dim.at(pixel_of(right)).b, usual.at(pixel_of(right)).b * 0.6);
+  EXPECT_EQ(dim.at(pixel_of(left)), usual.at(pixel_of(left)));
+}
+
+TEST_P(Frames, ALineLeadsToANearestPointThatIsFarOffScreen) {
+  ViewerState& state = show(dataset_of(two_points));
+  state.apply(Scrolled{120, state.view().to_px({0.5, 0, 0})});
+  state.cursor_px = {100.5, 150.5};
+  const Image image = frame();
+  EXPECT_EQ(viewer->hover().value().row, 1U);
+  EXPECT_GT(image.at({390, 150}).r, 120);
+  EXPECT_LT(image.at({90, 150}).r, 20);
+}
+
+TEST_P(Frames, APointWhoseCentreIsJustOffScreenShowsItsEdge) {
+  ViewerState& state = show(dataset_of(two_points));
+  state.look.point_size = 20;
+  state.apply(Pressed{Button::left, state.view().to_px(left)});
+  state.apply(CursorMoved{{-5, 150}});
+  const Image image = frame();
+  EXPECT_GT(image.at({2, 150}).b, 120);
+  EXPECT_LT(image.at({7, 150}).b, 30);
+}
+
+TEST_P(Frames, EachFrameOfAMovingSceneLightsThePointNearestInPixels) {
+  ViewerState& state = show(SceneChoice{.count = 3000});
+  state.cursor_px = {250.5, 120.5};
+  std::vector<Row> rows(3000);
+  std::iota(rows.begin(), rows.end(), 0);
+  std::set<Row> winners;
+  for (int step = 0; step < 30; ++step) {
+    const Image image = frame(step * 0.1);
+    const std::vector<Point> points = viewer->subject().points().gather(rows);
+    const auto distance = [&](const Point& point) {
+      return glm::distance(state.view().to_px(point), *state.cursor_px);
+    };
+    const auto nearest = std::ranges::min_element(points, {}, distance);
+    ASSERT_EQ(viewer->hover().value().row, static_cast<Row>(nearest - points.begin()));
+    EXPECT_GT(image.at(pixel_of(*nearest)).r, 250);
+    winners.insert(viewer->hover()->row);
+  }
+  EXPECT_GT(winners.size(), 3U);
+}
+
+TEST_P(Frames, AFadingLightFollowsItsPoint) {
+  ViewerState& state = show(SceneChoice{.count = 20});
+  state.speed = 8;
+  state.cursor_px = {250.5, 120.5};
+  frame(0);
+  const Hover lit = viewer->hover().value();
+  state.cursor_px.reset();
+  frame(0.1);
+  const Image image = frame(0.35);
+  const Point moved = position_of(viewer->subject().points(), lit.row);
+  ASSERT_GT(glm::distance(state.view().to_px(moved), lit.position_px), 8);
+  EXPECT_GT(image.at(pixel_of(moved)).r, 170);
+}
+
+TEST_P(Frames, CopyingThroughTheHostGivesTheSamePicture) {
+  show(SceneChoice{});
+  const Image usual = frame();
+  show(SceneChoice{}, {.paint = {.allow_interop = false}});
+  EXPECT_TRUE(frame().pixels == usual.pixels);
+  EXPECT_THAT(viewer->route(), testing::Not(HasSubstr("interop")));
+}
+
+TEST_P(Frames, ACountTooBigIsRefusedAndTheOldPointsStay) {
+  Engines engines(engine->backend());
+  Workbench workbench(engines, Subject(engines.preferred(), SceneChoice{}, 0), 0, {});
+  workbench.viewer.state.resize({size_px});
+  workbench.viewer.state.cursor_px = {200, 100};
+  workbench.set_count(5'000'000'000'000);
+  EXPECT_THAT(workbench.news.refusal, HasSubstr("40 TB"));
+  workbench.viewer.frame(0, target->framebuffer());
+  EXPECT_LT(workbench.viewer.hover().value().row, 10'000U);
+
+  workbench.set_count(77);
+  workbench.set_backend(Backend::cpu);
+  EXPECT_EQ(workbench.news.refusal, "");
+  workbench.viewer.frame(0, target->framebuffer());
+  EXPECT_LT(workbench.viewer.hover().value().row, 77U);
+}
+
+/// An engine whose driver refuses one step of sharing a buffer.
+class FailingInterop final : public Engine {
+ public:
+  FailingInterop(Engine& real, std::string step) : real_(real), step_(std::move(step)) {}
+
+  Backend backend() const override { return Backend::cuda; }
+  std::string device_name() const override { return real_.device_name(); }
+  std::uint64_t free_bytes() const override { return real_.free_bytes(); }
+  std::unique_ptr<PointSet> load(const Positions& positions, std::span<const Paint> colors) override {
+    return real_.load(positions, colors);
+  }
+  std::unique_ptr<PointSet> allocate(Row count, int dimensions) override {
+    return real_.allocate(count, dimensions);
+  }
+  std::unique_ptr<SharedBuffer> share(unsigned /*gl_buffer*/) override {
+    if (step_ == "share") throw Error("no share");
+    return std::make_unique<Refusing>(step_);
+  }
+
+ private:
+  struct Refusing final : SharedBuffer {
+    explicit Refusing(std::string failing) : step(std::move(failing)) {}
+    Canvas map() override {
+      if (step == "map") throw Error("no map");
+      return {nowhere.data()};
+    }
+    void unmap() override { throw Error("no unmap"); }
+
+    std::string step;
+    std::vector<Sprite> nowhere{1 << 18};
+  };
+
+  Engine& real_;
+  std::string step_;
+};
+
+TEST_P(Frames, InteropThatFailsAtAnyStepFallsBackToCopyingAndSaysWhy) {
+  show(SceneChoice{});
+  const Image usual = frame();
+  for (const std::string step : {"share", "map", "unmap"}) {
+    FailingInterop failing(*engine, step);
+    show(SceneChoice{}, {}, &failing);
+    EXPECT_TRUE(frame().pixels == usual.pixels) << step;
+    EXPECT_EQ(viewer->painter().why_copying(), "no " + step);
+    viewer.reset();
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Engines, Frames, testing::ValuesIn(default_engines()), EngineTest::case_name);
+
+}  // namespace
+}  // namespace nearglow
