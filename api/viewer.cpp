@@ -23,11 +23,11 @@ class OnlyViewer {
   static inline std::atomic<bool> exists = false;
 };
 
-Subject subject_for(Engines& engines, const CallersPoints& callers, bool is_live, const char* title) {
+Cloud cloud_for(Engines& engines, const CallersPoints& callers, bool is_live, const char* title) {
   Loan loan{callers.positions, is_live, title != nullptr ? title : "points", {"x", "y", "z"}};
   loan.columns.resize(callers.positions.dimensions);
   // Still points in host memory are worth copying to a GPU. All others are used where they lie.
-  if (!callers.gpu && !is_live) return Subject::on_best(engines, loan, 0);
+  if (!callers.gpu && !is_live) return Cloud::on_best(engines, loan, 0);
   Engine& engine = engines.get(callers.gpu ? Backend::cuda : Backend::cpu);
   engine.follow(callers.stream);
   return {engine, loan, 0};
@@ -59,16 +59,15 @@ ExtraColumn column_of(std::span<const double> values, std::span<const char* cons
 struct nearglow_viewer {  // NOLINT(readability-identifier-naming): the C interface names it.
   nearglow_viewer(const CallersPoints& points, bool is_live, const char* title)
       : callers(points),
-        workbench(engines, subject_for(engines, points, is_live, title), 0,
-                  {.paint = {.interactive = true}}) {}
+        workspace(engines, cloud_for(engines, points, is_live, title), 0, {.paint = {.interactive = true}}) {}
 
   OnlyViewer only;
   std::thread::id owner = std::this_thread::get_id();
   CallersPoints callers;
   Engines engines{std::nullopt};
   Window window{std::nullopt};
-  Workbench workbench;
-  Application application{window, workbench, false};
+  Workspace workspace;
+  App app{window, workspace, false};
   bool is_open = true;
 };
 
@@ -82,7 +81,7 @@ nearglow_status with_viewer(nearglow_viewer* viewer, const Call& call) {
             "a viewer must be used by the thread that opened it");
     const CurrentGpu current(viewer->callers.gpu);
     viewer->window.make_current();
-    call(viewer->workbench.viewer);
+    call(viewer->workspace.viewer);
   });
 }
 
@@ -110,21 +109,21 @@ nearglow_status nearglow_viewer_color(nearglow_viewer* viewer, const char* name,
   return with_viewer(viewer, [&](Viewer& shown) {
     require(name != nullptr && values != nullptr, "name and values must not be NULL");
     require(labels != nullptr || label_count == 0, "labels must not be NULL unless there are none");
-    Loan loan = *shown.subject().loan();
+    Loan loan = *shown.cloud().loan();
     loan.columns.resize(loan.positions.dimensions);
     loan.columns.emplace_back(name);
     loan.columns = distinct_names(std::move(loan.columns));
     loan.extra = column_of({values, loan.positions.count}, {labels, label_count});
 
-    shown.subject().engine().follow(viewer->callers.stream);
-    Subject subject(shown.subject().engine(), loan, 0);
-    Inquiry inquiry = shown.inquiry();
+    shown.cloud().engine().follow(viewer->callers.stream);
+    Cloud cloud(shown.cloud().engine(), loan, 0);
+    RowState inquiry = shown.inquiry();
     Progress unwatched;
     inquiry.coloring = std::make_shared<const Coloring>(
-        color_by(*extra_table_of(subject), {loan.columns.back()}, Stage(unwatched)));
+        color_by(*extra_table_of(cloud), {loan.columns.back()}, ProgressRange(unwatched)));
     inquiry.hidden.reset();
     inquiry.derive(shown.inquiry());
-    shown.show(std::move(subject), true, std::move(inquiry));
+    shown.show(std::move(cloud), true, std::move(inquiry));
   });
 }
 
@@ -132,7 +131,7 @@ nearglow_status nearglow_viewer_update(nearglow_viewer* viewer, const nearglow_p
                                        int32_t* is_open) {
   return with_viewer(viewer, [&](Viewer& shown) {
     require(is_open != nullptr, "is_open must not be NULL");
-    const bool is_live = shown.subject().is_live();
+    const bool is_live = shown.cloud().is_live();
     if (points != nullptr) {
       require(is_live, "still points cannot be replaced");
       const CallersPoints now(points);
@@ -144,10 +143,10 @@ nearglow_status nearglow_viewer_update(nearglow_viewer* viewer, const nearglow_p
       viewer->callers = now;
     }
     if (is_live) {
-      shown.subject().engine().follow(viewer->callers.stream);
+      shown.cloud().engine().follow(viewer->callers.stream);
       shown.borrow(viewer->callers.positions);
     }
-    viewer->is_open = viewer->is_open && viewer->application.step(is_live ? 0 : 0.1);
+    viewer->is_open = viewer->is_open && viewer->app.step(is_live ? 0 : 0.1);
     *is_open = viewer->is_open ? 1 : 0;
   });
 }

@@ -70,7 +70,7 @@ void cuda_tiles(Engine& engine, const Options& options, Report& report) {
         const auto points = still_points(engine, choice);
         const Picks picks(*unsorted, 100);
         const Stopwatch watch;
-        points->sort(choice.extent(), Pace::at_once);
+        points->sort(choice.bounds(), Pace::at_once);
         const double sort_seconds = watch.seconds();
 
         const auto* stored = reinterpret_cast<const Aligned<glm::vec2>*>(unsorted->positions().axes[0]);

@@ -61,37 +61,36 @@ std::vector<Case> cases_for(Backend backend, const Options& options) {
 
 /// The frame's pick must be the nearest of the points around it, and in 2D its picture must count them all.
 void check_frame(const Viewer& viewer) {
-  PointSet& points = viewer.subject().points();
+  PointSet& points = viewer.cloud().points();
   const Hover hover = viewer.hover().value();
-  const Ranking ranking = viewer.ranking_from(hover.cursor_px);
-  require_answer("a frame's pick", hover.row, points.scan(ranking).row);
-  require_answer("the points as near as the pick", points.collect(ranking, points.scan(ranking), 2).size(),
-                 1);
+  const Metric metric = viewer.metric_at(hover.cursor_px);
+  require_answer("a frame's pick", hover.row, points.scan(metric).row);
+  require_answer("the points as near as the pick", points.collect(metric, points.scan(metric), 2).size(), 1);
   // A flame's outermost points are out of view.
-  if (viewer.subject().dimensions() == 3 || viewer.subject().scene()->name == Flame::name) return;
+  if (viewer.cloud().dimensions() == 3 || viewer.cloud().scene()->name == Flame::name) return;
 
   std::vector<Splat> splats(viewer.state.projection().pixels());
   points.draw({viewer.state.projection(), {splats.data()}, {}, Form::splats});
   const auto add = [](std::uint64_t sum, Splat splat) { return sum + amount_in(splat); };
   require_answer("a picture's count", std::accumulate(splats.begin(), splats.end(), std::uint64_t{0}, add),
-                 viewer.subject().rows());
+                 viewer.cloud().rows());
 }
 
 /// Runs the program's own frames in a real window, with the pointer going round in a circle.
 void measure(const Case& one, Window& window, Engines& engines, Report& report) {
   const DrawOptions draw{.paint = {.form = one.form, .interactive = true},
                          .paused = one.motion != Motion::points};
-  Workbench workbench(engines, Subject(engines.preferred(), SceneChoice{one.scene, one.count}, 0), 0, draw);
-  Application application(window, workbench, false);
-  Viewer& viewer = workbench.viewer;
+  Workspace workspace(engines, Cloud(engines.preferred(), SceneChoice{one.scene, one.count}, 0), 0, draw);
+  App app(window, workspace, false);
+  Viewer& viewer = workspace.viewer;
   const bool on_gpu = engines.preferred().backend() == Backend::cuda;
   double peak_bytes = 0;
   do {
-    application.frame({}, std::nullopt);
+    app.frame({}, std::nullopt);
     if (on_gpu) peak_bytes = std::max(peak_bytes, gpu_bytes_in_use());
   } while (viewer.painter().is_busy());
 
-  const glm::dvec2 centre_px = viewer.state.screen().stage().centre_px();
+  const glm::dvec2 centre_px = viewer.state.screen().plot_area().centre_px();
   if (one.crowded) viewer.state.apply(Scrolled{-19.7, centre_px});
   if (one.motion == Motion::view) viewer.state.apply(Pressed{Button::right, centre_px + glm::dvec2(20, 0)});
 
@@ -104,7 +103,7 @@ void measure(const Case& one, Window& window, Engines& engines, Report& report) 
     const Stopwatch watch;
     window.wait_for_input(0);
     // The view circles within its margin, so that every point stays in it.
-    application.frame(std::array<Input, 1>{CursorMoved{centre_px + 20.0 * round}}, centre_px + 300.0 * round);
+    app.frame(std::array<Input, 1>{CursorMoved{centre_px + 20.0 * round}}, centre_px + 300.0 * round);
     const double finished = watch.seconds();
     window.present();
     // The answer comes once the display has taken the picture, which is no part of the next frame.
@@ -121,7 +120,7 @@ void measure(const Case& one, Window& window, Engines& engines, Report& report) 
                               summarise("the engine's part", seconds[1]),
                               summarise("handed to the display", seconds[2])};
   if (on_gpu && one.motion == Motion::view)
-    timings.push_back(time_gpu_read(viewer.subject().points().positions()));
+    timings.push_back(time_gpu_read(viewer.cloud().points().positions()));
   constexpr std::array motions{"moving", "panning", "hovering"};
   const Workload workload{
       fmt::format("{}x{} frames", window.size_px().x, window.size_px().y), engines.preferred().device_name(),

@@ -12,8 +12,8 @@ namespace {
 class Interview {
  public:
   Interview(Window& window, Engines& engines, const SharedDataset& dataset, Report& report)
-      : workbench(engines, Subject(engines.preferred(), dataset, 0), 0, {.paint = {.interactive = true}}),
-        application_(window, workbench, false),
+      : workspace(engines, Cloud(engines.preferred(), dataset, 0), 0, {.paint = {.interactive = true}}),
+        app_(window, workspace, false),
         report_(report) {
     until_answered();
   }
@@ -30,30 +30,30 @@ class Interview {
       longest.push_back(until_answered(watch));
       answered.push_back(watch.seconds());
     }
-    if (!workbench.news.refusal.empty()) throw Error(workbench.news.refusal);
-    const Subject& subject = workbench.viewer.subject();
-    report_.add({"questions", subject.engine().device_name(),
-                 fmt::format("{}, {}D", name, subject.dimensions()), subject.rows()},
+    if (!workspace.messages.error.empty()) throw Error(workspace.messages.error);
+    const Cloud& cloud = workspace.viewer.cloud();
+    report_.add({"questions", cloud.engine().device_name(), fmt::format("{}, {}D", name, cloud.dimensions()),
+                 cloud.rows()},
                 {summarise("until it is on screen", answered), summarise("the longest frame", longest)});
   }
 
-  Workbench workbench;
+  Workspace workspace;
 
  private:
   /// Returns the time of the longest frame. A summary may still be on its way.
   double until_answered(Stopwatch watch = {}) {
     double longest = 0;
-    const auto is_question = [](const Tasks::Task& task) { return task.kind != Tasks::Kind::summary; };
+    const auto is_question = [](const JobQueue::Job& task) { return task.kind != JobQueue::Kind::summary; };
     do {
       ++frames_;
-      application_.frame({}, glm::dvec2(600 + frames_ % 50, 500));
+      app_.frame({}, glm::dvec2(600 + frames_ % 50, 500));
       longest = std::max(longest, std::exchange(watch, {}).seconds());
-    } while (std::ranges::any_of(workbench.questions.tasks().running(), is_question) ||
-             workbench.viewer.painter().is_busy());
+    } while (std::ranges::any_of(workspace.questions.tasks().running(), is_question) ||
+             workspace.viewer.painter().is_busy());
     return longest;
   }
 
-  Application application_;
+  App app_;
   Report& report_;
   int frames_ = 0;
 };
@@ -73,18 +73,18 @@ Row rows_redder_than_green(const Table& table) {
 }
 
 void ask_all(Interview& interview) {
-  Questions& questions = interview.workbench.questions;
-  const Viewer& viewer = interview.workbench.viewer;
-  const auto revise = [&](const std::function<void(Inquiry&)>& change) {
+  Questions& questions = interview.workspace.questions;
+  const Viewer& viewer = interview.workspace.viewer;
+  const auto revise = [&](const std::function<void(RowState&)>& change) {
     return [&questions, change] { questions.revise(change); };
   };
 
   interview.measure(
       "hover with a tooltip", [] {}, [] {});
-  interview.measure("light the 100 nearest", revise([](Inquiry& inquiry) { inquiry.k = 100; }),
-                    revise([](Inquiry& inquiry) { inquiry.k = 1; }));
+  interview.measure("light the 100 nearest", revise([](RowState& inquiry) { inquiry.k = 100; }),
+                    revise([](RowState& inquiry) { inquiry.k = 1; }));
   require_answer("the points lit", viewer.companions().size(), 99);
-  questions.revise([](Inquiry& inquiry) { inquiry.k = 1; });
+  questions.revise([](RowState& inquiry) { inquiry.k = 1; });
   interview.measure(
       "colour by a number", [&] { questions.color({"z"}); }, [&] { questions.color({}); });
   interview.measure(
@@ -93,21 +93,21 @@ void ask_all(Interview& interview) {
         questions.color({"blue", ColorScale::categories});
       },
       [&] { questions.color({}); });
-  interview.measure("hide a category", revise([](Inquiry& inquiry) { inquiry.hidden.set(0); }),
-                    revise([](Inquiry& inquiry) { inquiry.hidden.reset(); }));
+  interview.measure("hide a category", revise([](RowState& inquiry) { inquiry.hidden.set(0); }),
+                    revise([](RowState& inquiry) { inquiry.hidden.reset(); }));
   require_answer("the rows kept", viewer.inquiry().kept.count,
-                 viewer.subject().rows() - viewer.inquiry().coloring->categories.front().count);
+                 viewer.cloud().rows() - viewer.inquiry().coloring->categories.front().count);
   questions.color({});
 
   interview.measure(
       "filter", [&] { questions.filter("red > 100 and red > green"); }, [&] { questions.filter(""); });
   require_answer("the filter", viewer.inquiry().kept.count,
-                 rows_redder_than_green(*viewer.subject().dataset()->table));
+                 rows_redder_than_green(*viewer.cloud().dataset()->table));
   const Enclosed everything{{{-9e3, -9e3}, {900, -9e3}, {9e3, 500}, {900, 9e3}, {-9e3, 9e3}},
                             Combine::replace};
   interview.measure(
       "lasso", [&] { questions.select(everything); },
-      revise([](Inquiry& inquiry) { inquiry.selection.clear(); }));
+      revise([](RowState& inquiry) { inquiry.selection.clear(); }));
   require_answer("the lasso", viewer.inquiry().selected.count, viewer.inquiry().kept.count);
 }
 

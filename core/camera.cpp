@@ -35,7 +35,7 @@ glm::dmat3 Camera::axes() const {
 }
 
 double Camera::focal_px() const {
-  return 1.5 * stage_.size_px.y;  // About 37 degrees from top to bottom.
+  return 1.5 * plot_area_.size_px.y;  // About 37 degrees from top to bottom.
 }
 
 Point Camera::seen(const Point& point) const {
@@ -48,7 +48,7 @@ void Camera::move_pivot(const Point& seen_step) {
 
 void Camera::fit(const Bounds& bounds, std::span<const Point> outline) {
   pivot_ = bounds.points > 0 ? bounds.centre() : Point(0.0);
-  const glm::dvec2 reach = stage_.size_px * (0.5 - margin) / focal_px();
+  const glm::dvec2 reach = plot_area_.size_px * (0.5 - margin) / focal_px();
   distance_ = 0;
   for (const Point& point : outline) {
     const Point place = seen(point);
@@ -79,7 +79,7 @@ void Camera::set_pose(const Pose& pose) {
 }
 
 void Camera::orbit(glm::dvec2 step_px) {
-  const glm::dvec2 turn = step_px * (2 * quarter_turn / stage_.size_px.y);
+  const glm::dvec2 turn = step_px * (2 * quarter_turn / plot_area_.size_px.y);
   yaw_ = std::remainder(yaw_ + turn.x, 4 * quarter_turn);
   pitch_ = std::clamp(pitch_ + turn.y, -quarter_turn, quarter_turn);
 }
@@ -95,7 +95,7 @@ void Camera::zoom(double factor, glm::dvec2 about_px, const std::optional<Point>
   const double beyond_pivot = target && distance_ + seen(*target).z > 0 ? seen(*target).z : 0;
   const double spread = (perspective ? distance_ + beyond_pivot : distance_) / focal_px();
   // Scaling the camera and its pivot about a place leaves that place on its pixel.
-  move_pivot(Point((about_px - stage_.centre_px()) * spread, beyond_pivot) * (1 - shrink));
+  move_pivot(Point((about_px - plot_area_.centre_px()) * spread, beyond_pivot) * (1 - shrink));
   distance_ *= shrink;
 }
 
@@ -107,12 +107,12 @@ void Camera::pivot_on(const Point& point) {
 glm::dvec2 Camera::to_px(const Point& point) const {
   const Point place = seen(point);
   const double depth = perspective ? distance_ + place.z : distance_;
-  return depth > 0 ? stage_.centre_px() + glm::dvec2(place) / depth * focal_px() : glm::dvec2(NAN);
+  return depth > 0 ? plot_area_.centre_px() + glm::dvec2(place) / depth * focal_px() : glm::dvec2(NAN);
 }
 
 Projection Camera::projection(glm::ivec2 screen_px) const {
   const glm::dmat3 toward = axes();
-  Lens lens{toward[0] * focal_px(),   toward[1] * focal_px(), toward[2], stage_.centre_px(), near_plane,
+  Lens lens{toward[0] * focal_px(),   toward[1] * focal_px(), toward[2], plot_area_.centre_px(), near_plane,
             perspective ? 1.0F : 0.0F};
   // Steps are in units of the distance to the pivot, which keeps them in float32's range for any data.
   Probe origin{.origin = pivot_, .scale = stretch / distance_};

@@ -34,7 +34,7 @@ class Camera {
   bool perspective = true;
 
   /// The part of the framebuffer whose middle the camera points at. Its height sets the field of view.
-  void set_stage(const Area& stage) { stage_ = stage; }
+  void set_plot_area(const Area& plot_area) { plot_area_ = plot_area; }
 
   /// Pivots on the middle of `bounds`, from just far enough to see all of `outline`.
   void fit(const Bounds& bounds, std::span<const Point> outline);
@@ -74,7 +74,7 @@ class Camera {
   Point seen(const Point& point) const;
   void move_pivot(const Point& seen_step);
 
-  Area stage_;
+  Area plot_area_;
   Point pivot_{0.0};
   double distance_ = 1;
   double yaw_ = 0;

@@ -21,7 +21,7 @@
 namespace nearglow {
 
 /// The ways to give points their keys.
-using Ranking = std::variant<Distance<float>, Distance<double>, Sight>;
+using Metric = std::variant<Distance<float>, Distance<double>, ScreenMetric>;
 
 /// Memory that an engine draws into. Every engine can write to the host's.
 struct Canvas {
@@ -37,11 +37,11 @@ enum class Form {
 struct Drawing {
   Projection projection;
   Canvas canvas;
-  Tint tint;
+  HeightColors height_colors;
   Form form = Form::sprites;
   /// For splats of still points. One that does not start at 0 adds to the last drawing, which must have been
   /// the same but for its portion and canvas, with no sorting in between.
-  Portion portion;
+  LodSlice lod;
 
   std::size_t canvas_bytes(Row count) const {
     return form == Form::sprites ? count * sizeof(Sprite) : projection.pixels() * sizeof(Splat);
@@ -59,10 +59,10 @@ class PointSet {
   virtual Positions positions() const = 0;
 
   /// The smallest key, at its lowest row: exactly what plain_scan gives.
-  virtual Candidate scan(const Ranking& ranking) = 0;
+  virtual Candidate scan(const Metric& metric) = 0;
 
   /// Every candidate that is no worse than `limit`, in any order; or, if there are more, some `most` of them.
-  virtual std::vector<Candidate> collect(const Ranking& ranking, Candidate limit, std::size_t most) = 0;
+  virtual std::vector<Candidate> collect(const Metric& metric, Candidate limit, std::size_t most) = 0;
 
   /// Where these rows are now.
   virtual std::vector<Point> gather(std::span<const Row> rows) = 0;
@@ -76,21 +76,21 @@ class PointSet {
   /// Replaces every point's paint, for scan, collect and draw. The styling's arrays are in host memory, and
   /// are not kept. After a plain one, a scene has no colours until it is moved. Throws OutOfMemory, and then
   /// changes nothing.
-  virtual void restyle(const Styling& styling) = 0;
+  virtual void set_style(const Style& style) = 0;
 
   virtual void draw(const Drawing& drawing) = 0;
 
   /// One pass that moves every point to its place in `scene`, and perhaps ranks and draws it. The ranking is
-  /// a Distance<float> in 2D and a Sight in 3D. Only for a set that Engine::allocate made. It undoes settle
-  /// and sort. Rows keep their styling, but this pass ranks and draws them without it.
-  virtual Candidate move(const Scene& scene, const std::optional<Ranking>& ranking,
+  /// a Distance<float> in 2D and a ScreenMetric in 3D. Only for a set that Engine::allocate made. It undoes
+  /// settle and sort. Rows keep their styling, but this pass ranks and draws them without it.
+  virtual Candidate move(const Scene& scene, const std::optional<Metric>& metric,
                          const std::optional<Drawing>& drawing) = 0;
 
   /// What move() is for the primes, which it cannot place. It numbers the index's rows on the way.
   virtual void sieve(PrimeIndex& index) = 0;
 
   /// What consecutive rows remember, once a flame has moved them.
-  virtual std::vector<Trace> traces(Row first, Row count) = 0;
+  virtual std::vector<FlameState> states(Row first, Row count) = 0;
 
   /// Borrowed points that are not sorted have moved here, in the same kind of memory. Rows keep their
   /// styling.
@@ -103,7 +103,7 @@ class PointSet {
   /// Sorts still points into tiles, which makes searching and drawing faster and changes no result. In the
   /// background it returns soon, and is called again until it gives 1: the share that is done. It also gives
   /// 1 if it cannot go on, as for want of memory.
-  virtual double sort(const Bounds& bulk, Pace pace) = 0;
+  virtual double sort(const Bounds& robust_bounds, Pace pace) = 0;
 };
 
 /// An OpenGL buffer that an engine can write without a copy. OpenGL must leave it alone while it is mapped,
@@ -131,7 +131,8 @@ class Engine {
 
   /// Borrows positions that lie in the engine's own kind of memory, and copies any others from the host.
   /// `colors` is empty, or has an own_color for each row, in host memory. Throws OutOfMemory.
-  virtual std::unique_ptr<PointSet> load(const Positions& positions, std::span<const Paint> colors = {}) = 0;
+  virtual std::unique_ptr<PointSet> load(const Positions& positions,
+                                         std::span<const PackedColor> colors = {}) = 0;
 
   /// Makes room for a scene's points, which have no place until they are moved. Throws OutOfMemory.
   virtual std::unique_ptr<PointSet> allocate(Row count, int dimensions) = 0;
@@ -146,17 +147,17 @@ class Engine {
 
 /// Calls `scan(typed positions, key function)` with the types that the two arguments hold.
 template <class Scan>
-Candidate with_types(const Positions& positions, const Ranking& ranking, const Scan& scan) {
+Candidate with_types(const Positions& positions, const Metric& metric, const Scan& scan) {
   return with_type(positions, [&]<class Points>(const Points& points) {
     return std::visit(
         [&]<class KeyOf>(const KeyOf& key_of_point) -> Candidate {
-          if constexpr (KeyOf::template ranks<typename Points::Number, Points::axis_count>) {
+          if constexpr (KeyOf::template supports<typename Points::Number, Points::axis_count>) {
             return scan(points, key_of_point);
           } else {
             throw std::logic_error("this ranking does not suit these positions");
           }
         },
-        ranking);
+        metric);
   });
 }
 

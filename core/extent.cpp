@@ -28,7 +28,7 @@ Range fences_along(const std::vector<Point>& sample, int axis) {
 }
 
 /// Takes the strays out of `sample`, and returns the bounds of the rest.
-Bounds keep_bulk(std::vector<Point>& sample, const Bounds& all) {
+Bounds drop_outliers(std::vector<Point>& sample, const Bounds& all) {
   const std::array fences{fences_along(sample, 0), fences_along(sample, 1), fences_along(sample, 2)};
   const auto is_inside = [&](const Point& point) {
     const auto inside = [&](int axis) {
@@ -38,20 +38,20 @@ Bounds keep_bulk(std::vector<Point>& sample, const Bounds& all) {
   };
   if (is_inside(all.min) && is_inside(all.max)) return all;
   std::erase_if(sample, std::not_fn(is_inside));
-  Bounds bulk;
+  Bounds robust_bounds;
   for (const Point& point : sample) {
-    bulk.add(point);
+    robust_bounds.add(point);
   }
-  bulk.points = all.points;
-  return bulk;
+  robust_bounds.points = all.points;
+  return robust_bounds;
 }
 
-double clumping_of(const std::vector<Point>& sample, const Bounds& bulk) {
+double clumping_of(const std::vector<Point>& sample, const Bounds& robust_bounds) {
   constexpr int side = 48;
   std::vector<int> cells(side * side);
   const auto cell_along = [&](const Point& point, int axis) {
-    const double half_size = bulk.half_size()[axis];
-    return half_size > 0 ? (point[axis] / 2 - bulk.min[axis] / 2) / half_size * (side - 0.001) : 0;
+    const double half_size = robust_bounds.half_size()[axis];
+    return half_size > 0 ? (point[axis] / 2 - robust_bounds.min[axis] / 2) / half_size * (side - 0.001) : 0;
   };
   for (const Point& point : sample) {
     const double x = cell_along(point, 0);
@@ -86,16 +86,16 @@ Range fences_of(std::vector<double> sample) {
   return {std::max(near.low, far.low), std::min(near.high, far.high)};
 }
 
-Overview survey(PointSet& points, Bounds all) {
+Extent measure_extent(PointSet& points, Bounds all) {
   std::vector<Point> sample = sample_of(points);
-  if (sample.empty()) return is_finite(all.min) ? Overview{all, all} : Overview{};
+  if (sample.empty()) return is_finite(all.min) ? Extent{all, all} : Extent{};
   if (!is_finite(all.min)) {
     for (const Point& point : sample) {
       all.add(Bounds{point, point, 0});
     }
   }
-  const Bounds bulk = keep_bulk(sample, all);
-  return {all, bulk, sample, clumping_of(sample, bulk)};
+  const Bounds robust_bounds = drop_outliers(sample, all);
+  return {all, robust_bounds, sample, clumping_of(sample, robust_bounds)};
 }
 
 }  // namespace nearglow

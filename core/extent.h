@@ -6,9 +6,9 @@
 namespace nearglow {
 
 /// What a first look at some points shows, for framing and shading them.
-struct Overview {
+struct Extent {
   Bounds all;
-  Bounds bulk;  ///< Without the strays that would shrink the rest to a dot.
+  Bounds robust_bounds;  ///< Without the strays that would shrink the rest to a dot.
   std::vector<Point>
       outline;  ///< A sample of the bulk, whose shape a 3D view fits more closely than its box.
   /// How many times denser than the bulk's average its dense parts are, seen along z.
@@ -27,6 +27,6 @@ Range fences_of(std::vector<double> sample);
 
 /// Looks at a sample of a fixed size, so it is quick for any number of points. `all` is their bounds, or only
 /// their number, and then the sample's bounds stand in.
-Overview survey(PointSet& points, Bounds all);
+Extent measure_extent(PointSet& points, Bounds all);
 
 }  // namespace nearglow

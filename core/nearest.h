@@ -44,7 +44,7 @@ struct Distance {
 
   /// Whether it can rank positions of this type without rounding them.
   template <class Number, int Dimensions>
-  static constexpr bool ranks = sizeof(Number) <= sizeof(Real);
+  static constexpr bool supports = sizeof(Number) <= sizeof(Real);
 
   Offset<Real> offset;
 

@@ -12,13 +12,13 @@ namespace {
 ///
 /// It bisects for a limit that lets in `k` and fewer than many times that. Keys are close to logarithms, so a
 /// few tries find one. If even one key is shared by too many, it goes on to bisect their rows.
-std::vector<Candidate> best_few(PointSet& points, const Ranking& ranking, std::size_t k) {
+std::vector<Candidate> best_few(PointSet& points, const Metric& metric, std::size_t k) {
   const std::size_t most = 4 * k + 1024;
   std::vector<Candidate> found;
   const auto bisect = [&](Row low, Row high, const auto& limit_at) {
     while (true) {
       const Row middle = low + (high - low) / 2;
-      found = points.collect(ranking, limit_at(middle), most);
+      found = points.collect(metric, limit_at(middle), most);
       if (low == high || (found.size() >= k && found.size() < most)) return middle;
       if (found.size() < k) {
         low = middle + 1;
@@ -28,7 +28,7 @@ std::vector<Candidate> best_few(PointSet& points, const Ranking& ranking, std::s
     }
   };
   const Row rows = points.positions().count;
-  const Candidate nearest = points.scan(ranking);
+  const Candidate nearest = points.scan(metric);
   if (!nearest) return {};
   const auto key = static_cast<Key>(bisect(nearest.key, no_key - 1, [&](Row limit) {
     return Candidate{static_cast<Key>(limit), rows};
@@ -91,11 +91,11 @@ std::vector<Neighbour> nearest_points(PointSet& points, const Point& place, std:
 std::vector<Neighbour> neighbours_within(PointSet& points, const Point& place, double radius) {
   // In units of about the radius, no square that matters can overflow or underflow.
   const double scale = std::ldexp(1.0, -std::clamp(radius > 0 ? std::ilogb(radius) : -1000, -1000, 1000));
-  const Distance<double> ranking({place, Point(scale)});
+  const Distance<double> metric({place, Point(scale)});
   // One key further, for rounding. The exact distances decide.
   const Candidate limit{key_of(radius * scale * (radius * scale)) + 1, points.positions().count};
   std::vector<Candidate> found;
-  for (std::size_t most = 1 << 12; (found = points.collect(ranking, limit, most)).size() == most;) {
+  for (std::size_t most = 1 << 12; (found = points.collect(metric, limit, most)).size() == most;) {
     most *= 8;
   }
   std::vector<Neighbour> neighbours = measured(points, {place}, found);

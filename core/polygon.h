@@ -68,7 +68,7 @@ struct Lasso {
 
   template <class Number, int Dimensions>
   NEARGLOW_PORTABLE bool takes(Vec<Number, Dimensions> point) const {
-    const Spot spot = projection(point);
+    const ScreenPoint spot = projection(point);
     return spot.depth >= 0 && outline_px.contains({spot.x_px, spot.y_px});
   }
 };

@@ -7,7 +7,7 @@
 
 namespace nearglow {
 
-void in_parallel(std::size_t count, std::size_t batch_size, const Stage& stage,
+void in_parallel(std::size_t count, std::size_t batch_size, const ProgressRange& progress,
                  const std::function<void(std::size_t, std::size_t)>& work) {
   std::mutex reporting;  // Keeps the reports in order, so that progress never runs backwards.
   std::size_t done = 0;
@@ -16,7 +16,7 @@ void in_parallel(std::size_t count, std::size_t batch_size, const Stage& stage,
     work(begin, end);
     const std::scoped_lock lock(reporting);
     done += end - begin;
-    stage.report(static_cast<double>(done) / static_cast<double>(count));
+    progress.report(static_cast<double>(done) / static_cast<double>(count));
   });
 }
 

@@ -8,9 +8,9 @@
 namespace nearglow {
 
 /// A share of a longer job, so that each part of the job can report from 0 to 1.
-class Stage {
+class ProgressRange {
  public:
-  explicit Stage(Progress& progress) : progress_(&progress) {}
+  explicit ProgressRange(Progress& progress) : progress_(&progress) {}
 
   /// Throws Cancelled if the job was cancelled.
   void report(double fraction) const { progress_->report(start_ + fraction * length_); }
@@ -18,11 +18,11 @@ class Stage {
   /// Throws Cancelled likewise and repeats the last report, for work that leaves the counting to others.
   void check() const { progress_->report(progress_->fraction()); }
 
-  Stage part(double from, double to) const {
-    Stage stage = *this;
-    stage.start_ = start_ + from * length_;
-    stage.length_ = (to - from) * length_;
-    return stage;
+  ProgressRange part(double from, double to) const {
+    ProgressRange progress = *this;
+    progress.start_ = start_ + from * length_;
+    progress.length_ = (to - from) * length_;
+    return progress;
   }
 
  private:
@@ -33,7 +33,7 @@ class Stage {
 
 /// Cuts [0, count) into ranges of `batch_size` and calls `work(begin, end)` on them from many threads,
 /// reporting after each. The first exception stops the rest and reaches the caller.
-void in_parallel(std::size_t count, std::size_t batch_size, const Stage& stage,
+void in_parallel(std::size_t count, std::size_t batch_size, const ProgressRange& progress,
                  const std::function<void(std::size_t, std::size_t)>& work);
 
 }  // namespace nearglow

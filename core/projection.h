@@ -8,20 +8,20 @@
 namespace nearglow {
 
 /// A place in the framebuffer, with (0, 0) at the top left corner of the top left pixel.
-struct Spot {
+struct ScreenPoint {
   float x_px;
   float y_px;
   float depth;  ///< From the near plane, so negative behind it. Always 0 in 2D.
 };
 
-/// Holds the Spot of every point of some box that is not behind the near plane.
-struct SpotBox {
+/// Holds the ScreenPoint of every point of some box that is not behind the near plane.
+struct ScreenBox {
   Interval<float> x_px;
   Interval<float> y_px;
   Interval<float> depth;
 };
 
-/// How a 3D view turns the step from its origin into a Spot.
+/// How a 3D view turns the step from its origin into a ScreenPoint.
 struct Lens {
   /// Each gives one coordinate as its dot product with the step. The first two are in pixels at unit depth.
   glm::vec3 right{1, 0, 0};
@@ -52,7 +52,7 @@ class Projection {
 
   /// Not in view for a row with no position.
   template <class Number, int Dimensions>
-  NEARGLOW_PORTABLE Spot operator()(Vec<Number, Dimensions> point) const {
+  NEARGLOW_PORTABLE ScreenPoint operator()(Vec<Number, Dimensions> point) const {
     return spot_at(step_to(point));
   }
 
@@ -64,7 +64,7 @@ class Projection {
   }
 
   template <class Number, int Dimensions>
-  NEARGLOW_PORTABLE Spot usual(Vec<Number, Dimensions> point) const {
+  NEARGLOW_PORTABLE ScreenPoint usual(Vec<Number, Dimensions> point) const {
     if constexpr (std::is_same_v<Number, float>) {
       return spot_at(narrow_(point));
     } else {
@@ -74,7 +74,7 @@ class Projection {
 
   /// A point's arithmetic, on intervals.
   template <class Number, int Dimensions>
-  NEARGLOW_PORTABLE SpotBox operator()(const Box<Number, Dimensions>& box) const {
+  NEARGLOW_PORTABLE ScreenBox operator()(const Box<Number, Dimensions>& box) const {
     using Range = Interval<float>;
     constexpr float huge = std::numeric_limits<float>::infinity();
     if (box.points == 0) return {{}, {}, {-1, -1}};
@@ -101,13 +101,13 @@ class Projection {
     }
   }
 
-  NEARGLOW_PORTABLE bool may_be_in_view(const SpotBox& spots) const {
+  NEARGLOW_PORTABLE bool may_be_in_view(const ScreenBox& spots) const {
     return spots.x_px.high >= 0 && spots.x_px.low < static_cast<float>(screen_px_.x) &&
            spots.y_px.high >= 0 && spots.y_px.low < static_cast<float>(screen_px_.y) && spots.depth.high >= 0;
   }
 
   /// Whether a spot is on a pixel of the framebuffer and not behind the near plane.
-  NEARGLOW_PORTABLE bool in_view(const Spot& spot) const {
+  NEARGLOW_PORTABLE bool in_view(const ScreenPoint& spot) const {
     // With & there are no branches, so that loops around this can use vector instructions.
     return static_cast<bool>(int{spot.x_px >= 0} & int{spot.x_px < static_cast<float>(screen_px_.x)} &
                              int{spot.y_px >= 0} & int{spot.y_px < static_cast<float>(screen_px_.y)} &
@@ -139,7 +139,7 @@ class Projection {
   }
 
   template <int Dimensions>
-  NEARGLOW_PORTABLE Spot spot_at(Vec<float, Dimensions> step) const {
+  NEARGLOW_PORTABLE ScreenPoint spot_at(Vec<float, Dimensions> step) const {
     if constexpr (Dimensions == 2) {
       return {step.x, step.y, 0};
     } else {

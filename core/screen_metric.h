@@ -13,9 +13,9 @@ NEARGLOW_PORTABLE bool disc_covers(glm::vec2 step_px, float radius_px) {
 
 /// Ranks 3D points so that what you see is what you pick: first those whose disc covers the cursor, from the
 /// front, and then the others in view, by their distance from it.
-struct Sight {
+struct ScreenMetric {
   template <class Number, int Dimensions>
-  static constexpr bool ranks = Dimensions == 3;
+  static constexpr bool supports = Dimensions == 3;
 
   /// Set in the key of a point that does not cover the cursor.
   static constexpr Key beside = Key{1} << 31;
@@ -29,7 +29,7 @@ struct Sight {
     return (*this)(projection(point));
   }
 
-  NEARGLOW_PORTABLE Key operator()(const Spot& spot) const {
+  NEARGLOW_PORTABLE Key operator()(const ScreenPoint& spot) const {
     const Key key = key_at(spot);
     return projection.in_view(spot) ? key : no_key;
   }
@@ -38,7 +38,7 @@ struct Sight {
   /// eye.
   template <class Number>
   NEARGLOW_PORTABLE Key bound(const Box<Number, 3>& box) const {
-    const SpotBox spots = projection(box);
+    const ScreenBox spots = projection(box);
     if (!projection.may_be_in_view(spots)) return no_key;
     const auto nearest = [](Interval<float> range, float to) {
       return std::min(std::max(to, range.low), range.high);
@@ -47,7 +47,7 @@ struct Sight {
                    std::max(spots.depth.low, 0.0F)});
   }
 
-  NEARGLOW_PORTABLE Key key_at(const Spot& spot) const {
+  NEARGLOW_PORTABLE Key key_at(const ScreenPoint& spot) const {
     const glm::vec2 step_px(std::floor(spot.x_px) - std::floor(cursor_px.x),
                             std::floor(spot.y_px) - std::floor(cursor_px.y));
     const float dx = spot.x_px - cursor_px.x;

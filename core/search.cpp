@@ -28,7 +28,7 @@ bool Search::settles_it(PointSet& points, Candidate best) const {
 
 std::optional<Row> Search::run(PointSet& points, std::optional<Candidate> float32_best) const {
   if (points.positions().type == NumberType::float32 && suits_float32(probe_.scale)) {
-    const Candidate best = float32_best ? *float32_best : points.scan(float32_ranking());
+    const Candidate best = float32_best ? *float32_best : points.scan(float32_metric());
     if (settles_it<float>(points, best)) return best.row;
   }
   Candidate best = points.scan(Distance<double>(probe_));

@@ -12,10 +12,10 @@ class Search {
   explicit Search(const Probe& probe);
 
   /// The ranking to try first on float32 points. A pass that moves them can apply it on the way.
-  Distance<float> float32_ranking() const { return Distance<float>(probe_); }
+  Distance<float> float32_metric() const { return Distance<float>(probe_); }
 
   /// The nearest row, or none if no row has a position. `float32_best` saves the first scan, if the caller
-  /// has applied float32_ranking() already.
+  /// has applied float32_metric() already.
   std::optional<Row> run(PointSet& points, std::optional<Candidate> float32_best = std::nullopt) const;
 
  private:

@@ -10,79 +10,84 @@
 /// Splats: the engine gathers the points in each pixel, and OpenGL sees only the resulting image.
 namespace nearglow {
 
-/// One pixel of the image: an amount in 39 bits above a Paint, and 0 if no point is there. In 2D the amount
-/// is the number of points and the paint their mean. In 3D they are the nearest point's, and the amount falls
-/// with depth, so that the nearer of two splats is the larger.
+/// One pixel of the image: an amount in 39 bits above a PackedColor, and 0 if no point is there. In 2D the
+/// amount is the number of points and the paint their mean. In 3D they are the nearest point's, and the
+/// amount falls with depth, so that the nearer of two splats is the larger.
 using Splat = std::uint64_t;
 
-inline constexpr int paint_bits = 25;
+inline constexpr int color_bits = 25;
 
 NEARGLOW_PORTABLE constexpr std::uint64_t amount_in(Splat splat) {
-  return splat >> paint_bits;
+  return splat >> color_bits;
 }
-NEARGLOW_PORTABLE constexpr Paint paint_in(Splat splat) {
-  return splat & ((1U << paint_bits) - 1);
+NEARGLOW_PORTABLE constexpr PackedColor color_in(Splat splat) {
+  return splat & ((1U << color_bits) - 1);
 }
 
-NEARGLOW_PORTABLE Splat depth_splat(float depth, Paint paint) {
-  return Splat{~std::bit_cast<std::uint32_t>(depth) & 0x7FFFFFFF} << paint_bits | color_in(paint);
+NEARGLOW_PORTABLE Splat depth_splat(float depth, PackedColor color) {
+  return Splat{~std::bit_cast<std::uint32_t>(depth) & 0x7FFFFFFF} << color_bits | without_flags(color);
 }
 
 /// What a pixel gathers.
-enum class Ink {
+enum class AccumulateMode {
   count,  ///< 2D points with no colours.
   shade,  ///< 2D points with positions on the colour map.
   color,  ///< 2D points with colours of their own.
   depth   ///< 3D points.
 };
 
-/// How many bytes of a Paint are summed beside the count.
-template <Ink Kind>
-inline constexpr int channels_of = Kind == Ink::color   ? 3
-                                   : Kind == Ink::shade ? 1
-                                                        : 0;
+/// How many bytes of a PackedColor are summed beside the count.
+template <AccumulateMode Kind>
+inline constexpr int channels_of = Kind == AccumulateMode::color   ? 3
+                                   : Kind == AccumulateMode::shade ? 1
+                                                                   : 0;
 
 /// All that a pixel has gathered: the count and then each channel's sum, or the nearest depth_splat. No
 /// number of points that memory can hold overflows it.
-template <Ink Kind>
-struct Tally {
+template <AccumulateMode Kind>
+struct Accumulator {
   std::array<std::uint64_t, 1 + channels_of<Kind>> words;
 
-  NEARGLOW_PORTABLE void add(const Tally& other) {
+  NEARGLOW_PORTABLE void add(const Accumulator& other) {
     for (int word = 0; word <= channels_of<Kind>; ++word) {
-      words[word] =
-          Kind == Ink::depth ? std::max(words[word], other.words[word]) : words[word] + other.words[word];
+      words[word] = Kind == AccumulateMode::depth ? std::max(words[word], other.words[word])
+                                                  : words[word] + other.words[word];
     }
   }
 
   NEARGLOW_PORTABLE Splat splat() const {
-    if (Kind == Ink::depth) return words[0];
+    if (Kind == AccumulateMode::depth) return words[0];
     const auto count = static_cast<float>(static_cast<std::int64_t>(words[0] > 0 ? words[0] : 1));
-    Paint mean = Kind == Ink::count ? Tint::plain : Kind == Ink::color ? own_color : 0;
+    PackedColor mean = Kind == AccumulateMode::count   ? HeightColors::plain
+                       : Kind == AccumulateMode::color ? own_color
+                                                       : 0;
     for (int channel = 0; channel < channels_of<Kind>; ++channel) {
       const float level = static_cast<float>(static_cast<std::int64_t>(words[1 + channel])) / count;
-      mean |= static_cast<Paint>(static_cast<std::int32_t>(std::rint(level))) << 8 * channel;
+      mean |= static_cast<PackedColor>(static_cast<std::int32_t>(std::rint(level))) << 8 * channel;
     }
-    return words[0] > 0 ? words[0] << paint_bits | mean : 0;
+    return words[0] > 0 ? words[0] << color_bits | mean : 0;
   }
 };
 
 /// Calls `function` with `ink` as a std::integral_constant.
 template <class Function>
-void with_ink(Ink ink, const Function& function) {
-  if (ink == Ink::count) return function(std::integral_constant<Ink, Ink::count>{});
-  if (ink == Ink::shade) return function(std::integral_constant<Ink, Ink::shade>{});
-  if (ink == Ink::color) return function(std::integral_constant<Ink, Ink::color>{});
-  function(std::integral_constant<Ink, Ink::depth>{});
+void with_mode(AccumulateMode mode, const Function& function) {
+  if (mode == AccumulateMode::count)
+    return function(std::integral_constant<AccumulateMode, AccumulateMode::count>{});
+  if (mode == AccumulateMode::shade)
+    return function(std::integral_constant<AccumulateMode, AccumulateMode::shade>{});
+  if (mode == AccumulateMode::color)
+    return function(std::integral_constant<AccumulateMode, AccumulateMode::color>{});
+  function(std::integral_constant<AccumulateMode, AccumulateMode::depth>{});
 }
 
 /// The ink for points whose colours are `colors`, or that have none.
-constexpr Ink ink_for(int dimensions, Ink colors) {
-  return dimensions == 3 ? Ink::depth : colors;
+constexpr AccumulateMode mode_for(int dimensions, AccumulateMode colors) {
+  return dimensions == 3 ? AccumulateMode::depth : colors;
 }
 
 /// How to draw a tile, as far as its box can tell.
-struct TileFate {
+struct TileAction {
   enum Kind : std::uint8_t { skip, each_point, one_pixel };
 
   Kind kind;
@@ -91,17 +96,17 @@ struct TileFate {
 };
 
 /// Only a plain count can take a whole tile at once, since the others need each point's colour or depth.
-template <Ink Kind, class Number, int Dimensions>
-NEARGLOW_PORTABLE TileFate fate_of(const Box<Number, Dimensions>& box, const Projection& projection) {
-  const SpotBox spots = projection(box);
-  if (!projection.may_be_in_view(spots)) return {TileFate::skip};
-  if (Kind == Ink::count && box.points == tile_rows &&
+template <AccumulateMode Kind, class Number, int Dimensions>
+NEARGLOW_PORTABLE TileAction action_for(const Box<Number, Dimensions>& box, const Projection& projection) {
+  const ScreenBox spots = projection(box);
+  if (!projection.may_be_in_view(spots)) return {TileAction::skip};
+  if (Kind == AccumulateMode::count && box.points == tile_rows &&
       std::floor(spots.x_px.low) == std::floor(spots.x_px.high) &&
       std::floor(spots.y_px.low) == std::floor(spots.y_px.high)) {
-    return {TileFate::one_pixel, static_cast<std::uint16_t>(spots.x_px.low),
+    return {TileAction::one_pixel, static_cast<std::uint16_t>(spots.x_px.low),
             static_cast<std::uint16_t>(spots.y_px.low)};
   }
-  return {TileFate::each_point};
+  return {TileAction::each_point};
 }
 
 }  // namespace nearglow

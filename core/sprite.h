@@ -10,7 +10,7 @@ struct alignas(16) Sprite {
   float x_px;
   float y_px;
   float depth;
-  Paint paint;
+  PackedColor color;
 };
 
 /// Where sprites go that must not be drawn, since OpenGL leaves NaN and infinite vertices undefined.
@@ -18,13 +18,14 @@ inline constexpr float far_off_px = -1e6F;
 
 /// A 2D point may show its edge from just off screen. A 3D point is drawn only where it can be picked.
 template <class Number, int Dimensions>
-NEARGLOW_PORTABLE Sprite sprite_of(Vec<Number, Dimensions> point, Paint paint, const Projection& projection) {
-  const Spot spot = projection(point);
+NEARGLOW_PORTABLE Sprite sprite_of(Vec<Number, Dimensions> point, PackedColor color,
+                                   const Projection& projection) {
+  const ScreenPoint spot = projection(point);
   const bool drawn =
-      is_drawn(paint) &&
+      is_drawn(color) &&
       (Dimensions == 2 ? std::abs(spot.x_px) + std::abs(spot.y_px) < -far_off_px : projection.in_view(spot));
   return {drawn ? spot.x_px : far_off_px, drawn ? spot.y_px : far_off_px, drawn ? spot.depth : 0,
-          color_in(paint)};
+          without_flags(color)};
 }
 
 }  // namespace nearglow

@@ -10,16 +10,16 @@
 namespace nearglow {
 
 /// An own_color for each value of a byte.
-using Palette = std::array<Paint, 256>;
+using Palette = std::array<PackedColor, 256>;
 
 /// How a colouring, a filter and a selection change each row's paint. It owns nothing, and all of its arrays
 /// but the palette may be empty.
-struct Styling {
+struct Style {
   /// A row's colour is the palette's at its code, or else its own, or else the palette's at its tint.
-  std::span<const Paint> palette;
+  std::span<const PackedColor> palette;
   std::span<const std::uint8_t> codes;
-  std::span<const Paint> colors;
-  Tint tint;
+  std::span<const PackedColor> colors;
+  HeightColors height_colors;
 
   /// The words of RowSets. Rows that are not kept are never picked, and those not selected fade.
   std::span<const std::uint64_t> kept;
@@ -30,16 +30,16 @@ struct Styling {
   bool is_plain() const { return codes.empty() && colors.empty() && kept.empty() && selected.empty(); }
 
   template <class Number, int Dimensions>
-  NEARGLOW_PORTABLE Paint operator()(Row row, Vec<Number, Dimensions> point) const {
+  NEARGLOW_PORTABLE PackedColor operator()(Row row, Vec<Number, Dimensions> point) const {
     if (!kept.empty() && !has_row(kept, row)) {
-      return paint_from_rgb(58, 63, 78) | never_picked | (dims ? 0 : never_drawn);
+      return color_from_rgb(58, 63, 78) | never_picked | (dims ? 0 : never_drawn);
     }
-    const Paint color = !codes.empty()    ? palette[codes[row]]
-                        : !colors.empty() ? colors[row]
-                                          : palette[tint(point)];
+    const PackedColor color = !codes.empty()    ? palette[codes[row]]
+                              : !colors.empty() ? colors[row]
+                                                : palette[height_colors(point)];
     if (selected.empty() || has_row(selected, row)) return color;
     // A quarter of each channel, over a little grey.
-    return (color >> 2 & 0x3F3F3F) + paint_from_rgb(26, 29, 38);
+    return (color >> 2 & 0x3F3F3F) + color_from_rgb(26, 29, 38);
   }
 };
 

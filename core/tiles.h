@@ -20,27 +20,27 @@ NEARGLOW_PORTABLE constexpr Row divide_up(Row count, Row by) {
 
 /// Some places within every tile, and within every 256 rows that are not in a tile yet. A picture can be
 /// drawn a portion at a time, and each covers the whole of it thinly.
-struct Portion {
+struct LodSlice {
   unsigned first = 0;
   unsigned last = tile_rows;
 
-  bool operator==(const Portion&) const = default;
+  bool operator==(const LodSlice&) const = default;
 };
 
 /// Which of a chunk's sorted points goes to `slot`. A full tile is dealt out in steps of the golden ratio, so
-/// that any Portion of it is spread over all of it.
-NEARGLOW_PORTABLE unsigned dealt_to(unsigned slot, unsigned chunk_rows) {
+/// that any LodSlice of it is spread over all of it.
+NEARGLOW_PORTABLE unsigned lod_order(unsigned slot, unsigned chunk_rows) {
   const unsigned tile_start = slot - slot % tile_rows;
   return tile_start + tile_rows <= chunk_rows ? tile_start + slot * 157 % tile_rows : slot;
 }
 
 /// A Morton curve through the bulk of the points. Strays share the cells at its edge, which costs some speed
 /// and no exactness.
-class Curve {
+class MortonEncoder {
  public:
-  Curve(const Bounds& bulk, int dimensions) : half_min_(bulk.min / 2.0) {
+  MortonEncoder(const Bounds& robust_bounds, int dimensions) : half_min_(robust_bounds.min / 2.0) {
     // Cells are cubes, unless the axes differ so much that they must have different units.
-    const Point half_size = bulk.half_size();
+    const Point half_size = robust_bounds.half_size();
     const double widest = std::max({half_size.x, half_size.y, half_size.z});
     const double most_unequal = dimensions == 2 ? 50 : 1000;
     for (int axis = 0; axis < dimensions; ++axis) {

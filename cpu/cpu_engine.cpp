@@ -25,7 +25,7 @@ class CpuEngine final : public Engine {
 
   std::uint64_t free_bytes() const override { return free_host_bytes(); }
 
-  std::unique_ptr<PointSet> load(const Positions& positions, std::span<const Paint> colors) override {
+  std::unique_ptr<PointSet> load(const Positions& positions, std::span<const PackedColor> colors) override {
     if (positions.memory != Memory::host) throw Error("the CPU engine cannot read points in GPU memory");
     return std::make_unique<CpuPoints>(tuning_, positions, colors);
   }

@@ -40,23 +40,23 @@ Candidate reduce(Row first, Row last, const Visit& visit) {
 
 }  // namespace
 
-CpuPoints::CpuPoints(const CpuTuning& tuning, const Positions& borrowed, std::span<const Paint> colors)
+CpuPoints::CpuPoints(const CpuTuning& tuning, const Positions& borrowed, std::span<const PackedColor> colors)
     : positions_(borrowed),
       colors_(colors.empty() ? nullptr : colors.data()),
-      color_ink_(colors.empty() ? Ink::count : Ink::color),
+      color_mode_(colors.empty() ? AccumulateMode::count : AccumulateMode::color),
       tiles_(tuning.chunk_rows) {}
 
 CpuPoints::CpuPoints(const CpuTuning& tuning, PointArray owned)
     : owned_(std::move(owned)), positions_(owned_.positions()), tiles_(tuning.chunk_rows) {}
 
-Candidate CpuPoints::scan_rows(Row first, Row rows, const Ranking& ranking) const {
-  if (!is_filtered_) return from_row(first, vector_scan(positions_.slice(first, rows), ranking));
+Candidate CpuPoints::scan_rows(Row first, Row rows, const Metric& metric) const {
+  if (!is_filtered_) return from_row(first, vector_scan(positions_.slice(first, rows), metric));
   Candidate best;
   for (const Row last = first + rows; first < last; first += batch_rows) {
     const Row end = std::min(first + batch_rows, last);
     // Most batches hold nothing better, even with the rows that cannot be picked.
-    if (vector_scan(positions_.slice(first, end - first), ranking).key >= best.key) continue;
-    best = with_types(positions_, ranking, [&](const auto& points, const auto& key_of_point) {
+    if (vector_scan(positions_.slice(first, end - first), metric).key >= best.key) continue;
+    best = with_types(positions_, metric, [&](const auto& points, const auto& key_of_point) {
       for (Row row = first; row < end; ++row) {
         if (is_pickable(colors_[row])) best = std::min(best, Candidate{key_of_point(points[row]), row});
       }
@@ -66,27 +66,27 @@ Candidate CpuPoints::scan_rows(Row first, Row rows, const Ranking& ranking) cons
   return best;
 }
 
-Candidate CpuPoints::scan(const Ranking& ranking) {
+Candidate CpuPoints::scan(const Metric& metric) {
   Candidate best = reduce(tiles_.sorted_rows(), positions_.count,
-                          [&](Row first, Row rows) { return scan_rows(first, rows, ranking); });
+                          [&](Row first, Row rows) { return scan_rows(first, rows, metric); });
   for (const TileChunk& chunk : tiles_.chunks()) {
-    best = search_tiles(chunk, ranking, best);
+    best = search_tiles(chunk, metric, best);
   }
   return best;
 }
 
-std::vector<Candidate> CpuPoints::collect(const Ranking& ranking, Candidate limit, std::size_t most) {
+std::vector<Candidate> CpuPoints::collect(const Metric& metric, Candidate limit, std::size_t most) {
   std::vector<Candidate> found;
   for (const TileChunk& chunk : tiles_.chunks()) {
-    collect_from_tiles(chunk, ranking, limit, most, found);
+    collect_from_tiles(chunk, metric, limit, most, found);
   }
   std::mutex adding;
   std::atomic<bool> full = found.size() >= most;
   const auto collect_batch = [&](Row first, Row rows) {
     // Most batches hold nothing good enough, which the vector loop finds soonest.
-    if (from_row(first, vector_scan(positions_.slice(first, rows), ranking)) > limit) return;
+    if (from_row(first, vector_scan(positions_.slice(first, rows), metric)) > limit) return;
     const std::scoped_lock lock(adding);
-    with_types(positions_, ranking, [&](const auto& points, const auto& key_of_point) {
+    with_types(positions_, metric, [&](const auto& points, const auto& key_of_point) {
       for (Row row = first; row < first + rows && found.size() < most; ++row) {
         if (is_filtered_ && !is_pickable(colors_[row])) continue;
         if (const Candidate one{key_of_point(points[row]), row}; one && one <= limit) found.push_back(one);
@@ -127,21 +127,21 @@ RowSet CpuPoints::enclosed_by(const Lasso& lasso) {
   return taken;
 }
 
-void CpuPoints::restyle(const Styling& styling) {
-  Buffer<Paint> paints(styling.is_plain() ? 0 : positions_.count, "the points' colours");
+void CpuPoints::set_style(const Style& style) {
+  Buffer<PackedColor> colors(style.is_plain() ? 0 : positions_.count, "the points' colours");
   with_type(positions_, [&](const auto& points) {
-    tbb::parallel_for(Rows(0, paints.size(), task_rows), [&](const Rows& rows) {
+    tbb::parallel_for(Rows(0, colors.size(), task_rows), [&](const Rows& rows) {
       for (Row row = rows.begin(); row < rows.end(); ++row) {
-        paints[row] = styling(row, points[row]);
+        colors[row] = style(row, points[row]);
       }
     });
   });
-  tiles_.repaint(paints.data());
-  paints_ = std::move(paints);
-  colors_ = paints_.data();
-  is_styled_ = !paints_.empty();
-  is_filtered_ = !styling.kept.empty();
-  color_ink_ = is_styled_ ? Ink::color : Ink::count;
+  tiles_.recolor(colors.data());
+  own_colors_ = std::move(colors);
+  colors_ = own_colors_.data();
+  is_styled_ = !own_colors_.empty();
+  is_filtered_ = !style.kept.empty();
+  color_mode_ = is_styled_ ? AccumulateMode::color : AccumulateMode::count;
 }
 
 Run CpuPoints::unsorted_run(Row first, Row rows) const {
@@ -174,9 +174,9 @@ void CpuPoints::draw(const Drawing& drawing) {
     });
   }
   const std::vector<Run> parts = runs();
-  const Ink ink = ink_for(positions_.dimensions, color_ink_);
-  splatter_.draw(drawing, ink, positions_.count, parts.size(), [&](Row part, void* tallies) {
-    splat_rows(parts[part], drawing, ink, tallies);
+  const AccumulateMode mode = mode_for(positions_.dimensions, color_mode_);
+  splatter_.draw(drawing, mode, positions_.count, parts.size(), [&](Row part, void* accumulators) {
+    splat_rows(parts[part], drawing, mode, accumulators);
     return Candidate{};
   });
 }
@@ -184,9 +184,9 @@ void CpuPoints::draw(const Drawing& drawing) {
 void CpuPoints::unsettle() {
   tiles_.clear();
   if (is_styled_) return;
-  paints_ = {};
+  own_colors_ = {};
   colors_ = nullptr;
-  color_ink_ = Ink::count;
+  color_mode_ = AccumulateMode::count;
 }
 
 void CpuPoints::sieve(PrimeIndex& index) {
@@ -194,32 +194,34 @@ void CpuPoints::sieve(PrimeIndex& index) {
   sieve_on_threads(index, owned_.coordinates<float>());
 }
 
-std::vector<Trace> CpuPoints::traces(Row first, Row count) {
-  const std::span<const Trace> some = traces_.span().subspan(first, count);
+std::vector<FlameState> CpuPoints::states(Row first, Row count) {
+  const std::span<const FlameState> some = flame_states_.span().subspan(first, count);
   return {some.begin(), some.end()};
 }
 
-Candidate CpuPoints::move(const Scene& wanted, const std::optional<Ranking>& ranking,
+Candidate CpuPoints::move(const Scene& wanted, const std::optional<Metric>& metric,
                           const std::optional<Drawing>& drawing) {
   unsettle();
   Scene scene = wanted;
   if (auto* flame = std::get_if<Flame>(&scene)) {
-    if (traces_.empty()) traces_ = {positions_.count, "what the points remember"};
+    if (flame_states_.empty()) flame_states_ = {positions_.count, "what the points remember"};
     flame->take_over(flame_step_);
   }
 
-  const Ink ink = ink_for(positions_.dimensions, is_painted(scene) ? Ink::shade : Ink::count);
-  const auto move_rows = [&](Row start, Row count, void* tallies) {
+  const AccumulateMode mode =
+      mode_for(positions_.dimensions, has_colors(scene) ? AccumulateMode::shade : AccumulateMode::count);
+  const auto move_rows = [&](Row start, Row count, void* accumulators) {
     Candidate best;
-    std::array<Paint, batch_rows> paints;
+    std::array<PackedColor, batch_rows> colors;
     for (Row first = start; first < start + count; first += batch_rows) {
       const Run run{positions_.slice(first, std::min(batch_rows, start + count - first)),
-                    is_painted(scene) ? paints.data() : nullptr};
+                    has_colors(scene) ? colors.data() : nullptr};
       place_rows(scene, first, &owned_.coordinates<float>()[first * positions_.dimensions],
-                 traces_.empty() ? nullptr : &traces_[first], {paints.data(), run.positions.count});
-      if (ranking) best = std::min(best, from_row(first, vector_scan(run.positions, *ranking)));
-      if (tallies != nullptr) {
-        splat_rows(run, *drawing, ink, tallies);
+                 flame_states_.empty() ? nullptr : &flame_states_[first],
+                 {colors.data(), run.positions.count});
+      if (metric) best = std::min(best, from_row(first, vector_scan(run.positions, *metric)));
+      if (accumulators != nullptr) {
+        splat_rows(run, *drawing, mode, accumulators);
       } else if (drawing) {
         project_rows(run.positions, run.colors, *drawing, static_cast<Sprite*>(drawing->canvas.data) + first);
       }
@@ -230,25 +232,26 @@ Candidate CpuPoints::move(const Scene& wanted, const std::optional<Ranking>& ran
   if (!drawing || drawing->form == Form::sprites) {
     return reduce(0, count, [&](Row first, Row rows) { return move_rows(first, rows, nullptr); });
   }
-  return splatter_.draw(*drawing, ink, count, divide_up(count, task_rows), [&](Row part, void* tallies) {
-    return move_rows(part * task_rows, std::min(task_rows, count - part * task_rows), tallies);
-  });
+  return splatter_.draw(
+      *drawing, mode, count, divide_up(count, task_rows), [&](Row part, void* accumulators) {
+        return move_rows(part * task_rows, std::min(task_rows, count - part * task_rows), accumulators);
+      });
 }
 
 void CpuPoints::settle(const Scene& scene) {
-  if (!is_painted(scene) || colors_ != nullptr) return;
+  if (!has_colors(scene) || colors_ != nullptr) return;
   tiles_.clear();
-  paints_ = Buffer<Paint>(positions_.count, "the points' colours");
+  own_colors_ = Buffer<PackedColor>(positions_.count, "the points' colours");
   tbb::parallel_for(Rows(0, positions_.count, task_rows), [&](const Rows& rows) {
-    paint_rows(scene, rows.begin(), traces_.empty() ? nullptr : &traces_[rows.begin()],
-               paints_.span().subspan(rows.begin(), rows.size()));
+    color_rows(scene, rows.begin(), flame_states_.empty() ? nullptr : &flame_states_[rows.begin()],
+               own_colors_.span().subspan(rows.begin(), rows.size()));
   });
-  colors_ = paints_.data();
-  color_ink_ = Ink::shade;
+  colors_ = own_colors_.data();
+  color_mode_ = AccumulateMode::shade;
 }
 
-double CpuPoints::sort(const Bounds& bulk, Pace pace) {
-  return tiles_.sort(positions_, colors_, bulk, pace);
+double CpuPoints::sort(const Bounds& robust_bounds, Pace pace) {
+  return tiles_.sort(positions_, colors_, robust_bounds, pace);
 }
 
 }  // namespace nearglow

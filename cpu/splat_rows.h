@@ -8,17 +8,17 @@ namespace nearglow {
 /// Some consecutive points, starting on a tile's boundary.
 struct Run {
   Positions positions;
-  const Paint* colors = nullptr;  ///< Null, or one for each.
-  const void* boxes = nullptr;    ///< Null, or a Box for each tile.
+  const PackedColor* colors = nullptr;  ///< Null, or one for each.
+  const void* boxes = nullptr;          ///< Null, or a Box for each tile.
 };
 
 /// Adds the drawing's portion of a run to one of a Splatter's images, on the calling thread.
-void splat_rows(const Run& run, const Drawing& drawing, Ink ink, void* tallies);
+void splat_rows(const Run& run, const Drawing& drawing, AccumulateMode mode, void* accumulators);
 
 inline constexpr std::size_t resolve_run_pixels = 256;
 
 /// Merges `count` pixels of the images, at most resolve_run_pixels from `first` on, and writes their splats.
-void resolve_run(std::span<const Buffer<std::byte>> images, Ink ink, std::size_t first, std::size_t count,
-                 Splat* splats);
+void resolve_run(std::span<const Buffer<std::byte>> images, AccumulateMode mode, std::size_t first,
+                 std::size_t count, Splat* splats);
 
 }  // namespace nearglow

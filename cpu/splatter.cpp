@@ -21,12 +21,13 @@ std::size_t images_for(Row rows, std::size_t pixels, std::size_t image_bytes) {
 
 }  // namespace
 
-Candidate Splatter::draw(const Drawing& drawing, Ink ink, Row rows, Row parts, const AddPart& add_part) {
+Candidate Splatter::draw(const Drawing& drawing, AccumulateMode mode, Row rows, Row parts,
+                         const AddPart& add_part) {
   const std::size_t pixels = drawing.projection.pixels();
-  const bool starts_afresh = drawing.portion.first == 0;
+  const bool starts_afresh = drawing.lod.first == 0;
   if (starts_afresh) {
     std::size_t bytes = 0;
-    with_ink(ink, [&](auto kind) { bytes = (pixels + 1) * sizeof(Tally<kind()>); });
+    with_mode(mode, [&](auto kind) { bytes = (pixels + 1) * sizeof(Accumulator<kind()>); });
     images_.resize(images_for(rows, pixels, bytes));
     for (Buffer<std::byte>& image : images_) {
       if (image.size() != bytes) image = Buffer<std::byte>(bytes, "the picture");
@@ -44,7 +45,7 @@ Candidate Splatter::draw(const Drawing& drawing, Ink ink, Row rows, Row parts, c
   });
   tbb::parallel_for(std::size_t{0}, divide_up(pixels, resolve_run_pixels), [&](std::size_t run) {
     const std::size_t first = run * resolve_run_pixels;
-    resolve_run(images_, ink, first, std::min(resolve_run_pixels, pixels - first),
+    resolve_run(images_, mode, first, std::min(resolve_run_pixels, pixels - first),
                 static_cast<Splat*>(drawing.canvas.data));
   });
   return *std::min_element(best.begin(), best.end());

@@ -18,11 +18,12 @@ constexpr std::string_view what = "sorting points into tiles";
 /// The rows are first dealt into buckets that a sample makes about equally full, so that each thread then
 /// sorts whole buckets in its own cache, whatever the points' distribution.
 template <class Points>
-Buffer<std::uint64_t> sorted_keys(const Points& points, const Curve& curve, std::span<std::uint32_t> room) {
+Buffer<std::uint64_t> sorted_keys(const Points& points, const MortonEncoder& morton,
+                                  std::span<std::uint32_t> room) {
   tbb::parallel_for(tbb::blocked_range<Row>(0, points.count),
-                    [points, curve, places = room.data()](const tbb::blocked_range<Row>& rows) {
+                    [points, morton, places = room.data()](const tbb::blocked_range<Row>& rows) {
                       for (Row row = rows.begin(), end = rows.end(); row < end; ++row) {
-                        places[row] = curve(points[row]);
+                        places[row] = morton(points[row]);
                       }
                     });
   const auto key_at = [&](Row row) { return std::uint64_t{room[row]} << 32 | row; };
@@ -70,17 +71,18 @@ Buffer<std::uint64_t> sorted_keys(const Points& points, const Curve& curve, std:
 
 }  // namespace
 
-TileChunk::TileChunk(const Positions& positions, const Paint* colors, Row first_row, const Curve& curve)
+TileChunk::TileChunk(const Positions& positions, const PackedColor* colors, Row first_row,
+                     const MortonEncoder& morton)
     : first_row_(first_row),
       points_(positions.count, positions.dimensions, positions.type),
       offsets_(positions.count, what),
       colors_(colors != nullptr ? positions.count : 0, what) {
-  with_type(positions, [&](const auto& source) { build(source, colors, curve); });
+  with_type(positions, [&](const auto& source) { build(source, colors, morton); });
 }
 
-void TileChunk::repaint(const Paint* colors) {
+void TileChunk::recolor(const PackedColor* colors) {
   const Row count = colors != nullptr ? offsets_.size() : 0;
-  if (colors_.size() != count) colors_ = Buffer<Paint>(count, what);
+  if (colors_.size() != count) colors_ = Buffer<PackedColor>(count, what);
   tbb::parallel_for(tbb::blocked_range<Row>(0, count), [&](const tbb::blocked_range<Row>& slots) {
     for (Row slot = slots.begin(); slot < slots.end(); ++slot) {
       colors_[slot] = colors[row_at(slot)];
@@ -89,13 +91,13 @@ void TileChunk::repaint(const Paint* colors) {
 }
 
 template <class Number, int Dimensions>
-void TileChunk::build(const TypedPositions<Number, Dimensions>& source, const Paint* colors,
-                      const Curve& curve) {
+void TileChunk::build(const TypedPositions<Number, Dimensions>& source, const PackedColor* colors,
+                      const MortonEncoder& morton) {
   using Item = Box<Number, Dimensions>;
   const auto add_level = [&](Row count) {
     return std::span(reinterpret_cast<Item*>(levels_.emplace_back(count * sizeof(Item), what).data()), count);
   };
-  const Buffer<std::uint64_t> keys = sorted_keys(source, curve, offsets_.span());
+  const Buffer<std::uint64_t> keys = sorted_keys(source, morton, offsets_.span());
   const auto count = static_cast<unsigned>(source.count);
   auto* sorted = reinterpret_cast<Vec<Number, Dimensions>*>(points_.coordinates<Number>().data());
 
@@ -105,7 +107,7 @@ void TileChunk::build(const TypedPositions<Number, Dimensions>& source, const Pa
     const unsigned last = std::min(first + tile_rows, count);
     // The box has a loop of its own, so that these scattered reads do not wait for one another.
     for (unsigned slot = first; slot < last; ++slot) {
-      const auto offset = static_cast<std::uint32_t>(keys[dealt_to(slot, count)]);
+      const auto offset = static_cast<std::uint32_t>(keys[lod_order(slot, count)]);
       offsets_[slot] = offset;
       sorted[slot] = source[offset];
       if (colors != nullptr) colors_[slot] = colors[offset];

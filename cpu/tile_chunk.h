@@ -12,14 +12,15 @@ namespace nearglow {
 class TileChunk {
  public:
   /// Sorts `positions`, which are the rows from `first_row` on, with all threads. `colors` may be null.
-  TileChunk(const Positions& positions, const Paint* colors, Row first_row, const Curve& curve);
+  TileChunk(const Positions& positions, const PackedColor* colors, Row first_row,
+            const MortonEncoder& morton);
 
   /// `colors` is null, or has one for each row of the whole set. Throws OutOfMemory.
-  void repaint(const Paint* colors);
+  void recolor(const PackedColor* colors);
 
   /// In sorted order.
   Positions positions() const { return points_.positions(); }
-  const Paint* colors() const { return colors_.data(); }
+  const PackedColor* colors() const { return colors_.data(); }
 
   Row row_at(Row slot) const { return first_row_ + offsets_[slot]; }
 
@@ -34,12 +35,13 @@ class TileChunk {
 
  private:
   template <class Number, int Dimensions>
-  void build(const TypedPositions<Number, Dimensions>& source, const Paint* colors, const Curve& curve);
+  void build(const TypedPositions<Number, Dimensions>& source, const PackedColor* colors,
+             const MortonEncoder& morton);
 
   Row first_row_;
   PointArray points_;
   Buffer<std::uint32_t> offsets_;
-  Buffer<Paint> colors_;
+  Buffer<PackedColor> colors_;
   std::vector<Buffer<std::byte>> levels_;
 };
 

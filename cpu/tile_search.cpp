@@ -21,9 +21,9 @@ void prefetch(std::span<const Item> items) {
 /// Walks down a chunk's boxes, the most promising first, and offers the points that are no worse than
 /// `limit`: all of them, or only the best of each tile. `offer` may lower the limit.
 template <class Number, int Dimensions, class KeyOf, class Offer>
-struct Descent {
+struct Traversal {
   const TileChunk& chunk;
-  const Ranking& ranking;
+  const Metric& metric;
   const KeyOf& key_of_point;  ///< What `ranking` holds.
   const Candidate& limit;
   const Offer& offer;
@@ -36,13 +36,13 @@ struct Descent {
     const Row rows = std::min<Row>(tile_rows, positions.count - tile * tile_rows);
     prefetch(std::span(points, rows));
     std::array<Key, tile_rows> keys;
-    const Key least = write_keys(positions.slice(tile * tile_rows, rows), ranking, keys.data());
+    const Key least = write_keys(positions.slice(tile * tile_rows, rows), metric, keys.data());
     if (least == no_key || least > limit.key) return;
     // A tile with colours may hide its best point.
-    const Paint* paints = chunk.colors();
-    const Key worst = std::min(only_best && paints == nullptr ? least : limit.key, no_key - 1);
+    const PackedColor* colors = chunk.colors();
+    const Key worst = std::min(only_best && colors == nullptr ? least : limit.key, no_key - 1);
     for (Row i = 0; i < rows; ++i) {
-      if (keys[i] > worst || (paints != nullptr && !is_pickable(paints[tile * tile_rows + i]))) continue;
+      if (keys[i] > worst || (colors != nullptr && !is_pickable(colors[tile * tile_rows + i]))) continue;
       if (const Candidate candidate{keys[i], chunk.row_at(tile * tile_rows + i)}; candidate <= limit)
         offer(candidate);
     }
@@ -72,12 +72,12 @@ struct Descent {
 };
 
 template <class Offer>
-void descend(const TileChunk& chunk, const Ranking& ranking, const Candidate& limit, bool only_best,
-             const Offer& offer) {
-  with_types(chunk.positions(), ranking,
+void traverse(const TileChunk& chunk, const Metric& metric, const Candidate& limit, bool only_best,
+              const Offer& offer) {
+  with_types(chunk.positions(), metric,
              [&]<class Points, class KeyOf>(const Points&, const KeyOf& key_of_point) {
-               Descent<typename Points::Number, Points::axis_count, KeyOf, Offer>{
-                   chunk, ranking, key_of_point, limit, offer, only_best}
+               Traversal<typename Points::Number, Points::axis_count, KeyOf, Offer>{
+                   chunk, metric, key_of_point, limit, offer, only_best}
                    .visit(chunk.levels() - 1, 0);
                return limit;
              });
@@ -85,14 +85,14 @@ void descend(const TileChunk& chunk, const Ranking& ranking, const Candidate& li
 
 }  // namespace
 
-Candidate search_tiles(const TileChunk& chunk, const Ranking& ranking, Candidate best) {
-  descend(chunk, ranking, best, true, [&](Candidate better) { best = better; });
+Candidate search_tiles(const TileChunk& chunk, const Metric& metric, Candidate best) {
+  traverse(chunk, metric, best, true, [&](Candidate better) { best = better; });
   return best;
 }
 
-void collect_from_tiles(const TileChunk& chunk, const Ranking& ranking, Candidate limit, std::size_t most,
+void collect_from_tiles(const TileChunk& chunk, const Metric& metric, Candidate limit, std::size_t most,
                         std::vector<Candidate>& found) {
-  descend(chunk, ranking, limit, false, [&](Candidate candidate) {
+  traverse(chunk, metric, limit, false, [&](Candidate candidate) {
     if (found.size() < most) found.push_back(candidate);
     if (found.size() == most) limit = {0, 0};  // Which ends the walk.
   });

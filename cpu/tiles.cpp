@@ -6,13 +6,16 @@
 
 namespace nearglow {
 
-double CpuTiles::sort(const Positions& positions, const Paint* colors, const Bounds& bulk, Pace pace) {
+double CpuTiles::sort(const Positions& positions, const PackedColor* colors, const Bounds& robust_bounds,
+                      Pace pace) {
   while (sorted_rows_ < positions.count && !has_no_room_) {
     if (!next_.valid()) {
       const auto sort_chunk =
           [part = positions.slice(sorted_rows_, std::min(chunk_rows_, positions.count - sorted_rows_)),
            colors = colors != nullptr ? colors + sorted_rows_ : nullptr, first = sorted_rows_,
-           curve = Curve(bulk, positions.dimensions)] { return TileChunk(part, colors, first, curve); };
+           morton = MortonEncoder(robust_bounds, positions.dimensions)] {
+            return TileChunk(part, colors, first, morton);
+          };
       // In the background it takes half of the threads, and leaves the rest to the frames.
       const int threads = std::max(1, tbb::this_task_arena::max_concurrency() / 2);
       next_ =
@@ -32,11 +35,11 @@ double CpuTiles::sort(const Positions& positions, const Paint* colors, const Bou
   return 1;
 }
 
-void CpuTiles::repaint(const Paint* colors) {
+void CpuTiles::recolor(const PackedColor* colors) {
   try {
     if (next_.valid()) sorted_rows_ += chunks_.emplace_back(next_.get()).positions().count;
     for (TileChunk& chunk : chunks_) {
-      chunk.repaint(colors);
+      chunk.recolor(colors);
     }
   } catch (const OutOfMemory&) {
     clear();

@@ -16,11 +16,11 @@ class CpuTiles {
   Row sorted_rows() const { return sorted_rows_; }
 
   /// As PointSet::sort. The positions and colours must stay as they are until repaint() or clear().
-  double sort(const Positions& positions, const Paint* colors, const Bounds& bulk, Pace pace);
+  double sort(const Positions& positions, const PackedColor* colors, const Bounds& robust_bounds, Pace pace);
 
   /// Takes the rows' new colours, or null for none, and lets go of the old. It never fails: chunks that have
   /// no room for colours are dropped.
-  void repaint(const Paint* colors);
+  void recolor(const PackedColor* colors);
 
   void clear();
 

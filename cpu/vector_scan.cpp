@@ -78,21 +78,21 @@ HWY_INLINE Key plain_keys(const Value* points, Row count, const KeyOf& key_of_po
   return least;
 }
 
-struct UsualSight {
-  const Sight& sight;
+struct UsualScreenMetric {
+  const ScreenMetric& screen_metric;
 
   template <class Value>
   HWY_INLINE Key operator()(Value point) const {
-    return sight(sight.projection.usual(point));
+    return screen_metric(screen_metric.projection.usual(point));
   }
 };
 
 template <class Value, class KeyOf>
 HWY_INLINE Key keys_of(const Value* points, Row count, const KeyOf& key_of_point, Key* keys) {
-  if constexpr (std::is_same_v<KeyOf, Sight>) {
-    const Sight& sight = key_of_point;
-    if (sight.projection.is_usual<typename Value::value_type>())
-      return plain_keys(points, count, UsualSight{sight}, keys);
+  if constexpr (std::is_same_v<KeyOf, ScreenMetric>) {
+    const ScreenMetric& screen_metric = key_of_point;
+    if (screen_metric.projection.is_usual<typename Value::value_type>())
+      return plain_keys(points, count, UsualScreenMetric{screen_metric}, keys);
   }
   return plain_keys(points, count, key_of_point, keys);
 }
@@ -120,18 +120,18 @@ Candidate scan_blocks(const Points& points, const KeyOf key_of_point) {
   return last.key < best.key ? Candidate{last.key, tail + last.row} : best;
 }
 
-Candidate scan(const Positions& positions, const Ranking& ranking) {
-  return with_types(positions, ranking, [](const auto& points, const auto& key_of_point) {
+Candidate scan(const Positions& positions, const Metric& metric) {
+  return with_types(positions, metric, [](const auto& points, const auto& key_of_point) {
     return points.is_interleaved() ? scan_blocks(points, key_of_point) : plain_scan(points, key_of_point);
   });
 }
 
-Key write(const Positions& positions, const Ranking& ranking, Key* keys) {
+Key write(const Positions& positions, const Metric& metric, Key* keys) {
   const auto write_typed = [keys]<class Points>(const Points& points, const auto key_of_point) {
     return Candidate{keys_of(reinterpret_cast<const typename Points::Value*>(points.axes[0]), points.count,
                              key_of_point, keys)};
   };
-  return with_types(positions, ranking, write_typed).key;
+  return with_types(positions, metric, write_typed).key;
 }
 
 std::string target_name() {
@@ -149,12 +149,12 @@ HWY_EXPORT(scan);
 HWY_EXPORT(write);
 HWY_EXPORT(target_name);
 
-Candidate vector_scan(const Positions& positions, const Ranking& ranking) {
-  return HWY_DYNAMIC_DISPATCH(scan)(positions, ranking);
+Candidate vector_scan(const Positions& positions, const Metric& metric) {
+  return HWY_DYNAMIC_DISPATCH(scan)(positions, metric);
 }
 
-Key write_keys(const Positions& positions, const Ranking& ranking, Key* keys) {
-  return HWY_DYNAMIC_DISPATCH(write)(positions, ranking, keys);
+Key write_keys(const Positions& positions, const Metric& metric, Key* keys) {
+  return HWY_DYNAMIC_DISPATCH(write)(positions, metric, keys);
 }
 
 std::string instruction_set_name() {

@@ -7,10 +7,10 @@
 namespace nearglow {
 
 /// What plain_scan gives, on the calling thread. It uses vector instructions for interleaved positions.
-Candidate vector_scan(const Positions& positions, const Ranking& ranking);
+Candidate vector_scan(const Positions& positions, const Metric& metric);
 
 /// Writes the key of each of some interleaved positions, and returns the smallest.
-Key write_keys(const Positions& positions, const Ranking& ranking, Key* keys);
+Key write_keys(const Positions& positions, const Metric& metric, Key* keys);
 
 /// The instruction set in use, such as "AVX2".
 std::string instruction_set_name();

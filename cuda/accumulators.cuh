@@ -16,28 +16,28 @@ inline constexpr unsigned batch_rows = batch_tiles * tile_rows;
 /// tallies.
 inline constexpr int packed_count_bits = 28;
 
-constexpr Row most_rows_per_launch(Ink ink) {
-  return ink == Ink::shade ? (Row{1} << packed_count_bits) - batch_rows : Row{1} << 30;
+constexpr Row most_rows_per_launch(AccumulateMode mode) {
+  return mode == AccumulateMode::shade ? (Row{1} << packed_count_bits) - batch_rows : Row{1} << 30;
 }
 
 /// The image in device memory.
-struct TallyImage {
-  unsigned long long* tallies;  ///< A Tally for each pixel.
-  unsigned long long* packed;   ///< For Ink::shade, a word for each pixel.
+struct AccumulatorImage {
+  unsigned long long* accumulators;  ///< A Tally for each pixel.
+  unsigned long long* packed;        ///< For AccumulateMode::shade, a word for each pixel.
   unsigned width;
 };
 
-template <Ink Kind>
+template <AccumulateMode Kind>
 using Sums = std::array<unsigned, 1 + channels_of<Kind>>;
 
-template <Ink Kind>
-__device__ void add_to_image(const TallyImage& image, unsigned x, unsigned y, const Sums<Kind>& sums) {
+template <AccumulateMode Kind>
+__device__ void add_to_image(const AccumulatorImage& image, unsigned x, unsigned y, const Sums<Kind>& sums) {
   const unsigned pixel = y * image.width + x;
-  if constexpr (Kind == Ink::shade) {
+  if constexpr (Kind == AccumulateMode::shade) {
     atomicAdd(image.packed + pixel, std::uint64_t{sums[1]} << packed_count_bits | sums[0]);
   } else {
     for (unsigned word = 0; word < sums.size(); ++word) {
-      atomicAdd(image.tallies + pixel * sums.size() + word, sums[word]);
+      atomicAdd(image.accumulators + pixel * sums.size() + word, sums[word]);
     }
   }
 }
@@ -48,23 +48,23 @@ __device__ void add_to_image(const TallyImage& image, unsigned x, unsigned y, co
 /// memory stands in front of it. It is laid over the screen like a tiling, and each entry belongs to the
 /// first pixel that claims it. A batch of sorted or crowded points fits it, and costs one atomic a pixel.
 /// Scattered points miss it, and cost one atomic each.
-template <Ink Kind>
+template <AccumulateMode Kind>
 class BlockSplats {
  public:
   /// Every thread of the block must make one, and pass a __syncthreads() before any adds a point.
-  __device__ explicit BlockSplats(const TallyImage& image) : image_(image), table_(shared_table()) {
+  __device__ explicit BlockSplats(const AccumulatorImage& image) : image_(image), table_(shared_table()) {
     for (unsigned entry = threadIdx.x; entry < entries; entry += blockDim.x) {
       clear(entry);
     }
   }
 
-  /// `paint_of()` gives the point's colour, and is called only if that is needed.
-  template <class PaintOf>
-  __device__ void add(const Spot& spot, const PaintOf& paint_of) {
-    const Paint paint = Kind == Ink::count ? 0 : paint_of();
+  /// `color_of()` gives the point's colour, and is called only if that is needed.
+  template <class ColorOf>
+  __device__ void add(const ScreenPoint& spot, const ColorOf& color_of) {
+    const PackedColor color = Kind == AccumulateMode::count ? 0 : color_of();
     Sums<Kind> sums{1};
     for (int channel = 0; channel < channels_of<Kind>; ++channel) {
-      sums[1 + channel] = channel_of(paint, channel);
+      sums[1 + channel] = channel_of(color, channel);
     }
     add(static_cast<unsigned>(spot.x_px), static_cast<unsigned>(spot.y_px), sums);
   }
@@ -120,39 +120,39 @@ class BlockSplats {
     }
   }
 
-  TallyImage image_;
+  AccumulatorImage image_;
   Table& table_;
 };
 
 /// Takes 3D points to the image. Nearly all lie behind what is there, and a plain read spares them the
 /// atomic. A stale read costs only an atomic that changes nothing.
 template <>
-class BlockSplats<Ink::depth> {
+class BlockSplats<AccumulateMode::depth> {
  public:
-  __device__ explicit BlockSplats(const TallyImage& image) : image_(image) {}
+  __device__ explicit BlockSplats(const AccumulatorImage& image) : image_(image) {}
 
-  template <class PaintOf>
-  __device__ void add(const Spot& spot, const PaintOf& paint_of) {
-    auto* nearest =
-        image_.tallies + (static_cast<unsigned>(spot.y_px) * image_.width + static_cast<unsigned>(spot.x_px));
+  template <class ColorOf>
+  __device__ void add(const ScreenPoint& spot, const ColorOf& color_of) {
+    auto* nearest = image_.accumulators +
+                    (static_cast<unsigned>(spot.y_px) * image_.width + static_cast<unsigned>(spot.x_px));
     // The high half alone rules out nearly all, and needs no colour.
     const unsigned seen = __ldca(reinterpret_cast<const unsigned*>(nearest) + 1);
-    if (depth_splat(spot.depth, 0) >> 32 >= seen) atomicMax(nearest, depth_splat(spot.depth, paint_of()));
+    if (depth_splat(spot.depth, 0) >> 32 >= seen) atomicMax(nearest, depth_splat(spot.depth, color_of()));
   }
 
   __device__ void flush() { __syncthreads(); }
 
  private:
-  TallyImage image_;
+  AccumulatorImage image_;
 };
 
 /// Owns the image that kernels gather splats in, which lasts from one portion of a drawing to the next.
-class DeviceTallies {
+class DeviceAccumulators {
  public:
-  explicit DeviceTallies(Launcher& launcher) : launcher_(launcher) {}
+  explicit DeviceAccumulators(Launcher& launcher) : launcher_(launcher) {}
 
   /// Clears the image, unless the drawing carries on from an earlier portion.
-  TallyImage begin(const Drawing& drawing, Ink ink);
+  AccumulatorImage begin(const Drawing& drawing, AccumulateMode mode);
 
   /// To follow each launch that has added points.
   void carry();
@@ -163,8 +163,8 @@ class DeviceTallies {
  private:
   Launcher& launcher_;
   GrowingDeviceArray memory_;
-  TallyImage image_{};
-  Ink ink_ = Ink::count;
+  AccumulatorImage image_{};
+  AccumulateMode mode_ = AccumulateMode::count;
   unsigned pixels_ = 0;
 };
 

@@ -28,9 +28,9 @@ class Uploads {
 };
 
 template <class Points>
-__global__ void style_slots(Points points, TileIndex index, Styling styling, Paint* paints) {
+__global__ void style_slots(Points points, TileIndex index, Style style, PackedColor* colors) {
   for (Row slot = grid_thread(); slot < points.count; slot += grid_threads()) {
-    paints[slot] = styling(index.row_at(slot), points[slot]);
+    colors[slot] = style(index.row_at(slot), points[slot]);
   }
 }
 
@@ -66,16 +66,16 @@ void copy_by_row(Launcher& launcher, const Items& items, Row count, const TileIn
 }  // namespace
 
 void style_on_device(Launcher& launcher, const Positions& positions, const TileIndex& index,
-                     const Styling& styling, Paint* paints) {
+                     const Style& style, PackedColor* colors) {
   Uploads uploads(launcher.device());
-  Styling here = styling;
+  Style here = style;
   uploads.move(here.palette);
   uploads.move(here.codes);
   uploads.move(here.colors);
   uploads.move(here.kept);
   uploads.move(here.selected);
   with_type(positions, [&]<class Points>(const Points& points) {
-    launcher.launch(style_slots<Points>, points.count, points, index, here, paints);
+    launcher.launch(style_slots<Points>, points.count, points, index, here, colors);
   });
   launcher.device().finish();
 }
@@ -107,8 +107,8 @@ PointArray snapshot_of_device(Launcher& launcher, const Positions& positions, co
   return copy;
 }
 
-void unsort_paints(Launcher& launcher, const TileIndex& index, Paint* paints) {
-  if (index.sorted_rows > 0) copy_by_row(launcher, paints, index.sorted_rows, index, paints);
+void unsort_colors(Launcher& launcher, const TileIndex& index, PackedColor* colors) {
+  if (index.sorted_rows > 0) copy_by_row(launcher, colors, index.sorted_rows, index, colors);
 }
 
 }  // namespace nearglow

@@ -11,7 +11,7 @@ namespace nearglow {
 
 /// Writes the paint of each slot. The styling's arrays are in host memory.
 void style_on_device(Launcher& launcher, const Positions& positions, const TileIndex& index,
-                     const Styling& styling, Paint* paints);
+                     const Style& style, PackedColor* colors);
 
 /// As PointSet::enclosed_by.
 RowSet enclose_on_device(Launcher& launcher, const Positions& positions, const TileIndex& index,
@@ -21,6 +21,6 @@ RowSet enclose_on_device(Launcher& launcher, const Positions& positions, const T
 PointArray snapshot_of_device(Launcher& launcher, const Positions& positions, const TileIndex& index);
 
 /// Puts one paint for each slot back into the order of the rows.
-void unsort_paints(Launcher& launcher, const TileIndex& index, Paint* paints);
+void unsort_colors(Launcher& launcher, const TileIndex& index, PackedColor* colors);
 
 }  // namespace nearglow

@@ -15,7 +15,7 @@ class CudaEngine final : public Engine {
   std::string device_name() const override { return device_.name(); }
   std::uint64_t free_bytes() const override { return free_device_bytes(); }
 
-  std::unique_ptr<PointSet> load(const Positions& positions, std::span<const Paint> colors) override {
+  std::unique_ptr<PointSet> load(const Positions& positions, std::span<const PackedColor> colors) override {
     if (positions.memory == Memory::device)
       return std::make_unique<CudaPoints>(launcher_, gatherer_, positions, nullptr, colors);
 
@@ -45,7 +45,7 @@ class CudaEngine final : public Engine {
 
  private:
   std::unique_ptr<PointSet> own(DeviceArray<std::byte> memory, Row count, int dimensions, NumberType type,
-                                std::span<const Paint> colors) {
+                                std::span<const PackedColor> colors) {
     const Positions positions = Positions::interleaved(memory.get(), count, dimensions, type, Memory::device);
     return std::make_unique<CudaPoints>(launcher_, gatherer_, positions, std::move(memory), colors);
   }

@@ -12,37 +12,37 @@
 namespace nearglow {
 namespace {
 
-DeviceArray<Paint> allocate_colors(Row count) {
-  return allocate_device<Paint>(count, "the colours of " + counted(count, "point"));
+DeviceArray<PackedColor> allocate_colors(Row count) {
+  return allocate_device<PackedColor>(count, "the colours of " + counted(count, "point"));
 }
 
 }  // namespace
 
 CudaPoints::CudaPoints(Launcher& launcher, Gatherer& gatherer, const Positions& positions,
-                       DeviceArray<std::byte> owned, std::span<const Paint> colors)
+                       DeviceArray<std::byte> owned, std::span<const PackedColor> colors)
     : launcher_(launcher), gatherer_(gatherer), positions_(positions), owned_(std::move(owned)) {
   if (colors.empty()) return;
   colors_ = allocate_colors(colors.size());
-  color_ink_ = Ink::color;
+  color_mode_ = AccumulateMode::color;
   launcher.device().copy(colors_.get(), colors.data(), colors.size_bytes());
 }
 
 TileIndex CudaPoints::index() const {
   TileIndex index = tiles_ ? tiles_->index() : TileIndex{};
-  if (is_filtered_) index.gates = colors_.get();
+  if (is_filtered_) index.pick_mask = colors_.get();
   return index;
 }
 
-Candidate CudaPoints::scan(const Ranking& ranking) {
+Candidate CudaPoints::scan(const Metric& metric) {
   const Row sorted = index().sorted_rows;
   Candidate best = scan_on_device(launcher_, positions_.slice(sorted, positions_.count - sorted),
-                                  is_filtered_ ? colors_.get() + sorted : nullptr, ranking);
+                                  is_filtered_ ? colors_.get() + sorted : nullptr, metric);
   if (best) best.row += sorted;
-  return sorted > 0 ? std::min(best, search_tiles(launcher_, positions_, index(), ranking)) : best;
+  return sorted > 0 ? std::min(best, search_tiles(launcher_, positions_, index(), metric)) : best;
 }
 
-std::vector<Candidate> CudaPoints::collect(const Ranking& ranking, Candidate limit, std::size_t most) {
-  return collect_on_device(launcher_, positions_, index(), ranking, limit, most);
+std::vector<Candidate> CudaPoints::collect(const Metric& metric, Candidate limit, std::size_t most) {
+  return collect_on_device(launcher_, positions_, index(), metric, limit, most);
 }
 
 std::vector<Point> CudaPoints::gather(std::span<const Row> rows) {
@@ -57,19 +57,19 @@ RowSet CudaPoints::enclosed_by(const Lasso& lasso) {
   return enclose_on_device(launcher_, positions_, index(), lasso);
 }
 
-void CudaPoints::restyle(const Styling& styling) {
-  if (styling.is_plain()) {
+void CudaPoints::set_style(const Style& style) {
+  if (style.is_plain()) {
     colors_.reset();
   } else if (colors_) {
-    style_on_device(launcher_, positions_, index(), styling, colors_.get());
+    style_on_device(launcher_, positions_, index(), style, colors_.get());
   } else {
-    DeviceArray<Paint> paints = allocate_colors(positions_.count);
-    style_on_device(launcher_, positions_, index(), styling, paints.get());
-    colors_ = std::move(paints);
+    DeviceArray<PackedColor> colors = allocate_colors(positions_.count);
+    style_on_device(launcher_, positions_, index(), style, colors.get());
+    colors_ = std::move(colors);
   }
-  is_styled_ = !styling.is_plain();
-  is_filtered_ = !styling.kept.empty();
-  color_ink_ = is_styled_ ? Ink::color : Ink::count;
+  is_styled_ = !style.is_plain();
+  is_filtered_ = !style.kept.empty();
+  color_mode_ = is_styled_ ? AccumulateMode::color : AccumulateMode::count;
 }
 
 void CudaPoints::on_device(Drawing drawing, const std::function<void(const Drawing&)>& draw) {
@@ -83,17 +83,17 @@ void CudaPoints::on_device(Drawing drawing, const std::function<void(const Drawi
 
 void CudaPoints::draw(const Drawing& drawing) {
   on_device(drawing, [&](const Drawing& here) {
-    draw_on_device(launcher_, positions_, colors_.get(), index(), color_ink_, tallies_, here);
+    draw_on_device(launcher_, positions_, colors_.get(), index(), color_mode_, accumulators_, here);
     launcher_.device().finish();
   });
 }
 
 void CudaPoints::unsettle() {
   if (is_styled_) {
-    unsort_paints(launcher_, index(), colors_.get());
+    unsort_colors(launcher_, index(), colors_.get());
   } else {
     colors_.reset();
-    color_ink_ = Ink::count;
+    color_mode_ = AccumulateMode::count;
   }
   tiles_.reset();
   has_no_room_for_tiles_ = false;
@@ -104,14 +104,15 @@ void CudaPoints::sieve(PrimeIndex& primes) {
   sieve_on_device(launcher_, primes, reinterpret_cast<glm::vec2*>(owned_.get()), positions_.count);
 }
 
-std::vector<Trace> CudaPoints::traces(Row first, Row count) {
-  std::vector<Trace> some(count);
-  launcher_.device().copy(some.data(), traces_.get() + first, count * sizeof(Trace));
+std::vector<FlameState> CudaPoints::states(Row first, Row count) {
+  std::vector<FlameState> some(count);
+  launcher_.device().copy(some.data(), flame_states_.get() + first, count * sizeof(FlameState));
   return some;
 }
 
 Flame CudaPoints::prepared(Flame flame) {
-  if (!traces_) traces_ = allocate_device<Trace>(positions_.count, "what the points remember");
+  if (!flame_states_)
+    flame_states_ = allocate_device<FlameState>(positions_.count, "what the points remember");
   const std::size_t transform_bytes = flame.transforms.size_bytes();
   auto* tables = static_cast<std::byte*>(
       flame_tables_.at_least(transform_bytes + flame.thresholds.size_bytes(), "the flame"));
@@ -124,30 +125,30 @@ Flame CudaPoints::prepared(Flame flame) {
   return flame;
 }
 
-Candidate CudaPoints::move(const Scene& scene, const std::optional<Ranking>& ranking,
+Candidate CudaPoints::move(const Scene& scene, const std::optional<Metric>& metric,
                            const std::optional<Drawing>& drawing) {
   unsettle();
   const Scene ready = std::holds_alternative<Flame>(scene) ? prepared(std::get<Flame>(scene)) : scene;
 
   Candidate best;
   const auto pass = [&](const std::optional<Drawing>& here) {
-    best = move_on_device(launcher_, ready, reinterpret_cast<float*>(owned_.get()), traces_.get(),
-                          positions_.count, ranking, tallies_, here);
+    best = move_on_device(launcher_, ready, reinterpret_cast<float*>(owned_.get()), flame_states_.get(),
+                          positions_.count, metric, accumulators_, here);
   };
   drawing ? on_device(*drawing, pass) : pass(std::nullopt);
   return best;
 }
 
 void CudaPoints::settle(const Scene& scene) {
-  if (!is_painted(scene) || colors_) return;
+  if (!has_colors(scene) || colors_) return;
   colors_ = allocate_colors(positions_.count);
-  color_ink_ = Ink::shade;
-  paint_on_device(launcher_, scene, positions_.count, traces_.get(), colors_.get());
+  color_mode_ = AccumulateMode::shade;
+  color_on_device(launcher_, scene, positions_.count, flame_states_.get(), colors_.get());
 }
 
-double CudaPoints::sort(const Bounds& bulk, Pace pace) {
+double CudaPoints::sort(const Bounds& robust_bounds, Pace pace) {
   // Borrowed points are not ours to reorder, and a flame's must be found again when it goes on.
-  if (!owned_ || traces_ || has_no_room_for_tiles_) return 1;
+  if (!owned_ || flame_states_ || has_no_room_for_tiles_) return 1;
   try {
     if (!tiles_) tiles_.emplace(launcher_, positions_);
   } catch (const OutOfMemory&) {
@@ -156,7 +157,7 @@ double CudaPoints::sort(const Bounds& bulk, Pace pace) {
   }
   // A chunk takes a few milliseconds, so one between two frames is as good as a thread of its own.
   while (index().sorted_rows < positions_.count) {
-    tiles_->sort_next(owned_.get(), colors_.get(), Curve(bulk, positions_.dimensions));
+    tiles_->sort_next(owned_.get(), colors_.get(), MortonEncoder(robust_bounds, positions_.dimensions));
     if (pace == Pace::in_background) break;
   }
   launcher_.device().finish();

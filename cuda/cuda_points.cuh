@@ -11,23 +11,23 @@ class CudaPoints final : public PointSet {
  public:
   /// `owned` holds the positions, or is null if they are borrowed. `colors` is in host memory.
   CudaPoints(Launcher& launcher, Gatherer& gatherer, const Positions& positions, DeviceArray<std::byte> owned,
-             std::span<const Paint> colors);
+             std::span<const PackedColor> colors);
 
   Positions positions() const override { return positions_; }
-  Candidate scan(const Ranking& ranking) override;
-  std::vector<Candidate> collect(const Ranking& ranking, Candidate limit, std::size_t most) override;
+  Candidate scan(const Metric& metric) override;
+  std::vector<Candidate> collect(const Metric& metric, Candidate limit, std::size_t most) override;
   std::vector<Point> gather(std::span<const Row> rows) override;
   PointArray snapshot() override;
   RowSet enclosed_by(const Lasso& lasso) override;
-  void restyle(const Styling& styling) override;
+  void set_style(const Style& style) override;
   void draw(const Drawing& drawing) override;
-  Candidate move(const Scene& scene, const std::optional<Ranking>& ranking,
+  Candidate move(const Scene& scene, const std::optional<Metric>& metric,
                  const std::optional<Drawing>& drawing) override;
   void sieve(PrimeIndex& primes) override;
-  std::vector<Trace> traces(Row first, Row count) override;
+  std::vector<FlameState> states(Row first, Row count) override;
   void borrow(const Positions& positions) override { positions_ = positions; }
   void settle(const Scene& scene) override;
-  double sort(const Bounds& bulk, Pace pace) override;
+  double sort(const Bounds& robust_bounds, Pace pace) override;
 
  private:
   TileIndex index() const;
@@ -45,16 +45,16 @@ class CudaPoints final : public PointSet {
   Gatherer& gatherer_;
   Positions positions_;
   DeviceArray<std::byte> owned_;
-  DeviceArray<Paint> colors_;
-  DeviceArray<Trace> traces_;
+  DeviceArray<PackedColor> colors_;
+  DeviceArray<FlameState> flame_states_;
   std::optional<std::uint64_t> flame_step_;
   GrowingDeviceArray flame_tables_;
-  Ink color_ink_ = Ink::count;
+  AccumulateMode color_mode_ = AccumulateMode::count;
   bool is_styled_ = false;
   bool is_filtered_ = false;
   std::optional<DeviceTiles> tiles_;
   bool has_no_room_for_tiles_ = false;
-  DeviceTallies tallies_{launcher_};
+  DeviceAccumulators accumulators_{launcher_};
   GrowingDeviceArray stand_in_;
 };
 

@@ -5,28 +5,28 @@ namespace nearglow {
 namespace {
 
 template <class Points>
-__global__ void draw_sprites(Points points, const Paint* colors, Drawing drawing) {
+__global__ void draw_sprites(Points points, const PackedColor* colors, Drawing drawing) {
   for (Row slot = grid_thread(); slot < points.count; slot += grid_threads()) {
     const auto point = points[slot];
     static_cast<Sprite*>(drawing.canvas.data)[slot] =
-        sprite_of(point, colors != nullptr ? colors[slot] : drawing.tint(point), drawing.projection);
+        sprite_of(point, colors != nullptr ? colors[slot] : drawing.height_colors(point), drawing.projection);
   }
 }
 
 /// One warp adds a whole tile of interleaved points, with 16-byte loads that all start before any is used.
-template <Ink Kind, class Value>
-__device__ void splat_whole_tile(const Value* tile, const Paint* colors, const Drawing& drawing,
+template <AccumulateMode Kind, class Value>
+__device__ void splat_whole_tile(const Value* tile, const PackedColor* colors, const Drawing& drawing,
                                  BlockSplats<Kind>& splats) {
   constexpr unsigned rows = Pack<Value>::rows;
   constexpr unsigned steps = tile_rows / rows / argmin::warp_size;
   Pack<Value> packs[steps];
-  Paint paints[steps][rows] = {};
+  PackedColor loaded[steps][rows] = {};
 #pragma unroll
   for (unsigned step = 0; step < steps; ++step) {
     const unsigned pack = step * argmin::warp_size + lane();
     packs[step] = Pack<Value>::load(reinterpret_cast<const Pack<Value>*>(tile) + pack);
-    for (unsigned i = 0; i < rows && Kind != Ink::count && colors != nullptr; ++i) {
-      paints[step][i] = __ldg(colors + pack * rows + i);
+    for (unsigned i = 0; i < rows && Kind != AccumulateMode::count && colors != nullptr; ++i) {
+      loaded[step][i] = __ldg(colors + pack * rows + i);
     }
   }
 #pragma unroll
@@ -34,54 +34,54 @@ __device__ void splat_whole_tile(const Value* tile, const Paint* colors, const D
 #pragma unroll
     for (unsigned i = 0; i < rows; ++i) {
       const Value point = packs[step].points[i];
-      const Spot spot = drawing.projection.usual(point);
-      if (drawing.projection.in_view(spot) && is_drawn(paints[step][i]))
-        splats.add(spot, [&] { return colors != nullptr ? paints[step][i] : drawing.tint(point); });
+      const ScreenPoint spot = drawing.projection.usual(point);
+      if (drawing.projection.in_view(spot) && is_drawn(loaded[step][i]))
+        splats.add(spot, [&] { return colors != nullptr ? loaded[step][i] : drawing.height_colors(point); });
     }
   }
 }
 
 /// One warp adds the drawing's portion of the tile that starts at `first`. `is_plain` promises aligned
 /// interleaved points, a usual projection and a whole portion.
-template <Ink Kind, class Points>
-__device__ void splat_tile(const Points& points, const Paint* colors, Row first, bool is_plain,
+template <AccumulateMode Kind, class Points>
+__device__ void splat_tile(const Points& points, const PackedColor* colors, Row first, bool is_plain,
                            const Drawing& drawing, BlockSplats<Kind>& splats) {
   if (is_plain && first + tile_rows <= points.count) {
     const auto* tile = reinterpret_cast<const typename Points::Value*>(points.axes[0]) + first;
     return splat_whole_tile(tile, colors != nullptr ? colors + first : nullptr, drawing, splats);
   }
-  const Row last = min(first + drawing.portion.last, points.count);
-  for (Row slot = first + drawing.portion.first + lane(); slot < last; slot += argmin::warp_size) {
+  const Row last = min(first + drawing.lod.last, points.count);
+  for (Row slot = first + drawing.lod.first + lane(); slot < last; slot += argmin::warp_size) {
     const auto point = points[slot];
-    const Spot spot = drawing.projection(point);
+    const ScreenPoint spot = drawing.projection(point);
     if (drawing.projection.in_view(spot) && (colors == nullptr || is_drawn(colors[slot])))
-      splats.add(spot, [&] { return colors != nullptr ? colors[slot] : drawing.tint(point); });
+      splats.add(spot, [&] { return colors != nullptr ? colors[slot] : drawing.height_colors(point); });
   }
 }
 
 /// Each block takes a batch of tiles: its threads judge one box each, and then its warps draw one tile each.
-template <Ink Kind, class Points>
-__global__ void splat_batches(Points points, const Paint* colors, TileIndex index, Row first_tile,
-                              Row last_tile, bool is_plain, Drawing drawing, TallyImage image) {
-  __shared__ TileFate fates[batch_tiles];
+template <AccumulateMode Kind, class Points>
+__global__ void splat_batches(Points points, const PackedColor* colors, TileIndex index, Row first_tile,
+                              Row last_tile, bool is_plain, Drawing drawing, AccumulatorImage image) {
+  __shared__ TileAction actions[batch_tiles];
   BlockSplats<Kind> splats(image);
   for (Row batch = first_tile + Row{blockIdx.x} * batch_tiles; batch < last_tile;
        batch += gridDim.x * batch_tiles) {
     for (unsigned i = threadIdx.x; i < batch_tiles; i += blockDim.x) {
       const Row tile = batch + i;
-      fates[i] = tile >= last_tile        ? TileFate{TileFate::skip}
-                 : index.has_box(0, tile) ? fate_of<Kind>(index.box<Points>(0, tile), drawing.projection)
-                                          : TileFate{TileFate::each_point};
+      actions[i] = tile >= last_tile        ? TileAction{TileAction::skip}
+                   : index.has_box(0, tile) ? action_for<Kind>(index.box<Points>(0, tile), drawing.projection)
+                                            : TileAction{TileAction::each_point};
     }
     __syncthreads();
 
     for (unsigned i = threadIdx.x / argmin::warp_size; i < batch_tiles; i += blockDim.x / argmin::warp_size) {
-      const TileFate fate = fates[i];
-      if (fate.kind == TileFate::each_point)
+      const TileAction action = actions[i];
+      if (action.kind == TileAction::each_point)
         splat_tile(points, colors, (batch + i) * tile_rows, is_plain, drawing, splats);
-      if constexpr (Kind == Ink::count) {
-        if (fate.kind == TileFate::one_pixel && lane() == 0) {
-          splats.add(fate.x_px, fate.y_px, {drawing.portion.last - drawing.portion.first});
+      if constexpr (Kind == AccumulateMode::count) {
+        if (action.kind == TileAction::one_pixel && lane() == 0) {
+          splats.add(action.x_px, action.y_px, {drawing.lod.last - drawing.lod.first});
         }
       }
     }
@@ -89,13 +89,13 @@ __global__ void splat_batches(Points points, const Paint* colors, TileIndex inde
   }
 }
 
-template <Ink Kind, class Points>
-void draw_splats(Launcher& launcher, const Points& points, const Paint* colors, const TileIndex& index,
-                 DeviceTallies& tallies, const Drawing& drawing) {
-  const TallyImage image = tallies.begin(drawing, Kind);
-  const bool is_plain =
-      points.is_interleaved() && reinterpret_cast<std::uintptr_t>(points.axes[0]) % 16 == 0 &&
-      drawing.projection.is_usual<typename Points::Number>() && drawing.portion == Portion{};
+template <AccumulateMode Kind, class Points>
+void draw_splats(Launcher& launcher, const Points& points, const PackedColor* colors, const TileIndex& index,
+                 DeviceAccumulators& accumulators, const Drawing& drawing) {
+  const AccumulatorImage image = accumulators.begin(drawing, Kind);
+  const bool is_plain = points.is_interleaved() &&
+                        reinterpret_cast<std::uintptr_t>(points.axes[0]) % 16 == 0 &&
+                        drawing.projection.is_usual<typename Points::Number>() && drawing.lod == LodSlice{};
   const Row tiles = divide_up(points.count, tile_rows);
   const Row launch_tiles =
       divide_up(std::min(most_rows_per_launch(Kind), launcher.tuning().chunk_rows), tile_rows);
@@ -103,26 +103,27 @@ void draw_splats(Launcher& launcher, const Points& points, const Paint* colors, 
     const Row last = std::min(first + launch_tiles, tiles);
     launcher.launch_blocks(splat_batches<Kind, Points>, divide_up(last - first, batch_tiles), points, colors,
                            index, first, last, is_plain, drawing, image);
-    tallies.carry();
+    accumulators.carry();
   }
-  tallies.resolve(static_cast<Splat*>(drawing.canvas.data));
+  accumulators.resolve(static_cast<Splat*>(drawing.canvas.data));
 }
 
 }  // namespace
 
-void draw_on_device(Launcher& launcher, const Positions& positions, const Paint* colors,
-                    const TileIndex& index, Ink ink, DeviceTallies& tallies, const Drawing& drawing) {
+void draw_on_device(Launcher& launcher, const Positions& positions, const PackedColor* colors,
+                    const TileIndex& index, AccumulateMode mode, DeviceAccumulators& accumulators,
+                    const Drawing& drawing) {
   with_type(positions, [&]<class Points>(const Points& points) {
     if (drawing.form == Form::sprites) {
       launcher.launch(draw_sprites<Points>, points.count, points, colors, drawing);
     } else if constexpr (Points::axis_count == 3) {
-      draw_splats<Ink::depth>(launcher, points, colors, index, tallies, drawing);
-    } else if (ink == Ink::count) {
-      draw_splats<Ink::count>(launcher, points, colors, index, tallies, drawing);
-    } else if (ink == Ink::shade) {
-      draw_splats<Ink::shade>(launcher, points, colors, index, tallies, drawing);
+      draw_splats<AccumulateMode::depth>(launcher, points, colors, index, accumulators, drawing);
+    } else if (mode == AccumulateMode::count) {
+      draw_splats<AccumulateMode::count>(launcher, points, colors, index, accumulators, drawing);
+    } else if (mode == AccumulateMode::shade) {
+      draw_splats<AccumulateMode::shade>(launcher, points, colors, index, accumulators, drawing);
     } else {
-      draw_splats<Ink::color>(launcher, points, colors, index, tallies, drawing);
+      draw_splats<AccumulateMode::color>(launcher, points, colors, index, accumulators, drawing);
     }
   });
 }

@@ -6,7 +6,8 @@
 namespace nearglow {
 
 /// Starts drawing still points to a canvas in device memory. `colors` may be null.
-void draw_on_device(Launcher& launcher, const Positions& positions, const Paint* colors,
-                    const TileIndex& index, Ink ink, DeviceTallies& tallies, const Drawing& drawing);
+void draw_on_device(Launcher& launcher, const Positions& positions, const PackedColor* colors,
+                    const TileIndex& index, AccumulateMode mode, DeviceAccumulators& accumulators,
+                    const Drawing& drawing);
 
 }  // namespace nearglow

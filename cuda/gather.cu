@@ -27,7 +27,7 @@ __global__ void gather_sorted(Points points, TileIndex index, const Row* rows, u
     const Row row = wanted;
     if (row >= index.sorted_rows) continue;
 
-    const Row first = index.chunk_start(row) + index.whereabouts[row] * part_rows;
+    const Row first = index.chunk_start(row) + index.row_bucket[row] * part_rows;
     const Row last = min(first + part_rows, index.sorted_rows);
     const auto offset = static_cast<std::uint32_t>(row - index.chunk_start(row));
     Row slot = last;

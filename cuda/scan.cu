@@ -37,12 +37,13 @@ __global__ void scan_packs(PackedPoints<Value> input, KeyOf key_of_point, Reduct
 
 /// The argmin of points in any layout, such as separate arrays, or of those that a filter leaves.
 template <class Points, class KeyOf>
-__global__ void scan_rows(Points points, const Paint* gates, KeyOf key_of_point, Reduction reduction) {
+__global__ void scan_rows(Points points, const PackedColor* pick_mask, KeyOf key_of_point,
+                          Reduction reduction) {
   argmin::ThreadMin best;
 #pragma unroll 4
   for (unsigned row = grid_thread(); row < points.count; row += grid_threads()) {
     const Key key = key_of_point(points[row]);
-    best.offer(gates == nullptr || is_pickable(gates[row]) ? key : no_key, row);
+    best.offer(pick_mask == nullptr || is_pickable(pick_mask[row]) ? key : no_key, row);
   }
   reduction.finish(best);
 }
@@ -72,29 +73,29 @@ void launch_packs(Launcher& launcher, int width, const PackedPoints<Value>& inpu
 }
 
 template <class Points, class KeyOf>
-Candidate scan_chunks(Launcher& launcher, const Points& points, const Paint* gates,
+Candidate scan_chunks(Launcher& launcher, const Points& points, const PackedColor* pick_mask,
                       const KeyOf& key_of_point) {
   using Value = typename Points::Value;
   return launcher.reduce(
       points.count, launcher.tuning().chunk_rows, [&](Row first, Row rows, Reduction reduction) {
         const Points chunk = points.slice(first, rows);
-        if (const auto packed = PackedPoints<Value>::of(chunk); packed && gates == nullptr) {
+        if (const auto packed = PackedPoints<Value>::of(chunk); packed && pick_mask == nullptr) {
           const int width =
               launcher.tuning().width != 0 ? launcher.tuning().width : best_width<Value>(packed->packs);
           launch_packs(launcher, width, *packed, key_of_point, reduction);
         } else {
-          launcher.launch(scan_rows<Points, KeyOf>, rows, chunk, gates != nullptr ? gates + first : nullptr,
-                          key_of_point, reduction);
+          launcher.launch(scan_rows<Points, KeyOf>, rows, chunk,
+                          pick_mask != nullptr ? pick_mask + first : nullptr, key_of_point, reduction);
         }
       });
 }
 
 }  // namespace
 
-Candidate scan_on_device(Launcher& launcher, const Positions& positions, const Paint* gates,
-                         const Ranking& ranking) {
-  return with_types(positions, ranking, [&](const auto& points, const auto& key_of_point) {
-    return scan_chunks(launcher, points, gates, key_of_point);
+Candidate scan_on_device(Launcher& launcher, const Positions& positions, const PackedColor* pick_mask,
+                         const Metric& metric) {
+  return with_types(positions, metric, [&](const auto& points, const auto& key_of_point) {
+    return scan_chunks(launcher, points, pick_mask, key_of_point);
   });
 }
 

@@ -7,7 +7,7 @@ namespace nearglow {
 
 /// What plain_scan gives, for positions in device memory. `gates` is null, or has a paint for each that says
 /// whether it can be picked.
-Candidate scan_on_device(Launcher& launcher, const Positions& positions, const Paint* gates,
-                         const Ranking& ranking);
+Candidate scan_on_device(Launcher& launcher, const Positions& positions, const PackedColor* pick_mask,
+                         const Metric& metric);
 
 }  // namespace nearglow

@@ -16,7 +16,7 @@ __device__ Entry from_lane_0(Entry entry) {
 /// One warp's walk down a branch, the most promising box first. Warps trade their best through the grid's
 /// slot, so most give up after their first tile.
 template <class Points, class KeyOf>
-struct Descent {
+struct Traversal {
   const Points& points;
   const TileIndex& index;
   const KeyOf& key_of_point;
@@ -73,15 +73,15 @@ constexpr Row branch_rows = rows_under(branch_level);
 template <class Points, class KeyOf>
 __global__ void search_branches(Points points, TileIndex index, KeyOf key_of_point, Row first_row,
                                 unsigned branches, Reduction reduction) {
-  Descent<Points, KeyOf> descent{points, index, key_of_point, first_row, reduction.slot};
+  Traversal<Points, KeyOf> traversal{points, index, key_of_point, first_row, reduction.slot};
   for (unsigned branch = grid_warp(); branch < branches; branch += grid_warps()) {
-    descent.template visit<branch_level>(first_row / branch_rows + branch);
+    traversal.template visit<branch_level>(first_row / branch_rows + branch);
   }
-  argmin::grid_min(descent.best, reduction.slot, reduction.result);
+  argmin::grid_min(traversal.best, reduction.slot, reduction.result);
 }
 
 /// Where candidates are appended. The count goes on past `most`, and whatever comes then is dropped.
-struct Basket {
+struct CandidateBuffer {
   Candidate* items;
   unsigned long long* count;
   std::size_t most;
@@ -100,11 +100,11 @@ struct Basket {
 /// Each warp takes a group. Its lanes test one tile's box each, and then it reads the tiles that pass.
 template <class Points, class KeyOf>
 __global__ void collect_groups(Points points, TileIndex index, KeyOf key_of_point, Candidate limit,
-                               Basket basket) {
+                               CandidateBuffer buffer) {
   for (Row group = grid_warp(); group * rows_under(1) < points.count; group += grid_warps()) {
     const bool is_sorted = min((group + 1) * rows_under(1), points.count) <= index.sorted_rows;
     if (is_sorted && key_of_point.bound(index.box<Points>(1, group)) > limit.key) continue;
-    if (basket.is_full()) return;
+    if (buffer.is_full()) return;
 
     const Row tile = group * tile_fanout + lane();
     const bool passes =
@@ -114,7 +114,7 @@ __global__ void collect_groups(Points points, TileIndex index, KeyOf key_of_poin
       for (Row slot = first + lane(); slot < min(first + tile_rows, points.count); slot += warp_size) {
         const Key key = key_of_point(points[slot]);
         if (key == no_key || key > limit.key || !index.can_pick(slot)) continue;
-        if (const Row row = index.row_at(slot); key < limit.key || row <= limit.row) basket.add({key, row});
+        if (const Row row = index.row_at(slot); key < limit.key || row <= limit.row) buffer.add({key, row});
       }
     }
   }
@@ -123,11 +123,11 @@ __global__ void collect_groups(Points points, TileIndex index, KeyOf key_of_poin
 }  // namespace
 
 Candidate search_tiles(Launcher& launcher, const Positions& positions, const TileIndex& index,
-                       const Ranking& ranking) {
+                       const Metric& metric) {
   // A launch takes whole branches and whole sorted chunks, so that it holds the rows of all its slots.
   const Row launch_rows = std::bit_floor(std::max(launcher.tuning().chunk_rows, branch_rows));
   return with_types(
-      positions, ranking, [&]<class Points, class KeyOf>(const Points& points, const KeyOf& key_of_point) {
+      positions, metric, [&]<class Points, class KeyOf>(const Points& points, const KeyOf& key_of_point) {
         return launcher.reduce(index.sorted_rows, launch_rows, [&](Row first, Row rows, Reduction reduction) {
           const auto branches = static_cast<unsigned>(divide_up(rows, branch_rows));
           launcher.launch(search_branches<Points, KeyOf>, Row{branches} * warp_size, points, index,
@@ -137,23 +137,23 @@ Candidate search_tiles(Launcher& launcher, const Positions& positions, const Til
 }
 
 std::vector<Candidate> collect_on_device(Launcher& launcher, const Positions& positions,
-                                         const TileIndex& index, const Ranking& ranking, Candidate limit,
+                                         const TileIndex& index, const Metric& metric, Candidate limit,
                                          std::size_t most) {
   const Device& device = launcher.device();
   // The count takes the place of one more item.
   auto* room = static_cast<Candidate*>(launcher.scratch((most + 1) * sizeof(Candidate)));
-  const Basket basket{room + 1, reinterpret_cast<unsigned long long*>(room), most};
-  device.clear(basket.count, sizeof(*basket.count));
+  const CandidateBuffer buffer{room + 1, reinterpret_cast<unsigned long long*>(room), most};
+  device.clear(buffer.count, sizeof(*buffer.count));
   with_types(
-      positions, ranking, [&]<class Points, class KeyOf>(const Points& points, const KeyOf& key_of_point) {
+      positions, metric, [&]<class Points, class KeyOf>(const Points& points, const KeyOf& key_of_point) {
         launcher.launch(collect_groups<Points, KeyOf>, divide_up(points.count, rows_under(1)) * warp_size,
-                        points, index, key_of_point, limit, basket);
+                        points, index, key_of_point, limit, buffer);
         return limit;
       });
   unsigned long long count = 0;
-  device.copy(&count, basket.count, sizeof(count));
+  device.copy(&count, buffer.count, sizeof(count));
   std::vector<Candidate> found(std::min<std::size_t>(count, most));
-  if (!found.empty()) device.copy(found.data(), basket.items, found.size() * sizeof(Candidate));
+  if (!found.empty()) device.copy(found.data(), buffer.items, found.size() * sizeof(Candidate));
   return found;
 }
 

@@ -11,20 +11,20 @@ constexpr std::string_view what = "sorting points into tiles";
 constexpr Row most_chunk_rows = 1 << 26;
 
 template <class Value>
-__global__ void place_on_curve(const Value* points, unsigned rows, Curve curve, std::uint32_t* keys,
-                               std::uint32_t* offsets) {
+__global__ void morton_keys(const Value* points, unsigned rows, MortonEncoder morton, std::uint32_t* keys,
+                            std::uint32_t* offsets) {
   for (unsigned row = grid_thread(); row < rows; row += grid_threads()) {
-    keys[row] = curve(points[row]);
+    keys[row] = morton(points[row]);
     offsets[row] = row;
   }
 }
 
-__global__ void deal(const std::uint32_t* sorted_offsets, unsigned rows, int part_bits,
-                     std::uint32_t* offsets, std::uint8_t* whereabouts) {
+__global__ void order_for_lod(const std::uint32_t* sorted_offsets, unsigned rows, int part_bits,
+                              std::uint32_t* offsets, std::uint8_t* row_bucket) {
   for (unsigned slot = grid_thread(); slot < rows; slot += grid_threads()) {
-    const std::uint32_t offset = sorted_offsets[dealt_to(slot, rows)];
+    const std::uint32_t offset = sorted_offsets[lod_order(slot, rows)];
     offsets[slot] = offset;
-    whereabouts[offset] = static_cast<std::uint8_t>(slot >> part_bits);
+    row_bucket[offset] = static_cast<std::uint8_t>(slot >> part_bits);
   }
 }
 
@@ -63,10 +63,10 @@ DeviceTiles::DeviceTiles(Launcher& launcher, const Positions& interleaved)
     : launcher_(launcher),
       positions_(interleaved),
       offsets_(allocate_device<std::uint32_t>(interleaved.count, what)),
-      whereabouts_(allocate_device<std::uint8_t>(interleaved.count, what)) {
+      row_bucket_(allocate_device<std::uint8_t>(interleaved.count, what)) {
   const Row chunk_rows =
       std::bit_floor(std::clamp<Row>(launcher.tuning().chunk_rows, tile_rows, most_chunk_rows));
-  index_ = {0, std::countr_zero(chunk_rows), offsets_.get(), whereabouts_.get()};
+  index_ = {0, std::countr_zero(chunk_rows), offsets_.get(), row_bucket_.get()};
   const std::size_t box_bytes = with_type(positions_, []<class Points>(const Points&) {
     return sizeof(Box<typename Points::Number, Points::axis_count>);
   });
@@ -83,12 +83,12 @@ DeviceTiles::DeviceTiles(Launcher& launcher, const Positions& interleaved)
   scratch_.offsets = allocate_device<std::uint32_t>(2 * Row{rows}, what);
 }
 
-void DeviceTiles::sort_next(std::byte* coordinates, Paint* colors, const Curve& curve) {
+void DeviceTiles::sort_next(std::byte* coordinates, PackedColor* colors, const MortonEncoder& morton) {
   const Row first = index_.sorted_rows;
   const auto rows = static_cast<unsigned>(std::min(Row{1} << index_.chunk_bits, positions_.count - first));
   with_type(positions_, [&]<class Points>(const Points&) {
     sort_chunk<Points>(reinterpret_cast<typename Points::Value*>(coordinates) + first,
-                       colors != nullptr ? colors + first : nullptr, rows, curve);
+                       colors != nullptr ? colors + first : nullptr, rows, morton);
   });
   index_.sorted_rows += rows;
   if (index_.sorted_rows == positions_.count) {
@@ -98,8 +98,8 @@ void DeviceTiles::sort_next(std::byte* coordinates, Paint* colors, const Curve& 
 }
 
 template <class Points>
-void DeviceTiles::sort_chunk(typename Points::Value* points, Paint* colors, unsigned rows,
-                             const Curve& curve) {
+void DeviceTiles::sort_chunk(typename Points::Value* points, PackedColor* colors, unsigned rows,
+                             const MortonEncoder& morton) {
   using Value = typename Points::Value;
   using Item = Box<typename Points::Number, Points::axis_count>;
   const Row first = index_.sorted_rows;
@@ -108,13 +108,13 @@ void DeviceTiles::sort_chunk(typename Points::Value* points, Paint* colors, unsi
   auto* key_room = reinterpret_cast<std::uint32_t*>(scratch_.keys_then_points.get());
   cub::DoubleBuffer<std::uint32_t> keys(key_room, key_room + rows);
   cub::DoubleBuffer<std::uint32_t> sorted(scratch_.offsets.get(), scratch_.offsets.get() + rows);
-  launcher_.launch(place_on_curve<Value>, rows, points, rows, curve, keys.Current(), sorted.Current());
+  launcher_.launch(morton_keys<Value>, rows, points, rows, morton, keys.Current(), sorted.Current());
   NEARGLOW_CHECK(cub::DeviceRadixSort::SortPairs(scratch_.for_cub.get(), scratch_.cub_bytes, keys, sorted,
                                                  rows, 0, 32, stream));
 
   std::uint32_t* offsets = offsets_.get() + first;
-  launcher_.launch(deal, rows, sorted.Current(), rows, index_.chunk_bits - 8, offsets,
-                   whereabouts_.get() + first);
+  launcher_.launch(order_for_lod, rows, sorted.Current(), rows, index_.chunk_bits - 8, offsets,
+                   row_bucket_.get() + first);
   const auto reorder = [&]<class Thing>(Thing* things) {
     auto* room = reinterpret_cast<Thing*>(scratch_.keys_then_points.get());
     launcher_.launch(pick_out<Thing>, rows, things, offsets, rows, room);

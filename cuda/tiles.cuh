@@ -18,13 +18,14 @@ __host__ __device__ constexpr Row rows_under(int level) {
 /// order.
 struct TileIndex {
   Row sorted_rows = 0;
-  int chunk_bits = 0;                         ///< Each 2^chunk_bits rows are sorted among themselves.
-  const std::uint32_t* offsets = nullptr;     ///< For each sorted slot, its row within its chunk.
-  const std::uint8_t* whereabouts = nullptr;  ///< For each sorted row, which 256th of its chunk it went to.
+  int chunk_bits = 0;                        ///< Each 2^chunk_bits rows are sorted among themselves.
+  const std::uint32_t* offsets = nullptr;    ///< For each sorted slot, its row within its chunk.
+  const std::uint8_t* row_bucket = nullptr;  ///< For each sorted row, which 256th of its chunk it went to.
   std::array<const void*, tile_levels> levels{};
-  const Paint* gates = nullptr;  ///< Each slot's paint if some cannot be picked, and otherwise null.
+  const PackedColor* pick_mask =
+      nullptr;  ///< Each slot's paint if some cannot be picked, and otherwise null.
 
-  __device__ bool can_pick(Row slot) const { return gates == nullptr || is_pickable(gates[slot]); }
+  __device__ bool can_pick(Row slot) const { return pick_mask == nullptr || is_pickable(pick_mask[slot]); }
 
   __device__ Row chunk_start(Row slot) const { return slot >> chunk_bits << chunk_bits; }
   __device__ Row row_at(Row slot) const {
@@ -50,17 +51,18 @@ class DeviceTiles {
   const TileIndex& index() const { return index_; }
 
   /// Starts sorting the next chunk of `coordinates`, and of `colors` unless that is null.
-  void sort_next(std::byte* coordinates, Paint* colors, const Curve& curve);
+  void sort_next(std::byte* coordinates, PackedColor* colors, const MortonEncoder& morton);
 
  private:
   template <class Points>
-  void sort_chunk(typename Points::Value* points, Paint* colors, unsigned rows, const Curve& curve);
+  void sort_chunk(typename Points::Value* points, PackedColor* colors, unsigned rows,
+                  const MortonEncoder& morton);
 
   Launcher& launcher_;
   Positions positions_;
   TileIndex index_;
   DeviceArray<std::uint32_t> offsets_;
-  DeviceArray<std::uint8_t> whereabouts_;
+  DeviceArray<std::uint8_t> row_bucket_;
   std::array<DeviceArray<std::byte>, tile_levels> levels_;
 
   struct Scratch {

@@ -32,10 +32,10 @@ class Coder {
  public:
   Coder(const Table& table, std::size_t column) : table_(table), column_(column) {}
 
-  std::vector<Category> code(std::span<std::uint8_t> codes, const Stage& stage) const {
+  std::vector<Category> code(std::span<std::uint8_t> codes, const ProgressRange& progress) const {
     std::vector<Category> categories;
     std::unordered_map<Value, std::uint8_t> code_of;
-    for (const auto& [value, seen] : commonest(stage.part(0, 0.5))) {
+    for (const auto& [value, seen] : commonest(progress.part(0, 0.5))) {
       code_of[value] = static_cast<std::uint8_t>(categories.size());
       const std::string text = text_of(cells_in(table_, {&column_, 1}, {&seen.first_row, 1}).front());
       categories.push_back({text, label_of(value, text), 0, code_of[value]});
@@ -44,7 +44,7 @@ class Coder {
     categories.push_back({"", "missing", 0, Coloring::missing_code});
 
     std::mutex merging;
-    in_parallel(table_.rows(), batch_rows, stage.part(0.5, 1), [&](Row first, Row last) {
+    in_parallel(table_.rows(), batch_rows, progress.part(0.5, 1), [&](Row first, Row last) {
       std::array<Row, 256> counts{};
       for (const std::optional<Value>& value : read(first, last)) {
         const auto found = value ? code_of.find(*value) : code_of.end();
@@ -98,11 +98,11 @@ class Coder {
     }
   }
 
-  Census take_census(const Stage& stage) const {
+  Census take_census(const ProgressRange& progress) const {
     Census all;
     std::mutex merging;
     std::atomic<bool> too_many = false;
-    in_parallel(table_.rows(), batch_rows, stage, [&](Row first, Row last) {
+    in_parallel(table_.rows(), batch_rows, progress, [&](Row first, Row last) {
       if (too_many) return;
       Census some;
       count(first, last, some);
@@ -120,8 +120,8 @@ class Coder {
     return all;
   }
 
-  std::vector<std::pair<Value, Seen>> commonest(const Stage& stage) const {
-    const Census census = take_census(stage);
+  std::vector<std::pair<Value, Seen>> commonest(const ProgressRange& progress) const {
+    const Census census = take_census(progress);
     std::vector<std::pair<Value, Seen>> values(census.begin(), census.end());
     std::ranges::sort(values, [](const auto& a, const auto& b) {
       return std::tie(b.second.count, a.first) < std::tie(a.second.count, b.first);
@@ -149,9 +149,9 @@ class Coder {
 }  // namespace
 
 std::vector<Category> code_categories(const Table& table, std::size_t column, bool as_numbers,
-                                      std::span<std::uint8_t> codes, const Stage& stage) {
-  return as_numbers ? Coder<double>(table, column).code(codes, stage)
-                    : Coder<std::string>(table, column).code(codes, stage);
+                                      std::span<std::uint8_t> codes, const ProgressRange& progress) {
+  return as_numbers ? Coder<double>(table, column).code(codes, progress)
+                    : Coder<std::string>(table, column).code(codes, progress);
 }
 
 }  // namespace nearglow

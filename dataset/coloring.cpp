@@ -31,9 +31,9 @@ bool looks_like_labels(const std::string& name, const std::vector<double>& sampl
 
 /// Calls `use(first row, numbers)` from many threads. A number with no place on the scale is NaN.
 template <class Use>
-void for_all_numbers(const Table& table, std::size_t column, bool logarithmic, const Stage& stage,
+void for_all_numbers(const Table& table, std::size_t column, bool logarithmic, const ProgressRange& progress,
                      const Use& use) {
-  in_parallel(table.rows(), batch_rows, stage, [&](Row first, Row last) {
+  in_parallel(table.rows(), batch_rows, progress, [&](Row first, Row last) {
     std::vector<double> numbers(last - first);
     table.read_numbers({&column, 1}, first, numbers);
     for (double& number : numbers) {
@@ -44,8 +44,8 @@ void for_all_numbers(const Table& table, std::size_t column, bool logarithmic, c
 }
 
 /// From the lowest to the highest number that is no stray. Empty if there is none.
-std::optional<Range> bulk_range(const Table& table, std::size_t column, bool logarithmic,
-                                std::vector<double> sample, const Stage& stage) {
+std::optional<Range> robust_range(const Table& table, std::size_t column, bool logarithmic,
+                                  std::vector<double> sample, const ProgressRange& progress) {
   if (logarithmic) {
     std::erase_if(sample, [](double number) { return number <= 0; });
     std::ranges::transform(sample, sample.begin(), [](double number) { return std::log(number); });
@@ -58,7 +58,7 @@ std::optional<Range> bulk_range(const Table& table, std::size_t column, bool log
   };
   Range all{HUGE_VAL, -HUGE_VAL};
   std::mutex merging;
-  for_all_numbers(table, column, logarithmic, stage, [&](Row, const std::vector<double>& numbers) {
+  for_all_numbers(table, column, logarithmic, progress, [&](Row, const std::vector<double>& numbers) {
     Range some{HUGE_VAL, -HUGE_VAL};
     for (const double number : numbers) {
       if (number >= fences.low && number <= fences.high) widen(some, number, number);
@@ -69,11 +69,11 @@ std::optional<Range> bulk_range(const Table& table, std::size_t column, bool log
   return all.low <= all.high ? std::optional(all) : std::nullopt;
 }
 
-void code_numbers(const Table& table, std::size_t column, Coloring& coloring, const Stage& stage) {
+void code_numbers(const Table& table, std::size_t column, Coloring& coloring, const ProgressRange& progress) {
   const bool logarithmic = coloring.scale == ColorScale::logarithmic;
   std::mutex merging;
   Row missing = 0;
-  for_all_numbers(table, column, logarithmic, stage, [&](Row first, const std::vector<double>& numbers) {
+  for_all_numbers(table, column, logarithmic, progress, [&](Row first, const std::vector<double>& numbers) {
     std::array<Row, 3> counts{};
     for (const double number : numbers) {
       counts[0] += number < coloring.range.low ? 1 : 0;
@@ -106,7 +106,7 @@ double Coloring::share_of(double number) const {
   return length > 0 ? (place(number) - low) / length : number < range.low ? 0 : number > range.high ? 1 : 0.5;
 }
 
-Coloring color_by(const Table& table, const ColorRequest& request, const Stage& stage) {
+Coloring color_by(const Table& table, const ColorRequest& request, const ProgressRange& progress) {
   const std::size_t column = column_named(table.names(), request.column);
   const std::string& name = table.names()[column];
   ColumnSample sample = sample_column(table, column);
@@ -119,7 +119,7 @@ Coloring color_by(const Table& table, const ColorRequest& request, const Stage& 
                     .codes = {table.rows(), "the colours of " + counted(table.rows(), "row")}};
   coloring.request.column = name;
   if (coloring.scale == ColorScale::categories) {
-    coloring.categories = code_categories(table, column, sample.texts == 0, coloring.codes.span(), stage);
+    coloring.categories = code_categories(table, column, sample.texts == 0, coloring.codes.span(), progress);
     return coloring;
   }
 
@@ -127,13 +127,14 @@ Coloring color_by(const Table& table, const ColorRequest& request, const Stage& 
   if (logarithmic && request.range && request.range->low <= 0)
     throw UsageError("a logarithmic range must start above 0");
   const std::optional<Range> range =
-      request.range ? request.range
-                    : bulk_range(table, column, logarithmic, std::move(sample.numbers), stage.part(0, 0.5));
+      request.range
+          ? request.range
+          : robust_range(table, column, logarithmic, std::move(sample.numbers), progress.part(0, 0.5));
   if (!range)
     throw Error(
         fmt::format("{} has no numbers{} to colour by", excerpt(name), logarithmic ? " above 0" : ""));
   coloring.range = *range;
-  code_numbers(table, column, coloring, stage.part(0.5, 1));
+  code_numbers(table, column, coloring, progress.part(0.5, 1));
   return coloring;
 }
 

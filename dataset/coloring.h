@@ -52,6 +52,6 @@ struct Coloring {
 };
 
 /// Throws an Error if there is no such column, or its values do not suit the scale.
-Coloring color_by(const Table& table, const ColorRequest& request, const Stage& stage);
+Coloring color_by(const Table& table, const ColorRequest& request, const ProgressRange& progress);
 
 }  // namespace nearglow

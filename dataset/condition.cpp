@@ -68,7 +68,7 @@ class Parser {
   }
 
   [[noreturn]] void fail(const Token& token, const std::string& message) const {
-    throw Mistake(message, filter_, token.begin, token.stop);
+    throw FilterSyntaxError(message, filter_, token.begin, token.stop);
   }
 
   Condition alternatives(int depth) {

@@ -33,7 +33,7 @@ struct Condition {
 /// The integer of up to 64 bits that `text` spells, or else `rounded`.
 long double exact_number(std::string_view text, double rounded);
 
-/// Throws a Mistake.
+/// Throws a FilterSyntaxError.
 Condition parse_condition(std::string_view filter, const Table& table);
 
 }  // namespace nearglow

@@ -20,7 +20,7 @@ struct Dataset {
   /// One for each row, in float32 if that loses nothing. A row with no position is not finite.
   PointArray points;
   Bounds bounds;
-  Buffer<Paint> colors;  ///< One for each row if the file has colours of its own, and otherwise empty.
+  Buffer<PackedColor> colors;  ///< One for each row if the file has colours of its own, and otherwise empty.
   std::vector<std::size_t> color_columns;  ///< Where they came from.
   std::vector<std::string> notes;          ///< What the user should know, such as a guess. One line each.
 

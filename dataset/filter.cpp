@@ -104,8 +104,8 @@ class Batch {
     if (condition.kind == Condition::is_missing)
       return each([&](std::size_t i) { return is_missing_cell(left[i]); });
     if (condition.kind == Condition::contains) {
-      const Needle needle(std::get<std::string>(condition.right));
-      return each([&](std::size_t i) { return needle.is_in(left[i]); });
+      const TextMatcher matcher(std::get<std::string>(condition.right));
+      return each([&](std::size_t i) { return matcher.is_in(left[i]); });
     }
     if (const auto* text = std::get_if<std::string>(&condition.right)) {
       return each([&](std::size_t i) {
@@ -127,10 +127,10 @@ class Batch {
 };
 
 /// `most_rows` is rounded to whole words of the set, which threads then do not share.
-RowSet choose(const Table& table, Row most_rows, const Stage& stage,
+RowSet choose(const Table& table, Row most_rows, const ProgressRange& progress,
               const std::function<Verdicts(const Batch&)>& test) {
   RowSet chosen(table.rows());
-  in_parallel(table.rows(), std::max<Row>(most_rows / 64, 1) * 64, stage, [&](Row first, Row last) {
+  in_parallel(table.rows(), std::max<Row>(most_rows / 64, 1) * 64, progress, [&](Row first, Row last) {
     const Verdicts verdicts = test(Batch(table, first, last));
     const std::span<std::uint64_t> words = chosen.words().subspan(first / 64);
     for (std::size_t i = 0; i < verdicts.size(); ++i) {
@@ -142,14 +142,14 @@ RowSet choose(const Table& table, Row most_rows, const Stage& stage,
 
 }  // namespace
 
-RowSet rows_where(const Table& table, const Condition& condition, const Stage& stage) {
-  return choose(table, batch_rows, stage, [&](const Batch& batch) { return batch.meets(condition); });
+RowSet rows_where(const Table& table, const Condition& condition, const ProgressRange& progress) {
+  return choose(table, batch_rows, progress, [&](const Batch& batch) { return batch.meets(condition); });
 }
 
-RowSet rows_containing(const Table& table, std::string_view text, const Stage& stage) {
-  const Needle needle(text);
+RowSet rows_containing(const Table& table, std::string_view text, const ProgressRange& progress) {
+  const TextMatcher matcher(text);
   std::vector<std::size_t> columns = table.all_columns();
-  if (!needle.may_be_in_a_number()) {
+  if (!matcher.may_be_in_a_number()) {
     const std::vector<Cell> first = table.record(0);
     std::erase_if(columns, [&](std::size_t column) {
       return !std::holds_alternative<std::string>(first[column]) &&
@@ -157,19 +157,20 @@ RowSet rows_containing(const Table& table, std::string_view text, const Stage& s
     });
   }
   if (columns.empty()) return RowSet(table.rows());
-  return choose(table, 4 * batch_rows / columns.size(), stage, [&](const Batch& batch) {
+  return choose(table, 4 * batch_rows / columns.size(), progress, [&](const Batch& batch) {
     const std::vector<Cell> cells = batch.cells(columns);
     return batch.each([&](std::size_t i) {
       return std::ranges::any_of(std::span(cells).subspan(i * columns.size(), columns.size()),
-                                 [&](const Cell& cell) { return needle.is_in(cell); });
+                                 [&](const Cell& cell) { return matcher.is_in(cell); });
     });
   });
 }
 
-RowSet rows_within(const Records& records, std::span<const glm::dvec2> corners, const Stage& stage) {
+RowSet rows_within(const Records& records, std::span<const glm::dvec2> corners,
+                   const ProgressRange& progress) {
   const Polygon polygon(corners);
   const Outline outline = polygon.outline();
-  return choose(*records.table, batch_rows, stage, [&](const Batch& batch) {
+  return choose(*records.table, batch_rows, progress, [&](const Batch& batch) {
     const std::vector<double> places = batch.numbers(std::span(records.axes).first(2));
     return batch.each([&](std::size_t i) { return outline.contains({places[2 * i], places[2 * i + 1]}); });
   });

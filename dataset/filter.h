@@ -11,12 +11,13 @@
 /// Passes over a whole table that choose rows. They throw Cancelled or OutOfMemory.
 namespace nearglow {
 
-RowSet rows_where(const Table& table, const Condition& condition, const Stage& stage);
+RowSet rows_where(const Table& table, const Condition& condition, const ProgressRange& progress);
 
 /// The rows that have `text` in any column, whatever its case and accents.
-RowSet rows_containing(const Table& table, std::string_view text, const Stage& stage);
+RowSet rows_containing(const Table& table, std::string_view text, const ProgressRange& progress);
 
 /// The rows whose x and y lie in a polygon or on its edge.
-RowSet rows_within(const Records& records, std::span<const glm::dvec2> corners, const Stage& stage);
+RowSet rows_within(const Records& records, std::span<const glm::dvec2> corners,
+                   const ProgressRange& progress);
 
 }  // namespace nearglow

@@ -7,9 +7,9 @@
 namespace nearglow {
 
 /// Something wrong in a filter's text, and where.
-class Mistake : public UsageError {
+class FilterSyntaxError : public UsageError {
  public:
-  Mistake(const std::string& message, std::string_view text, std::size_t begin, std::size_t end)
+  FilterSyntaxError(const std::string& message, std::string_view text, std::size_t begin, std::size_t end)
       : UsageError(message),
         before(text.substr(0, begin)),
         wrong(text.substr(begin, end - begin)),

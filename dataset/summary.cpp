@@ -75,14 +75,14 @@ struct Totals {
 }  // namespace
 
 std::vector<ColumnSummary> summarise_rows(const Table& table, const std::vector<std::size_t>& columns,
-                                          const RowSet& rows, const Stage& stage) {
+                                          const RowSet& rows, const ProgressRange& progress) {
   std::vector<bool> is_numeric(columns.size());
   std::transform(columns.begin(), columns.end(), is_numeric.begin(),
                  [&](std::size_t column) { return sample_column(table, column).holds_numbers(); });
 
   std::vector<Totals> all(columns.size());
   std::mutex merging;
-  in_parallel(table.rows(), 16 << 10, stage, [&](Row first, Row last) {
+  in_parallel(table.rows(), 16 << 10, progress, [&](Row first, Row last) {
     const std::vector<Row> some = rows.list(first, last);
     for (std::size_t i = 0; i < columns.size() && !some.empty(); ++i) {
       Totals totals;

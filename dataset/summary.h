@@ -24,6 +24,6 @@ struct ColumnSummary {
 };
 
 std::vector<ColumnSummary> summarise_rows(const Table& table, const std::vector<std::size_t>& columns,
-                                          const RowSet& rows, const Stage& stage);
+                                          const RowSet& rows, const ProgressRange& progress);
 
 }  // namespace nearglow

@@ -41,16 +41,16 @@ std::string plain_form(std::string_view text) {
 
 }  // namespace
 
-Needle::Needle(std::string_view text)
+TextMatcher::TextMatcher(std::string_view text)
     : plain_(plain_form(text)),
       may_be_in_a_number_(plain_.find_first_not_of("0123456789.e+-") == std::string::npos) {}
 
-bool Needle::is_in(const Cell& cell) const {
+bool TextMatcher::is_in(const Cell& cell) const {
   if (const auto* text = std::get_if<std::string>(&cell)) return is_in_text(*text);
   return may_be_in_a_number_ && is_in_text(text_of(cell));
 }
 
-bool Needle::is_in_text(std::string_view text) const {
+bool TextMatcher::is_in_text(std::string_view text) const {
   if (std::ranges::any_of(text, [](unsigned char byte) { return byte > 127; }))
     return plain_form(text).find(plain_) != std::string::npos;
   const auto same = [](char ours, char plain) {

@@ -8,9 +8,9 @@
 namespace nearglow {
 
 /// Text to look for, without regard to case or accents: "zurich" is in "Zürich HB".
-class Needle {
+class TextMatcher {
  public:
-  explicit Needle(std::string_view text);
+  explicit TextMatcher(std::string_view text);
 
   /// A number is searched as it is shown.
   bool is_in(const Cell& cell) const;

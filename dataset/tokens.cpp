@@ -30,7 +30,7 @@ Token quoted_at(std::string_view filter, std::size_t begin) {
     }
     token.value += filter[at];
   }
-  throw Mistake("this quote is never closed", filter, begin, begin + 1);
+  throw FilterSyntaxError("this quote is never closed", filter, begin, begin + 1);
 }
 
 /// A name may have a list's index in it, as in normal[2].
@@ -70,8 +70,8 @@ Token token_at(std::string_view filter, std::size_t begin) {
                                       "~", "(", ")", "[", "]", ","}) {
     if (rest.starts_with(sign)) return token(Token::sign, begin + sign.size());
   }
-  throw Mistake("this sign means nothing here. A name with signs in it goes in backticks", filter, begin,
-                begin + 1);
+  throw FilterSyntaxError("this sign means nothing here. A name with signs in it goes in backticks", filter,
+                          begin, begin + 1);
 }
 
 }  // namespace

@@ -27,7 +27,7 @@ struct Token {
   bool is(std::string_view spelling) const;
 };
 
-/// The last token is an `end`. Throws a Mistake.
+/// The last token is an `end`. Throws a FilterSyntaxError.
 std::vector<Token> tokens_of(std::string_view filter);
 
 }  // namespace nearglow

@@ -29,10 +29,10 @@ class MemoryStream final : public ByteStream {
  public:
   explicit MemoryStream(std::string_view bytes) : bytes_(bytes) {}
 
-  Buffer<char> read_all(const Stage& stage) override {
+  Buffer<char> read_all(const ProgressRange& progress) override {
     Buffer<char> all(bytes_.size(), contents);
     read(all.span());
-    stage.report(1);
+    progress.report(1);
     return all;
   }
 
@@ -62,10 +62,10 @@ class FileStream final : public ByteStream {
   }
 
   /// Most of a big read goes on fresh pages and on copying from the file cache, which threads can share.
-  Buffer<char> read_all(const Stage& stage) override {
-    if (size_ <= head_bytes) return ByteStream::read_all(stage);
+  Buffer<char> read_all(const ProgressRange& progress) override {
+    if (size_ <= head_bytes) return ByteStream::read_all(progress);
     Buffer<char> all(size_, contents);
-    in_parallel(size_, block_bytes, stage, [&](std::size_t begin, std::size_t end) {
+    in_parallel(size_, block_bytes, progress, [&](std::size_t begin, std::size_t end) {
       std::ifstream file(path_, std::ios::binary);
       file.seekg(static_cast<std::streamoff>(begin));
       if (!file.read(all.data() + begin, static_cast<std::streamsize>(end - begin))) {
@@ -113,7 +113,7 @@ std::size_t ByteStream::read(std::span<char> out) {
   return from_head == out.size() ? from_head : from_head + fetch(out.subspan(from_head));
 }
 
-Buffer<char> ByteStream::read_all(const Stage& stage) {
+Buffer<char> ByteStream::read_all(const ProgressRange& progress) {
   std::vector<Buffer<char>> blocks;
   std::size_t size = 0;
   for (bool more = true; more;) {
@@ -123,7 +123,7 @@ Buffer<char> ByteStream::read_all(const Stage& stage) {
     more = count == block.size();
     size += count;
     require_host_memory(size, 1, "its contents so far");  // Ends an endless stream while there is room.
-    stage.report(fraction_read());
+    progress.report(fraction_read());
   }
 
   // Each block goes as soon as it is copied, so the two copies are never both resident.

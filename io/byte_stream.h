@@ -28,7 +28,7 @@ class ByteStream {
   std::size_t read(std::span<char> out);
 
   /// The whole stream, of which nothing may have been read yet.
-  virtual Buffer<char> read_all(const Stage& stage);
+  virtual Buffer<char> read_all(const ProgressRange& progress);
 
   /// From 0 to 1, and 0 throughout if the length is unknown.
   virtual double fraction_read() const = 0;

@@ -9,13 +9,13 @@ using Clue = ColorColumns::Clue;
 
 /// Unlike colours, an intensity, a return number and a class differ widely in range, and an alpha never
 /// varies.
-bool looks_like_a_picture(const Extent<3>& extent, double highest, Row rows) {
+bool looks_like_a_picture(const ColumnRanges<3>& ranges, double highest, Row rows) {
   constexpr Row telling_rows = 8;
   int lit_channels = 0;
   for (std::size_t channel = 0; channel < 3; ++channel) {
-    if (extent.high[channel] == 0) continue;
-    const bool is_constant = rows >= telling_rows && extent.low[channel] == extent.high[channel];
-    if (extent.high[channel] < highest / 8 || is_constant) return false;
+    if (ranges.high[channel] == 0) continue;
+    const bool is_constant = rows >= telling_rows && ranges.low[channel] == ranges.high[channel];
+    if (ranges.high[channel] < highest / 8 || is_constant) return false;
     ++lit_channels;
   }
   return lit_channels >= 2;
@@ -24,12 +24,12 @@ bool looks_like_a_picture(const Extent<3>& extent, double highest, Row rows) {
 }  // namespace
 
 ColorCoding coding_of(const ColorSurvey& survey, Clue clue, Row rows) {
-  const double lowest = *std::min_element(survey.extent.low.begin(), survey.extent.low.end());
-  const double highest = *std::max_element(survey.extent.high.begin(), survey.extent.high.end());
+  const double lowest = *std::min_element(survey.ranges.low.begin(), survey.ranges.low.end());
+  const double highest = *std::max_element(survey.ranges.high.begin(), survey.ranges.high.end());
   if (clue == Clue::harmonics) return ColorCoding::harmonics;
   if (highest <= 0) return ColorCoding::black;
   if (clue == Clue::packed) return ColorCoding::eight_bit;
-  if (clue == Clue::place && !looks_like_a_picture(survey.extent, highest, rows)) return ColorCoding::none;
+  if (clue == Clue::place && !looks_like_a_picture(survey.ranges, highest, rows)) return ColorCoding::none;
 
   // Computed colours overshoot a little, which is forgiven where the names leave no doubt.
   const bool is_sure = clue == Clue::words;

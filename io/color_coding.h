@@ -11,12 +11,12 @@ enum class ColorCoding { none, black, unit, eight_bit, sixteen_bit, harmonics };
 
 /// What the red, green and blue of some rows show. Missing numbers are left out.
 struct ColorSurvey {
-  Extent<3> extent;
+  ColumnRanges<3> ranges;
   bool has_fractions = false;
 
   void add(const ColorSurvey& other) {
     for (std::size_t channel = 0; channel < 3; ++channel) {
-      extent.add(channel, other.extent.low[channel], other.extent.high[channel]);
+      ranges.add(channel, other.ranges.low[channel], other.ranges.high[channel]);
     }
     has_fractions = has_fractions || other.has_fractions;
   }

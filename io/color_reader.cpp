@@ -22,7 +22,7 @@ constexpr std::uint8_t grey = 128;
 ColorSurvey survey_of(std::span<const double> numbers) {
   constexpr double rounder = 0x1.8p52;  // Adding it rounds off the fraction, faster than std::floor.
   const auto has_fraction = [](double number) { return std::abs(number + rounder - rounder - number) > 0; };
-  return {extent_of<3>(numbers), std::any_of(numbers.begin(), numbers.end(), has_fraction)};
+  return {ranges_of<3>(numbers), std::any_of(numbers.begin(), numbers.end(), has_fraction)};
 }
 
 /// The bits of a packed colour, which is an integer or else a float with those bits.
@@ -64,20 +64,20 @@ Levels levels_of(ColorCoding coding) {
   return {};
 }
 
-void paint(std::span<const double> numbers, Levels levels, Paint* out) {
+void paint(std::span<const double> numbers, Levels levels, PackedColor* out) {
   const auto level = [levels](double number) {
     const double scaled = std::isnan(number) ? grey : number * levels.scale + levels.offset;
     return static_cast<std::uint8_t>(static_cast<int>(std::min(std::max(scaled, 0.0), 255.0)));
   };
   for (std::size_t i = 0; i < numbers.size(); i += 3) {
-    *out++ = paint_from_rgb(level(numbers[i]), level(numbers[i + 1]), level(numbers[i + 2]));
+    *out++ = color_from_rgb(level(numbers[i]), level(numbers[i + 1]), level(numbers[i + 2]));
   }
 }
 
 /// The quick way for integers as scanners store them. Empty if the columns or the coding are of another kind.
 template <class Stored>
 std::optional<ColorSurvey> paint_integers(const Table& table, const ColorColumns& source, ColorCoding coding,
-                                          Row first, std::span<Paint> out) {
+                                          Row first, std::span<PackedColor> out) {
   const auto stored = SideBySide<Stored, 3>::find(table, source.columns);
   if (!stored || stored->is_scaled() || coding == ColorCoding::unit || coding == ColorCoding::harmonics)
     return std::nullopt;
@@ -88,7 +88,7 @@ std::optional<ColorSurvey> paint_integers(const Table& table, const ColorColumns
       const auto level = [&](int channel) {
         return static_cast<std::uint8_t>(next[row * 3 + channel] >> lowest_bit);
       };
-      out[row] = paint_from_rgb(level(0), level(1), level(2));
+      out[row] = color_from_rgb(level(0), level(1), level(2));
     }
   };
   if (coding == ColorCoding::sixteen_bit) {
@@ -96,11 +96,11 @@ std::optional<ColorSurvey> paint_integers(const Table& table, const ColorColumns
   } else {
     paint_from_bit(std::integral_constant<int, 0>());
   }
-  return ColorSurvey{extent_of<3, Stored>(numbers.span())};
+  return ColorSurvey{ranges_of<3, Stored>(numbers.span())};
 }
 
-ColorSurvey paint_rows(const Table& table, const ColorColumns& source, ColorCoding coding, Row first,
-                       std::span<Paint> out) {
+ColorSurvey color_rows(const Table& table, const ColorColumns& source, ColorCoding coding, Row first,
+                       std::span<PackedColor> out) {
   if (const auto survey = paint_integers<std::uint8_t>(table, source, coding, first, out)) return *survey;
   if (const auto survey = paint_integers<std::uint16_t>(table, source, coding, first, out)) return *survey;
   const Buffer<double> numbers = read_channels(table, source, first, first + out.size());
@@ -138,12 +138,12 @@ void ColorReader::choose_source() {
 void ColorReader::read(Row begin, Row end) {
   if (sources_.empty()) return;
   const ColorSurvey survey =
-      paint_rows(*table_, sources_.front(), coding_, begin, colors_.span().subspan(begin, end - begin));
+      color_rows(*table_, sources_.front(), coding_, begin, colors_.span().subspan(begin, end - begin));
   const std::scoped_lock lock(merging_);
   survey_.add(survey);
 }
 
-Buffer<Paint> ColorReader::finish(const Stage& stage) {
+Buffer<PackedColor> ColorReader::finish(const ProgressRange& progress) {
   while (!sources_.empty()) {
     const ColorCoding coding = coding_of(survey_, sources_.front().clue, table_->rows());
     if (coding == ColorCoding::none || coding == ColorCoding::black) {
@@ -152,7 +152,7 @@ Buffer<Paint> ColorReader::finish(const Stage& stage) {
     } else if (std::exchange(coding_, coding) == coding) {
       return std::move(colors_);
     }
-    in_parallel(table_->rows(), batch_rows, stage, [this](Row begin, Row end) { read(begin, end); });
+    in_parallel(table_->rows(), batch_rows, progress, [this](Row begin, Row end) { read(begin, end); });
   }
   return {};
 }

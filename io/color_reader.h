@@ -23,7 +23,7 @@ class ColorReader {
 
   /// Once every row has been read: the colours, grey where one is missing. Empty if the table has none or all
   /// are black. Throws Cancelled.
-  Buffer<Paint> finish(const Stage& stage);
+  Buffer<PackedColor> finish(const ProgressRange& progress);
 
   /// After finish(), the columns that the colours came from.
   std::vector<std::size_t> columns() const {
@@ -37,7 +37,7 @@ class ColorReader {
   const Table* table_;
   std::vector<ColorColumns> sources_;  ///< The first is the one being read.
   ColorCoding coding_ = ColorCoding::none;
-  Buffer<Paint> colors_;
+  Buffer<PackedColor> colors_;
   ColorSurvey survey_;
   std::mutex merging_;
 };

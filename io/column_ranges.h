@@ -9,12 +9,12 @@ namespace nearglow {
 
 /// The range of each of `Width` interleaved columns. NaN is left out, so `low` may be above `high`.
 template <std::size_t Width>
-struct Extent {
+struct ColumnRanges {
   std::array<double, Width> low;
   std::array<double, Width> high;
   bool is_finite = true;  ///< Whether every number was.
 
-  Extent() {
+  ColumnRanges() {
     low.fill(std::numeric_limits<double>::infinity());
     high.fill(-std::numeric_limits<double>::infinity());
   }
@@ -27,7 +27,7 @@ struct Extent {
 
 /// Works on several rows side by side, which lets the compiler use vector instructions.
 template <std::size_t Width, class Number>
-Extent<Width> extent_of(std::span<const Number> numbers) {
+ColumnRanges<Width> ranges_of(std::span<const Number> numbers) {
   using Limits = std::numeric_limits<Number>;
   constexpr std::size_t lanes = Width * 32;  // With fewer, GCC unrolls the loop and leaves it scalar.
   std::array<Number, lanes> low;
@@ -49,12 +49,12 @@ Extent<Width> extent_of(std::span<const Number> numbers) {
   }
   add(numbers.data() + done, numbers.size() - done);
 
-  Extent<Width> extent;
+  ColumnRanges<Width> ranges;
   for (std::size_t lane = 0; lane < lanes; ++lane) {
-    extent.add(lane % Width, low[lane], high[lane]);
-    extent.is_finite = extent.is_finite && zeros[lane] == 0;
+    ranges.add(lane % Width, low[lane], high[lane]);
+    ranges.is_finite = ranges.is_finite && zeros[lane] == 0;
   }
-  return extent;
+  return ranges;
 }
 
 }  // namespace nearglow

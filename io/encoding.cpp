@@ -89,11 +89,11 @@ bool looks_like_text(std::string_view head) {
   return wide ? is_mostly_printable(wide->take_text(head, head.size())) : is_mostly_printable(head);
 }
 
-Buffer<char> narrowed(Buffer<char> bytes, const Stage& stage) {
+Buffer<char> narrowed(Buffer<char> bytes, const ProgressRange& progress) {
   const std::optional<WideEncoding> wide = wide_encoding_of(view_of(bytes));
   if (!wide) return bytes;
 
-  const auto for_each_piece = [&](const Stage& pass, const auto& use) {
+  const auto for_each_piece = [&](const ProgressRange& pass, const auto& use) {
     constexpr std::size_t piece_bytes = 1 << 20;
     for (std::string_view rest = view_of(bytes); rest.size() >= wide->unit_bytes;) {
       use(wide->take_text(rest, piece_bytes));
@@ -101,10 +101,11 @@ Buffer<char> narrowed(Buffer<char> bytes, const Stage& stage) {
     }
   };
   std::size_t size = 0;
-  for_each_piece(stage.part(0, 0.5), [&](const std::string& piece) { size += piece.size(); });
+  for_each_piece(progress.part(0, 0.5), [&](const std::string& piece) { size += piece.size(); });
   Buffer<char> text(size, "its text");
   char* out = text.data();
-  for_each_piece(stage.part(0.5, 1), [&](const std::string& piece) { out += piece.copy(out, piece.size()); });
+  for_each_piece(progress.part(0.5, 1),
+                 [&](const std::string& piece) { out += piece.copy(out, piece.size()); });
   return text;
 }
 

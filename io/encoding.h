@@ -13,7 +13,7 @@ namespace nearglow {
 bool looks_like_text(std::string_view head);
 
 /// UTF-16 and UTF-32 become UTF-8, byte-order mark included. Other text is returned as it is.
-Buffer<char> narrowed(Buffer<char> bytes, const Stage& stage);
+Buffer<char> narrowed(Buffer<char> bytes, const ProgressRange& progress);
 
 /// `text` itself if it is UTF-8, and otherwise its reading as Windows-1252. Deciding cell by cell needs no
 /// pass over the file, and suits files that were joined from both encodings.

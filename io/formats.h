@@ -10,7 +10,7 @@
 namespace nearglow {
 
 /// Reads one format. Its errors leave out the file's name, which the caller adds.
-using Reader = Contents(Buffer<char> bytes, const LoadOptions& options, const Stage& stage);
+using Reader = Contents(Buffer<char> bytes, const LoadOptions& options, const ProgressRange& progress);
 
 Reader read_delimited;
 Reader read_las;

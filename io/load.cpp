@@ -57,10 +57,10 @@ Axes choose_axes(const Table& table, const LoadOptions& options) {
   return {columns_named(table, options.likely_axes)};
 }
 
-Dataset load(std::unique_ptr<ByteStream> source, const LoadOptions& options, const Stage& stage) {
+Dataset load(std::unique_ptr<ByteStream> source, const LoadOptions& options, const ProgressRange& progress) {
   const std::unique_ptr<ByteStream> stream = unpacked(std::move(source));
   Reader& read = reader_for(stream->head());
-  Contents contents = read(stream->read_all(stage.part(0, 0.2)), options, stage.part(0.2, 0.7));
+  Contents contents = read(stream->read_all(progress.part(0, 0.2)), options, progress.part(0.2, 0.7));
   const Table& table = *contents.table;
   if (table.rows() == 0) throw Error("it has no rows, so no points");
 
@@ -71,7 +71,7 @@ Dataset load(std::unique_ptr<ByteStream> source, const LoadOptions& options, con
   }
 
   ColorReader colors(table, axes.columns);
-  TablePositions taken = take_positions(table, axes.columns, stage.part(0.7, 1),
+  TablePositions taken = take_positions(table, axes.columns, progress.part(0.7, 1),
                                         [&](Row begin, Row end) { colors.read(begin, end); });
   if (taken.first_without_position) contents.notes.push_back(note_on_gaps(contents, axes.columns, taken));
   return {.format = contents.format,
@@ -79,7 +79,7 @@ Dataset load(std::unique_ptr<ByteStream> source, const LoadOptions& options, con
           .axes = axes.columns,
           .points = std::move(taken.points),
           .bounds = taken.bounds,
-          .colors = colors.finish(stage.part(1, 1)),
+          .colors = colors.finish(progress.part(1, 1)),
           .color_columns = colors.columns(),
           .notes = std::move(contents.notes)};
 }
@@ -103,7 +103,7 @@ Dataset load_named(const std::string& name, const Open& open, const LoadOptions&
   check(options);
   const std::string prefix = (name == "-" ? "standard input" : printable(name)) + ": ";
   try {
-    Dataset dataset = load(open(), options, Stage(progress));
+    Dataset dataset = load(open(), options, ProgressRange(progress));
     dataset.name = name;
     return dataset;
   } catch (const Cancelled&) {
@@ -128,14 +128,14 @@ Dataset load_dataset(const std::string& path, const LoadOptions& options, Progre
 
 Dataset with_axes(const Dataset& dataset, const std::vector<std::size_t>& axes, Progress& progress) {
   const Contents contents{.table = dataset.table};
-  TablePositions taken = take_positions(*dataset.table, axes, Stage(progress));
+  TablePositions taken = take_positions(*dataset.table, axes, ProgressRange(progress));
   Dataset changed{dataset.name,
                   dataset.format,
                   dataset.table,
                   axes,
                   std::move(taken.points),
                   taken.bounds,
-                  Buffer<Paint>(dataset.colors.size(), "the points' colours"),
+                  Buffer<PackedColor>(dataset.colors.size(), "the points' colours"),
                   dataset.color_columns};
   std::ranges::copy(dataset.colors.span(), changed.colors.data());
   if (taken.first_without_position) changed.notes.push_back(note_on_gaps(contents, axes, taken));

@@ -67,21 +67,21 @@ Row mark_gaps(std::span<Number> coordinates) {
 template <std::size_t Dimensions, class Number>
 Bounds measure(std::span<Number> coordinates) {
   Bounds bounds{Point(0), Point(0), coordinates.size() / Dimensions};
-  Extent<Dimensions> extent = extent_of<Dimensions, Number>(coordinates);
-  if (!extent.is_finite) {
+  ColumnRanges<Dimensions> ranges = ranges_of<Dimensions, Number>(coordinates);
+  if (!ranges.is_finite) {
     bounds.points -= mark_gaps<Dimensions>(coordinates);
-    extent = extent_of<Dimensions, Number>(coordinates);
+    ranges = ranges_of<Dimensions, Number>(coordinates);
   }
   for (int axis = 0; axis < static_cast<int>(Dimensions); ++axis) {
-    bounds.min[axis] = extent.low[axis];
-    bounds.max[axis] = extent.high[axis];
+    bounds.min[axis] = ranges.low[axis];
+    bounds.max[axis] = ranges.high[axis];
   }
   return bounds.points > 0 ? bounds : Bounds{};
 }
 
 /// Empty if some coordinate is not exactly a `Number`.
 template <class Number, std::size_t Dimensions>
-std::optional<TablePositions> take_as(const Table& table, Columns axes, const Stage& stage,
+std::optional<TablePositions> take_as(const Table& table, Columns axes, const ProgressRange& progress,
                                       const RowsVisitor& visit) {
   TablePositions taken{PointArray(table.rows(), Dimensions, number_type_of<Number>)};
   struct Inexact {};
@@ -101,7 +101,7 @@ std::optional<TablePositions> take_as(const Table& table, Columns axes, const St
     }
   };
   try {
-    in_parallel(table.rows(), batch_rows, stage, take_batch);
+    in_parallel(table.rows(), batch_rows, progress, take_batch);
   } catch (const Inexact&) {
     return std::nullopt;
   }
@@ -109,18 +109,19 @@ std::optional<TablePositions> take_as(const Table& table, Columns axes, const St
 }
 
 template <std::size_t Dimensions>
-TablePositions take(const Table& table, Columns axes, const Stage& stage, const RowsVisitor& visit) {
+TablePositions take(const Table& table, Columns axes, const ProgressRange& progress,
+                    const RowsVisitor& visit) {
   // Data that needs float64 nearly always shows it in the first batch, so the attempt costs little.
-  std::optional<TablePositions> narrow = take_as<float, Dimensions>(table, axes, stage, visit);
-  return narrow ? std::move(*narrow) : take_as<double, Dimensions>(table, axes, stage, visit).value();
+  std::optional<TablePositions> narrow = take_as<float, Dimensions>(table, axes, progress, visit);
+  return narrow ? std::move(*narrow) : take_as<double, Dimensions>(table, axes, progress, visit).value();
 }
 
 }  // namespace
 
-TablePositions take_positions(const Table& table, std::span<const std::size_t> axes, const Stage& stage,
-                              const RowsVisitor& visit) {
+TablePositions take_positions(const Table& table, std::span<const std::size_t> axes,
+                              const ProgressRange& progress, const RowsVisitor& visit) {
   if (axes.size() < 2 || axes.size() > 3) throw UsageError("positions need two or three columns");
-  return (axes.size() == 2 ? take<2> : take<3>)(table, axes, stage, visit);
+  return (axes.size() == 2 ? take<2> : take<3>)(table, axes, progress, visit);
 }
 
 }  // namespace nearglow

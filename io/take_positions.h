@@ -23,7 +23,7 @@ using RowsVisitor = std::function<void(Row, Row)>;
 
 /// Reads the two or three columns `axes` of every row. Throws OutOfMemory or Cancelled.
 /// Many threads call `visit`, if it is given, until every row has been visited once or twice.
-TablePositions take_positions(const Table& table, std::span<const std::size_t> axes, const Stage& stage,
-                              const RowsVisitor& visit = {});
+TablePositions take_positions(const Table& table, std::span<const std::size_t> axes,
+                              const ProgressRange& progress, const RowsVisitor& visit = {});
 
 }  // namespace nearglow

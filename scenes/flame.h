@@ -11,7 +11,7 @@
 namespace nearglow {
 
 /// What a flame's point remembers: its last transform, above its place on the colour map.
-using Trace = std::uint32_t;
+using FlameState = std::uint32_t;
 
 /// An affine map, and then a blend of nonlinear variations. Every thread computes every variation, and only
 /// the numbers that it reads from this row differ, so a warp does not diverge.
@@ -40,7 +40,8 @@ struct FlameTransform {
 };
 
 /// A fractal flame, iterated live. At each step a point draws its next transform from its last one's row of
-/// weights. Its points have a history, so an engine keeps a Trace for each, and the step that they are at.
+/// weights. Its points have a history, so an engine keeps a FlameState for each, and the step that they are
+/// at.
 class Flame : public SceneTraits {
  public:
   static constexpr std::string_view name = "flame";
@@ -53,7 +54,7 @@ class Flame : public SceneTraits {
 
   struct Walker {
     glm::vec2 point;
-    Trace trace;
+    FlameState state;
   };
 
   /// The tables, in the memory of whoever runs the steps. From transform i, a draw below 2^31 leads to the
@@ -83,7 +84,7 @@ class Flame : public SceneTraits {
     Walker walker = resumes_ ? before() : Walker{anywhere(birth), scramble(birth) % count << 8 | 128};
     for (std::uint64_t step = first_step_; step < end_step_; ++step) {
       const std::uint32_t luck = random_bits(random_bits(stream_, step), row);
-      const std::uint32_t* limits = &thresholds[transform_in(walker.trace) * count];
+      const std::uint32_t* limits = &thresholds[transform_in(walker.state) * count];
       std::uint32_t next = 0;
       for (std::uint32_t other = 0; other + 1 < count; ++other) {
         next += limits[other] <= luck >> 1 ? 1 : 0;
@@ -92,16 +93,16 @@ class Flame : public SceneTraits {
       const std::uint32_t shade = 255 * next / (count > 1 ? count - 1 : 1);
       // A point that flies off comes back in at random.
       walker = {std::abs(moved.x) + std::abs(moved.y) < 1e5F ? moved : anywhere(scramble(luck)),
-                next << 8 | (paint_in(walker.trace) + shade) / 2};
+                next << 8 | (color_in(walker.state) + shade) / 2};
     }
     return walker;
   }
 
-  NEARGLOW_PORTABLE static std::uint32_t transform_in(Trace trace) { return trace >> 8; }
-  NEARGLOW_PORTABLE static Paint paint_in(Trace trace) { return trace & 0xFF; }
+  NEARGLOW_PORTABLE static std::uint32_t transform_in(FlameState state) { return state >> 8; }
+  NEARGLOW_PORTABLE static PackedColor color_in(FlameState state) { return state & 0xFF; }
 
   /// Around nearly all of a trial run's points.
-  Bounds extent() const;
+  Bounds bounds() const;
 
  private:
   NEARGLOW_PORTABLE static glm::vec2 anywhere(std::uint32_t luck) {

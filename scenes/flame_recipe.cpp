@@ -31,7 +31,7 @@ FlameRecipe::FlameRecipe(std::string name, std::vector<FlameTransform> transform
   }
 }
 
-Bounds Flame::extent() const {
+Bounds Flame::bounds() const {
   constexpr Row trials = 4000;
   std::array<std::vector<float>, 2> along;
   for (Row row = 0; row < trials; ++row) {

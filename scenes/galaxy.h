@@ -20,7 +20,7 @@ class Galaxy : public SceneTraits {
   static constexpr bool shines = true;
   static constexpr Row usual_count = 400'000;
 
-  static Bounds extent() { return {{-0.7, -0.7, -0.05}, {0.7, 0.7, 0.05}, 1}; }
+  static Bounds bounds() { return {{-0.7, -0.7, -0.05}, {0.7, 0.7, 0.05}, 1}; }
 
   Galaxy(Row /*count*/, std::uint32_t seed, double seconds) : ticks_(ticks_at(seconds)) {
     for (std::uint32_t i = 0; i < streams_.size(); ++i) {
@@ -40,7 +40,7 @@ class Galaxy : public SceneTraits {
   }
 
   /// Pale at the centre and blue further out, bright along the arms, with a few pink nurseries.
-  NEARGLOW_PORTABLE Paint paint(Row row) const {
+  NEARGLOW_PORTABLE PackedColor color(Row row) const {
     const Star star = star_of(row);
     const float outer = std::min(star.radius * 2.6F, 1.0F);
     const float on_arm = 1 / (1 + 130 * star.off_arm * star.off_arm);
@@ -55,7 +55,7 @@ class Galaxy : public SceneTraits {
     const auto byte = [light](float level) {
       return static_cast<std::uint8_t>(static_cast<std::int32_t>(level * light));
     };
-    return paint_from_rgb(byte(hue.r), byte(hue.g), byte(hue.b));
+    return color_from_rgb(byte(hue.r), byte(hue.g), byte(hue.b));
   }
 
   std::string describe(Row row) const {

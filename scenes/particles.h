@@ -23,7 +23,7 @@ class Particles : public SceneTraits {
   static constexpr int dimensions = 2;
 
   /// The part of the plane to show.
-  static Bounds extent() { return {{-1.5, -1.12, 0}, {1.5, 1.12, 0}, 1}; }
+  static Bounds bounds() { return {{-1.5, -1.12, 0}, {1.5, 1.12, 0}, 1}; }
 
   Particles(Row count, std::uint32_t seed, double seconds)
       : row_span_(UINT64_MAX / std::max<Row>(count, 1)),
@@ -54,7 +54,7 @@ class Particles : public SceneTraits {
     return point;
   }
 
-  NEARGLOW_PORTABLE Paint paint(Row row) const { return paint_from_map(1 - seat_of(row).across); }
+  NEARGLOW_PORTABLE PackedColor color(Row row) const { return color_from_map(1 - seat_of(row).across); }
 
  private:
   static constexpr int lane_bits = 10;

@@ -20,7 +20,7 @@ class Permutations : public SceneTraits {
   static constexpr bool moves = false;
   static constexpr Row usual_count = 40'320;
 
-  static Bounds extent() { return {{-1, -1, 0}, {1, 1, 0}, 1}; }
+  static Bounds bounds() { return {{-1, -1, 0}, {1, 1, 0}, 1}; }
 
   /// Takes the fewest symbols that have `count` orderings.
   Permutations(Row count, std::uint32_t /*seed*/, double /*seconds*/) {
@@ -45,12 +45,12 @@ class Permutations : public SceneTraits {
   }
 
   /// By how many pairs of symbols are out of order.
-  NEARGLOW_PORTABLE Paint paint(Row row) const {
+  NEARGLOW_PORTABLE PackedColor color(Row row) const {
     int inversions = 0;
     for_each_choice(row, [&](int choice, int) { inversions += choice; });
     const float share =
         static_cast<float>(2 * inversions) / static_cast<float>(std::max(symbols_ * (symbols_ - 1), 1));
-    return paint_from_map(std::clamp(1.6F * share - 0.3F, 0.0F, 1.0F));
+    return color_from_map(std::clamp(1.6F * share - 0.3F, 0.0F, 1.0F));
   }
 
   std::string describe(Row row) const {

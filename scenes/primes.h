@@ -28,7 +28,7 @@ class Primes : public SceneTraits {
     return static_cast<std::uint64_t>(n * (std::log(n) + std::log(std::log(n))));
   }
 
-  Bounds extent() const {
+  Bounds bounds() const {
     const double radius = (count_ < 100 ? 1 : 0.96) * static_cast<double>(limit());
     return {{-radius, -radius, 0}, {radius, radius, 0}, 1};
   }
@@ -41,8 +41,8 @@ class Primes : public SceneTraits {
     return static_cast<double>(prime) * glm::dvec2(std::cos(angle), std::sin(angle));
   }
 
-  NEARGLOW_PORTABLE Paint paint(Row row) const {
-    return paint_from_map(1 - static_cast<float>(row) / static_cast<float>(count_));
+  NEARGLOW_PORTABLE PackedColor color(Row row) const {
+    return color_from_map(1 - static_cast<float>(row) / static_cast<float>(count_));
   }
 
  private:

@@ -15,9 +15,9 @@ template <int Dimensions>
 class Scatter : public SceneTraits {
  public:
   static constexpr int dimensions = Dimensions;
-  static constexpr bool painted = false;
+  static constexpr bool has_colors = false;
 
-  static Bounds extent() { return {Point(0.0), {1, 1, Dimensions == 3 ? 1 : 0}, 1}; }
+  static Bounds bounds() { return {Point(0.0), {1, 1, Dimensions == 3 ? 1 : 0}, 1}; }
 
   Scatter(Row /*count*/, std::uint32_t seed, double seconds) : ticks_(ticks_at(seconds)) {
     for (std::uint32_t i = 0; i < streams_.size(); ++i) {

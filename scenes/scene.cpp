@@ -62,8 +62,8 @@ int SceneChoice::dimensions() const {
   return std::visit([]<class Kind>(const Kind&) { return Kind::dimensions; }, at(0));
 }
 
-Bounds SceneChoice::extent() const {
-  return std::visit([](const auto& kind) { return kind.extent(); }, at(0));
+Bounds SceneChoice::bounds() const {
+  return std::visit([](const auto& kind) { return kind.bounds(); }, at(0));
 }
 
 std::vector<std::string> scene_names() {

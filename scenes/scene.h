@@ -19,8 +19,8 @@ using Scene = std::variant<Particles, Flame, Primes, Permutations, Galaxy, Unifo
                            Clusters<2>, Clusters<3>>;
 
 /// Whether the scene gives its rows colours.
-inline bool is_painted(const Scene& scene) {
-  return std::visit([]<class Kind>(const Kind&) { return Kind::painted; }, scene);
+inline bool has_colors(const Scene& scene) {
+  return std::visit([]<class Kind>(const Kind&) { return Kind::has_colors; }, scene);
 }
 
 /// Which scene, and how many points. The same choice and time always give the same points.
@@ -33,7 +33,7 @@ struct SceneChoice {
   /// These throw UsageError for an unknown name.
   Scene at(double seconds) const;
   int dimensions() const;
-  Bounds extent() const;
+  Bounds bounds() const;
   bool moves() const;
   bool shines() const;
   Row usual_count() const;

@@ -8,7 +8,7 @@ namespace nearglow {
 /// What a scene is, unless it says otherwise. Each also has a name, its dimensions, an extent(), and for each
 /// row a position().
 struct SceneTraits {
-  static constexpr bool painted = true;  ///< Whether it has a paint() for each row.
+  static constexpr bool has_colors = true;  ///< Whether it has a paint() for each row.
   static constexpr bool moves = true;
   static constexpr bool shines =
       false;  ///< Whether its points give light, and so take no shade from each other.

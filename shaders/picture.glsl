@@ -11,9 +11,9 @@ uniform float splat_weight;  // How many points each counted one stands for.
 uniform bool from_splats;    // Points one pixel wide need no picture between the splats and the screen.
 
 // A Paint is described in core/color.h.
-vec3 color_of(uint paint) {
-  if (paint < 256u) return texelFetch(color_map, int(paint), 0).rgb;
-  return vec3(uvec3(paint, paint >> 8, paint >> 16) & 255u) / 255.0;
+vec3 color_of(uint packed_color) {
+  if (packed_color < 256u) return texelFetch(color_map, int(packed_color), 0).rgb;
+  return vec3(uvec3(packed_color, packed_color >> 8, packed_color >> 16) & 255u) / 255.0;
 }
 
 // A depth of 0 is kept for pixels with no point.

@@ -10,19 +10,19 @@ namespace nearglow {
 class EventStream {
  public:
   /// Reports what the frame that is now on screen changed.
-  void after_frame(Workbench& workbench);
+  void after_frame(Workspace& workspace);
 
   /// Reports that the window has gone from view, so nothing is hovered.
   void after_hiding();
 
  private:
   void report_hover(const Viewer& viewer);
-  void report_pins(Workbench& workbench);
-  void report_answers(const Workbench& workbench) const;
+  void report_pins(Workspace& workspace);
+  void report_answers(const Workspace& workspace) const;
 
   bool ready_ = false;
   std::weak_ptr<const Table> table_;
-  Inquiry inquiry_;
+  RowState inquiry_;
   std::size_t files_saved_ = 0;
   std::optional<Row> hovered_;
 };

@@ -32,9 +32,9 @@ int main(int argc, char** argv) {
     if (const std::optional<Options> options = parse_command_line(argc, argv)) run(*options);
     flush_results();
     return 0;
-  } catch (const Mistake& mistake) {
-    tell_user(std::string("--where: ") + mistake.what());
-    point_at_text(mistake.before, mistake.wrong, mistake.after);
+  } catch (const FilterSyntaxError& syntax_error) {
+    tell_user(std::string("--where: ") + syntax_error.what());
+    point_at_text(syntax_error.before, syntax_error.wrong, syntax_error.after);
     return 2;
   } catch (const UsageError& error) {
     tell_user(std::string(error.what()) + " (see nearglow --help)");

@@ -6,11 +6,11 @@ namespace nearglow {
 
 /// Decides how much of a picture each frame draws, so that a slow machine stays responsive: while the view
 /// moves every frame starts afresh with what fits, and once it rests the following frames add the remainder.
-class Pacer {
+class FrameBudget {
  public:
   /// A frame's drawing should take about `budget_seconds`. `whole_seconds` is a first guess at a whole
   /// picture's.
-  Pacer(double budget_seconds, double whole_seconds);
+  FrameBudget(double budget_seconds, double whole_seconds);
 
   void restart() { drawn_ = 0; }
   void complete() { drawn_ = tile_rows; }
@@ -19,7 +19,7 @@ class Pacer {
   /// The share of the points that the picture has so far.
   float share() const { return static_cast<float>(drawn_) / tile_rows; }
 
-  Portion next() const;
+  LodSlice next() const;
 
   /// Records that next() has been drawn, and how long that took.
   void record(double seconds);

@@ -19,14 +19,14 @@ struct PaintOptions {
 };
 
 /// The colours of points that have no others, in this view.
-Tint tint_of(const ViewerState& state);
+HeightColors height_colors_of(const ViewState& state);
 
 /// Keeps the picture of one subject's points up to date, with only the work that each frame's changes call
 /// for.
-class Painter {
+class PointPicture {
  public:
   /// Throws OutOfMemory if there is no room to draw the points.
-  Painter(const Subject& subject, const PaintOptions& options);
+  PointPicture(const Cloud& cloud, const PaintOptions& options);
 
   /// What the engine did for a frame.
   struct Work {
@@ -36,22 +36,22 @@ class Painter {
   };
 
   /// The engine's part of a frame. A scene that is running is also ranked on the way.
-  Work update(const Subject& subject, const ViewerState& state, const Ranking& ranking);
+  Work update(const Cloud& cloud, const ViewState& state, const Metric& metric);
 
   /// OpenGL's part. It comes after all of the engine's work, which on one GPU would queue behind it.
   void pass_to(PointLayer& layer);
 
   /// Call it when the points have been restyled, or moved by their owner. `is_plain` is whether a scene has
   /// its own colours back.
-  void repaint(bool is_plain);
+  void recolor(bool is_plain);
 
   /// Whether it has work for another frame, even if nothing changes.
-  bool is_busy() const { return !pacer_.is_complete() || (sorted_share_ && *sorted_share_ < 1); }
+  bool is_busy() const { return !budget_.is_complete() || (sorted_share_ && *sorted_share_ < 1); }
 
   Form form() const { return form_; }
   bool uses_interop() const { return buffer_ && buffer_->is_shared(); }
   std::string why_copying() const { return buffer_ ? buffer_->why_not_shared() : ""; }
-  float drawn_share() const { return pacer_.share(); }
+  float drawn_share() const { return budget_.share(); }
   /// How far the sorting into tiles is, if it is called for.
   std::optional<double> sorted_share() const { return sorted_share_; }
 
@@ -64,14 +64,14 @@ class Painter {
     bool operator==(const Picture&) const = default;
   };
 
-  bool is_still(const Subject& subject, const ViewerState& state);
-  void sort_on(const Subject& subject, const ViewerState& state);
-  void make_room(const Subject& subject, const Drawing& drawing);
+  bool is_still(const Cloud& cloud, const ViewState& state);
+  void sort_on(const Cloud& cloud, const ViewState& state);
+  void make_room(const Cloud& cloud, const Drawing& drawing);
 
   PaintOptions options_;
   Form form_;
   Row rows_;
-  Pacer pacer_;
+  FrameBudget budget_;
   std::optional<EngineBuffer> buffer_;
   std::optional<Picture> picture_;
   double placed_seconds_ = NAN;  ///< The moment of the scene that the engine's points are at.

@@ -10,17 +10,17 @@ namespace nearglow {
 namespace {
 
 /// From the overview and not from the picture, so that the shading holds still while the view pans.
-float dense_cover_of(const ViewerState& state) {
+float dense_cover_of(const ViewState& state) {
   if (state.camera() != nullptr) return 0;
-  const Overview& overview = state.overview();
-  const glm::dvec2 bulk_px = glm::dvec2(overview.bulk.half_size()) * state.view().magnification() * 2.0;
+  const Extent& extent = state.extent();
+  const glm::dvec2 robust_px =
+      glm::dvec2(extent.robust_bounds.half_size()) * state.view().magnification() * 2.0;
   const double size_px = state.point_size_px();
   const double disc_px = std::numbers::pi / 4 * size_px * size_px;
   const double cover =
-      static_cast<double>(overview.all.points) * disc_px / (bulk_px.x + size_px) / (bulk_px.y + size_px);
+      static_cast<double>(extent.all.points) * disc_px / (robust_px.x + size_px) / (robust_px.y + size_px);
   // A bulk that is smaller than the overview's cells would count its clumps twice.
-  return to_float(
-      std::min(cover * overview.clumping, static_cast<double>(overview.all.points) * disc_px / 8));
+  return to_float(std::min(cover * extent.clumping, static_cast<double>(extent.all.points) * disc_px / 8));
 }
 
 /// Of all of a few rows, or of some from every part of many.
@@ -39,71 +39,70 @@ Bounds sampled_bounds(PointSet& points, const RowSet& rows) {
   return bounds;
 }
 
-std::optional<UpAxis> up_of(const ViewerState& state) {
+std::optional<UpAxis> up_of(const ViewState& state) {
   return state.camera() != nullptr ? std::optional(state.camera()->up) : std::nullopt;
 }
 
 }  // namespace
 
-Viewer::Viewer(Subject subject, double scene_seconds, const DrawOptions& options, Inquiry inquiry)
+Viewer::Viewer(Cloud cloud, double scene_seconds, const DrawOptions& options, RowState inquiry)
     : options_(options) {
   state.scene_seconds = scene_seconds;
   state.look = options.look;
   state.paused = options.paused;
   state.show_axes = options.axes;
   state.show_tooltip = options.tooltip;
-  show(std::move(subject), false, std::move(inquiry));
+  show(std::move(cloud), false, std::move(inquiry));
 }
 
-void Viewer::show(Subject subject, bool keep_view, Inquiry inquiry) {
-  auto painter = std::make_unique<Painter>(subject, options_.paint);
-  ViewerState next = state;
-  Overview overview = subject.overview();
+void Viewer::show(Cloud cloud, bool keep_view, RowState inquiry) {
+  auto painter = std::make_unique<PointPicture>(cloud, options_.paint);
+  ViewState next = state;
+  Extent extent = cloud.extent();
   if (keep_view) {
-    next.show(std::move(overview), std::nullopt);
+    next.show(std::move(extent), std::nullopt);
   } else {
-    const Viewpoint viewpoint = subject.dimensions() == 2
-                                    ? Viewpoint(View())
-                                    : first_camera(subject.source(), overview, options_.stance);
-    next.show(std::move(overview), viewpoint,
-              subject.rows() > 0 ? first_outlook(subject, options_.stance) : Outlook{});
+    const Viewpoint viewpoint =
+        cloud.dimensions() == 2 ? Viewpoint(View()) : first_camera(cloud.source(), extent, options_.stance);
+    next.show(std::move(extent), viewpoint,
+              cloud.rows() > 0 ? first_outlook(cloud, options_.stance) : Outlook{});
   }
-  if (!inquiry.is_plain()) restyle(subject, inquiry, tint_of(next));
-  painter->repaint(inquiry.is_plain());
+  if (!inquiry.is_plain()) set_style(cloud, inquiry, height_colors_of(next));
+  painter->recolor(inquiry.is_plain());
 
   // A place to look at holds for the first points alone.
-  if (subject.rows() > 0) {
+  if (cloud.rows() > 0) {
     options_.stance.bounds.reset();
     options_.stance.pose.reset();
   }
   state = std::move(next);
-  shown_ = std::make_unique<Shown>(
-      Shown{std::move(subject), std::move(painter), std::move(inquiry), up_of(state)});
+  shown_ =
+      std::make_unique<Shown>(Shown{std::move(cloud), std::move(painter), std::move(inquiry), up_of(state)});
   hover_.reset();
 }
 
-void Viewer::revise(const std::function<void(Inquiry&)>& change) {
-  Inquiry next = inquiry();
+void Viewer::revise(const std::function<void(RowState&)>& change) {
+  RowState next = inquiry();
   change(next);
   next.derive(inquiry());
-  if (!next.paints_like(inquiry()) || (!next.is_plain() && shown_->tinted_for != up_of(state))) {
-    restyle(subject(), next, tint_of(state));
-    shown_->painter->repaint(next.is_plain());
+  if (!next.styles_like(inquiry()) || (!next.is_plain() && shown_->styled_for != up_of(state))) {
+    set_style(cloud(), next, height_colors_of(state));
+    shown_->painter->recolor(next.is_plain());
     shown_->glow = {};
   }
-  shown_->tinted_for = up_of(state);
+  shown_->styled_for = up_of(state);
   shown_->searched_px.reset();
   if (next.match != inquiry().match) shown_->matched_px = state.cursor_px;
   shown_->inquiry = std::move(next);
 }
 
 void Viewer::borrow(const Positions& positions) {
-  shown_->subject.borrow(positions);
-  shown_->painter->repaint(inquiry().is_plain());
+  shown_->cloud.borrow(positions);
+  shown_->painter->recolor(inquiry().is_plain());
 }
 
 void Viewer::lay_out(glm::ivec2 size_px, float scale, float panel_px) {
-  Screen screen{size_px, scale, panel_px};
+  Viewport screen{size_px, scale, panel_px};
   // In a very small picture the points come first.
   const glm::dvec2 room = screen.picture().size_px / double{scale};
   if (shows_axes() && room.x >= 280 && room.y >= 200)
@@ -115,18 +114,18 @@ void Viewer::lay_out(glm::ivec2 size_px, float scale, float panel_px) {
 void Viewer::set_form(std::optional<Form> form) {
   PaintOptions paint = options_.paint;
   paint.form = form;
-  shown_->painter = std::make_unique<Painter>(subject(), paint);
-  shown_->painter->repaint(inquiry().is_plain());
+  shown_->painter = std::make_unique<PointPicture>(cloud(), paint);
+  shown_->painter->recolor(inquiry().is_plain());
   options_.paint = paint;
 }
 
 void Viewer::apply(const Input& input) {
   const auto* command = std::get_if<Command>(&input);
-  if (command != nullptr && *command == Command::fit && subject().is_live())
-    state.show(subject().overview(), std::nullopt);
+  if (command != nullptr && *command == Command::fit && cloud().is_live())
+    state.show(cloud().extent(), std::nullopt);
 
   if (command != nullptr && *command == Command::fit && inquiry().kept.count > 0) {
-    const Bounds kept = sampled_bounds(subject().points(), *inquiry().kept.rows);
+    const Bounds kept = sampled_bounds(cloud().points(), *inquiry().kept.rows);
     if (kept.points > 0) return state.fit_part(kept);
   }
 
@@ -137,29 +136,29 @@ void Viewer::apply(const Input& input) {
   if (command != nullptr) aim_px = state.cursor_px;
 
   const std::optional<Row> row = aim_px && state.camera() != nullptr ? nearest_to(*aim_px) : std::nullopt;
-  state.apply(input, row ? std::optional(position_of(subject().points(), *row)) : std::nullopt);
+  state.apply(input, row ? std::optional(position_of(cloud().points(), *row)) : std::nullopt);
 }
 
-Ranking Viewer::ranking_from(glm::dvec2 px) const {
-  if (state.camera() == nullptr) return Search(state.view().probe(px)).float32_ranking();
-  return Sight{state.projection(), px, state.point_size_px() / 2};
+Metric Viewer::metric_at(glm::dvec2 px) const {
+  if (state.camera() == nullptr) return Search(state.view().probe(px)).float32_metric();
+  return ScreenMetric{state.projection(), px, state.point_size_px() / 2};
 }
 
 std::optional<Row> Viewer::nearest_to(glm::dvec2 px, std::optional<Candidate> first_best) const {
-  PointSet& points = subject().points();
+  PointSet& points = cloud().points();
   if (state.camera() == nullptr) return Search(state.view().probe(px)).run(points, first_best);
-  const Candidate best = first_best ? *first_best : points.scan(ranking_from(px));
+  const Candidate best = first_best ? *first_best : points.scan(metric_at(px));
   return best ? std::optional(best.row) : std::nullopt;
 }
 
 void Viewer::frame(double now_seconds, GLuint framebuffer) {
-  if (subject().runs()) state.pass_time(now_seconds - last_frame_seconds_.value_or(now_seconds));
+  if (cloud().runs()) state.pass_time(now_seconds - last_frame_seconds_.value_or(now_seconds));
   last_frame_seconds_ = now_seconds;
 
-  if (shown_->tinted_for != up_of(state)) revise([](Inquiry&) {});
+  if (shown_->styled_for != up_of(state)) revise([](RowState&) {});
   const Stopwatch watch;
-  const Painter::Work work =
-      shown_->painter->update(subject(), state, ranking_from(state.cursor_px.value_or(glm::dvec2(0))));
+  const PointPicture::Work work =
+      shown_->painter->update(cloud(), state, metric_at(state.cursor_px.value_or(glm::dvec2(0))));
   shown_->glow.update(find_nearest(work), now_seconds, state.look.fade_seconds);
   const GlowPicture glow = place_glow();
   place_markers();
@@ -167,7 +166,7 @@ void Viewer::frame(double now_seconds, GLuint framebuffer) {
 
   shown_->painter->pass_to(point_layer_);
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-  const bool shines = subject().scene() != nullptr && subject().scene()->shines();
+  const bool shines = cloud().scene() != nullptr && cloud().scene()->shines();
   point_layer_.shade(
       {state.look.resting_brightness, dense_cover_of(state), state.look.lighting * (shines ? 0.05F : 1),
        state.camera() != nullptr && state.camera()->perspective, inquiry().coloring != nullptr});
@@ -175,7 +174,7 @@ void Viewer::frame(double now_seconds, GLuint framebuffer) {
   check_gl("a frame");
 }
 
-std::optional<Row> Viewer::find_nearest(const Painter::Work& work) {
+std::optional<Row> Viewer::find_nearest(const PointPicture::Work& work) {
   if (!work.changed && state.cursor_px && state.cursor_px == shown_->searched_px)
     return shown_->glow.nearest();
   shown_->searched_px = state.cursor_px;
@@ -194,7 +193,7 @@ void Viewer::find_companions(std::optional<Row> nearest) {
   std::vector<Neighbour>& companions = shown_->companions;
   companions.clear();
   if (!nearest || !state.cursor_px || inquiry().k < 2) return;
-  PointSet& points = subject().points();
+  PointSet& points = cloud().points();
   const Probe probe =
       state.camera() == nullptr ? state.view().probe(*state.cursor_px) : Probe{position_of(points, *nearest)};
   companions = nearest_neighbours(points, probe, inquiry().k);
@@ -205,7 +204,7 @@ void Viewer::find_companions(std::optional<Row> nearest) {
 void Viewer::place_markers() {
   std::vector<Row> rows = inquiry().pins;
   if (inquiry().match) rows.push_back(*inquiry().match);
-  const std::vector<Point> positions = rows.empty() ? std::vector<Point>() : subject().points().gather(rows);
+  const std::vector<Point> positions = rows.empty() ? std::vector<Point>() : cloud().points().gather(rows);
   shown_->pins.clear();
   shown_->match.reset();
   for (std::size_t i = 0; i < rows.size(); ++i) {
@@ -224,7 +223,7 @@ GlowPicture Viewer::place_glow() {
   std::vector<Row> rows(lights.size());
   std::transform(lights.begin(), lights.end(), rows.begin(),
                  [](const Glow::Light& light) { return light.row; });
-  const std::vector<Point> positions = subject().points().gather(rows);
+  const std::vector<Point> positions = cloud().points().gather(rows);
 
   GlowPicture picture{.point_size_px = state.point_size_px(), .scale = state.screen().scale};
   for (const Neighbour& companion : companions()) {
@@ -255,7 +254,7 @@ bool Viewer::is_animating() const {
 
 std::string Viewer::route() const {
   std::string form = painter().form() == Form::sprites ? "sprites" : "splats";
-  if (subject().engine().backend() == Backend::cpu) return form;
+  if (cloud().engine().backend() == Backend::cpu) return form;
   return form + (painter().uses_interop() ? ", through interop" : ", through the host");
 }
 

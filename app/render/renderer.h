@@ -42,18 +42,18 @@ struct DrawOptions {
 /// context must be current for as long as it lives.
 class Viewer {
  public:
-  Viewer(Subject subject, double scene_seconds, const DrawOptions& options, Inquiry inquiry = {});
+  Viewer(Cloud cloud, double scene_seconds, const DrawOptions& options, RowState inquiry = {});
 
-  ViewerState state;
+  ViewState state;
 
   /// Shows other points. If it throws, the old ones stay.
-  void show(Subject subject, bool keep_view, Inquiry inquiry = {});
+  void show(Cloud cloud, bool keep_view, RowState inquiry = {});
 
   /// Changes the inquiry, and the points' paint with it. If it throws, nothing changes.
-  void revise(const std::function<void(Inquiry&)>& change);
+  void revise(const std::function<void(RowState&)>& change);
 
-  /// As Subject's functions of the same names.
-  void set_recipe(SharedRecipe recipe) { shown_->subject.set_recipe(std::move(recipe)); }
+  /// As Cloud's functions of the same names.
+  void set_recipe(SharedRecipe recipe) { shown_->cloud.set_recipe(std::move(recipe)); }
   void borrow(const Positions& positions);
 
   /// Shares a framebuffer among the panel, the legend, the axes and the points.
@@ -66,7 +66,7 @@ class Viewer {
   /// Passes an input to the state, along with the point that it is aimed at.
   void apply(const Input& input);
 
-  /// The point that a cursor at `px` would light. `first_best` is ranking_from's result, if a pass has
+  /// The point that a cursor at `px` would light. `first_best` is metric_at's result, if a pass has
   /// applied it already.
   std::optional<Row> nearest_to(glm::dvec2 px, std::optional<Candidate> first_best = std::nullopt) const;
 
@@ -76,16 +76,16 @@ class Viewer {
   /// Whether the next frame would differ even with no input.
   bool is_animating() const;
 
-  bool points_move() const { return subject().runs() && !state.paused; }
+  bool points_move() const { return cloud().runs() && !state.paused; }
   bool shows_axes() const {
-    return state.camera() == nullptr && state.show_axes.value_or(subject().scene() == nullptr);
+    return state.camera() == nullptr && state.show_axes.value_or(cloud().scene() == nullptr);
   }
   bool shows_tooltip() const { return state.show_tooltip.value_or(!points_move()); }
 
-  const Subject& subject() const { return shown_->subject; }
-  const Painter& painter() const { return *shown_->painter; }
+  const Cloud& cloud() const { return shown_->cloud; }
+  const PointPicture& painter() const { return *shown_->painter; }
   const std::optional<Hover>& hover() const { return hover_; }
-  const Inquiry& inquiry() const { return shown_->inquiry; }
+  const RowState& inquiry() const { return shown_->inquiry; }
 
   /// Where the inquiry's pins and match were in the last frame.
   const std::vector<Marker>& pins() const { return shown_->pins; }
@@ -104,7 +104,7 @@ class Viewer {
   const Times& times() const { return times_; }
 
   /// The ranking that a search from `px` starts with.
-  Ranking ranking_from(glm::dvec2 px) const;
+  Metric metric_at(glm::dvec2 px) const;
 
   /// How the points reach OpenGL.
   std::string route() const;
@@ -112,10 +112,10 @@ class Viewer {
  private:
   /// What is replaced, all at once, when the points change.
   struct Shown {
-    Subject subject;
-    std::unique_ptr<Painter> painter;
-    Inquiry inquiry;
-    std::optional<UpAxis> tinted_for;  ///< What the paint of a styled 3D subject was made with.
+    Cloud cloud;
+    std::unique_ptr<PointPicture> painter;
+    RowState inquiry;
+    std::optional<UpAxis> styled_for;  ///< What the paint of a styled 3D subject was made with.
     std::optional<glm::dvec2> searched_px;
     Glow glow;
     std::vector<Neighbour> companions;
@@ -124,7 +124,7 @@ class Viewer {
     std::optional<glm::dvec2> matched_px;  ///< Where the cursor was when the match was found.
   };
 
-  std::optional<Row> find_nearest(const Painter::Work& work);
+  std::optional<Row> find_nearest(const PointPicture::Work& work);
   void find_companions(std::optional<Row> nearest);
   GlowPicture place_glow();
   void place_markers();

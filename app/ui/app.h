@@ -14,9 +14,9 @@
 namespace nearglow {
 
 /// The viewer in its window, with the panel.
-class Application {
+class App {
  public:
-  Application(Window& window, Workbench& workbench, bool print_events);
+  App(Window& window, Workspace& workspace, bool print_events);
 
   /// Until the window is closed. It sleeps whenever nothing moves or fades.
   void run();
@@ -38,14 +38,14 @@ class Application {
   /// Whether something is under way that will need frames.
   bool has_work() const;
   void show_title();
-  bool may_open() const { return workbench_.viewer.subject().loan() == nullptr; }
+  bool may_open() const { return workspace_.viewer.cloud().loan() == nullptr; }
 
   /// Where presenting does not wait for the display, frames wait this long. It is a little short, so that it
   /// never makes a frame late where presenting does wait.
   double shortest_frame_seconds() const { return 0.95 * refresh_seconds_; }
 
   Window& window_;
-  Workbench& workbench_;
+  Workspace& workspace_;
   ImGuiHost imgui_;
   Overlay overlay_;
   Panel panel_;

@@ -18,8 +18,7 @@ Bounds bounds_of(const Positions& positions) {
 
 }  // namespace
 
-Subject::Subject(Engine& engine, Source source, double seconds)
-    : engine_(&engine), source_(std::move(source)) {
+Cloud::Cloud(Engine& engine, Source source, double seconds) : engine_(&engine), source_(std::move(source)) {
   if (const SceneChoice* choice = scene()) {
     points_ = engine.allocate(choice->count, choice->dimensions());
     const Scene first = choice->at(seconds);
@@ -39,7 +38,7 @@ Subject::Subject(Engine& engine, Source source, double seconds)
   }
 }
 
-void Subject::place(double seconds) const {
+void Cloud::place(double seconds) const {
   if (!primes_) {
     points_->move(scene()->at(seconds), std::nullopt, std::nullopt);
     return;
@@ -50,12 +49,12 @@ void Subject::place(double seconds) const {
   points_->sieve(copy);
 }
 
-void Subject::borrow(const Positions& positions) {
+void Cloud::borrow(const Positions& positions) {
   std::get<Loan>(source_).positions = positions;
   points_->borrow(positions);
 }
 
-ExtraColumn Subject::extra_column(Row first, Row count) const {
+ExtraColumn Cloud::extra_column(Row first, Row count) const {
   if (loan() != nullptr) return loan()->extra;
   const auto column_of = [&]<class Kind>(const Kind& kind) -> ExtraColumn {
     if constexpr (std::is_same_v<Kind, Primes>) {
@@ -65,10 +64,10 @@ ExtraColumn Subject::extra_column(Row first, Row count) const {
         std::ranges::copy(primes, cells.begin());
       };
     } else if constexpr (std::is_same_v<Kind, Flame>) {
-      return [first, traces = std::make_shared<const std::vector<Trace>>(points_->traces(first, count))](
+      return [first, states = std::make_shared<const std::vector<FlameState>>(points_->states(first, count))](
                  Row row, std::span<Cell> cells) {
         std::ranges::generate(
-            cells, [&] { return Cell(std::uint64_t{Flame::transform_in(traces->at(row++ - first)) + 1}); });
+            cells, [&] { return Cell(std::uint64_t{Flame::transform_in(states->at(row++ - first)) + 1}); });
       };
     } else if constexpr (!Kind::column.empty()) {
       return [kind](Row row, std::span<Cell> cells) {
@@ -81,34 +80,34 @@ ExtraColumn Subject::extra_column(Row first, Row count) const {
   return std::visit(column_of, scene()->at(0));
 }
 
-Subject Subject::on_best(Engines& engines, const Source& source, double seconds) {
+Cloud Cloud::on_best(Engines& engines, const Source& source, double seconds) {
   Engine& preferred = engines.preferred();
   try {
     return {preferred, source, seconds};
   } catch (const OutOfMemory& error) {
     // Other points are in host memory already. A scene that large would only crawl there.
     if (std::holds_alternative<SceneChoice>(source) || !engines.may_fall_back()) throw;
-    Subject subject(engines.get(Backend::cpu), source, seconds);
-    subject.why_slower_ = error.what();
-    return subject;
+    Cloud cloud(engines.get(Backend::cpu), source, seconds);
+    cloud.why_slower_ = error.what();
+    return cloud;
   }
 }
 
-Overview Subject::overview() const {
-  if (dataset() != nullptr) return survey(points(), dataset()->bounds);
+Extent Cloud::extent() const {
+  if (dataset() != nullptr) return measure_extent(points(), dataset()->bounds);
   if (loan() != nullptr)
-    return survey(points(), loan()->positions.memory == Memory::host ? bounds_of(loan()->positions)
-                                                                     : Bounds{.points = rows()});
-  Bounds extent = scene()->extent();
-  extent.points = rows();
-  Overview overview = survey(points(), extent);
+    return measure_extent(points(), loan()->positions.memory == Memory::host ? bounds_of(loan()->positions)
+                                                                             : Bounds{.points = rows()});
+  Bounds scene_bounds = scene()->bounds();
+  scene_bounds.points = rows();
+  Extent extent = measure_extent(points(), scene_bounds);
   // A scene's points move, and the view should not depend on where they happen to be.
-  overview.bulk = extent;
-  overview.outline.clear();
-  return overview;
+  extent.robust_bounds = scene_bounds;
+  extent.outline.clear();
+  return extent;
 }
 
-std::string Subject::name() const {
+std::string Cloud::name() const {
   if (scene() != nullptr) return scene()->name;
   if (loan() != nullptr) return printable(loan()->name);
   return dataset()->name == "-" ? "standard input" : printable(dataset()->name);

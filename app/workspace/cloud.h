@@ -30,13 +30,13 @@ struct Loan {
 using Source = std::variant<SceneChoice, SharedDataset, Loan>;
 
 /// A source whose points are on an engine: what the viewer shows and the commands search.
-class Subject {
+class Cloud {
  public:
   /// A scene's points start where they are at `seconds`. Throws OutOfMemory.
-  Subject(Engine& engine, Source source, double seconds);
+  Cloud(Engine& engine, Source source, double seconds);
 
   /// On the preferred engine, or on the CPU if the user left that open and the GPU has no room.
-  static Subject on_best(Engines& engines, const Source& source, double seconds);
+  static Cloud on_best(Engines& engines, const Source& source, double seconds);
 
   Engine& engine() const { return *engine_; }
   PointSet& points() const { return *points_; }
@@ -69,7 +69,7 @@ class Subject {
   ExtraColumn extra_column(Row first, Row count) const;
 
   /// Takes a fresh sample of the points.
-  Overview overview() const;
+  Extent extent() const;
 
   /// The file's or the scene's name, safe to show.
   std::string name() const;

@@ -31,20 +31,20 @@ Cell cell_of(double coordinate, NumberType type) {
   return type == NumberType::float32 ? Cell(to_float(coordinate)) : Cell(coordinate);
 }
 
-std::vector<Cell> record_of(const Subject& subject, Row row, const Point& position) {
-  if (const Dataset* dataset = subject.dataset()) return dataset->table->record(row);
-  std::vector<Cell> cells(subject.dimensions());
-  for (int axis = 0; axis < subject.dimensions(); ++axis) {
-    cells[axis] = cell_of(position[axis], subject.points().positions().type);
+std::vector<Cell> record_of(const Cloud& cloud, Row row, const Point& position) {
+  if (const Dataset* dataset = cloud.dataset()) return dataset->table->record(row);
+  std::vector<Cell> cells(cloud.dimensions());
+  for (int axis = 0; axis < cloud.dimensions(); ++axis) {
+    cells[axis] = cell_of(position[axis], cloud.points().positions().type);
   }
-  if (const ExtraColumn extra = subject.extra_column(row, 1)) extra(row, {&cells.emplace_back(), 1});
+  if (const ExtraColumn extra = cloud.extra_column(row, 1)) extra(row, {&cells.emplace_back(), 1});
   return cells;
 }
 
-std::vector<Cell> cells_of(const Subject& subject, Row row, const Point& position,
+std::vector<Cell> cells_of(const Cloud& cloud, Row row, const Point& position,
                            std::span<const std::size_t> columns) {
-  if (const Dataset* dataset = subject.dataset()) return cells_in(*dataset->table, columns, {&row, 1});
-  const std::vector<Cell> record = record_of(subject, row, position);
+  if (const Dataset* dataset = cloud.dataset()) return cells_in(*dataset->table, columns, {&row, 1});
+  const std::vector<Cell> record = record_of(cloud, row, position);
   std::vector<Cell> cells(columns.size());
   std::ranges::transform(columns, cells.begin(), [&](std::size_t column) { return record.at(column); });
   return cells;

@@ -14,10 +14,10 @@ const std::vector<std::string>& column_names(const Source& source);
 std::vector<std::string> axis_names(const Source& source);
 
 /// One cell for each column. `position` is where the row is now.
-std::vector<Cell> record_of(const Subject& subject, Row row, const Point& position);
+std::vector<Cell> record_of(const Cloud& cloud, Row row, const Point& position);
 
 /// The same for some columns.
-std::vector<Cell> cells_of(const Subject& subject, Row row, const Point& position,
+std::vector<Cell> cells_of(const Cloud& cloud, Row row, const Point& position,
                            std::span<const std::size_t> columns);
 
 /// For a distance or a mean, whose last digits say nothing.

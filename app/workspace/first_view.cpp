@@ -13,15 +13,17 @@ namespace nearglow {
 namespace {
 
 /// Depth cameras give points a few metres ahead along z, with y downwards.
-bool looks_like_depth_image(const Bounds& bulk) {
-  const Point sideways = glm::max(glm::abs(bulk.min), glm::abs(bulk.max));
-  return bulk.min.z > 0.1 && bulk.max.z < 15 && std::max(sideways.x, sideways.y) < bulk.max.z;
+bool looks_like_depth_image(const Bounds& robust_bounds) {
+  const Point sideways = glm::max(glm::abs(robust_bounds.min), glm::abs(robust_bounds.max));
+  return robust_bounds.min.z > 0.1 && robust_bounds.max.z < 15 &&
+         std::max(sideways.x, sideways.y) < robust_bounds.max.z;
 }
 
 /// Surveys have z up, and are flat or far from the origin. Models mostly have y up, and are small or in PLY.
-bool looks_like_model(const Bounds& bulk, bool is_ply) {
-  const Point size = bulk.half_size();
-  const bool is_far = std::abs(bulk.centre().x) + std::abs(bulk.centre().y) > 20 * (size.x + size.y);
+bool looks_like_model(const Bounds& robust_bounds, bool is_ply) {
+  const Point size = robust_bounds.half_size();
+  const bool is_far =
+      std::abs(robust_bounds.centre().x) + std::abs(robust_bounds.centre().y) > 20 * (size.x + size.y);
   const bool is_flat = size.z < 0.5 * std::min(size.x, size.y);
   return !is_far && !is_flat && (is_ply || std::max({size.x, size.y, size.z}) < 0.25);
 }
@@ -33,23 +35,25 @@ bool contains_word(std::string name, std::initializer_list<std::string_view> wor
 }
 
 /// By their names, or by being a small patch of the globe under a height many times its width.
-bool looks_like_degrees(const std::vector<std::string>& axes, const Bounds& bulk) {
-  if (bulk.min.x < -180 || bulk.max.x > 360 || bulk.min.y < -90 || bulk.max.y > 90) return false;
+bool looks_like_degrees(const std::vector<std::string>& axes, const Bounds& robust_bounds) {
+  if (robust_bounds.min.x < -180 || robust_bounds.max.x > 360 || robust_bounds.min.y < -90 ||
+      robust_bounds.max.y > 90)
+    return false;
   if (contains_word(axes[0], {"lon", "lng"}) && contains_word(axes[1], {"lat"})) return true;
-  const double width = std::max(bulk.half_size().x, bulk.half_size().y);
-  return bulk.half_size().z > 20 * width &&
-         std::abs(bulk.centre().x) + std::abs(bulk.centre().y) > 10 * width;
+  const double width = std::max(robust_bounds.half_size().x, robust_bounds.half_size().y);
+  return robust_bounds.half_size().z > 20 * width &&
+         std::abs(robust_bounds.centre().x) + std::abs(robust_bounds.centre().y) > 10 * width;
 }
 
-Point stretch_for(const std::vector<std::string>& axes, const Bounds& bulk) {
-  const Point size = bulk.half_size();
+Point stretch_for(const std::vector<std::string>& axes, const Bounds& robust_bounds) {
+  const Point size = robust_bounds.half_size();
   const double width = std::max(size.x, size.y);
   Point stretch(1.0);
   if (width == 0) return stretch;
 
-  if (looks_like_degrees(axes, bulk)) {
+  if (looks_like_degrees(axes, robust_bounds)) {
     constexpr double metres_per_degree = 111'320;
-    stretch.x = std::max(std::cos(glm::radians(bulk.centre().y)), 0.1);
+    stretch.x = std::max(std::cos(glm::radians(robust_bounds.centre().y)), 0.1);
     // True to scale if heights are metres, unless the relief would then be too low to see.
     if (size.z > 0) stretch.z = std::max(1 / metres_per_degree, 0.03 * width / size.z);
     return stretch;
@@ -65,7 +69,7 @@ Point stretch_for(const std::vector<std::string>& axes, const Bounds& bulk) {
 
 }  // namespace
 
-Camera first_camera(const Source& source, const Overview& overview, const StanceOptions& options) {
+Camera first_camera(const Source& source, const Extent& extent, const StanceOptions& options) {
   const auto* dataset = std::get_if<SharedDataset>(&source);
   const std::string format = dataset != nullptr ? (*dataset)->format : "";
   const bool may_be_scan =
@@ -73,12 +77,13 @@ Camera first_camera(const Source& source, const Overview& overview, const Stance
 
   Camera camera;
   camera.perspective = !options.orthographic;
-  camera.stretch = stretch_for(axis_names(source), overview.bulk);
+  camera.stretch = stretch_for(axis_names(source), extent.robust_bounds);
   Side side = Side::oblique;
-  if (may_be_scan && looks_like_depth_image(overview.bulk)) {
+  if (may_be_scan && looks_like_depth_image(extent.robust_bounds)) {
     camera.up = {1, true};
     side = Side::front;
-  } else if (camera.stretch == Point(1.0) && looks_like_model(overview.bulk, format.starts_with("PLY"))) {
+  } else if (camera.stretch == Point(1.0) &&
+             looks_like_model(extent.robust_bounds, format.starts_with("PLY"))) {
     camera.up = {1, false};
   }
   camera.up = options.up.value_or(camera.up);
@@ -87,16 +92,15 @@ Camera first_camera(const Source& source, const Overview& overview, const Stance
   return camera;
 }
 
-Outlook first_outlook(const Subject& subject, const StanceOptions& options) {
-  if (options.bounds && subject.dimensions() == 3)
-    throw UsageError(subject.name() + " is 3D, so use --camera and not --bounds");
-  if (options.pose && subject.dimensions() == 2)
-    throw UsageError(subject.name() + " is 2D, so use --bounds and not --camera");
+Outlook first_outlook(const Cloud& cloud, const StanceOptions& options) {
+  if (options.bounds && cloud.dimensions() == 3)
+    throw UsageError(cloud.name() + " is 3D, so use --camera and not --bounds");
+  if (options.pose && cloud.dimensions() == 2)
+    throw UsageError(cloud.name() + " is 2D, so use --bounds and not --camera");
   // Names that go together, as x and y or UMAP_1 and UMAP_2 do, suggest one unit. So does having none.
-  const std::vector<std::string> axes = axis_names(subject.source());
-  const bool share_a_unit =
-      !named_axes(axes).empty() ||
-      is_nameless(axes[0], subject.dataset() != nullptr ? subject.dataset()->axes[0] : 0);
+  const std::vector<std::string> axes = axis_names(cloud.source());
+  const bool share_a_unit = !named_axes(axes).empty() ||
+                            is_nameless(axes[0], cloud.dataset() != nullptr ? cloud.dataset()->axes[0] : 0);
   return {options.aspect.value_or(share_a_unit ? Aspect::same_unit : Aspect::any_units), options.bounds,
           options.pose};
 }

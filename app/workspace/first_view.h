@@ -20,9 +20,9 @@ struct StanceOptions {
 };
 
 /// A camera that sees the data upright, from a good side and in proportion. It has yet to be fitted.
-Camera first_camera(const Source& source, const Overview& overview, const StanceOptions& options);
+Camera first_camera(const Source& source, const Extent& extent, const StanceOptions& options);
 
 /// Throws a UsageError if the options are for the other number of dimensions.
-Outlook first_outlook(const Subject& subject, const StanceOptions& options);
+Outlook first_outlook(const Cloud& cloud, const StanceOptions& options);
 
 }  // namespace nearglow

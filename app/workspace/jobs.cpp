@@ -4,29 +4,29 @@
 
 namespace nearglow {
 
-void Tasks::start(Kind kind, std::string title, std::function<Finish(Progress&)> work) {
+void JobQueue::start(Kind kind, std::string title, std::function<Finish(Progress&)> work) {
   if (kind != Kind::saving) cancel(kind);
-  Task& task = tasks_.emplace_back();
+  Job& task = tasks_.emplace_back();
   task.kind = kind;
   task.title = std::move(title);
   task.result = std::async(std::launch::async, std::move(work), std::ref(task.progress));
 }
 
-void Tasks::cancel(Kind kind) {
-  for (Task& task : tasks_) {
+void JobQueue::cancel(Kind kind) {
+  for (Job& task : tasks_) {
     if (task.kind == kind) task.progress.cancel();
   }
-  tasks_.remove_if([&](const Task& task) { return task.kind == kind; });
+  tasks_.remove_if([&](const Job& task) { return task.kind == kind; });
 }
 
-void Tasks::cancel_questions() {
+void JobQueue::cancel_questions() {
   for (const Kind kind : {Kind::color, Kind::filter, Kind::search, Kind::summary, Kind::axes}) {
     cancel(kind);
   }
 }
 
-bool Tasks::finish_one() {
-  const auto ended = std::ranges::find_if(tasks_, [](const Task& task) {
+bool JobQueue::finish_one() {
+  const auto ended = std::ranges::find_if(tasks_, [](const Job& task) {
     return task.result.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
   });
   if (ended == tasks_.end()) return false;
@@ -36,8 +36,8 @@ bool Tasks::finish_one() {
   return true;
 }
 
-void Tasks::wait() const {
-  for (const Task& task : tasks_) {
+void JobQueue::wait() const {
+  for (const Job& task : tasks_) {
     task.result.wait();
   }
 }

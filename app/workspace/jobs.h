@@ -11,14 +11,14 @@
 namespace nearglow {
 
 /// Work that runs beside the window, each piece on a thread of its own.
-class Tasks {
+class JobQueue {
  public:
   enum class Kind { color, filter, search, summary, axes, saving };
 
   /// What a task leaves for the window's thread to do.
   using Finish = std::function<void()>;
 
-  struct Task {
+  struct Job {
     Kind kind;
     std::string title;
     Stopwatch watch;
@@ -26,11 +26,11 @@ class Tasks {
     std::future<Finish> result;
   };
 
-  Tasks() = default;
-  Tasks(const Tasks&) = delete;
-  Tasks& operator=(const Tasks&) = delete;
+  JobQueue() = default;
+  JobQueue(const JobQueue&) = delete;
+  JobQueue& operator=(const JobQueue&) = delete;
   /// Files that are being saved are finished first.
-  ~Tasks() { cancel_questions(); }
+  ~JobQueue() { cancel_questions(); }
 
   /// A task takes the place of any other of its kind, unless it saves a file.
   void start(Kind kind, std::string title, std::function<Finish(Progress&)> work);
@@ -45,10 +45,10 @@ class Tasks {
   /// Waits for all to end.
   void wait() const;
 
-  const std::list<Task>& running() const { return tasks_; }
+  const std::list<Job>& running() const { return tasks_; }
 
  private:
-  std::list<Task> tasks_;
+  std::list<Job> tasks_;
 };
 
 }  // namespace nearglow

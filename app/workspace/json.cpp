@@ -10,7 +10,7 @@ Json to_json(const Point& point, int dimensions) {
   return dimensions == 2 ? Json{point.x, point.y} : Json{point.x, point.y, point.z};
 }
 
-Json fields_of(const Subject& subject, Row row, const Point& position) {
+Json fields_of(const Cloud& cloud, Row row, const Point& position) {
   const auto convert = []<class Value>(const Value& value) -> Json {
     if constexpr (std::is_same_v<Value, std::monostate>) {
       return nullptr;
@@ -18,8 +18,8 @@ Json fields_of(const Subject& subject, Row row, const Point& position) {
       return value;
     }
   };
-  const std::vector<std::string>& names = column_names(subject.source());
-  const std::vector<Cell> cells = record_of(subject, row, position);
+  const std::vector<std::string>& names = column_names(cloud.source());
+  const std::vector<Cell> cells = record_of(cloud, row, position);
   // The names all differ, and appending spares a search for each.
   Json::object_t fields;
   for (std::size_t column = 0; column < names.size(); ++column) {

@@ -12,7 +12,7 @@ using Json = nlohmann::ordered_json;
 Json to_json(const Point& point, int dimensions);
 
 /// A record, as an object from each column's name to its value.
-Json fields_of(const Subject& subject, Row row, const Point& position);
+Json fields_of(const Cloud& cloud, Row row, const Point& position);
 
 /// One line with its accents and scripts as they are, unless it holds a control character.
 std::string readable_json(const Json& object);

@@ -8,20 +8,20 @@
 
 namespace nearglow {
 
-bool News::attempt(const std::function<void()>& change) {
+bool Messages::attempt(const std::function<void()>& change) {
   try {
     change();
     return true;
-  } catch (const Error& error) {
-    if (refusal != error.what()) tell_user(error.what());
-    refusal = error.what();
+  } catch (const Error& failure) {
+    if (error != failure.what()) tell_user(failure.what());
+    error = failure.what();
     return false;
   }
 }
 
-void News::report_saved(Saved file) {
+void Messages::report_saved(Saved file) {
   notice = fmt::format("Saved {} to {}", file.rows ? counted(*file.rows, "row") : "the picture", file.path);
-  refusal.clear();
+  error.clear();
   tell_user(notice);
   saved.push_back(std::move(file));
 }

@@ -7,9 +7,9 @@
 namespace nearglow {
 namespace {
 
-Paint paint_of(glm::vec3 color) {
+PackedColor color_of(glm::vec3 color) {
   const glm::vec<3, std::uint8_t> bytes(glm::round(color * 255.0F));
-  return paint_from_rgb(bytes.r, bytes.g, bytes.b);
+  return color_from_rgb(bytes.r, bytes.g, bytes.b);
 }
 
 /// The first ten differ most on a dark ground. The rest step round the hues by the golden angle.
@@ -33,7 +33,7 @@ glm::vec3 category_color(std::size_t code) {
 
 Palette palette_of(std::string_view color_map) {
   Palette palette;
-  std::ranges::transform(load_color_map(color_map), palette.begin(), paint_of);
+  std::ranges::transform(load_color_map(color_map), palette.begin(), color_of);
   return palette;
 }
 
@@ -41,11 +41,11 @@ Palette palette_of(const Coloring& coloring, std::string_view color_map) {
   Palette palette = palette_of(color_map);
   if (coloring.scale == ColorScale::categories) {
     for (std::size_t code = 0; code < Coloring::last_code; ++code) {
-      palette.at(code) = paint_of(category_color(code));
+      palette.at(code) = color_of(category_color(code));
     }
-    palette[Coloring::last_code] = paint_from_rgb(196, 190, 176);
+    palette[Coloring::last_code] = color_from_rgb(196, 190, 176);
   }
-  palette[Coloring::missing_code] = paint_from_rgb(128, 128, 128);
+  palette[Coloring::missing_code] = color_from_rgb(128, 128, 128);
   return palette;
 }
 

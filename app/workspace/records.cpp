@@ -8,12 +8,12 @@ namespace {
 
 class SnapshotTable final : public Table {
  public:
-  SnapshotTable(const Subject& subject, PointArray points)
-      : rows_(subject.rows()),
-        axes_(subject.dimensions()),
-        names_(column_names(subject.source())),
+  SnapshotTable(const Cloud& cloud, PointArray points)
+      : rows_(cloud.rows()),
+        axes_(cloud.dimensions()),
+        names_(column_names(cloud.source())),
         points_(std::move(points)),
-        extra_(subject.extra_column(0, rows_)) {}
+        extra_(cloud.extra_column(0, rows_)) {}
 
   Row rows() const override { return rows_; }
   const std::vector<std::string>& names() const override { return names_; }
@@ -60,26 +60,26 @@ class SnapshotTable final : public Table {
 
 }  // namespace
 
-Records records_of(const Subject& subject) {
-  if (const Dataset* dataset = subject.dataset()) return dataset->records();
+Records records_of(const Cloud& cloud) {
+  if (const Dataset* dataset = cloud.dataset()) return dataset->records();
   std::vector<std::size_t> axes{0, 1, 2};
-  axes.resize(subject.dimensions());
-  return {std::make_shared<SnapshotTable>(subject, subject.points().snapshot()), axes};
+  axes.resize(cloud.dimensions());
+  return {std::make_shared<SnapshotTable>(cloud, cloud.points().snapshot()), axes};
 }
 
-std::shared_ptr<const Table> extra_table_of(const Subject& subject) {
-  return std::make_shared<SnapshotTable>(subject, PointArray());
+std::shared_ptr<const Table> extra_table_of(const Cloud& cloud) {
+  return std::make_shared<SnapshotTable>(cloud, PointArray());
 }
 
-RowSet placed_rows(const Subject& subject) {
-  const Dataset* dataset = subject.dataset();
-  const Loan* loan = subject.loan();
-  const bool may_have_gaps = dataset != nullptr ? dataset->bounds.points < subject.rows()
+RowSet placed_rows(const Cloud& cloud) {
+  const Dataset* dataset = cloud.dataset();
+  const Loan* loan = cloud.loan();
+  const bool may_have_gaps = dataset != nullptr ? dataset->bounds.points < cloud.rows()
                                                 : loan != nullptr && loan->positions.memory == Memory::host;
-  if (!may_have_gaps) return RowSet::all_of(subject.rows());
-  RowSet placed(subject.rows());
+  if (!may_have_gaps) return RowSet::all_of(cloud.rows());
+  RowSet placed(cloud.rows());
   Progress unwatched;
-  in_parallel(subject.rows(), 64 << 10, Stage(unwatched), [&](Row first, Row last) {
+  in_parallel(cloud.rows(), 64 << 10, ProgressRange(unwatched), [&](Row first, Row last) {
     with_type(dataset != nullptr ? dataset->points.positions() : loan->positions, [&](const auto& points) {
       for (Row row = first; row < last; ++row) {
         if (is_finite(to_point(points[row]))) placed.add(row);

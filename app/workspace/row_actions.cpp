@@ -15,16 +15,16 @@
 
 namespace nearglow {
 
-using Kind = Tasks::Kind;
+using Kind = JobQueue::Kind;
 
 void Questions::update() {
   for (bool more = true; more;) {
-    news_.attempt([&] { more = tasks_.finish_one(); });
+    messages_.attempt([&] { more = tasks_.finish_one(); });
   }
   summarise();
   if (const SharedRows& kept = viewer_.inquiry().kept.rows;
       matches_.rows && kept != std::exchange(matches_.among, kept)) {
-    news_.attempt([&] { count_matches(viewer_.inquiry().match); });
+    messages_.attempt([&] { count_matches(viewer_.inquiry().match); });
   }
 }
 
@@ -45,23 +45,23 @@ void Questions::finish() {
 void Questions::forget() {
   tasks_.cancel_questions();
   matches_ = {};
-  mistake_.reset();
+  syntax_error_.reset();
   wanted_color_.clear();
   neighbours_for_.reset();
 }
 
-void Questions::revise(const std::function<void(Inquiry&)>& change) {
-  news_.attempt([&] { viewer_.revise(change); });
+void Questions::revise(const std::function<void(RowState&)>& change) {
+  messages_.attempt([&] { viewer_.revise(change); });
 }
 
 void Questions::start(Kind kind, const std::string& title, const Work& work) {
   if (kind != Kind::summary) {
-    news_.refusal.clear();
+    messages_.error.clear();
     // The answer is about where a scene's points are now, so they stay there.
-    viewer_.state.paused = viewer_.state.paused || viewer_.subject().runs();
+    viewer_.state.paused = viewer_.state.paused || viewer_.cloud().runs();
   }
-  news_.attempt([&] {
-    tasks_.start(kind, title, [work, records = records_of(viewer_.subject())](Progress& progress) {
+  messages_.attempt([&] {
+    tasks_.start(kind, title, [work, records = records_of(viewer_.cloud())](Progress& progress) {
       return work(records, progress);
     });
   });
@@ -70,7 +70,7 @@ void Questions::start(Kind kind, const std::string& title, const Work& work) {
 void Questions::color(const ColorRequest& request) {
   wanted_color_ = request.column;
   const auto show = [this](const std::shared_ptr<const Coloring>& coloring) {
-    revise([&](Inquiry& inquiry) {
+    revise([&](RowState& inquiry) {
       inquiry.coloring = coloring;
       inquiry.hidden.reset();
     });
@@ -81,7 +81,7 @@ void Questions::color(const ColorRequest& request) {
   }
   start(Kind::color, "Colouring by " + request.column, [=](const Records& records, Progress& progress) {
     return [show, coloring = std::make_shared<const Coloring>(
-                      color_by(*records.table, request, Stage(progress)))] { show(coloring); };
+                      color_by(*records.table, request, ProgressRange(progress)))] { show(coloring); };
   });
 }
 
@@ -89,7 +89,7 @@ void Questions::color_next(int step) {
   const auto& coloring = viewer_.inquiry().coloring;
   if (wanted_color_.empty() && coloring) wanted_color_ = coloring->request.column;
   // One place past the last column stands for none.
-  const std::vector<std::string>& names = column_names(viewer_.subject().source());
+  const std::vector<std::string>& names = column_names(viewer_.cloud().source());
   const std::ptrdiff_t places = std::ssize(names) + 1;
   const std::ptrdiff_t next =
       (std::ranges::find(names, wanted_color_) - names.begin() + step + places) % places;
@@ -98,17 +98,17 @@ void Questions::color_next(int step) {
 
 void Questions::filter(const std::string& where) {
   start(Kind::filter, "Filtering",
-        [this, where](const Records& records, Progress& progress) -> Tasks::Finish {
+        [this, where](const Records& records, Progress& progress) -> JobQueue::Finish {
           try {
-            return [this, where, passed = rows_passing(where, *records.table, Stage(progress))] {
-              mistake_.reset();
-              revise([&](Inquiry& inquiry) {
+            return [this, where, passed = rows_passing(where, *records.table, ProgressRange(progress))] {
+              syntax_error_.reset();
+              revise([&](RowState& inquiry) {
                 inquiry.where = passed ? where : "";
                 inquiry.passed = passed;
               });
             };
-          } catch (const Mistake& mistake) {
-            return [this, mistake] { mistake_ = mistake; };
+          } catch (const FilterSyntaxError& syntax_error) {
+            return [this, syntax_error] { syntax_error_ = syntax_error; };
           }
         });
 }
@@ -116,11 +116,12 @@ void Questions::filter(const std::string& where) {
 void Questions::search(const std::string& text) {
   if (matches_.rows && text == matches_.text) return next_match();
   matches_ = {};
-  revise([](Inquiry& inquiry) { inquiry.match.reset(); });
+  revise([](RowState& inquiry) { inquiry.match.reset(); });
   if (text.empty()) return tasks_.cancel(Kind::search);
   start(Kind::search, "Searching", [this, text](const Records& records, Progress& progress) {
     return [this, text,
-            rows = std::make_shared<const RowSet>(rows_containing(*records.table, text, Stage(progress)))] {
+            rows = std::make_shared<const RowSet>(
+                rows_containing(*records.table, text, ProgressRange(progress)))] {
       matches_ = {text, rows};
       next_match();
     };
@@ -129,38 +130,38 @@ void Questions::search(const std::string& text) {
 
 void Questions::next_match() {
   if (!matches_.rows) return;
-  revise([&](Inquiry& inquiry) {
+  revise([&](RowState& inquiry) {
     const RowSet shown = count_matches(inquiry.match);
     const Row end = shown.rows();
     Row row = shown.next(inquiry.match ? *inquiry.match + 1 : 0, end);
     matches_.number = inquiry.match && row < end ? std::min(matches_.number + 1, matches_.count) : 1;
     if (row == end) row = shown.next(0, end);
     inquiry.match = row < end ? std::optional(row) : std::nullopt;
-    if (row < end) viewer_.state.centre_on(position_of(viewer_.subject().points(), row));
+    if (row < end) viewer_.state.centre_on(position_of(viewer_.cloud().points(), row));
   });
 }
 
 RowSet Questions::pickable_rows() const {
-  RowSet rows = placed_rows(viewer_.subject());
+  RowSet rows = placed_rows(viewer_.cloud());
   if (const SharedRows& kept = viewer_.inquiry().kept.rows) rows.intersect(*kept);
   return rows;
 }
 
 void Questions::select(const Enclosed& gesture) {
-  revise([&](Inquiry& inquiry) {
+  revise([&](RowState& inquiry) {
     const Polygon polygon(gesture.corners_px);
-    RowSet rows = viewer_.subject().points().enclosed_by({viewer_.state.projection(), polygon.outline()});
+    RowSet rows = viewer_.cloud().points().enclosed_by({viewer_.state.projection(), polygon.outline()});
     if (inquiry.kept.rows) rows.intersect(*inquiry.kept.rows);
     inquiry.selection.change(std::move(rows), gesture.combine);
   });
 }
 
 void Questions::select_all() {
-  revise([&](Inquiry& inquiry) { inquiry.selection.change(pickable_rows(), Combine::replace); });
+  revise([&](RowState& inquiry) { inquiry.selection.change(pickable_rows(), Combine::replace); });
 }
 
 void Questions::invert_selection() {
-  revise([&](Inquiry& inquiry) {
+  revise([&](RowState& inquiry) {
     RowSet rows = pickable_rows();
     if (inquiry.selected.rows) rows.subtract(*inquiry.selected.rows);
     inquiry.selection.change(std::move(rows), Combine::replace);
@@ -168,35 +169,34 @@ void Questions::invert_selection() {
 }
 
 void Questions::summarise() {
-  const Subject& subject = viewer_.subject();
+  const Cloud& cloud = viewer_.cloud();
   const SharedRows& selected = viewer_.inquiry().selected.rows;
   const auto wanted = std::pair(
-      selected, selected ? shown_columns(subject.source(), viewer_.inquiry()) : std::vector<std::size_t>());
+      selected, selected ? shown_columns(cloud.source(), viewer_.inquiry()) : std::vector<std::size_t>());
   if (wanted == std::exchange(summarised_, wanted)) return;
   summary_.clear();
   tasks_.cancel(Kind::summary);
   // Points with no file must first be copied from the engine, which holds the window up.
   constexpr Row most_copied = 100'000'000;
-  const bool is_lent_on_gpu = subject.loan() != nullptr && subject.loan()->positions.memory == Memory::device;
-  if (!selected || is_lent_on_gpu || (subject.dataset() == nullptr && subject.rows() > most_copied)) return;
+  const bool is_lent_on_gpu = cloud.loan() != nullptr && cloud.loan()->positions.memory == Memory::device;
+  if (!selected || is_lent_on_gpu || (cloud.dataset() == nullptr && cloud.rows() > most_copied)) return;
   start(Kind::summary, "Summarising", [this, wanted](const Records& records, Progress& progress) {
-    return [this, summary = summarise_rows(*records.table, wanted.second, *wanted.first, Stage(progress))] {
-      summary_ = summary;
-    };
+    return [this, summary = summarise_rows(*records.table, wanted.second, *wanted.first,
+                                           ProgressRange(progress))] { summary_ = summary; };
   });
 }
 
 CountedRows Questions::rows_to_export() const {
-  const Inquiry& inquiry = viewer_.inquiry();
+  const RowState& inquiry = viewer_.inquiry();
   if (inquiry.selected.rows) return inquiry.selected;
-  return inquiry.kept.rows ? inquiry.kept : CountedRows{nullptr, viewer_.subject().rows()};
+  return inquiry.kept.rows ? inquiry.kept : CountedRows{nullptr, viewer_.cloud().rows()};
 }
 
 void Questions::export_to(const std::string& path, const ExportOptions& options) {
-  const bool may_write = news_.attempt([&] {
+  const bool may_write = messages_.attempt([&] {
     if (path == "-") throw Error("the window exports to a file, not to standard output");
     export_format_of(path);
-    if (const Dataset* dataset = viewer_.subject().dataset()) protect_source(dataset->name, path);
+    if (const Dataset* dataset = viewer_.cloud().dataset()) protect_source(dataset->name, path);
   });
   if (!may_write) return;
   start(Kind::saving, "Saving " + path,
@@ -204,32 +204,32 @@ void Questions::export_to(const std::string& path, const ExportOptions& options)
           const SharedRows rows =
               chosen.rows ? chosen.rows : std::make_shared<RowSet>(RowSet::all_of(chosen.count));
           export_rows(records, *rows, path, options, progress);
-          return [this, saved = News::Saved{std::filesystem::absolute(path).string(), chosen.count}] {
-            news_.report_saved(saved);
+          return [this, saved = Messages::Saved{std::filesystem::absolute(path).string(), chosen.count}] {
+            messages_.report_saved(saved);
           };
         });
 }
 
 void Questions::set_axes(const std::vector<std::size_t>& axes) {
-  const auto dataset = std::get<SharedDataset>(viewer_.subject().source());
+  const auto dataset = std::get<SharedDataset>(viewer_.cloud().source());
   start(Kind::axes, "Reading the axes", [this, dataset, axes](const Records&, Progress& progress) {
     return [this, changed = std::make_shared<const Dataset>(with_axes(*dataset, axes, progress))] {
-      Inquiry inquiry = viewer_.inquiry();
+      RowState inquiry = viewer_.inquiry();
       inquiry.match.reset();
       std::erase_if(inquiry.pins,
                     [&](Row row) { return !is_finite(point_at(changed->points.positions(), row)); });
-      viewer_.show(Subject(viewer_.subject().engine(), changed, 0), false, std::move(inquiry));
+      viewer_.show(Cloud(viewer_.cloud().engine(), changed, 0), false, std::move(inquiry));
       neighbours_for_.reset();
     };
   });
 }
 
 const std::vector<Neighbour>& Questions::neighbours_of(Row row) {
-  const Inquiry& inquiry = viewer_.inquiry();
+  const RowState& inquiry = viewer_.inquiry();
   const std::size_t count = inquiry.k > 1 ? inquiry.k : 5;
   const auto wanted = std::tuple(row, inquiry.kept.rows, viewer_.state.scene_seconds, count);
-  if (wanted == std::exchange(neighbours_for_, wanted) && !viewer_.subject().is_live()) return neighbours_;
-  PointSet& points = viewer_.subject().points();
+  if (wanted == std::exchange(neighbours_for_, wanted) && !viewer_.cloud().is_live()) return neighbours_;
+  PointSet& points = viewer_.cloud().points();
   neighbours_ = nearest_neighbours(points, position_of(points, row), count + 1);
   std::erase_if(neighbours_, [&](const Neighbour& neighbour) { return neighbour.row == row; });
   neighbours_.resize(std::min(neighbours_.size(), count));

@@ -14,7 +14,7 @@ namespace nearglow {
 /// in a later update(). A question that cannot be answered changes nothing, and the news says why.
 class Questions {
  public:
-  Questions(Viewer& viewer, News& news) : viewer_(viewer), news_(news) {}
+  Questions(Viewer& viewer, Messages& messages) : viewer_(viewer), messages_(messages) {}
 
   /// Takes in the answers that have arrived. Call it before each frame.
   void update();
@@ -26,7 +26,7 @@ class Questions {
   void forget();
 
   /// For changes that need no reading, such as a pin or a hidden category.
-  void revise(const std::function<void(Inquiry&)>& change);
+  void revise(const std::function<void(RowState&)>& change);
 
   /// With no column, the points get their own colours back.
   void color(const ColorRequest& request);
@@ -61,14 +61,14 @@ class Questions {
     Row number = 0;    ///< Of the current one, from 1.
   };
   const Matches& matches() const { return matches_; }
-  const std::optional<Mistake>& mistake() const { return mistake_; }
+  const std::optional<FilterSyntaxError>& syntax_error() const { return syntax_error_; }
   /// Of the selection. Empty while it is being made.
   const std::vector<ColumnSummary>& summary() const { return summary_; }
-  Tasks& tasks() { return tasks_; }
+  JobQueue& tasks() { return tasks_; }
 
  private:
-  using Work = std::function<Tasks::Finish(const Records&, Progress&)>;
-  void start(Tasks::Kind kind, const std::string& title, const Work& work);
+  using Work = std::function<JobQueue::Finish(const Records&, Progress&)>;
+  void start(JobQueue::Kind kind, const std::string& title, const Work& work);
   void summarise();
   /// Returns those that can be shown.
   RowSet count_matches(std::optional<Row> current);
@@ -76,9 +76,9 @@ class Questions {
   RowSet pickable_rows() const;
 
   Viewer& viewer_;
-  News& news_;
+  Messages& messages_;
   Matches matches_;
-  std::optional<Mistake> mistake_;
+  std::optional<FilterSyntaxError> syntax_error_;
   std::string wanted_color_;
 
   std::vector<ColumnSummary> summary_;
@@ -87,7 +87,7 @@ class Questions {
   std::vector<Neighbour> neighbours_;
   std::optional<std::tuple<Row, SharedRows, double, std::size_t>> neighbours_for_;
 
-  Tasks tasks_;
+  JobQueue tasks_;
 };
 
 }  // namespace nearglow

@@ -15,7 +15,7 @@ RowSet rows_not_hidden(const Coloring& coloring, const std::bitset<256>& hidden)
   }
   RowSet shown(coloring.codes.size());
   Progress unwatched;
-  in_parallel(shown.words().size(), 4 << 10, Stage(unwatched), [&](Row first, Row last) {
+  in_parallel(shown.words().size(), 4 << 10, ProgressRange(unwatched), [&](Row first, Row last) {
     for (Row word = first; word < last; ++word) {
       std::uint64_t bits = 0;
       for (Row row = std::min(64 * word + 64, shown.rows()); row-- > 64 * word;) {
@@ -44,7 +44,7 @@ std::span<const std::uint64_t> words_of(const SharedRows& rows) {
 
 }  // namespace
 
-void Inquiry::derive(const Inquiry& before) {
+void RowState::derive(const RowState& before) {
   if (coloring && (coloring != before.coloring || color_map != before.color_map)) {
     palette = palette_of(*coloring, color_map);
   }
@@ -59,19 +59,19 @@ void Inquiry::derive(const Inquiry& before) {
   if (match && kept.rows && !kept.rows->contains(*match)) match.reset();
 }
 
-bool Inquiry::paints_like(const Inquiry& other) const {
+bool RowState::styles_like(const RowState& other) const {
   return coloring == other.coloring && (!coloring || palette == other.palette) &&
          kept.rows == other.kept.rows && (!kept.rows || dims == other.dims) &&
          selected.rows == other.selected.rows;
 }
 
-void Inquiry::toggle_pin(Row row) {
+void RowState::toggle_pin(Row row) {
   if (std::erase(pins, row) > 0) return;
   if (pins.size() == most_pins) pins.erase(pins.begin());
   pins.push_back(row);
 }
 
-void Inquiry::isolate(std::uint8_t code) {
+void RowState::isolate(std::uint8_t code) {
   std::bitset<256> others;
   for (const Category& category : coloring->categories) {
     others[category.code] = category.code != code;
@@ -80,22 +80,22 @@ void Inquiry::isolate(std::uint8_t code) {
   hidden = (hidden & others) == others ? std::bitset<256>() : others;
 }
 
-void restyle(const Subject& subject, const Inquiry& inquiry, const Tint& tint) {
+void set_style(const Cloud& cloud, const RowState& inquiry, const HeightColors& height_colors) {
   const Palette palette = inquiry.coloring ? inquiry.palette : palette_of("glacier");
-  Styling styling{.palette = palette,
-                  .tint = tint,
-                  .kept = words_of(inquiry.kept.rows),
-                  .selected = words_of(inquiry.selected.rows),
-                  .dims = inquiry.dims};
+  Style style{.palette = palette,
+              .height_colors = height_colors,
+              .kept = words_of(inquiry.kept.rows),
+              .selected = words_of(inquiry.selected.rows),
+              .dims = inquiry.dims};
   if (inquiry.coloring) {
-    styling.codes = inquiry.coloring->codes.span();
-  } else if (subject.dataset() != nullptr) {
-    styling.colors = subject.dataset()->colors.span();
+    style.codes = inquiry.coloring->codes.span();
+  } else if (cloud.dataset() != nullptr) {
+    style.colors = cloud.dataset()->colors.span();
   }
-  subject.points().restyle(styling);
+  cloud.points().set_style(style);
 }
 
-std::vector<std::size_t> shown_columns(const Source& source, const Inquiry& inquiry) {
+std::vector<std::size_t> shown_columns(const Source& source, const RowState& inquiry) {
   if (!inquiry.labels.empty()) return inquiry.labels;
   constexpr std::size_t most = 16;
   const std::vector<std::string>& names = column_names(source);

@@ -17,7 +17,7 @@ struct CountedRows {
 
 /// What the user has asked about one source's rows, with the answers. Its large parts are shared and never
 /// change, so a copy is cheap: a change is made to a copy, which replaces the original once it has worked.
-struct Inquiry {
+struct RowState {
   static constexpr std::size_t most_pins = 9;
   static constexpr std::size_t most_lit = 1000;
 
@@ -42,11 +42,11 @@ struct Inquiry {
   Palette palette{};
 
   /// Brings those up to date, after changes to a copy of `before`. Throws OutOfMemory.
-  void derive(const Inquiry& before);
+  void derive(const RowState& before);
 
   /// Whether it leaves the points' paint alone.
   bool is_plain() const { return !coloring && !kept.rows && !selected.rows; }
-  bool paints_like(const Inquiry& other) const;
+  bool styles_like(const RowState& other) const;
 
   /// Pins a row in place of the oldest if there are too many, or unpins it.
   void toggle_pin(Row row);
@@ -57,9 +57,9 @@ struct Inquiry {
 
 /// Gives a subject's points the paint that an inquiry calls for. Throws OutOfMemory, and then changes
 /// nothing.
-void restyle(const Subject& subject, const Inquiry& inquiry, const Tint& tint);
+void set_style(const Cloud& cloud, const RowState& inquiry, const HeightColors& height_colors);
 
 /// The columns of a tooltip or a summary: those that were named, or all, or a wide table's first.
-std::vector<std::size_t> shown_columns(const Source& source, const Inquiry& inquiry);
+std::vector<std::size_t> shown_columns(const Source& source, const RowState& inquiry);
 
 }  // namespace nearglow

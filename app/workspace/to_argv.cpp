@@ -50,16 +50,16 @@ void add_flame(Arguments& arguments, const FlameRecipe& recipe) {
 }
 
 void add_source(Arguments& arguments, const Viewer& viewer, const LoadOptions& load) {
-  if (const SceneChoice* scene = viewer.subject().scene()) {
+  if (const SceneChoice* scene = viewer.cloud().scene()) {
     arguments.add("--scene", scene->name);
     arguments.add("--count", scene->count);
     arguments.add("--seed", scene->seed);
     if (scene->name == Flame::name) add_flame(arguments, *scene->flame);
     return arguments.add("--time", viewer.state.scene_seconds);
   }
-  const std::string& path = viewer.subject().dataset()->name;
+  const std::string& path = viewer.cloud().dataset()->name;
   arguments.words.push_back(path == "-" ? path : std::filesystem::absolute(path).string());
-  const std::vector<std::string> axes = axis_names(viewer.subject().source());
+  const std::vector<std::string> axes = axis_names(viewer.cloud().source());
   for (std::size_t axis = 0; axis < axes.size(); ++axis) {
     arguments.add(fmt::format("--{}", "xyz"[axis]), axes[axis]);
   }
@@ -69,8 +69,8 @@ void add_source(Arguments& arguments, const Viewer& viewer, const LoadOptions& l
   if (load.header) arguments.words.emplace_back(*load.header ? "--header" : "--no-header");
 }
 
-void add_view(Arguments& arguments, const ViewerState& state, bool as_picture) {
-  const Screen& screen = state.screen();
+void add_view(Arguments& arguments, const ViewState& state, bool as_picture) {
+  const Viewport& screen = state.screen();
   arguments.add(
       "--size",
       fmt::format("{}x{}", as_picture ? static_cast<int>(screen.picture().size_px.x) : screen.size_px.x,
@@ -83,8 +83,8 @@ void add_view(Arguments& arguments, const ViewerState& state, bool as_picture) {
       arguments.add("--vertical-scale", camera->stretch[camera->up.axis]);
     return arguments.add_if(!camera->perspective, "--orthographic");
   }
-  const Point top_left = state.view().to_data(screen.stage().corner_px);
-  const Point bottom_right = state.view().to_data(screen.stage().corner_px + screen.stage().size_px);
+  const Point top_left = state.view().to_data(screen.plot_area().corner_px);
+  const Point bottom_right = state.view().to_data(screen.plot_area().corner_px + screen.plot_area().size_px);
   arguments.add_numbers("--bounds", {top_left.x, bottom_right.y, bottom_right.x, top_left.y});
   arguments.add("--aspect",
                 state.view().magnification().x == state.view().magnification().y ? "equal" : "free");
@@ -101,20 +101,20 @@ void add_look(Arguments& arguments, const Viewer& viewer) {
     arguments.add("--draw", viewer.forced_form() == Form::sprites ? "sprites" : "splats");
 }
 
-void add_coloring(Arguments& arguments, const Inquiry& inquiry) {
+void add_coloring(Arguments& arguments, const RowState& inquiry) {
   const ColorRequest& request = inquiry.coloring->request;
   arguments.add("--color", request.column);
   if (request.scale)
     arguments.add("--color-scale", color_scale_names.at(static_cast<std::size_t>(*request.scale)));
   if (request.range) arguments.add_numbers("--color-range", {request.range->low, request.range->high});
-  if (inquiry.color_map != Inquiry().color_map) arguments.add("--color-map", inquiry.color_map);
+  if (inquiry.color_map != RowState().color_map) arguments.add("--color-map", inquiry.color_map);
   for (const Category& category : inquiry.coloring->categories) {
     if (inquiry.hidden[category.code]) arguments.add("--hide", name_of(category));
   }
 }
 
 void add_inquiry(Arguments& arguments, const Viewer& viewer) {
-  const Inquiry& inquiry = viewer.inquiry();
+  const RowState& inquiry = viewer.inquiry();
   if (inquiry.coloring) add_coloring(arguments, inquiry);
   if (!inquiry.where.empty()) arguments.add("--where", inquiry.where);
   arguments.add_if(inquiry.dims, "--dim");
@@ -122,7 +122,7 @@ void add_inquiry(Arguments& arguments, const Viewer& viewer) {
     arguments.add("--pin", row);
   }
   for (const std::size_t column : inquiry.labels) {
-    arguments.add("--label", column_names(viewer.subject().source())[column]);
+    arguments.add("--label", column_names(viewer.cloud().source())[column]);
   }
   if (inquiry.k > 1) arguments.add("--k", inquiry.k);
 }

@@ -46,25 +46,25 @@ std::vector<std::size_t> label_columns(const std::vector<std::string>& labels, c
   return columns;
 }
 
-Inquiry answer(const Asked& asked, const Subject& subject) {
-  Inquiry inquiry{.where = asked.where, .dims = asked.dims, .k = std::min(asked.k, Inquiry::most_lit)};
+RowState answer(const Asked& asked, const Cloud& cloud) {
+  RowState inquiry{.where = asked.where, .dims = asked.dims, .k = std::min(asked.k, RowState::most_lit)};
   inquiry.color_map = asked.color_map.value_or(inquiry.color_map);
-  inquiry.labels = label_columns(asked.labels, subject.source());
+  inquiry.labels = label_columns(asked.labels, cloud.source());
   for (const Row row : asked.pins) {
-    if (row >= subject.rows())
-      throw Error(fmt::format("no row {} to pin. The last is {}", row, subject.rows() - 1));
-    if (!is_finite(subject.points().gather({&row, 1}).front()))
+    if (row >= cloud.rows())
+      throw Error(fmt::format("no row {} to pin. The last is {}", row, cloud.rows() - 1));
+    if (!is_finite(cloud.points().gather({&row, 1}).front()))
       throw Error(fmt::format("row {} has no position to pin", row));
     if (std::ranges::count(inquiry.pins, row) == 0) inquiry.toggle_pin(row);
   }
   if (asked.where.empty() && asked.color.column.empty()) return inquiry;
 
   Progress unwatched;
-  const Records records = records_of(subject);
-  inquiry.passed = rows_passing(asked.where, *records.table, Stage(unwatched));
+  const Records records = records_of(cloud);
+  inquiry.passed = rows_passing(asked.where, *records.table, ProgressRange(unwatched));
   if (!asked.color.column.empty()) {
     inquiry.coloring =
-        std::make_shared<const Coloring>(color_by(*records.table, asked.color, Stage(unwatched)));
+        std::make_shared<const Coloring>(color_by(*records.table, asked.color, ProgressRange(unwatched)));
     for (const std::string& name : asked.hidden) {
       inquiry.hidden.set(code_named(*inquiry.coloring, name));
     }
@@ -75,19 +75,19 @@ Inquiry answer(const Asked& asked, const Subject& subject) {
 
 }  // namespace
 
-Inquiry inquire(const Asked& asked, const Subject& subject) {
+RowState inquire(const Asked& asked, const Cloud& cloud) {
   try {
-    return answer(asked, subject);
+    return answer(asked, cloud);
   } catch (const UsageError&) {
     throw;
   } catch (const Error& error) {
-    throw Error(subject.name() + ": " + error.what());
+    throw Error(cloud.name() + ": " + error.what());
   }
 }
 
-SharedRows rows_passing(std::string_view where, const Table& table, const Stage& stage) {
+SharedRows rows_passing(std::string_view where, const Table& table, const ProgressRange& progress) {
   if (where.find_first_not_of(" \t\r\n") == std::string_view::npos) return nullptr;
-  return std::make_shared<const RowSet>(rows_where(table, parse_condition(where, table), stage));
+  return std::make_shared<const RowSet>(rows_where(table, parse_condition(where, table), progress));
 }
 
 std::string name_of(const Category& category) {

@@ -16,11 +16,12 @@ struct Asked {
   std::size_t k = 1;
 };
 
-/// Answers it at once. Throws a Mistake for the filter, and otherwise an Error that names the source.
-Inquiry inquire(const Asked& asked, const Subject& subject);
+/// Answers it at once. Throws a FilterSyntaxError for the filter, and otherwise an Error that names the
+/// source.
+RowState inquire(const Asked& asked, const Cloud& cloud);
 
-/// The rows that a filter lets through, or null if it is blank. Throws a Mistake.
-SharedRows rows_passing(std::string_view where, const Table& table, const Stage& stage);
+/// The rows that a filter lets through, or null if it is blank. Throws a FilterSyntaxError.
+SharedRows rows_passing(std::string_view where, const Table& table, const ProgressRange& progress);
 
 /// How --hide names a category.
 std::string name_of(const Category& category);

@@ -16,72 +16,72 @@ std::vector<Point> corners_of(const Bounds& bounds) {
 }
 
 /// Large enough to close the gaps in a scanned surface of about the size of the bulk.
-float solid_size_px(const Overview& overview, const Camera& camera) {
-  const Point size_px = overview.bulk.half_size() * camera.stretch * camera.magnification() * 2.0;
+float solid_size_px(const Extent& extent, const Camera& camera) {
+  const Point size_px = extent.robust_bounds.half_size() * camera.stretch * camera.magnification() * 2.0;
   const double area_px = size_px.x * size_px.y + size_px.y * size_px.z + size_px.z * size_px.x;
   // Where most points crowd into a small part of the bulk, that part sets the size.
   const double points =
-      static_cast<double>(std::max<Row>(overview.all.points, 1)) * std::max(1.0, overview.clumping / 8);
+      static_cast<double>(std::max<Row>(extent.all.points, 1)) * std::max(1.0, extent.clumping / 8);
   return to_float(1.25 * std::sqrt(area_px / points));
 }
 
 }  // namespace
 
-Area Screen::picture() const {
+Area Viewport::picture() const {
   const glm::dvec2 size = glm::max(size_px, 1);
   return {{0, 0}, {size.x > 2 * panel_px ? size.x - panel_px : size.x, size.y}};
 }
 
-Area Screen::stage() const {
+Area Viewport::plot_area() const {
   return {{gutter_px.x, 0}, picture().size_px - glm::dvec2(gutter_px.x + legend_px, gutter_px.y)};
 }
 
-void ViewerState::show(Overview overview, const std::optional<Viewpoint>& viewpoint, const Outlook& outlook) {
-  overview_ = std::move(overview);
+void ViewState::show(Extent extent, const std::optional<Viewpoint>& viewpoint, const Outlook& outlook) {
+  extent_ = std::move(extent);
   if (!viewpoint) return;
   viewpoint_ = *viewpoint;
   if (camera() != nullptr) first_stretch_ = camera()->stretch;
   drag_.reset();
   outlook_ = outlook;
-  frame(outlook.bounds || outlook.pose ? Framing::given : Framing::bulk);
+  frame(outlook.bounds || outlook.pose ? Framing::given : Framing::robust_bounds);
 }
 
-void ViewerState::set_aspect(Aspect aspect) {
+void ViewState::set_aspect(Aspect aspect) {
   outlook_.aspect = aspect;
-  frame(Framing::bulk);
+  frame(Framing::robust_bounds);
 }
 
-void ViewerState::fit_part(const Bounds& part) {
+void ViewState::fit_part(const Bounds& part) {
   const bool is_framed = framing_ == Framing::part && part.min == part_.min && part.max == part_.max;
   part_ = part;
-  frame(is_framed ? Framing::bulk : Framing::part);
+  frame(is_framed ? Framing::robust_bounds : Framing::part);
 }
 
-void ViewerState::centre_on(const Point& point) {
+void ViewState::centre_on(const Point& point) {
   if (auto* camera = std::get_if<Camera>(&viewpoint_)) {
     camera->pivot_on(point);
   } else {
-    std::get<View>(viewpoint_).pan(screen_.stage().centre_px() - to_px(point));
+    std::get<View>(viewpoint_).pan(screen_.plot_area().centre_px() - to_px(point));
   }
   framing_ = Framing::by_user;
 }
 
-void ViewerState::adjust(const Camera& camera) {
+void ViewState::adjust(const Camera& camera) {
   viewpoint_ = camera;
   if (framing_ == Framing::given) framing_ = Framing::by_user;
   if (framing_ != Framing::by_user) frame(framing_);
 }
 
-void ViewerState::resize(const Screen& screen) {
+void ViewState::resize(const Viewport& screen) {
   // A minimised window has no pixels, and should come back as it was.
   if (screen == screen_ || screen.size_px.x <= 0 || screen.size_px.y <= 0) return;
-  const Screen old = std::exchange(screen_, screen);
+  const Viewport old = std::exchange(screen_, screen);
   if (framing_ != Framing::by_user) return frame(framing_);
-  if (auto* camera = std::get_if<Camera>(&viewpoint_)) return camera->set_stage(screen.stage());
+  if (auto* camera = std::get_if<Camera>(&viewpoint_)) return camera->set_plot_area(screen.plot_area());
   std::get<View>(viewpoint_).pan(glm::dvec2(screen.size_px - old.size_px) / 2.0);
 }
 
-void ViewerState::apply(const Input& input, const std::optional<Point>& target) {
+void ViewState::apply(const Input& input, const std::optional<Point>& target) {
   if (const auto* moved = std::get_if<CursorMoved>(&input)) return drag_to(moved->px);
   if (const auto* pressed = std::get_if<Pressed>(&input)) return press(*pressed, target);
   if (const auto* scrolled = std::get_if<Scrolled>(&input))
@@ -91,46 +91,46 @@ void ViewerState::apply(const Input& input, const std::optional<Point>& target) 
   if (released != nullptr && drag_ && drag_->button == released->button) drag_.reset();
 }
 
-void ViewerState::pass_time(double seconds) {
+void ViewState::pass_time(double seconds) {
   // After a pause in drawing, the scene carries on from where it was.
   constexpr double longest_step_seconds = 0.25;
   if (!paused) scene_seconds += speed * std::min(seconds, longest_step_seconds);
 }
 
-glm::dvec2 ViewerState::to_px(const Point& point) const {
+glm::dvec2 ViewState::to_px(const Point& point) const {
   return std::visit([&](const auto& viewpoint) { return viewpoint.to_px(point); }, viewpoint_);
 }
 
-Projection ViewerState::projection() const {
+Projection ViewState::projection() const {
   return std::visit([&](const auto& viewpoint) { return viewpoint.projection(screen_.size_px); }, viewpoint_);
 }
 
-float ViewerState::point_size_px() const {
+float ViewState::point_size_px() const {
   if (look.point_size) return screen_.scale * *look.point_size;
   if (camera() != nullptr)
-    return std::fmax(1.0F, std::fmin(solid_size_px(overview_, *camera()), 6.5F * screen_.scale));
-  const auto points = static_cast<float>(std::max<Row>(overview_.all.points, 1));
+    return std::fmax(1.0F, std::fmin(solid_size_px(extent_, *camera()), 6.5F * screen_.scale));
+  const auto points = static_cast<float>(std::max<Row>(extent_.all.points, 1));
   return std::max(1.0F, screen_.scale * std::min(3.4F * std::pow(10'000 / points, 0.25F), 8.0F));
 }
 
-void ViewerState::frame(Framing framing) {
+void ViewState::frame(Framing framing) {
   framing_ = framing;
-  const Bounds& bounds = framing == Framing::all    ? overview_.all
+  const Bounds& bounds = framing == Framing::all    ? extent_.all
                          : framing == Framing::part ? part_
-                                                    : overview_.bulk;
+                                                    : extent_.robust_bounds;
   if (auto* camera = std::get_if<Camera>(&viewpoint_)) {
-    camera->set_stage(screen_.stage());
-    camera->fit(bounds, &bounds != &overview_.bulk || overview_.outline.empty() ? corners_of(bounds)
-                                                                                : overview_.outline);
+    camera->set_plot_area(screen_.plot_area());
+    camera->fit(bounds, &bounds != &extent_.robust_bounds || extent_.outline.empty() ? corners_of(bounds)
+                                                                                     : extent_.outline);
     if (framing == Framing::given && outlook_.pose) camera->set_pose(*outlook_.pose);
   } else if (framing == Framing::given && outlook_.bounds) {
-    viewpoint_ = View::fitting(*outlook_.bounds, screen_.stage(), outlook_.aspect, 0);
+    viewpoint_ = View::fitting(*outlook_.bounds, screen_.plot_area(), outlook_.aspect, 0);
   } else {
-    viewpoint_ = View::fitting(bounds, screen_.stage(), outlook_.aspect);
+    viewpoint_ = View::fitting(bounds, screen_.plot_area(), outlook_.aspect);
   }
 }
 
-void ViewerState::drag_to(glm::dvec2 px) {
+void ViewState::drag_to(glm::dvec2 px) {
   if (!drag_ || px == drag_->last_px) return;
   const glm::dvec2 step_px = px - std::exchange(drag_->last_px, px);
   if (drag_->orbits) {
@@ -141,7 +141,7 @@ void ViewerState::drag_to(glm::dvec2 px) {
   framing_ = Framing::by_user;
 }
 
-void ViewerState::press(const Pressed& pressed, const std::optional<Point>& target) {
+void ViewState::press(const Pressed& pressed, const std::optional<Point>& target) {
   if (pressed.button == Button::left && gestures.tool != Tool::move) return;
   auto* camera = std::get_if<Camera>(&viewpoint_);
   if (camera != nullptr && pressed.again && target) {
@@ -153,7 +153,7 @@ void ViewerState::press(const Pressed& pressed, const std::optional<Point>& targ
            pressed.px};
 }
 
-void ViewerState::zoom(double notches, glm::dvec2 about_px, const std::optional<Point>& target) {
+void ViewState::zoom(double notches, glm::dvec2 about_px, const std::optional<Point>& target) {
   const double factor = std::pow(1.25, notches);
   if (auto* camera = std::get_if<Camera>(&viewpoint_)) {
     camera->zoom(factor, about_px, target);
@@ -163,20 +163,20 @@ void ViewerState::zoom(double notches, glm::dvec2 about_px, const std::optional<
   framing_ = Framing::by_user;
 }
 
-void ViewerState::look_from(Side side) {
+void ViewState::look_from(Side side) {
   if (camera() == nullptr) return;
   Camera turned = *camera();
   turned.look_from(side);
   adjust(turned);
 }
 
-void ViewerState::obey(Command command, const std::optional<Point>& target) {
+void ViewState::obey(Command command, const std::optional<Point>& target) {
   switch (command) {
     case Command::fit:
-      return frame(framing_ == Framing::bulk ? Framing::all : Framing::bulk);
+      return frame(framing_ == Framing::robust_bounds ? Framing::all : Framing::robust_bounds);
     case Command::zoom_in:
     case Command::zoom_out:
-      return zoom(command == Command::zoom_in ? 1 : -1, cursor_px.value_or(screen_.stage().centre_px()),
+      return zoom(command == Command::zoom_in ? 1 : -1, cursor_px.value_or(screen_.plot_area().centre_px()),
                   target);
     case Command::view_top:
       return look_from(Side::top);

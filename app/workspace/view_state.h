@@ -11,7 +11,7 @@
 namespace nearglow {
 
 /// The framebuffer that the viewer draws to.
-struct Screen {
+struct Viewport {
   glm::ivec2 size_px{0};
   float scale = 1;         ///< The display's, for the size of points and text.
   float panel_px = 0;      ///< How much of the right side the panel takes.
@@ -21,8 +21,8 @@ struct Screen {
   /// All but the panel, unless that leaves too little.
   Area picture() const;
   /// Where the data belongs: that, without the axes and the legend.
-  Area stage() const;
-  bool operator==(const Screen&) const = default;
+  Area plot_area() const;
+  bool operator==(const Viewport&) const = default;
 };
 
 /// How the points look. The panel edits it directly.
@@ -44,7 +44,7 @@ struct Outlook {
 };
 
 /// Everything that decides what a frame shows. It takes input and time, and needs no window or engine.
-class ViewerState {
+class ViewState {
  public:
   Look look;
   Gestures gestures;
@@ -57,8 +57,8 @@ class ViewerState {
   double scene_seconds = 0;
   std::optional<glm::dvec2> cursor_px;  ///< Empty off the window and over the panel.
 
-  const Screen& screen() const { return screen_; }
-  const Overview& overview() const { return overview_; }
+  const Viewport& screen() const { return screen_; }
+  const Extent& extent() const { return extent_; }
   const Viewpoint& viewpoint() const { return viewpoint_; }
   const View& view() const { return std::get<View>(viewpoint_); }
   /// Null in 2D.
@@ -68,7 +68,7 @@ class ViewerState {
   const Point& first_stretch() const { return first_stretch_; }
 
   /// Takes new points, and frames them from `viewpoint`. With none, the view stays as it is.
-  void show(Overview overview, const std::optional<Viewpoint>& viewpoint, const Outlook& outlook = {});
+  void show(Extent extent, const std::optional<Viewpoint>& viewpoint, const Outlook& outlook = {});
 
   /// Takes a camera whose settings were changed, and fits it again unless the user has moved it.
   void adjust(const Camera& camera);
@@ -86,7 +86,7 @@ class ViewerState {
   bool is_dragging() const { return drag_.has_value(); }
 
   /// A view that the user has not moved is fitted again; any other keeps its centre.
-  void resize(const Screen& screen);
+  void resize(const Viewport& screen);
 
   /// `target` is the point that the input is aimed at, which a 3D view zooms toward or pivots on.
   void apply(const Input& input, const std::optional<Point>& target = std::nullopt);
@@ -102,7 +102,7 @@ class ViewerState {
   float point_size_px() const;
 
  private:
-  enum class Framing { bulk, all, part, given, by_user };
+  enum class Framing { robust_bounds, all, part, given, by_user };
 
   struct Drag {
     Button button;
@@ -117,13 +117,13 @@ class ViewerState {
   void obey(Command command, const std::optional<Point>& target);
   void look_from(Side side);
 
-  Screen screen_;
-  Overview overview_;
+  Viewport screen_;
+  Extent extent_;
   Viewpoint viewpoint_;
   Point first_stretch_{1.0};
   Bounds part_;
   Outlook outlook_;
-  Framing framing_ = Framing::bulk;
+  Framing framing_ = Framing::robust_bounds;
   std::optional<Drag> drag_;
 };
 

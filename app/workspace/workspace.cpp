@@ -4,20 +4,20 @@
 
 namespace nearglow {
 
-Workbench::Workbench(Engines& all_engines, Subject subject, double scene_seconds, const DrawOptions& options,
-                     Inquiry inquiry)
-    : engines(all_engines), viewer(std::move(subject), scene_seconds, options, std::move(inquiry)) {
+Workspace::Workspace(Engines& all_engines, Cloud cloud, double scene_seconds, const DrawOptions& options,
+                     RowState inquiry)
+    : engines(all_engines), viewer(std::move(cloud), scene_seconds, options, std::move(inquiry)) {
   measure_room();
 }
 
-void Workbench::apply(const Input& input) {
+void Workspace::apply(const Input& input) {
   if (!std::holds_alternative<CursorMoved>(input) && !std::holds_alternative<Released>(input))
-    news.notice.clear();
+    messages.notice.clear();
   if (const auto* pressed = std::get_if<Pressed>(&input)) {
     // A double click in 3D sets the pivot, and its first click was not meant to pin.
     const auto pins = std::exchange(pins_before_click_, std::nullopt);
     if (pins && pressed->again && viewer.state.camera() != nullptr)
-      questions.revise([&](Inquiry& inquiry) { inquiry.pins = *pins; });
+      questions.revise([&](RowState& inquiry) { inquiry.pins = *pins; });
   }
   viewer.apply(input);
   if (!has_points()) return;
@@ -28,14 +28,14 @@ void Workbench::apply(const Input& input) {
   questions.select(std::get<Enclosed>(*gesture));
 }
 
-void Workbench::click(glm::dvec2 px) {
+void Workspace::click(glm::dvec2 px) {
   const std::optional<Row> row = viewer.nearest_to(px);
   if (!row) return;
   pins_before_click_ = viewer.inquiry().pins;
-  questions.revise([&](Inquiry& inquiry) { inquiry.toggle_pin(*row); });
+  questions.revise([&](RowState& inquiry) { inquiry.toggle_pin(*row); });
 }
 
-void Workbench::obey(Command command) {
+void Workspace::obey(Command command) {
   switch (command) {
     case Command::toggle_axes:
       viewer.state.show_axes = !viewer.shows_axes();
@@ -44,7 +44,7 @@ void Workbench::obey(Command command) {
       viewer.state.show_tooltip = !viewer.shows_tooltip();
       return;
     case Command::pin:
-      return questions.revise([&](Inquiry& inquiry) {
+      return questions.revise([&](RowState& inquiry) {
         if (const std::optional<Marker> focus = viewer.focus()) inquiry.toggle_pin(focus->row);
       });
     case Command::next_match:
@@ -57,7 +57,7 @@ void Workbench::obey(Command command) {
     case Command::invert_selection:
       return questions.invert_selection();
     case Command::undo:
-      return questions.revise([](Inquiry& inquiry) { inquiry.selection.undo(); });
+      return questions.revise([](RowState& inquiry) { inquiry.selection.undo(); });
     case Command::cancel:
       return cancel();
     default:
@@ -66,40 +66,40 @@ void Workbench::obey(Command command) {
 }
 
 /// Ends one thing, the most passing first.
-void Workbench::cancel() {
-  ViewerState& state = viewer.state;
+void Workspace::cancel() {
+  ViewState& state = viewer.state;
   if (std::exchange(state.show_help, false) || state.gestures.abandon()) return;
   if (std::exchange(state.gestures.tool, Tool::move) != Tool::move) return;
   if (viewer.inquiry().match) return questions.search("");
   questions.revise(
-      [](Inquiry& inquiry) { inquiry.selection.rows() ? inquiry.selection.clear() : inquiry.pins.clear(); });
+      [](RowState& inquiry) { inquiry.selection.rows() ? inquiry.selection.clear() : inquiry.pins.clear(); });
 }
 
-void Workbench::measure_room() {
-  const Subject& subject = viewer.subject();
-  const auto held = static_cast<double>(subject.rows());
-  const double free = static_cast<double>(subject.engine().free_bytes()) /
-                      static_cast<double>(subject.points().positions().point_bytes());
+void Workspace::measure_room() {
+  const Cloud& cloud = viewer.cloud();
+  const auto held = static_cast<double>(cloud.rows());
+  const double free = static_cast<double>(cloud.engine().free_bytes()) /
+                      static_cast<double>(cloud.points().positions().point_bytes());
   // The host has other programs to think of.
-  most_points_ = static_cast<Row>((subject.engine().backend() == Backend::cuda ? 0.95 : 0.5) * (held + free));
+  most_points_ = static_cast<Row>((cloud.engine().backend() == Backend::cuda ? 0.95 : 0.5) * (held + free));
 }
 
-void Workbench::record_frame(double work_seconds, double interval_seconds) {
+void Workspace::record_frame(double work_seconds, double interval_seconds) {
   constexpr std::size_t kept = 120;
   frame_times_.push_back({static_cast<float>(work_seconds), static_cast<float>(interval_seconds),
                           static_cast<float>(viewer.times().search_seconds)});
   if (frame_times_.size() > kept) frame_times_.pop_front();
 }
 
-void Workbench::set_count(Row count) {
-  const Subject& subject = viewer.subject();
-  if (subject.scene() == nullptr || count == subject.rows()) return;
-  SceneChoice choice = *subject.scene();
-  Engine& engine = subject.engine();
+void Workspace::set_count(Row count) {
+  const Cloud& cloud = viewer.cloud();
+  if (cloud.scene() == nullptr || count == cloud.rows()) return;
+  SceneChoice choice = *cloud.scene();
+  Engine& engine = cloud.engine();
   const auto show_count = [&](Row points) {
     choice.count = points;
     questions.forget();
-    viewer.show(Subject(engine, choice, viewer.state.scene_seconds), true, {.k = viewer.inquiry().k});
+    viewer.show(Cloud(engine, choice, viewer.state.scene_seconds), true, {.k = viewer.inquiry().k});
   };
   attempt([&, old_count = choice.count] {
     try {
@@ -118,69 +118,68 @@ void Workbench::set_count(Row count) {
   });
 }
 
-void Workbench::set_scene(const SceneChoice& choice) {
+void Workspace::set_scene(const SceneChoice& choice) {
   attempt([&] {
-    viewer.show(Subject(viewer.subject().engine(), choice, viewer.state.scene_seconds), false,
+    viewer.show(Cloud(viewer.cloud().engine(), choice, viewer.state.scene_seconds), false,
                 {.k = viewer.inquiry().k});
     questions.forget();
     viewer.state.paused = false;
   });
 }
 
-void Workbench::set_weights(const FlameRecipe::Weights& weights) {
-  const FlameRecipe& recipe = *viewer.subject().scene()->flame;
+void Workspace::set_weights(const FlameRecipe::Weights& weights) {
+  const FlameRecipe& recipe = *viewer.cloud().scene()->flame;
   attempt([&] {
     viewer.set_recipe(std::make_shared<const FlameRecipe>(recipe.name(), recipe.transforms(), weights));
   });
 }
 
-void Workbench::set_form(std::optional<Form> form) {
+void Workspace::set_form(std::optional<Form> form) {
   attempt([&] { viewer.set_form(form); });
 }
 
-void Workbench::set_backend(Backend backend) {
-  const Subject& subject = viewer.subject();
-  if (backend == subject.engine().backend()) return;
+void Workspace::set_backend(Backend backend) {
+  const Cloud& cloud = viewer.cloud();
+  if (backend == cloud.engine().backend()) return;
   attempt([&] {
-    if (subject.is_live() ||
-        (subject.loan() != nullptr && subject.loan()->positions.memory == Memory::device))
+    if (cloud.is_live() || (cloud.loan() != nullptr && cloud.loan()->positions.memory == Memory::device))
       throw Error("these points stay where their owner keeps them");
-    viewer.show(Subject(engines.get(backend), subject.source(), viewer.state.scene_seconds), true,
+    viewer.show(Cloud(engines.get(backend), cloud.source(), viewer.state.scene_seconds), true,
                 viewer.inquiry());
   });
 }
 
-void Workbench::open(std::unique_ptr<Loading> loading, Asked asked) {
+void Workspace::open(std::unique_ptr<Loading> loading, Asked asked) {
   loading_ = std::move(loading);
   asked_ = std::move(asked);
 }
 
-void Workbench::cancel_loading() {
+void Workspace::cancel_loading() {
   loading_.reset();
-  if (!has_points()) attempt([&] { viewer.show(Subject::on_best(engines, SceneChoice{}, 0), false); });
+  if (!has_points()) attempt([&] { viewer.show(Cloud::on_best(engines, SceneChoice{}, 0), false); });
 }
 
-void Workbench::collect_loading() {
+void Workspace::collect_loading() {
   if (!loading_ || !loading_->wait(0)) return;
   const std::unique_ptr<Loading> done = std::move(loading_);
   attempt([&] {
-    Subject subject = Subject::on_best(engines, done->take(), 0);
-    Inquiry inquiry = inquire(asked_, subject);
-    viewer.show(std::move(subject), false, std::move(inquiry));
+    Cloud cloud = Cloud::on_best(engines, done->take(), 0);
+    RowState inquiry = inquire(asked_, cloud);
+    viewer.show(std::move(cloud), false, std::move(inquiry));
     questions.forget();
     pins_before_click_.reset();
     load_options = done->options();
   });
 }
 
-void Workbench::attempt(const std::function<void()>& change) {
+void Workspace::attempt(const std::function<void()>& change) {
   if (!has_points()) {
     change();
-  } else if (!news.attempt(change)) {
+  } else if (!messages.attempt(change)) {
     return;
   }
   measure_room();
-  news.refusal.clear();
+  messages.error.clear();
 }
 
 }  // namespace nearglow

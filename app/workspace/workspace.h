@@ -13,15 +13,15 @@
 namespace nearglow {
 
 /// What the panel shows and acts on: the viewer, the engines that it could use, and the questions put to it.
-class Workbench {
+class Workspace {
  public:
-  Workbench(Engines& engines, Subject subject, double scene_seconds, const DrawOptions& options,
-            Inquiry inquiry = {});
+  Workspace(Engines& engines, Cloud cloud, double scene_seconds, const DrawOptions& options,
+            RowState inquiry = {});
 
   Engines& engines;
   Viewer viewer;
-  News news;
-  Questions questions{viewer, news};
+  Messages messages;
+  Questions questions{viewer, messages};
   LoadOptions load_options;  ///< What the file on show was read with.
 
   /// Takes an input that is meant for the points.
@@ -57,7 +57,7 @@ class Workbench {
   void collect_loading();
 
   /// False while the window waits for its first file.
-  bool has_points() const { return viewer.subject().rows() > 0; }
+  bool has_points() const { return viewer.cloud().rows() > 0; }
 
  private:
   void attempt(const std::function<void()>& change);

@@ -22,28 +22,31 @@ std::string batch_name(std::size_t index) {
   return fmt::format("its batch {}", index);
 }
 
-std::shared_ptr<arrow::Table> read_file(const File& file, const Options& options, const Stage& stage) {
+std::shared_ptr<arrow::Table> read_file(const File& file, const Options& options,
+                                        const ProgressRange& progress) {
   const auto reader = value_of(arrow::ipc::RecordBatchFileReader::Open(file, options), "its footer");
   arrow::RecordBatchVector batches;
   for (int i = 0; i < reader->num_record_batches(); ++i) {
     batches.push_back(value_of(reader->ReadRecordBatch(i), batch_name(i)));
-    stage.report(static_cast<double>(i) / reader->num_record_batches());
+    progress.report(static_cast<double>(i) / reader->num_record_batches());
   }
   return value_of(arrow::Table::FromRecordBatches(reader->schema(), batches), "its data");
 }
 
-std::shared_ptr<arrow::Table> read_stream(const File& file, const Options& options, const Stage& stage) {
+std::shared_ptr<arrow::Table> read_stream(const File& file, const Options& options,
+                                          const ProgressRange& progress) {
   const auto reader = value_of(arrow::ipc::RecordBatchStreamReader::Open(file, options), "its schema");
   arrow::RecordBatchVector batches;
   while (auto batch = value_of(reader->Next(), batch_name(batches.size()))) {
     batches.push_back(std::move(batch));
-    stage.report(static_cast<double>(file->Tell().ValueOr(0)) / static_cast<double>(file->buffer()->size()));
+    progress.report(static_cast<double>(file->Tell().ValueOr(0)) /
+                    static_cast<double>(file->buffer()->size()));
   }
   return value_of(arrow::Table::FromRecordBatches(reader->schema(), batches), "its data");
 }
 
 std::shared_ptr<arrow::Table> read_version_1(const File& file, const Options& options,
-                                             const Stage& /*stage*/) {
+                                             const ProgressRange& /*stage*/) {
   std::shared_ptr<arrow::Table> table;
   require_ok(value_of(arrow::ipc::feather::Reader::Open(file, options), "its footer")->Read(&table),
              "its data");
@@ -52,7 +55,7 @@ std::shared_ptr<arrow::Table> read_version_1(const File& file, const Options& op
 
 }  // namespace
 
-Contents read_feather(Buffer<char> bytes, const LoadOptions& /*options*/, const Stage& stage) {
+Contents read_feather(Buffer<char> bytes, const LoadOptions& /*options*/, const ProgressRange& progress) {
   const std::string_view start = view_of(bytes);
   const auto read = start.starts_with("ARROW1") ? read_file
                     : start.starts_with("FEA1") ? read_version_1
@@ -64,7 +67,7 @@ Contents read_feather(Buffer<char> bytes, const LoadOptions& /*options*/, const 
   options.use_threads = false;
 
   const auto table =
-      read(std::make_shared<arrow::io::BufferReader>(arrow_buffer(std::move(bytes))), options, stage);
+      read(std::make_shared<arrow::io::BufferReader>(arrow_buffer(std::move(bytes))), options, progress);
   // A column of nulls takes no room, so nothing else bounds the number of rows.
   require_unpackable(static_cast<double>(table->num_rows()), file_bytes);
   // The arrays are the file's own bytes, with offsets that nothing has checked yet.

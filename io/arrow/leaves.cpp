@@ -69,7 +69,7 @@ void unwrap(Selection& selection) {
   }
 }
 
-void descend(int step, Selection& selection) {
+void traverse(int step, Selection& selection) {
   const std::shared_ptr<arrow::Array> parent = selection.array;
   const bool is_list = with_list(*parent, [&](const auto& list) {
     const auto item_of = [&](std::int64_t index) {
@@ -185,7 +185,7 @@ Selection select_values(const Leaf& leaf, std::shared_ptr<arrow::Array> chunk, s
   std::iota(selection.indices.begin(), selection.indices.end(), first);
   unwrap(selection);
   for (const int step : leaf.path) {
-    descend(step, selection);
+    traverse(step, selection);
   }
   return selection;
 }

@@ -85,7 +85,8 @@ std::vector<int> stored_columns(const SchemaField& field) {
   return columns;
 }
 
-arrow::ArrayVector read_chunks(FileReader& reader, int group, const SchemaField& field, const Stage& stage) {
+arrow::ArrayVector read_chunks(FileReader& reader, int group, const SchemaField& field,
+                               const ProgressRange& progress) {
   const std::string place = fmt::format("column {} of row group {}", excerpt(field.field->name()), group);
   const auto batches = value_of(reader.GetRecordBatchReader({group}, stored_columns(field)), place);
   arrow::ArrayVector chunks;
@@ -95,7 +96,7 @@ arrow::ArrayVector read_chunks(FileReader& reader, int group, const SchemaField&
     require_ok(batch->Validate(), place);
     chunks.push_back(batch->column(0));
     rows += batch->num_rows();
-    stage.check();
+    progress.check();
   }
   const std::int64_t promised = reader.parquet_reader()->metadata()->RowGroup(group)->num_rows();
   if (rows != promised) {
@@ -104,12 +105,12 @@ arrow::ArrayVector read_chunks(FileReader& reader, int group, const SchemaField&
   return chunks;
 }
 
-std::shared_ptr<arrow::Table> read_table(FileReader& reader, const Stage& stage) {
+std::shared_ptr<arrow::Table> read_table(FileReader& reader, const ProgressRange& progress) {
   const std::vector<SchemaField>& fields = reader.manifest().schema_fields;
   const auto groups = static_cast<std::size_t>(reader.num_row_groups());
   std::vector<arrow::ArrayVector> pieces(fields.size() * groups);
-  in_parallel(pieces.size(), 1, stage, [&](std::size_t piece, std::size_t /*end*/) {
-    pieces[piece] = read_chunks(reader, static_cast<int>(piece % groups), fields[piece / groups], stage);
+  in_parallel(pieces.size(), 1, progress, [&](std::size_t piece, std::size_t /*end*/) {
+    pieces[piece] = read_chunks(reader, static_cast<int>(piece % groups), fields[piece / groups], progress);
   });
 
   arrow::FieldVector schema;
@@ -128,13 +129,13 @@ std::shared_ptr<arrow::Table> read_table(FileReader& reader, const Stage& stage)
 
 }  // namespace
 
-Contents read_parquet(Buffer<char> bytes, const LoadOptions& /*options*/, const Stage& stage) {
+Contents read_parquet(Buffer<char> bytes, const LoadOptions& /*options*/, const ProgressRange& progress) {
   if (!view_of(bytes).ends_with("PAR1")) {
     throw Error(fmt::format("it is cut short at byte {}: a Parquet file ends with a footer", bytes.size()));
   }
   const auto memory = std::make_shared<ArrowMemory>(bytes.size());
   try {
-    const std::shared_ptr<arrow::Table> table = read_table(*open(std::move(bytes), memory->pool()), stage);
+    const std::shared_ptr<arrow::Table> table = read_table(*open(std::move(bytes), memory->pool()), progress);
     return {"Parquet", flat_table(memory, table)};
   } catch (const parquet::ParquetException& failure) {
     throw Error("it is damaged: " + printable(failure.what()));

@@ -85,7 +85,7 @@ struct Seen {
 
 }  // namespace
 
-Sheet::Sheet(const Records& records, const RowSet& rows)
+ExportBatches::ExportBatches(const Records& records, const RowSet& rows)
     : table_(records.table.get()), rows_(&rows), names_(table_->names()) {
   for (std::size_t axis = 0; axis < records.axes.size(); ++axis) {
     // Without a name it would not be found again, since the row's number moves it along.
@@ -108,7 +108,7 @@ Sheet::Sheet(const Records& records, const RowSet& rows)
   }
 }
 
-Sheet::Batch Sheet::read(Row first, Row last) const {
+ExportBatches::Batch ExportBatches::read(Row first, Row last) const {
   const std::vector<Row> rows = rows_->list(first, last);
   const std::vector<std::size_t> columns = table_->all_columns();
   std::vector<Cell> cells = cells_in(*table_, columns, rows);
@@ -134,14 +134,15 @@ Sheet::Batch Sheet::read(Row first, Row last) const {
   return batch;
 }
 
-void Sheet::for_each_batch(const Stage& stage, const std::function<Deliver(Batch&)>& prepare) const {
+void ExportBatches::for_each_batch(const ProgressRange& progress,
+                                   const std::function<Deliver(Batch&)>& prepare) const {
   const Row batch_rows = std::max<Row>((128 << 10) / names_.size(), 1);
   const Row end = rows_->rows();
   Row next = 0;
   const auto cut = [&](tbb::flow_control& flow) {
     const Row first = rows_->next(next, end);
     if (first == end) flow.stop();
-    stage.report(static_cast<double>(first) / static_cast<double>(end));
+    progress.report(static_cast<double>(first) / static_cast<double>(end));
     next = std::min(first + batch_rows, end);
     return first;
   };
@@ -157,7 +158,7 @@ void Sheet::for_each_batch(const Stage& stage, const std::function<Deliver(Batch
 }
 
 /// The value that a text file's cell spells.
-Cell Sheet::typed(const Batch& batch, std::size_t i) const {
+Cell ExportBatches::typed(const Batch& batch, std::size_t i) const {
   const Cell& cell = batch.cells[i];
   const double number = batch.numbers[i];
   const auto* text = std::get_if<std::string>(&cell);
@@ -167,10 +168,10 @@ Cell Sheet::typed(const Batch& batch, std::size_t i) const {
   return is_missing(*text) ? Cell() : cell;
 }
 
-std::vector<ColumnType> Sheet::types(const Stage& stage) const {
+std::vector<ColumnType> ExportBatches::types(const ProgressRange& progress) const {
   std::vector<Seen> all(names_.size());
   all.front().add(Row{0});
-  for_each_batch(stage, [&](const Batch& batch) {
+  for_each_batch(progress, [&](const Batch& batch) {
     std::vector<Seen> seen(names_.size());
     for (std::size_t i = 0; i < batch.cells.size(); ++i) {
       Seen& column = seen[i % seen.size()];
@@ -196,7 +197,7 @@ std::vector<ColumnType> Sheet::types(const Stage& stage) const {
   return types;
 }
 
-void Sheet::convert(Batch& batch, const std::vector<ColumnType>& types) const {
+void ExportBatches::convert(Batch& batch, const std::vector<ColumnType>& types) const {
   for (std::size_t i = 0; i < batch.cells.size(); ++i) {
     Cell& cell = batch.cells[i];
     const ColumnType::Kind kind = types[i % types.size()].kind;

@@ -25,10 +25,10 @@ struct ColumnType {
 
 /// What is to be exported, in the same terms for every format: the rows' numbers and then the table's
 /// columns.
-class Sheet {
+class ExportBatches {
  public:
   /// The arguments must outlive it.
-  Sheet(const Records& records, const RowSet& rows);
+  ExportBatches(const Records& records, const RowSet& rows);
 
   const std::vector<std::string>& names() const { return names_; }
   const std::vector<std::size_t>& axes() const { return axes_; }
@@ -43,10 +43,10 @@ class Sheet {
 
   /// Has many threads prepare batches, and calls what each returns in their order, one at a time.
   using Deliver = std::function<void()>;
-  void for_each_batch(const Stage& stage, const std::function<Deliver(Batch&)>& prepare) const;
+  void for_each_batch(const ProgressRange& progress, const std::function<Deliver(Batch&)>& prepare) const;
 
   /// Reads every row to find them.
-  std::vector<ColumnType> types(const Stage& stage) const;
+  std::vector<ColumnType> types(const ProgressRange& progress) const;
 
   /// Makes each cell text in a text column, and in any other an integer, a float of its type, or missing.
   void convert(Batch& batch, const std::vector<ColumnType>& types) const;

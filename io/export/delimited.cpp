@@ -44,11 +44,11 @@ std::string lines_of(std::span<const Cell> cells, std::size_t width, char separa
 
 }  // namespace
 
-void write_delimited(const Sheet& sheet, char separator, bool verbatim, OutputFile& file,
-                     const Stage& stage) {
-  const std::vector<Cell> header(sheet.names().begin(), sheet.names().end());
+void write_delimited(const ExportBatches& batches, char separator, bool verbatim, OutputFile& file,
+                     const ProgressRange& progress) {
+  const std::vector<Cell> header(batches.names().begin(), batches.names().end());
   file.write(lines_of(header, header.size(), separator, verbatim));
-  sheet.for_each_batch(stage, [&](const Sheet::Batch& batch) {
+  batches.for_each_batch(progress, [&](const ExportBatches::Batch& batch) {
     return [&file, lines = lines_of(batch.cells, header.size(), separator, verbatim)] { file.write(lines); };
   });
 }

@@ -31,13 +31,14 @@ void export_rows(const Records& records, const RowSet& rows, const std::string& 
                  const ExportOptions& options, Progress& progress) {
   const ExportFormat format = export_format_of(path);
   OutputFile file(path);
-  const Sheet sheet(records, rows);
+  const ExportBatches batches(records, rows);
   if (format == ExportFormat::csv || format == ExportFormat::tsv) {
-    write_delimited(sheet, format == ExportFormat::csv ? ',' : '\t', options.verbatim, file, Stage(progress));
+    write_delimited(batches, format == ExportFormat::csv ? ',' : '\t', options.verbatim, file,
+                    ProgressRange(progress));
   }
-  if (format == ExportFormat::ply) write_ply(sheet, file, Stage(progress));
+  if (format == ExportFormat::ply) write_ply(batches, file, ProgressRange(progress));
 #if NEARGLOW_HAS_ARROW
-  if (format == ExportFormat::parquet) write_parquet(sheet, file, Stage(progress));
+  if (format == ExportFormat::parquet) write_parquet(batches, file, ProgressRange(progress));
 #endif
   file.finish();
 }

@@ -81,11 +81,11 @@ arrow::ArrayVector arrays_of(std::span<const Cell> cells, const std::vector<Colu
 
 }  // namespace
 
-void write_parquet(const Sheet& sheet, OutputFile& file, const Stage& stage) {
-  const std::vector<ColumnType> types = sheet.types(stage.part(0, 0.3));
+void write_parquet(const ExportBatches& batches, OutputFile& file, const ProgressRange& progress) {
+  const std::vector<ColumnType> types = batches.types(progress.part(0, 0.3));
   arrow::FieldVector fields;
   for (const std::shared_ptr<arrow::Array>& empty : arrays_of({}, types)) {
-    fields.push_back(arrow::field(sheet.names()[fields.size()], empty->type()));
+    fields.push_back(arrow::field(batches.names()[fields.size()], empty->type()));
   }
   const std::shared_ptr<arrow::Schema> schema = arrow::schema(fields);
 
@@ -96,8 +96,8 @@ void write_parquet(const Sheet& sheet, OutputFile& file, const Stage& stage) {
   const auto writer =
       parquet::arrow::FileWriter::Open(*schema, arrow::default_memory_pool(), sink, properties.build());
   check(writer.status());
-  sheet.for_each_batch(stage.part(0.3, 1), [&](Sheet::Batch& batch) {
-    sheet.convert(batch, types);
+  batches.for_each_batch(progress.part(0.3, 1), [&](ExportBatches::Batch& batch) {
+    batches.convert(batch, types);
     const arrow::ArrayVector arrays = arrays_of(batch.cells, types);
     return [&, records = arrow::RecordBatch::Make(schema, arrays.front()->length(), arrays)] {
       check((*writer)->WriteRecordBatch(*records));

@@ -75,26 +75,26 @@ Property property_for(const ColumnType& type) {
 }
 
 /// Programs look for x, y and z, so those come first, whatever the axes are called.
-std::vector<Property> properties_of(const Sheet& sheet, const std::vector<ColumnType>& types) {
+std::vector<Property> properties_of(const ExportBatches& batches, const std::vector<ColumnType>& types) {
   std::vector<Property> properties;
   std::vector<std::string> names;
   std::vector<bool> is_written(types.size());
-  for (const std::size_t column : sheet.axes()) {
+  for (const std::size_t column : batches.axes()) {
     const ColumnType& type = types[column];
     properties.push_back(type.kind == ColumnType::float32 ? float_property<float>("float")
                                                           : float_property<double>("double"));
     properties.back().column = column;
     names.emplace_back(1, "xyz"[names.size()]);
-    if (sheet.names()[column] == names.back() && type.kind != ColumnType::text && type.fits_float64())
+    if (batches.names()[column] == names.back() && type.kind != ColumnType::text && type.fits_float64())
       is_written[column] = true;
   }
   for (std::size_t column = 0; column < types.size(); ++column) {
     if (is_written[column]) continue;
     properties.emplace_back(property_for(types[column])).column = column;
     std::ranges::replace_if(
-        names.emplace_back(sheet.names()[column]), [](unsigned char sign) { return sign <= ' '; }, '_');
+        names.emplace_back(batches.names()[column]), [](unsigned char sign) { return sign <= ' '; }, '_');
     // Beside two axes, a column called z would be taken for a third.
-    if (sheet.axes().size() == 2 && folded(names.back()) == "z") names.back() += "_2";
+    if (batches.axes().size() == 2 && folded(names.back()) == "z") names.back() += "_2";
   }
   names = distinct_names(std::move(names));
   for (std::size_t i = 0; i < names.size(); ++i) {
@@ -118,16 +118,16 @@ std::string header_of(const std::vector<Property>& properties, Row count) {
 
 }  // namespace
 
-void write_ply(const Sheet& sheet, OutputFile& file, const Stage& stage) {
-  std::vector<ColumnType> types = sheet.types(stage.part(0, 0.4));
+void write_ply(const ExportBatches& batches, OutputFile& file, const ProgressRange& progress) {
+  std::vector<ColumnType> types = batches.types(progress.part(0, 0.4));
   for (ColumnType& type : types) {
     // A missing integer needs a NaN, and a float would round these.
     if (type.has_missing && !type.fits_float64()) type.kind = ColumnType::text;
   }
-  const std::vector<Property> properties = properties_of(sheet, types);
-  file.write(header_of(properties, sheet.count()));
-  sheet.for_each_batch(stage.part(0.4, 1), [&](Sheet::Batch& batch) {
-    sheet.convert(batch, types);
+  const std::vector<Property> properties = properties_of(batches, types);
+  file.write(header_of(properties, batches.count()));
+  batches.for_each_batch(progress.part(0.4, 1), [&](ExportBatches::Batch& batch) {
+    batches.convert(batch, types);
     std::string bytes;
     for (std::size_t start = 0; start < batch.cells.size(); start += types.size()) {
       for (const Property& property : properties) {

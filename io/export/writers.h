@@ -5,8 +5,9 @@
 
 namespace nearglow {
 
-void write_delimited(const Sheet& sheet, char separator, bool verbatim, OutputFile& file, const Stage& stage);
-void write_ply(const Sheet& sheet, OutputFile& file, const Stage& stage);
-void write_parquet(const Sheet& sheet, OutputFile& file, const Stage& stage);
+void write_delimited(const ExportBatches& batches, char separator, bool verbatim, OutputFile& file,
+                     const ProgressRange& progress);
+void write_ply(const ExportBatches& batches, OutputFile& file, const ProgressRange& progress);
+void write_parquet(const ExportBatches& batches, OutputFile& file, const ProgressRange& progress);
 
 }  // namespace nearglow

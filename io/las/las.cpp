@@ -11,10 +11,10 @@
 namespace nearglow {
 namespace {
 
-Contents read_compressed(std::string_view file, const LasHeader& header, const Stage& stage) {
+Contents read_compressed(std::string_view file, const LasHeader& header, const ProgressRange& progress) {
   if constexpr (NEARGLOW_HAS_LAZ) {
     return {header.find("copc", 1) != nullptr ? "COPC" : "LAZ",
-            std::make_shared<BinaryTable>(unpack_laz(file, header, stage), las_columns(header, 0),
+            std::make_shared<BinaryTable>(unpack_laz(file, header, progress), las_columns(header, 0),
                                           header.points)};
   }
   throw Error(
@@ -25,9 +25,9 @@ Contents read_compressed(std::string_view file, const LasHeader& header, const S
 
 }  // namespace
 
-Contents read_las(Buffer<char> bytes, const LoadOptions& /*options*/, const Stage& stage) {
+Contents read_las(Buffer<char> bytes, const LoadOptions& /*options*/, const ProgressRange& progress) {
   const LasHeader header = parse_las_header(view_of(bytes));
-  if (header.is_compressed) return read_compressed(view_of(bytes), header, stage);
+  if (header.is_compressed) return read_compressed(view_of(bytes), header, progress);
 
   Contents contents{"LAS"};
   Row points = header.points;

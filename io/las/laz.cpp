@@ -123,7 +123,7 @@ bool can_decode(std::string_view bytes, const Chunk& chunk, const LazScheme& sch
 
 }  // namespace
 
-Buffer<char> unpack_laz(std::string_view file, const LasHeader& header, const Stage& stage) {
+Buffer<char> unpack_laz(std::string_view file, const LasHeader& header, const ProgressRange& progress) {
   if (header.points == 0) return {};
   const LazScheme scheme(header);
   const std::vector<Chunk> chunks = find_chunks(file, header, scheme);
@@ -134,13 +134,13 @@ Buffer<char> unpack_laz(std::string_view file, const LasHeader& header, const St
                       counted(header.points, "point"));
 
   Buffer<char> points(header.points * header.point_bytes, counted(header.points, "point"));
-  in_parallel(chunks.size(), 1, stage, [&](std::size_t index, std::size_t /*end*/) {
+  in_parallel(chunks.size(), 1, progress, [&](std::size_t index, std::size_t /*end*/) {
     const Chunk& chunk = chunks[index];
     const std::string_view bytes = file.substr(chunk.offset, chunk.size_bytes);
     if (!can_decode(bytes, chunk, scheme)) refuse(chunk, header);
     const std::optional<std::size_t> used_bytes = decode_chunk(
         scheme, bytes,
-        points.span().subspan(chunk.first * header.point_bytes, chunk.points * header.point_bytes), stage);
+        points.span().subspan(chunk.first * header.point_bytes, chunk.points * header.point_bytes), progress);
     // LAZ has no checksum, but damage nearly always moves the place where the decoder stops.
     if (!used_bytes || (*used_bytes != bytes.size() && index + 1 < chunks.size())) refuse(chunk, header);
   });

@@ -9,6 +9,6 @@
 namespace nearglow {
 
 /// The points of a LAZ file as a LAS file would store them. Defined only in a build with LASzip.
-Buffer<char> unpack_laz(std::string_view file, const LasHeader& header, const Stage& stage);
+Buffer<char> unpack_laz(std::string_view file, const LasHeader& header, const ProgressRange& progress);
 
 }  // namespace nearglow

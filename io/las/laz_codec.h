@@ -26,6 +26,6 @@ std::vector<std::size_t> decode_chunk_table(const LazScheme& scheme, std::string
 /// Fills `out` with the chunk's points as LAS stores them, and returns how many bytes of `chunk` that took.
 /// Empty if the chunk is damaged. `stage` only serves to cancel.
 std::optional<std::size_t> decode_chunk(const LazScheme& scheme, std::string_view chunk, std::span<char> out,
-                                        const Stage& stage);
+                                        const ProgressRange& progress);
 
 }  // namespace nearglow

@@ -43,10 +43,10 @@ std::size_t leading_count(std::string_view text) {
   return product(count, 1);
 }
 
-std::size_t count_of(std::span<const PythonLiteral> extents) {
+std::size_t count_of(std::span<const PythonLiteral> all_ranges) {
   std::size_t count = 1;
-  for (const PythonLiteral& extent : extents) {
-    count = product(count, leading_count(extent.text));
+  for (const PythonLiteral& ranges : all_ranges) {
+    count = product(count, leading_count(ranges.text));
   }
   return count;
 }
@@ -166,7 +166,7 @@ std::string_view header_of(std::string_view file) {
 
 }  // namespace
 
-Contents read_npy(Buffer<char> bytes, const LoadOptions& /*options*/, const Stage& /*stage*/) {
+Contents read_npy(Buffer<char> bytes, const LoadOptions& /*options*/, const ProgressRange& /*stage*/) {
   const std::string_view header = header_of(view_of(bytes));
   const auto data_offset = static_cast<std::size_t>(header.data() + header.size() - bytes.data());
   const PythonLiteral array = parse_python_literal(header);

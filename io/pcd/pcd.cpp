@@ -43,7 +43,7 @@ void add_columns(const PcdField& field, std::size_t offset_bytes, std::size_t st
   }
 }
 
-Contents read_ascii(Buffer<char> bytes, const PcdHeader& header, const Stage& stage) {
+Contents read_ascii(Buffer<char> bytes, const PcdHeader& header, const ProgressRange& progress) {
   std::vector<TextColumn> columns;
   for (const PcdField& field : header.fields) {
     for (std::size_t item = 0; item < field.count; ++item) {
@@ -51,8 +51,8 @@ Contents read_ascii(Buffer<char> bytes, const PcdHeader& header, const Stage& st
     }
   }
   const std::size_t end =
-      pass_lines(view_of(bytes), header.data_offset, header.points, "point", stage.part(0, 0.3));
-  return read_lines(std::move(bytes), header.data_offset, end, std::move(columns), stage.part(0.3, 1));
+      pass_lines(view_of(bytes), header.data_offset, header.points, "point", progress.part(0, 0.3));
+  return read_lines(std::move(bytes), header.data_offset, end, std::move(columns), progress.part(0.3, 1));
 }
 
 Contents read_records(Buffer<char> bytes, const PcdHeader& header) {
@@ -105,17 +105,17 @@ Contents read_arrays(std::string_view file, const PcdHeader& header) {
   return {.table = std::make_shared<BinaryTable>(std::move(arrays), std::move(columns), header.points)};
 }
 
-Contents read_data(Buffer<char> bytes, const PcdHeader& header, const Stage& stage) {
-  if (header.encoding == PcdHeader::Encoding::ascii) return read_ascii(std::move(bytes), header, stage);
+Contents read_data(Buffer<char> bytes, const PcdHeader& header, const ProgressRange& progress) {
+  if (header.encoding == PcdHeader::Encoding::ascii) return read_ascii(std::move(bytes), header, progress);
   if (header.encoding == PcdHeader::Encoding::binary) return read_records(std::move(bytes), header);
   return read_arrays(view_of(bytes), header);
 }
 
 }  // namespace
 
-Contents read_pcd(Buffer<char> bytes, const LoadOptions& /*options*/, const Stage& stage) {
+Contents read_pcd(Buffer<char> bytes, const LoadOptions& /*options*/, const ProgressRange& progress) {
   const PcdHeader header = parse_pcd_header(view_of(bytes));
-  Contents contents = read_data(std::move(bytes), header, stage);
+  Contents contents = read_data(std::move(bytes), header, progress);
   contents.format = "PCD";
   return contents;
 }

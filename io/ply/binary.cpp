@@ -45,7 +45,7 @@ std::optional<Value> value_at(std::string_view file, std::size_t offset, const P
 /// Calls `use` on each value of the element that starts at `offset`, and returns where it ends.
 template <class Use>
 std::size_t for_each_value(std::string_view file, std::size_t offset, const PlyElement& element,
-                           const Stage& stage, const Use& use) {
+                           const ProgressRange& progress, const Use& use) {
   constexpr Row rows_per_report = 64 << 10;
   for (Row row = 0; row < element.count; ++row) {
     for (std::size_t property = 0; property < element.properties.size(); ++property) {
@@ -58,24 +58,24 @@ std::size_t for_each_value(std::string_view file, std::size_t offset, const PlyE
       offset += value->size_bytes;
     }
     if (row % rows_per_report == 0)
-      stage.report(static_cast<double>(row) / static_cast<double>(element.count));
+      progress.report(static_cast<double>(row) / static_cast<double>(element.count));
   }
   return offset;
 }
 
 /// Checks that the element lies within the file, and returns where it ends.
 std::size_t measure(std::string_view file, std::size_t offset, const PlyElement& element, PlyShape& shape,
-                    const Stage& stage) {
+                    const ProgressRange& progress) {
   require_room(element.count, element.noun(), least_bytes(element), file.size() - offset);
   if (!element.has_lists()) return offset + element.count * least_bytes(element);
-  return for_each_value(file, offset, element, stage,
+  return for_each_value(file, offset, element, progress,
                         [&](const Value& value) { shape.add_length(value.property, value.items); });
 }
 
 void drop_ragged_items(Buffer<char>& bytes, std::size_t offset, const PlyElement& element,
-                       const PlyShape& shape, const Stage& stage) {
+                       const PlyShape& shape, const ProgressRange& progress) {
   char* out = bytes.data() + offset;
-  for_each_value(view_of(bytes), offset, element, stage, [&](const Value& value) {
+  for_each_value(view_of(bytes), offset, element, progress, [&](const Value& value) {
     const std::size_t kept_bytes = shape.is_ragged(value.property) ? value.head_bytes : value.size_bytes;
     std::memmove(out, bytes.data() + value.offset, kept_bytes);
     out += kept_bytes;
@@ -97,17 +97,17 @@ std::vector<BinaryColumn> columns_from(std::size_t offset, const PlyShape& shape
 
 }  // namespace
 
-Contents read_binary_ply(Buffer<char> bytes, const PlyHeader& header, const Stage& stage) {
+Contents read_binary_ply(Buffer<char> bytes, const PlyHeader& header, const ProgressRange& progress) {
   std::size_t offset = header.data_offset;
   for (const PlyElement& element : header.before) {
     PlyShape unused(element);
-    offset = measure(view_of(bytes), offset, element, unused, stage.part(0, 0));
+    offset = measure(view_of(bytes), offset, element, unused, progress.part(0, 0));
   }
   PlyShape shape(header.points);
-  measure(view_of(bytes), offset, header.points, shape, stage.part(0, 0.5));
+  measure(view_of(bytes), offset, header.points, shape, progress.part(0, 0.5));
 
   std::vector<std::string> notes = shape.notes();
-  if (!notes.empty()) drop_ragged_items(bytes, offset, header.points, shape, stage.part(0.5, 1));
+  if (!notes.empty()) drop_ragged_items(bytes, offset, header.points, shape, progress.part(0.5, 1));
   return {.table = std::make_shared<BinaryTable>(std::move(bytes), columns_from(offset, shape),
                                                  header.points.count),
           .notes = std::move(notes)};

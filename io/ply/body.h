@@ -48,7 +48,7 @@ class PlyShape {
   std::vector<List> lists_;
 };
 
-Contents read_binary_ply(Buffer<char> bytes, const PlyHeader& header, const Stage& stage);
-Contents read_text_ply(Buffer<char> bytes, const PlyHeader& header, const Stage& stage);
+Contents read_binary_ply(Buffer<char> bytes, const PlyHeader& header, const ProgressRange& progress);
+Contents read_text_ply(Buffer<char> bytes, const PlyHeader& header, const ProgressRange& progress);
 
 }  // namespace nearglow

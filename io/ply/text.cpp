@@ -36,8 +36,8 @@ std::optional<List> take_list(TextCursor& cursor, std::size_t property) {
 
 /// Calls `use` on each list in the lines from `offset` to the end of `text`.
 template <class Use>
-void for_each_list(std::string_view text, std::size_t offset, const PlyElement& element, const Stage& stage,
-                   const Use& use) {
+void for_each_list(std::string_view text, std::size_t offset, const PlyElement& element,
+                   const ProgressRange& progress, const Use& use) {
   const Dialect dialect{.separator = blanks};
   for (TextCursor cursor(text, offset, dialect); cursor.find_record();) {
     const std::size_t start = cursor.offset();
@@ -54,30 +54,31 @@ void for_each_list(std::string_view text, std::size_t offset, const PlyElement& 
       has_more = cursor.next_cell();
     }
     if (has_more) cursor.skip_line();
-    stage.report(static_cast<double>(start) / static_cast<double>(text.size()));
+    progress.report(static_cast<double>(start) / static_cast<double>(text.size()));
   }
 }
 
 }  // namespace
 
-Contents read_text_ply(Buffer<char> bytes, const PlyHeader& header, const Stage& stage) {
+Contents read_text_ply(Buffer<char> bytes, const PlyHeader& header, const ProgressRange& progress) {
   std::size_t begin = header.data_offset;
   for (const PlyElement& element : header.before) {
     if (element.properties.empty()) continue;  // Its lines are blank.
-    begin = pass_lines(view_of(bytes), begin, element.count, element.noun(), stage.part(0, 0));
+    begin = pass_lines(view_of(bytes), begin, element.count, element.noun(), progress.part(0, 0));
   }
   const PlyElement& points = header.points;
-  const std::size_t end = pass_lines(view_of(bytes), begin, points.count, points.noun(), stage.part(0, 0.2));
+  const std::size_t end =
+      pass_lines(view_of(bytes), begin, points.count, points.noun(), progress.part(0, 0.2));
   const std::string_view text = view_of(bytes).substr(0, end);
 
   PlyShape shape(points);
   if (points.has_lists()) {
-    for_each_list(text, begin, points, stage.part(0.2, 0.4),
+    for_each_list(text, begin, points, progress.part(0.2, 0.4),
                   [&](const List& list) { shape.add_length(list.property, list.items); });
   }
   const std::vector<std::string> notes = shape.notes();
   if (!notes.empty()) {
-    for_each_list(text, begin, points, stage.part(0.4, 0.6), [&](const List& list) {
+    for_each_list(text, begin, points, progress.part(0.4, 0.6), [&](const List& list) {
       if (shape.is_ragged(list.property))
         std::fill(bytes.data() + list.begin, bytes.data() + list.end, blanks);
     });
@@ -87,7 +88,7 @@ Contents read_text_ply(Buffer<char> bytes, const PlyHeader& header, const Stage&
   for (const PlyShape::Column& column : shape.columns()) {
     columns.push_back({.name = column.name, .is_padding = column.is_padding});
   }
-  Contents contents = read_lines(std::move(bytes), begin, end, std::move(columns), stage.part(0.6, 1));
+  Contents contents = read_lines(std::move(bytes), begin, end, std::move(columns), progress.part(0.6, 1));
   contents.notes.insert(contents.notes.end(), notes.begin(), notes.end());
   return contents;
 }

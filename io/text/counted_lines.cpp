@@ -9,7 +9,7 @@
 namespace nearglow {
 
 std::size_t pass_lines(std::string_view text, std::size_t offset, Row count, std::string_view noun,
-                       const Stage& stage) {
+                       const ProgressRange& progress) {
   constexpr Row rows_per_report = 64 << 10;
   const Dialect dialect{.separator = blanks};
   TextCursor cursor(text, offset, dialect);
@@ -19,13 +19,13 @@ std::size_t pass_lines(std::string_view text, std::size_t offset, Row count, std
                               counted(count, noun), format_count(row)));
     }
     cursor.skip_line();
-    if (row % rows_per_report == 0) stage.report(static_cast<double>(row) / static_cast<double>(count));
+    if (row % rows_per_report == 0) progress.report(static_cast<double>(row) / static_cast<double>(count));
   }
   return cursor.offset();
 }
 
 Contents read_lines(Buffer<char> bytes, std::size_t begin, std::size_t end, std::vector<TextColumn> columns,
-                    const Stage& stage) {
+                    const ProgressRange& progress) {
   const std::string_view text = view_of(bytes).substr(0, end);
   // Some writers print numbers in the user's locale. None groups digits, so any comma is a decimal mark.
   constexpr std::size_t sample_bytes = 64 << 10;
@@ -34,7 +34,7 @@ Contents read_lines(Buffer<char> bytes, std::size_t begin, std::size_t end, std:
     column.decimal = has_commas ? ',' : '.';
   }
 
-  TextIndex index(text, begin, {.separator = blanks}, columns.size(), stage);
+  TextIndex index(text, begin, {.separator = blanks}, columns.size(), progress);
   Contents contents;
   if (const TextIndex::Overlong& overlong = index.overlong(); overlong.rows > 0) {
     contents.notes.push_back(

@@ -13,10 +13,10 @@ namespace nearglow {
 /// The offset after `count` lines from `offset` on, blank ones aside. If there are fewer, throws an Error
 /// that calls them `noun`.
 std::size_t pass_lines(std::string_view text, std::size_t offset, Row count, std::string_view noun,
-                       const Stage& stage);
+                       const ProgressRange& progress);
 
 /// A table of the lines from `begin` to `end`. It settles the columns' decimal mark.
 Contents read_lines(Buffer<char> bytes, std::size_t begin, std::size_t end, std::vector<TextColumn> columns,
-                    const Stage& stage);
+                    const ProgressRange& progress);
 
 }  // namespace nearglow

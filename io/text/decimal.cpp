@@ -42,11 +42,11 @@ struct Evidence {
   }
 };
 
-std::vector<Evidence> gather(const TextIndex& index, const Stage& stage) {
+std::vector<Evidence> gather(const TextIndex& index, const ProgressRange& progress) {
   constexpr Row batch_rows = 32 << 10;
   std::vector<Evidence> all(index.columns());
   std::mutex merging;
-  in_parallel(index.rows(), batch_rows, stage, [&](Row begin, Row end) {
+  in_parallel(index.rows(), batch_rows, progress, [&](Row begin, Row end) {
     std::vector<Evidence> batch(all.size());
     TextCursor cursor = index.seek(begin);
     for (Row row = begin; row < end && cursor.find_record(); ++row) {
@@ -85,14 +85,14 @@ Verdict judge(const Evidence& column, const Evidence& file, char separator) {
 }  // namespace
 
 std::vector<DecimalMark> find_decimal_marks(const TextIndex& index, std::string_view body,
-                                            const Stage& stage) {
+                                            const ProgressRange& progress) {
   std::vector<DecimalMark> marks(index.columns());
   const char separator = index.dialect().separator;
   const bool may_have_comma =
       separator == ',' ? index.quotes_a_number_comma() : body.find(',') != std::string_view::npos;
   if (!may_have_comma && separator != ';') return marks;
 
-  const std::vector<Evidence> columns = gather(index, stage);
+  const std::vector<Evidence> columns = gather(index, progress);
   Evidence file;
   for (const Evidence& column : columns) {
     file.add(column);

@@ -16,6 +16,6 @@ struct DecimalMark {
 /// The decimal mark of each column of `index`. It matters for cells such as "1,234" and "1.234", which are
 /// numbers with either. Every row is evidence, however late. `body` is the text of the records.
 std::vector<DecimalMark> find_decimal_marks(const TextIndex& index, std::string_view body,
-                                            const Stage& stage);
+                                            const ProgressRange& progress);
 
 }  // namespace nearglow

@@ -126,20 +126,20 @@ std::string format_of(char separator) {
 
 }  // namespace
 
-Contents read_delimited(Buffer<char> bytes, const LoadOptions& options, const Stage& stage) {
-  bytes = narrowed(std::move(bytes), stage.part(0, 0.1));
+Contents read_delimited(Buffer<char> bytes, const LoadOptions& options, const ProgressRange& progress) {
+  bytes = narrowed(std::move(bytes), progress.part(0, 0.1));
   const std::string_view text = unmarked(view_of(bytes));
   const Layout layout = find_layout(text, options);
   const TextHeader& header = layout.header;
   check_limits(text, header);
 
   const std::size_t expected_columns = header.names.empty() ? layout.dialect.width : header.names.size();
-  TextIndex index(text, header.body_offset, layout.dialect, expected_columns, stage.part(0.1, 0.7));
+  TextIndex index(text, header.body_offset, layout.dialect, expected_columns, progress.part(0.1, 0.7));
   Contents contents{.format = format_of(layout.dialect.separator), .notes = notes_on(text, layout, index)};
 
   std::vector<DecimalMark> marks;
   if (!options.decimal)
-    marks = find_decimal_marks(index, text.substr(header.body_offset), stage.part(0.7, 1));
+    marks = find_decimal_marks(index, text.substr(header.body_offset), progress.part(0.7, 1));
   std::vector<TextColumn> columns(std::max(index.columns(), header.names.size()));
   marks.resize(columns.size(), {options.decimal.value_or('.')});
   for (std::size_t i = 0; i < columns.size(); ++i) {

@@ -84,7 +84,7 @@ struct Scanner {
 }  // namespace
 
 TextIndex::TextIndex(std::string_view text, std::size_t body_offset, Dialect dialect,
-                     std::size_t expected_columns, const Stage& stage)
+                     std::size_t expected_columns, const ProgressRange& progress)
     : text_(text), dialect_(std::move(dialect)) {
   const Scanner scanner{text, dialect_, expected_columns};
   const auto limit_of = [&](std::size_t block) {
@@ -94,7 +94,7 @@ TextIndex::TextIndex(std::string_view text, std::size_t body_offset, Dialect dia
   // A thread cannot know whether its block starts within quotes, and assumes not. Where the block before
   // turns out to end elsewhere, the block is scanned again.
   std::vector<Block> blocks((text.size() - body_offset + block_bytes - 1) / block_bytes);
-  in_parallel(blocks.size(), blocks_per_batch, stage, [&](std::size_t first, std::size_t last) {
+  in_parallel(blocks.size(), blocks_per_batch, progress, [&](std::size_t first, std::size_t last) {
     std::size_t begin = first == 0 ? body_offset : scanner.next_line(limit_of(first - 1), limit_of(last - 1));
     for (std::size_t i = first; i < last; ++i) {
       blocks[i] = scanner.scan(begin, limit_of(i));
@@ -115,7 +115,7 @@ TextIndex::TextIndex(std::string_view text, std::size_t body_offset, Dialect dia
     quotes_a_number_comma_ = quotes_a_number_comma_ || block.quotes_a_number_comma;
     row += block.rows;
     begin = block.end;
-    stage.report(1);
+    progress.report(1);
   }
 }
 

@@ -22,7 +22,7 @@ class TextIndex {
   /// Indexes the records from the line at `body_offset` on. `text` must outlive the index.
   /// Throws an Error for a record that is too long or too wide.
   TextIndex(std::string_view text, std::size_t body_offset, Dialect dialect, std::size_t expected_columns,
-            const Stage& stage);
+            const ProgressRange& progress);
 
   /// Lines of bare separators at the end do not count.
   Row rows() const { return rows_; }

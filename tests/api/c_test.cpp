@@ -43,7 +43,7 @@ class CInterface : public testing::Test {
 
 TEST_F(CInterface, FindsTheNearestInEveryLayout) {
   for (const Layout layout : all_layouts) {
-    const Cloud cloud(50'001, layout);
+    const TestCloud cloud(50'001, layout);
     const Positions at = cloud.positions();
     const nearglow_points points{
         at.axes[0],      at.axes[1],

@@ -14,17 +14,17 @@ const Bounds site{{515'368, 4'918'340, 2322}, {515'401, 4'918'381, 2338}, 1000};
 const Point rock(515'380.123, 4'918'350.456, 2330.789);
 const glm::dvec2 middle(500, 300);
 
-ViewerState looking_at_site(bool perspective = true) {
+ViewState looking_at_site(bool perspective = true) {
   Camera camera;
   camera.perspective = perspective;
   camera.look_from(Side::oblique);
-  ViewerState state;
+  ViewState state;
   state.show({site, site}, camera);
   state.resize({{1000, 600}});
   return state;
 }
 
-void drag(ViewerState& state, Pressed press, glm::dvec2 step_px) {
+void drag(ViewState& state, Pressed press, glm::dvec2 step_px) {
   for (const Input& input :
        std::vector<Input>{press, CursorMoved{press.px + step_px}, Released{press.button}}) {
     state.apply(input);
@@ -34,16 +34,16 @@ void drag(ViewerState& state, Pressed press, glm::dvec2 step_px) {
 TEST(Camera, EverySideFitsTheWholeBulk) {
   for (const Command command : {Command::fit, Command::view_top, Command::view_front, Command::view_side,
                                 Command::toggle_perspective}) {
-    ViewerState state = looking_at_site();
+    ViewState state = looking_at_site();
     state.apply(command);
     for (const Point& corner : {site.min, site.max, Point(site.min.x, site.max.y, site.min.z)}) {
-      EXPECT_TRUE(state.screen().stage().contains(state.to_px(corner)));
+      EXPECT_TRUE(state.screen().plot_area().contains(state.to_px(corner)));
     }
   }
 }
 
 TEST(Camera, TopFrontAndSideViewsAreNotMirrored) {
-  ViewerState state = looking_at_site(false);
+  ViewState state = looking_at_site(false);
   const auto heading = [&](const Point& step) {
     return glm::round(glm::normalize(state.to_px(rock + step) - state.to_px(rock)));
   };
@@ -65,7 +65,7 @@ TEST(Camera, TopFrontAndSideViewsAreNotMirrored) {
 }
 
 TEST(Camera, OrbitingKeepsThePivotAndPanningMovesItWithTheMouse) {
-  ViewerState state = looking_at_site();
+  ViewState state = looking_at_site();
   const glm::dvec2 before = state.to_px(rock);
   drag(state, {Button::left, {100, 100}}, {150, 40});
   EXPECT_LT(glm::distance(state.to_px(site.centre()), middle), 1e-6);
@@ -78,12 +78,12 @@ TEST(Camera, OrbitingKeepsThePivotAndPanningMovesItWithTheMouse) {
 
 TEST(Camera, ZoomingTowardAPointKeepsItOnItsPixelAndNeverPassesIt) {
   for (const bool perspective : {true, false}) {
-    ViewerState state = looking_at_site(perspective);
+    ViewState state = looking_at_site(perspective);
     const glm::dvec2 px = state.to_px(rock);
     // To where a pixel is a few micrometres.
     for (int notch = 0; notch < 45; ++notch) {
       state.apply(Scrolled{1, px}, rock);
-      const Spot spot = state.projection()(rock);
+      const ScreenPoint spot = state.projection()(rock);
       ASSERT_LT(glm::distance(glm::dvec2(spot.x_px, spot.y_px), px), 0.01) << notch;
       ASSERT_TRUE(state.projection().in_view(spot));
     }
@@ -92,7 +92,7 @@ TEST(Camera, ZoomingTowardAPointKeepsItOnItsPixelAndNeverPassesIt) {
 }
 
 TEST(Camera, ADoubleClickMakesItsPointThePivot) {
-  ViewerState state = looking_at_site();
+  ViewState state = looking_at_site();
   state.apply(Pressed{.button = Button::left, .px = state.to_px(rock), .again = true}, rock);
   drag(state, {Button::left, {100, 100}}, {200, 90});
   EXPECT_LT(glm::distance(state.to_px(rock), middle), 1e-6);

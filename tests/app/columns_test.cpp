@@ -19,18 +19,19 @@ using testing::IsEmpty;
 class Columns : public testing::Test {
  protected:
   std::vector<Row> where(std::string_view filter) const {
-    return rows_passing(filter, table(), stage)->list(0, table().rows());
+    return rows_passing(filter, table(), unwatched)->list(0, table().rows());
   }
   std::vector<Row> containing(std::string_view text) const {
-    return rows_containing(table(), text, stage).list(0, table().rows());
+    return rows_containing(table(), text, unwatched).list(0, table().rows());
   }
 
   /// The filter with the mistake in braces, and then the message.
-  std::string mistake_in(std::string_view filter) const {
+  std::string syntax_error_in(std::string_view filter) const {
     try {
       where(filter);
-    } catch (const Mistake& mistake) {
-      return mistake.before + "{" + mistake.wrong + "}" + mistake.after + ": " + mistake.what();
+    } catch (const FilterSyntaxError& syntax_error) {
+      return syntax_error.before + "{" + syntax_error.wrong + "}" + syntax_error.after + ": " +
+             syntax_error.what();
     }
     return "no mistake";
   }
@@ -40,13 +41,13 @@ class Columns : public testing::Test {
     for (const std::string& cell : cells) {
       text += "1,2," + cell + "\n";
     }
-    return color_by(*dataset_of(text)->table, request, stage);
+    return color_by(*dataset_of(text)->table, request, unwatched);
   }
 
   const Table& table() const { return *towns->table; }
 
   Progress progress;
-  const Stage stage{progress};
+  const ProgressRange unwatched{progress};
   const SharedDataset towns = dataset_of(
       "name,state,x,y,head count,id\n"
       "Albany,NY,1,42.7,100,9007199254740992\n"
@@ -80,16 +81,16 @@ TEST_F(Columns, AMissingValueFailsEveryComparison) {
 }
 
 TEST_F(Columns, AMistakeIsPointedAt) {
-  EXPECT_THAT(mistake_in("x > 1 and hight < 2"), HasSubstr("x > 1 and {hight} < 2: no column"));
-  EXPECT_THAT(mistake_in("state == NY"), testing::AllOf(HasSubstr("{NY}"), HasSubstr("quotes")));
-  EXPECT_THAT(mistake_in("state > 5"), HasSubstr("{5}"));
-  EXPECT_THAT(mistake_in("x == '2.0'"), HasSubstr("no quotes"));
-  EXPECT_EQ(mistake_in("x == '2'"), "no mistake");
-  EXPECT_THAT(mistake_in("(x > 1"), HasSubstr("{(}x > 1: this bracket is never closed"));
-  EXPECT_THAT(mistake_in("x >"), HasSubstr("x >{}:"));
-  EXPECT_THAT(mistake_in("head count > 1"), HasSubstr("backticks"));
-  EXPECT_THAT(mistake_in("name == \"Alb"), HasSubstr("{\""));
-  EXPECT_THAT(mistake_in(std::string(5000, '(')), HasSubstr("nested"));
+  EXPECT_THAT(syntax_error_in("x > 1 and hight < 2"), HasSubstr("x > 1 and {hight} < 2: no column"));
+  EXPECT_THAT(syntax_error_in("state == NY"), testing::AllOf(HasSubstr("{NY}"), HasSubstr("quotes")));
+  EXPECT_THAT(syntax_error_in("state > 5"), HasSubstr("{5}"));
+  EXPECT_THAT(syntax_error_in("x == '2.0'"), HasSubstr("no quotes"));
+  EXPECT_EQ(syntax_error_in("x == '2'"), "no mistake");
+  EXPECT_THAT(syntax_error_in("(x > 1"), HasSubstr("{(}x > 1: this bracket is never closed"));
+  EXPECT_THAT(syntax_error_in("x >"), HasSubstr("x >{}:"));
+  EXPECT_THAT(syntax_error_in("head count > 1"), HasSubstr("backticks"));
+  EXPECT_THAT(syntax_error_in("name == \"Alb"), HasSubstr("{\""));
+  EXPECT_THAT(syntax_error_in(std::string(5000, '(')), HasSubstr("nested"));
 }
 
 TEST_F(Columns, ASearchIgnoresCaseAndAccentsInAnyColumn) {
@@ -100,14 +101,14 @@ TEST_F(Columns, ASearchIgnoresCaseAndAccentsInAnyColumn) {
   EXPECT_THAT(containing("state"), IsEmpty());
   for (const auto& [typed, name] :
        {std::pair("tromso", "Tromsø"), {"lodz", "Łódź"}, {"da nang", "Đà Nẵng"}, {"bakir", "Diyarbakır"}}) {
-    EXPECT_TRUE(Needle(typed).is_in(std::string(name))) << name;
+    EXPECT_TRUE(TextMatcher(typed).is_in(std::string(name))) << name;
   }
 }
 
 TEST_F(Columns, ASummaryIsOfTheChosenRowsAlone) {
   RowSet rows = RowSet::all_of(4);
-  rows.subtract(*rows_passing("row == 3", table(), stage));
-  const std::vector<ColumnSummary> summary = summarise_rows(table(), {1, 4}, rows, stage);
+  rows.subtract(*rows_passing("row == 3", table(), unwatched));
+  const std::vector<ColumnSummary> summary = summarise_rows(table(), {1, 4}, rows, unwatched);
   EXPECT_THAT(summary.at(0).values, ElementsAre(FieldsAre("NY", 2), FieldsAre("ZH", 1)));
   EXPECT_THAT(summary.at(1), FieldsAre("head count", 1, 2, 20, 60, 100, IsEmpty()));
 }

@@ -19,7 +19,7 @@ const Point right(1, 0, 0);
 constexpr const char* two_points = "x,y\n-1,0\n1,0\n";
 
 TEST_P(Frames, TheGlowFallsLinearlyToTheRestingPicture) {
-  ViewerState& state = show(dataset_of(two_points));
+  ViewState& state = show(dataset_of(two_points));
   const Image resting = frame(0);
   state.cursor_px = {100, 100};
   const int lit = frame(1).at(pixel_of(left)).r;
@@ -37,7 +37,7 @@ TEST_P(Frames, TheGlowFallsLinearlyToTheRestingPicture) {
 }
 
 TEST_P(Frames, TheRestingBrightnessDimsAllButTheNearestPoint) {
-  ViewerState& state = show(dataset_of(two_points));
+  ViewState& state = show(dataset_of(two_points));
   state.cursor_px = {100, 100};
   const Image usual = frame();
   state.look.resting_brightness = 0.1F;
@@ -47,7 +47,7 @@ TEST_P(Frames, TheRestingBrightnessDimsAllButTheNearestPoint) {
 }
 
 TEST_P(Frames, ALineLeadsToANearestPointThatIsFarOffScreen) {
-  ViewerState& state = show(dataset_of(two_points));
+  ViewState& state = show(dataset_of(two_points));
   state.apply(Scrolled{120, state.view().to_px({0.5, 0, 0})});
   state.cursor_px = {100.5, 150.5};
   const Image image = frame();
@@ -57,7 +57,7 @@ TEST_P(Frames, ALineLeadsToANearestPointThatIsFarOffScreen) {
 }
 
 TEST_P(Frames, APointWhoseCentreIsJustOffScreenShowsItsEdge) {
-  ViewerState& state = show(dataset_of(two_points));
+  ViewState& state = show(dataset_of(two_points));
   state.look.point_size = 20;
   state.apply(Pressed{Button::left, state.view().to_px(left)});
   state.apply(CursorMoved{{-5, 150}});
@@ -67,14 +67,14 @@ TEST_P(Frames, APointWhoseCentreIsJustOffScreenShowsItsEdge) {
 }
 
 TEST_P(Frames, EachFrameOfAMovingSceneLightsThePointNearestInPixels) {
-  ViewerState& state = show(SceneChoice{.count = 3000});
+  ViewState& state = show(SceneChoice{.count = 3000});
   state.cursor_px = {250.5, 120.5};
   std::vector<Row> rows(3000);
   std::iota(rows.begin(), rows.end(), 0);
   std::set<Row> winners;
   for (int step = 0; step < 30; ++step) {
     const Image image = frame(step * 0.1);
-    const std::vector<Point> points = viewer->subject().points().gather(rows);
+    const std::vector<Point> points = viewer->cloud().points().gather(rows);
     const auto distance = [&](const Point& point) {
       return glm::distance(state.view().to_px(point), *state.cursor_px);
     };
@@ -87,7 +87,7 @@ TEST_P(Frames, EachFrameOfAMovingSceneLightsThePointNearestInPixels) {
 }
 
 TEST_P(Frames, AFadingLightFollowsItsPoint) {
-  ViewerState& state = show(SceneChoice{.count = 20});
+  ViewState& state = show(SceneChoice{.count = 20});
   state.speed = 8;
   state.cursor_px = {250.5, 120.5};
   frame(0);
@@ -95,7 +95,7 @@ TEST_P(Frames, AFadingLightFollowsItsPoint) {
   state.cursor_px.reset();
   frame(0.1);
   const Image image = frame(0.35);
-  const Point moved = position_of(viewer->subject().points(), lit.row);
+  const Point moved = position_of(viewer->cloud().points(), lit.row);
   ASSERT_GT(glm::distance(state.view().to_px(moved), lit.position_px), 8);
   EXPECT_GT(image.at(pixel_of(moved)).r, 170);
 }
@@ -110,19 +110,19 @@ TEST_P(Frames, CopyingThroughTheHostGivesTheSamePicture) {
 
 TEST_P(Frames, ACountTooBigIsRefusedAndTheOldPointsStay) {
   Engines engines(engine->backend());
-  Workbench workbench(engines, Subject(engines.preferred(), SceneChoice{}, 0), 0, {});
-  workbench.viewer.state.resize({size_px});
-  workbench.viewer.state.cursor_px = {200, 100};
-  workbench.set_count(5'000'000'000'000);
-  EXPECT_THAT(workbench.news.refusal, HasSubstr("40 TB"));
-  workbench.viewer.frame(0, target->framebuffer());
-  EXPECT_LT(workbench.viewer.hover().value().row, 10'000U);
+  Workspace workspace(engines, Cloud(engines.preferred(), SceneChoice{}, 0), 0, {});
+  workspace.viewer.state.resize({size_px});
+  workspace.viewer.state.cursor_px = {200, 100};
+  workspace.set_count(5'000'000'000'000);
+  EXPECT_THAT(workspace.messages.error, HasSubstr("40 TB"));
+  workspace.viewer.frame(0, target->framebuffer());
+  EXPECT_LT(workspace.viewer.hover().value().row, 10'000U);
 
-  workbench.set_count(77);
-  workbench.set_backend(Backend::cpu);
-  EXPECT_EQ(workbench.news.refusal, "");
-  workbench.viewer.frame(0, target->framebuffer());
-  EXPECT_LT(workbench.viewer.hover().value().row, 77U);
+  workspace.set_count(77);
+  workspace.set_backend(Backend::cpu);
+  EXPECT_EQ(workspace.messages.error, "");
+  workspace.viewer.frame(0, target->framebuffer());
+  EXPECT_LT(workspace.viewer.hover().value().row, 77U);
 }
 
 /// An engine whose driver refuses one step of sharing a buffer.
@@ -133,7 +133,7 @@ class FailingInterop final : public Engine {
   Backend backend() const override { return Backend::cuda; }
   std::string device_name() const override { return real_.device_name(); }
   std::uint64_t free_bytes() const override { return real_.free_bytes(); }
-  std::unique_ptr<PointSet> load(const Positions& positions, std::span<const Paint> colors) override {
+  std::unique_ptr<PointSet> load(const Positions& positions, std::span<const PackedColor> colors) override {
     return real_.load(positions, colors);
   }
   std::unique_ptr<PointSet> allocate(Row count, int dimensions) override {

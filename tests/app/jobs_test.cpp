@@ -80,12 +80,12 @@ TEST_F(Jobs, FindAStrayInAClusterOfDigitsAndExportTheCluster) {
   if (path.empty()) GTEST_SKIP() << "NEARGLOW_TEST_DATA names no folder with mnist_umap.csv";
   const Dataset digits = read(path);
   const Point zeros(12.4, 0.8, 0);
-  Row stray = 0;
-  while (cell(digits, stray, "labels") == "0.0" ||
-         glm::distance(point_at(digits.points.positions(), stray), zeros) > 0.8) {
-    ++stray;
+  Row outlier = 0;
+  while (cell(digits, outlier, "labels") == "0.0" ||
+         glm::distance(point_at(digits.points.positions(), outlier), zeros) > 0.8) {
+    ++outlier;
   }
-  const Point place = point_at(digits.points.positions(), stray);
+  const Point place = point_at(digits.points.positions(), outlier);
 
   open({path, "--size", "1360x820"});
   EXPECT_EQ(color_by(3, 2).at("column"), "labels");
@@ -93,14 +93,14 @@ TEST_F(Jobs, FindAStrayInAClusterOfDigitsAndExportTheCluster) {
     move_mouse(pixel_of(place));
     xdotool({"click", "--repeat", "7", "--delay", "20", "4"});
   }
-  EXPECT_EQ(hover_at(pixel_of(place)).at("row"), stray);
+  EXPECT_EQ(hover_at(pixel_of(place)).at("row"), outlier);
 
   press("f");
   press("l");
   const glm::ivec2 centre_px = pixel_of(zeros);
   const double radius_px = centre_px.x - pixel_of(zeros - Point(2.4, 0, 0)).x;
   const json selection = next_event("select", [&] { lasso(centre_px, radius_px); });
-  EXPECT_THAT(selection.at("rows"), testing::Contains(stray));
+  EXPECT_THAT(selection.at("rows"), testing::Contains(outlier));
   const std::string saved = next_event("saved", [&] { type_into("e", "zeros.csv"); }).at("path");
 
   const Dataset cluster = read(saved);

@@ -31,8 +31,8 @@ class OffscreenViewer : public EngineTest {
     EngineTest::TearDown();
   }
 
-  ViewerState& show(const Source& source, const DrawOptions& options = {}, Engine* on = nullptr) {
-    viewer.emplace(Subject(on != nullptr ? *on : *engine, source, 0), 0, options);
+  ViewState& show(const Source& source, const DrawOptions& options = {}, Engine* on = nullptr) {
+    viewer.emplace(Cloud(on != nullptr ? *on : *engine, source, 0), 0, options);
     viewer->state.resize({size_px});
     return viewer->state;
   }

@@ -10,7 +10,7 @@ namespace {
 class Seeing : public OffscreenViewer {
  protected:
   /// From the front, so that y is depth.
-  ViewerState& show_front(std::string_view csv, float point_size, bool orthographic = false) {
+  ViewState& show_front(std::string_view csv, float point_size, bool orthographic = false) {
     return show(dataset_of(csv), {.look = {point_size}, .stance = {UpAxis{}, Side::front, 1, orthographic}});
   }
 
@@ -23,7 +23,7 @@ class Seeing : public OffscreenViewer {
 
 TEST_P(Seeing, ANearPointDrawnOverTheCursorBeatsAFarOneExactlyUnderIt) {
   for (const bool orthographic : {false, true}) {
-    ViewerState& state = show_front("x,y,z\n0,1,0\n0.02,-1,0\n-1,0,-1\n1,0,1\n", 16, orthographic);
+    ViewState& state = show_front("x,y,z\n0,1,0\n0.02,-1,0\n-1,0,-1\n1,0,1\n", 16, orthographic);
     const glm::ivec2 far_px = pixel_of({0, 1, 0});
     ASSERT_GT(pixel_of({0.02, -1, 0}).x, far_px.x + 1);
     EXPECT_EQ(hover_at(far_px), 1U);
@@ -33,7 +33,7 @@ TEST_P(Seeing, ANearPointDrawnOverTheCursorBeatsAFarOneExactlyUnderIt) {
 }
 
 TEST_P(Seeing, WhereNoPointCoversTheCursorTheNearestCentreInViewWins) {
-  ViewerState& state = show_front("x,y,z\n-1,5,0\n1,-5,0\n", 2, true);
+  ViewState& state = show_front("x,y,z\n-1,5,0\n1,-5,0\n", 2, true);
   EXPECT_EQ(hover_at(pixel_of({-0.1, 0, 0})), 0U);
   EXPECT_EQ(hover_at(pixel_of({0.1, 0, 0})), 1U);
 
@@ -45,7 +45,7 @@ TEST_P(Seeing, WhereNoPointCoversTheCursorTheNearestCentreInViewWins) {
 }
 
 TEST_P(Seeing, APointBehindTheCameraNeverWins) {
-  ViewerState& state = show_front("x,y,z\n0,-10,0\n0.01,10,0\n-0.01,10,0\n0,10,0.01\n0,10,-0.01\n", 4);
+  ViewState& state = show_front("x,y,z\n0,-10,0\n0.01,10,0\n-0.01,10,0\n0,10,0.01\n0,10,-0.01\n", 4);
   const glm::ivec2 middle = size_px / 2;
   EXPECT_EQ(hover_at(middle), 0U);
   state.apply(Scrolled{15, glm::dvec2(size_px) / 2.0}, Point(0, 10, 0));
@@ -62,16 +62,16 @@ TEST_P(Seeing, EveryDrawnPixelPicksThePointWhoseColourItHas) {
   }
   Progress progress;
   Dataset dataset = load_bytes("cloud.csv", csv, {}, progress);
-  dataset.colors = Buffer<Paint>(count, "colours");
+  dataset.colors = Buffer<PackedColor>(count, "colours");
   for (int row = 0; row < count; ++row) {
-    dataset.colors[row] = paint_from_rgb(static_cast<std::uint8_t>(40 + 10 * (row % 20)),
+    dataset.colors[row] = color_from_rgb(static_cast<std::uint8_t>(40 + 10 * (row % 20)),
                                          static_cast<std::uint8_t>(40 + 10 * (row / 20)), 200);
   }
   const auto shared = std::make_shared<const Dataset>(std::move(dataset));
 
   for (const auto& [form, orthographic] :
        {std::pair(Form::sprites, false), {Form::sprites, true}, {Form::splats, false}}) {
-    ViewerState& state =
+    ViewState& state =
         show(shared,
              {.paint = {form}, .look = {23}, .stance = {.side = Side::front, .orthographic = orthographic}});
     state.look.lighting = 0;
@@ -81,14 +81,14 @@ TEST_P(Seeing, EveryDrawnPixelPicksThePointWhoseColourItHas) {
          px = {(px.x + 37) % size_px.x, px.y + (px.x + 37) / size_px.x}) {
       const Image::Pixel pixel = image.at(px);
       const Candidate best =
-          viewer->subject().points().scan(Sight{state.projection(), glm::vec2(px) + 0.5F, 11.5F});
-      ASSERT_EQ(pixel.b > 100, best.key < Sight::beside) << px.x << ", " << px.y;
+          viewer->cloud().points().scan(ScreenMetric{state.projection(), glm::vec2(px) + 0.5F, 11.5F});
+      ASSERT_EQ(pixel.b > 100, best.key < ScreenMetric::beside) << px.x << ", " << px.y;
       if (pixel.b <= 100) continue;
       const auto digit = [&](int channel) { return std::lround((channel * 200.0 / pixel.b - 40) / 10); };
       const Row seen = digit(pixel.r) + 20 * digit(pixel.g);
       // Of points at exactly the same depth, splats may show any.
-      const Sight sight{state.projection(), glm::vec2(px) + 0.5F, 11.5F};
-      ASSERT_EQ(sight(glm::vec3(point_at(shared->points.positions(), seen))), best.key)
+      const ScreenMetric screen_metric{state.projection(), glm::vec2(px) + 0.5F, 11.5F};
+      ASSERT_EQ(screen_metric(glm::vec3(point_at(shared->points.positions(), seen))), best.key)
           << px.x << ", " << px.y;
       ASSERT_TRUE(form == Form::splats || seen == best.row) << px.x << ", " << px.y;
       ++drawn;

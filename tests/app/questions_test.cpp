@@ -39,7 +39,7 @@ class Asking : public testing::TestWithParam<std::tuple<Backend, bool, Form>> {
         load_dataset(folder.write("grid.csv", grid_text(in_3d)), {}, progress));
     const DrawOptions options{.paint = {.form = form, .interactive = true},
                               .stance = {.up = UpAxis{}, .side = Side::top, .orthographic = true}};
-    bench.emplace(*engines, Subject(engines->preferred(), dataset, 0), 0, options);
+    bench.emplace(*engines, Cloud(engines->preferred(), dataset, 0), 0, options);
     settle();
   }
 
@@ -54,7 +54,7 @@ class Asking : public testing::TestWithParam<std::tuple<Backend, bool, Form>> {
   }
 
   glm::dvec2 px(double x, double y) const { return bench->viewer.state.to_px({x, y, x}); }
-  const Inquiry& inquiry() const { return bench->viewer.inquiry(); }
+  const RowState& inquiry() const { return bench->viewer.inquiry(); }
 
   std::optional<Row> hover(double x, double y) {
     bench->viewer.state.cursor_px = px(x, y);
@@ -86,7 +86,7 @@ class Asking : public testing::TestWithParam<std::tuple<Backend, bool, Form>> {
   OffscreenContext context;
   GlTarget target{{700, 400}, GL_RGBA8};
   std::optional<Engines> engines;
-  std::optional<Workbench> bench;
+  std::optional<Workspace> bench;
   double seconds = 0;
 };
 
@@ -96,7 +96,7 @@ TEST_P(Asking, AFilterHidesOrDimsPointsAndTheyAreNeverPicked) {
   bench->questions.filter(R"(kind == "even")");
   EXPECT_EQ(brightness_at(1, 1), ground);
   EXPECT_EQ(inquiry().kept.count, 15U);
-  bench->questions.revise([](Inquiry& next) { next.dims = true; });
+  bench->questions.revise([](RowState& next) { next.dims = true; });
   EXPECT_THAT(brightness_at(1, 1), testing::AllOf(testing::Gt(ground), testing::Lt(plain)));
   EXPECT_EQ(hover(1.01, 1), 7U);
 
@@ -112,7 +112,7 @@ TEST_P(Asking, FittingFramesTheKeptRowsAndThenAll) {
   settle();
   bench->apply(Command::fit);
   EXPECT_GT((px(4, 4).y - px(4, 3).y) / before, 3);
-  EXPECT_TRUE(bench->viewer.state.screen().stage().contains(px(4, 4)));
+  EXPECT_TRUE(bench->viewer.state.screen().plot_area().contains(px(4, 4)));
   bench->apply(Command::fit);
   EXPECT_EQ(px(4, 4).y - px(4, 3).y, before);
 }
@@ -124,8 +124,8 @@ TEST_P(Asking, AMistakeOrARefusalKeepsTheLastAnswer) {
   bench->questions.filter("x <");
   bench->questions.color({"kind", ColorScale::logarithmic});
   settle();
-  EXPECT_TRUE(bench->questions.mistake());
-  EXPECT_THAT(bench->news.refusal, HasSubstr("no numbers"));
+  EXPECT_TRUE(bench->questions.syntax_error());
+  EXPECT_THAT(bench->messages.error, HasSubstr("no numbers"));
   EXPECT_EQ(inquiry().where, "x < 1");
   EXPECT_EQ(inquiry().coloring->scale, ColorScale::categories);
 }
@@ -134,12 +134,12 @@ TEST_P(Asking, PointsHaveTheirCategorysColourAndIsolatingHidesTheOthers) {
   bench->questions.color({"kind"});
   const Image image = settle();
   for (const int x : {1, 2}) {
-    const Paint paint = inquiry().palette.at(inquiry().coloring->codes[x]);
+    const PackedColor paint = inquiry().palette.at(inquiry().coloring->codes[x]);
     const glm::vec3 legend(channel_of(paint, 0), channel_of(paint, 1), channel_of(paint, 2));
     EXPECT_GT(glm::dot(glm::normalize(legend), glm::normalize(glm::vec3(image.at(glm::floor(px(x, 2)))))),
               0.995);
   }
-  const auto isolate_odd = [](Inquiry& next) { next.isolate(next.coloring->codes[1]); };
+  const auto isolate_odd = [](RowState& next) { next.isolate(next.coloring->codes[1]); };
   bench->questions.revise(isolate_odd);
   EXPECT_EQ(hover(0, 0), 1U);
   bench->questions.revise(isolate_odd);
@@ -172,7 +172,7 @@ TEST_P(Asking, ASelectionNeverHoldsAFilteredRowAndIsWhatIsExported) {
   EXPECT_THAT(selected(), ElementsAre(3, 4));
   bench->questions.export_to(folder.path("out.csv"), {});
   bench->questions.export_to(folder.path("grid.csv"), {});
-  EXPECT_THAT(bench->news.refusal, HasSubstr("source"));
+  EXPECT_THAT(bench->messages.error, HasSubstr("source"));
   settle();
   EXPECT_THAT(read_file(folder.path("out.csv")), testing::EndsWith(",kind\n3,3,0,3,odd\n4,4,0,4,even\n"));
   EXPECT_EQ(read_file(folder.path("grid.csv")), grid_text(std::get<bool>(GetParam())));
@@ -194,7 +194,7 @@ TEST_P(Asking, AClickPinsAnotherUnpinsAndADragDoesNeither) {
 TEST_P(Asking, TheKNearestLightUpTogether) {
   const int resting = brightness_at(2, 3);
   const int far = brightness_at(4, 4);
-  bench->questions.revise([](Inquiry& next) { next.k = 5; });
+  bench->questions.revise([](RowState& next) { next.k = 5; });
   EXPECT_EQ(hover(2, 2), 12U);
   std::vector<Row> lit;
   std::ranges::transform(bench->viewer.companions(), std::back_inserter(lit), &Neighbour::row);
@@ -211,9 +211,9 @@ TEST_P(Asking, ASearchCentresOnEachMatchThatIsKeptInTurn) {
     bench->questions.search("ODD");
     settle();
     visited.push_back(inquiry().match.value());
-    EXPECT_LT(
-        glm::distance(bench->viewer.match()->position_px, bench->viewer.state.screen().stage().centre_px()),
-        1e-6);
+    EXPECT_LT(glm::distance(bench->viewer.match()->position_px,
+                            bench->viewer.state.screen().plot_area().centre_px()),
+              1e-6);
   }
   EXPECT_THAT(visited, ElementsAre(21, 23, 21));
   EXPECT_EQ(bench->questions.matches().count, 2U);
@@ -236,7 +236,7 @@ TEST_P(Asking, TheCopiedCommandGivesTheSamePicture) {
   bench->questions.color({"kind"});
   bench->questions.filter("y != 3");
   settle();
-  bench->questions.revise([](Inquiry& next) {
+  bench->questions.revise([](RowState& next) {
     next.hidden.set(1);
     next.dims = true;
     next.pins = {2, 20};

@@ -95,9 +95,9 @@ TEST_P(StillScene, RestsAndGetsItsColoursBackAfterASelection) {
     };
     const std::vector<Image::Pixel> before = at_rest();
     viewer->revise(
-        [](Inquiry& inquiry) { inquiry.selection.change(RowSet::all_of(40'000), Combine::replace); });
+        [](RowState& inquiry) { inquiry.selection.change(RowSet::all_of(40'000), Combine::replace); });
     EXPECT_TRUE(at_rest() != before);
-    viewer->revise([](Inquiry& inquiry) { inquiry.selection.clear(); });
+    viewer->revise([](RowState& inquiry) { inquiry.selection.clear(); });
     EXPECT_TRUE(at_rest() == before);
   }
 }

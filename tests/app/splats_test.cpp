@@ -49,8 +49,8 @@ TEST_P(SplatFrames, ALonePointAndTheLevelsOfADenseCoreAllShow) {
 
 TEST_P(SplatFrames, APausedSceneIsSortedWithNoChangeOfPictureOrPickAndThenRests) {
   for (const char* name : {"particles", "clusters", "uniform3d"}) {
-    ViewerState& state = show(SceneChoice{name, 200'000},
-                              {.paint = {.form = Form::splats, .interactive = true}, .paused = true});
+    ViewState& state = show(SceneChoice{name, 200'000},
+                            {.paint = {.form = Form::splats, .interactive = true}, .paused = true});
     state.cursor_px = {180.5, 140.5};
     const Image before = frame();
     const Row row = viewer->hover().value().row;
@@ -77,41 +77,41 @@ TEST_P(SplatFrames, APausedSceneIsSortedWithNoChangeOfPictureOrPickAndThenRests)
 INSTANTIATE_TEST_SUITE_P(Engines, SplatFrames, testing::ValuesIn(default_engines()), EngineTest::case_name);
 
 /// A machine that takes 2 ms a frame, and `whole_seconds` for all of the points.
-void draw(Pacer& pacer, double whole_seconds) {
-  pacer.record(0.002 + whole_seconds * (pacer.next().last - pacer.next().first) / tile_rows);
+void draw(FrameBudget& budget, double whole_seconds) {
+  budget.record(0.002 + whole_seconds * (budget.next().last - budget.next().first) / tile_rows);
 }
 
-TEST(Pacer, WhileTheViewMovesItSettlesOnWhatFitsTheBudget) {
+TEST(FrameBudget, WhileTheViewMovesItSettlesOnWhatFitsTheBudget) {
   for (const double first_guess : {0.001, 10.0}) {
-    Pacer pacer(0.02, first_guess);
+    FrameBudget budget(0.02, first_guess);
     for (int frame = 0; frame < 20; ++frame) {
-      pacer.restart();
-      draw(pacer, 0.072);
+      budget.restart();
+      draw(budget, 0.072);
     }
-    EXPECT_NEAR(pacer.share(), 0.25, 0.04);
+    EXPECT_NEAR(budget.share(), 0.25, 0.04);
   }
 }
 
-TEST(Pacer, AtRestItDrawsEveryPortionOnce) {
-  Pacer pacer(0.02, 0.3);
+TEST(FrameBudget, AtRestItDrawsEveryPortionOnce) {
+  FrameBudget budget(0.02, 0.3);
   unsigned drawn = 0;
-  while (!pacer.is_complete()) {
-    ASSERT_EQ(pacer.next().first, drawn);
-    ASSERT_GT(pacer.next().last, drawn);
-    drawn = pacer.next().last;
-    draw(pacer, 0.3);
+  while (!budget.is_complete()) {
+    ASSERT_EQ(budget.next().first, drawn);
+    ASSERT_GT(budget.next().last, drawn);
+    drawn = budget.next().last;
+    draw(budget, 0.3);
   }
   EXPECT_EQ(drawn, tile_rows);
 }
 
-TEST(Pacer, AFastMachineOrNoBudgetDrawsAllAtOnce) {
-  Pacer fast(0.02, 0.005);
-  Pacer unhurried(HUGE_VAL, 100);
+TEST(FrameBudget, AFastMachineOrNoBudgetDrawsAllAtOnce) {
+  FrameBudget fast(0.02, 0.005);
+  FrameBudget unhurried(HUGE_VAL, 100);
   for (int frame = 0; frame < 3; ++frame) {
-    for (Pacer* pacer : {&fast, &unhurried}) {
-      pacer->restart();
-      EXPECT_TRUE(pacer->next() == Portion{});
-      draw(*pacer, pacer == &fast ? 0.005 : 100);
+    for (FrameBudget* budget : {&fast, &unhurried}) {
+      budget->restart();
+      EXPECT_TRUE(budget->next() == LodSlice{});
+      draw(*budget, budget == &fast ? 0.005 : 100);
     }
   }
 }

@@ -7,58 +7,58 @@
 namespace nearglow {
 namespace {
 
-ViewerState showing(const Bounds& bulk, const Bounds& all) {
-  ViewerState state;
-  state.show({all, bulk}, View());
+ViewState showing(const Bounds& robust_bounds, const Bounds& all) {
+  ViewState state;
+  state.show({all, robust_bounds}, View());
   state.resize({{1000, 600}, 1, 300});
   return state;
 }
 
 const Bounds square{{0, 0, 0}, {1, 1, 0}, 100};
 
-TEST(ViewerState, TheBulkIsFramedBesideThePanelWithYUpwards) {
-  const ViewerState state = showing(square, {{0, 0, 0}, {1000, 1, 0}, 100});
+TEST(ViewState, TheBulkIsFramedBesideThePanelWithYUpwards) {
+  const ViewState state = showing(square, {{0, 0, 0}, {1000, 1, 0}, 100});
   EXPECT_LT(glm::distance(state.view().to_px({0.5, 0.5, 0}), {350, 300}), 1e-9);
   EXPECT_LT(glm::distance(state.view().to_px({1, 1, 0}), {626, 24}), 1e-9);
 }
 
-TEST(ViewerState, FittingAgainTakesInTheStrays) {
-  ViewerState state = showing(square, {{0, 0, 0}, {20, 1, 0}, 100});
-  const View bulk = state.view();
+TEST(ViewState, FittingAgainTakesInTheStrays) {
+  ViewState state = showing(square, {{0, 0, 0}, {20, 1, 0}, 100});
+  const View robust_bounds = state.view();
   state.apply(Command::fit);
-  EXPECT_TRUE(state.screen().stage().contains(state.view().to_px({20, 1, 0})));
+  EXPECT_TRUE(state.screen().plot_area().contains(state.view().to_px({20, 1, 0})));
   state.apply(Command::fit);
-  EXPECT_TRUE(state.view() == bulk);
+  EXPECT_TRUE(state.view() == robust_bounds);
 }
 
-TEST(ViewerState, AnyBoundsGiveAUsableView) {
+TEST(ViewState, AnyBoundsGiveAUsableView) {
   for (const Bounds& bounds :
        {Bounds{{3, 7, 0}, {3, 7, 0}, 1}, Bounds{{2, 0, 0}, {2, 8, 0}, 2},
         Bounds{{-1.7e308, 0, 0}, {1.7e308, 1, 0}, 2}, Bounds{{0, 0, 0}, {1e-320, 0, 0}, 2},
         Bounds{{1.7e9, 0, 0}, {1.7e9 + 1e-6, 40, 0}, 2}}) {
-    const ViewerState state = showing(bounds, bounds);
+    const ViewState state = showing(bounds, bounds);
     EXPECT_TRUE((Area{{0, 0}, {1000, 600}}).contains(state.view().to_px(bounds.min))) << bounds.max.x;
     EXPECT_TRUE((Area{{0, 0}, {1000, 600}}).contains(state.view().to_px(bounds.max))) << bounds.max.x;
   }
 }
 
-TEST(ViewerState, ThePointUnderTheCursorStaysThereThroughAnyZoom) {
+TEST(ViewState, ThePointUnderTheCursorStaysThereThroughAnyZoom) {
   const Bounds map{{5e6, 4e5, 0}, {5e6 + 100, 4e5 + 100, 0}, 100};
-  ViewerState state = showing(map, map);
+  ViewState state = showing(map, map);
   const Point point(5e6 + 12.34, 4e5 + 56.78, 0);
   for (const double notches : {1, -1}) {
     for (int turn = 0; turn < 500; ++turn) {
       const glm::dvec2 px = state.view().to_px(point);
       state.apply(Scrolled{notches, px});
       ASSERT_LT(glm::distance(state.view().to_px(point), px), 1e-6);
-      const Spot spot = state.projection()(glm::dvec2(point));
+      const ScreenPoint spot = state.projection()(glm::dvec2(point));
       ASSERT_LT(glm::distance(glm::dvec2(spot.x_px, spot.y_px), px), 1e-3);
     }
   }
 }
 
-TEST(ViewerState, OnlyTheButtonThatStartedADragEndsIt) {
-  ViewerState state = showing(square, square);
+TEST(ViewState, OnlyTheButtonThatStartedADragEndsIt) {
+  ViewState state = showing(square, square);
   const glm::dvec2 before = state.view().to_px({0, 0, 0});
   for (const Input& input :
        std::vector<Input>{CursorMoved{{5, 5}}, Pressed{Button::left, {10, 10}}, Released{Button::right},
@@ -68,8 +68,8 @@ TEST(ViewerState, OnlyTheButtonThatStartedADragEndsIt) {
   EXPECT_EQ(state.view().to_px({0, 0, 0}), before + glm::dvec2(-30, 40));
 }
 
-TEST(ViewerState, AMovedViewKeepsItsScaleThroughAResizeAndAnEmptyFramebuffer) {
-  ViewerState state = showing(square, square);
+TEST(ViewState, AMovedViewKeepsItsScaleThroughAResizeAndAnEmptyFramebuffer) {
+  ViewState state = showing(square, square);
   state.apply(Scrolled{3, {100, 100}});
   const View moved = state.view();
   state.resize({{0, 0}, 1, 300});
@@ -79,8 +79,8 @@ TEST(ViewerState, AMovedViewKeepsItsScaleThroughAResizeAndAnEmptyFramebuffer) {
   EXPECT_LT(glm::distance(state.view().to_data({600, 350}), moved.to_data({500, 300})), 1e-12);
 }
 
-TEST(ViewerState, SceneTimeFollowsSpeedAndPause) {
-  ViewerState state;
+TEST(ViewState, SceneTimeFollowsSpeedAndPause) {
+  ViewState state;
   state.speed = 2;
   state.pass_time(0.125);
   state.apply(Command::pause);

@@ -32,7 +32,7 @@ class Passes : public EngineTest {
 
 TEST_P(Passes, GatherGivesTheRowsAskedForInTheirOrder) {
   for (const Layout layout : all_layouts) {
-    const Cloud cloud(40'000, layout);
+    const TestCloud cloud(40'000, layout);
     std::vector<Row> rows(20'000);
     std::generate(rows.begin(), rows.end(), [row = Row{0}]() mutable { return row = (row + 7919) % 40'000; });
     const std::vector<Point> points = engine->load(cloud.positions())->gather(rows);
@@ -45,9 +45,9 @@ TEST_P(Passes, GatherGivesTheRowsAskedForInTheirOrder) {
 
 TEST_P(Passes, SpritesLandOnTheirPixelsAndMissingPointsFarOff) {
   for (const Layout layout : all_layouts) {
-    const Cloud cloud({{1, 1, 0}, {NAN, 0, 0}, {-0.5, 0, 0}, {0, HUGE_VAL, 0}}, layout);
+    const TestCloud cloud({{1, 1, 0}, {NAN, 0, 0}, {-0.5, 0, 0}, {0, HUGE_VAL, 0}}, layout);
     std::vector<Sprite> sprites(4);
-    const std::vector<Paint> colors(4, 77);
+    const std::vector<PackedColor> colors(4, 77);
     engine->load(cloud.positions(), colors)->draw({projection, {sprites.data()}});
     const auto at = [](float x, float y) { return testing::FieldsAre(x, y, 0.0F, 77U); };
     EXPECT_THAT(sprites, testing::ElementsAre(at(400, 100), at(far_off_px, far_off_px), at(250, 200),
@@ -59,15 +59,15 @@ TEST_P(Passes, OnePassMovesRanksAndDrawsTheSamePositions) {
   for (const Row count : {1, 1000, 70'001}) {
     const auto points = engine->allocate(count, 2);
     std::vector<Sprite> sprites(count);
-    const Distance<float> ranking({{0.3, -0.2, 0}});
+    const Distance<float> metric({{0.3, -0.2, 0}});
     const Candidate best =
-        points->move(SceneChoice{.count = count}.at(3), ranking, {{projection, {sprites.data()}}});
+        points->move(SceneChoice{.count = count}.at(3), metric, {{projection, {sprites.data()}}});
 
     const std::vector<Point> moved = gather_all(*points);
-    const Cloud copy(moved, {NumberType::float32, 2});
-    EXPECT_TRUE(best == plain_scan(TypedPositions<float, 2>{copy.positions()}, ranking));
+    const TestCloud copy(moved, {NumberType::float32, 2});
+    EXPECT_TRUE(best == plain_scan(TypedPositions<float, 2>{copy.positions()}, metric));
     for (Row row = 0; row < count; ++row) {
-      const Spot spot = projection(glm::vec2(moved[row]));
+      const ScreenPoint spot = projection(glm::vec2(moved[row]));
       ASSERT_EQ(glm::vec2(sprites[row].x_px, sprites[row].y_px), glm::vec2(spot.x_px, spot.y_px));
     }
   }
@@ -94,13 +94,13 @@ TEST_P(Passes, ParticlesDriftSmoothlyWithinTheirExtentEvenAfterAMonth) {
     }
     EXPECT_GT(total / static_cast<double>(choice.count), 0.001);
     EXPECT_EQ(bounds.points, choice.count);
-    EXPECT_EQ(glm::min(bounds.min, choice.extent().min), choice.extent().min);
-    EXPECT_EQ(glm::max(bounds.max, choice.extent().max), choice.extent().max);
+    EXPECT_EQ(glm::min(bounds.min, choice.bounds().min), choice.bounds().min);
+    EXPECT_EQ(glm::max(bounds.max, choice.bounds().max), choice.bounds().max);
   }
 }
 
 TEST_P(Passes, ACountTooBigIsRefusedWithItsSizeAndOtherPointsStillWork) {
-  const Cloud cloud({{5, 5, 0}, {1, 1, 0}}, {NumberType::float32, 2});
+  const TestCloud cloud({{5, 5, 0}, {1, 1, 0}}, {NumberType::float32, 2});
   const auto points = engine->load(cloud.positions());
   EXPECT_THAT([&] { return engine->allocate(5'000'000'000'000, 2); },
               testing::ThrowsMessage<OutOfMemory>(testing::HasSubstr("would take 40 TB")));

@@ -18,11 +18,11 @@ namespace {
 constexpr double nan = std::numeric_limits<double>::quiet_NaN();
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-/// Not a float32, so that both of its parts count. Nearer to `planted` than to a Cloud's own points.
+/// Not a float32, so that both of its parts count. Nearer to `planted` than to a TestCloud's own points.
 const Probe probe{{0.1, 0.2, 0.3}};
 const Point planted{0.25, 0.25, 0.25};
 
-std::vector<Ranking> rankings_for(NumberType type, const Probe& from = probe) {
+std::vector<Metric> metrics_for(NumberType type, const Probe& from = probe) {
   if (type == NumberType::float64) return {Distance<double>(from)};
   return {Distance<float>(from), Distance<double>(from)};
 }
@@ -31,12 +31,12 @@ class Reduction : public EngineTest {
  protected:
   /// Compares under each ranking that suits the points, and returns the first's winner.
   Candidate expect_plain_answer(const Positions& on_host, PointSet& points) {
-    const std::vector<Ranking> rankings = rankings_for(on_host.type);
-    for (const Ranking& ranking : rankings) {
-      EXPECT_EQ(points.scan(ranking), plain_answer(on_host, ranking))
-          << on_host.count << " points of " << on_host.point_bytes() << " bytes, ranking " << ranking.index();
+    const std::vector<Metric> metrics = metrics_for(on_host.type);
+    for (const Metric& metric : metrics) {
+      EXPECT_EQ(points.scan(metric), plain_answer(on_host, metric))
+          << on_host.count << " points of " << on_host.point_bytes() << " bytes, ranking " << metric.index();
     }
-    return points.scan(rankings.front());
+    return points.scan(metrics.front());
   }
 
   Candidate expect_plain_answer(const Positions& on_host) {
@@ -52,7 +52,7 @@ class Reduction : public EngineTest {
 
 TEST_P(Reduction, NoPointsGiveNone) {
   for (const Layout layout : all_layouts) {
-    EXPECT_FALSE(expect_plain_answer(Cloud(0, layout).positions()));
+    EXPECT_FALSE(expect_plain_answer(TestCloud(0, layout).positions()));
   }
 }
 
@@ -66,7 +66,7 @@ TEST_P(Reduction, SizesAroundEveryVectorWarpBlockAndGridAreScannedToTheEndAndNoF
   sizes.erase(0);
   for (const Layout layout : all_layouts) {
     // Each row is nearer than all before it, so one row too few or too many changes the answer.
-    Cloud cloud(*sizes.rbegin() + 1, layout);
+    TestCloud cloud(*sizes.rbegin() + 1, layout);
     const Row count = cloud.positions().count;
     for (Row row = 0; row < count; ++row) {
       cloud.set(row, {static_cast<double>(count - row), 0, 0});
@@ -82,13 +82,13 @@ TEST_P(Reduction, TheWinnerIsFoundInEveryLaneAndInTheTail) {
   constexpr Row window = 1100;
   for (const Layout layout : all_layouts) {
     // A window slides over one planted point, which so takes every place in it.
-    Cloud cloud(2 * window, layout);
+    TestCloud cloud(2 * window, layout);
     cloud.set(window - 1, planted);
     const auto loaded = engine->load(cloud.positions());
-    const Ranking ranking = rankings_for(layout.type).front();
-    const Key key = plain_answer(cloud.positions(), ranking).key;
+    const Metric metric = metrics_for(layout.type).front();
+    const Key key = plain_answer(cloud.positions(), metric).key;
     for (Row first = 0; first < window; ++first) {
-      ASSERT_EQ(engine->load(loaded->positions().slice(first, window))->scan(ranking),
+      ASSERT_EQ(engine->load(loaded->positions().slice(first, window))->scan(metric),
                 (Candidate{key, window - 1 - first}));
     }
   }
@@ -97,14 +97,14 @@ TEST_P(Reduction, TheWinnerIsFoundInEveryLaneAndInTheTail) {
 TEST_P(Reduction, TheWinnerIsFoundInEveryLaneOfAnAlignedArray) {
   for (const Layout layout : all_layouts) {
     // Points on a line, each of which is the nearest to itself.
-    Cloud cloud(8 * 512 + 77, layout);
+    TestCloud cloud(8 * 512 + 77, layout);
     const Row count = cloud.positions().count;
     for (Row row = 0; row < count; ++row) {
       cloud.set(row, {static_cast<double>(row), 1, 0});
     }
     const auto points = engine->load(cloud.positions());
     for (Row row = 0; row < count; ++row) {
-      ASSERT_EQ(points->scan(rankings_for(layout.type, {{row, 0, 0}}).front()).row, row);
+      ASSERT_EQ(points->scan(metrics_for(layout.type, {{row, 0, 0}}).front()).row, row);
     }
   }
 }
@@ -112,13 +112,13 @@ TEST_P(Reduction, TheWinnerIsFoundInEveryLaneOfAnAlignedArray) {
 TEST_P(Reduction, TiesGoToTheLowestRow) {
   constexpr Row count = 150'001;
   for (const Layout layout : all_layouts) {
-    Cloud cloud(count, layout);
+    TestCloud cloud(count, layout);
     for (const Row row :
          {count - 1, Row{131'072}, Row{70'001}, Row{4099}, Row{513}, Row{512}, Row{33}, Row{1}}) {
       cloud.set(row, planted);
       EXPECT_EQ(expect_plain_answer(cloud.positions()).row, row);
     }
-    EXPECT_EQ(expect_plain_answer(Cloud(std::vector(count, planted), layout).positions()).row, 0U);
+    EXPECT_EQ(expect_plain_answer(TestCloud(std::vector(count, planted), layout).positions()).row, 0U);
   }
 }
 
@@ -126,7 +126,7 @@ TEST_P(Reduction, PointsThatAreNotFiniteNeverWin) {
   const std::vector<Point> broken{{nan, 0.2, 0.3},       {0.1, -nan, 0.3},           {infinity, 0.2, 0.3},
                                   {0.1, -infinity, 0.3}, {infinity, -infinity, nan}, {nan, nan, nan}};
   for (const Layout layout : all_layouts) {
-    Cloud cloud(3001, layout);
+    TestCloud cloud(3001, layout);
     for (Row row = 0; row < 3001; ++row) {
       cloud.set(row,
                 layout.dimensions == 3 && row % 7 == 0 ? Point(0.1, 0.2, nan) : broken[row % broken.size()]);
@@ -141,7 +141,7 @@ TEST_P(Reduction, PointsThatAreNotFiniteNeverWin) {
 
 TEST_P(Reduction, AStartOnAnyNumberGivesThePlainAnswer) {
   for (const Layout layout : all_layouts) {
-    const Cloud cloud(5000, layout);
+    const TestCloud cloud(5000, layout);
     const auto loaded = engine->load(cloud.positions());
     for (std::size_t numbers = 0; numbers < 16; ++numbers) {
       for (const Row count : {1, 2, 3, 5, 4321}) {
@@ -159,7 +159,7 @@ TEST_P(Reduction, AStartOnAnyNumberGivesThePlainAnswer) {
 TEST_P(Reduction, SeparateArraysAndRowsWithGapsGiveThePlainAnswer) {
   constexpr Row count = 3000;
   for (const Layout layout : all_layouts) {
-    const Cloud cloud(2 * count, layout);
+    const TestCloud cloud(2 * count, layout);
     const auto loaded = engine->load(cloud.positions());
     const auto separate = [&](Positions positions) {
       positions.stride_bytes = size_of(layout.type);
@@ -180,20 +180,20 @@ TEST_P(Reduction, SeparateArraysAndRowsWithGapsGiveThePlainAnswer) {
 
 TEST_P(Reduction, ARowThatFloat32CannotCountIsExact) {
   constexpr Row row = 16'777'217;
-  Cloud cloud(row + 100, {NumberType::float32, 2});
+  TestCloud cloud(row + 100, {NumberType::float32, 2});
   cloud.set(row, planted);
   EXPECT_EQ(engine->load(cloud.positions())->scan(Distance<float>(probe)).row, row);
 }
 
 TEST_P(Reduction, NoLaunchLeavesAnythingForTheNext) {
-  const Cloud cloud(6000, {NumberType::float32, 2});
+  const TestCloud cloud(6000, {NumberType::float32, 2});
   const auto loaded = engine->load(cloud.positions());
   for (int launch = 0; launch < 3000; ++launch) {
     // Far probes follow near ones, and small grids large ones, so a stale minimum or ticket would show.
-    const Distance<float> ranking({{1.5, launch % 2 == 0 ? 1 + launch / 3000.0 : launch, 0}});
+    const Distance<float> metric({{1.5, launch % 2 == 0 ? 1 + launch / 3000.0 : launch, 0}});
     const Row rows = 1 + launch * 997 % 6000;
-    ASSERT_EQ(engine->load(loaded->positions().slice(0, rows))->scan(ranking),
-              plain_answer(cloud.positions().slice(0, rows), ranking));
+    ASSERT_EQ(engine->load(loaded->positions().slice(0, rows))->scan(metric),
+              plain_answer(cloud.positions().slice(0, rows), metric));
   }
 }
 
@@ -209,33 +209,34 @@ TEST_P(Reduction, AnyCloudGivesThePlainAnswer) {
       return random() % 50 == 0 ? nan : size * static_cast<double>(random() % values);
     };
 
-    Cloud cloud(count, layout);
+    TestCloud cloud(count, layout);
     for (Row row = 0; row < count; ++row) {
       cloud.set(row, {next(), next(), next()});
     }
     const auto points = engine->load(cloud.positions());
     const Probe from{Point(0.37, 0.51, 0.5) * (size * values),
                      *rc::gen::element(Point(1), Point(1, 0.3, 0.7))};
-    for (const Ranking& ranking : rankings_for(layout.type, from)) {
-      RC_ASSERT(points->scan(ranking) == plain_answer(cloud.positions(), ranking));
+    for (const Metric& metric : metrics_for(layout.type, from)) {
+      RC_ASSERT(points->scan(metric) == plain_answer(cloud.positions(), metric));
     }
   });
 }
 
 TEST_P(Reduction, ThePickIn3DGivesThePlainAnswer) {
   Camera camera;
-  camera.set_stage({{0, 0}, {400, 300}});
+  camera.set_plot_area({{0, 0}, {400, 300}});
   camera.look_from(Side::oblique);
   camera.fit({Point(1), Point(2), 2}, std::vector{Point(1), Point(2)});
   for (const NumberType type : {NumberType::float32, NumberType::float64}) {
-    const Cloud cloud(20'011, {type, 3});
+    const TestCloud cloud(20'011, {type, 3});
     const auto points = engine->load(cloud.positions());
     // The camera ends up inside the cloud.
     for (int step = 0; step < 24; ++step) {
       camera.zoom(1.2, {200, 150}, std::nullopt);
       camera.perspective = step % 3 != 0;
-      const Sight sight{camera.projection({400, 300}), {16.5 * step, 140.5}, step % 2 == 0 ? 0.5F : 4};
-      EXPECT_EQ(points->scan(sight), plain_answer(cloud.positions(), sight));
+      const ScreenMetric screen_metric{
+          camera.projection({400, 300}), {16.5 * step, 140.5}, step % 2 == 0 ? 0.5F : 4};
+      EXPECT_EQ(points->scan(screen_metric), plain_answer(cloud.positions(), screen_metric));
     }
   }
 }

@@ -51,10 +51,10 @@ class Scenes : public EngineTest {
 
   /// How often each transform followed each in one step, which the positions must bear out.
   static FlameRecipe::Weights count_step(PointSet& points, const SceneChoice& choice, int step) {
-    const std::vector<Trace> before = points.traces(0, choice.count);
+    const std::vector<FlameState> before = points.states(0, choice.count);
     const std::vector<Point> from = all_of(points);
     points.move(choice.at(step / Flame::steps_per_second), std::nullopt, std::nullopt);
-    const std::vector<Trace> after = points.traces(0, choice.count);
+    const std::vector<FlameState> after = points.states(0, choice.count);
     const std::vector<Point> to = all_of(points);
     const std::size_t size = choice.flame->transforms().size();
     FlameRecipe::Weights counts(size, std::vector<double>(size));
@@ -124,7 +124,7 @@ TEST_P(Scenes, APausedFlameGoesOnFromWhereItWas) {
   const auto points = placed(choice);
   const std::vector<Point> before = all_of(*points);
   points->settle(choice.at(0));
-  points->sort(choice.extent(), Pace::at_once);
+  points->sort(choice.bounds(), Pace::at_once);
   points->move(choice.at(0.01), std::nullopt, std::nullopt);
   EXPECT_EQ(all_of(*points), before);
   count_step(*points, choice, 1);
@@ -137,12 +137,13 @@ TEST_P(Scenes, EachRepeatsForItsSeedAndStaysMostlyInItsExtent) {
   }
   for (SceneChoice& choice : choices) {
     const std::vector<Point> points = all_of(*placed(choice, 1e6));
-    const Bounds extent = choice.extent();
+    const Bounds scene_bounds = choice.bounds();
     EXPECT_TRUE(std::ranges::all_of(points, is_finite));
-    EXPECT_GT(
-        std::ranges::count_if(
-            points, [&](const Point& point) { return glm::clamp(point, extent.min, extent.max) == point; }),
-        2550);
+    EXPECT_GT(std::ranges::count_if(points,
+                                    [&](const Point& point) {
+                                      return glm::clamp(point, scene_bounds.min, scene_bounds.max) == point;
+                                    }),
+              2550);
     EXPECT_EQ(points, all_of(*placed(choice, 1e6)));
     EXPECT_NE(points, all_of(*placed(choice, 1e6 + 1)));
     ++choice.seed;

@@ -15,7 +15,7 @@ constexpr Layout wide{NumberType::float64, 2};
 class Nearest : public EngineTest {
  protected:
   std::optional<Row> nearest(const std::vector<Point>& points, Layout layout, const Probe& probe) {
-    const Cloud cloud(points, layout);
+    const TestCloud cloud(points, layout);
     return Search(probe).run(*engine->load(cloud.positions()));
   }
 };
@@ -82,10 +82,10 @@ TEST_P(Nearest, AnyCloudGivesTheFloat64AnswerToOnePartInAMillion) {
 
     std::vector<Point> points(*rc::gen::inRange(1, 3000));
     std::generate(points.begin(), points.end(), next);
-    for (const double stray : {0.0, -9999.0, -3.4e38, -1.7e308, HUGE_VAL}) {
-      if (*rc::gen::arbitrary<bool>()) points.insert(points.begin(), Point(stray));
+    for (const double outlier : {0.0, -9999.0, -3.4e38, -1.7e308, HUGE_VAL}) {
+      if (*rc::gen::arbitrary<bool>()) points.insert(points.begin(), Point(outlier));
     }
-    const Cloud cloud(points, layout);
+    const TestCloud cloud(points, layout);
     const Point target = next();
 
     const std::optional<Row> found = Search({target}).run(*engine->load(cloud.positions()));

@@ -14,14 +14,14 @@ const Bounds unit_cube{Point(0.0), Point(1.0), 2};
 
 /// With a `zoom` below 1 the points crowd into a few pixels, and above 1 most are out of view.
 Drawing drawing_of(int dimensions, double zoom) {
-  const Area stage{{0, 0}, screen_px};
-  View view = View::fitting(unit_cube, stage);
-  view.zoom(zoom, stage.centre_px());
+  const Area plot_area{{0, 0}, screen_px};
+  View view = View::fitting(unit_cube, plot_area);
+  view.zoom(zoom, plot_area.centre_px());
   Camera camera;
-  camera.set_stage(stage);
+  camera.set_plot_area(plot_area);
   camera.look_from(Side::oblique);
   camera.fit(unit_cube, std::vector{Point(0), Point(1)});
-  camera.zoom(zoom, stage.centre_px(), std::nullopt);
+  camera.zoom(zoom, plot_area.centre_px(), std::nullopt);
   return {dimensions == 2 ? view.projection(screen_px) : camera.projection(screen_px),
           {},
           {2, 0, 1},
@@ -37,13 +37,14 @@ using Splats = EngineTest;
 
 TEST_P(Splats, StillPointsGiveThePlainImageBeforeAndAfterSorting) {
   constexpr Row count = 40'003;
-  std::vector<Paint> colors(count);
+  std::vector<PackedColor> colors(count);
   std::generate(colors.begin(), colors.end(),
                 [random = std::minstd_rand()]() mutable { return own_color | (random() & 0xFFFFFF); });
   for (const Layout layout : all_layouts) {
-    for (const Shape shape : {Shape::clusters, Shape::strays, Shape::gaps}) {
-      const Cloud cloud = shaped_cloud(shape, count, layout, 5);
-      for (const std::span<const Paint> own : {std::span<const Paint>(), std::span<const Paint>(colors)}) {
+    for (const Shape shape : {Shape::clusters, Shape::outliers, Shape::gaps}) {
+      const TestCloud cloud = shaped_cloud(shape, count, layout, 5);
+      for (const std::span<const PackedColor> own :
+           {std::span<const PackedColor>(), std::span<const PackedColor>(colors)}) {
         const auto points = engine->load(cloud.positions(), own);
         for (const double zoom : {1.0, 1.0, 0.05, 7.0}) {
           const Drawing drawing = drawing_of(layout.dimensions, zoom);
@@ -57,29 +58,29 @@ TEST_P(Splats, StillPointsGiveThePlainImageBeforeAndAfterSorting) {
 }
 
 TEST_P(Splats, CountsAddUpToThePointsInViewAndColoursAreAveraged) {
-  const Cloud cloud({{0.5, 0.5, 0}, {0.5, 0.5, 0}, {0.1, 0.9, 0}, {50, 0, 0}, {NAN, 0, 0}},
-                    {NumberType::float32, 2});
-  const std::vector<Paint> colors{paint_from_rgb(200, 0, 10), paint_from_rgb(100, 50, 30), own_color,
-                                  own_color, own_color};
+  const TestCloud cloud({{0.5, 0.5, 0}, {0.5, 0.5, 0}, {0.1, 0.9, 0}, {50, 0, 0}, {NAN, 0, 0}},
+                        {NumberType::float32, 2});
+  const std::vector<PackedColor> colors{color_from_rgb(200, 0, 10), color_from_rgb(100, 50, 30), own_color,
+                                        own_color, own_color};
   const std::vector<Splat> splats = splats_of(*engine->load(cloud.positions(), colors), drawing_of(2, 1));
   EXPECT_EQ(total_of(splats), 3U);
   const Splat middle = splats[30 * screen_px.x + 48];
   EXPECT_EQ(amount_in(middle), 2U);
-  EXPECT_EQ(paint_in(middle), paint_from_rgb(150, 25, 20));
+  EXPECT_EQ(color_in(middle), color_from_rgb(150, 25, 20));
 }
 
 TEST_P(Splats, PortionsAddUpToTheWholeImage) {
   for (const int dimensions : {2, 3}) {
-    const Cloud cloud = shaped_cloud(Shape::clusters, 50'100, {NumberType::float32, dimensions}, 6);
+    const TestCloud cloud = shaped_cloud(Shape::clusters, 50'100, {NumberType::float32, dimensions}, 6);
     const auto points = engine->load(cloud.positions());
     for (int sorted = 0; sorted < 2; ++sorted) {
       Drawing drawing = drawing_of(dimensions, 0.9);
       std::vector<Splat> splats;
-      for (const Portion portion : {Portion{0, 64}, {64, 72}, {72, 200}, {200, 256}}) {
-        drawing.portion = portion;
+      for (const LodSlice lod : {LodSlice{0, 64}, {64, 72}, {72, 200}, {200, 256}}) {
+        drawing.lod = lod;
         splats = splats_of(*points, drawing);
         if (dimensions == 2) {
-          EXPECT_NEAR(static_cast<double>(total_of(splats)), 50'100.0 * portion.last / 256, 2000);
+          EXPECT_NEAR(static_cast<double>(total_of(splats)), 50'100.0 * lod.last / 256, 2000);
         }
       }
       EXPECT_TRUE(splats == plain_splats(cloud.positions(), {}, drawing));
@@ -98,25 +99,25 @@ TEST_P(Splats, OnePassMovesRanksAndSplatsEverySceneAndItLooksTheSamePaused) {
       Drawing drawing = drawing_of(choice.dimensions(), zoom);
       std::vector<Splat> splats(drawing.projection.pixels());
       drawing.canvas = {splats.data()};
-      const Ranking ranking = choice.dimensions() == 2 ? Ranking(Distance<float>({{0.4, 0.6, 0}}))
-                                                       : Sight{drawing.projection, {48.5, 30.5}, 1};
-      const Candidate best = points->move(scene, ranking, drawing);
+      const Metric metric = choice.dimensions() == 2 ? Metric(Distance<float>({{0.4, 0.6, 0}}))
+                                                     : ScreenMetric{drawing.projection, {48.5, 30.5}, 1};
+      const Candidate best = points->move(scene, metric, drawing);
 
       std::vector<Row> rows(choice.count);
       std::iota(rows.begin(), rows.end(), 0);
-      const Cloud moved(points->gather(rows), {NumberType::float32, choice.dimensions()});
+      const TestCloud moved(points->gather(rows), {NumberType::float32, choice.dimensions()});
       std::vector<Sprite> sprites(choice.count);
       points->move(scene, std::nullopt, {{drawing.projection, {sprites.data()}}});
-      std::vector<Paint> paints;
-      for (Row row = 0; row < choice.count && is_painted(scene); ++row) {
+      std::vector<PackedColor> colors;
+      for (Row row = 0; row < choice.count && has_colors(scene); ++row) {
         const auto* particles = std::get_if<Particles>(&scene);
-        paints.push_back(particles != nullptr ? particles->paint(row) : sprites[row].paint);
+        colors.push_back(particles != nullptr ? particles->color(row) : sprites[row].color);
       }
-      EXPECT_TRUE(best == plain_answer(moved.positions(), ranking)) << name;
-      EXPECT_TRUE(splats == plain_splats(moved.positions(), paints, drawing)) << name;
+      EXPECT_TRUE(best == plain_answer(moved.positions(), metric)) << name;
+      EXPECT_TRUE(splats == plain_splats(moved.positions(), colors, drawing)) << name;
 
       points->settle(scene);
-      points->sort(choice.extent(), Pace::at_once);
+      points->sort(choice.bounds(), Pace::at_once);
       EXPECT_TRUE(splats_of(*points, drawing) == splats) << name;
     }
   }

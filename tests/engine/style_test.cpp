@@ -16,13 +16,13 @@ namespace {
 const Bounds unit_cube{Point(0.0), Point(1.0), 2};
 
 Projection projection_for(int dimensions) {
-  const Area stage{{0, 0}, {90, 70}};
-  if (dimensions == 2) return View::fitting(unit_cube, stage).projection(stage.size_px);
+  const Area plot_area{{0, 0}, {90, 70}};
+  if (dimensions == 2) return View::fitting(unit_cube, plot_area).projection(plot_area.size_px);
   Camera camera;
-  camera.set_stage(stage);
+  camera.set_plot_area(plot_area);
   camera.look_from(Side::oblique);
   camera.fit(unit_cube, std::array{unit_cube.min, unit_cube.max});
-  return camera.projection(stage.size_px);
+  return camera.projection(plot_area.size_px);
 }
 
 RowSet random_rows(Row count, unsigned one_in, unsigned seed) {
@@ -35,7 +35,7 @@ RowSet random_rows(Row count, unsigned one_in, unsigned seed) {
 }
 
 /// The cloud without the positions of rows that are not kept.
-Cloud only(const Cloud& cloud, const RowSet& kept) {
+TestCloud only(const TestCloud& cloud, const RowSet& kept) {
   std::vector<Point> points(kept.rows(), Point(NAN));
   for (const Row row : kept.list(0, kept.rows())) {
     points[row] = point_at(cloud.positions(), row);
@@ -45,7 +45,7 @@ Cloud only(const Cloud& cloud, const RowSet& kept) {
 
 class Styled : public EngineTest {
  protected:
-  static Cloud any_cloud() {
+  static TestCloud any_cloud() {
     return shaped_cloud(*rc::gen::elementOf(all_shapes),
                         *rc::gen::resize(100, rc::gen::inRange<Row>(1, 12'000)),
                         *rc::gen::elementOf(all_layouts), *rc::gen::arbitrary<unsigned>());
@@ -59,7 +59,7 @@ class Styled : public EngineTest {
   Palette palette = [] {
     Palette colors;
     for (std::size_t code = 0; code < colors.size(); ++code) {
-      colors[code] = own_color | static_cast<Paint>(code * 0x0703F1 & 0xFFFFFF);
+      colors[code] = own_color | static_cast<PackedColor>(code * 0x0703F1 & 0xFFFFFF);
     }
     return colors;
   }();
@@ -68,28 +68,28 @@ class Styled : public EngineTest {
 TEST_P(Styled, RowsThatAreNotKeptAreNeverPickedWhetherHiddenOrDimmed) {
   expect_property(
       [&] {
-        const Cloud cloud = any_cloud();
+        const TestCloud cloud = any_cloud();
         const Positions positions = cloud.positions();
         const RowSet kept = random_rows(positions.count, *rc::gen::element(1, 2, 300, 1'000'000), 5);
         const auto points = engine->load(positions);
         maybe_sort(*points);
-        points->restyle({.palette = palette, .kept = kept.words(), .dims = *rc::gen::arbitrary<bool>()});
+        points->set_style({.palette = palette, .kept = kept.words(), .dims = *rc::gen::arbitrary<bool>()});
         maybe_sort(*points);
 
-        const Cloud rest = only(cloud, kept);
+        const TestCloud rest = only(cloud, kept);
         const Point place(0.3, 0.6, positions.dimensions == 3 ? 0.4 : 0);
-        std::vector<Ranking> rankings{Distance<double>({place})};
-        if (positions.type == NumberType::float32) rankings.emplace_back(Distance<float>({place}));
-        if (positions.dimensions == 3) rankings.emplace_back(Sight{projection_for(3), {45.5, 30.5}, 2});
-        for (const Ranking& ranking : rankings) {
-          RC_ASSERT(points->scan(ranking) == plain_answer(rest.positions(), ranking));
+        std::vector<Metric> metrics{Distance<double>({place})};
+        if (positions.type == NumberType::float32) metrics.emplace_back(Distance<float>({place}));
+        if (positions.dimensions == 3) metrics.emplace_back(ScreenMetric{projection_for(3), {45.5, 30.5}, 2});
+        for (const Metric& metric : metrics) {
+          RC_ASSERT(points->scan(metric) == plain_answer(rest.positions(), metric));
           std::vector<Candidate> all =
-              points->collect(ranking, {no_key - 1, positions.count}, positions.count + 1);
+              points->collect(metric, {no_key - 1, positions.count}, positions.count + 1);
           std::sort(all.begin(), all.end());
-          RC_ASSERT(all == plain_order(rest.positions(), ranking));
+          RC_ASSERT(all == plain_order(rest.positions(), metric));
         }
-        points->restyle({.palette = palette});
-        RC_ASSERT(points->scan(rankings[0]) == plain_answer(positions, rankings[0]));
+        points->set_style({.palette = palette});
+        RC_ASSERT(points->scan(metrics[0]) == plain_answer(positions, metrics[0]));
       },
       60);
 }
@@ -97,30 +97,30 @@ TEST_P(Styled, RowsThatAreNotKeptAreNeverPickedWhetherHiddenOrDimmed) {
 TEST_P(Styled, ThePictureHasEachRowsPaintAndNoHiddenRow) {
   expect_property(
       [&] {
-        const Cloud cloud = any_cloud();
+        const TestCloud cloud = any_cloud();
         const Row count = cloud.positions().count;
         const RowSet kept = random_rows(count, 2, 5);
         const RowSet selected = random_rows(count, 3, 6);
         std::vector<std::uint8_t> codes(count);
         std::iota(codes.begin(), codes.end(), 0);
-        const Styling styling{.palette = palette,
-                              .codes = codes,
-                              .kept = kept.words(),
-                              .selected = selected.words(),
-                              .dims = *rc::gen::arbitrary<bool>()};
+        const Style style{.palette = palette,
+                          .codes = codes,
+                          .kept = kept.words(),
+                          .selected = selected.words(),
+                          .dims = *rc::gen::arbitrary<bool>()};
         const auto points = engine->load(cloud.positions());
         maybe_sort(*points);
-        points->restyle(styling);
+        points->set_style(style);
         maybe_sort(*points);
 
-        std::vector<Paint> paints(count);
+        std::vector<PackedColor> colors(count);
         for (Row row = 0; row < count; ++row) {
-          paints[row] = color_in(styling(row, glm::vec2(0)));
+          colors[row] = without_flags(style(row, glm::vec2(0)));
         }
         const Drawing drawing{.projection = projection_for(cloud.positions().dimensions),
                               .form = Form::splats};
-        const Cloud drawn = only(cloud, styling.dims ? RowSet::all_of(count) : kept);
-        RC_ASSERT(splats_of(*points, drawing) == plain_splats(drawn.positions(), paints, drawing));
+        const TestCloud drawn = only(cloud, style.dims ? RowSet::all_of(count) : kept);
+        RC_ASSERT(splats_of(*points, drawing) == plain_splats(drawn.positions(), colors, drawing));
       },
       60);
 }
@@ -129,7 +129,7 @@ TEST_P(Styled, ALassoAndASnapshotGoByRowWhetherSortedOrNot) {
   const Polygon triangle(std::array<glm::dvec2, 3>{{{10, 5}, {80, 30}, {35, 66}}});
   expect_property(
       [&] {
-        const Cloud cloud = any_cloud();
+        const TestCloud cloud = any_cloud();
         const Lasso lasso{projection_for(cloud.positions().dimensions), triangle.outline()};
         const auto points = engine->load(cloud.positions());
         maybe_sort(*points);
@@ -153,10 +153,10 @@ TEST_P(Styled, AScenesRowsKeepTheirStylingWhenItMovesOn) {
   const auto points = engine->allocate(choice.count, 2);
   points->move(choice.at(0), std::nullopt, std::nullopt);
   points->settle(choice.at(0));
-  points->sort(choice.extent(), Pace::at_once);
+  points->sort(choice.bounds(), Pace::at_once);
   RowSet kept(choice.count);
   kept.add(12'345);
-  points->restyle({.palette = palette, .kept = kept.words()});
+  points->set_style({.palette = palette, .kept = kept.words()});
   points->move(choice.at(5), std::nullopt, std::nullopt);
   EXPECT_THAT(nearest_neighbours(*points, Point(0.0), 3),
               testing::ElementsAre(testing::Field(&Neighbour::row, 12'345)));

@@ -23,7 +23,7 @@ class Tiles : public EngineTest {
   struct Sorted {
     double size;
     double corner;
-    Cloud cloud;
+    TestCloud cloud;
     std::unique_ptr<PointSet> points;
 
     Point place() const {
@@ -48,10 +48,10 @@ class Tiles : public EngineTest {
     sorted.points = engine->load(sorted.cloud.positions());
     // In the background only some chunks are sorted yet. Wrong bounds make poor tiles, which must still be
     // right.
-    const Bounds bulk =
+    const Bounds robust_bounds =
         *rc::gen::element(Bounds{Point(corner), Point(corner + size), 2},
                           Bounds{Point(corner), Point(corner + size), 2}, Bounds{Point(7), Point(7), 1});
-    sorted.points->sort(bulk, *rc::gen::element(Pace::at_once, Pace::at_once, Pace::in_background));
+    sorted.points->sort(robust_bounds, *rc::gen::element(Pace::at_once, Pace::at_once, Pace::in_background));
     return sorted;
   }
 };
@@ -63,8 +63,8 @@ TEST_P(Tiles, GiveTheWholeScansRowForAnyDistance) {
     for (int query = 0; query < 6; ++query) {
       const Probe probe{sorted.place(), *rc::gen::element(Point(1), Point(1), Point(-1, 0.01, 0.3))};
       const bool narrow = layout.type == NumberType::float32 && query % 2 == 0;
-      const Ranking ranking = narrow ? Ranking(Distance<float>(probe)) : Distance<double>(probe);
-      RC_ASSERT(sorted.points->scan(ranking) == plain_answer(sorted.cloud.positions(), ranking));
+      const Metric metric = narrow ? Metric(Distance<float>(probe)) : Distance<double>(probe);
+      RC_ASSERT(sorted.points->scan(metric) == plain_answer(sorted.cloud.positions(), metric));
     }
   });
 }
@@ -72,18 +72,18 @@ TEST_P(Tiles, GiveTheWholeScansRowForAnyDistance) {
 TEST_P(Tiles, GiveTheWholeScansRowForAnyCamera) {
   expect_property([&] {
     const Sorted sorted = any_sorted({*rc::gen::element(NumberType::float32, NumberType::float64), 3});
-    const Bounds bulk{Point(sorted.corner), Point(sorted.corner + sorted.size), 2};
+    const Bounds robust_bounds{Point(sorted.corner), Point(sorted.corner + sorted.size), 2};
     Camera camera;
-    camera.set_stage({{0, 0}, {400, 300}});
+    camera.set_plot_area({{0, 0}, {400, 300}});
     camera.perspective = *rc::gen::arbitrary<bool>();
     camera.look_from(*rc::gen::element(Side::oblique, Side::top, Side::front));
-    camera.fit(bulk, std::vector{bulk.min, bulk.max});
+    camera.fit(robust_bounds, std::vector{robust_bounds.min, robust_bounds.max});
     for (int query = 0; query < 6; ++query) {
       const glm::vec2 cursor_px(*rc::gen::resize(100, rc::gen::inRange(-50, 450)),
                                 *rc::gen::resize(100, rc::gen::inRange(0, 300)));
-      const Sight sight{camera.projection({400, 300}), cursor_px + 0.5F,
-                        *rc::gen::element(0.5F, 1.0F, 3.3F, 12.0F)};
-      RC_ASSERT(sorted.points->scan(sight) == plain_answer(sorted.cloud.positions(), sight));
+      const ScreenMetric screen_metric{camera.projection({400, 300}), cursor_px + 0.5F,
+                                       *rc::gen::element(0.5F, 1.0F, 3.3F, 12.0F)};
+      RC_ASSERT(sorted.points->scan(screen_metric) == plain_answer(sorted.cloud.positions(), screen_metric));
       // Soon the camera is inside the cloud, with tiles across its near plane.
       camera.zoom(*rc::gen::element(1.0, 2.5, 9.0), {200, 150}, std::nullopt);
     }
@@ -119,8 +119,8 @@ TEST_P(Tiles, GiveEveryNeighbourAndNoOther) {
 }
 
 TEST_P(Tiles, NeighboursAreRightWhereSquaresLeaveFloat64) {
-  const Cloud cloud({{3e200, 0, 0}, {2e-200, 0, 0}, {1e200, 0, 0}, {1e-200, 0, 0}, {0, 0, 0}, {1, 0, 0}},
-                    {NumberType::float64, 2});
+  const TestCloud cloud({{3e200, 0, 0}, {2e-200, 0, 0}, {1e200, 0, 0}, {1e-200, 0, 0}, {0, 0, 0}, {1, 0, 0}},
+                        {NumberType::float64, 2});
   const auto points = engine->load(cloud.positions());
   const std::vector<Row> order{4, 3, 1, 5, 2, 0};
   for (std::size_t k = 1; k <= order.size(); ++k) {
@@ -131,7 +131,7 @@ TEST_P(Tiles, NeighboursAreRightWhereSquaresLeaveFloat64) {
 
 TEST_P(Tiles, EveryRowKeepsItsNumberAndItsPosition) {
   for (const Layout layout : all_layouts) {
-    const Cloud cloud = shaped_cloud(Shape::clusters, 20'001, layout, 1);
+    const TestCloud cloud = shaped_cloud(Shape::clusters, 20'001, layout, 1);
     const auto points = engine->load(cloud.positions());
     std::vector<Row> rows(20'001);
     std::iota(rows.begin(), rows.end(), 0);
@@ -147,7 +147,7 @@ TEST_P(Tiles, EveryRowKeepsItsNumberAndItsPosition) {
 
 TEST_P(Tiles, SortingInTheBackgroundEndsAndSearchesAreRightThroughout) {
   // With small chunks this is many launches, each with a 64-bit base, as for billions of rows.
-  Cloud cloud = shaped_cloud(Shape::uniform, 600'001, flat, 2);
+  TestCloud cloud = shaped_cloud(Shape::uniform, 600'001, flat, 2);
   cloud.set(600'000, {5, 5, 0});
   const auto points = engine->load(cloud.positions());
   const Distance<float> middle({{0.5, 0.5, 0}});
@@ -163,13 +163,13 @@ TEST_P(Tiles, SortingInTheBackgroundEndsAndSearchesAreRightThroughout) {
 TEST_P(Tiles, MovingAgainForgetsThem) {
   const SceneChoice choice{.name = "uniform", .count = 30'000};
   const auto points = engine->allocate(choice.count, 2);
-  const Distance<float> ranking({{0.3, 0.3, 0}});
-  const Candidate later = points->move(choice.at(9), ranking, std::nullopt);
+  const Distance<float> metric({{0.3, 0.3, 0}});
+  const Candidate later = points->move(choice.at(9), metric, std::nullopt);
   points->move(choice.at(0), std::nullopt, std::nullopt);
   points->sort(unit_cube, Pace::at_once);
-  ASSERT_FALSE(points->scan(ranking) == later);
+  ASSERT_FALSE(points->scan(metric) == later);
   points->move(choice.at(9), std::nullopt, std::nullopt);
-  EXPECT_TRUE(points->scan(ranking) == later);
+  EXPECT_TRUE(points->scan(metric) == later);
 }
 
 INSTANTIATE_TEST_SUITE_P(Engines, Tiles, testing::ValuesIn(chunked_engines()), EngineTest::case_name);

@@ -131,7 +131,7 @@ TEST_P(ArrowFormats, ListsAndStructsAreFlattened) {
   EXPECT_THAT(dataset.table->names(), ElementsAre("xyz[0]", "xyz[1]", "xyz[2]", "rgb[0]", "rgb[1]", "rgb[2]",
                                                   "pos.x", "pos.uv[0]", "pos.uv[1]", "tags"));
   EXPECT_EQ(rows_of(dataset), (Rows{{1, 2, 3}, {}, {4, 5, 6}}));
-  EXPECT_EQ(dataset.colors[2], paint_from_rgb(255, 9, 0));
+  EXPECT_EQ(dataset.colors[2], color_from_rgb(255, 9, 0));
   EXPECT_EQ(cell_named(dataset, 0, "pos.uv[1]"), Cell(std::int64_t{9}));
   EXPECT_EQ(cell_named(dataset, 1, "pos.x"), Cell());
   EXPECT_EQ(cell_named(dataset, 2, "pos.uv[1]"), Cell());

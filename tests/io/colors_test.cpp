@@ -3,7 +3,7 @@
 namespace nearglow {
 namespace {
 
-constexpr Paint orange = paint_from_rgb(255, 128, 0);
+constexpr PackedColor orange = color_from_rgb(255, 128, 0);
 
 TEST(Colors, TheUsualNamesAreKnown) {
   for (const std::string names :
@@ -23,11 +23,11 @@ TEST(Colors, TheRangeIsDecidedForEachFile) {
 
 TEST(Colors, OneRowAnywhereCanDecideTheRange) {
   for (const std::string filler : {"1,2,200,0,0\n", "1,2,0,0,0\n"}) {
-    const std::vector<Paint> colors =
+    const std::vector<PackedColor> colors =
         colors_of("x,y,r,g,b\n" + repeat(filler, 2000) + "1,2,65535,32768,0\n" + repeat(filler, 30'000));
     ASSERT_EQ(colors.size(), 32'001);
     EXPECT_EQ(colors[2000], orange);
-    EXPECT_EQ(colors.back(), paint_from_rgb(0, 0, 0));
+    EXPECT_EQ(colors.back(), color_from_rgb(0, 0, 0));
   }
 }
 
@@ -44,11 +44,11 @@ TEST(Colors, StoredIntegersOfEitherWidthMayHoldEightBits) {
 
 TEST(Colors, AMissingColourIsGrey) {
   EXPECT_THAT(colors_of("x,y,r,g,b\n1,2,255,128,0\n3,4,,,\n"),
-              ElementsAre(orange, paint_from_rgb(128, 128, 128)));
+              ElementsAre(orange, color_from_rgb(128, 128, 128)));
 }
 
 TEST(Colors, GaussianSplatsHaveTheirsAsHarmonics) {
-  EXPECT_THAT(colors_of("x,y,f_dc_0,f_dc_1,f_dc_2\n1,2,9,0,-1\n"), ElementsAre(paint_from_rgb(255, 128, 56)));
+  EXPECT_THAT(colors_of("x,y,f_dc_0,f_dc_1,f_dc_2\n1,2,9,0,-1\n"), ElementsAre(color_from_rgb(255, 128, 56)));
 }
 
 TEST(Colors, BlackAndWhatIsPlainlyNoColourAreLeftOut) {

@@ -112,7 +112,7 @@ TEST(Las, RecordsAfterThePointsAreReadAndAreNoPoints) {
 }
 
 TEST(Las, SixteenBitColoursAreUsed) {
-  EXPECT_THAT(colors_of(las(las_strip(7, 1))), ElementsAre(paint_from_rgb(255, 128, 1)));
+  EXPECT_THAT(colors_of(las(las_strip(7, 1))), ElementsAre(color_from_rgb(255, 128, 1)));
 }
 
 TEST(Las, FaultyHeadersAreRefusedWithTheCause) {

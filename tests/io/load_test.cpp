@@ -56,7 +56,7 @@ TEST(Load, AFileThatShrinksIsRefused) {
   const auto stream = stream_file(folder.write("points.csv", repeat("1,2\n", 10'000)));
   std::filesystem::resize_file(folder.path("points.csv"), 100);
   Progress progress;
-  EXPECT_THAT(error_of([&] { stream->read_all(Stage(progress)); }), HasSubstr("shrank"));
+  EXPECT_THAT(error_of([&] { stream->read_all(ProgressRange(progress)); }), HasSubstr("shrank"));
 }
 
 TEST(Load, GzipIsUnpackedWithAllItsMembers) {
@@ -166,7 +166,7 @@ TEST(TakePositions, AnyColumnsCanBeTakenAndBoundsLeaveOutRowsWithGaps) {
   const Dataset dataset = load("x,y,w\n1,2,3\n90,90,\n-4,5,6\n");
   Progress progress;
   const TablePositions taken =
-      take_positions(*dataset.table, std::vector<std::size_t>{2, 0, 0}, Stage(progress));
+      take_positions(*dataset.table, std::vector<std::size_t>{2, 0, 0}, ProgressRange(progress));
   EXPECT_EQ(point_at(taken.points.positions(), 2), Point(6, -4, -4));
   EXPECT_EQ(taken.bounds.min, Point(3, -4, -4));
   EXPECT_EQ(taken.bounds.max, Point(6, 1, 1));

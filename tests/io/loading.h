@@ -51,7 +51,7 @@ inline Cell cell_named(const Dataset& dataset, Row row, const std::string& name)
   return dataset.table->record(row).at(std::find(names.begin(), names.end(), name) - names.begin());
 }
 
-inline std::vector<Paint> colors_of(std::string_view bytes) {
+inline std::vector<PackedColor> colors_of(std::string_view bytes) {
   const Dataset dataset = load(bytes);
   return {dataset.colors.span().begin(), dataset.colors.span().end()};
 }

@@ -46,7 +46,7 @@ TEST(Pcd, OnlyANanCoordinateDropsAPoint) {
 
 TEST(Pcd, APackedColourIsReadFromAFloatOrAnInteger) {
   const std::string as_float = "FIELDS x y rgb\nSIZE 4 4 4\nTYPE F F F\n";
-  const auto expected = ElementsAre(paint_from_rgb(0x90, 0x20, 0x30));
+  const auto expected = ElementsAre(color_from_rgb(0x90, 0x20, 0x30));
   EXPECT_THAT(colors_of(pcd(as_float, 1, "binary", packed<float>({1, 2}) + u32(0xFF902030))), expected);
   EXPECT_THAT(colors_of(pcd(as_float, 1, "ascii", "1 2 1.32358581e-38\n")), expected);
   EXPECT_THAT(colors_of(pcd("FIELDS x y rgba\nTYPE F F U\n", 1, "ascii", "1 2 4287635504\n")), expected);

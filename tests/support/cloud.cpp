@@ -4,7 +4,7 @@
 
 namespace nearglow {
 
-void Cloud::set(Row row, const Point& point) {
+void TestCloud::set(Row row, const Point& point) {
   const Positions layout = positions();
   for (int axis = 0; axis < layout.dimensions; ++axis) {
     const Row index = row * layout.dimensions + axis;

@@ -18,10 +18,10 @@ inline constexpr std::array<Layout, 4> all_layouts{
     {{NumberType::float32, 2}, {NumberType::float32, 3}, {NumberType::float64, 2}, {NumberType::float64, 3}}};
 
 /// Points for a test to fill and search.
-class Cloud {
+class TestCloud {
  public:
   /// Random points in the box from (1, 1, 1) to (2, 2, 2).
-  Cloud(Row count, Layout layout, unsigned seed = 1) : array_(count, layout.dimensions, layout.type) {
+  TestCloud(Row count, Layout layout, unsigned seed = 1) : array_(count, layout.dimensions, layout.type) {
     std::minstd_rand random(seed);
     const auto next = [&] { return 1 + static_cast<double>(random()) * 0x1p-31; };
     for (Row row = 0; row < count; ++row) {
@@ -29,7 +29,7 @@ class Cloud {
     }
   }
 
-  Cloud(const std::vector<Point>& points, Layout layout)
+  TestCloud(const std::vector<Point>& points, Layout layout)
       : array_(points.size(), layout.dimensions, layout.type) {
     for (Row row = 0; row < points.size(); ++row) {
       set(row, points[row]);

@@ -4,7 +4,7 @@
 
 namespace nearglow {
 
-Cloud shaped_cloud(Shape shape, Row count, Layout layout, unsigned seed, double size, double corner) {
+TestCloud shaped_cloud(Shape shape, Row count, Layout layout, unsigned seed, double size, double corner) {
   std::mt19937 random(seed);
   const auto any = [&] { return static_cast<double>(random()) * 0x1p-32; };
   const auto step = [&](unsigned steps) { return static_cast<double>(random() % steps) / steps; };
@@ -19,7 +19,7 @@ Cloud shaped_cloud(Shape shape, Row count, Layout layout, unsigned seed, double 
         return {anywhere.x, 0.5, anywhere.x};
       case Shape::ring:
         return {0.5 + std::cos(7 * anywhere.x) / 2, 0.5 + std::sin(7 * anywhere.x) / 2, 0.5};
-      case Shape::strays:
+      case Shape::outliers:
         return random() % 300 == 0 ? (anywhere - 0.5) * std::pow(10.0, random() % 39) : anywhere;
       case Shape::gaps:
         return random() % 3 == 0 ? Point(anywhere.x, random() % 2 == 0 ? NAN : -HUGE_VAL, 0) : anywhere;
@@ -33,14 +33,14 @@ Cloud shaped_cloud(Shape shape, Row count, Layout layout, unsigned seed, double 
   return {points, layout};
 }
 
-Candidate plain_answer(const Positions& positions, const Ranking& ranking) {
-  return with_types(positions, ranking,
+Candidate plain_answer(const Positions& positions, const Metric& metric) {
+  return with_types(positions, metric,
                     [](const auto& points, const auto& key) { return plain_scan(points, key); });
 }
 
-std::vector<Candidate> plain_order(const Positions& positions, const Ranking& ranking) {
+std::vector<Candidate> plain_order(const Positions& positions, const Metric& metric) {
   std::vector<Candidate> all;
-  with_types(positions, ranking, [&](const auto& points, const auto& key_of_point) {
+  with_types(positions, metric, [&](const auto& points, const auto& key_of_point) {
     for (Row row = 0; row < points.count; ++row) {
       if (const Candidate one{key_of_point(points[row]), row}) all.push_back(one);
     }
@@ -50,19 +50,19 @@ std::vector<Candidate> plain_order(const Positions& positions, const Ranking& ra
   return all;
 }
 
-std::vector<Splat> plain_splats(const Positions& positions, std::span<const Paint> colors,
+std::vector<Splat> plain_splats(const Positions& positions, std::span<const PackedColor> colors,
                                 const Drawing& drawing) {
   const Projection& projection = drawing.projection;
   std::vector<Splat> splats(projection.pixels());
-  std::vector<Tally<Ink::color>> sums(splats.size());
+  std::vector<Accumulator<AccumulateMode::color>> sums(splats.size());
   with_type(positions, [&](const auto& points) {
     for (Row row = 0; row < points.count; ++row) {
-      const Spot spot = projection(points[row]);
+      const ScreenPoint spot = projection(points[row]);
       if (!projection.in_view(spot)) continue;
       const int pixel = static_cast<int>(spot.y_px) * projection.screen_px().x + static_cast<int>(spot.x_px);
-      const Paint paint = colors.empty() ? drawing.tint(points[row]) : colors[row];
-      sums[pixel].add({{1, channel_of(paint, 0), channel_of(paint, 1), channel_of(paint, 2)}});
-      splats[pixel] = std::max(splats[pixel], depth_splat(spot.depth, paint));
+      const PackedColor color = colors.empty() ? drawing.height_colors(points[row]) : colors[row];
+      sums[pixel].add({{1, channel_of(color, 0), channel_of(color, 1), channel_of(color, 2)}});
+      splats[pixel] = std::max(splats[pixel], depth_splat(spot.depth, color));
     }
   });
   if (positions.dimensions == 3) return splats;

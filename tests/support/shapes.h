@@ -6,22 +6,23 @@
 namespace nearglow {
 
 /// The distributions that trouble spatial indexes.
-enum class Shape { uniform, clusters, duplicates, line, ring, strays, gaps };
+enum class Shape { uniform, clusters, duplicates, line, ring, outliers, gaps };
 
 inline constexpr std::array all_shapes{Shape::uniform, Shape::clusters, Shape::duplicates, Shape::line,
-                                       Shape::ring,    Shape::strays,   Shape::gaps};
+                                       Shape::ring,    Shape::outliers, Shape::gaps};
 
 /// Points of a shape whose bulk lies in the unit cube, scaled by `size` and then moved to `corner`.
-Cloud shaped_cloud(Shape shape, Row count, Layout layout, unsigned seed, double size = 1, double corner = 0);
+TestCloud shaped_cloud(Shape shape, Row count, Layout layout, unsigned seed, double size = 1,
+                       double corner = 0);
 
 /// What plain_scan gives.
-Candidate plain_answer(const Positions& positions, const Ranking& ranking);
+Candidate plain_answer(const Positions& positions, const Metric& metric);
 
 /// Every candidate, best first.
-std::vector<Candidate> plain_order(const Positions& positions, const Ranking& ranking);
+std::vector<Candidate> plain_order(const Positions& positions, const Metric& metric);
 
 /// The image that one plain loop gives. `colors` may be empty.
-std::vector<Splat> plain_splats(const Positions& positions, std::span<const Paint> colors,
+std::vector<Splat> plain_splats(const Positions& positions, std::span<const PackedColor> colors,
                                 const Drawing& drawing);
 
 /// The image that an engine gives.

@@ -15,12 +15,12 @@ void run_doctor(const Options& options, Engines& engines);
 inline constexpr glm::ivec2 usual_picture_px(1600, 1000);
 
 /// Draws one frame without a window, and saves it where the options say.
-void render_to_file(const Options& options, Subject subject, Inquiry inquiry);
+void render_to_file(const Options& options, Cloud cloud, RowState inquiry);
 
 /// The file or the scene that the options name.
 Source open_source(const Options& options);
 
 /// The source, on the engine that the options call for.
-Subject open_subject(const Options& options, Engines& engines);
+Cloud open_cloud(const Options& options, Engines& engines);
 
 }  // namespace nearglow

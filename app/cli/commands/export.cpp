@@ -18,7 +18,7 @@ namespace {
 Records open_records(const Options& options, Engines& engines) {
   const Source source = open_source(options);
   if (const auto* dataset = std::get_if<SharedDataset>(&source)) return (*dataset)->records();
-  return records_of(Subject(engines.preferred(), source, options.scene_seconds));
+  return records_of(Cloud(engines.preferred(), source, options.scene_seconds));
 }
 
 }  // namespace
@@ -30,8 +30,8 @@ void run_export(const Options& options, Engines& engines) {
 
   Progress unwatched;
   RowSet rows = options.polygon.empty() ? RowSet::all_of(records.table->rows())
-                                        : rows_within(records, options.polygon, Stage(unwatched));
-  if (const SharedRows passed = rows_passing(options.asked.where, *records.table, Stage(unwatched)))
+                                        : rows_within(records, options.polygon, ProgressRange(unwatched));
+  if (const SharedRows passed = rows_passing(options.asked.where, *records.table, ProgressRange(unwatched)))
     rows.intersect(*passed);
 
   Progress progress;

@@ -36,8 +36,8 @@ Summary summarise(const Source& source, const Options& options, Engines& engines
   if (const auto* dataset = std::get_if<SharedDataset>(&source)) {
     return {(*dataset)->name, (*dataset)->format, (*dataset)->points.positions(), (*dataset)->bounds};
   }
-  const Subject subject(engines.preferred(), source, options.scene_seconds);
-  return {subject.name(), "scene", subject.points().positions(), bounds_of(subject.points())};
+  const Cloud cloud(engines.preferred(), source, options.scene_seconds);
+  return {cloud.name(), "scene", cloud.points().positions(), bounds_of(cloud.points())};
 }
 
 }  // namespace

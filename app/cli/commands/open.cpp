@@ -9,10 +9,10 @@ Source open_source(const Options& options) {
   return options.scene;
 }
 
-Subject open_subject(const Options& options, Engines& engines) {
-  Subject subject = Subject::on_best(engines, open_source(options), options.scene_seconds);
-  if (!subject.why_slower().empty()) tell_user(subject.why_slower() + ", so the CPU is used");
-  return subject;
+Cloud open_cloud(const Options& options, Engines& engines) {
+  Cloud cloud = Cloud::on_best(engines, open_source(options), options.scene_seconds);
+  if (!cloud.why_slower().empty()) tell_user(cloud.why_slower() + ", so the CPU is used");
+  return cloud;
 }
 
 }  // namespace nearglow

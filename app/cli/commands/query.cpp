@@ -12,24 +12,24 @@ namespace nearglow {
 namespace {
 
 /// A place with no position gets an answer too, so that the answers line up with the rows of --from.
-std::vector<Point> places_of(const Options& options, const Subject& subject) {
-  const int dimensions = subject.dimensions();
+std::vector<Point> places_of(const Options& options, const Cloud& cloud) {
+  const int dimensions = cloud.dimensions();
   std::vector<Point> places;
   for (const std::vector<double>& place : options.places) {
     if (std::ssize(place) != dimensions) {
       throw UsageError(
-          fmt::format("{} is {}D, so --at needs {} numbers", subject.name(), dimensions, dimensions));
+          fmt::format("{} is {}D, so --at needs {} numbers", cloud.name(), dimensions, dimensions));
     }
     places.emplace_back(place[0], place[1], dimensions == 3 ? place[2] : 0);
   }
   if (!options.places_file) return places;
 
   const SharedDataset file =
-      Loading(*options.places_file, {.likely_axes = axis_names(subject.source())}).take();
+      Loading(*options.places_file, {.likely_axes = axis_names(cloud.source())}).take();
   const Positions positions = file->points.positions();
   if (positions.dimensions != dimensions) {
     throw Error(fmt::format("{}: its places are {}D, and the points of {} are {}D", file->name,
-                            positions.dimensions, subject.name(), dimensions));
+                            positions.dimensions, cloud.name(), dimensions));
   }
   for (Row row = 0; row < positions.count; ++row) {
     places.push_back(point_at(positions, row));
@@ -46,17 +46,17 @@ void print_miss(std::size_t query, bool json) {
               {"fields", nullptr}});
 }
 
-void print_hit(std::size_t query, const Neighbour& hit, const Subject& subject, bool json) {
+void print_hit(std::size_t query, const Neighbour& hit, const Cloud& cloud, bool json) {
   const auto& [row, position, distance] = hit;
   if (json) {
     return print_json({{"query", query},
                        {"row", row},
                        {"distance", distance},
-                       {"position", to_json(position, subject.dimensions())},
-                       {"fields", fields_of(subject, row, position)}});
+                       {"position", to_json(position, cloud.dimensions())},
+                       {"fields", fields_of(cloud, row, position)}});
   }
-  const std::vector<std::string>& names = column_names(subject.source());
-  const std::vector<Cell> cells = record_of(subject, row, position);
+  const std::vector<std::string>& names = column_names(cloud.source());
+  const std::vector<Cell> cells = record_of(cloud, row, position);
   print_line(fmt::format("query {}: row {} at distance {:.7g}", query, row, distance));
   for (std::size_t column = 0; column < names.size(); ++column) {
     print_line(fmt::format("  {}: {}", printable(names[column]), format_cell(cells[column])));
@@ -71,10 +71,10 @@ std::vector<Neighbour> hits_at(const Point& place, PointSet& points, const Optio
 
 /// Sorting costs about as much as a hundred whole scans on either engine, and a search for several points
 /// takes several scans.
-bool tiles_would_pay(std::size_t places, const Subject& subject, const Options& options) {
+bool tiles_would_pay(std::size_t places, const Cloud& cloud, const Options& options) {
   const std::size_t scans_each = options.k > 1U ? 4 : 1;
-  const Row few_rows = subject.engine().backend() == Backend::cuda ? 3'000'000 : 5'000;
-  return places * scans_each >= 100 && subject.rows() > few_rows;
+  const Row few_rows = cloud.engine().backend() == Backend::cuda ? 3'000'000 : 5'000;
+  return places * scans_each >= 100 && cloud.rows() > few_rows;
 }
 
 }  // namespace
@@ -83,17 +83,17 @@ void run_query(const Options& options, Engines& engines) {
   if (options.file == "-" && options.places_file == "-") {
     throw UsageError("standard input cannot hold both the points and the places");
   }
-  const Subject subject = open_subject(options, engines);
-  const std::vector<Point> places = places_of(options, subject);
-  if (const Inquiry inquiry = inquire(options.asked, subject); !inquiry.is_plain())
-    restyle(subject, inquiry, {});
-  if (tiles_would_pay(places.size(), subject, options))
-    subject.points().sort(subject.overview().bulk, Pace::at_once);
+  const Cloud cloud = open_cloud(options, engines);
+  const std::vector<Point> places = places_of(options, cloud);
+  if (const RowState inquiry = inquire(options.asked, cloud); !inquiry.is_plain())
+    set_style(cloud, inquiry, {});
+  if (tiles_would_pay(places.size(), cloud, options))
+    cloud.points().sort(cloud.extent().robust_bounds, Pace::at_once);
   for (std::size_t query = 0; query < places.size(); ++query) {
-    const std::vector<Neighbour> hits = hits_at(places[query], subject.points(), options);
+    const std::vector<Neighbour> hits = hits_at(places[query], cloud.points(), options);
     if (hits.empty()) print_miss(query, options.json);
     for (const Neighbour& hit : hits) {
-      print_hit(query, hit, subject, options.json);
+      print_hit(query, hit, cloud, options.json);
     }
   }
 }

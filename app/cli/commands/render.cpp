@@ -9,13 +9,13 @@
 
 namespace nearglow {
 
-void render_to_file(const Options& options, Subject subject, Inquiry inquiry) {
+void render_to_file(const Options& options, Cloud cloud, RowState inquiry) {
   const glm::ivec2 size_px = options.size_px.value_or(usual_picture_px);
   // A large picture is the same picture with more detail, not one with smaller points.
   const float scale = std::max(1.0F, static_cast<float>(std::min(size_px.x, size_px.y)) / 1080);
   const OffscreenContext context;
   const GlTarget target(size_px, GL_RGBA8);
-  Viewer viewer(std::move(subject), options.scene_seconds, options.draw, std::move(inquiry));
+  Viewer viewer(std::move(cloud), options.scene_seconds, options.draw, std::move(inquiry));
   viewer.state.show_tooltip = options.draw.tooltip.value_or(!options.asked.labels.empty());
   viewer.lay_out(size_px, scale, 0);
   viewer.state.cursor_px = options.cursor_px;
@@ -30,9 +30,9 @@ void run_render(const Options& options, Engines& engines) {
   const std::string extension = folded(std::filesystem::path(options.output).extension().string());
   if (!extension.empty() && extension != ".png")
     throw UsageError(options.output + ": a picture's name must end in .png");
-  Subject subject = open_subject(options, engines);
-  Inquiry inquiry = inquire(options.asked, subject);
-  render_to_file(options, std::move(subject), std::move(inquiry));
+  Cloud cloud = open_cloud(options, engines);
+  RowState inquiry = inquire(options.asked, cloud);
+  render_to_file(options, std::move(cloud), std::move(inquiry));
 }
 
 }  // namespace nearglow

@@ -53,7 +53,7 @@ void add_row_flags(const Flags& flags, Options& options) {
   flags.value("--k", "N", "Lights the N nearest points", "a count from 1 to 1000",
               [&](const std::string& text) {
                 asked.k = parse_count(text).value_or(0);
-                return asked.k >= 1 && asked.k <= Inquiry::most_lit;
+                return asked.k >= 1 && asked.k <= RowState::most_lit;
               });
 }
 

@@ -29,7 +29,7 @@ std::vector<Mark> marks_of(const GlowPicture& picture, glm::ivec2 screen_px) {
           {*picture.cursor_px + step * std::min(1.0, reach_px / length), *picture.cursor_px, 1, Mark::line});
     }
   }
-  for (const GlowPicture::Spot& spot : picture.spots) {
+  for (const GlowPicture::ScreenPoint& spot : picture.spots) {
     if (within_reach(spot.px)) marks.push_back({spot.px, spot.px, spot.strength, Mark::halo});
   }
   if (picture.cursor_px && within_reach(picture.spots.back().px)) {

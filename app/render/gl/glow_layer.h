@@ -10,12 +10,12 @@ namespace nearglow {
 
 /// Where the lit points are on screen.
 struct GlowPicture {
-  struct Spot {
+  struct ScreenPoint {
     glm::dvec2 px;
     float strength;
   };
 
-  std::vector<Spot> spots;  ///< Dimmest first.
+  std::vector<ScreenPoint> spots;  ///< Dimmest first.
   /// If set, the last spot is the nearest point, and gets a ring and a line to here.
   std::optional<glm::dvec2> cursor_px;
   float point_size_px = 1;

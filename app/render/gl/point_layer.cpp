@@ -67,7 +67,7 @@ void PointLayer::draw_sprites(GLuint sprites, Row count, const PointStyle& style
   constexpr Row most_per_call = 1 << 26;  // OpenGL counts vertices in 31 bits.
   for (Row first = 0; first < count; first += most_per_call) {
     set_attribute(0, 3, GL_FLOAT, sizeof(Sprite), first * sizeof(Sprite));
-    set_attribute(1, 1, GL_UNSIGNED_INT, sizeof(Sprite), first * sizeof(Sprite) + offsetof(Sprite, paint));
+    set_attribute(1, 1, GL_UNSIGNED_INT, sizeof(Sprite), first * sizeof(Sprite) + offsetof(Sprite, color));
     glDrawArrays(GL_POINTS, 0, static_cast<GLsizei>(std::min(most_per_call, count - first)));
   }
   glDisable(GL_DEPTH_TEST);

@@ -22,14 +22,15 @@ void apply_theme(float scale) {
       style.Colors[part] = ImGui::ColorConvertU32ToFloat4(color);
     }
   };
-  paint(ink::text, {ImGuiCol_Text});
-  paint(ink::faint, {ImGuiCol_TextDisabled});
-  paint(ink::card, {ImGuiCol_WindowBg, ImGuiCol_PopupBg});
-  paint(ink::well, {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Border, ImGuiCol_Separator});
-  paint(ink::hovered, {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,
-                       ImGuiCol_HeaderHovered, ImGuiCol_ScrollbarGrab});
-  paint(ink::chosen, {ImGuiCol_ButtonActive, ImGuiCol_Header, ImGuiCol_HeaderActive, ImGuiCol_TextSelectedBg,
-                      ImGuiCol_ScrollbarGrabHovered, ImGuiCol_ScrollbarGrabActive, ImGuiCol_PlotHistogram});
+  paint(theme::text, {ImGuiCol_Text});
+  paint(theme::faint, {ImGuiCol_TextDisabled});
+  paint(theme::card, {ImGuiCol_WindowBg, ImGuiCol_PopupBg});
+  paint(theme::well, {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Border, ImGuiCol_Separator});
+  paint(theme::hovered, {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,
+                         ImGuiCol_HeaderHovered, ImGuiCol_ScrollbarGrab});
+  paint(theme::chosen,
+        {ImGuiCol_ButtonActive, ImGuiCol_Header, ImGuiCol_HeaderActive, ImGuiCol_TextSelectedBg,
+         ImGuiCol_ScrollbarGrabHovered, ImGuiCol_ScrollbarGrabActive, ImGuiCol_PlotHistogram});
   paint(0, {ImGuiCol_ScrollbarBg, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
   ImGui::GetStyle() = style;
 }

@@ -24,41 +24,41 @@ std::vector<Tick> ticks_along(const Pen& pen, Range range, double length_px) {
 }  // namespace
 
 void draw_axes(const Pen& pen, const Viewer& viewer) {
-  const Screen& screen = viewer.state.screen();
+  const Viewport& screen = viewer.state.screen();
   const View& view = viewer.state.view();
-  const Area stage = screen.stage();
-  const glm::dvec2 origin_px(stage.corner_px.x, stage.size_px.y);
-  const glm::dvec2 end_px(origin_px.x + stage.size_px.x, 0);
+  const Area plot_area = screen.plot_area();
+  const glm::dvec2 origin_px(plot_area.corner_px.x, plot_area.size_px.y);
+  const glm::dvec2 end_px(origin_px.x + plot_area.size_px.x, 0);
   const Point low = view.to_data(origin_px);
   const Point high = view.to_data(end_px);
   const double thin_px = std::round(pen.px(1));
-  pen.box({{0, 0}, origin_px}, faded(ink::ground, 0.92));
-  pen.box({{0, origin_px.y}, {screen.size_px.x, screen.gutter_px.y}}, faded(ink::ground, 0.92));
-  pen.box({{origin_px.x - thin_px, 0}, {thin_px, origin_px.y + thin_px}}, ink::hovered);
-  pen.box({origin_px, {stage.size_px.x, thin_px}}, ink::hovered);
+  pen.box({{0, 0}, origin_px}, faded(theme::ground, 0.92));
+  pen.box({{0, origin_px.y}, {screen.size_px.x, screen.gutter_px.y}}, faded(theme::ground, 0.92));
+  pen.box({{origin_px.x - thin_px, 0}, {thin_px, origin_px.y + thin_px}}, theme::hovered);
+  pen.box({origin_px, {plot_area.size_px.x, thin_px}}, theme::hovered);
 
-  for (const Tick& tick : ticks_along(pen, {low.x, high.x}, stage.size_px.x)) {
+  for (const Tick& tick : ticks_along(pen, {low.x, high.x}, plot_area.size_px.x)) {
     const double x = std::floor(view.to_px({tick.value, 0, 0}).x);
-    pen.box({{x, origin_px.y}, {thin_px, pen.px(5)}}, ink::faint);
+    pen.box({{x, origin_px.y}, {thin_px, pen.px(5)}}, theme::faint);
     if (x + pen.width_px(tick.label) / 2 < screen.picture().size_px.x)
-      pen.text({x, origin_px.y + pen.px(7)}, {0.5, 0}, ink::faint, tick.label);
+      pen.text({x, origin_px.y + pen.px(7)}, {0.5, 0}, theme::faint, tick.label);
   }
   // Labels that are too long for the gutter are turned.
-  const std::vector<Tick> ticks = ticks_along(pen, {low.y, high.y}, stage.size_px.y);
+  const std::vector<Tick> ticks = ticks_along(pen, {low.y, high.y}, plot_area.size_px.y);
   const bool turns = widest_px(pen, ticks) > pen.px(41);
   for (const Tick& tick : ticks) {
     const double y = std::floor(view.to_px({0, tick.value, 0}).y);
-    pen.box({{origin_px.x - pen.px(5), y}, {pen.px(5), thin_px}}, ink::faint);
-    if (!turns && y > pen.px(7)) pen.text({origin_px.x - pen.px(9), y}, {1, 0.5}, ink::faint, tick.label);
+    pen.box({{origin_px.x - pen.px(5), y}, {pen.px(5), thin_px}}, theme::faint);
+    if (!turns && y > pen.px(7)) pen.text({origin_px.x - pen.px(9), y}, {1, 0.5}, theme::faint, tick.label);
     if (turns && y > pen.width_px(tick.label) / 2)
-      pen.text_upwards({origin_px.x - pen.px(17), y}, ink::faint, tick.label);
+      pen.text_upwards({origin_px.x - pen.px(17), y}, theme::faint, tick.label);
   }
 
-  const std::vector<std::string> names = axis_names(viewer.subject().source());
-  pen.text({stage.centre_px().x, screen.size_px.y - pen.px(5)}, {0.5, 1}, ink::text,
-           pen.fitted(printable(names[0]), stage.size_px.x));
-  pen.text_upwards({pen.px(13), stage.centre_px().y}, ink::text,
-                   pen.fitted(printable(names[1]), std::min(stage.size_px.x, stage.size_px.y)));
+  const std::vector<std::string> names = axis_names(viewer.cloud().source());
+  pen.text({plot_area.centre_px().x, screen.size_px.y - pen.px(5)}, {0.5, 1}, theme::text,
+           pen.fitted(printable(names[0]), plot_area.size_px.x));
+  pen.text_upwards({pen.px(13), plot_area.centre_px().y}, theme::text,
+                   pen.fitted(printable(names[1]), std::min(plot_area.size_px.x, plot_area.size_px.y)));
 }
 
 }  // namespace nearglow

@@ -10,19 +10,19 @@
 namespace nearglow {
 namespace {
 
-void draw_bar(const Pen& pen, const Inquiry& inquiry, const Area& area) {
+void draw_bar(const Pen& pen, const RowState& inquiry, const Area& area) {
   const Coloring& coloring = *inquiry.coloring;
   const auto y_at = [&](double share) { return std::round(area.corner_px.y + (1 - share) * area.size_px.y); };
   constexpr int steps = Coloring::last_code + 1;
   for (int code = 0; code < steps; ++code) {
     const double top = y_at((code + 1.0) / steps);
     pen.box({{area.corner_px.x, top}, {pen.px(16), y_at(1.0 * code / steps) - top}},
-            ink_of(inquiry.palette.at(code)));
+            theme_color(inquiry.palette.at(code)));
   }
 
   const auto label = [&](double y, const std::string& text) {
-    pen.box({{area.corner_px.x + pen.px(16), y}, {pen.px(4), std::round(pen.px(1))}}, ink::faint);
-    pen.text({area.corner_px.x + pen.px(25), y}, {0, 0.5}, ink::text,
+    pen.box({{area.corner_px.x + pen.px(16), y}, {pen.px(4), std::round(pen.px(1))}}, theme::faint);
+    pen.text({area.corner_px.x + pen.px(25), y}, {0, 0.5}, theme::text,
              pen.fitted(text, area.size_px.x - pen.px(25)));
   };
   // The ends are always named, with a word if strays lie beyond them.
@@ -35,15 +35,15 @@ void draw_bar(const Pen& pen, const Inquiry& inquiry, const Area& area) {
   }
 }
 
-void draw_category(const Pen& pen, const Inquiry& inquiry, const Category& category, const Area& line) {
+void draw_category(const Pen& pen, const RowState& inquiry, const Category& category, const Area& line) {
   const bool is_hidden = inquiry.hidden[category.code];
   const double y = line.centre_px().y;
   const std::string count = format_count(category.count);
   pen.box({{line.corner_px.x, y - pen.px(5.5)}, glm::dvec2(pen.px(11))},
-          faded(ink_of(inquiry.palette.at(category.code)), is_hidden ? 0.18 : 1), 3);
-  pen.text({line.corner_px.x + pen.px(18), y}, {0, 0.5}, faded(ink::text, is_hidden ? 0.3 : 1),
+          faded(theme_color(inquiry.palette.at(category.code)), is_hidden ? 0.18 : 1), 3);
+  pen.text({line.corner_px.x + pen.px(18), y}, {0, 0.5}, faded(theme::text, is_hidden ? 0.3 : 1),
            pen.fitted(printable(category.label), line.size_px.x - pen.px(24) - pen.width_px(count)));
-  pen.text({line.corner_px.x + line.size_px.x, y}, {1, 0.5}, faded(ink::faint, is_hidden ? 0.4 : 1), count);
+  pen.text({line.corner_px.x + line.size_px.x, y}, {1, 0.5}, faded(theme::faint, is_hidden ? 0.4 : 1), count);
 }
 
 }  // namespace
@@ -51,14 +51,14 @@ void draw_category(const Pen& pen, const Inquiry& inquiry, const Category& categ
 void Legend::draw(const Pen& pen, const Viewer& viewer, std::optional<glm::dvec2> pointer_px) {
   card_.reset();
   lines_.clear();
-  const Screen& screen = viewer.state.screen();
-  const Inquiry& inquiry = viewer.inquiry();
+  const Viewport& screen = viewer.state.screen();
+  const RowState& inquiry = viewer.inquiry();
   if (screen.legend_px == 0 || !inquiry.coloring) return;
   if (std::exchange(listed_, inquiry.coloring).lock() != inquiry.coloring) first_ = 0;
 
   const std::vector<Category>& categories = inquiry.coloring->categories;
   const double line_px = pen.px(20);
-  const double room_px = screen.stage().size_px.y - pen.px(64);
+  const double room_px = screen.plot_area().size_px.y - pen.px(64);
   const double bar_px =
       inquiry.coloring->scale == ColorScale::categories ? 0 : std::min(pen.px(250), room_px - line_px);
   const auto fit = static_cast<std::size_t>(std::max((room_px - bar_px) / line_px, bar_px > 0 ? 1.0 : 2.0));
@@ -71,7 +71,7 @@ void Legend::draw(const Pen& pen, const Viewer& viewer, std::optional<glm::dvec2
            {screen.legend_px - pen.px(screen.panel_px > 0 ? 6 : 18), pen.px(40) + bar_px + list_px}};
   pen.card(*card_);
   Area line{card_->corner_px + glm::dvec2(pen.px(10), pen.px(10)), {card_->size_px.x - pen.px(20), line_px}};
-  pen.text(line.corner_px, {0, 0}, ink::glow,
+  pen.text(line.corner_px, {0, 0}, theme::glow,
            pen.fitted(printable(inquiry.coloring->request.column), line.size_px.x));
   line.corner_px.y += pen.px(22);
   if (bar_px > 0)
@@ -81,12 +81,12 @@ void Legend::draw(const Pen& pen, const Viewer& viewer, std::optional<glm::dvec2
 
   for (const Category& category : std::span(categories).subspan(static_cast<std::size_t>(first_), shown)) {
     const Area target{line.corner_px - glm::dvec2(pen.px(5), 0), line.size_px + glm::dvec2(pen.px(10), 0)};
-    if (pointer_px && target.contains(*pointer_px)) pen.box(target, ink::hovered, 4);
+    if (pointer_px && target.contains(*pointer_px)) pen.box(target, theme::hovered, 4);
     draw_category(pen, inquiry, category, line);
     lines_.emplace_back(target, category.code);
     line.corner_px.y += line_px;
   }
-  if (left_out > 0) pen.text(line.corner_px, {0, -0.1}, ink::faint, fmt::format("and {} more", left_out));
+  if (left_out > 0) pen.text(line.corner_px, {0, -0.1}, theme::faint, fmt::format("and {} more", left_out));
 }
 
 std::optional<std::uint8_t> Legend::category_at(glm::dvec2 px) const {

@@ -23,17 +23,17 @@ void draw_ruler(const Pen& pen, const Marker& from, const Marker& to, const Area
   const auto ends = clipped(from.position_px, to.position_px, area);
   if (!ends) return;
   const auto [start, stop] = *ends;
-  pen.line(start, stop, faded(ink::ground, 0.6), 3.5);
-  pen.line(start, stop, ink::pin, 1.2);
+  pen.line(start, stop, faded(theme::ground, 0.6), 3.5);
+  pen.line(start, stop, theme::pin, 1.2);
   const std::string distance = format_measure(distance_between(from.position, to.position));
   // Beside a line that is too short to carry it.
   const bool has_room = glm::distance(start, stop) > pen.width_px(distance) + pen.px(60);
   pen.chip((start + stop) / 2.0 - glm::dvec2(has_room ? 0 : pen.px(14), 0), {has_room ? 0.5 : 1, 0.5},
-           ink::pin, distance);
+           theme::pin, distance);
 }
 
 void draw_ring(const Pen& pen, glm::dvec2 centre_px, double radius, ImU32 color) {
-  pen.ring(centre_px, radius, faded(ink::ground, 0.7), 4);
+  pen.ring(centre_px, radius, faded(theme::ground, 0.7), 4);
   pen.ring(centre_px, radius, color, 1.6);
 }
 
@@ -46,12 +46,12 @@ void draw_markers(const Pen& pen, const Viewer& viewer) {
   if (pins.size() >= 2) draw_ruler(pen, pins[pins.size() - 2], pins.back(), area);
   for (std::size_t i = 0; i < pins.size(); ++i) {
     if (!area.contains(pins[i].position_px)) continue;
-    draw_ring(pen, pins[i].position_px, radius, ink::pin);
-    pen.chip(pins[i].position_px + pen.px(radius) * glm::dvec2(0.8, -0.8), {0, 1}, ink::pin,
+    draw_ring(pen, pins[i].position_px, radius, theme::pin);
+    pen.chip(pins[i].position_px + pen.px(radius) * glm::dvec2(0.8, -0.8), {0, 1}, theme::pin,
              std::to_string(i + 1));
   }
   if (viewer.match() && area.contains(viewer.match()->position_px))
-    draw_ring(pen, viewer.match()->position_px, radius + 4, ink::glow);
+    draw_ring(pen, viewer.match()->position_px, radius + 4, theme::glow);
 }
 
 }  // namespace nearglow

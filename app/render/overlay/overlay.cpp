@@ -7,7 +7,7 @@ namespace nearglow {
 namespace {
 
 void draw_outline(const Pen& pen, const std::vector<glm::dvec2>& corners_px) {
-  for (const auto& [color, width] : {std::pair(faded(ink::ground, 0.7), 3.5), std::pair(ink::pin, 1.4)}) {
+  for (const auto& [color, width] : {std::pair(faded(theme::ground, 0.7), 3.5), std::pair(theme::pin, 1.4)}) {
     for (std::size_t i = 0; i < corners_px.size(); ++i) {
       pen.line(corners_px[i], corners_px[(i + 1) % corners_px.size()], color, width);
     }
@@ -33,7 +33,7 @@ bool Overlay::has_anything_for(const Viewer& viewer) {
 }
 
 void Overlay::draw(const Viewer& viewer, std::string_view notice, std::optional<glm::dvec2> pointer_px) {
-  const Screen& screen = viewer.state.screen();
+  const Viewport& screen = viewer.state.screen();
   const Pen pen(screen.scale);
   draw_markers(pen, viewer);
   if (screen.gutter_px.x > 0 && viewer.shows_axes()) draw_axes(pen, viewer);
@@ -41,9 +41,9 @@ void Overlay::draw(const Viewer& viewer, std::string_view notice, std::optional<
   const std::vector<glm::dvec2> outline_px = viewer.state.gestures.outline_px();
   outline_px.empty() ? draw_record(pen, viewer) : draw_outline(pen, outline_px);
   if (notice.empty()) return;
-  const Area stage = screen.stage();
-  pen.chip({stage.centre_px().x, stage.size_px.y - pen.px(14)}, {0.5, 1}, ink::text,
-           pen.fitted(printable(notice), stage.size_px.x - pen.px(30)));
+  const Area plot_area = screen.plot_area();
+  pen.chip({plot_area.centre_px().x, plot_area.size_px.y - pen.px(14)}, {0.5, 1}, theme::text,
+           pen.fitted(printable(notice), plot_area.size_px.x - pen.px(30)));
 }
 
 }  // namespace nearglow

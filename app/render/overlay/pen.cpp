@@ -5,7 +5,7 @@
 
 namespace nearglow {
 
-ImU32 ink_of(Paint color) {
+ImU32 theme_color(PackedColor color) {
   return IM_COL32(channel_of(color, 0), channel_of(color, 1), channel_of(color, 2), 255);
 }
 
@@ -59,8 +59,8 @@ void Pen::box(const Area& area, ImU32 color, double rounding) const {
 }
 
 void Pen::card(const Area& area) const {
-  box(area, faded(ink::card, 0.94), 6);
-  list_->AddRect(place(area.corner_px), place(area.corner_px + area.size_px), ink::hovered, length(6), 0,
+  box(area, faded(theme::card, 0.94), 6);
+  list_->AddRect(place(area.corner_px), place(area.corner_px + area.size_px), theme::hovered, length(6), 0,
                  length(1));
 }
 

@@ -9,7 +9,7 @@
 
 namespace nearglow {
 
-ImU32 ink_of(Paint color);
+ImU32 theme_color(PackedColor color);
 ImU32 faded(ImU32 color, double alpha);
 
 /// Draws over the points and under the panel, in the framebuffer's pixels. Only within an ImGui frame.

@@ -15,12 +15,12 @@ struct Line {
 };
 
 std::vector<Line> lines_for(const Viewer& viewer, const Marker& point, std::size_t most) {
-  const Source& source = viewer.subject().source();
+  const Source& source = viewer.cloud().source();
   const std::vector<std::string>& names = column_names(source);
   std::vector<std::size_t> columns = shown_columns(source, viewer.inquiry());
   const std::size_t wanted = viewer.inquiry().labels.empty() ? names.size() : columns.size();
   columns.resize(std::min(columns.size(), most));
-  const std::vector<Cell> cells = cells_of(viewer.subject(), point.row, point.position, columns);
+  const std::vector<Cell> cells = cells_of(viewer.cloud(), point.row, point.position, columns);
   std::vector<Line> lines;
   for (std::size_t i = 0; i < columns.size(); ++i) {
     lines.push_back({printable(names[columns[i]]), format_cell(cells[i])});
@@ -69,15 +69,15 @@ void draw_tooltip(const Pen& pen, const Viewer& viewer, const Marker& point, glm
   pen.card(card);
 
   glm::dvec2 at_px = card.corner_px + padding_px;
-  pen.text(at_px, {0, 0}, ink::glow, heading);
-  if (const Inquiry& inquiry = viewer.inquiry(); inquiry.coloring) {
+  pen.text(at_px, {0, 0}, theme::glow, heading);
+  if (const RowState& inquiry = viewer.inquiry(); inquiry.coloring) {
     pen.box({at_px + glm::dvec2(text_px.x - pen.px(11), pen.px(3)), glm::dvec2(pen.px(11))},
-            ink_of(inquiry.palette.at(inquiry.coloring->codes[point.row])), 3);
+            theme_color(inquiry.palette.at(inquiry.coloring->codes[point.row])), 3);
   }
   for (const Line& line : lines) {
     at_px.y += line_px;
-    pen.text(at_px, {0, 0}, ink::faint, pen.fitted(line.name, names_px));
-    pen.text(at_px + glm::dvec2(names_px + pen.px(12), 0), {0, 0}, ink::text,
+    pen.text(at_px, {0, 0}, theme::faint, pen.fitted(line.name, names_px));
+    pen.text(at_px + glm::dvec2(names_px + pen.px(12), 0), {0, 0}, theme::text,
              pen.fitted(line.value, values_px));
   }
 }

@@ -54,7 +54,8 @@ std::optional<fs::path> FileBrowser::draw_entries() const {
   while (visible.Step()) {
     for (int i = visible.DisplayStart; i < visible.DisplayEnd; ++i) {
       const Entry& entry = entries_[i];
-      if (list_item(i, entry.name, entry.is_folder ? ink::cool : ink::text, entry.size)) clicked = entry.path;
+      if (list_item(i, entry.name, entry.is_folder ? theme::cool : theme::text, entry.size))
+        clicked = entry.path;
     }
   }
   ImGui::EndChild();
@@ -68,8 +69,8 @@ std::optional<std::string> FileBrowser::draw() {
   ImGui::SetNextWindowSize({std::min(scaled(520), display.x), std::min(scaled(480), display.y)});
   ImGui::Begin("Open", nullptr,
                ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoResize);
-  paragraph(printable(folder_.string()), ink::glow);
-  if (!trouble_.empty()) paragraph(trouble_, ink::alarm);
+  paragraph(printable(folder_.string()), theme::glow);
+  if (!trouble_.empty()) paragraph(trouble_, theme::alarm);
 
   if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
   const std::optional<std::string> typed = text_box("##path", "Type a path, or choose below");

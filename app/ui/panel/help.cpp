@@ -53,14 +53,14 @@ void draw_lines(const char* id, std::span<const Line> lines) {
   ImGui::BeginChild(id, {scaled(290), line_height * static_cast<float>(lines.size())}, {},
                     ImGuiWindowFlags_NoInputs);
   for (const Line& line : lines) {
-    line.keys.empty() ? paragraph(line.meaning, ink::glow) : fact(line.keys, line.meaning);
+    line.keys.empty() ? paragraph(line.meaning, theme::glow) : fact(line.keys, line.meaning);
   }
   ImGui::EndChild();
 }
 
 }  // namespace
 
-void draw_help(const Screen& screen) {
+void draw_help(const Viewport& screen) {
   const glm::vec2 centre = glm::vec2(screen.picture().centre_px()) / ImGui::GetIO().DisplayFramebufferScale.x;
   ImGui::SetNextWindowPos({std::max(centre.x, scaled(325)), centre.y}, ImGuiCond_Always, {0.5F, 0.5F});
   ImGui::Begin("Keys", nullptr,

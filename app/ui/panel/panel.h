@@ -15,10 +15,10 @@ class Panel {
   static float width_px(float scale);
 
   /// Runs the controls, within an ImGui frame. Returns what their buttons ask of the window.
-  std::vector<Command> draw(Workbench& workbench);
+  std::vector<Command> draw(Workspace& workspace);
 
   /// Opens the dialog for choosing a file.
-  void browse(const Workbench& workbench);
+  void browse(const Workspace& workspace);
 
   /// Gives the keyboard to the text box of Command::find, filter or export_rows.
   void focus(Command command);
@@ -36,12 +36,12 @@ class Panel {
   bool has_keyboard() const;
 
  private:
-  void draw_sections(Workbench& workbench);
+  void draw_sections(Workspace& workspace);
 
   FileBrowser browser_;
   Forms forms_;
   std::optional<Area> area_;
-  std::string shown_refusal_;
+  std::string shown_error_;
   bool has_menu_ = false;
   int frames_to_focus_ = 0;  ///< ImGui takes a few to hand the keyboard over.
 };

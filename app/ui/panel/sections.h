@@ -19,18 +19,18 @@ struct Forms {
   std::vector<Command> commands;  ///< Of buttons that do what a key does.
 };
 
-void draw_scene_section(Workbench& workbench);
-void draw_nearest_section(Workbench& workbench);
-void draw_pins_section(Workbench& workbench, Forms& forms);
-void draw_color_section(Workbench& workbench);
-void draw_filter_section(Workbench& workbench, Forms& forms);
-void draw_select_section(Workbench& workbench, Forms& forms);
-void draw_save_section(Workbench& workbench, Forms& forms);
-void draw_view_section(Workbench& workbench);
+void draw_scene_section(Workspace& workspace);
+void draw_nearest_section(Workspace& workspace);
+void draw_pins_section(Workspace& workspace, Forms& forms);
+void draw_color_section(Workspace& workspace);
+void draw_filter_section(Workspace& workspace, Forms& forms);
+void draw_select_section(Workspace& workspace, Forms& forms);
+void draw_save_section(Workspace& workspace, Forms& forms);
+void draw_view_section(Workspace& workspace);
 void draw_look_section(Viewer& viewer);
-void draw_engine_section(Workbench& workbench);
+void draw_engine_section(Workspace& workspace);
 
 /// A sheet of the keys, over the middle of the picture.
-void draw_help(const Screen& screen);
+void draw_help(const Viewport& screen);
 
 }  // namespace nearglow

@@ -51,7 +51,7 @@ bool title_bar(std::string_view text, const char* button) {
   const ImVec2 at = ImGui::GetCursorScreenPos();
   const float room =
       ImGui::GetContentRegionAvail().x - width_of(button) - 2 * ImGui::GetStyle().FramePadding.x;
-  write({at.x, at.y + ImGui::GetStyle().FramePadding.y}, ink::glow, shortened(text, room - scaled(6)));
+  write({at.x, at.y + ImGui::GetStyle().FramePadding.y}, theme::glow, shortened(text, room - scaled(6)));
   ImGui::SetCursorScreenPos({at.x + room, at.y});
   return ImGui::Button(button);
 }
@@ -65,7 +65,7 @@ bool section(const char* title, bool open_at_first, bool must_open) {
   if (ImGui::InvisibleButton(title, size)) open = !open;
   open = open || must_open;
 
-  const ImU32 color = ImGui::IsItemHovered() ? ink::glow : ink::text;
+  const ImU32 color = ImGui::IsItemHovered() ? theme::glow : theme::text;
   write({at.x, at.y + scaled(3)}, color, title);
   const ImVec2 centre(at.x + size.x - scaled(6), at.y + size.y / 2);
   const float arm = scaled(4);
@@ -75,7 +75,7 @@ bool section(const char* title, bool open_at_first, bool must_open) {
                                              : std::array<ImVec2, 3>{{{centre.x - arm / 2, centre.y - arm},
                                                                       {centre.x + arm / 2, centre.y},
                                                                       {centre.x - arm / 2, centre.y + arm}}};
-  ImGui::GetWindowDrawList()->AddPolyline(chevron.data(), 3, ImGui::IsItemHovered() ? color : ink::faint, 0,
+  ImGui::GetWindowDrawList()->AddPolyline(chevron.data(), 3, ImGui::IsItemHovered() ? color : theme::faint, 0,
                                           scaled(1.4F));
   return open;
 }
@@ -91,7 +91,7 @@ void paragraph(std::string_view text, ImU32 color) {
 
 void fact(std::string_view name, std::string_view value, ImU32 color) {
   const float width = ImGui::GetContentRegionAvail().x;
-  write_pair(ImGui::GetCursorScreenPos(), width, name, ink::faint, value, color);
+  write_pair(ImGui::GetCursorScreenPos(), width, name, theme::faint, value, color);
   ImGui::Dummy({width, ImGui::GetTextLineHeight() - scaled(1)});
 }
 
@@ -112,9 +112,9 @@ bool slider(const char* name, float& value, float least, float most, std::string
 
   const ImGuiStyle& style = ImGui::GetStyle();
   ImGui::GetWindowDrawList()->AddRectFilled(at, {at.x + std::max(share * size.x, scaled(6)), at.y + size.y},
-                                            ink::chosen, style.FrameRounding);
+                                            theme::chosen, style.FrameRounding);
   write_pair({at.x + style.FramePadding.x, at.y + style.FramePadding.y}, size.x - 2 * style.FramePadding.x,
-             name, ink::text, shown, ink::text);
+             name, theme::text, shown, theme::text);
   return changed;
 }
 
@@ -128,8 +128,8 @@ std::optional<std::size_t> choice(const char* id, std::span<const char* const> l
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
   for (std::size_t i = 0; i < labels.size(); ++i) {
     if (i > 0) ImGui::SameLine(0, gap);
-    ImGui::PushStyleColor(ImGuiCol_Button, i == chosen ? ink::chosen : ink::well);
-    ImGui::PushStyleColor(ImGuiCol_ButtonHovered, i == chosen ? ink::chosen : ink::hovered);
+    ImGui::PushStyleColor(ImGuiCol_Button, i == chosen ? theme::chosen : theme::well);
+    ImGui::PushStyleColor(ImGuiCol_ButtonHovered, i == chosen ? theme::chosen : theme::hovered);
     if (ImGui::Button(labels[i], {width, 0})) clicked = i;
     ImGui::PopStyleColor(2);
   }
@@ -175,14 +175,15 @@ std::optional<std::size_t> menu(const char* name, std::string_view shown,
         const std::size_t item = line < before ? items.size() : line - before;
         const std::string label = style.none != nullptr && line == 0 ? style.none : printable(items[item]);
         const bool is_on = style.is_ticked ? style.is_ticked(item) : label == shown;
-        if (list_item(line, label, is_on ? ink::glow : ink::text, "", static_cast<bool>(style.is_ticked)))
+        if (list_item(line, label, is_on ? theme::glow : theme::text, "", static_cast<bool>(style.is_ticked)))
           clicked = item;
       }
     }
     ImGui::EndCombo();
   }
   ImGui::PopID();
-  write_pair({at.x + padding.x, at.y + padding.y}, width - 2 * padding.x, name, ink::faint, shown, ink::text);
+  write_pair({at.x + padding.x, at.y + padding.y}, width - 2 * padding.x, name, theme::faint, shown,
+             theme::text);
   return clicked;
 }
 
@@ -201,9 +202,9 @@ bool number_grid(const char* id, std::vector<std::vector<double>>& rows) {
     for (double& number : row) {
       if (&number != row.data()) ImGui::SameLine(0, gap);
       ImGui::PushID(cell++);
-      ImGui::PushStyleColor(ImGuiCol_FrameBg, number > 0.4 * largest ? ink::chosen
-                                              : number > 0           ? ink::hovered
-                                                                     : ink::card);
+      ImGui::PushStyleColor(ImGuiCol_FrameBg, number > 0.4 * largest ? theme::chosen
+                                              : number > 0           ? theme::hovered
+                                                                     : theme::card);
       ImGui::SetNextItemWidth(width);
       changed |= ImGui::DragScalar("##number", ImGuiDataType_Double, &number, 0.03F, &least, &most, "%.1f",
                                    ImGuiSliderFlags_AlwaysClamp);
@@ -222,11 +223,11 @@ void marked_text(std::string_view before, std::string_view marked, std::string_v
   const float stop = start + std::max(width_of(marked), scaled(8));
   const float bottom = at.y + ImGui::GetTextLineHeight();
   ImGui::PushClipRect(at, {at.x + width, bottom + scaled(3)}, true);
-  write({at.x + start - width_of(before), at.y}, ink::faint, before);
-  write({at.x + start, at.y}, ink::alarm, marked);
-  write({at.x + stop, at.y}, ink::faint, after);
+  write({at.x + start - width_of(before), at.y}, theme::faint, before);
+  write({at.x + start, at.y}, theme::alarm, marked);
+  write({at.x + stop, at.y}, theme::faint, after);
   ImGui::GetWindowDrawList()->AddRectFilled({at.x + start, bottom}, {at.x + stop, bottom + scaled(2)},
-                                            ink::alarm);
+                                            theme::alarm);
   ImGui::PopClipRect();
   ImGui::Dummy({width, ImGui::GetTextLineHeight() + scaled(2)});
 }
@@ -238,7 +239,7 @@ bool list_item(int index, std::string_view name, ImU32 color, std::string_view d
   const bool clicked =
       ImGui::Selectable("##item", false, keeps_menu ? ImGuiSelectableFlags_DontClosePopups : 0);
   ImGui::PopID();
-  write_pair({at.x + scaled(4), at.y}, width - scaled(8), name, color, detail, ink::faint);
+  write_pair({at.x + scaled(4), at.y}, width - scaled(8), name, color, detail, theme::faint);
   return clicked;
 }
 
@@ -246,7 +247,7 @@ void plot(std::span<const PlotLine> lines, float top) {
   const ImVec2 at = ImGui::GetCursorScreenPos();
   const ImVec2 size(ImGui::GetContentRegionAvail().x, scaled(40));
   ImDrawList& list = *ImGui::GetWindowDrawList();
-  list.AddRectFilled(at, {at.x + size.x, at.y + size.y}, ink::well, ImGui::GetStyle().FrameRounding);
+  list.AddRectFilled(at, {at.x + size.x, at.y + size.y}, theme::well, ImGui::GetStyle().FrameRounding);
   const float inset = scaled(4);
   for (const PlotLine& line : lines) {
     std::vector<ImVec2> corners;

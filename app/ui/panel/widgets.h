@@ -28,10 +28,10 @@ bool title_bar(std::string_view text, const char* button);
 bool section(const char* title, bool open_at_first = true, bool must_open = false);
 
 /// Wraps at the panel's edge.
-void paragraph(std::string_view text, ImU32 color = ink::faint);
+void paragraph(std::string_view text, ImU32 color = theme::faint);
 
 /// A name on the left and its value on the right. A value that is too long is cut short.
-void fact(std::string_view name, std::string_view value, ImU32 color = ink::text);
+void fact(std::string_view name, std::string_view value, ImU32 color = theme::text);
 
 /// A bar as wide as the panel, with its name and value written on it. True if it was changed.
 bool slider(const char* name, float& value, float least, float most, std::string_view shown,

@@ -9,11 +9,11 @@
 namespace nearglow {
 namespace {
 
-void draw_number_controls(Workbench& workbench, ColorRequest request) {
+void draw_number_controls(Workspace& workspace, ColorRequest request) {
   const std::size_t current =
-      std::ranges::find(color_map_names, workbench.viewer.inquiry().color_map) - color_map_names.begin();
+      std::ranges::find(color_map_names, workspace.viewer.inquiry().color_map) - color_map_names.begin();
   if (const auto map = choice("map", color_map_names, current)) {
-    workbench.questions.revise([&](Inquiry& inquiry) { inquiry.color_map = color_map_names.at(*map); });
+    workspace.questions.revise([&](RowState& inquiry) { inquiry.color_map = color_map_names.at(*map); });
   }
   std::string typed;
   if (!text_field("##range",
@@ -22,33 +22,33 @@ void draw_number_controls(Workbench& workbench, ColorRequest request) {
     return;
   const std::vector<double> ends = parse_numbers(typed, ",");
   if (!typed.empty() && (ends.size() != 2 || ends[0] >= ends[1])) {
-    workbench.news.refusal =
+    workspace.messages.error =
         fmt::format("\"{}\" is not a range. Type two rising numbers, such as 0, 100.", typed);
     return;
   }
   request.range = typed.empty() ? std::nullopt : std::optional(Range{ends[0], ends[1]});
-  workbench.questions.color(request);
+  workspace.questions.color(request);
 }
 
 }  // namespace
 
-void draw_color_section(Workbench& workbench) {
-  const std::vector<std::string>& names = column_names(workbench.viewer.subject().source());
-  const std::shared_ptr<const Coloring> coloring = workbench.viewer.inquiry().coloring;
+void draw_color_section(Workspace& workspace) {
+  const std::vector<std::string>& names = column_names(workspace.viewer.cloud().source());
+  const std::shared_ptr<const Coloring> coloring = workspace.viewer.inquiry().coloring;
   if (const auto column =
           menu("Column", coloring ? printable(coloring->request.column) : "none", names, {.none = "none"})) {
-    workbench.questions.color({*column < names.size() ? names[*column] : ""});
+    workspace.questions.color({*column < names.size() ? names[*column] : ""});
   }
   if (!coloring) return;
   if (const auto scale = choice("scale", std::array{"Linear", "Log", "Categories"},
                                 static_cast<std::size_t>(coloring->scale))) {
-    workbench.questions.color({coloring->request.column, static_cast<ColorScale>(*scale)});
+    workspace.questions.color({coloring->request.column, static_cast<ColorScale>(*scale)});
   }
-  if (coloring->scale != ColorScale::categories) return draw_number_controls(workbench, coloring->request);
-  if (workbench.viewer.inquiry().hidden.none())
+  if (coloring->scale != ColorScale::categories) return draw_number_controls(workspace, coloring->request);
+  if (workspace.viewer.inquiry().hidden.none())
     return paragraph("In the legend, a click hides and a right click isolates.");
   if (choice("hidden", std::array{"Show all categories"}, std::nullopt))
-    workbench.questions.revise([](Inquiry& inquiry) { inquiry.hidden.reset(); });
+    workspace.questions.revise([](RowState& inquiry) { inquiry.hidden.reset(); });
 }
 
 }  // namespace nearglow

@@ -15,64 +15,64 @@ Row rounded_count(double count) {
   return static_cast<Row>(std::floor(count / unit) * unit);
 }
 
-void draw_count(Workbench& workbench) {
+void draw_count(Workspace& workspace) {
   constexpr std::array<Row, 5> presets{10'000, 1'000'000, 10'000'000, 100'000'000, 1'000'000'000};
   constexpr std::array labels{"10k", "1M", "10M", "100M", "1B"};
-  const Row count = workbench.viewer.subject().rows();
+  const Row count = workspace.viewer.cloud().rows();
 
   auto slid = static_cast<float>(count);
   const auto most =
-      static_cast<float>(rounded_count(std::max(100.0, static_cast<double>(workbench.most_points()))));
+      static_cast<float>(rounded_count(std::max(100.0, static_cast<double>(workspace.most_points()))));
   if (slider("Count", slid, 10, most, format_count(count), true))
-    workbench.set_count(rounded_count(slid * 1.001));
+    workspace.set_count(rounded_count(slid * 1.001));
   const std::size_t current = std::find(presets.begin(), presets.end(), count) - presets.begin();
-  if (const auto preset = choice("presets", labels, current)) workbench.set_count(presets.at(*preset));
+  if (const auto preset = choice("presets", labels, current)) workspace.set_count(presets.at(*preset));
 
   if (const auto typed = text_box("##count", "Type a count, such as 2.5M")) {
     const Row wanted = parse_count(*typed).value_or(0);
-    if (wanted > 0) return workbench.set_count(wanted);
-    workbench.news.refusal = fmt::format("\"{}\" is not a count. Try 50000 or 2.5M.", *typed);
+    if (wanted > 0) return workspace.set_count(wanted);
+    workspace.messages.error = fmt::format("\"{}\" is not a count. Try 50000 or 2.5M.", *typed);
   }
 }
 
-void draw_flame(Workbench& workbench, SceneChoice scene) {
+void draw_flame(Workspace& workspace, SceneChoice scene) {
   std::vector<std::string> names;
   for (const SharedRecipe& preset : flame_presets()) {
     names.push_back(preset->name());
   }
   if (const auto preset = menu("Preset", scene.flame->name(), names)) {
     scene.flame = flame_presets().at(*preset);
-    return workbench.set_scene(scene);
+    return workspace.set_scene(scene);
   }
   paragraph("Drag a weight. Each row says how readily each transform follows that one.");
   FlameRecipe::Weights weights = scene.flame->weights();
   // The last weight of a row cannot go.
   const auto has_a_way_on = [](const std::vector<double>& row) { return std::ranges::max(row) > 0; };
   if (number_grid("weights", weights) && std::ranges::all_of(weights, has_a_way_on))
-    workbench.set_weights(weights);
+    workspace.set_weights(weights);
 }
 
 }  // namespace
 
-void draw_scene_section(Workbench& workbench) {
-  const SceneChoice* scene = workbench.viewer.subject().scene();
+void draw_scene_section(Workspace& workspace) {
+  const SceneChoice* scene = workspace.viewer.cloud().scene();
   const std::vector<std::string> names = scene_names();
   if (const auto chosen = menu("Kind", scene != nullptr ? scene->name : "none", names)) {
     SceneChoice next{names[*chosen]};
     // A count that the user has chosen stays.
     next.count = scene != nullptr && scene->count != scene->usual_count() ? scene->count : next.usual_count();
     if (scene != nullptr) next.seed = scene->seed;
-    return workbench.set_scene(next);
+    return workspace.set_scene(next);
   }
   if (scene == nullptr) return;
-  draw_count(workbench);
-  if (!workbench.viewer.subject().runs()) return;
-  ViewerState& state = workbench.viewer.state;
+  draw_count(workspace);
+  if (!workspace.viewer.cloud().runs()) return;
+  ViewState& state = workspace.viewer.state;
   slider("Speed", state.speed, 0.05F, 8, fmt::format("{:.2f}×", state.speed), true);
   if (const auto clicked = choice("motion", std::array{"Play", "Pause"}, state.paused ? 1 : 0))
     state.paused = *clicked == 1;
-  scene = workbench.viewer.subject().scene();
-  if (scene->name == Flame::name) draw_flame(workbench, *scene);
+  scene = workspace.viewer.cloud().scene();
+  if (scene->name == Flame::name) draw_flame(workspace, *scene);
 }
 
 }  // namespace nearglow

@@ -8,7 +8,7 @@
 namespace nearglow {
 namespace {
 
-void draw_camera(ViewerState& state) {
+void draw_camera(ViewState& state) {
   Camera camera = *state.camera();
   if (const auto side = choice("side", std::array{"Top", "Front", "Side", "Oblique"}, std::nullopt)) {
     camera.look_from(std::array{Side::top, Side::front, Side::side, Side::oblique}.at(*side));
@@ -40,7 +40,7 @@ void draw_aspect(Viewer& viewer) {
     viewer.state.show_axes = *axes == 0;
 }
 
-void draw_axis_columns(Workbench& workbench, const Dataset& dataset) {
+void draw_axis_columns(Workspace& workspace, const Dataset& dataset) {
   const std::vector<std::string>& names = dataset.table->names();
   constexpr std::array labels{"x", "y", "z"};
   for (std::size_t axis = 0; axis < labels.size(); ++axis) {
@@ -51,20 +51,20 @@ void draw_axis_columns(Workbench& workbench, const Dataset& dataset) {
     axes.resize(3, names.size());
     axes[axis] = *column;
     std::erase(axes, names.size());
-    if (axes != dataset.axes) workbench.questions.set_axes(axes);
+    if (axes != dataset.axes) workspace.questions.set_axes(axes);
   }
 }
 
 }  // namespace
 
-void draw_view_section(Workbench& workbench) {
-  Viewer& viewer = workbench.viewer;
-  if (const Dataset* dataset = viewer.subject().dataset()) draw_axis_columns(workbench, *dataset);
+void draw_view_section(Workspace& workspace) {
+  Viewer& viewer = workspace.viewer;
+  if (const Dataset* dataset = viewer.cloud().dataset()) draw_axis_columns(workspace, *dataset);
   viewer.state.camera() != nullptr ? draw_camera(viewer.state) : draw_aspect(viewer);
 }
 
 void draw_look_section(Viewer& viewer) {
-  ViewerState& state = viewer.state;
+  ViewState& state = viewer.state;
   Look& look = state.look;
   float size = state.point_size_px() / state.screen().scale;
   if (slider("Point size", size, 1, 24, fmt::format("{:.1f} px", size), true)) look.point_size = size;
