@@ -1,6 +1,6 @@
-add_library(nearglow_api SHARED boundary.cpp searcher.cpp viewer.cpp)
+add_library(nearglow_api SHARED)
+nearglow_sources(nearglow_api FOLDERS .)
 add_library(nearglow::nearglow ALIAS nearglow_api)
-target_compile_features(nearglow_api PRIVATE cxx_std_20)
 target_compile_definitions(nearglow_api PRIVATE NEARGLOW_VERSION="${PROJECT_VERSION}")
 target_include_directories(nearglow_api INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(nearglow_api PRIVATE nearglow_app nearglow_io_plain)

@@ -9,8 +9,6 @@
 
 using namespace nearglow;
 
-namespace {
-
 /// GLFW and ImGui each have one state for the whole process.
 class OnlyViewer {
  public:
@@ -22,6 +20,8 @@ class OnlyViewer {
  private:
   static inline std::atomic<bool> exists = false;
 };
+
+namespace {
 
 Cloud cloud_for(Engines& engines, const CallersPoints& callers, bool is_live, const char* title) {
   Loan loan{callers.positions, is_live, title != nullptr ? title : "points", {"x", "y", "z"}};

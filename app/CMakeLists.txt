@@ -19,9 +19,9 @@ add_custom_command(OUTPUT assets.cpp
                    COMMENT "Embedding the shaders and assets" VERBATIM)
 
 nearglow_library(app
-  ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp
   cli/events.cpp cli/options.cpp cli/progress_line.cpp cli/terminal.cpp
-  FOLDERS cli/commands cli/flags render render/gl render/imgui render/overlay ui ui/panel ui/panel/sections workspace)
+  FOLDERS cli/commands cli/flags render render/gl render/imgui render/overlay ui ui/panel ui/panel/sections workspace
+  SEPARATE ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp cli/flags/flags.cpp)
 target_compile_definitions(nearglow_app PRIVATE NEARGLOW_VERSION="${PROJECT_VERSION}")
 # Whatever links it also links nearglow_io or nearglow_io_plain.
 target_link_libraries(nearglow_app
@@ -29,7 +29,7 @@ target_link_libraries(nearglow_app
   PRIVATE CLI11::CLI11 FastFloat::fast_float OpenGL::EGL PkgConfig::fontconfig PkgConfig::utf8proc PNG::PNG
           nearglow_window_libraries ${CMAKE_DL_LIBS})
 
-add_executable(nearglow cli/main.cpp)
-nearglow_configure(nearglow)
+add_executable(nearglow)
+nearglow_sources(nearglow SEPARATE cli/main.cpp)
 target_link_libraries(nearglow PRIVATE nearglow_app nearglow_io)
 set_target_properties(nearglow PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

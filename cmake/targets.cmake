@@ -30,20 +30,50 @@ endif()
 target_compile_options(nearglow_settings INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${cxx_flags}>"
                                                    "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")
 
-# Makes TARGET a C++20 target with the shared settings.
-function(nearglow_configure target)
-  target_compile_features(${target} PRIVATE cxx_std_20)
-  target_link_libraries(${target} PUBLIC nearglow_settings)
-endfunction()
-
-# Adds the static library nearglow_NAME, built from the sources that follow and all that are in the FOLDERS.
-function(nearglow_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 given "" "" FOLDERS)
+# Makes TARGET a C++20 target with the shared settings. Its sources are those that follow and all in the FOLDERS.
+#
+# Most of a file's compile time goes to the libraries' headers, so the sources of each folder are compiled as one
+# unit (a unity build), except those named after SEPARATE. Clang's analyser looks inside a unit only if its name
+# holds "UnifiedSource".
+function(nearglow_sources target)
+  cmake_parse_arguments(PARSE_ARGV 1 given "" "" "FOLDERS;SEPARATE")
   set(sources ${given_UNPARSED_ARGUMENTS})
   foreach(folder IN LISTS given_FOLDERS)
-    file(GLOB found CONFIGURE_DEPENDS ${folder}/*.cpp)
+    file(GLOB found CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*.cpp ${folder}/*.cu)
     list(APPEND sources ${found})
   endforeach()
-  add_library(nearglow_${name} STATIC ${sources})
-  nearglow_configure(nearglow_${name})
+  list(REMOVE_ITEM sources ${given_SEPARATE})
+
+  set(units "")
+  file(RELATIVE_PATH here ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+  foreach(source IN LISTS sources)
+    string(REGEX REPLACE "[^/]+\\." "UnifiedSource." unit "${source}")
+    set(unit ${CMAKE_CURRENT_BINARY_DIR}/${target}-units/${unit})
+    list(APPEND units ${unit})
+    string(APPEND text_of_${unit} "#include \"${here}/${source}\"  // NOLINT(bugprone-suspicious-include)\n")
+  endforeach()
+  list(REMOVE_DUPLICATES units)
+  foreach(unit IN LISTS units)
+    file(CONFIGURE OUTPUT ${unit} CONTENT "${text_of_${unit}}")
+  endforeach()
+  target_sources(${target} PRIVATE ${units} ${given_SEPARATE})
+  target_compile_features(${target} PRIVATE cxx_std_20)
+  target_link_libraries(${target} PRIVATE nearglow_settings)
+
+  # This target is never built. It lists each file in compile_commands.json, for editors and scripts/lint.
+  list(FILTER sources INCLUDE REGEX "\\.cpp$")
+  if(sources)
+    add_library(${target}_files OBJECT EXCLUDE_FROM_ALL ${sources})
+    foreach(property COMPILE_DEFINITIONS COMPILE_OPTIONS)
+      set_property(TARGET ${target}_files PROPERTY ${property} $<TARGET_PROPERTY:${target},${property}>)
+    endforeach()
+    target_include_directories(${target}_files PRIVATE $<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>)
+    target_compile_features(${target}_files PRIVATE cxx_std_20)
+  endif()
+endfunction()
+
+# Adds the static library nearglow_NAME. The other arguments go to nearglow_sources.
+function(nearglow_library name)
+  add_library(nearglow_${name} STATIC)
+  nearglow_sources(nearglow_${name} ${ARGN})
 endfunction()

@@ -13,8 +13,6 @@
 namespace nearglow {
 namespace {
 
-constexpr Row batch_rows = 8 << 10;
-
 /// Past this many different values, a sample decides which of them get a colour.
 constexpr std::size_t most_counted = 1 << 16;
 
@@ -44,7 +42,7 @@ class Coder {
     categories.push_back({"", "missing", 0, Coloring::missing_code});
 
     std::mutex merging;
-    in_parallel(table_.rows(), batch_rows, progress.part(0.5, 1), [&](Row first, Row last) {
+    in_parallel(table_.rows(), table_batch_rows, progress.part(0.5, 1), [&](Row first, Row last) {
       std::array<Row, 256> counts{};
       for (const std::optional<Value>& value : read(first, last)) {
         const auto found = value ? code_of.find(*value) : code_of.end();
@@ -102,7 +100,7 @@ class Coder {
     Census all;
     std::mutex merging;
     std::atomic<bool> too_many = false;
-    in_parallel(table_.rows(), batch_rows, progress, [&](Row first, Row last) {
+    in_parallel(table_.rows(), table_batch_rows, progress, [&](Row first, Row last) {
       if (too_many) return;
       Census some;
       count(first, last, some);

@@ -16,8 +16,6 @@
 namespace nearglow {
 namespace {
 
-constexpr Row batch_rows = 8 << 10;
-
 /// A few whole numbers that repeat are labels. So are more of them, under a name that says so.
 bool looks_like_labels(const std::string& name, const std::vector<double>& sample) {
   if (!std::ranges::all_of(sample, [](double number) { return number == std::floor(number); })) return false;
@@ -33,7 +31,7 @@ bool looks_like_labels(const std::string& name, const std::vector<double>& sampl
 template <class Use>
 void for_all_numbers(const Table& table, std::size_t column, bool logarithmic, const ProgressRange& progress,
                      const Use& use) {
-  in_parallel(table.rows(), batch_rows, progress, [&](Row first, Row last) {
+  in_parallel(table.rows(), table_batch_rows, progress, [&](Row first, Row last) {
     std::vector<double> numbers(last - first);
     table.read_numbers({&column, 1}, first, numbers);
     for (double& number : numbers) {

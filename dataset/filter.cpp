@@ -11,8 +11,6 @@
 namespace nearglow {
 namespace {
 
-constexpr Row batch_rows = 8 << 10;
-
 /// One for each row of a batch.
 using Verdicts = std::vector<std::uint8_t>;
 
@@ -143,7 +141,8 @@ RowSet choose(const Table& table, Row most_rows, const ProgressRange& progress,
 }  // namespace
 
 RowSet rows_where(const Table& table, const Condition& condition, const ProgressRange& progress) {
-  return choose(table, batch_rows, progress, [&](const Batch& batch) { return batch.meets(condition); });
+  return choose(table, table_batch_rows, progress,
+                [&](const Batch& batch) { return batch.meets(condition); });
 }
 
 RowSet rows_containing(const Table& table, std::string_view text, const ProgressRange& progress) {
@@ -157,7 +156,7 @@ RowSet rows_containing(const Table& table, std::string_view text, const Progress
     });
   }
   if (columns.empty()) return RowSet(table.rows());
-  return choose(table, 4 * batch_rows / columns.size(), progress, [&](const Batch& batch) {
+  return choose(table, 4 * table_batch_rows / columns.size(), progress, [&](const Batch& batch) {
     const std::vector<Cell> cells = batch.cells(columns);
     return batch.each([&](std::size_t i) {
       return std::ranges::any_of(std::span(cells).subspan(i * columns.size(), columns.size()),
@@ -170,7 +169,7 @@ RowSet rows_within(const Records& records, std::span<const glm::dvec2> corners,
                    const ProgressRange& progress) {
   const Polygon polygon(corners);
   const Outline outline = polygon.outline();
-  return choose(*records.table, batch_rows, progress, [&](const Batch& batch) {
+  return choose(*records.table, table_batch_rows, progress, [&](const Batch& batch) {
     const std::vector<double> places = batch.numbers(std::span(records.axes).first(2));
     return batch.each([&](std::size_t i) { return outline.contains({places[2 * i], places[2 * i + 1]}); });
   });

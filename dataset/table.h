@@ -15,6 +15,10 @@ namespace nearglow {
 /// One cell, as its file has it: missing, a number of the file's own kind, or UTF-8 text.
 using Cell = std::variant<std::monostate, std::int64_t, std::uint64_t, float, double, std::string>;
 
+/// How many rows a thread reads at a time in a pass over a table: few enough to stay in the cache, and enough
+/// to repay a text table's search for the first of them.
+inline constexpr Row table_batch_rows = 8 << 10;
+
 /// The records of a file, with every column. A table keeps the file's bytes and decodes cells when asked,
 /// so a column that nobody looks at costs nothing. It never goes back to the file, and many threads may
 /// read it at once.

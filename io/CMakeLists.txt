@@ -6,18 +6,12 @@ find_package(liblzf REQUIRED)
 find_package(ZLIB REQUIRED)
 find_path(UTFCPP_INCLUDE_DIR utf8/unchecked.h PATH_SUFFIXES utf8cpp REQUIRED)
 
-add_library(nearglow_io_objects OBJECT
-  axes.cpp axis_names.cpp load.cpp take_positions.cpp
-  color_coding.cpp color_columns.cpp color_reader.cpp
-  binary_table.cpp byte_stream.cpp encoding.cpp gzip.cpp header_lines.cpp limits.cpp
-  output_file.cpp export/delimited.cpp export/ply.cpp export/batches.cpp
-  las/fields.cpp las/header.cpp
-  npy/npy.cpp npy/python_literal.cpp
-  pcd/header.cpp pcd/pcd.cpp
-  ply/binary.cpp ply/header.cpp ply/ply.cpp ply/text.cpp
-  text/counted_lines.cpp text/cursor.cpp text/decimal.cpp text/delimited.cpp text/header.cpp
-  text/header_names.cpp text/index.cpp text/sample.cpp text/separator.cpp text/table.cpp)
-nearglow_configure(nearglow_io_objects)
+add_library(nearglow_io_objects OBJECT)
+nearglow_sources(nearglow_io_objects
+  axes.cpp axis_names.cpp binary_table.cpp byte_stream.cpp color_coding.cpp color_columns.cpp color_reader.cpp
+  encoding.cpp gzip.cpp header_lines.cpp limits.cpp load.cpp output_file.cpp take_positions.cpp
+  export/batches.cpp export/delimited.cpp export/ply.cpp las/fields.cpp las/header.cpp
+  FOLDERS npy pcd ply text)
 target_include_directories(nearglow_io_objects SYSTEM PRIVATE ${UTFCPP_INCLUDE_DIR})
 target_link_libraries(nearglow_io_objects PUBLIC nearglow_dataset
                                           PRIVATE FastFloat::fast_float liblzf::liblzf TBB::tbb ZLIB::ZLIB)
@@ -35,11 +29,12 @@ endfunction()
 nearglow_io_library(io_plain OFF OFF)
 nearglow_io_library(io ${NEARGLOW_HAS_LAZ} ${NEARGLOW_HAS_ARROW})
 if(NEARGLOW_HAS_LAZ)
-  target_sources(nearglow_io PRIVATE las/laz.cpp las/laz_codec.cpp las/laz_scheme.cpp)
-  target_link_libraries(nearglow_io PRIVATE nearglow_laszip)
+  nearglow_library(laz las/laz.cpp las/laz_codec.cpp las/laz_scheme.cpp)
+  target_link_libraries(nearglow_laz PRIVATE nearglow_io nearglow_laszip)
+  target_link_libraries(nearglow_io PRIVATE nearglow_laz)
 endif()
 if(NEARGLOW_HAS_ARROW)
-  target_sources(nearglow_io PRIVATE arrow/cells.cpp arrow/feather.cpp arrow/leaves.cpp arrow/parquet.cpp
-                                     arrow/source.cpp arrow/table.cpp arrow/wkb.cpp export/parquet.cpp)
-  target_link_libraries(nearglow_io PRIVATE nearglow_arrow)
+  nearglow_library(arrow_formats export/parquet.cpp FOLDERS arrow)
+  target_link_libraries(nearglow_arrow_formats PRIVATE nearglow_io nearglow_arrow)
+  target_link_libraries(nearglow_io PRIVATE nearglow_arrow_formats)
 endif()

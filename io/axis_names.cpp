@@ -11,7 +11,7 @@
 namespace nearglow {
 namespace {
 
-using Clue = NamedAxes::Clue;
+using AxisClue = NamedAxes::Clue;
 using Words = std::vector<std::string>;
 
 /// The words for each axis of one system of coordinates. Every list here has a space after each word.
@@ -128,9 +128,9 @@ class Groups {
 };
 
 /// Sorts by the clue, then by its rank among clues of that kind, then from left to right.
-using Metric = std::map<std::tuple<Clue, std::size_t, std::size_t>, std::vector<std::size_t>>;
+using Ranking = std::map<std::tuple<AxisClue, std::size_t, std::size_t>, std::vector<std::size_t>>;
 
-void rank_system(std::size_t system, const std::vector<Words>& names, Metric& metric) {
+void rank_system(std::size_t system, const std::vector<Words>& names, Ranking& ranking) {
   Groups alike;
   Groups unlike;
   for (std::size_t column = 0; column < names.size(); ++column) {
@@ -144,18 +144,18 @@ void rank_system(std::size_t system, const std::vector<Words>& names, Metric& me
   // A lone letter in a longer name says less than a word does, so there x and y come last, and must match.
   const std::size_t rank_within = system == 0 ? systems.size() : system;
   alike.for_each(false, [&](const std::string& rest, const std::vector<std::size_t>& columns) {
-    metric.emplace(rest.empty() ? std::tuple(Clue::whole_names, system, columns[0])
-                                : std::tuple(Clue::within_names, rank_within, columns[0]),
-                   columns);
+    ranking.emplace(rest.empty() ? std::tuple(AxisClue::whole_names, system, columns[0])
+                                 : std::tuple(AxisClue::within_names, rank_within, columns[0]),
+                    columns);
   });
   if (system == 0) return;
   unlike.for_each(false, [&](const std::string& /*rest*/, const std::vector<std::size_t>& columns) {
     if (columns[0] != columns[1])
-      metric.emplace(std::tuple(Clue::within_names, systems.size() + system, columns[0]), columns);
+      ranking.emplace(std::tuple(AxisClue::within_names, systems.size() + system, columns[0]), columns);
   });
 }
 
-void rank_series(const std::vector<Words>& names, Metric& metric) {
+void rank_series(const std::vector<Words>& names, Ranking& ranking) {
   Groups series;
   for (std::size_t column = 0; column < names.size(); ++column) {
     const Words& words = names[column];
@@ -172,8 +172,8 @@ void rank_series(const std::vector<Words>& names, Metric& metric) {
     for (const std::string& word : names[columns[0]]) {
       rank = std::min(rank, place_in(series_words, word).value_or(rank));
     }
-    const Clue clue = rank == std::string::npos ? Clue::any_series : Clue::known_series;
-    metric.emplace(std::tuple(clue, rank, columns[0]), columns);
+    const AxisClue clue = rank == std::string::npos ? AxisClue::any_series : AxisClue::known_series;
+    ranking.emplace(std::tuple(clue, rank, columns[0]), columns);
   });
 }
 
@@ -196,15 +196,15 @@ std::vector<NamedAxes> named_axes(const std::vector<std::string>& names) {
   std::transform(names.begin(), names.end(), words.begin(), words_of);
   drop_capital_twins(names, words);
 
-  Metric metric;
+  Ranking ranking;
   for (std::size_t system = 0; system < systems.size(); ++system) {
-    rank_system(system, words, metric);
+    rank_system(system, words, ranking);
   }
-  rank_series(words, metric);
+  rank_series(words, ranking);
 
   std::vector<NamedAxes> found;
-  for (const auto& [rank, columns] : metric) {
-    found.push_back({columns, std::get<Clue>(rank)});
+  for (const auto& [rank, columns] : ranking) {
+    found.push_back({columns, std::get<AxisClue>(rank)});
   }
   return found;
 }

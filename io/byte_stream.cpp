@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::size_t head_bytes = 8 << 10;
 constexpr std::size_t block_bytes = 8 << 20;
-constexpr std::string_view contents = "its contents";
+constexpr std::string_view whole_file = "its contents";
 
 double share(std::uint64_t part, std::uint64_t whole) {
   return whole == 0 ? 0 : static_cast<double>(std::min(part, whole)) / static_cast<double>(whole);
@@ -30,7 +30,7 @@ class MemoryStream final : public ByteStream {
   explicit MemoryStream(std::string_view bytes) : bytes_(bytes) {}
 
   Buffer<char> read_all(const ProgressRange& progress) override {
-    Buffer<char> all(bytes_.size(), contents);
+    Buffer<char> all(bytes_.size(), whole_file);
     read(all.span());
     progress.report(1);
     return all;
@@ -64,7 +64,7 @@ class FileStream final : public ByteStream {
   /// Most of a big read goes on fresh pages and on copying from the file cache, which threads can share.
   Buffer<char> read_all(const ProgressRange& progress) override {
     if (size_ <= head_bytes) return ByteStream::read_all(progress);
-    Buffer<char> all(size_, contents);
+    Buffer<char> all(size_, whole_file);
     in_parallel(size_, block_bytes, progress, [&](std::size_t begin, std::size_t end) {
       std::ifstream file(path_, std::ios::binary);
       file.seekg(static_cast<std::streamoff>(begin));
@@ -118,7 +118,7 @@ Buffer<char> ByteStream::read_all(const ProgressRange& progress) {
   std::size_t size = 0;
   for (bool more = true; more;) {
     Buffer<char>& block =
-        blocks.emplace_back(head().size() < head_bytes ? head_bytes : block_bytes, contents);
+        blocks.emplace_back(head().size() < head_bytes ? head_bytes : block_bytes, whole_file);
     const std::size_t count = read(block.span());
     more = count == block.size();
     size += count;
@@ -127,7 +127,7 @@ Buffer<char> ByteStream::read_all(const ProgressRange& progress) {
   }
 
   // Each block goes as soon as it is copied, so the two copies are never both resident.
-  Buffer<char> all(size, contents);
+  Buffer<char> all(size, whole_file);
   std::size_t offset = 0;
   for (Buffer<char>& block : blocks) {
     const std::size_t count = std::min(block.size(), size - offset);

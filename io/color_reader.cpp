@@ -15,7 +15,6 @@ namespace {
 
 using Clue = ColorColumns::Clue;
 
-constexpr Row batch_rows = 8 << 10;
 constexpr Row sample_rows = 1 << 10;
 constexpr std::uint8_t grey = 128;
 
@@ -152,7 +151,7 @@ Buffer<PackedColor> ColorReader::finish(const ProgressRange& progress) {
     } else if (std::exchange(coding_, coding) == coding) {
       return std::move(colors_);
     }
-    in_parallel(table_->rows(), batch_rows, progress, [this](Row begin, Row end) { read(begin, end); });
+    in_parallel(table_->rows(), table_batch_rows, progress, [this](Row begin, Row end) { read(begin, end); });
   }
   return {};
 }

@@ -10,14 +10,11 @@
 namespace nearglow {
 namespace {
 
-/// Few enough to stay in the cache, and enough to repay a text table's search for the first of them.
-constexpr Row batch_rows = 8 << 10;
-
-using Columns = std::span<const std::size_t>;
+using AxisColumns = std::span<const std::size_t>;
 
 /// Always succeeds, and says so to match its twin.
 template <std::size_t Dimensions>
-bool read_exactly(const Table& table, Columns axes, Row first, std::span<double> out) {
+bool read_exactly(const Table& table, AxisColumns axes, Row first, std::span<double> out) {
   if (const auto integers = SideBySide<std::int32_t, Dimensions>::find(table, axes)) {
     integers->read_numbers(first, out);
   } else if (const auto doubles = SideBySide<double, Dimensions>::find(table, axes);
@@ -31,7 +28,7 @@ bool read_exactly(const Table& table, Columns axes, Row first, std::span<double>
 
 /// False if some row that has a position would lose digits.
 template <std::size_t Dimensions>
-bool read_exactly(const Table& table, Columns axes, Row first, std::span<float> out) {
+bool read_exactly(const Table& table, AxisColumns axes, Row first, std::span<float> out) {
   if (const auto floats = SideBySide<float, Dimensions>::find(table, axes); floats && !floats->is_scaled()) {
     floats->copy(first, out);
     return true;
@@ -81,7 +78,7 @@ Bounds measure(std::span<Number> coordinates) {
 
 /// Empty if some coordinate is not exactly a `Number`.
 template <class Number, std::size_t Dimensions>
-std::optional<TablePositions> take_as(const Table& table, Columns axes, const ProgressRange& progress,
+std::optional<TablePositions> take_as(const Table& table, AxisColumns axes, const ProgressRange& progress,
                                       const RowsVisitor& visit) {
   TablePositions taken{PointArray(table.rows(), Dimensions, number_type_of<Number>)};
   struct Inexact {};
@@ -101,7 +98,7 @@ std::optional<TablePositions> take_as(const Table& table, Columns axes, const Pr
     }
   };
   try {
-    in_parallel(table.rows(), batch_rows, progress, take_batch);
+    in_parallel(table.rows(), table_batch_rows, progress, take_batch);
   } catch (const Inexact&) {
     return std::nullopt;
   }
@@ -109,7 +106,7 @@ std::optional<TablePositions> take_as(const Table& table, Columns axes, const Pr
 }
 
 template <std::size_t Dimensions>
-TablePositions take(const Table& table, Columns axes, const ProgressRange& progress,
+TablePositions take(const Table& table, AxisColumns axes, const ProgressRange& progress,
                     const RowsVisitor& visit) {
   // Data that needs float64 nearly always shows it in the first batch, so the attempt costs little.
   std::optional<TablePositions> narrow = take_as<float, Dimensions>(table, axes, progress, visit);

@@ -8,8 +8,8 @@ include(GoogleTest)
 
 # Adds the program tests/NAME_tests, built from the sources that follow.
 function(nearglow_tests name)
-  add_executable(${name}_tests ${ARGN})
-  nearglow_configure(${name}_tests)
+  add_executable(${name}_tests)
+  nearglow_sources(${name}_tests ${ARGN})
   # Optimising the tests' own code takes far longer than it saves.
   target_compile_options(${name}_tests PRIVATE -O0)
   target_link_libraries(${name}_tests PRIVATE nearglow_core GTest::gmock GTest::gtest_main rapidcheck)

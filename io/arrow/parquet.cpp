@@ -23,7 +23,7 @@ namespace {
 using parquet::arrow::FileReader;
 using parquet::arrow::SchemaField;
 
-constexpr std::int64_t batch_rows = 256 << 10;
+constexpr std::int64_t record_batch_rows = 256 << 10;
 
 /// The least that the footer says the columns take in memory.
 double declared_bytes(const parquet::FileMetaData& footer) {
@@ -64,7 +64,7 @@ std::unique_ptr<FileReader> open(Buffer<char> bytes, arrow::MemoryPool* pool) {
 
   parquet::ArrowReaderProperties reading(/*use_threads=*/false);
   reading.set_pre_buffer(false);
-  reading.set_batch_size(batch_rows);
+  reading.set_batch_size(record_batch_rows);
   for (int column = 0; column < footer->num_columns(); ++column) {
     reading.set_read_dictionary(column, holds_labels(*footer, column));
   }

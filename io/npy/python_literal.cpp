@@ -13,7 +13,7 @@
 namespace nearglow {
 namespace {
 
-using Kind = PythonLiteral::Kind;
+using Literal = PythonLiteral::Kind;
 
 class Parser {
  public:
@@ -25,12 +25,12 @@ class Parser {
     constexpr std::size_t most_values = 8 * max_columns;
     if (depth > deepest || ++values_ > most_values) fail("too much nested or listed");
     PythonLiteral value = parse_opening();
-    if (value.kind == Kind::string || value.kind == Kind::word) return value;
+    if (value.kind == Literal::string || value.kind == Literal::word) return value;
 
-    const char closing = value.kind == Kind::tuple ? ')' : value.kind == Kind::list ? ']' : '}';
+    const char closing = value.kind == Literal::tuple ? ')' : value.kind == Literal::list ? ']' : '}';
     while (!take(closing)) {
       value.items.push_back(parse_value(depth + 1));
-      const bool is_key = value.kind == Kind::dictionary && value.items.size() % 2 == 1;
+      const bool is_key = value.kind == Literal::dictionary && value.items.size() % 2 == 1;
       if (!take(is_key ? ':' : ',') && !rest_.starts_with(closing)) fail("a missing comma, colon or bracket");
     }
     return value;
@@ -57,16 +57,16 @@ class Parser {
 
   /// A whole string or word, or the opening bracket of anything else.
   PythonLiteral parse_opening() {
-    if (take('(')) return {Kind::tuple};
-    if (take('[')) return {Kind::list};
-    if (take('{')) return {Kind::dictionary};
+    if (take('(')) return {Literal::tuple};
+    if (take('[')) return {Literal::list};
+    if (take('{')) return {Literal::dictionary};
     if (rest_.starts_with("u'")) rest_.remove_prefix(1);  // Python 2 marks its Unicode strings.
-    if (take('\'')) return {Kind::string, parse_string('\'')};
-    if (take('"')) return {Kind::string, parse_string('"')};
+    if (take('\'')) return {Literal::string, parse_string('\'')};
+    if (take('"')) return {Literal::string, parse_string('"')};
     const std::string_view word = rest_.substr(0, rest_.find_first_of(" \t\r\n,:)]}"));
     if (word.empty()) fail("no value");
     rest_.remove_prefix(word.size());
-    return {Kind::word, std::string(word)};
+    return {Literal::word, std::string(word)};
   }
 
   std::string parse_string(char quote) {
@@ -103,7 +103,7 @@ class Parser {
 }  // namespace
 
 const PythonLiteral& PythonLiteral::at(std::string_view key) const {
-  for (std::size_t i = 0; kind == Kind::dictionary && i + 1 < items.size(); i += 2) {
+  for (std::size_t i = 0; kind == Literal::dictionary && i + 1 < items.size(); i += 2) {
     if (items[i].text == key) return items[i + 1];
   }
   throw Error(fmt::format("its header lacks \"{}\"", key));

@@ -46,10 +46,10 @@ TEST_P(Seeing, WhereNoPointCoversTheCursorTheNearestCentreInViewWins) {
 
 TEST_P(Seeing, APointBehindTheCameraNeverWins) {
   ViewState& state = show_front("x,y,z\n0,-10,0\n0.01,10,0\n-0.01,10,0\n0,10,0.01\n0,10,-0.01\n", 4);
-  const glm::ivec2 middle = size_px / 2;
-  EXPECT_EQ(hover_at(middle), 0U);
+  const glm::ivec2 centre_px = size_px / 2;
+  EXPECT_EQ(hover_at(centre_px), 0U);
   state.apply(Scrolled{15, glm::dvec2(size_px) / 2.0}, Point(0, 10, 0));
-  EXPECT_GT(hover_at(middle), 0U);
+  EXPECT_GT(hover_at(centre_px), 0U);
 }
 
 TEST_P(Seeing, EveryDrawnPixelPicksThePointWhoseColourItHas) {

@@ -1,1 +1,1 @@
-nearglow_tests(core buffer_test.cpp glow_test.cpp rows_test.cpp text_test.cpp)
+nearglow_tests(core FOLDERS .)

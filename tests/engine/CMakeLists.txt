@@ -1,3 +1,2 @@
-nearglow_tests(engine extent_test.cpp passes_test.cpp reduction_test.cpp scenes_test.cpp search_test.cpp
-               splat_test.cpp style_test.cpp tiles_test.cpp)
+nearglow_tests(engine FOLDERS .)
 target_link_libraries(engine_tests PRIVATE nearglow_test_support)

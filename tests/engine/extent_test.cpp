@@ -15,10 +15,10 @@ Extent extent_of(const TestCloud& cloud) {
   return measure_extent(*make_cpu_engine()->load(cloud.positions()), all);
 }
 
-constexpr Layout layout{NumberType::float64, 2};
+constexpr Layout flat_float64{NumberType::float64, 2};
 
 TEST(Extent, WithNoStraysTheBulkIsEverything) {
-  const Extent extent = extent_of(TestCloud(100'000, layout));
+  const Extent extent = extent_of(TestCloud(100'000, flat_float64));
   EXPECT_EQ(extent.robust_bounds.min, extent.all.min);
   EXPECT_EQ(extent.robust_bounds.max, extent.all.max);
   EXPECT_LT(extent.clumping, 2);
@@ -26,7 +26,7 @@ TEST(Extent, WithNoStraysTheBulkIsEverything) {
 
 TEST(Extent, StraysAndNoDataValuesAreLeftOutOfTheBulk) {
   for (const auto& [count, every] : {std::pair<Row, Row>{10, 10}, {100'000, 5000}, {100'000, 12}}) {
-    TestCloud cloud(count, layout);
+    TestCloud cloud(count, flat_float64);
     for (Row row = 0; row < count; row += every) {
       cloud.set(row, {-9999, 2.3, 0});
     }
@@ -38,7 +38,7 @@ TEST(Extent, StraysAndNoDataValuesAreLeftOutOfTheBulk) {
 }
 
 TEST(Extent, ASecondClusterIsNoStray) {
-  TestCloud cloud(1000, layout);
+  TestCloud cloud(1000, flat_float64);
   for (Row row = 0; row < 200; ++row) {
     cloud.set(row, point_at(cloud.positions(), row) + 500.0);
   }

@@ -19,10 +19,10 @@ constexpr double nan = std::numeric_limits<double>::quiet_NaN();
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
 /// Not a float32, so that both of its parts count. Nearer to `planted` than to a TestCloud's own points.
-const Probe probe{{0.1, 0.2, 0.3}};
+const Probe fixed_probe{{0.1, 0.2, 0.3}};
 const Point planted{0.25, 0.25, 0.25};
 
-std::vector<Metric> metrics_for(NumberType type, const Probe& from = probe) {
+std::vector<Metric> metrics_for(NumberType type, const Probe& from = fixed_probe) {
   if (type == NumberType::float64) return {Distance<double>(from)};
   return {Distance<float>(from), Distance<double>(from)};
 }
@@ -182,7 +182,7 @@ TEST_P(Reduction, ARowThatFloat32CannotCountIsExact) {
   constexpr Row row = 16'777'217;
   TestCloud cloud(row + 100, {NumberType::float32, 2});
   cloud.set(row, planted);
-  EXPECT_EQ(engine->load(cloud.positions())->scan(Distance<float>(probe)).row, row);
+  EXPECT_EQ(engine->load(cloud.positions())->scan(Distance<float>(fixed_probe)).row, row);
 }
 
 TEST_P(Reduction, NoLaunchLeavesAnythingForTheNext) {

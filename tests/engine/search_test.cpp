@@ -9,7 +9,7 @@
 namespace nearglow {
 namespace {
 
-constexpr Layout narrow{NumberType::float32, 2};
+constexpr Layout flat_float32{NumberType::float32, 2};
 constexpr Layout wide{NumberType::float64, 2};
 
 class Nearest : public EngineTest {
@@ -21,26 +21,26 @@ class Nearest : public EngineTest {
 };
 
 TEST_P(Nearest, DistanceIsEuclidean) {
-  EXPECT_EQ(nearest({{5, 0, 0}, {3, 3, 0}}, narrow, {}), 1U);
+  EXPECT_EQ(nearest({{5, 0, 0}, {3, 3, 0}}, flat_float32, {}), 1U);
   EXPECT_EQ(nearest({{0, 0, 5}, {2, 2, 2}}, {NumberType::float32, 3}, {}), 1U);
 }
 
 TEST_P(Nearest, WithNoCandidateThereIsNoRow) {
-  EXPECT_EQ(nearest({}, narrow, {}), std::nullopt);
-  EXPECT_EQ(nearest({{NAN, 0, 0}, {0, HUGE_VAL, 0}}, narrow, {}), std::nullopt);
+  EXPECT_EQ(nearest({}, flat_float32, {}), std::nullopt);
+  EXPECT_EQ(nearest({{NAN, 0, 0}, {0, HUGE_VAL, 0}}, flat_float32, {}), std::nullopt);
   EXPECT_EQ(nearest({{NAN, 0, 0}, {0, HUGE_VAL, 0}}, wide, {}), std::nullopt);
 }
 
 TEST_P(Nearest, ScalesWeighTheAxes) {
   const std::vector<Point> points{{3, 0, 0}, {0, 1, 0}};
-  EXPECT_EQ(nearest(points, narrow, {.scale = {1, 2, 1}}), 1U);
-  EXPECT_EQ(nearest(points, narrow, {.scale = {1e30, -4e30, 1}}), 0U);
-  EXPECT_EQ(nearest({{0, 1e-5, 0}, {-3e38, 0, 0}}, narrow, {{3e38, 0, 0}, {1e-45, 1, 1}}), 1U);
+  EXPECT_EQ(nearest(points, flat_float32, {.scale = {1, 2, 1}}), 1U);
+  EXPECT_EQ(nearest(points, flat_float32, {.scale = {1e30, -4e30, 1}}), 0U);
+  EXPECT_EQ(nearest({{0, 1e-5, 0}, {-3e38, 0, 0}}, flat_float32, {{3e38, 0, 0}, {1e-45, 1, 1}}), 1U);
 }
 
 TEST_P(Nearest, TheCursorIsNotRoundedToFloat32) {
   // Rounded, the probe would be 16,777,216 and both points would be equally far from it.
-  EXPECT_EQ(nearest({{16'777'214, 0, 0}, {16'777'218, 0, 0}}, narrow, {{16'777'216.1, 0, 0}}), 1U);
+  EXPECT_EQ(nearest({{16'777'214, 0, 0}, {16'777'218, 0, 0}}, flat_float32, {{16'777'216.1, 0, 0}}), 1U);
 }
 
 TEST_P(Nearest, TheCursorIsNotRoundedToFloat64) {
@@ -55,16 +55,16 @@ TEST_P(Nearest, SquaresThatOverflowOrUnderflowStillFindTheNearest) {
     return nearest({{size, 0, 0}, {3 * size, size, 0}, {-4 * size, 0, 0}}, layout, {{2.4 * size, size, 0}});
   };
   for (const double size : {1e-40, 1e-30, 1e-21, 1e30}) {
-    EXPECT_EQ(at_size(size, narrow), 1U) << size;
+    EXPECT_EQ(at_size(size, flat_float32), 1U) << size;
   }
   for (const double size : {1e-320, 1e-200, 1e-158, 1e200, 1e307}) {
     EXPECT_EQ(at_size(size, wide), 1U) << size;
   }
-  EXPECT_EQ(nearest({{1, 1, 0}}, narrow, {{1e300, 0, 0}}), 0U);
+  EXPECT_EQ(nearest({{1, 1, 0}}, flat_float32, {{1e300, 0, 0}}), 0U);
 }
 
 TEST_P(Nearest, APointOnTheProbeBeatsOneWhoseSquareIsZeroToo) {
-  EXPECT_EQ(nearest({{1e-30, 0, 0}, {0, 0, 0}, {0, 0, 0}}, narrow, {}), 1U);
+  EXPECT_EQ(nearest({{1e-30, 0, 0}, {0, 0, 0}, {0, 0, 0}}, flat_float32, {}), 1U);
   EXPECT_EQ(nearest({{1e-300, 0, 0}, {0, 0, 0}, {0, 0, 0}}, wide, {}), 1U);
 }
 

@@ -10,8 +10,6 @@ namespace nearglow {
 namespace {
 
 constexpr glm::ivec2 screen_px(97, 61);
-const Bounds unit_cube{Point(0.0), Point(1.0), 2};
-
 /// With a `zoom` below 1 the points crowd into a few pixels, and above 1 most are out of view.
 Drawing drawing_of(int dimensions, double zoom) {
   const Area plot_area{{0, 0}, screen_px};

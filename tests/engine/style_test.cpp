@@ -13,8 +13,6 @@
 namespace nearglow {
 namespace {
 
-const Bounds unit_cube{Point(0.0), Point(1.0), 2};
-
 Projection projection_for(int dimensions) {
   const Area plot_area{{0, 0}, {90, 70}};
   if (dimensions == 2) return View::fitting(unit_cube, plot_area).projection(plot_area.size_px);

@@ -14,7 +14,6 @@
 namespace nearglow {
 namespace {
 
-const Bounds unit_cube{Point(0.0), Point(1.0), 2};
 constexpr Layout flat{NumberType::float32, 2};
 
 class Tiles : public EngineTest {

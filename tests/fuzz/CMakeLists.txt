@@ -1,8 +1,8 @@
 option(NEARGLOW_FUZZ "Link the fuzzers, as scripts/fuzz does. It needs Clang." OFF)
 
 # Compiled in every build, so that it cannot fall behind the readers.
-add_library(nearglow_fuzzing OBJECT fuzzer.cpp seeds.cpp)
-nearglow_configure(nearglow_fuzzing)
+add_library(nearglow_fuzzing OBJECT)
+nearglow_sources(nearglow_fuzzing FOLDERS .)
 target_link_libraries(nearglow_fuzzing PUBLIC nearglow_file_builders TBB::tbb)
 if(NOT NEARGLOW_FUZZ)
   return()

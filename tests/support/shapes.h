@@ -11,6 +11,8 @@ enum class Shape { uniform, clusters, duplicates, line, ring, outliers, gaps };
 inline constexpr std::array all_shapes{Shape::uniform, Shape::clusters, Shape::duplicates, Shape::line,
                                        Shape::ring,    Shape::outliers, Shape::gaps};
 
+inline const Bounds unit_cube{Point(0.0), Point(1.0), 2};
+
 /// Points of a shape whose bulk lies in the unit cube, scaled by `size` and then moved to `corner`.
 TestCloud shaped_cloud(Shape shape, Row count, Layout layout, unsigned seed, double size = 1,
                        double corner = 0);
