@@ -11,14 +11,14 @@ namespace {
 
 const Bounds unit_square{Point(0.0), {1, 1, 0}, 2};
 
-std::span<const glm::vec2> values_of(const PointSet& points) {
+std::span<const glm::vec2> values_of(const ArrayPoints& points) {
   return {reinterpret_cast<const glm::vec2*>(points.positions().axes[0]), points.positions().count};
 }
 
 void time_pick(Engine& engine, const SceneChoice& choice, Report& report) {
   const auto points = still_points(engine, choice);
   const Picks picks(*points, 200);
-  points->sort(unit_square, Pace::at_once);
+  points->build_index(unit_square, HUGE_VAL);
   const std::span words(reinterpret_cast<const std::uint32_t*>(values_of(*points).data()), 2 * choice.count);
   report.add({"pick among still points", engine.device_name(), choice.name, choice.count},
              race({picks.in_turn("nearglow", *points),
@@ -58,7 +58,7 @@ void time_against_tree(Engine& engine, const SceneChoice& choice, Report& report
     return step.x * step.x + step.y * step.y;
   };
   points = engine.load(unsorted->positions());
-  points->sort(unit_square, Pace::at_once);
+  points->build_index(unit_square, HUGE_VAL);
   for (std::size_t query = 0; query < queries; ++query) {
     least.push_back(squared(query, Search({picks.places()[query]}).run(*points).value()));
   }
@@ -76,7 +76,7 @@ void time_against_tree(Engine& engine, const SceneChoice& choice, Report& report
     }
   };
   const auto build_tiles = [&] {
-    points->sort(unit_square, Pace::at_once);
+    points->build_index(unit_square, HUGE_VAL);
     ask_all(picks.in_turn("nearglow", *points).run);
   };
   const auto build_tree = [&] {
@@ -105,7 +105,7 @@ void time_against_tree(Engine& engine, const SceneChoice& choice, Report& report
 void time_drawing(Engine& engine, const SceneChoice& choice, bool crowded, Report& report) {
   constexpr glm::ivec2 screen_px(1920, 1080);
   const auto points = still_points(engine, choice);
-  points->sort(unit_square, Pace::at_once);
+  points->build_index(unit_square, HUGE_VAL);
   const View view =
       View::fitting(unit_square, crowded ? Area{{900, 500}, {14, 14}} : Area{{0, 0}, screen_px});
   std::vector<Splat> splats(screen_px.x * screen_px.y);

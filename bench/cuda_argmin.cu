@@ -70,7 +70,7 @@ void cuda_tiles(Engine& engine, const Options& options, Report& report) {
         const auto points = still_points(engine, choice);
         const Picks picks(*unsorted, 100);
         const Stopwatch watch;
-        points->sort(choice.bounds(), Pace::at_once);
+        points->build_index(choice.bounds(), HUGE_VAL);
         const double sort_seconds = watch.seconds();
 
         const auto* stored = reinterpret_cast<const Aligned<glm::vec2>*>(unsorted->positions().axes[0]);
@@ -79,7 +79,7 @@ void cuda_tiles(Engine& engine, const Options& options, Report& report) {
         report.add(
             workload,
             race({picks.in_turn("nearglow", *points),
-                  checked("CUB ArgMin", unsorted->scan(Distance<float>(argmin_probe)).row, std::ref(cub))}));
+                  checked("CUB ArgMin", unsorted->pick(Distance<float>(argmin_probe)).row, std::ref(cub))}));
         report.add_figure(workload, "sorting into tiles", 1000 * sort_seconds, "ms");
       } catch (const OutOfMemory& error) {
         Report::skip(name, error.what());

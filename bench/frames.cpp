@@ -6,6 +6,7 @@
 #include "bench/benchmarks.h"
 #include "bench/gpu.h"
 #include "core/text.h"
+#include "scenes/scene_points.h"
 
 namespace nearglow::bench {
 namespace {
@@ -64,8 +65,8 @@ void check_frame(const Viewer& viewer) {
   PointSet& points = viewer.cloud().points();
   const Hover hover = viewer.hover().value();
   const Metric metric = viewer.metric_at(hover.cursor_px);
-  require_answer("a frame's pick", hover.row, points.scan(metric).row);
-  require_answer("the points as near as the pick", points.collect(metric, points.scan(metric), 2).size(), 1);
+  require_answer("a frame's pick", hover.row, points.pick(metric).row);
+  require_answer("the points as near as the pick", points.collect(metric, points.pick(metric), 2).size(), 1);
   // A flame's outermost points are out of view.
   if (viewer.cloud().dimensions() == 3 || viewer.cloud().scene()->name == Flame::name) return;
 
@@ -120,7 +121,7 @@ void measure(const Case& one, Window& window, Engines& engines, Report& report) 
                               summarise("the engine's part", seconds[1]),
                               summarise("handed to the display", seconds[2])};
   if (on_gpu && one.motion == Motion::view)
-    timings.push_back(time_gpu_read(viewer.cloud().points().positions()));
+    timings.push_back(time_gpu_read(dynamic_cast<ScenePoints&>(viewer.cloud().points()).array().positions()));
   constexpr std::array motions{"moving", "panning", "hovering"};
   const Workload workload{
       fmt::format("{}x{} frames", window.size_px().x, window.size_px().y), engines.preferred().device_name(),

@@ -4,9 +4,9 @@
 
 namespace nearglow::bench {
 
-std::unique_ptr<PointSet> still_points(Engine& engine, const SceneChoice& choice) {
+std::unique_ptr<SceneArray> still_points(Engine& engine, const SceneChoice& choice) {
   auto points = engine.allocate(choice.count, choice.dimensions());
-  points->move(choice.at(0), std::nullopt, std::nullopt);
+  points->move(choice.at(0), {});
   return points;
 }
 

@@ -1,11 +1,12 @@
 #pragma once
 
 #include "bench/benchmarks.h"
+#include "scenes/scene_array.h"
 
 namespace nearglow::bench {
 
 /// A scene's points at its first moment, not yet sorted.
-std::unique_ptr<PointSet> still_points(Engine& engine, const SceneChoice& choice);
+std::unique_ptr<SceneArray> still_points(Engine& engine, const SceneChoice& choice);
 
 /// Places in the unit square for a pick to start from, and the whole scan's answers.
 class Picks {

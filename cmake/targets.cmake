@@ -14,7 +14,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^1
 endif()
 # CMake before 3.25.2 does not know nvcc's C++20 flag. Warning 20012 is about glm's defaulted constructors.
 set(cuda_flags -std=c++20 --fmad=false --expt-relaxed-constexpr -diag-suppress=20012 -lineinfo
-               -Xcompiler=-ffp-contract=off,-Wall,-Wextra)
+               -Xcompiler=-ffp-contract=off,-Wall,-Wextra,-Wno-missing-field-initializers)
 if(NEARGLOW_WERROR)
   list(APPEND cxx_flags -Werror)
   list(APPEND cuda_flags -Werror=all-warnings -Xcompiler=-Werror)

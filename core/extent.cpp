@@ -9,14 +9,14 @@ namespace {
 
 std::vector<Point> sample_of(PointSet& points) {
   constexpr Row most = 16'000;
-  const Row count = points.positions().count;
+  const Row count = points.info().count;
   std::vector<Row> rows(std::min(count, most));
   // At random, since even steps could fall in with the rows of a grid.
   std::mt19937_64 random(count);
   for (Row i = 0; i < rows.size(); ++i) {
     rows[i] = count <= most ? i : random() % count;
   }
-  std::vector<Point> sample = points.gather(rows);
+  std::vector<Point> sample = points.points_at(rows);
   std::erase_if(sample, [](const Point& point) { return !is_finite(point); });
   return sample;
 }

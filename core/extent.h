@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/bounds.h"
-#include "core/engine.h"
+#include "core/point_set.h"
 
 namespace nearglow {
 

@@ -27,8 +27,8 @@ std::vector<Candidate> best_few(PointSet& points, const Metric& metric, std::siz
       }
     }
   };
-  const Row rows = points.positions().count;
-  const Candidate nearest = points.scan(metric);
+  const Row rows = points.info().count;
+  const Candidate nearest = points.pick(metric);
   if (!nearest) return {};
   const auto key = static_cast<Key>(bisect(nearest.key, no_key - 1, [&](Row limit) {
     return Candidate{static_cast<Key>(limit), rows};
@@ -42,7 +42,7 @@ std::vector<Neighbour> measured(PointSet& points, const Probe& probe,
                                 const std::vector<Candidate>& candidates) {
   std::vector<Row> rows(candidates.size());
   std::ranges::transform(candidates, rows.begin(), &Candidate::row);
-  const std::vector<Point> positions = points.gather(rows);
+  const std::vector<Point> positions = points.points_at(rows);
   std::vector<Neighbour> neighbours;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     neighbours.push_back(
@@ -56,7 +56,7 @@ std::vector<Neighbour> measured(PointSet& points, const Probe& probe,
 }  // namespace
 
 std::vector<Neighbour> nearest_neighbours(PointSet& points, const Probe& probe, std::size_t k) {
-  k = std::min<Row>(k, points.positions().count);
+  k = std::min<Row>(k, points.info().count);
   std::vector<Candidate> found;
   // Squares that leave float64's range lose their order, and a power of two brings them back. Each scale
   // orders some band of distances rightly, so the true nearest are among what the three find.
@@ -84,8 +84,15 @@ std::vector<Neighbour> nearest_points(PointSet& points, const Point& place, std:
   if (k != 1) return nearest_neighbours(points, place, k);
   const std::optional<Row> row = Search({place}).run(points);
   if (!row) return {};
-  const Point position = position_of(points, *row);
+  const Point position = points.position_of(*row);
   return {{*row, position, distance_between(position, place)}};
+}
+
+std::vector<Neighbour> nearest_other_than(Row row, PointSet& points, const Probe& probe, std::size_t k) {
+  std::vector<Neighbour> neighbours = nearest_neighbours(points, probe, k + 1);
+  std::erase_if(neighbours, [&](const Neighbour& neighbour) { return neighbour.row == row; });
+  neighbours.resize(std::min(neighbours.size(), k));
+  return neighbours;
 }
 
 std::vector<Neighbour> neighbours_within(PointSet& points, const Point& place, double radius) {
@@ -93,7 +100,7 @@ std::vector<Neighbour> neighbours_within(PointSet& points, const Point& place, d
   const double scale = std::ldexp(1.0, -std::clamp(radius > 0 ? std::ilogb(radius) : -1000, -1000, 1000));
   const Distance<double> metric({place, Point(scale)});
   // One key further, for rounding. The exact distances decide.
-  const Candidate limit{key_of(radius * scale * (radius * scale)) + 1, points.positions().count};
+  const Candidate limit{key_of(radius * scale * (radius * scale)) + 1, points.info().count};
   std::vector<Candidate> found;
   for (std::size_t most = 1 << 12; (found = points.collect(metric, limit, most)).size() == most;) {
     most *= 8;

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/engine.h"
+#include "core/point_set.h"
 
 /// Searches that find many points. They rank in float64, and skip tiles as the search for one point does.
 namespace nearglow {
@@ -23,6 +23,9 @@ inline std::vector<Neighbour> nearest_neighbours(PointSet& points, const Point& 
 
 /// The same, but a single point is found by one Search.
 std::vector<Neighbour> nearest_points(PointSet& points, const Point& place, std::size_t k);
+
+/// The `k` nearest, leaving out `row`.
+std::vector<Neighbour> nearest_other_than(Row row, PointSet& points, const Probe& probe, std::size_t k);
 
 /// Every point no farther from `place` than `radius`, in the same order.
 std::vector<Neighbour> neighbours_within(PointSet& points, const Point& place, double radius);

@@ -14,8 +14,8 @@ PointArray::PointArray(Row count, int dimensions, NumberType type)
 
 PointArray PointArray::copy_of(const Positions& positions) {
   PointArray copy(positions.count, positions.dimensions, positions.type);
-  with_type(positions, [&]<class Number, int Dimensions>(const TypedPositions<Number, Dimensions>& points) {
-    auto* out = reinterpret_cast<Vec<Number, Dimensions>*>(copy.bytes_.data());
+  with_type(positions, [&]<class Points>(const Points& points) {
+    auto* out = copy.values<Points>();
     for (Row row = 0; row < points.count; ++row) {
       out[row] = points[row];
     }

@@ -25,6 +25,12 @@ class PointArray {
     return {reinterpret_cast<Number*>(bytes_.data()), bytes_.size() / sizeof(Number)};
   }
 
+  /// The same, point by point. `Points` must be the TypedPositions that fits the array.
+  template <class Points>
+  typename Points::Value* values() {
+    return reinterpret_cast<typename Points::Value*>(bytes_.data());
+  }
+
  private:
   Buffer<std::byte> bytes_;
   Row count_ = 0;

@@ -23,30 +23,26 @@ template <class Real>
 bool Search::settles_it(PointSet& points, Candidate best) const {
   if (!best) return false;
   if (best.key >= key_of(std::numeric_limits<Real>::min())) return true;
-  return Offset<double>(probe_)(position_of(points, best.row)) == Point(0.0);
+  return Offset<double>(probe_)(points.position_of(best.row)) == Point(0.0);
 }
 
 std::optional<Row> Search::run(PointSet& points, std::optional<Candidate> float32_best) const {
-  if (points.positions().type == NumberType::float32 && suits_float32(probe_.scale)) {
-    const Candidate best = float32_best ? *float32_best : points.scan(float32_metric());
+  if (points.info().type == NumberType::float32 && suits_float32(probe_.scale)) {
+    const Candidate best = float32_best ? *float32_best : points.pick(float32_metric());
     if (settles_it<float>(points, best)) return best.row;
   }
-  Candidate best = points.scan(Distance<double>(probe_));
+  Candidate best = points.pick(Distance<double>(probe_));
   if (!settles_it<double>(points, best)) {
     // Squares leave float64's range too, beyond 1e154 and below 1e-154. A power of two brings them back.
     Probe rescaled = probe_;
     rescaled.scale *= best ? 0x1p600 : 0x1p-600;
-    best = points.scan(Distance<double>(rescaled));
+    best = points.pick(Distance<double>(rescaled));
   }
   return best ? std::optional(best.row) : std::nullopt;
 }
 
 double distance_between(const Point& a, const Point& b) {
   return std::hypot(std::hypot(a.x - b.x, a.y - b.y), a.z - b.z);
-}
-
-Point position_of(PointSet& points, Row row) {
-  return points.gather({&row, 1}).front();
 }
 
 }  // namespace nearglow

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "core/engine.h"
+#include "core/point_set.h"
 
 namespace nearglow {
 
@@ -27,8 +27,5 @@ class Search {
 
 /// Euclidean, with no overflow or underflow on the way.
 double distance_between(const Point& a, const Point& b);
-
-/// Where one row is now.
-Point position_of(PointSet& points, Row row);
 
 }  // namespace nearglow

@@ -69,19 +69,23 @@ struct Accumulator {
   }
 };
 
-/// Calls `function` with `ink` as a std::integral_constant.
+/// Calls `function` with `mode` as a std::integral_constant.
 template <class Function>
 void with_mode(AccumulateMode mode, const Function& function) {
-  if (mode == AccumulateMode::count)
-    return function(std::integral_constant<AccumulateMode, AccumulateMode::count>{});
-  if (mode == AccumulateMode::shade)
-    return function(std::integral_constant<AccumulateMode, AccumulateMode::shade>{});
-  if (mode == AccumulateMode::color)
-    return function(std::integral_constant<AccumulateMode, AccumulateMode::color>{});
-  function(std::integral_constant<AccumulateMode, AccumulateMode::depth>{});
+  using enum AccumulateMode;
+  if (mode == count) return function(std::integral_constant<AccumulateMode, count>{});
+  if (mode == shade) return function(std::integral_constant<AccumulateMode, shade>{});
+  if (mode == color) return function(std::integral_constant<AccumulateMode, color>{});
+  function(std::integral_constant<AccumulateMode, depth>{});
 }
 
-/// The ink for points whose colours are `colors`, or that have none.
+inline std::size_t accumulator_bytes(AccumulateMode mode) {
+  std::size_t bytes = 0;
+  with_mode(mode, [&](auto kind) { bytes = sizeof(Accumulator<decltype(kind)::value>); });
+  return bytes;
+}
+
+/// 3D points keep the nearest, whatever their `colors` would call for in 2D.
 constexpr AccumulateMode mode_for(int dimensions, AccumulateMode colors) {
   return dimensions == 3 ? AccumulateMode::depth : colors;
 }

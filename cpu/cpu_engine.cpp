@@ -25,12 +25,13 @@ class CpuEngine final : public Engine {
 
   std::uint64_t free_bytes() const override { return free_host_bytes(); }
 
-  std::unique_ptr<PointSet> load(const Positions& positions, std::span<const PackedColor> colors) override {
+  std::unique_ptr<ArrayPoints> load(const Positions& positions,
+                                    std::span<const PackedColor> colors) override {
     if (positions.memory != Memory::host) throw Error("the CPU engine cannot read points in GPU memory");
     return std::make_unique<CpuPoints>(tuning_, positions, colors);
   }
 
-  std::unique_ptr<PointSet> allocate(Row count, int dimensions) override {
+  std::unique_ptr<SceneArray> allocate(Row count, int dimensions) override {
     return std::make_unique<CpuPoints>(tuning_, PointArray(count, dimensions, NumberType::float32));
   }
 

@@ -49,6 +49,20 @@ CpuPoints::CpuPoints(const CpuTuning& tuning, const Positions& borrowed, std::sp
 CpuPoints::CpuPoints(const CpuTuning& tuning, PointArray owned)
     : owned_(std::move(owned)), positions_(owned_.positions()), tiles_(tuning.chunk_rows) {}
 
+PointSetInfo CpuPoints::info() const {
+  return {positions_.count,
+          positions_.dimensions,
+          positions_.type,
+          mode_for(positions_.dimensions, color_mode_),
+          tiles_.sorted_share(positions_.count),
+          revision_};
+}
+
+PassResult CpuPoints::pass(const Pass& pass) {
+  if (pass.draw) draw_still(*pass.draw);
+  return {pass.pick ? scan(*pass.pick) : Candidate{}, pass.draw ? pass.draw->lod : LodSlice{}};
+}
+
 Candidate CpuPoints::scan_rows(Row first, Row rows, const Metric& metric) const {
   if (!is_filtered_) return from_row(first, vector_scan(positions_.slice(first, rows), metric));
   Candidate best;
@@ -66,7 +80,7 @@ Candidate CpuPoints::scan_rows(Row first, Row rows, const Metric& metric) const 
   return best;
 }
 
-Candidate CpuPoints::scan(const Metric& metric) {
+Candidate CpuPoints::scan(const Metric& metric) const {
   Candidate best = reduce(tiles_.sorted_rows(), positions_.count,
                           [&](Row first, Row rows) { return scan_rows(first, rows, metric); });
   for (const TileChunk& chunk : tiles_.chunks()) {
@@ -104,18 +118,18 @@ std::vector<Candidate> CpuPoints::collect(const Metric& metric, Candidate limit,
   return found;
 }
 
-std::vector<Point> CpuPoints::gather(std::span<const Row> rows) {
-  std::vector<Point> points(rows.size());
-  std::transform(rows.begin(), rows.end(), points.begin(),
-                 [&](Row row) { return point_at(positions_, row); });
-  return points;
+PointArray CpuPoints::gather(const RowsToGather& rows) {
+  if (const auto* range = std::get_if<RowRange>(&rows))
+    return PointArray::copy_of(positions_.slice(range->first, range->count));
+  const auto list = std::get<std::span<const Row>>(rows);
+  PointArray found(list.size(), positions_.dimensions, positions_.type);
+  with_type(positions_, [&]<class Points>(const Points& points) {
+    std::ranges::transform(list, found.values<Points>(), [&](Row row) { return points[row]; });
+  });
+  return found;
 }
 
-PointArray CpuPoints::snapshot() {
-  return PointArray::copy_of(positions_);
-}
-
-RowSet CpuPoints::enclosed_by(const Lasso& lasso) {
+RowSet CpuPoints::select(const Lasso& lasso) {
   RowSet taken(positions_.count);
   with_type(positions_, [&](const auto& points) {
     tbb::parallel_for(Row{0}, divide_up(points.count, task_rows), [&](Row task) {
@@ -142,6 +156,16 @@ void CpuPoints::set_style(const Style& style) {
   is_styled_ = !own_colors_.empty();
   is_filtered_ = !style.kept.empty();
   color_mode_ = is_styled_ ? AccumulateMode::color : AccumulateMode::count;
+  ++revision_;
+}
+
+void CpuPoints::build_index(const Bounds& robust_bounds, double seconds) {
+  tiles_.sort(positions_, colors_, robust_bounds, seconds);
+}
+
+void CpuPoints::rebind(const Positions& positions) {
+  positions_ = positions;
+  ++revision_;
 }
 
 Run CpuPoints::unsorted_run(Row first, Row rows) const {
@@ -165,7 +189,7 @@ std::vector<Run> CpuPoints::runs() const {
   return runs;
 }
 
-void CpuPoints::draw(const Drawing& drawing) {
+void CpuPoints::draw_still(const Drawing& drawing) {
   if (drawing.form == Form::sprites) {
     return tbb::parallel_for(Rows(0, positions_.count, task_rows), [&](const Rows& rows) {
       const Run run = unsorted_run(rows.begin(), rows.size());
@@ -174,14 +198,15 @@ void CpuPoints::draw(const Drawing& drawing) {
     });
   }
   const std::vector<Run> parts = runs();
-  const AccumulateMode mode = mode_for(positions_.dimensions, color_mode_);
+  const AccumulateMode mode = info().mode;
   splatter_.draw(drawing, mode, positions_.count, parts.size(), [&](Row part, void* accumulators) {
     splat_rows(parts[part], drawing, mode, accumulators);
     return Candidate{};
   });
 }
 
-void CpuPoints::unsettle() {
+void CpuPoints::prepare_to_move() {
+  ++revision_;
   tiles_.clear();
   if (is_styled_) return;
   own_colors_ = {};
@@ -190,26 +215,25 @@ void CpuPoints::unsettle() {
 }
 
 void CpuPoints::sieve(PrimeIndex& index) {
-  unsettle();
+  prepare_to_move();
   sieve_on_threads(index, owned_.coordinates<float>());
 }
 
-std::vector<FlameState> CpuPoints::states(Row first, Row count) {
-  const std::span<const FlameState> some = flame_states_.span().subspan(first, count);
+std::vector<FlameState> CpuPoints::flame_states(RowRange rows) {
+  const std::span<const FlameState> some = flame_states_.span().subspan(rows.first, rows.count);
   return {some.begin(), some.end()};
 }
 
-Candidate CpuPoints::move(const Scene& wanted, const std::optional<Metric>& metric,
-                          const std::optional<Drawing>& drawing) {
-  unsettle();
+Candidate CpuPoints::move(const Scene& wanted, const Pass& pass) {
+  const std::optional<Drawing>& drawing = pass.draw;
+  prepare_to_move();
   Scene scene = wanted;
   if (auto* flame = std::get_if<Flame>(&scene)) {
-    if (flame_states_.empty()) flame_states_ = {positions_.count, "what the points remember"};
+    if (flame_states_.empty()) flame_states_ = {positions_.count, "the flame's state"};
     flame->take_over(flame_step_);
   }
 
-  const AccumulateMode mode =
-      mode_for(positions_.dimensions, has_colors(scene) ? AccumulateMode::shade : AccumulateMode::count);
+  const AccumulateMode mode = mode_of(scene);
   const auto move_rows = [&](Row start, Row count, void* accumulators) {
     Candidate best;
     std::array<PackedColor, batch_rows> colors;
@@ -219,7 +243,7 @@ Candidate CpuPoints::move(const Scene& wanted, const std::optional<Metric>& metr
       place_rows(scene, first, &owned_.coordinates<float>()[first * positions_.dimensions],
                  flame_states_.empty() ? nullptr : &flame_states_[first],
                  {colors.data(), run.positions.count});
-      if (metric) best = std::min(best, from_row(first, vector_scan(run.positions, *metric)));
+      if (pass.pick) best = std::min(best, from_row(first, vector_scan(run.positions, *pass.pick)));
       if (accumulators != nullptr) {
         splat_rows(run, *drawing, mode, accumulators);
       } else if (drawing) {
@@ -238,7 +262,7 @@ Candidate CpuPoints::move(const Scene& wanted, const std::optional<Metric>& metr
       });
 }
 
-void CpuPoints::settle(const Scene& scene) {
+void CpuPoints::store_colors(const Scene& scene) {
   if (!has_colors(scene) || colors_ != nullptr) return;
   tiles_.clear();
   own_colors_ = Buffer<PackedColor>(positions_.count, "the points' colours");
@@ -248,10 +272,6 @@ void CpuPoints::settle(const Scene& scene) {
   });
   colors_ = own_colors_.data();
   color_mode_ = AccumulateMode::shade;
-}
-
-double CpuPoints::sort(const Bounds& robust_bounds, Pace pace) {
-  return tiles_.sort(positions_, colors_, robust_bounds, pace);
 }
 
 }  // namespace nearglow

@@ -1,52 +1,55 @@
 #pragma once
 
-#include "core/point_array.h"
 #include "cpu/cpu_engine.h"
 #include "cpu/splat_rows.h"
 #include "cpu/splatter.h"
 #include "cpu/tiles.h"
+#include "scenes/scene_array.h"
 
 namespace nearglow {
 
-class CpuPoints final : public PointSet {
+class CpuPoints final : public SceneArray {
  public:
   CpuPoints(const CpuTuning& tuning, const Positions& borrowed, std::span<const PackedColor> colors);
   CpuPoints(const CpuTuning& tuning, PointArray owned);
 
-  Positions positions() const override { return positions_; }
-  Candidate scan(const Metric& metric) override;
+  PointSetInfo info() const override;
+  PassResult pass(const Pass& pass) override;
   std::vector<Candidate> collect(const Metric& metric, Candidate limit, std::size_t most) override;
-  std::vector<Point> gather(std::span<const Row> rows) override;
-  PointArray snapshot() override;
-  RowSet enclosed_by(const Lasso& lasso) override;
+  PointArray gather(const RowsToGather& rows) override;
+  RowSet select(const Lasso& lasso) override;
   void set_style(const Style& style) override;
-  void draw(const Drawing& drawing) override;
-  Candidate move(const Scene& wanted, const std::optional<Metric>& metric,
-                 const std::optional<Drawing>& drawing) override;
+  void build_index(const Bounds& robust_bounds, double seconds) override;
+
+  Positions positions() const override { return positions_; }
+  void rebind(const Positions& positions) override;
+
+  Candidate move(const Scene& wanted, const Pass& pass) override;
   void sieve(PrimeIndex& index) override;
-  std::vector<FlameState> states(Row first, Row count) override;
-  void borrow(const Positions& positions) override { positions_ = positions; }
-  void settle(const Scene& scene) override;
-  double sort(const Bounds& robust_bounds, Pace pace) override;
+  void store_colors(const Scene& scene) override;
+  std::vector<FlameState> flame_states(RowRange rows) override;
 
  private:
+  Candidate scan(const Metric& metric) const;
   /// The best of some unsorted rows.
   Candidate scan_rows(Row first, Row rows, const Metric& metric) const;
+  void draw_still(const Drawing& drawing);
 
-  /// Forgets the tiles and the colours that were made from the last positions.
-  void unsettle();
+  /// Drops the tiles and the stored colours, which hold only for the present positions.
+  void prepare_to_move();
 
   Run unsorted_run(Row first, Row rows) const;
-  /// Every point once, in runs that are worth a thread's while.
+  /// Every point once, in runs that are large enough for a thread's task.
   std::vector<Run> runs() const;
 
   PointArray owned_;
-  Buffer<PackedColor> own_colors_;  ///< A still scene's, or a styling's.
+  Buffer<PackedColor> own_colors_;  ///< A scene's stored colours, or a style's.
   Buffer<FlameState> flame_states_;
   std::optional<std::uint64_t> flame_step_;
   Positions positions_;
   const PackedColor* colors_ = nullptr;
   AccumulateMode color_mode_ = AccumulateMode::count;
+  std::uint64_t revision_ = 0;
   bool is_styled_ = false;
   bool is_filtered_ = false;
   CpuTiles tiles_;  // After the arrays, which its thread may still be reading.

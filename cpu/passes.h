@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/engine.h"
+#include "core/pass.h"
+#include "scenes/scene.h"
 
 /// Plain loops over the per-point functions, which the compiler vectorises for each instruction set. Each
 /// runs on the calling thread.

@@ -83,7 +83,7 @@ void add_tiles(const TypedPositions<Number, Dimensions>& positions, const Run& r
 
 template <AccumulateMode Kind>
 void resolve_pixels(std::span<const Buffer<std::byte>> images, std::size_t first, std::size_t count,
-                    Splat* HWY_RESTRICT splats) {
+                    const Drawing& drawing) {
   std::array<Accumulator<Kind>, resolve_run_pixels> sums;
   const auto accumulators_of = [&](const Buffer<std::byte>& image) {
     return reinterpret_cast<const Accumulator<Kind>*>(image.data()) + first;
@@ -95,14 +95,19 @@ void resolve_pixels(std::span<const Buffer<std::byte>> images, std::size_t first
       sums[i].add(accumulators[i]);
     }
   }
+  if (drawing.form == Form::sums) {
+    std::copy_n(sums.begin(), count, static_cast<Accumulator<Kind>*>(drawing.canvas.data) + first);
+    return;
+  }
+  Splat* HWY_RESTRICT splats = static_cast<Splat*>(drawing.canvas.data);
   for (std::size_t i = 0; i < count; ++i) {
     splats[first + i] = sums[i].splat();
   }
 }
 
 void resolve(std::span<const Buffer<std::byte>> images, AccumulateMode mode, std::size_t first,
-             std::size_t count, Splat* splats) {
-  with_mode(mode, [&](auto kind) { resolve_pixels<kind()>(images, first, count, splats); });
+             std::size_t count, const Drawing& drawing) {
+  with_mode(mode, [&](auto kind) { resolve_pixels<kind()>(images, first, count, drawing); });
 }
 
 void splat(const Run& run, const Drawing& drawing, AccumulateMode mode, void* accumulators) {
@@ -128,8 +133,8 @@ HWY_EXPORT(resolve);
 HWY_EXPORT(splat);
 
 void resolve_run(std::span<const Buffer<std::byte>> images, AccumulateMode mode, std::size_t first,
-                 std::size_t count, Splat* splats) {
-  HWY_DYNAMIC_DISPATCH(resolve)(images, mode, first, count, splats);
+                 std::size_t count, const Drawing& drawing) {
+  HWY_DYNAMIC_DISPATCH(resolve)(images, mode, first, count, drawing);
 }
 
 void splat_rows(const Run& run, const Drawing& drawing, AccumulateMode mode, void* accumulators) {

@@ -17,8 +17,9 @@ void splat_rows(const Run& run, const Drawing& drawing, AccumulateMode mode, voi
 
 inline constexpr std::size_t resolve_run_pixels = 256;
 
-/// Merges `count` pixels of the images, at most resolve_run_pixels from `first` on, and writes their splats.
+/// Merges `count` pixels of the images, at most resolve_run_pixels from `first` on, and writes them to the
+/// drawing's canvas.
 void resolve_run(std::span<const Buffer<std::byte>> images, AccumulateMode mode, std::size_t first,
-                 std::size_t count, Splat* splats);
+                 std::size_t count, const Drawing& drawing);
 
 }  // namespace nearglow

@@ -26,8 +26,7 @@ Candidate Splatter::draw(const Drawing& drawing, AccumulateMode mode, Row rows, 
   const std::size_t pixels = drawing.projection.pixels();
   const bool starts_afresh = drawing.lod.first == 0;
   if (starts_afresh) {
-    std::size_t bytes = 0;
-    with_mode(mode, [&](auto kind) { bytes = (pixels + 1) * sizeof(Accumulator<kind()>); });
+    const std::size_t bytes = (pixels + 1) * accumulator_bytes(mode);
     images_.resize(images_for(rows, pixels, bytes));
     for (Buffer<std::byte>& image : images_) {
       if (image.size() != bytes) image = Buffer<std::byte>(bytes, "the picture");
@@ -45,8 +44,7 @@ Candidate Splatter::draw(const Drawing& drawing, AccumulateMode mode, Row rows, 
   });
   tbb::parallel_for(std::size_t{0}, divide_up(pixels, resolve_run_pixels), [&](std::size_t run) {
     const std::size_t first = run * resolve_run_pixels;
-    resolve_run(images_, mode, first, std::min(resolve_run_pixels, pixels - first),
-                static_cast<Splat*>(drawing.canvas.data));
+    resolve_run(images_, mode, first, std::min(resolve_run_pixels, pixels - first), drawing);
   });
   return *std::min_element(best.begin(), best.end());
 }

@@ -3,11 +3,14 @@
 #include <tbb/task_arena.h>
 
 #include "core/error.h"
+#include "core/stopwatch.h"
 
 namespace nearglow {
 
-double CpuTiles::sort(const Positions& positions, const PackedColor* colors, const Bounds& robust_bounds,
-                      Pace pace) {
+void CpuTiles::sort(const Positions& positions, const PackedColor* colors, const Bounds& robust_bounds,
+                    double seconds) {
+  const bool has_deadline = std::isfinite(seconds);
+  const Stopwatch watch;
   while (sorted_rows_ < positions.count && !has_no_room_) {
     if (!next_.valid()) {
       const auto sort_chunk =
@@ -18,21 +21,18 @@ double CpuTiles::sort(const Positions& positions, const PackedColor* colors, con
           };
       // In the background it takes half of the threads, and leaves the rest to the frames.
       const int threads = std::max(1, tbb::this_task_arena::max_concurrency() / 2);
-      next_ =
-          pace == Pace::at_once
-              ? std::async(std::launch::deferred, sort_chunk)
-              : std::async(std::launch::async, [=] { return tbb::task_arena(threads).execute(sort_chunk); });
+      next_ = has_deadline ? std::async(std::launch::async,
+                                        [=] { return tbb::task_arena(threads).execute(sort_chunk); })
+                           : std::async(std::launch::deferred, sort_chunk);
     }
-    if (pace == Pace::in_background && next_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
-      return static_cast<double>(sorted_rows_) / static_cast<double>(positions.count);
-    }
+    const std::chrono::duration<double> left(seconds - watch.seconds());
+    if (has_deadline && next_.wait_for(left) != std::future_status::ready) return;
     try {
       sorted_rows_ += chunks_.emplace_back(next_.get()).positions().count;
     } catch (const OutOfMemory&) {
       has_no_room_ = true;
     }
   }
-  return 1;
 }
 
 void CpuTiles::recolor(const PackedColor* colors) {

@@ -15,8 +15,16 @@ class CpuTiles {
   const std::vector<TileChunk>& chunks() const { return chunks_; }
   Row sorted_rows() const { return sorted_rows_; }
 
-  /// As PointSet::sort. The positions and colours must stay as they are until repaint() or clear().
-  double sort(const Positions& positions, const PackedColor* colors, const Bounds& robust_bounds, Pace pace);
+  /// As PointSetInfo::indexed_share, for a set of `count` rows.
+  double sorted_share(Row count) const {
+    return has_no_room_ || sorted_rows_ == count
+               ? 1
+               : static_cast<double>(sorted_rows_) / static_cast<double>(count);
+  }
+
+  /// As PointSet::build_index. The positions and colours must stay as they are until recolor() or clear().
+  void sort(const Positions& positions, const PackedColor* colors, const Bounds& robust_bounds,
+            double seconds);
 
   /// Takes the rows' new colours, or null for none, and lets go of the old. It never fails: chunks that have
   /// no room for colours are dropped.

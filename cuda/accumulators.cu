@@ -26,10 +26,7 @@ AccumulatorImage DeviceAccumulators::begin(const Drawing& drawing, AccumulateMod
   if (drawing.lod.first != 0) return image_;
   mode_ = mode;
   pixels_ = static_cast<unsigned>(drawing.projection.pixels());
-  std::size_t accumulator_words = 0;
-  with_mode(mode, [&](auto kind) {
-    accumulator_words = std::size_t{pixels_} * (1 + channels_of<decltype(kind)::value>);
-  });
+  const std::size_t accumulator_words = pixels_ * accumulator_bytes(mode) / sizeof(std::uint64_t);
   const std::size_t bytes =
       (accumulator_words + (mode == AccumulateMode::shade ? pixels_ : 0)) * sizeof(std::uint64_t);
 
@@ -44,11 +41,15 @@ void DeviceAccumulators::carry() {
                    reinterpret_cast<Accumulator<AccumulateMode::shade>*>(image_.accumulators));
 }
 
-void DeviceAccumulators::resolve(Splat* splats) {
+void DeviceAccumulators::resolve(const Drawing& drawing) {
+  if (drawing.form == Form::sums)
+    return launcher_.device().copy(drawing.canvas.data, image_.accumulators,
+                                   pixels_ * accumulator_bytes(mode_));
   with_mode(mode_, [&](auto kind) {
     constexpr AccumulateMode mode = decltype(kind)::value;
     launcher_.launch(write_splats<mode>, pixels_,
-                     reinterpret_cast<const Accumulator<mode>*>(image_.accumulators), pixels_, splats);
+                     reinterpret_cast<const Accumulator<mode>*>(image_.accumulators), pixels_,
+                     static_cast<Splat*>(drawing.canvas.data));
   });
 }
 

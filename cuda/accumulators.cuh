@@ -157,8 +157,8 @@ class DeviceAccumulators {
   /// To follow each launch that has added points.
   void carry();
 
-  /// Starts writing the finished image.
-  void resolve(Splat* splats);
+  /// Starts writing the finished image to the drawing's canvas.
+  void resolve(const Drawing& drawing);
 
  private:
   Launcher& launcher_;

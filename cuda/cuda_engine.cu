@@ -15,7 +15,8 @@ class CudaEngine final : public Engine {
   std::string device_name() const override { return device_.name(); }
   std::uint64_t free_bytes() const override { return free_device_bytes(); }
 
-  std::unique_ptr<PointSet> load(const Positions& positions, std::span<const PackedColor> colors) override {
+  std::unique_ptr<ArrayPoints> load(const Positions& positions,
+                                    std::span<const PackedColor> colors) override {
     if (positions.memory == Memory::device)
       return std::make_unique<CudaPoints>(launcher_, gatherer_, positions, nullptr, colors);
 
@@ -32,7 +33,7 @@ class CudaEngine final : public Engine {
     return own(std::move(memory), positions.count, positions.dimensions, positions.type, colors);
   }
 
-  std::unique_ptr<PointSet> allocate(Row count, int dimensions) override {
+  std::unique_ptr<SceneArray> allocate(Row count, int dimensions) override {
     return own(allocate_device_bytes(count, dimensions * sizeof(float), counted(count, "point")), count,
                dimensions, NumberType::float32, {});
   }
@@ -44,8 +45,8 @@ class CudaEngine final : public Engine {
   }
 
  private:
-  std::unique_ptr<PointSet> own(DeviceArray<std::byte> memory, Row count, int dimensions, NumberType type,
-                                std::span<const PackedColor> colors) {
+  std::unique_ptr<SceneArray> own(DeviceArray<std::byte> memory, Row count, int dimensions, NumberType type,
+                                  std::span<const PackedColor> colors) {
     const Positions positions = Positions::interleaved(memory.get(), count, dimensions, type, Memory::device);
     return std::make_unique<CudaPoints>(launcher_, gatherer_, positions, std::move(memory), colors);
   }

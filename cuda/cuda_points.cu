@@ -1,12 +1,14 @@
 #include "cuda/cuda_points.cuh"
 
 #include "core/error.h"
+#include "core/stopwatch.h"
 #include "core/text.h"
-#include "cuda/by_row.cuh"
 #include "cuda/draw.cuh"
 #include "cuda/move.cuh"
 #include "cuda/scan.cuh"
+#include "cuda/select.cuh"
 #include "cuda/sieve.cuh"
+#include "cuda/style.cuh"
 #include "cuda/tile_search.cuh"
 
 namespace nearglow {
@@ -33,6 +35,25 @@ TileIndex CudaPoints::index() const {
   return index;
 }
 
+PointSetInfo CudaPoints::info() const {
+  const Row count = positions_.count;
+  const double share =
+      can_index() ? static_cast<double>(index().sorted_rows) / static_cast<double>(count) : 1;
+  return {count,           positions_.dimensions,
+          positions_.type, mode_for(positions_.dimensions, color_mode_),
+          share,           revision_};
+}
+
+PassResult CudaPoints::pass(const Pass& pass) {
+  if (pass.draw) {
+    on_device(*pass.draw, info().mode, [&](const Drawing& drawing) {
+      draw_on_device(launcher_, positions_, colors_.get(), index(), color_mode_, accumulators_, drawing);
+      launcher_.device().finish();
+    });
+  }
+  return {pass.pick ? scan(*pass.pick) : Candidate{}, pass.draw ? pass.draw->lod : LodSlice{}};
+}
+
 Candidate CudaPoints::scan(const Metric& metric) {
   const Row sorted = index().sorted_rows;
   Candidate best = scan_on_device(launcher_, positions_.slice(sorted, positions_.count - sorted),
@@ -45,16 +66,12 @@ std::vector<Candidate> CudaPoints::collect(const Metric& metric, Candidate limit
   return collect_on_device(launcher_, positions_, index(), metric, limit, most);
 }
 
-std::vector<Point> CudaPoints::gather(std::span<const Row> rows) {
-  return gatherer_.gather(positions_, index(), rows);
+PointArray CudaPoints::gather(const RowsToGather& rows) {
+  return std::visit([&](auto some) { return gatherer_.gather(positions_, index(), some); }, rows);
 }
 
-PointArray CudaPoints::snapshot() {
-  return snapshot_of_device(launcher_, positions_, index());
-}
-
-RowSet CudaPoints::enclosed_by(const Lasso& lasso) {
-  return enclose_on_device(launcher_, positions_, index(), lasso);
+RowSet CudaPoints::select(const Lasso& lasso) {
+  return select_on_device(launcher_, positions_, index(), lasso);
 }
 
 void CudaPoints::set_style(const Style& style) {
@@ -70,25 +87,40 @@ void CudaPoints::set_style(const Style& style) {
   is_styled_ = !style.is_plain();
   is_filtered_ = !style.kept.empty();
   color_mode_ = is_styled_ ? AccumulateMode::color : AccumulateMode::count;
+  ++revision_;
 }
 
-void CudaPoints::on_device(Drawing drawing, const std::function<void(const Drawing&)>& draw) {
+void CudaPoints::build_index(const Bounds& robust_bounds, double seconds) {
+  try {
+    if (can_index() && !tiles_) tiles_.emplace(launcher_, positions_);
+  } catch (const OutOfMemory&) {
+    has_no_room_for_tiles_ = true;
+  }
+  // A chunk takes a few milliseconds, so one between two frames is as good as a thread of its own.
+  for (const Stopwatch watch; can_index() && index().sorted_rows < positions_.count;) {
+    tiles_->sort_next(owned_.get(), colors_.get(), MortonEncoder(robust_bounds, positions_.dimensions));
+    launcher_.device().finish();
+    if (watch.seconds() >= seconds) break;
+  }
+}
+
+void CudaPoints::rebind(const Positions& positions) {
+  positions_ = positions;
+  ++revision_;
+}
+
+void CudaPoints::on_device(Drawing drawing, AccumulateMode mode,
+                           const std::function<void(const Drawing&)>& draw) {
   if (drawing.canvas.memory == Memory::device) return draw(drawing);
-  const std::size_t bytes = drawing.canvas_bytes(positions_.count);
+  const std::size_t bytes = PointSetInfo{.count = positions_.count, .mode = mode}.canvas_bytes(drawing);
   const Canvas host =
-      std::exchange(drawing.canvas, {stand_in_.at_least(bytes, "the picture"), Memory::device});
+      std::exchange(drawing.canvas, {staging_.at_least(bytes, "the picture"), Memory::device});
   draw(drawing);
   if (bytes > 0) launcher_.device().copy(host.data, drawing.canvas.data, bytes);
 }
 
-void CudaPoints::draw(const Drawing& drawing) {
-  on_device(drawing, [&](const Drawing& here) {
-    draw_on_device(launcher_, positions_, colors_.get(), index(), color_mode_, accumulators_, here);
-    launcher_.device().finish();
-  });
-}
-
-void CudaPoints::unsettle() {
+void CudaPoints::prepare_to_move() {
+  ++revision_;
   if (is_styled_) {
     unsort_colors(launcher_, index(), colors_.get());
   } else {
@@ -100,19 +132,18 @@ void CudaPoints::unsettle() {
 }
 
 void CudaPoints::sieve(PrimeIndex& primes) {
-  unsettle();
+  prepare_to_move();
   sieve_on_device(launcher_, primes, reinterpret_cast<glm::vec2*>(owned_.get()), positions_.count);
 }
 
-std::vector<FlameState> CudaPoints::states(Row first, Row count) {
-  std::vector<FlameState> some(count);
-  launcher_.device().copy(some.data(), flame_states_.get() + first, count * sizeof(FlameState));
+std::vector<FlameState> CudaPoints::flame_states(RowRange rows) {
+  std::vector<FlameState> some(rows.count);
+  launcher_.device().copy(some.data(), flame_states_.get() + rows.first, rows.count * sizeof(FlameState));
   return some;
 }
 
 Flame CudaPoints::prepared(Flame flame) {
-  if (!flame_states_)
-    flame_states_ = allocate_device<FlameState>(positions_.count, "what the points remember");
+  if (!flame_states_) flame_states_ = allocate_device<FlameState>(positions_.count, "the flame's state");
   const std::size_t transform_bytes = flame.transforms.size_bytes();
   auto* tables = static_cast<std::byte*>(
       flame_tables_.at_least(transform_bytes + flame.thresholds.size_bytes(), "the flame"));
@@ -125,43 +156,24 @@ Flame CudaPoints::prepared(Flame flame) {
   return flame;
 }
 
-Candidate CudaPoints::move(const Scene& scene, const std::optional<Metric>& metric,
-                           const std::optional<Drawing>& drawing) {
-  unsettle();
+Candidate CudaPoints::move(const Scene& scene, const Pass& pass) {
+  prepare_to_move();
   const Scene ready = std::holds_alternative<Flame>(scene) ? prepared(std::get<Flame>(scene)) : scene;
 
   Candidate best;
-  const auto pass = [&](const std::optional<Drawing>& here) {
+  const auto run = [&](const std::optional<Drawing>& drawing) {
     best = move_on_device(launcher_, ready, reinterpret_cast<float*>(owned_.get()), flame_states_.get(),
-                          positions_.count, metric, accumulators_, here);
+                          positions_.count, {pass.pick, drawing}, accumulators_);
   };
-  drawing ? on_device(*drawing, pass) : pass(std::nullopt);
+  pass.draw ? on_device(*pass.draw, mode_of(scene), run) : run(std::nullopt);
   return best;
 }
 
-void CudaPoints::settle(const Scene& scene) {
+void CudaPoints::store_colors(const Scene& scene) {
   if (!has_colors(scene) || colors_) return;
   colors_ = allocate_colors(positions_.count);
   color_mode_ = AccumulateMode::shade;
   color_on_device(launcher_, scene, positions_.count, flame_states_.get(), colors_.get());
-}
-
-double CudaPoints::sort(const Bounds& robust_bounds, Pace pace) {
-  // Borrowed points are not ours to reorder, and a flame's must be found again when it goes on.
-  if (!owned_ || flame_states_ || has_no_room_for_tiles_) return 1;
-  try {
-    if (!tiles_) tiles_.emplace(launcher_, positions_);
-  } catch (const OutOfMemory&) {
-    has_no_room_for_tiles_ = true;
-    return 1;
-  }
-  // A chunk takes a few milliseconds, so one between two frames is as good as a thread of its own.
-  while (index().sorted_rows < positions_.count) {
-    tiles_->sort_next(owned_.get(), colors_.get(), MortonEncoder(robust_bounds, positions_.dimensions));
-    if (pace == Pace::in_background) break;
-  }
-  launcher_.device().finish();
-  return static_cast<double>(index().sorted_rows) / static_cast<double>(positions_.count);
 }
 
 }  // namespace nearglow

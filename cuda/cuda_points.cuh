@@ -4,42 +4,48 @@
 
 #include "cuda/accumulators.cuh"
 #include "cuda/gather.cuh"
+#include "scenes/scene_array.h"
 
 namespace nearglow {
 
-class CudaPoints final : public PointSet {
+class CudaPoints final : public SceneArray {
  public:
   /// `owned` holds the positions, or is null if they are borrowed. `colors` is in host memory.
   CudaPoints(Launcher& launcher, Gatherer& gatherer, const Positions& positions, DeviceArray<std::byte> owned,
              std::span<const PackedColor> colors);
 
-  Positions positions() const override { return positions_; }
-  Candidate scan(const Metric& metric) override;
+  PointSetInfo info() const override;
+  PassResult pass(const Pass& pass) override;
   std::vector<Candidate> collect(const Metric& metric, Candidate limit, std::size_t most) override;
-  std::vector<Point> gather(std::span<const Row> rows) override;
-  PointArray snapshot() override;
-  RowSet enclosed_by(const Lasso& lasso) override;
+  PointArray gather(const RowsToGather& rows) override;
+  RowSet select(const Lasso& lasso) override;
   void set_style(const Style& style) override;
-  void draw(const Drawing& drawing) override;
-  Candidate move(const Scene& scene, const std::optional<Metric>& metric,
-                 const std::optional<Drawing>& drawing) override;
+  void build_index(const Bounds& robust_bounds, double seconds) override;
+
+  Positions positions() const override { return positions_; }
+  void rebind(const Positions& positions) override;
+
+  Candidate move(const Scene& scene, const Pass& pass) override;
   void sieve(PrimeIndex& primes) override;
-  std::vector<FlameState> states(Row first, Row count) override;
-  void borrow(const Positions& positions) override { positions_ = positions; }
-  void settle(const Scene& scene) override;
-  double sort(const Bounds& robust_bounds, Pace pace) override;
+  void store_colors(const Scene& scene) override;
+  std::vector<FlameState> flame_states(RowRange rows) override;
 
  private:
   TileIndex index() const;
+  Candidate scan(const Metric& metric);
 
-  /// Forgets the tiles and the colours that were made from the last positions.
-  void unsettle();
+  /// Borrowed points must not be reordered, and a flame needs its points in the rows' order to go on.
+  bool can_index() const { return owned_ && !flame_states_ && !has_no_room_for_tiles_; }
+
+  /// Drops the tiles and the stored colours, which hold only for the present positions.
+  void prepare_to_move();
 
   /// The flame with its tables in device memory, ready to take these points on.
   Flame prepared(Flame flame);
 
-  /// Calls `draw` with a canvas in device memory. If the drawing's own is not, a stand-in is copied to it.
-  void on_device(Drawing drawing, const std::function<void(const Drawing&)>& draw);
+  /// Calls `draw` with a canvas in device memory. If the drawing's is in host memory, the picture is copied
+  /// there.
+  void on_device(Drawing drawing, AccumulateMode mode, const std::function<void(const Drawing&)>& draw);
 
   Launcher& launcher_;
   Gatherer& gatherer_;
@@ -50,12 +56,13 @@ class CudaPoints final : public PointSet {
   std::optional<std::uint64_t> flame_step_;
   GrowingDeviceArray flame_tables_;
   AccumulateMode color_mode_ = AccumulateMode::count;
+  std::uint64_t revision_ = 0;
   bool is_styled_ = false;
   bool is_filtered_ = false;
   std::optional<DeviceTiles> tiles_;
   bool has_no_room_for_tiles_ = false;
   DeviceAccumulators accumulators_{launcher_};
-  GrowingDeviceArray stand_in_;
+  GrowingDeviceArray staging_;
 };
 
 }  // namespace nearglow

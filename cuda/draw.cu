@@ -105,7 +105,7 @@ void draw_splats(Launcher& launcher, const Points& points, const PackedColor* co
                            index, first, last, is_plain, drawing, image);
     accumulators.carry();
   }
-  accumulators.resolve(static_cast<Splat*>(drawing.canvas.data));
+  accumulators.resolve(drawing);
 }
 
 }  // namespace

@@ -5,18 +5,19 @@ namespace {
 
 template <class Points>
 __global__ void gather_unsorted(Points points, Row sorted_rows, const Row* rows, unsigned count,
-                                Point* found) {
+                                typename Points::Value* found) {
   for (unsigned i = grid_thread(); i < count; i += grid_threads()) {
-    if (const Row row = rows[i]; row >= sorted_rows) found[i] = to_point(points[row]);
+    if (const Row row = rows[i]; row >= sorted_rows) found[i] = points[row];
   }
 }
 
 /// A full map from rows to slots would take four bytes a point. One byte narrows a row down to a 256th of its
-/// chunk, which these many blocks then look through.
+/// chunk, which this many blocks then search.
 constexpr unsigned blocks_per_row = 16;
 
 template <class Points>
-__global__ void gather_sorted(Points points, TileIndex index, const Row* rows, unsigned count, Point* found) {
+__global__ void gather_sorted(Points points, TileIndex index, const Row* rows, unsigned count,
+                              typename Points::Value* found) {
   __shared__ Row wanted;
   const Row part_rows = Row{1} << (index.chunk_bits - 8);
   for (unsigned job = blockIdx.x; job < count * blocks_per_row; job += gridDim.x) {
@@ -36,34 +37,68 @@ __global__ void gather_sorted(Points points, TileIndex index, const Row* rows, u
          at += blocks_per_row * blockDim.x) {
       if (index.offsets[at] == offset) slot = at;
     }
-    if (slot != last) found[job / blocks_per_row] = to_point(points[slot]);
+    if (slot != last) found[job / blocks_per_row] = points[slot];
+  }
+}
+
+template <class Items, class Item>
+__global__ void scatter_to_rows(Items items, TileIndex index, RowRange slots, RowRange rows, Item* by_row) {
+  for (Row slot = slots.first + grid_thread(); slot < slots.end(); slot += grid_threads()) {
+    if (const Row at = index.row_at(slot) - rows.first; at < rows.count) by_row[at] = items[slot];
+  }
+}
+
+/// Copies the items of some rows to any memory, in the rows' order. There are `count` items, one for each
+/// slot. It takes whole chunks at a time, so it needs little room, and can reorder an array in place.
+template <class Items, class Item>
+void copy_by_row(Launcher& launcher, const Items& items, Row count, const TileIndex& index, RowRange rows,
+                 Item* by_row) {
+  const Row part_rows = Row{1} << std::max(index.chunk_bits, 24);
+  const auto room = allocate_device<Item>(std::min(part_rows, rows.count), "putting points in order");
+  for (Row row = rows.first; row < rows.end();) {
+    const Row start = row / part_rows * part_rows;
+    const RowRange slots{start, std::min(part_rows, count - start)};
+    const RowRange part{row, std::min(slots.end(), rows.end()) - row};
+    launcher.launch(scatter_to_rows<Items, Item>, slots.count, items, index, slots, part, room.get());
+    launcher.device().copy(by_row + (row - rows.first), room.get(), part.count * sizeof(Item));
+    row = part.end();
   }
 }
 
 }  // namespace
 
-std::vector<Point> Gatherer::gather(const Positions& positions, const TileIndex& index,
-                                    std::span<const Row> rows) {
-  std::vector<Point> found;
-  found.reserve(rows.size());
-  while (!rows.empty()) {
-    const auto count = static_cast<unsigned>(std::min(rows.size(), capacity));
-    std::copy_n(rows.begin(), count, rows_.get());
-    with_type(positions, [&]<class Points>(const Points& points) {
-      if (index.sorted_rows < points.count) {
+PointArray Gatherer::gather(const Positions& positions, const TileIndex& index, std::span<const Row> rows) {
+  PointArray found(rows.size(), positions.dimensions, positions.type);
+  with_type(positions, [&]<class Points>(const Points& points) {
+    auto* pinned = reinterpret_cast<typename Points::Value*>(points_.get());
+    for (std::size_t done = 0; done < rows.size(); done += capacity) {
+      const auto count = static_cast<unsigned>(std::min(rows.size() - done, capacity));
+      std::copy_n(rows.begin() + done, count, rows_.get());
+      if (index.sorted_rows < points.count)
         launcher_.launch(gather_unsorted<Points>, count, points, index.sorted_rows, rows_.get(), count,
-                         points_.get());
-      }
+                         pinned);
       if (index.sorted_rows > 0) {
         launcher_.launch_blocks(gather_sorted<Points>, count * blocks_per_row, points, index, rows_.get(),
-                                count, points_.get());
+                                count, pinned);
       }
-    });
-    launcher_.device().finish();
-    found.insert(found.end(), points_.get(), points_.get() + count);
-    rows = rows.subspan(count);
-  }
+      launcher_.device().finish();
+      std::copy_n(pinned, count, found.values<Points>() + done);
+    }
+  });
   return found;
+}
+
+PointArray Gatherer::gather(const Positions& positions, const TileIndex& index, RowRange rows) {
+  PointArray found(rows.count, positions.dimensions, positions.type);
+  with_type(positions, [&]<class Points>(const Points& points) {
+    copy_by_row(launcher_, points, points.count, index, rows, found.values<Points>());
+  });
+  return found;
+}
+
+void unsort_colors(Launcher& launcher, const TileIndex& index, PackedColor* colors) {
+  if (index.sorted_rows > 0)
+    copy_by_row(launcher, colors, index.sorted_rows, index, {0, index.sorted_rows}, colors);
 }
 
 }  // namespace nearglow

@@ -7,10 +7,6 @@ namespace {
 template <class Kind>
 using FrameMetric = std::conditional_t<Kind::dimensions == 2, Distance<float>, ScreenMetric>;
 
-template <class Kind>
-constexpr AccumulateMode mode_of = mode_for(Kind::dimensions,
-                                            Kind::has_colors ? AccumulateMode::shade : AccumulateMode::count);
-
 /// `traces[i]` is the row's, if the scene is a flame.
 template <class Kind>
 __device__ PackedColor color_of(const Kind& scene, Row row, const FlameState* states, Row i) {
@@ -85,7 +81,7 @@ __global__ void move_to_sprites(Mover<Kind> mover, Reduction reduction) {
 template <class Kind>
 __global__ void move_to_splats(Mover<Kind> mover, AccumulatorImage image, Reduction reduction) {
   const Projection& projection = mover.drawing.projection;
-  BlockSplats<mode_of<Kind>> splats(image);
+  BlockSplats<scene_mode<Kind>> splats(image);
   argmin::ThreadMin best;
   for (unsigned batch = blockIdx.x * batch_rows; batch < mover.rows; batch += gridDim.x * batch_rows) {
     __syncthreads();
@@ -109,11 +105,11 @@ __global__ void color_rows(Kind scene, Row count, const FlameState* states, Pack
 
 template <class Kind>
 Candidate move_scene(Launcher& launcher, Mover<Kind> mover, Row count, DeviceAccumulators& accumulators) {
-  const bool splats = mover.drawing.form == Form::splats;
+  const bool splats = mover.drawing.form != Form::sprites;
   const AccumulatorImage image =
-      splats ? accumulators.begin(mover.drawing, mode_of<Kind>) : AccumulatorImage{};
+      splats ? accumulators.begin(mover.drawing, scene_mode<Kind>) : AccumulatorImage{};
   // A flame that starts afresh takes many steps in one launch.
-  const Row most_rows = most_rows_per_launch(mode_of<Kind>) / (std::is_same_v<Kind, Flame> ? 4 : 1);
+  const Row most_rows = most_rows_per_launch(scene_mode<Kind>) / (std::is_same_v<Kind, Flame> ? 4 : 1);
   const Row launch_rows = std::min(most_rows, launcher.tuning().chunk_rows);
   auto* const points = mover.points;
   FlameState* const states = mover.states;
@@ -126,15 +122,14 @@ Candidate move_scene(Launcher& launcher, Mover<Kind> mover, Row count, DeviceAcc
     launcher.launch_blocks(move_to_splats<Kind>, divide_up(rows, batch_rows), mover, image, reduction);
     accumulators.carry();
   });
-  if (splats) accumulators.resolve(static_cast<Splat*>(mover.drawing.canvas.data));
+  if (splats) accumulators.resolve(mover.drawing);
   return best;
 }
 
 }  // namespace
 
 Candidate move_on_device(Launcher& launcher, const Scene& scene, float* coordinates, FlameState* states,
-                         Row count, const std::optional<Metric>& metric, DeviceAccumulators& accumulators,
-                         const std::optional<Drawing>& drawing) {
+                         Row count, const Pass& pass, DeviceAccumulators& accumulators) {
   const auto move = [&]<class Kind>(const Kind& kind) -> Candidate {
     if constexpr (std::is_same_v<Kind, Primes>) {
       throw std::logic_error("the primes are sieved, not moved");
@@ -144,13 +139,13 @@ Candidate move_on_device(Launcher& launcher, const Scene& scene, float* coordina
                               0,
                               reinterpret_cast<typename Mover<Kind>::Value*>(coordinates),
                               states,
-                              metric ? std::get<FrameMetric<Kind>>(*metric) : FrameMetric<Kind>{},
-                              drawing.value_or(Drawing{})};
+                              pass.pick ? std::get<FrameMetric<Kind>>(*pass.pick) : FrameMetric<Kind>{},
+                              pass.draw.value_or(Drawing{})};
       return move_scene(launcher, mover, count, accumulators);
     }
   };
   const Candidate best = std::visit(move, scene);
-  return metric ? best : Candidate{};
+  return pass.pick ? best : Candidate{};
 }
 
 void color_on_device(Launcher& launcher, const Scene& scene, Row count, const FlameState* states,

@@ -1,4 +1,5 @@
 #include "cuda/sieve.cuh"
+#include "cuda/uploads.h"
 
 namespace nearglow {
 namespace {
@@ -46,33 +47,26 @@ __global__ void sieve_segments(Sieve sieve, Row first, Row last, std::uint32_t* 
   }
 }
 
-template <class Item>
-DeviceArray<Item> upload(const Device& device, std::span<const Item> items) {
-  DeviceArray<Item> copy = allocate_device<Item>(items.size(), "the sieve");
-  device.copy(copy.get(), items.data(), items.size_bytes());
-  return copy;
-}
-
 }  // namespace
 
 void sieve_on_device(Launcher& launcher, PrimeIndex& index, glm::vec2* points, Row count) {
   const Device& device = launcher.device();
   Sieve sieve = index.sieve();
-  const auto sieving_primes = upload(device, sieve.sieving_primes);
-  sieve.sieving_primes = {sieving_primes.get(), sieve.sieving_primes.size()};
+  Uploads uploads(device, "the sieve");
+  sieve.sieving_primes = uploads.add(sieve.sieving_primes);
   std::vector<std::uint32_t> counts(sieve.segments);
-  const auto device_counts = upload<std::uint32_t>(device, counts);
+  std::uint32_t* device_counts = uploads.add<std::uint32_t>(counts).data();
   const auto pass = [&](const Row* first_rows) {
     for (Row first = 0; first < sieve.segments; first += launch_segments) {
       const Row last = std::min(first + launch_segments, sieve.segments);
-      launcher.launch_blocks(sieve_segments, last - first, sieve, first, last, device_counts.get(),
-                             first_rows, points, count);
+      launcher.launch_blocks(sieve_segments, last - first, sieve, first, last, device_counts, first_rows,
+                             points, count);
     }
     device.finish();
   };
   pass(nullptr);
-  device.copy(counts.data(), device_counts.get(), counts.size() * sizeof(std::uint32_t));
-  pass(upload(device, index.number_rows(counts)).get());
+  device.copy(counts.data(), device_counts, counts.size() * sizeof(std::uint32_t));
+  pass(uploads.add(index.number_rows(counts)).data());
 }
 
 }  // namespace nearglow

@@ -51,7 +51,7 @@ void EventStream::report_pins(Workspace& workspace) {
   }
   for (std::size_t i = 0; i < pins.size(); ++i) {
     if (std::ranges::count(inquiry_.pins, pins[i]) > 0) continue;
-    const Point position = position_of(cloud.points(), pins[i]);
+    const Point position = cloud.points().position_of(pins[i]);
     Json neighbours = Json::array();
     for (const Neighbour& neighbour : workspace.questions.neighbours_of(pins[i])) {
       neighbours.push_back({{"row", neighbour.row}, {"distance", neighbour.distance}});
@@ -62,7 +62,7 @@ void EventStream::report_pins(Workspace& workspace) {
           {"fields", fields_of(cloud, pins[i], position)},
           {"neighbours", neighbours},
           {"distance",
-           i > 0 ? Json(distance_between(position, position_of(cloud.points(), pins[i - 1]))) : Json()},
+           i > 0 ? Json(distance_between(position, cloud.points().position_of(pins[i - 1]))) : Json()},
           {"pins", pins}});
   }
 }

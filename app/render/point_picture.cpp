@@ -43,80 +43,46 @@ PointPicture::PointPicture(const Cloud& cloud, const PaintOptions& options)
 }
 
 void PointPicture::make_room(const Cloud& cloud, const Drawing& drawing) {
-  const std::size_t bytes = drawing.canvas_bytes(rows_);
+  const std::size_t bytes = cloud.points().info().canvas_bytes(drawing);
   if (buffer_ && buffer_->bytes() == bytes) return;
   buffer_.reset();
   buffer_.emplace(cloud.engine(), bytes, "drawing " + counted(rows_, "point"), options_.allow_interop);
 }
 
-/// A paused scene counts as still, and gains all that a file's points do, once it is in its place.
-bool PointPicture::is_still(const Cloud& cloud, const ViewState& state) {
-  if (cloud.scene() == nullptr) return true;
-  if (cloud.runs() && (!state.paused || state.scene_seconds != placed_seconds_ || cannot_settle_))
-    return false;
-  if (!cloud.runs() && std::exchange(lost_colors_, false)) {
-    cloud.place(0);
-    sorted_share_.reset();
-  }
-  try {
-    if (!cannot_settle_) cloud.points().settle(cloud.scene()->at(state.scene_seconds));
-  } catch (const OutOfMemory&) {
-    cannot_settle_ = true;
-  }
-  return !cannot_settle_ || !cloud.runs();
-}
-
-void PointPicture::recolor(bool is_plain) {
-  picture_.reset();
-  lost_colors_ = is_plain && (lost_colors_ || !is_plain_);
-  is_plain_ = is_plain;
-  if (is_plain) placed_seconds_ = NAN;
-}
-
-void PointPicture::sort_on(const Cloud& cloud, const ViewState& state) {
-  if (!options_.interactive || form_ != Form::splats || sorted_share_ == 1 || cloud.is_live()) return;
-  const double share = cloud.points().sort(state.extent().robust_bounds, Pace::in_background);
-  // Sorting changes which points each portion holds.
-  if (share != sorted_share_.value_or(0) && !budget_.is_complete()) budget_.restart();
-  sorted_share_ = share;
+void PointPicture::index_further(const Cloud& cloud, const ViewState& state) {
+  const double before = cloud.points().info().indexed_share;
+  cloud.points().build_index(state.extent().robust_bounds, 0);
+  sorted_share_ = cloud.points().info().indexed_share;
+  // Sorting changes which points each slice holds.
+  if (sorted_share_ != before && !budget_.is_complete()) budget_.restart();
 }
 
 PointPicture::Work PointPicture::update(const Cloud& cloud, const ViewState& state, const Metric& metric) {
+  cloud.place(state.scene_seconds);
   const Picture picture{state.viewpoint(),
                         {state.screen().size_px, state.point_size_px(), state.camera() != nullptr},
-                        state.scene_seconds};
+                        cloud.points().info().revision};
   Work work{.changed = picture != std::exchange(picture_, picture)};
   if (work.changed) budget_.restart();
-  const bool still = is_still(cloud, state);
-  if (still) sort_on(cloud, state);
+  const bool moves = cloud.runs() && !state.paused;
+  sorted_share_.reset();
+  if (options_.interactive && form_ == Form::splats && !moves && !cloud.is_live())
+    index_further(cloud, state);
   if (budget_.is_complete()) return work;
 
-  Drawing drawing{
-      state.projection(), {}, height_colors_of(state), form_, still ? budget_.next() : LodSlice{}};
-  make_room(cloud, drawing);
+  Pass pass{
+      moves ? std::optional(metric) : std::nullopt,
+      Drawing{state.projection(), {}, height_colors_of(state), form_, moves ? LodSlice{} : budget_.next()}};
+  make_room(cloud, *pass.draw);
+  PassResult result;
   buffer_->fill([&](Canvas canvas) {
-    drawing.canvas = canvas;
+    pass.draw->canvas = canvas;
     const Stopwatch watch;
-    if (still) {
-      cloud.points().draw(drawing);
-    } else if (is_plain_) {
-      work.best = cloud.points().move(cloud.scene()->at(state.scene_seconds), metric, drawing);
-    } else {
-      cloud.place(state.scene_seconds);
-      cloud.points().draw(drawing);
-    }
+    result = cloud.points().pass(pass);
     work.seconds = watch.seconds();
   });
-  if (still) {
-    budget_.record(work.seconds);
-  } else {
-    budget_.complete();
-    placed_seconds_ = state.scene_seconds;
-    // A scene that has just paused owes a frame, in which it settles.
-    sorted_share_ = state.paused && !cannot_settle_ && options_.interactive && form_ == Form::splats
-                        ? std::optional(0.0)
-                        : std::nullopt;
-  }
+  if (moves) work.best = result.best;
+  moves || result.drawn != pass.draw->lod ? budget_.complete() : budget_.record(work.seconds);
   has_news_ = true;
   return work;
 }

@@ -41,10 +41,6 @@ class PointPicture {
   /// OpenGL's part. It comes after all of the engine's work, which on one GPU would queue behind it.
   void pass_to(PointLayer& layer);
 
-  /// Call it when the points have been restyled, or moved by their owner. `is_plain` is whether a scene has
-  /// its own colours back.
-  void recolor(bool is_plain);
-
   /// Whether it has work for another frame, even if nothing changes.
   bool is_busy() const { return !budget_.is_complete() || (sorted_share_ && *sorted_share_ < 1); }
 
@@ -60,12 +56,11 @@ class PointPicture {
   struct Picture {
     Viewpoint viewpoint;
     PointStyle style;
-    double scene_seconds;
+    std::uint64_t revision;
     bool operator==(const Picture&) const = default;
   };
 
-  bool is_still(const Cloud& cloud, const ViewState& state);
-  void sort_on(const Cloud& cloud, const ViewState& state);
+  void index_further(const Cloud& cloud, const ViewState& state);
   void make_room(const Cloud& cloud, const Drawing& drawing);
 
   PaintOptions options_;
@@ -74,10 +69,6 @@ class PointPicture {
   FrameBudget budget_;
   std::optional<EngineBuffer> buffer_;
   std::optional<Picture> picture_;
-  double placed_seconds_ = NAN;  ///< The moment of the scene that the engine's points are at.
-  bool is_plain_ = true;
-  bool lost_colors_ = false;  ///< A scene's own, to a styling that has since ended.
-  bool cannot_settle_ = false;
   std::optional<double> sorted_share_;
   bool has_news_ = false;
 };

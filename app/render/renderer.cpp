@@ -33,7 +33,7 @@ Bounds sampled_bounds(PointSet& points, const RowSet& rows) {
     sample.push_back(row);
   }
   Bounds bounds;
-  for (const Point& point : points.gather(sample)) {
+  for (const Point& point : points.points_at(sample)) {
     bounds.add(point);
   }
   return bounds;
@@ -68,7 +68,6 @@ void Viewer::show(Cloud cloud, bool keep_view, RowState inquiry) {
               cloud.rows() > 0 ? first_outlook(cloud, options_.stance) : Outlook{});
   }
   if (!inquiry.is_plain()) set_style(cloud, inquiry, height_colors_of(next));
-  painter->recolor(inquiry.is_plain());
 
   // A place to look at holds for the first points alone.
   if (cloud.rows() > 0) {
@@ -87,7 +86,6 @@ void Viewer::revise(const std::function<void(RowState&)>& change) {
   next.derive(inquiry());
   if (!next.styles_like(inquiry()) || (!next.is_plain() && shown_->styled_for != up_of(state))) {
     set_style(cloud(), next, height_colors_of(state));
-    shown_->painter->recolor(next.is_plain());
     shown_->glow = {};
   }
   shown_->styled_for = up_of(state);
@@ -98,7 +96,6 @@ void Viewer::revise(const std::function<void(RowState&)>& change) {
 
 void Viewer::borrow(const Positions& positions) {
   shown_->cloud.borrow(positions);
-  shown_->painter->recolor(inquiry().is_plain());
 }
 
 void Viewer::lay_out(glm::ivec2 size_px, float scale, float panel_px) {
@@ -115,7 +112,6 @@ void Viewer::set_form(std::optional<Form> form) {
   PaintOptions paint = options_.paint;
   paint.form = form;
   shown_->painter = std::make_unique<PointPicture>(cloud(), paint);
-  shown_->painter->recolor(inquiry().is_plain());
   options_.paint = paint;
 }
 
@@ -136,7 +132,7 @@ void Viewer::apply(const Input& input) {
   if (command != nullptr) aim_px = state.cursor_px;
 
   const std::optional<Row> row = aim_px && state.camera() != nullptr ? nearest_to(*aim_px) : std::nullopt;
-  state.apply(input, row ? std::optional(position_of(cloud().points(), *row)) : std::nullopt);
+  state.apply(input, row ? std::optional(cloud().points().position_of(*row)) : std::nullopt);
 }
 
 Metric Viewer::metric_at(glm::dvec2 px) const {
@@ -147,7 +143,7 @@ Metric Viewer::metric_at(glm::dvec2 px) const {
 std::optional<Row> Viewer::nearest_to(glm::dvec2 px, std::optional<Candidate> first_best) const {
   PointSet& points = cloud().points();
   if (state.camera() == nullptr) return Search(state.view().probe(px)).run(points, first_best);
-  const Candidate best = first_best ? *first_best : points.scan(metric_at(px));
+  const Candidate best = first_best ? *first_best : points.pick(metric_at(px));
   return best ? std::optional(best.row) : std::nullopt;
 }
 
@@ -195,16 +191,14 @@ void Viewer::find_companions(std::optional<Row> nearest) {
   if (!nearest || !state.cursor_px || inquiry().k < 2) return;
   PointSet& points = cloud().points();
   const Probe probe =
-      state.camera() == nullptr ? state.view().probe(*state.cursor_px) : Probe{position_of(points, *nearest)};
-  companions = nearest_neighbours(points, probe, inquiry().k);
-  std::erase_if(companions, [&](const Neighbour& one) { return one.row == *nearest; });
-  companions.resize(std::min(companions.size(), inquiry().k - 1));
+      state.camera() == nullptr ? state.view().probe(*state.cursor_px) : Probe{points.position_of(*nearest)};
+  companions = nearest_other_than(*nearest, points, probe, inquiry().k - 1);
 }
 
 void Viewer::place_markers() {
   std::vector<Row> rows = inquiry().pins;
   if (inquiry().match) rows.push_back(*inquiry().match);
-  const std::vector<Point> positions = rows.empty() ? std::vector<Point>() : cloud().points().gather(rows);
+  const std::vector<Point> positions = rows.empty() ? std::vector<Point>() : cloud().points().points_at(rows);
   shown_->pins.clear();
   shown_->match.reset();
   for (std::size_t i = 0; i < rows.size(); ++i) {
@@ -223,7 +217,7 @@ GlowPicture Viewer::place_glow() {
   std::vector<Row> rows(lights.size());
   std::transform(lights.begin(), lights.end(), rows.begin(),
                  [](const Glow::Light& light) { return light.row; });
-  const std::vector<Point> positions = cloud().points().gather(rows);
+  const std::vector<Point> positions = cloud().points().points_at(rows);
 
   GlowPicture picture{.point_size_px = state.point_size_px(), .scale = state.screen().scale};
   for (const Neighbour& companion : companions()) {

@@ -2,29 +2,12 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "scenes/scene_points.h"
 
 namespace nearglow {
-namespace {
-
-Bounds bounds_of(const Positions& positions) {
-  Bounds bounds;
-  with_type(positions, [&](const auto& points) {
-    for (Row row = 0; row < points.count; ++row) {
-      bounds.add(to_point(points[row]));
-    }
-  });
-  return bounds;
-}
-
-}  // namespace
-
 Cloud::Cloud(Engine& engine, Source source, double seconds) : engine_(&engine), source_(std::move(source)) {
   if (const SceneChoice* choice = scene()) {
-    points_ = engine.allocate(choice->count, choice->dimensions());
-    const Scene first = choice->at(seconds);
-    if (const auto* primes = std::get_if<Primes>(&first))
-      primes_ = std::make_shared<PrimeIndex>(primes->limit());
-    place(seconds);
+    points_ = std::make_unique<ScenePoints>(engine, *choice, seconds);
     return;
   }
   if (loan() != nullptr) {
@@ -39,33 +22,27 @@ Cloud::Cloud(Engine& engine, Source source, double seconds) : engine_(&engine), 
 }
 
 void Cloud::place(double seconds) const {
-  if (!primes_) {
-    points_->move(scene()->at(seconds), std::nullopt, std::nullopt);
-    return;
-  }
-  if (!primes_->has_rows()) return points_->sieve(*primes_);
-  // Other threads may be reading the index, so a second sieving numbers a copy.
-  PrimeIndex copy = *primes_;
-  points_->sieve(copy);
+  if (scene() != nullptr) static_cast<ScenePoints&>(*points_).set_scene(*scene(), seconds);
 }
 
 void Cloud::borrow(const Positions& positions) {
   std::get<Loan>(source_).positions = positions;
-  points_->borrow(positions);
+  static_cast<ArrayPoints&>(*points_).rebind(positions);
 }
 
 ExtraColumn Cloud::extra_column(Row first, Row count) const {
   if (loan() != nullptr) return loan()->extra;
+  auto& placed = static_cast<ScenePoints&>(*points_);
   const auto column_of = [&]<class Kind>(const Kind& kind) -> ExtraColumn {
     if constexpr (std::is_same_v<Kind, Primes>) {
-      return [index = primes_](Row row, std::span<Cell> cells) {
+      return [index = placed.primes()](Row row, std::span<Cell> cells) {
         std::vector<std::uint64_t> primes(cells.size());
         index->read(row, primes);
         std::ranges::copy(primes, cells.begin());
       };
     } else if constexpr (std::is_same_v<Kind, Flame>) {
-      return [first, states = std::make_shared<const std::vector<FlameState>>(points_->states(first, count))](
-                 Row row, std::span<Cell> cells) {
+      return [first, states = std::make_shared<const std::vector<FlameState>>(
+                         placed.array().flame_states({first, count}))](Row row, std::span<Cell> cells) {
         std::ranges::generate(
             cells, [&] { return Cell(std::uint64_t{Flame::transform_in(states->at(row++ - first)) + 1}); });
       };

@@ -8,6 +8,7 @@
 #include "app/workspace/engines.h"
 #include "core/extent.h"
 #include "dataset/dataset.h"
+#include "scenes/scene.h"
 
 namespace nearglow {
 
@@ -40,8 +41,8 @@ class Cloud {
 
   Engine& engine() const { return *engine_; }
   PointSet& points() const { return *points_; }
-  Row rows() const { return points_->positions().count; }
-  int dimensions() const { return points_->positions().dimensions; }
+  Row rows() const { return points_->info().count; }
+  int dimensions() const { return points_->info().dimensions; }
 
   const Source& source() const { return source_; }
   /// All but one of these are null.
@@ -81,7 +82,6 @@ class Cloud {
   Engine* engine_;
   Source source_;
   std::unique_ptr<PointSet> points_;
-  std::shared_ptr<PrimeIndex> primes_;
   std::string why_slower_;
 };
 

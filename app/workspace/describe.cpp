@@ -35,7 +35,7 @@ std::vector<Cell> record_of(const Cloud& cloud, Row row, const Point& position) 
   if (const Dataset* dataset = cloud.dataset()) return dataset->table->record(row);
   std::vector<Cell> cells(cloud.dimensions());
   for (int axis = 0; axis < cloud.dimensions(); ++axis) {
-    cells[axis] = cell_of(position[axis], cloud.points().positions().type);
+    cells[axis] = cell_of(position[axis], cloud.points().info().type);
   }
   if (const ExtraColumn extra = cloud.extra_column(row, 1)) extra(row, {&cells.emplace_back(), 1});
   return cells;

@@ -64,7 +64,7 @@ Records records_of(const Cloud& cloud) {
   if (const Dataset* dataset = cloud.dataset()) return dataset->records();
   std::vector<std::size_t> axes{0, 1, 2};
   axes.resize(cloud.dimensions());
-  return {std::make_shared<SnapshotTable>(cloud, cloud.points().snapshot()), axes};
+  return {std::make_shared<SnapshotTable>(cloud, cloud.points().gather(RowRange{0, cloud.rows()})), axes};
 }
 
 std::shared_ptr<const Table> extra_table_of(const Cloud& cloud) {

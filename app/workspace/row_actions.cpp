@@ -137,7 +137,7 @@ void Questions::next_match() {
     matches_.number = inquiry.match && row < end ? std::min(matches_.number + 1, matches_.count) : 1;
     if (row == end) row = shown.next(0, end);
     inquiry.match = row < end ? std::optional(row) : std::nullopt;
-    if (row < end) viewer_.state.centre_on(position_of(viewer_.cloud().points(), row));
+    if (row < end) viewer_.state.centre_on(viewer_.cloud().points().position_of(row));
   });
 }
 
@@ -150,7 +150,7 @@ RowSet Questions::pickable_rows() const {
 void Questions::select(const Enclosed& gesture) {
   revise([&](RowState& inquiry) {
     const Polygon polygon(gesture.corners_px);
-    RowSet rows = viewer_.cloud().points().enclosed_by({viewer_.state.projection(), polygon.outline()});
+    RowSet rows = viewer_.cloud().points().select({viewer_.state.projection(), polygon.outline()});
     if (inquiry.kept.rows) rows.intersect(*inquiry.kept.rows);
     inquiry.selection.change(std::move(rows), gesture.combine);
   });
@@ -230,9 +230,7 @@ const std::vector<Neighbour>& Questions::neighbours_of(Row row) {
   const auto wanted = std::tuple(row, inquiry.kept.rows, viewer_.state.scene_seconds, count);
   if (wanted == std::exchange(neighbours_for_, wanted) && !viewer_.cloud().is_live()) return neighbours_;
   PointSet& points = viewer_.cloud().points();
-  neighbours_ = nearest_neighbours(points, position_of(points, row), count + 1);
-  std::erase_if(neighbours_, [&](const Neighbour& neighbour) { return neighbour.row == row; });
-  neighbours_.resize(std::min(neighbours_.size(), count));
+  neighbours_ = nearest_other_than(row, points, {points.position_of(row)}, count);
   return neighbours_;
 }
 

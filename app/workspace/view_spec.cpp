@@ -53,7 +53,7 @@ RowState answer(const Asked& asked, const Cloud& cloud) {
   for (const Row row : asked.pins) {
     if (row >= cloud.rows())
       throw Error(fmt::format("no row {} to pin. The last is {}", row, cloud.rows() - 1));
-    if (!is_finite(cloud.points().gather({&row, 1}).front()))
+    if (!is_finite(cloud.points().points_at({&row, 1}).front()))
       throw Error(fmt::format("row {} has no position to pin", row));
     if (std::ranges::count(inquiry.pins, row) == 0) inquiry.toggle_pin(row);
   }

@@ -79,7 +79,7 @@ void Workspace::measure_room() {
   const Cloud& cloud = viewer.cloud();
   const auto held = static_cast<double>(cloud.rows());
   const double free = static_cast<double>(cloud.engine().free_bytes()) /
-                      static_cast<double>(cloud.points().positions().point_bytes());
+                      static_cast<double>(cloud.dimensions() * sizeof(float));
   // The host has other programs to think of.
   most_points_ = static_cast<Row>((cloud.engine().backend() == Backend::cuda ? 0.95 : 0.5) * (held + free));
 }

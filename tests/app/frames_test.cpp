@@ -74,7 +74,7 @@ TEST_P(Frames, EachFrameOfAMovingSceneLightsThePointNearestInPixels) {
   std::set<Row> winners;
   for (int step = 0; step < 30; ++step) {
     const Image image = frame(step * 0.1);
-    const std::vector<Point> points = viewer->cloud().points().gather(rows);
+    const std::vector<Point> points = viewer->cloud().points().points_at(rows);
     const auto distance = [&](const Point& point) {
       return glm::distance(state.view().to_px(point), *state.cursor_px);
     };
@@ -95,7 +95,7 @@ TEST_P(Frames, AFadingLightFollowsItsPoint) {
   state.cursor_px.reset();
   frame(0.1);
   const Image image = frame(0.35);
-  const Point moved = position_of(viewer->cloud().points(), lit.row);
+  const Point moved = viewer->cloud().points().position_of(lit.row);
   ASSERT_GT(glm::distance(state.view().to_px(moved), lit.position_px), 8);
   EXPECT_GT(image.at(pixel_of(moved)).r, 170);
 }
@@ -133,10 +133,11 @@ class FailingInterop final : public Engine {
   Backend backend() const override { return Backend::cuda; }
   std::string device_name() const override { return real_.device_name(); }
   std::uint64_t free_bytes() const override { return real_.free_bytes(); }
-  std::unique_ptr<PointSet> load(const Positions& positions, std::span<const PackedColor> colors) override {
+  std::unique_ptr<ArrayPoints> load(const Positions& positions,
+                                    std::span<const PackedColor> colors) override {
     return real_.load(positions, colors);
   }
-  std::unique_ptr<PointSet> allocate(Row count, int dimensions) override {
+  std::unique_ptr<SceneArray> allocate(Row count, int dimensions) override {
     return real_.allocate(count, dimensions);
   }
   std::unique_ptr<SharedBuffer> share(unsigned /*gl_buffer*/) override {

@@ -81,7 +81,7 @@ TEST_P(Seeing, EveryDrawnPixelPicksThePointWhoseColourItHas) {
          px = {(px.x + 37) % size_px.x, px.y + (px.x + 37) / size_px.x}) {
       const Image::Pixel pixel = image.at(px);
       const Candidate best =
-          viewer->cloud().points().scan(ScreenMetric{state.projection(), glm::vec2(px) + 0.5F, 11.5F});
+          viewer->cloud().points().pick(ScreenMetric{state.projection(), glm::vec2(px) + 0.5F, 11.5F});
       ASSERT_EQ(pixel.b > 100, best.key < ScreenMetric::beside) << px.x << ", " << px.y;
       if (pixel.b <= 100) continue;
       const auto digit = [&](int channel) { return std::lround((channel * 200.0 / pixel.b - 40) / 10); };

@@ -13,17 +13,16 @@ namespace nearglow {
 namespace {
 
 std::vector<Point> gather_all(PointSet& points) {
-  std::vector<Row> rows(points.positions().count);
+  std::vector<Row> rows(points.info().count);
   std::iota(rows.begin(), rows.end(), 0);
-  return points.gather(rows);
+  return points.points_at(rows);
 }
 
 class Passes : public EngineTest {
  protected:
   std::vector<Point> scene_points(const SceneChoice& choice, double seconds) {
-    const auto points = engine->allocate(choice.count, choice.dimensions());
-    points->move(choice.at(seconds), std::nullopt, std::nullopt);
-    return gather_all(*points);
+    ScenePoints points(*engine, choice, seconds);
+    return gather_all(points);
   }
 
   /// 100 pixels to the unit, with the origin at (300, 200) and y upwards.
@@ -35,10 +34,27 @@ TEST_P(Passes, GatherGivesTheRowsAskedForInTheirOrder) {
     const TestCloud cloud(40'000, layout);
     std::vector<Row> rows(20'000);
     std::generate(rows.begin(), rows.end(), [row = Row{0}]() mutable { return row = (row + 7919) % 40'000; });
-    const std::vector<Point> points = engine->load(cloud.positions())->gather(rows);
+    const std::vector<Point> points = engine->load(cloud.positions())->points_at(rows);
     ASSERT_EQ(points.size(), rows.size());
     for (std::size_t i = 0; i < rows.size(); ++i) {
       ASSERT_EQ(points[i], point_at(cloud.positions(), rows[i]));
+    }
+  }
+}
+
+TEST_P(Passes, GatherGivesAnyRangeOfRowsWithOrWithoutAnIndex) {
+  for (const Layout layout : all_layouts) {
+    const TestCloud cloud(20'000, layout);
+    const auto points = engine->load(cloud.positions());
+    for (const double seconds : {0.0, HUGE_VAL, 0.0}) {
+      for (const RowRange range : {RowRange{0, 20'000}, {4095, 4099}, {19'999, 1}, {7, 0}}) {
+        const PointArray part = points->gather(range);
+        ASSERT_EQ(part.positions().count, range.count);
+        for (Row i = 0; i < range.count; ++i) {
+          ASSERT_EQ(point_at(part.positions(), i), point_at(cloud.positions(), range.first + i));
+        }
+      }
+      points->build_index({Point(1.0), Point(2.0), 2}, seconds);
     }
   }
 }
@@ -61,7 +77,7 @@ TEST_P(Passes, OnePassMovesRanksAndDrawsTheSamePositions) {
     std::vector<Sprite> sprites(count);
     const Distance<float> metric({{0.3, -0.2, 0}});
     const Candidate best =
-        points->move(SceneChoice{.count = count}.at(3), metric, {{projection, {sprites.data()}}});
+        points->move(SceneChoice{.count = count}.at(3), {metric, Drawing{projection, {sprites.data()}}});
 
     const std::vector<Point> moved = gather_all(*points);
     const TestCloud copy(moved, {NumberType::float32, 2});

@@ -33,10 +33,10 @@ class Reduction : public EngineTest {
   Candidate expect_plain_answer(const Positions& on_host, PointSet& points) {
     const std::vector<Metric> metrics = metrics_for(on_host.type);
     for (const Metric& metric : metrics) {
-      EXPECT_EQ(points.scan(metric), plain_answer(on_host, metric))
+      EXPECT_EQ(points.pick(metric), plain_answer(on_host, metric))
           << on_host.count << " points of " << on_host.point_bytes() << " bytes, ranking " << metric.index();
     }
-    return points.scan(metrics.front());
+    return points.pick(metrics.front());
   }
 
   Candidate expect_plain_answer(const Positions& on_host) {
@@ -44,7 +44,7 @@ class Reduction : public EngineTest {
   }
 
   /// Scans part of what is loaded already, without another copy.
-  Candidate expect_plain_answer(const Positions& on_host, const PointSet& loaded, Row first, Row rows) {
+  Candidate expect_plain_answer(const Positions& on_host, const ArrayPoints& loaded, Row first, Row rows) {
     return expect_plain_answer(on_host.slice(first, rows),
                                *engine->load(loaded.positions().slice(first, rows)));
   }
@@ -88,7 +88,7 @@ TEST_P(Reduction, TheWinnerIsFoundInEveryLaneAndInTheTail) {
     const Metric metric = metrics_for(layout.type).front();
     const Key key = plain_answer(cloud.positions(), metric).key;
     for (Row first = 0; first < window; ++first) {
-      ASSERT_EQ(engine->load(loaded->positions().slice(first, window))->scan(metric),
+      ASSERT_EQ(engine->load(loaded->positions().slice(first, window))->pick(metric),
                 (Candidate{key, window - 1 - first}));
     }
   }
@@ -104,7 +104,7 @@ TEST_P(Reduction, TheWinnerIsFoundInEveryLaneOfAnAlignedArray) {
     }
     const auto points = engine->load(cloud.positions());
     for (Row row = 0; row < count; ++row) {
-      ASSERT_EQ(points->scan(metrics_for(layout.type, {{row, 0, 0}}).front()).row, row);
+      ASSERT_EQ(points->pick(metrics_for(layout.type, {{row, 0, 0}}).front()).row, row);
     }
   }
 }
@@ -182,7 +182,7 @@ TEST_P(Reduction, ARowThatFloat32CannotCountIsExact) {
   constexpr Row row = 16'777'217;
   TestCloud cloud(row + 100, {NumberType::float32, 2});
   cloud.set(row, planted);
-  EXPECT_EQ(engine->load(cloud.positions())->scan(Distance<float>(fixed_probe)).row, row);
+  EXPECT_EQ(engine->load(cloud.positions())->pick(Distance<float>(fixed_probe)).row, row);
 }
 
 TEST_P(Reduction, NoLaunchLeavesAnythingForTheNext) {
@@ -192,7 +192,7 @@ TEST_P(Reduction, NoLaunchLeavesAnythingForTheNext) {
     // Far probes follow near ones, and small grids large ones, so a stale minimum or ticket would show.
     const Distance<float> metric({{1.5, launch % 2 == 0 ? 1 + launch / 3000.0 : launch, 0}});
     const Row rows = 1 + launch * 997 % 6000;
-    ASSERT_EQ(engine->load(loaded->positions().slice(0, rows))->scan(metric),
+    ASSERT_EQ(engine->load(loaded->positions().slice(0, rows))->pick(metric),
               plain_answer(cloud.positions().slice(0, rows), metric));
   }
 }
@@ -217,7 +217,7 @@ TEST_P(Reduction, AnyCloudGivesThePlainAnswer) {
     const Probe from{Point(0.37, 0.51, 0.5) * (size * values),
                      *rc::gen::element(Point(1), Point(1, 0.3, 0.7))};
     for (const Metric& metric : metrics_for(layout.type, from)) {
-      RC_ASSERT(points->scan(metric) == plain_answer(cloud.positions(), metric));
+      RC_ASSERT(points->pick(metric) == plain_answer(cloud.positions(), metric));
     }
   });
 }
@@ -236,7 +236,7 @@ TEST_P(Reduction, ThePickIn3DGivesThePlainAnswer) {
       camera.perspective = step % 3 != 0;
       const ScreenMetric screen_metric{
           camera.projection({400, 300}), {16.5 * step, 140.5}, step % 2 == 0 ? 0.5F : 4};
-      EXPECT_EQ(points->scan(screen_metric), plain_answer(cloud.positions(), screen_metric));
+      EXPECT_EQ(points->pick(screen_metric), plain_answer(cloud.positions(), screen_metric));
     }
   }
 }

@@ -28,16 +28,16 @@ std::vector<std::uint64_t> primes_at(const PrimeIndex& index, Row first, std::si
 
 class Scenes : public EngineTest {
  protected:
-  std::unique_ptr<PointSet> placed(const SceneChoice& choice, double seconds = 0) {
+  std::unique_ptr<SceneArray> placed(const SceneChoice& choice, double seconds = 0) {
     auto points = engine->allocate(choice.count, choice.dimensions());
-    points->move(choice.at(seconds), std::nullopt, std::nullopt);
+    points->move(choice.at(seconds), {});
     return points;
   }
 
   static std::vector<Point> all_of(PointSet& points) {
-    std::vector<Row> rows(points.positions().count);
+    std::vector<Row> rows(points.info().count);
     std::iota(rows.begin(), rows.end(), 0);
-    return points.gather(rows);
+    return points.points_at(rows);
   }
 
   /// Transform i halves a point and moves it by i along x, so positions show which were applied.
@@ -50,11 +50,11 @@ class Scenes : public EngineTest {
   }
 
   /// How often each transform followed each in one step, which the positions must bear out.
-  static FlameRecipe::Weights count_step(PointSet& points, const SceneChoice& choice, int step) {
-    const std::vector<FlameState> before = points.states(0, choice.count);
+  static FlameRecipe::Weights count_step(SceneArray& points, const SceneChoice& choice, int step) {
+    const std::vector<FlameState> before = points.flame_states({0, choice.count});
     const std::vector<Point> from = all_of(points);
-    points.move(choice.at(step / Flame::steps_per_second), std::nullopt, std::nullopt);
-    const std::vector<FlameState> after = points.states(0, choice.count);
+    points.move(choice.at(step / Flame::steps_per_second), {});
+    const std::vector<FlameState> after = points.flame_states({0, choice.count});
     const std::vector<Point> to = all_of(points);
     const std::size_t size = choice.flame->transforms().size();
     FlameRecipe::Weights counts(size, std::vector<double>(size));
@@ -71,7 +71,7 @@ class Scenes : public EngineTest {
   static void expect_primes_around(PointSet& points, const PrimeIndex& index, Row row, Row reach) {
     const Row first = row - std::min(row, reach);
     const std::vector<std::uint64_t> primes =
-        primes_at(index, first, std::min(row + reach, points.positions().count) - first);
+        primes_at(index, first, std::min(row + reach, points.info().count) - first);
     std::uint64_t expected = first == 0 ? 2 : primes.front();
     for (Row i = 0; i < primes.size(); ++i, ++expected) {
       while (!is_prime(expected)) {
@@ -79,7 +79,7 @@ class Scenes : public EngineTest {
       }
       ASSERT_EQ(primes[i], expected);
       const auto radius = static_cast<double>(expected);
-      ASSERT_LT(distance_between(position_of(points, first + i),
+      ASSERT_LT(distance_between(points.position_of(first + i),
                                  radius * Point(std::cos(radius), std::sin(radius), 0)),
                 1e-7 * radius)
           << expected;
@@ -123,9 +123,9 @@ TEST_P(Scenes, APausedFlameGoesOnFromWhereItWas) {
   const SceneChoice choice = chain({{1, 1}, {1, 1}}, 3000);
   const auto points = placed(choice);
   const std::vector<Point> before = all_of(*points);
-  points->settle(choice.at(0));
-  points->sort(choice.bounds(), Pace::at_once);
-  points->move(choice.at(0.01), std::nullopt, std::nullopt);
+  points->store_colors(choice.at(0));
+  points->build_index(choice.bounds(), HUGE_VAL);
+  points->move(choice.at(0.01), {});
   EXPECT_EQ(all_of(*points), before);
   count_step(*points, choice, 1);
 }

@@ -48,7 +48,7 @@ TEST_P(Splats, StillPointsGiveThePlainImageBeforeAndAfterSorting) {
           const Drawing drawing = drawing_of(layout.dimensions, zoom);
           ASSERT_TRUE(splats_of(*points, drawing) == plain_splats(cloud.positions(), own, drawing))
               << layout.dimensions << "D, shape " << static_cast<int>(shape) << ", zoom " << zoom;
-          points->sort(unit_cube, Pace::at_once);
+          points->build_index(unit_cube, HUGE_VAL);
         }
       }
     }
@@ -82,7 +82,7 @@ TEST_P(Splats, PortionsAddUpToTheWholeImage) {
         }
       }
       EXPECT_TRUE(splats == plain_splats(cloud.positions(), {}, drawing));
-      points->sort(unit_cube, Pace::at_once);
+      points->build_index(unit_cube, HUGE_VAL);
     }
   }
 }
@@ -99,13 +99,13 @@ TEST_P(Splats, OnePassMovesRanksAndSplatsEverySceneAndItLooksTheSamePaused) {
       drawing.canvas = {splats.data()};
       const Metric metric = choice.dimensions() == 2 ? Metric(Distance<float>({{0.4, 0.6, 0}}))
                                                      : ScreenMetric{drawing.projection, {48.5, 30.5}, 1};
-      const Candidate best = points->move(scene, metric, drawing);
+      const Candidate best = points->move(scene, {metric, drawing});
 
       std::vector<Row> rows(choice.count);
       std::iota(rows.begin(), rows.end(), 0);
-      const TestCloud moved(points->gather(rows), {NumberType::float32, choice.dimensions()});
+      const TestCloud moved(points->points_at(rows), {NumberType::float32, choice.dimensions()});
       std::vector<Sprite> sprites(choice.count);
-      points->move(scene, std::nullopt, {{drawing.projection, {sprites.data()}}});
+      points->move(scene, {.draw = Drawing{drawing.projection, {sprites.data()}}});
       std::vector<PackedColor> colors;
       for (Row row = 0; row < choice.count && has_colors(scene); ++row) {
         const auto* particles = std::get_if<Particles>(&scene);
@@ -114,10 +114,77 @@ TEST_P(Splats, OnePassMovesRanksAndSplatsEverySceneAndItLooksTheSamePaused) {
       EXPECT_TRUE(best == plain_answer(moved.positions(), metric)) << name;
       EXPECT_TRUE(splats == plain_splats(moved.positions(), colors, drawing)) << name;
 
-      points->settle(scene);
-      points->sort(choice.bounds(), Pace::at_once);
+      points->store_colors(scene);
+      points->build_index(choice.bounds(), HUGE_VAL);
       EXPECT_TRUE(splats_of(*points, drawing) == splats) << name;
     }
+  }
+}
+
+TEST_P(Splats, TheSumsOfTwoPartsMergeIntoThePictureOfTheWhole) {
+  constexpr Row count = 9001;
+  std::vector<PackedColor> colors(count);
+  std::ranges::generate(colors, [row = 0U]() mutable { return own_color | (++row * 2'654'435'761U) >> 8; });
+  for (const Layout layout : all_layouts) {
+    const TestCloud cloud = shaped_cloud(Shape::clusters, count, layout, 3);
+    const Drawing whole = drawing_of(layout.dimensions, 0.3);
+    with_mode(mode_for(layout.dimensions, AccumulateMode::color), [&](auto mode) {
+      using Sums = std::vector<Accumulator<decltype(mode)::value>>;
+      const auto sums_of = [&](RowRange part) {
+        const auto points = engine->load(cloud.positions().slice(part.first, part.count),
+                                         std::span(colors).subspan(part.first, part.count));
+        Sums sums(whole.projection.pixels());
+        const Drawing drawing{whole.projection, {sums.data()}, {}, Form::sums};
+        EXPECT_EQ(points->info().canvas_bytes(drawing), std::span(sums).size_bytes());
+        points->draw(drawing);
+        return sums;
+      };
+      Sums sums = sums_of({0, 4000});
+      const Sums rest = sums_of({4000, count - 4000});
+      std::vector<Splat> merged(sums.size());
+      for (std::size_t pixel = 0; pixel < sums.size(); ++pixel) {
+        sums[pixel].add(rest[pixel]);
+        merged[pixel] = sums[pixel].splat();
+      }
+      EXPECT_TRUE(merged == plain_splats(cloud.positions(), colors, whole));
+    });
+  }
+}
+
+TEST_P(Splats, AScenesPointsGiveTheSamePictureAndPickWhateverWasCalledBefore) {
+  const Palette palette{};
+  for (const char* name : {"particles", "primes", "galaxy"}) {
+    const SceneChoice choice{name, 9000};
+    Drawing drawing = drawing_of(choice.dimensions(), name == Primes::name ? 1e-6 : 0.3);
+    const Metric metric = Distance<double>({{0.4, 0.6, 0}});
+    ScenePoints fresh(*engine, choice, 2);
+    const std::vector<Splat> expected = splats_of(fresh, drawing);
+    ASSERT_GT(std::ranges::count_if(expected, [](Splat splat) { return splat != 0; }), 20) << name;
+
+    const RowSet all = RowSet::all_of(choice.count);
+    ScenePoints points(*engine, choice, 0);
+    const std::vector<std::function<void()>> calls{
+        [&] {
+          points.set_scene(choice, 1);
+          points.position_of(0);
+          points.set_scene(choice, 2);
+        },
+        [&] { points.build_index(choice.bounds(), HUGE_VAL); },
+        [&] {
+          points.set_style({.palette = palette, .selected = all.words()});
+          points.set_style({});
+        },
+        [&] { splats_of(points, drawing); }};
+    std::array order{0, 1, 2, 3};
+    do {
+      for (const int call : order) {
+        calls[call]();
+      }
+      std::vector<Splat> splats(expected.size());
+      drawing.canvas = {splats.data()};
+      ASSERT_TRUE(points.pass({metric, drawing}).best == fresh.pick(metric)) << name;
+      ASSERT_TRUE(splats == expected) << name;
+    } while (std::ranges::next_permutation(order).found);
   }
 }
 

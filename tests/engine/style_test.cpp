@@ -50,8 +50,7 @@ class Styled : public EngineTest {
   }
 
   static void maybe_sort(PointSet& points) {
-    if (*rc::gen::element(true, false))
-      points.sort(unit_cube, *rc::gen::element(Pace::at_once, Pace::in_background));
+    if (*rc::gen::element(true, false)) points.build_index(unit_cube, *rc::gen::element(HUGE_VAL, 0.0));
   }
 
   Palette palette = [] {
@@ -80,14 +79,14 @@ TEST_P(Styled, RowsThatAreNotKeptAreNeverPickedWhetherHiddenOrDimmed) {
         if (positions.type == NumberType::float32) metrics.emplace_back(Distance<float>({place}));
         if (positions.dimensions == 3) metrics.emplace_back(ScreenMetric{projection_for(3), {45.5, 30.5}, 2});
         for (const Metric& metric : metrics) {
-          RC_ASSERT(points->scan(metric) == plain_answer(rest.positions(), metric));
+          RC_ASSERT(points->pick(metric) == plain_answer(rest.positions(), metric));
           std::vector<Candidate> all =
               points->collect(metric, {no_key - 1, positions.count}, positions.count + 1);
           std::sort(all.begin(), all.end());
           RC_ASSERT(all == plain_order(rest.positions(), metric));
         }
         points->set_style({.palette = palette});
-        RC_ASSERT(points->scan(metrics[0]) == plain_answer(positions, metrics[0]));
+        RC_ASSERT(points->pick(metrics[0]) == plain_answer(positions, metrics[0]));
       },
       60);
 }
@@ -138,8 +137,8 @@ TEST_P(Styled, ALassoAndASnapshotGoByRowWhetherSortedOrNot) {
             if (lasso.takes(typed[row])) inside.add(row);
           }
         });
-        RC_ASSERT(points->enclosed_by(lasso) == inside);
-        const PointArray copy = points->snapshot();
+        RC_ASSERT(points->select(lasso) == inside);
+        const PointArray copy = points->gather(RowRange{0, inside.rows()});
         RC_ASSERT(std::memcmp(copy.positions().axes[0], cloud.positions().axes[0],
                               inside.rows() * cloud.positions().point_bytes()) == 0);
       },
@@ -149,13 +148,13 @@ TEST_P(Styled, ALassoAndASnapshotGoByRowWhetherSortedOrNot) {
 TEST_P(Styled, AScenesRowsKeepTheirStylingWhenItMovesOn) {
   const SceneChoice choice{.count = 20'000};
   const auto points = engine->allocate(choice.count, 2);
-  points->move(choice.at(0), std::nullopt, std::nullopt);
-  points->settle(choice.at(0));
-  points->sort(choice.bounds(), Pace::at_once);
+  points->move(choice.at(0), {});
+  points->store_colors(choice.at(0));
+  points->build_index(choice.bounds(), HUGE_VAL);
   RowSet kept(choice.count);
   kept.add(12'345);
   points->set_style({.palette = palette, .kept = kept.words()});
-  points->move(choice.at(5), std::nullopt, std::nullopt);
+  points->move(choice.at(5), {});
   EXPECT_THAT(nearest_neighbours(*points, Point(0.0), 3),
               testing::ElementsAre(testing::Field(&Neighbour::row, 12'345)));
 }

@@ -50,7 +50,7 @@ class Tiles : public EngineTest {
     const Bounds robust_bounds =
         *rc::gen::element(Bounds{Point(corner), Point(corner + size), 2},
                           Bounds{Point(corner), Point(corner + size), 2}, Bounds{Point(7), Point(7), 1});
-    sorted.points->sort(robust_bounds, *rc::gen::element(Pace::at_once, Pace::at_once, Pace::in_background));
+    sorted.points->build_index(robust_bounds, *rc::gen::element(HUGE_VAL, HUGE_VAL, 0.0));
     return sorted;
   }
 };
@@ -63,7 +63,7 @@ TEST_P(Tiles, GiveTheWholeScansRowForAnyDistance) {
       const Probe probe{sorted.place(), *rc::gen::element(Point(1), Point(1), Point(-1, 0.01, 0.3))};
       const bool narrow = layout.type == NumberType::float32 && query % 2 == 0;
       const Metric metric = narrow ? Metric(Distance<float>(probe)) : Distance<double>(probe);
-      RC_ASSERT(sorted.points->scan(metric) == plain_answer(sorted.cloud.positions(), metric));
+      RC_ASSERT(sorted.points->pick(metric) == plain_answer(sorted.cloud.positions(), metric));
     }
   });
 }
@@ -82,7 +82,7 @@ TEST_P(Tiles, GiveTheWholeScansRowForAnyCamera) {
                                 *rc::gen::resize(100, rc::gen::inRange(0, 300)));
       const ScreenMetric screen_metric{camera.projection({400, 300}), cursor_px + 0.5F,
                                        *rc::gen::element(0.5F, 1.0F, 3.3F, 12.0F)};
-      RC_ASSERT(sorted.points->scan(screen_metric) == plain_answer(sorted.cloud.positions(), screen_metric));
+      RC_ASSERT(sorted.points->pick(screen_metric) == plain_answer(sorted.cloud.positions(), screen_metric));
       // Soon the camera is inside the cloud, with tiles across its near plane.
       camera.zoom(*rc::gen::element(1.0, 2.5, 9.0), {200, 150}, std::nullopt);
     }
@@ -134,9 +134,9 @@ TEST_P(Tiles, EveryRowKeepsItsNumberAndItsPosition) {
     const auto points = engine->load(cloud.positions());
     std::vector<Row> rows(20'001);
     std::iota(rows.begin(), rows.end(), 0);
-    for (const Pace pace : {Pace::in_background, Pace::at_once}) {
-      points->sort(unit_cube, pace);
-      const std::vector<Point> found = points->gather(rows);
+    for (const double seconds : {0.0, HUGE_VAL}) {
+      points->build_index(unit_cube, seconds);
+      const std::vector<Point> found = points->points_at(rows);
       for (const Row row : rows) {
         ASSERT_EQ(found[row], point_at(cloud.positions(), row));
       }
@@ -152,9 +152,10 @@ TEST_P(Tiles, SortingInTheBackgroundEndsAndSearchesAreRightThroughout) {
   const Distance<float> middle({{0.5, 0.5, 0}});
   const Candidate expected = plain_answer(cloud.positions(), middle);
   for (double share = 0; share < 1;) {
-    const double before = std::exchange(share, points->sort(unit_cube, Pace::in_background));
+    points->build_index(unit_cube, 0);
+    const double before = std::exchange(share, points->info().indexed_share);
     ASSERT_GE(share, before);
-    ASSERT_TRUE(points->scan(middle) == expected);
+    ASSERT_TRUE(points->pick(middle) == expected);
     ASSERT_EQ(Search({{6, 6, 0}}).run(*points), 600'000U);
   }
 }
@@ -163,12 +164,12 @@ TEST_P(Tiles, MovingAgainForgetsThem) {
   const SceneChoice choice{.name = "uniform", .count = 30'000};
   const auto points = engine->allocate(choice.count, 2);
   const Distance<float> metric({{0.3, 0.3, 0}});
-  const Candidate later = points->move(choice.at(9), metric, std::nullopt);
-  points->move(choice.at(0), std::nullopt, std::nullopt);
-  points->sort(unit_cube, Pace::at_once);
-  ASSERT_FALSE(points->scan(metric) == later);
-  points->move(choice.at(9), std::nullopt, std::nullopt);
-  EXPECT_TRUE(points->scan(metric) == later);
+  const Candidate later = points->move(choice.at(9), {metric});
+  points->move(choice.at(0), {});
+  points->build_index(unit_cube, HUGE_VAL);
+  ASSERT_FALSE(points->pick(metric) == later);
+  points->move(choice.at(9), {});
+  EXPECT_TRUE(points->pick(metric) == later);
 }
 
 INSTANTIATE_TEST_SUITE_P(Engines, Tiles, testing::ValuesIn(chunked_engines()), EngineTest::case_name);
@@ -181,23 +182,23 @@ TEST_P(Billions, TheLastOfFiveBillionPointsIsFoundAndAllAreCounted) {
     GTEST_SKIP() << "this needs a GPU with 70 GB free";
   const auto points = engine->allocate(count, 2);
   const Scene scene = SceneChoice{.name = "uniform", .count = count}.at(0);
-  points->move(scene, std::nullopt, std::nullopt);
-  const Point last = position_of(*points, count - 1);
+  points->move(scene, {});
+  const Point last = points->position_of(count - 1);
   ASSERT_EQ(last, to_point(std::get<Uniform<2>>(scene).position(count - 1)));
 
   // All of them in one pixel, which is more than 32 bits can count.
   std::vector<Splat> pixel(1);
   const Drawing drawing{{{{-1, -1, 0}, Point(0.1)}, {1, 1}}, {pixel.data()}, {}, Form::splats};
-  EXPECT_EQ(points->move(scene, Distance<float>({last}), drawing).row, count - 1);
+  EXPECT_EQ(points->move(scene, {Distance<float>({last}), drawing}).row, count - 1);
   EXPECT_EQ(amount_in(pixel[0]), count);
   EXPECT_EQ(Search({last}).run(*points), count - 1);
 
   const std::uint64_t free_before = engine->free_bytes();
-  points->sort(unit_cube, Pace::at_once);
+  points->build_index(unit_cube, HUGE_VAL);
   ASSERT_GT(free_before - engine->free_bytes(), 4 * count) << "no tiles were made";
   EXPECT_EQ(Search({last}).run(*points), count - 1);
   EXPECT_EQ(nearest_neighbours(*points, last, 3).front().row, count - 1);
-  EXPECT_EQ(position_of(*points, count - 1), last);
+  EXPECT_EQ(points->position_of(count - 1), last);
   EXPECT_EQ(amount_in(splats_of(*points, drawing)[0]), count);
 }
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "core/engine.h"
+#include "scenes/scene_points.h"
 
 namespace nearglow {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine.h"
+#include "core/point_set.h"
 #include "tests/support/cloud.h"
 
 namespace nearglow {

@@ -29,7 +29,7 @@ bool reduces_correctly(Engine& engine) {
         const Distance<Number> distance({{0.3, 0.7, 0.4}});
         for (const Row count : {Row{1}, Row{33}, Row{4097}, most}) {
           const Points part = all.slice(0, count);
-          correct = correct && engine.load(part)->scan(distance) == plain_scan(part, distance);
+          correct = correct && engine.load(part)->pick(distance) == plain_scan(part, distance);
         }
       });
     }

@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include <numeric>
-
 #include "app/cli/commands/commands.h"
 #include "app/cli/terminal.h"
 #include "app/workspace/describe.h"
@@ -18,16 +16,13 @@ struct Summary {
   Bounds bounds;
 };
 
-Bounds bounds_of(PointSet& points) {
-  constexpr Row part_rows = 1 << 16;
-  const Row count = points.positions().count;
+/// A part at a time, since the host may have no room for all.
+Bounds gathered_bounds(PointSet& points) {
+  constexpr Row part_rows = 1 << 24;
+  const Row count = points.info().count;
   Bounds bounds;
   for (Row first = 0; first < count; first += part_rows) {
-    std::vector<Row> rows(std::min(part_rows, count - first));
-    std::iota(rows.begin(), rows.end(), first);
-    for (const Point& point : points.gather(rows)) {
-      bounds.add(point);
-    }
+    bounds.add(bounds_of(points.gather(RowRange{first, std::min(part_rows, count - first)}).positions()));
   }
   return bounds;
 }
@@ -37,7 +32,10 @@ Summary summarise(const Source& source, const Options& options, Engines& engines
     return {(*dataset)->name, (*dataset)->format, (*dataset)->points.positions(), (*dataset)->bounds};
   }
   const Cloud cloud(engines.preferred(), source, options.scene_seconds);
-  return {cloud.name(), "scene", cloud.points().positions(), bounds_of(cloud.points())};
+  return {cloud.name(),
+          "scene",
+          {.count = cloud.rows(), .dimensions = cloud.dimensions()},
+          gathered_bounds(cloud.points())};
 }
 
 }  // namespace

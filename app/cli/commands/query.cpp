@@ -88,7 +88,7 @@ void run_query(const Options& options, Engines& engines) {
   if (const RowState inquiry = inquire(options.asked, cloud); !inquiry.is_plain())
     set_style(cloud, inquiry, {});
   if (tiles_would_pay(places.size(), cloud, options))
-    cloud.points().sort(cloud.extent().robust_bounds, Pace::at_once);
+    cloud.points().build_index(cloud.extent().robust_bounds, HUGE_VAL);
   for (std::size_t query = 0; query < places.size(); ++query) {
     const std::vector<Neighbour> hits = hits_at(places[query], cloud.points(), options);
     if (hits.empty()) print_miss(query, options.json);

@@ -71,7 +71,7 @@ void draw_nearest_section(Workspace& workspace) {
   const std::vector<std::string> axes = axis_names(cloud.source());
   for (int axis = 0; axis < cloud.dimensions(); ++axis) {
     fact(printable(axes[axis]),
-         hover ? format_coordinate(hover->position[axis], cloud.points().positions().type) : "");
+         hover ? format_coordinate(hover->position[axis], cloud.points().info().type) : "");
   }
   fact("Distance", hover ? distance_text(*hover) : "");
   draw_labels(workspace);

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <optional>
+#include <stdexcept>
+#include <variant>
+
+#include "core/nearest.h"
+#include "core/screen_metric.h"
+#include "core/splat.h"
+#include "core/sprite.h"
+
+/// What one pass over the points is asked to do.
+namespace nearglow {
+
+/// Gives each point the key that a pick minimises.
+using Metric = std::variant<Distance<float>, Distance<double>, ScreenMetric>;
+
+/// Memory that an engine draws into. Every engine can write to the host's.
+struct Canvas {
+  void* data = nullptr;
+  Memory memory = Memory::host;
+};
+
+enum class Form {
+  sprites,  ///< A Sprite for each point.
+  splats,   ///< A Splat for each pixel, the top row first.
+  sums      ///< An Accumulator for each pixel. Unlike splats, those of two sets merge exactly.
+};
+
+struct Drawing {
+  Projection projection;
+  Canvas canvas;
+  HeightColors height_colors;
+  Form form = Form::sprites;
+  /// Not for sprites. A slice that does not start at 0 adds to the last drawing, which must have had the same
+  /// projection, and been of points with the same revision and indexed share.
+  LodSlice lod;
+};
+
+struct Pass {
+  std::optional<Metric> pick;
+  std::optional<Drawing> draw;
+};
+
+struct PassResult {
+  Candidate best;  ///< The smallest key, at its lowest row: exactly what plain_scan gives.
+  LodSlice drawn;  ///< The slice that was asked for, or all points if the pass had to move them.
+};
+
+/// Calls `scan(typed positions, typed metric)` with the types that the two arguments hold.
+template <class Scan>
+Candidate with_types(const Positions& positions, const Metric& metric, const Scan& scan) {
+  return with_type(positions, [&]<class Points>(const Points& points) {
+    return std::visit(
+        [&]<class KeyOf>(const KeyOf& key_of_point) -> Candidate {
+          if constexpr (KeyOf::template supports<typename Points::Number, Points::axis_count>) {
+            return scan(points, key_of_point);
+          } else {
+            throw std::logic_error("this metric does not suit these positions");
+          }
+        },
+        metric);
+  });
+}
+
+}  // namespace nearglow

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/bounds.h"
+#include "core/pass.h"
+#include "core/point_array.h"
+#include "core/polygon.h"
+#include "core/style.h"
+
+namespace nearglow {
+
+struct PointSetInfo {
+  Row count = 0;
+  int dimensions = 2;
+  NumberType type = NumberType::float32;
+  AccumulateMode mode = AccumulateMode::count;
+  double indexed_share = 0;    ///< How far build_index is. Also 1 if it cannot go on, as for want of memory.
+  std::uint64_t revision = 0;  ///< Changes whenever a position or a colour does.
+
+  /// The size of the canvas that a drawing of these points fills.
+  std::size_t canvas_bytes(const Drawing& drawing) const;
+};
+
+struct RowRange {
+  Row first = 0;
+  Row count = 0;
+
+  NEARGLOW_PORTABLE Row end() const { return first + count; }
+};
+
+using RowsToGather = std::variant<std::span<const Row>, RowRange>;
+
+/// Points on an engine, which must outlive them. The functions may be called in any order, but one thread at
+/// a time may use an engine and its points. A call that throws OutOfMemory changes nothing.
+class PointSet {
+ public:
+  virtual ~PointSet() = default;
+
+  virtual PointSetInfo info() const = 0;
+
+  /// Picks, draws, or does both.
+  virtual PassResult pass(const Pass& pass) = 0;
+
+  /// Every candidate that is no worse than `limit`, in any order; or, if there are more, any `most` of them.
+  /// The searches of core/neighbours.h are written over it.
+  virtual std::vector<Candidate> collect(const Metric& metric, Candidate limit, std::size_t most) = 0;
+
+  /// A copy of these rows' positions, in host memory.
+  virtual PointArray gather(const RowsToGather& rows) = 0;
+
+  /// The rows inside an outline, whatever their style.
+  virtual RowSet select(const Lasso& lasso) = 0;
+
+  /// Replaces every point's colour and visibility. The style's arrays are in host memory, and are not kept.
+  virtual void set_style(const Style& style) = 0;
+
+  /// Sorts points into tiles, which makes passes faster and changes no result. It works for about `seconds`,
+  /// and makes some progress even with 0. Points outside `robust_bounds` are indexed less well.
+  virtual void build_index(const Bounds& robust_bounds, double seconds) = 0;
+
+  Candidate pick(const Metric& metric) { return pass({.pick = metric}).best; }
+  void draw(const Drawing& drawing) { pass({.draw = drawing}); }
+  std::vector<Point> points_at(std::span<const Row> rows);
+  Point position_of(Row row) { return points_at({&row, 1}).front(); }
+};
+
+/// Points that are one array in an engine's memory.
+class ArrayPoints : public PointSet {
+ public:
+  /// Once it is indexed, an array that the engine owns may be out of the rows' order.
+  virtual Positions positions() const = 0;
+
+  /// Says that borrowed points, which have no index, are now here, in the same kind of memory. Rows keep
+  /// their style.
+  virtual void rebind(const Positions& positions) = 0;
+};
+
+/// Of positions in host memory.
+Bounds bounds_of(const Positions& positions);
+
+}  // namespace nearglow

@@ -1,0 +1,33 @@
+#include "cuda/select.cuh"
+#include "cuda/uploads.h"
+
+namespace nearglow {
+namespace {
+
+template <class Points>
+__global__ void mark_enclosed(Points points, TileIndex index, Lasso lasso, unsigned long long* words) {
+  for (Row slot = grid_thread(); slot < points.count; slot += grid_threads()) {
+    if (!lasso.takes(points[slot])) continue;
+    const Row row = index.row_at(slot);
+    atomicOr(words + row / 64, 1ULL << row % 64);
+  }
+}
+
+}  // namespace
+
+RowSet select_on_device(Launcher& launcher, const Positions& positions, const TileIndex& index, Lasso lasso) {
+  RowSet taken(positions.count);
+  if (positions.count == 0) return taken;
+  Uploads uploads(launcher.device(), "an outline");
+  lasso.outline_px.edges = uploads.add(lasso.outline_px.edges);
+  lasso.outline_px.band_starts = uploads.add(lasso.outline_px.band_starts);
+  const auto words = allocate_device<unsigned long long>(taken.words().size(), "a selection");
+  launcher.device().clear(words.get(), taken.words().size_bytes());
+  with_type(positions, [&]<class Points>(const Points& points) {
+    launcher.launch(mark_enclosed<Points>, points.count, points, index, lasso, words.get());
+  });
+  launcher.device().copy(taken.words().data(), words.get(), taken.words().size_bytes());
+  return taken;
+}
+
+}  // namespace nearglow

@@ -1,0 +1,88 @@
+#include "scenes/scene_points.h"
+
+#include "core/error.h"
+
+namespace nearglow {
+
+ScenePoints::ScenePoints(Engine& engine, SceneChoice choice, double seconds)
+    : choice_(std::move(choice)),
+      seconds_(seconds),
+      array_(engine.allocate(choice_.count, choice_.dimensions())) {
+  array();
+}
+
+void ScenePoints::set_scene(const SceneChoice& choice, double seconds) {
+  choice_ = choice;
+  if (!choice_.moves() || seconds == seconds_) return;
+  seconds_ = seconds;
+  state_ = State::stale;
+  ++revision_;
+}
+
+SceneArray& ScenePoints::array() {
+  if (state_ != State::stale) return *array_;
+  const Scene scene = choice_.at(seconds_);
+  if (const auto* primes = std::get_if<Primes>(&scene)) {
+    // Other threads may be reading the first index, so a later sieving numbers one of its own.
+    const auto index = std::make_shared<PrimeIndex>(primes->limit());
+    array_->sieve(*index);
+    if (!primes_) primes_ = index;
+  } else {
+    array_->move(scene, {});
+  }
+  state_ = State::placed;
+  return *array_;
+}
+
+bool ScenePoints::store_colors() {
+  SceneArray& placed = array();
+  state_ = State::resting;
+  try {
+    if (!has_no_room_for_colors_) placed.store_colors(choice_.at(seconds_));
+  } catch (const OutOfMemory&) {
+    has_no_room_for_colors_ = true;
+  }
+  return is_styled_ || !has_no_room_for_colors_;
+}
+
+PointSetInfo ScenePoints::info() const {
+  PointSetInfo info = array_->info();
+  info.revision = revision_;
+  if (state_ == State::stale) info.indexed_share = 0;
+  if (is_styled_ || (has_no_room_for_colors_ && !choice_.moves())) return info;
+  if (has_no_room_for_colors_) info.indexed_share = 1;
+  info.mode = mode_of(choice_.at(seconds_));
+  return info;
+}
+
+PassResult ScenePoints::pass(const Pass& pass) {
+  if (!pass.draw) return array().pass(pass);
+  // Moving computes the colours on the way, so a scene needs no memory for them until it stops.
+  const bool may_move = choice_.moves() && !is_styled_;
+  const bool has_stored_colors = (!may_move || state_ == State::resting) && store_colors();
+  if (has_stored_colors || !may_move) return array_->pass(pass);
+
+  Pass fused = pass;
+  fused.draw->lod = {};
+  const bool picks_afterwards =
+      pass.pick && !(choice_.dimensions() == 2 ? std::holds_alternative<Distance<float>>(*pass.pick)
+                                               : std::holds_alternative<ScreenMetric>(*pass.pick));
+  if (picks_afterwards) fused.pick.reset();
+  const Candidate best = array_->move(choice_.at(seconds_), fused);
+  state_ = State::resting;
+  return {picks_afterwards ? array_->pick(*pass.pick) : best};
+}
+
+void ScenePoints::set_style(const Style& style) {
+  array().set_style(style);
+  is_styled_ = !style.is_plain();
+  if (!is_styled_) state_ = State::stale;
+  ++revision_;
+}
+
+void ScenePoints::build_index(const Bounds& robust_bounds, double seconds) {
+  // With no colours stored, each drawing of a scene that moves would drop the index.
+  if (store_colors() || !choice_.moves()) array_->build_index(robust_bounds, seconds);
+}
+
+}  // namespace nearglow
