@@ -1,10 +1,11 @@
 # shellcheck shell=bash disable=SC2034
 # The Debian and Ubuntu packages that the project needs, and a way to install them. To be sourced.
+# After changing a list, run scripts/check-fresh.
 
 build_packages=(
   g++ cmake ninja-build pkg-config
-  libglfw3-dev libgl-dev libegl-dev python3-glad libimgui-dev libstb-dev libglm-dev fonts-inter libfontconfig-dev
-  libegl-mesa0 libglx-mesa0 libgl1-mesa-dri
+  libglfw3-dev libgl-dev libopengl-dev libegl-dev python3-glad libimgui-dev libstb-dev libglm-dev
+  fonts-inter libfontconfig-dev libegl-mesa0 libglx-mesa0 libgl1-mesa-dri
   libhwy-dev libtbb-dev
   libcli11-dev libfmt-dev libfast-float-dev nlohmann-json3-dev libutfcpp-dev libutf8proc-dev
   libpng-dev zlib1g-dev liblzf-dev
@@ -22,24 +23,58 @@ installed_of() {
   dpkg-query --show --showformat='${db:Status-Status} ${Package}\n' "$@" 2>/dev/null | sed -n 's/^installed //p' || true
 }
 
-# Installs those of the named packages that are missing. Without apt, CMake will say what it cannot find.
+# Prints those of the named packages that apt can install, going by its lists as they are.
+offered_of() {
+  LC_ALL=C apt-cache policy "$@" 2>/dev/null |
+    awk '/^[^ ]/ { name = $1; sub(/:$/, "", name) } $1 == "Candidate:" && $2 != "(none)" { print name }' || true
+}
+
+# Prints the packages that a filter such as installed_of leaves out: all_but FILTER PACKAGE...
+all_but() {
+  comm -23 <(printf '%s\n' "${@:2}" | sort -u) <("$@" | sort -u)
+}
+
+apt_has_lists() {
+  [[ -n $(apt-get indextargets 'Identifier: Packages') ]]
+}
+
+# Fails, and says why, if apt lacks any of the named packages.
+require_offered() {
+  local lacking
+  lacking=$(all_but offered_of "$@" | xargs)
+  [[ -n $lacking ]] || return 0
+  echo "Nothing was installed, because apt does not offer: $lacking" >&2
+  echo "This release is probably too old. nearglow needs Debian 12 or later, or Ubuntu 24.04 or later with" \
+    "its universe component." >&2
+  return 1
+}
+
+as_root() {
+  if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+# Installs those of the named packages that are missing, or none if apt lacks any of them. Without apt, CMake will
+# say what it cannot find.
 install_missing() {
   command -v apt-get >/dev/null || return 0
-  local missing as_root=()
-  mapfile -t missing < <(comm -23 <(printf '%s\n' "$@" | sort -u) <(installed_of "$@" | sort -u))
+  local missing
+  mapfile -t missing < <(all_but installed_of "$@")
   ((${#missing[@]})) || return 0
 
-  echo "Installing: ${missing[*]}" >&2
-  if ((EUID != 0)); then
-    if ! command -v sudo >/dev/null; then
-      echo "There is no sudo. As root, run: apt-get install ${missing[*]}" >&2
-      return 1
-    fi
-    as_root=(sudo)
+  echo "Needed from apt: ${missing[*]}" >&2
+  if ((EUID != 0)) && ! command -v sudo >/dev/null; then
+    apt_has_lists && { require_offered "${missing[@]}" || return; }
+    echo "There is no sudo. As root, run: apt-get update && apt-get install ${missing[*]}" >&2
+    return 1
   fi
-  # One stale package source makes the update fail, and rarely matters to the install.
-  "${as_root[@]}" apt-get update -qq </dev/null >&2 || true
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" </dev/null >&2
+  # A new machine has no lists yet. One stale package source makes the update fail, and rarely matters to the install.
+  as_root apt-get update -qq </dev/null >&2 || true
+  if ! apt_has_lists; then
+    echo "apt has no package lists, so nothing was installed. Make 'sudo apt-get update' work, and try again." >&2
+    return 1
+  fi
+  require_offered "${missing[@]}" || return
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" </dev/null >&2
 }
 
 # Prints the path of micromamba, mamba or conda, if there is one.
