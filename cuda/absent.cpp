@@ -1,14 +1,17 @@
-// Stands for the whole folder in a build without the CUDA Toolkit.
+// Stands for the whole folder in a build without CUDA.
+
+#include <string>
 
 #include "core/error.h"
 #include "cuda/cuda_engine.h"
+#include "why_no_cuda.h"  // Written by cmake/cuda.cmake.
 
 namespace nearglow {
 
 namespace {
 
 [[noreturn]] void refuse() {
-  throw Error("this build has no CUDA engine: install the CUDA Toolkit 12 or later and build again");
+  throw Error(std::string("this build has no CUDA engine, because ") + why_no_cuda);
 }
 
 }  // namespace

@@ -32,6 +32,10 @@ Device::Device() {
   NEARGLOW_CHECK(cudaGetDevice(&ordinal_));
   cudaDeviceProp properties{};
   NEARGLOW_CHECK(cudaGetDeviceProperties(&properties, ordinal_));
+  if (properties.major * 10 + properties.minor < 75) {
+    throw Error(fmt::format("the {} has compute capability {}.{}, and nearglow needs 7.5 (Turing) or later",
+                            properties.name, properties.major, properties.minor));
+  }
   name_ = properties.name;
   multiprocessors_ = properties.multiProcessorCount;
 
