@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(nearglow VERSION 0.1.0 LANGUAGES C CXX
+project(nearglow VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "A viewer for point sets that lights the point nearest the cursor")
 
 option(NEARGLOW_CUDA "Build the CUDA engine if there is a CUDA Toolkit" ON)
