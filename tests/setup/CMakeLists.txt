@@ -9,6 +9,6 @@ endforeach()
 
 if(NEARGLOW_HAS_CUDA)
   # The test defines CUDA's functions itself, so it takes only the toolkit's headers.
-  nearglow_tests(setup device_test.cpp ${PROJECT_SOURCE_DIR}/cuda/check.cpp ${PROJECT_SOURCE_DIR}/cuda/device.cpp)
+  nearglow_tests(setup SEPARATE device_test.cpp ${PROJECT_SOURCE_DIR}/cuda/check.cpp ${PROJECT_SOURCE_DIR}/cuda/device.cpp)
   target_include_directories(setup_tests SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 endif()
