@@ -1,6 +1,7 @@
 #include "core/text.h"
 
 #include <fmt/core.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <array>
@@ -10,27 +11,6 @@
 
 namespace nearglow {
 namespace {
-
-struct Character {
-  char32_t code;
-  std::size_t bytes;
-};
-
-/// The first character of non-empty `text`, if it is well-formed UTF-8.
-std::optional<Character> first_character(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80) return Character{lead, 1};
-  const std::size_t bytes = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-  if (lead < 0xC0 || lead > 0xF4 || text.size() < bytes) return std::nullopt;
-  char32_t code = lead & (0x7FU >> bytes);
-  for (const char next : text.substr(1, bytes - 1)) {
-    if ((next & 0xC0) != 0x80) return std::nullopt;
-    code = code << 6 | (next & 0x3F);
-  }
-  constexpr std::array<char32_t, 5> smallest{0, 0, 0x80, 0x800, 0x10000};
-  if (code < smallest[bytes] || code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF)) return std::nullopt;
-  return Character{code, bytes};
-}
 
 /// Terminal controls, and the marks that break a line or reverse the text after them.
 bool is_control(char32_t code) {
@@ -112,30 +92,42 @@ std::optional<std::uint64_t> parse_count(std::string_view text) {
   return count;
 }
 
+std::optional<char32_t> take_character(std::string_view& text) {
+  utf8proc_int32_t code = 0;
+  const utf8proc_ssize_t bytes =
+      utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &code);
+  text.remove_prefix(bytes > 0 ? bytes : 1);
+  return bytes > 0 ? std::optional<char32_t>(code) : std::nullopt;
+}
+
+std::string_view first_bytes(std::string_view text, std::size_t most) {
+  std::size_t end = 0;
+  for (std::string_view rest = text; !rest.empty(); end = text.size() - rest.size()) {
+    take_character(rest);
+    if (text.size() - rest.size() > most) break;
+  }
+  return text.substr(0, end);
+}
+
 std::string printable(std::string_view text) {
   std::string shown;
   while (!text.empty()) {
-    const std::optional<Character> character = first_character(text);
-    if (!character) {
-      shown += fmt::format("\\x{:02x}", static_cast<unsigned char>(text[0]));
-    } else if (is_control(character->code)) {
-      shown += escape(character->code);
+    const char* const start = text.data();
+    const std::optional<char32_t> code = take_character(text);
+    if (!code) {
+      shown += fmt::format("\\x{:02x}", static_cast<unsigned char>(*start));
+    } else if (is_control(*code)) {
+      shown += escape(*code);
     } else {
-      shown += text.substr(0, character->bytes);
+      shown.append(start, text.data());
     }
-    text.remove_prefix(character ? character->bytes : 1);
   }
   return shown;
 }
 
 std::string excerpt(std::string_view text) {
   constexpr std::size_t longest_bytes = 40;
-  if (text.size() <= longest_bytes) return '"' + printable(text) + '"';
-  std::size_t end = longest_bytes;
-  while (end > 0 && (text[end] & 0xC0) == 0x80) {
-    --end;
-  }
-  return '"' + printable(text.substr(0, end)) + "...\"";
+  return '"' + printable(first_bytes(text, longest_bytes)) + (text.size() > longest_bytes ? "...\"" : "\"");
 }
 
 }  // namespace nearglow

@@ -23,6 +23,13 @@ std::string format_seconds(double seconds);
 /// Reads "2500000", "2,500,000", "2.5M", "10 k", "1B" or "1e6". Empty unless it is a whole number.
 std::optional<std::uint64_t> parse_count(std::string_view text);
 
+/// Removes the first UTF-8 character of non-empty `text` and returns its code point. If the text starts with
+/// invalid UTF-8, removes one byte and returns nothing.
+std::optional<char32_t> take_character(std::string_view& text);
+
+/// The longest prefix of at most `most` bytes that splits no UTF-8 character.
+std::string_view first_bytes(std::string_view text, std::size_t most);
+
 /// One line of valid UTF-8 that is safe to show: control characters and stray bytes become escapes.
 std::string printable(std::string_view text);
 

@@ -2,9 +2,9 @@ include(${PROJECT_SOURCE_DIR}/cmake/formats.cmake)
 set(NEARGLOW_HAS_LAZ ${NEARGLOW_HAS_LAZ} PARENT_SCOPE)
 set(NEARGLOW_HAS_ARROW ${NEARGLOW_HAS_ARROW} PARENT_SCOPE)
 
+find_package(Iconv REQUIRED)
 find_package(liblzf REQUIRED)
 find_package(ZLIB REQUIRED)
-find_path(UTFCPP_INCLUDE_DIR utf8/unchecked.h PATH_SUFFIXES utf8cpp REQUIRED)
 
 add_library(nearglow_io_objects OBJECT)
 nearglow_sources(nearglow_io_objects
@@ -12,9 +12,9 @@ nearglow_sources(nearglow_io_objects
   encoding.cpp gzip.cpp header_lines.cpp limits.cpp load.cpp output_file.cpp take_positions.cpp
   export/batches.cpp export/delimited.cpp export/ply.cpp las/fields.cpp las/header.cpp
   FOLDERS npy pcd ply text)
-target_include_directories(nearglow_io_objects SYSTEM PRIVATE ${UTFCPP_INCLUDE_DIR})
 target_link_libraries(nearglow_io_objects PUBLIC nearglow_dataset
-                                          PRIVATE FastFloat::fast_float liblzf::liblzf TBB::tbb ZLIB::ZLIB)
+                                          PRIVATE FastFloat::fast_float Iconv::Iconv liblzf::liblzf PkgConfig::utf8proc
+                                                  TBB::tbb ZLIB::ZLIB)
 
 # Adds the library nearglow_NAME, which says that it has the optional formats or that it lacks them.
 function(nearglow_io_library name has_laz has_arrow)

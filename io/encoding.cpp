@@ -1,14 +1,17 @@
 #include "io/encoding.h"
 
-#include <utf8/core.h>
-#include <utf8/unchecked.h>
+#include <iconv.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <array>
-#include <iterator>
+#include <map>
+#include <memory>
 #include <optional>
 
+#include "core/error.h"
 #include "core/text.h"
+#include "io/binary_table.h"
 #include "io/byte_stream.h"
 
 namespace nearglow {
@@ -16,47 +19,68 @@ namespace {
 
 using namespace std::string_view_literals;
 
+/// Converts up to a few kilobytes from the start of `bytes` to UTF-8, and removes them. It stops before
+/// invalid input, so an empty result means that the first code unit is invalid.
+std::string take_valid(std::string_view& bytes, const char* encoding) {
+  // Opening a converter costs more than converting a cell, and threads cannot share one.
+  thread_local std::map<std::string_view, std::shared_ptr<std::remove_pointer_t<iconv_t>>> converters;
+  auto& converter = converters[encoding];
+  if (!converter) {
+    iconv_t opened = iconv_open("UTF-8", encoding);
+    if (reinterpret_cast<std::intptr_t>(opened) == -1)
+      throw Error(std::string("this system's iconv cannot decode ") + encoding);
+    converter.reset(opened, iconv_close);
+  }
+  std::array<char, 24 << 10> text;
+  char* in = const_cast<char*>(bytes.data());
+  char* out = text.data();
+  std::size_t in_bytes = std::min(bytes.size(), text.size() / 3);
+  std::size_t out_bytes = text.size();
+  iconv(converter.get(), &in, &in_bytes, &out, &out_bytes);
+  bytes.remove_prefix(in - bytes.data());
+  return {text.data(), out};
+}
+
 /// UTF-16 or UTF-32.
 struct WideEncoding {
   std::size_t unit_bytes;
   std::endian order;
 
-  char32_t take_unit(std::string_view& bytes) const {
-    char32_t unit = 0;
-    for (std::size_t i = 0; i < unit_bytes; ++i) {
-      unit =
-          unit << 8 | static_cast<unsigned char>(bytes[order == std::endian::big ? i : unit_bytes - 1 - i]);
-    }
+  /// Decodes and removes a piece from the start of `bytes`, which must hold at least one code unit.
+  std::string take_piece(std::string_view& bytes) const {
+    constexpr std::array names{"UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"};
+    std::string text = take_valid(bytes, names.at(unit_bytes - (order == std::endian::big ? 1 : 2)));
+    if (!text.empty()) return text;
+
+    // iconv can only stop at an invalid unit or drop it. Here it becomes U+FFFD, unless it starts a surrogate
+    // pair in UTF-32, which is what widening UTF-16 unit by unit leaves.
+    const BinaryType unit{BinaryType::Kind::unsigned_integer, unit_bytes, order};
+    const auto high = static_cast<char32_t>(number_at(bytes.data(), unit)) - 0xD800;
     bytes.remove_prefix(unit_bytes);
-    return unit;
+    const auto low =
+        static_cast<char32_t>(bytes.size() < unit_bytes ? 0 : number_at(bytes.data(), unit)) - 0xDC00;
+    if (high >= 0x400 || low >= 0x400) return "\uFFFD";
+    bytes.remove_prefix(unit_bytes);
+    return utf8_of(0x10000 + (high << 10 | low));
   }
 
-  /// Decodes at least `count` bytes, or all whole units, and removes them from `bytes`.
-  std::string take_text(std::string_view& bytes, std::size_t count) const {
+  std::string decode(std::string_view bytes) const {
     std::string text;
-    for (const std::size_t start = bytes.size();
-         bytes.size() >= unit_bytes && start - bytes.size() < count;) {
-      char32_t code = take_unit(bytes);
-      if (code >> 10 == 0xD800 >> 10 && bytes.size() >= unit_bytes) {
-        std::string_view after_pair = bytes;
-        if (const char32_t low = take_unit(after_pair); low >> 10 == 0xDC00 >> 10) {
-          code = 0x10000 + ((code & 0x3FF) << 10 | (low & 0x3FF));
-          bytes = after_pair;
-        }
-      }
-      append_utf8(code, text);
+    while (bytes.size() >= unit_bytes) {
+      text += take_piece(bytes);
     }
     return text;
   }
 };
 
+/// A statistical detector such as uchardet misreads tables of numbers. docs/files.md has the measurements.
 std::optional<WideEncoding> wide_encoding_of(std::string_view bytes) {
   if (bytes.starts_with("\xFF\xFE\0\0"sv)) return WideEncoding{4, std::endian::little};
   if (bytes.starts_with("\0\0\xFE\xFF"sv)) return WideEncoding{4, std::endian::big};
   if (bytes.starts_with("\xFF\xFE")) return WideEncoding{2, std::endian::little};
   if (bytes.starts_with("\xFE\xFF")) return WideEncoding{2, std::endian::big};
 
-  // With no mark, UTF-16 shows in its digits and separators: every other byte is zero.
+  // Without a byte-order mark, UTF-16 shows in its digits and separators: every other byte is zero.
   const std::string_view head = bytes.substr(0, 4096);
   std::array<std::size_t, 2> zeros{};
   for (std::size_t i = 0; i < head.size(); ++i) {
@@ -76,17 +100,35 @@ bool is_mostly_printable(std::string_view text) {
   return (controls <= 1 || controls * 50 < text.size()) && zeros * 3 <= text.size();
 }
 
-char32_t from_windows_1252(unsigned char byte) {
-  constexpr std::u32string_view from_0x80 = U"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8DŽ\x8F\x90‘’“”•–—˜™š›œ\x9DžŸ";
-  static_assert(from_0x80.size() == 0x20);
-  return byte >= 0x80 && byte < 0xA0 ? from_0x80[byte - 0x80] : byte;
+bool is_utf8(std::string_view text) {
+  while (!text.empty()) {
+    if (static_cast<unsigned char>(text.front()) < 0x80) {
+      text.remove_prefix(1);  // ASCII is not worth a call.
+    } else if (!take_character(text)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+/// Each byte of Windows-1252 in UTF-8. iconv rejects the five unassigned bytes, which become the control
+/// characters with the same numbers.
+std::array<std::string, 256> windows_1252_table() {
+  std::array<std::string, 256> table;
+  for (char32_t code = 0; code < table.size(); ++code) {
+    const auto byte = static_cast<char>(code);
+    std::string_view bytes(&byte, 1);
+    table[code] = take_valid(bytes, "CP1252");
+    if (table[code].empty()) table[code] = utf8_of(code);
+  }
+  return table;
 }
 
 }  // namespace
 
 bool looks_like_text(std::string_view head) {
   const std::optional<WideEncoding> wide = wide_encoding_of(head);
-  return wide ? is_mostly_printable(wide->take_text(head, head.size())) : is_mostly_printable(head);
+  return wide ? is_mostly_printable(wide->decode(head)) : is_mostly_printable(head);
 }
 
 Buffer<char> narrowed(Buffer<char> bytes, const ProgressRange& progress) {
@@ -94,9 +136,8 @@ Buffer<char> narrowed(Buffer<char> bytes, const ProgressRange& progress) {
   if (!wide) return bytes;
 
   const auto for_each_piece = [&](const ProgressRange& pass, const auto& use) {
-    constexpr std::size_t piece_bytes = 1 << 20;
     for (std::string_view rest = view_of(bytes); rest.size() >= wide->unit_bytes;) {
-      use(wide->take_text(rest, piece_bytes));
+      use(wide->take_piece(rest));
       pass.report(1 - static_cast<double>(rest.size()) / static_cast<double>(bytes.size()));
     }
   };
@@ -110,21 +151,26 @@ Buffer<char> narrowed(Buffer<char> bytes, const ProgressRange& progress) {
 }
 
 std::string to_utf8(std::string_view text) {
-  if (utf8::is_valid(text.begin(), text.end())) return std::string(text);
+  if (is_utf8(text)) return std::string(text);
+  static const std::array<std::string, 256> table = windows_1252_table();
   std::string converted;
-  for (const char byte : text) {
-    append_utf8(from_windows_1252(byte), converted);
+  for (const unsigned char byte : text) {
+    for (const char part : table[byte]) {
+      converted += part;
+    }
   }
   return converted;
 }
 
 std::string utf32_to_utf8(std::string_view bytes, std::endian order) {
-  return WideEncoding{4, order}.take_text(bytes, bytes.size());
+  return WideEncoding{4, order}.decode(bytes);
 }
 
-void append_utf8(char32_t code, std::string& text) {
-  const bool is_character = code < 0xD800 || (code > 0xDFFF && code <= 0x10FFFF);
-  utf8::unchecked::append(is_character ? code : U'\uFFFD', std::back_inserter(text));
+std::string utf8_of(char32_t code) {
+  const auto number = static_cast<utf8proc_int32_t>(code);
+  if (!utf8proc_codepoint_valid(number)) return "\uFFFD";
+  std::array<utf8proc_uint8_t, 4> bytes{};
+  return {bytes.data(), bytes.data() + utf8proc_encode_char(number, bytes.data())};
 }
 
 }  // namespace nearglow

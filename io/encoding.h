@@ -21,7 +21,7 @@ std::string to_utf8(std::string_view text);
 
 std::string utf32_to_utf8(std::string_view bytes, std::endian order);
 
-/// Appends U+FFFD if `code` is no character.
-void append_utf8(char32_t code, std::string& text);
+/// One code point in UTF-8, or U+FFFD if it is a surrogate or out of range.
+std::string utf8_of(char32_t code);
 
 }  // namespace nearglow

@@ -7,7 +7,7 @@ build_packages=(
   libglfw3-dev libgl-dev libopengl-dev libegl-dev python3-glad libimgui-dev libstb-dev libglm-dev
   fonts-inter libfontconfig-dev libegl-mesa0 libglx-mesa0 libgl1-mesa-dri
   libhwy-dev libtbb-dev
-  libcli11-dev libfmt-dev libfast-float-dev nlohmann-json3-dev libutfcpp-dev libutf8proc-dev
+  libcli11-dev libfmt-dev libfast-float-dev nlohmann-json3-dev libutf8proc-dev
   libpng-dev zlib1g-dev liblzf-dev
 )
 test_packages=(

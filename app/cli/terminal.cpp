@@ -21,11 +21,7 @@ void require_written(bool written) {
 std::size_t cells_taken(std::string_view text) {
   std::size_t cells = 0;
   while (!text.empty()) {
-    utf8proc_int32_t code = 0;
-    text.remove_prefix(std::max<std::ptrdiff_t>(
-        1,
-        utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &code)));
-    cells += utf8proc_charwidth(code);
+    cells += utf8proc_charwidth(static_cast<utf8proc_int32_t>(take_character(text).value_or(0)));
   }
   return cells;
 }

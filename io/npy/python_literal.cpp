@@ -77,7 +77,7 @@ class Parser {
       text += to_utf8(plain);
       rest_.remove_prefix(plain.size());
       if (take_any() == quote) return text;
-      append_utf8(parse_escape(), text);
+      text += utf8_of(parse_escape());
     }
   }
 

@@ -33,6 +33,19 @@ TEST(Text, CountsAndSizesAreGrouped) {
   EXPECT_EQ(format_seconds(150), "150 s");
 }
 
+TEST(Text, APrefixSplitsNoCharacter) {
+  EXPECT_EQ(first_bytes("aü🙂", 0), "");
+  EXPECT_EQ(first_bytes("aü🙂", 2), "a");
+  EXPECT_EQ(first_bytes("aü🙂", 3), "aü");
+  EXPECT_EQ(first_bytes("aü🙂", 6), "aü");
+  EXPECT_EQ(first_bytes("aü🙂", 7), "aü🙂");
+  EXPECT_EQ(first_bytes("", 7), "");
+  EXPECT_EQ(first_bytes("\x80\x80\x80", 2), "\x80\x80");
+  const std::string start(39, 'a');
+  EXPECT_EQ(excerpt(start + "b"), '"' + start + "b\"");
+  EXPECT_EQ(excerpt(start + "ü"), '"' + start + "...\"");
+}
+
 TEST(Text, ControlCharactersAndStrayBytesAreEscaped) {
   EXPECT_EQ(printable("a\x1b[2J\n\t\x7f"), R"(a\x1b[2J\n\t\x7f)");
   EXPECT_EQ(printable("\xc2\x9b"), R"(\u009b)");

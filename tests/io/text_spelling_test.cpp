@@ -17,11 +17,13 @@ void expect_clean(std::initializer_list<std::string> texts) {
   }
 }
 
-std::string utf16(std::u16string_view text, bool big_endian) {
+template <class Unit>
+std::string bytes_of(const std::basic_string<Unit>& text, bool big_endian) {
   std::string bytes;
-  for (const char16_t unit : text) {
-    bytes += static_cast<char>(big_endian ? unit >> 8 : unit);
-    bytes += static_cast<char>(big_endian ? unit : unit >> 8);
+  for (const Unit unit : text) {
+    for (std::size_t i = 0; i < sizeof unit; ++i) {
+      bytes += static_cast<char>(unit >> 8 * (big_endian ? sizeof unit - 1 - i : i));
+    }
   }
   return bytes;
 }
@@ -129,9 +131,48 @@ TEST(TextSpelling, EveryEncodingBecomesUtf8) {
   EXPECT_EQ(text_at(load("\uFEFFx,y,n\n1,2,Zürich\n"), 0, 2), "Zürich");
   EXPECT_EQ(text_at(load("x,y,n\n1,2,K\xF6ln \x80\n"), 0, 2), "Köln €");
   for (const bool big_endian : {false, true}) {
-    EXPECT_EQ(text_at(load(utf16(u"\uFEFFx\ty\tn\r\n1\t2\t東京😀\r\n", big_endian)), 0, 2), "東京😀");
-    expect_clean({utf16(u"x,y\n1234.5,-2.25\n3,4\n", big_endian)});
+    EXPECT_EQ(text_at(load(bytes_of(u"\uFEFFx\ty\tn\r\n1\t2\t東京😀\r\n"s, big_endian)), 0, 2), "東京😀");
+    expect_clean({bytes_of(u"x,y\n1234.5,-2.25\n3,4\n"s, big_endian)});
   }
+}
+
+TEST(TextSpelling, EachCellIsUtf8OrElseWindows1252) {
+  const std::vector<std::pair<std::string, std::string>> cells{
+      {"Zürich", "Zürich"},
+      {"Besan\xE7on", "Besançon"},
+      {"Troms\xF8", "Tromsø"},
+      {"\xB5m", "µm"},
+      {"ü\xFC", "Ã¼ü"},
+      {"\xC0\xAF", "À¯"},
+      {"\xED\xA0\x80", "í\u00A0€"},
+      {"\x81\x8D\x8F\x90\x9D", "\u0081\u008D\u008F\u0090\u009D"}};
+  std::string file = "x,y,n\n";
+  for (const auto& [stored, text] : cells) {
+    EXPECT_EQ(text_at(load("x,y,n\n1,2," + stored), 0, 2), text);
+    file += "1,2," + stored + '\n';
+  }
+  const Dataset mixed = load(file);
+  for (Row row = 0; row < cells.size(); ++row) {
+    EXPECT_EQ(text_at(mixed, row, 2), cells[row].second);
+  }
+}
+
+TEST(TextSpelling, InvalidCodeUnitsBecomeReplacementCharacters) {
+  for (const bool big_endian : {false, true}) {
+    const std::string utf16 = bytes_of(u"\uFEFFx,y,n\n1,2,\xD800z\xDC00\xD800😀\xD800"s, big_endian);
+    EXPECT_EQ(text_at(load(utf16), 0, 2), "\uFFFDz\uFFFD\uFFFD😀\uFFFD");
+    EXPECT_EQ(text_at(load(utf16 + '!'), 0, 2), "\uFFFDz\uFFFD\uFFFD😀\uFFFD");
+    const std::string utf32 = bytes_of(U"\uFEFFx,y,n\n1,2,東\x110000\xD83D\xDE00\xD800z"s, big_endian);
+    EXPECT_EQ(text_at(load(utf32), 0, 2), "東\uFFFD😀\uFFFDz");
+  }
+}
+
+TEST(TextSpelling, SurrogatePairsSurviveAnywhereInALongFile) {
+  std::u16string text = u"\uFEFFx,y,n\n1,2,";
+  for (int i = 0; i < 10'000; ++i) {
+    text += u"😀a";
+  }
+  EXPECT_EQ(text_at(load(bytes_of(text, false)), 0, 2), repeat("😀a", 10'000));
 }
 
 TEST(TextSpelling, EvidenceCountsHoweverLateItComes) {

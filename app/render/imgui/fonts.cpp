@@ -10,6 +10,7 @@
 #include <sstream>
 
 #include "assets/assets.h"
+#include "core/text.h"
 
 namespace nearglow {
 namespace {
@@ -44,11 +45,8 @@ std::string readable_font(const std::string& path) {
 
 void Fonts::want(std::string_view text) {
   while (!text.empty()) {
-    FcChar32 code = 0;
-    const int bytes = FcUtf8ToUcs4(reinterpret_cast<const FcChar8*>(text.data()), &code,
-                                   static_cast<int>(std::min<std::size_t>(text.size(), 4)));
-    text.remove_prefix(std::max(bytes, 1));
-    const bool is_new = bytes > 1 && code <= IM_UNICODE_CODEPOINT_MAX && !is_usual(code) &&
+    const char32_t code = take_character(text).value_or(0);
+    const bool is_new = code >= 0x80 && code <= IM_UNICODE_CODEPOINT_MAX && !is_usual(code) &&
                         !extra_.contains(static_cast<ImWchar>(code));
     if (is_new) unseen_.insert(static_cast<ImWchar>(code));
   }
