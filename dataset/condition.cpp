@@ -170,10 +170,10 @@ class Parser {
   }
 
   /// A number is rounded as the column's are, so that it equals a value that is shown with the same digits.
-  static long double number_for(const Token& token, const ColumnSample* column) {
+  static Condition::Number number_for(const Token& token, const ColumnSample* column) {
     if (column != nullptr && column->is_float32 && std::abs(token.amount) < 1e38)
-      return static_cast<float>(token.amount);
-    return exact_number(token.value, token.amount);
+      return {static_cast<float>(token.amount)};
+    return {token.amount, rounding_remainder(token.value)};
   }
 
   /// Whether text would match nothing only because the column spells its numbers otherwise, or has nothing
@@ -230,11 +230,16 @@ class Parser {
 
 }  // namespace
 
-long double exact_number(std::string_view text, double rounded) {
-  const Cell cell = integer_in(text).value_or(Cell());
-  if (const auto* number = std::get_if<std::int64_t>(&cell)) return static_cast<long double>(*number);
-  if (const auto* number = std::get_if<std::uint64_t>(&cell)) return static_cast<long double>(*number);
-  return rounded;
+double rounding_remainder(const Cell& cell) {
+  const auto remainder_of = [](auto integer) {
+    const auto low = integer % 4096;  // Without its low 12 bits, the integer fits a double.
+    return static_cast<double>(integer - low) - static_cast<double>(integer) + static_cast<double>(low);
+  };
+  const auto* text = std::get_if<std::string>(&cell);
+  const Cell value = text != nullptr ? integer_in(*text).value_or(Cell()) : cell;
+  if (const auto* integer = std::get_if<std::int64_t>(&value)) return remainder_of(*integer);
+  if (const auto* integer = std::get_if<std::uint64_t>(&value)) return remainder_of(*integer);
+  return 0;
 }
 
 Condition parse_condition(std::string_view filter, const Table& table) {

@@ -20,8 +20,12 @@ struct Condition {
     std::size_t index;
   };
   struct RowNumber {};
-  /// A long double holds any 64-bit integer exactly.
-  using Operand = std::variant<Column, RowNumber, long double, std::string>;
+  /// The sum of the two is exact for any 64-bit integer, which a double alone is not.
+  struct Number {
+    double rounded = 0;
+    double remainder = 0;
+  };
+  using Operand = std::variant<Column, RowNumber, Number, std::string>;
 
   Kind kind = all;
   std::vector<Condition> parts;  ///< Of all, any and none.
@@ -30,8 +34,8 @@ struct Condition {
   int accepted = equal;
 };
 
-/// The integer of up to 64 bits that `text` spells, or else `rounded`.
-long double exact_number(std::string_view text, double rounded);
+/// What rounding to a double takes from a cell that holds or spells a 64-bit integer. 0 for any other cell.
+double rounding_remainder(const Cell& cell);
 
 /// Throws a FilterSyntaxError.
 Condition parse_condition(std::string_view filter, const Table& table);

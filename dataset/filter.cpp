@@ -75,17 +75,16 @@ class Batch {
 
   std::vector<double> numbers_of(const Condition::Operand& operand) const {
     if (const auto* column = std::get_if<Condition::Column>(&operand)) return numbers({&column->index, 1});
-    const auto* number = std::get_if<long double>(&operand);
-    std::vector<double> values(size_, number != nullptr ? static_cast<double>(*number) : 0);
+    const auto* number = std::get_if<Condition::Number>(&operand);
+    std::vector<double> values(size_, number != nullptr ? number->rounded : 0);
     if (number == nullptr) std::iota(values.begin(), values.end(), static_cast<double>(first_));
     return values;
   }
 
-  /// For a row whose number is too large for a double to tell it from the next integer.
-  long double exactly(const Condition::Operand& operand, std::size_t i, double rounded) const {
-    if (const auto* number = std::get_if<long double>(&operand)) return *number;
-    const Batch row(table_, first_ + i, first_ + i + 1);
-    return exact_number(text_of(row.cells_of(operand).front()), rounded);
+  /// Breaks ties from 2^53 up, where different integers round to the same double.
+  double remainder_of(const Condition::Operand& operand, std::size_t i) const {
+    if (const auto* number = std::get_if<Condition::Number>(&operand)) return number->remainder;
+    return rounding_remainder(Batch(table_, first_ + i, first_ + i + 1).cells_of(operand).front());
   }
 
   Verdicts compare_numbers(const Condition& condition) const {
@@ -93,7 +92,7 @@ class Batch {
     const std::vector<double> right = numbers_of(condition.right);
     return each([&](std::size_t i) {
       if (std::abs(left[i]) < 0x1p53 || left[i] != right[i]) return accepts(condition, left[i], right[i]);
-      return accepts(condition, exactly(condition.left, i, left[i]), exactly(condition.right, i, right[i]));
+      return accepts(condition, remainder_of(condition.left, i), remainder_of(condition.right, i));
     });
   }
 
