@@ -92,6 +92,18 @@ std::optional<std::uint64_t> parse_count(std::string_view text) {
   return count;
 }
 
+std::vector<std::string> split(std::string_view text, std::string_view separators) {
+  constexpr std::string_view white_space = " \t\n\v\f\r";
+  std::vector<std::string> parts;
+  for (std::size_t start = 0, end = 0; start <= text.size(); start = end + 1) {
+    end = std::min(text.find_first_of(separators, start), text.size());
+    std::string& part = parts.emplace_back(text.substr(start, end - start));
+    part.erase(part.find_last_not_of(white_space) + 1);
+    part.erase(0, part.find_first_not_of(white_space));
+  }
+  return parts;
+}
+
 std::optional<char32_t> take_character(std::string_view& text) {
   utf8proc_int32_t code = 0;
   const utf8proc_ssize_t bytes =

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 /// Numbers and foreign text as people read and type them. Nothing here depends on the locale.
 namespace nearglow {
@@ -22,6 +23,9 @@ std::string format_seconds(double seconds);
 
 /// Reads "2500000", "2,500,000", "2.5M", "10 k", "1B" or "1e6". Empty unless it is a whole number.
 std::optional<std::uint64_t> parse_count(std::string_view text);
+
+/// The parts between any of the characters in `separators`, trimmed of white space. Empty parts are kept.
+std::vector<std::string> split(std::string_view text, std::string_view separators);
 
 /// Removes the first UTF-8 character of non-empty `text` and returns its code point. If the text starts with
 /// invalid UTF-8, removes one byte and returns nothing.

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <string>
 
+#include "core/text.h"
 #include "dataset/column_names.h"
 
 namespace nearglow {
@@ -118,6 +119,21 @@ std::optional<double> parse_number(std::string_view cell, char decimal) {
   ungroup(text, decimal);
   const std::optional<double> magnitude = parse_plain(text, decimal);
   return magnitude ? std::optional(sign * *magnitude) : std::nullopt;
+}
+
+double plain_number(std::string_view text) {
+  double number = 0;
+  const auto read = fast_float::from_chars(text.data(), text.data() + text.size(), number);
+  return read.ec == std::errc{} && read.ptr == text.data() + text.size() ? number : not_a_number;
+}
+
+std::vector<double> parse_numbers(std::string_view text, std::string_view separators) {
+  std::vector<double> numbers;
+  for (const std::string& part : split(text, separators)) {
+    numbers.push_back(plain_number(part.substr(part.starts_with('+') ? 1 : 0)));
+    if (!std::isfinite(numbers.back())) return {};
+  }
+  return numbers;
 }
 
 bool is_number(std::string_view cell) {

@@ -3,6 +3,7 @@
 #include <limits>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 /// Numbers as people and spreadsheets write them. Nothing here depends on the locale.
 namespace nearglow {
@@ -12,6 +13,12 @@ inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 /// Reads a whole cell as a number whose decimal mark is `decimal`, a point or a comma. The other mark, spaces
 /// or apostrophes may group the digits before it. "nan" and "inf" count as numbers.
 std::optional<double> parse_number(std::string_view cell, char decimal);
+
+/// The number that any program would read in `text`: a decimal point, no grouping, no padding. Otherwise NaN.
+double plain_number(std::string_view text);
+
+/// The finite numbers between `separators`, as typed in an option. Empty if any part is something else.
+std::vector<double> parse_numbers(std::string_view text, std::string_view separators);
 
 /// Whether a cell is a finite number with either decimal mark.
 bool is_number(std::string_view cell);

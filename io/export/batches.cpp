@@ -1,6 +1,5 @@
 #include "io/export/batches.h"
 
-#include <fast_float/fast_float.h>
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
@@ -13,13 +12,6 @@
 
 namespace nearglow {
 namespace {
-
-/// The number that any program would read in a cell, or NaN.
-double plain_number(std::string_view text) {
-  double number = 0;
-  const auto read = fast_float::from_chars(text.data(), text.data() + text.size(), number);
-  return read.ec == std::errc{} && read.ptr == text.data() + text.size() ? number : not_a_number;
-}
 
 /// Digits that would not survive as a number: a postcode's zeros, a telephone number, a very long ID, or one
 /// that is hexadecimal and has only an e.

@@ -33,6 +33,13 @@ TEST(Text, CountsAndSizesAreGrouped) {
   EXPECT_EQ(format_seconds(150), "150 s");
 }
 
+TEST(Text, SplittingTrimsPartsAndKeepsEmptyOnes) {
+  using Parts = std::vector<std::string>;
+  EXPECT_EQ(split(" a b ,\t;c\n,", ",;"), (Parts{"a b", "", "c", ""}));
+  EXPECT_EQ(split("", ","), Parts{""});
+  EXPECT_EQ(split(" 1,2 ", ""), Parts{"1,2"});
+}
+
 TEST(Text, APrefixSplitsNoCharacter) {
   EXPECT_EQ(first_bytes("aü🙂", 0), "");
   EXPECT_EQ(first_bytes("aü🙂", 2), "a");

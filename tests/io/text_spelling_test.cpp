@@ -151,9 +151,9 @@ TEST(TextSpelling, EachCellIsUtf8OrElseWindows1252) {
     EXPECT_EQ(text_at(load("x,y,n\n1,2," + stored), 0, 2), text);
     file += "1,2," + stored + '\n';
   }
-  const Dataset mixed = load(file);
+  const Dataset joined = load(file);
   for (Row row = 0; row < cells.size(); ++row) {
-    EXPECT_EQ(text_at(mixed, row, 2), cells[row].second);
+    EXPECT_EQ(text_at(joined, row, 2), cells[row].second);
   }
 }
 
@@ -173,6 +173,13 @@ TEST(TextSpelling, SurrogatePairsSurviveAnywhereInALongFile) {
     text += u"😀a";
   }
   EXPECT_EQ(text_at(load(bytes_of(text, false)), 0, 2), repeat("😀a", 10'000));
+}
+
+TEST(TextSpelling, AListOfNumbersIsAllFiniteOrEmpty) {
+  EXPECT_THAT(parse_numbers("+1, -2.5 x1e3", ",x"), ElementsAre(1, -2.5, 1000));
+  for (const char* text : {"", "1,", "1,nan", "inf", "1e999", "1 2", "5-"}) {
+    EXPECT_THAT(parse_numbers(text, ","), IsEmpty()) << text;
+  }
 }
 
 TEST(TextSpelling, EvidenceCountsHoweverLateItComes) {

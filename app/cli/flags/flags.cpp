@@ -1,11 +1,11 @@
 #include "app/cli/flags/flags.h"
 
-#include <fast_float/fast_float.h>
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 
 #include "core/error.h"
+#include "dataset/number.h"
 
 namespace nearglow {
 namespace {
@@ -121,27 +121,6 @@ bool read_flags(int argc, const char* const* argv, const std::string& examples,
     }
   }
   return true;
-}
-
-std::vector<std::string> split(std::string_view text, std::string_view separators) {
-  std::vector<std::string> parts;
-  for (std::size_t start = 0, end = 0; start <= text.size(); start = end + 1) {
-    end = std::min(text.find_first_of(separators, start), text.size());
-    parts.push_back(CLI::detail::trim_copy(std::string(text.substr(start, end - start))));
-  }
-  return parts;
-}
-
-std::vector<double> parse_numbers(std::string_view text, std::string_view separators) {
-  std::vector<double> numbers;
-  for (std::string& part : split(text, separators)) {
-    if (part.starts_with('+')) part.erase(0, 1);
-    double number = 0;
-    const auto read = fast_float::from_chars(part.data(), part.data() + part.size(), number);
-    if (read.ec != std::errc{} || read.ptr != part.data() + part.size() || !std::isfinite(number)) return {};
-    numbers.push_back(number);
-  }
-  return numbers;
 }
 
 }  // namespace nearglow

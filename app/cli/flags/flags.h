@@ -61,10 +61,4 @@ class Flags {
 bool read_flags(int argc, const char* const* argv, const std::string& examples,
                 const std::function<void(const Flags&)>& describe);
 
-/// The parts between any of `separators`, empty ones too.
-std::vector<std::string> split(std::string_view text, std::string_view separators);
-
-/// Finite numbers between `separators`. Empty if any part is something else.
-std::vector<double> parse_numbers(std::string_view text, std::string_view separators);
-
 }  // namespace nearglow

@@ -1,5 +1,6 @@
 #include "app/cli/flags/groups.h"
 #include "core/text.h"
+#include "dataset/number.h"
 
 namespace nearglow {
 namespace {

@@ -3,6 +3,7 @@
 #include "app/cli/flags/groups.h"
 #include "core/error.h"
 #include "core/text.h"
+#include "dataset/number.h"
 
 namespace nearglow {
 namespace {

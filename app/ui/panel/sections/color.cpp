@@ -5,6 +5,7 @@
 #include "app/ui/panel/widgets.h"
 #include "app/workspace/describe.h"
 #include "core/text.h"
+#include "dataset/number.h"
 
 namespace nearglow {
 namespace {
