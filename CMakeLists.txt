@@ -25,6 +25,7 @@ find_package(PkgConfig REQUIRED)
 find_package(TBB REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
+add_subdirectory(assets)
 add_subdirectory(core)
 add_subdirectory(dataset)
 add_subdirectory(scenes)

@@ -2,10 +2,12 @@
 #include <thread>
 
 #include "api/boundary.h"
+#include "app/cli/terminal.h"
 #include "app/ui/app.h"
-#include "app/workspace/records.h"
+#include "app/ui/window.h"
 #include "cuda/cuda_engine.h"
-#include "dataset/column_names.h"
+#include "dataset/array_source.h"
+#include "dataset/snapshot_table.h"
 
 using namespace nearglow;
 
@@ -23,14 +25,13 @@ class OnlyViewer {
 
 namespace {
 
-Cloud cloud_for(Engines& engines, const CallersPoints& callers, bool is_live, const char* title) {
-  Loan loan{callers.positions, is_live, title != nullptr ? title : "points", {"x", "y", "z"}};
-  loan.columns.resize(callers.positions.dimensions);
+Cloud cloud_for(Engines& engines, const CallersPoints& callers, const ArraySource::Arrays& arrays) {
+  const auto source = std::make_shared<ArraySource>(arrays);
   // Still points in host memory are worth copying to a GPU. All others are used where they lie.
-  if (!callers.gpu && !is_live) return Cloud::on_best(engines, loan, 0);
+  if (!callers.gpu && !arrays.is_live) return Cloud::on_best(engines, source, 0);
   Engine& engine = engines.get(callers.gpu ? Backend::cuda : Backend::cpu);
   engine.follow(callers.stream);
-  return {engine, loan, 0};
+  return {engine, source, 0};
 }
 
 /// A copy of a caller's values.
@@ -58,16 +59,19 @@ ExtraColumn column_of(std::span<const double> values, std::span<const char* cons
 
 struct nearglow_viewer {  // NOLINT(readability-identifier-naming): the C interface names it.
   nearglow_viewer(const CallersPoints& points, bool is_live, const char* title)
-      : callers(points),
-        workspace(engines, cloud_for(engines, points, is_live, title), 0, {.paint = {.interactive = true}}) {}
+      : callers(points), arrays{title != nullptr ? title : "points", points.positions, is_live} {
+    workspace.messages.log = tell_user;
+    workspace.set_cloud(cloud_for(engines, callers, arrays));
+  }
 
   OnlyViewer only;
   std::thread::id owner = std::this_thread::get_id();
   CallersPoints callers;
+  ArraySource::Arrays arrays;
   Engines engines{std::nullopt};
   Window window{std::nullopt};
-  Workspace workspace;
-  App app{window, workspace, false};
+  Workspace workspace{engines};
+  App app{window, workspace};
   bool is_open = true;
 };
 
@@ -81,7 +85,7 @@ nearglow_status with_viewer(nearglow_viewer* viewer, const Call& call) {
             "a viewer must be used by the thread that opened it");
     const CurrentGpu current(viewer->callers.gpu);
     viewer->window.make_current();
-    call(viewer->workspace.viewer);
+    call(viewer->workspace);
   });
 }
 
@@ -101,37 +105,37 @@ nearglow_status nearglow_viewer_open(const nearglow_points* points, int32_t moti
 }
 
 void nearglow_viewer_close(nearglow_viewer* viewer) {
-  if (viewer != nullptr) with_viewer(viewer, [&](Viewer&) { delete viewer; });
+  if (viewer != nullptr) with_viewer(viewer, [&](Workspace&) { delete viewer; });
 }
 
 nearglow_status nearglow_viewer_color(nearglow_viewer* viewer, const char* name, const double* values,
                                       const char* const* labels, uint64_t label_count) {
-  return with_viewer(viewer, [&](Viewer& shown) {
+  return with_viewer(viewer, [&](Workspace& workspace) {
     require(name != nullptr && values != nullptr, "name and values must not be NULL");
     require(labels != nullptr || label_count == 0, "labels must not be NULL unless there are none");
-    Loan loan = *shown.cloud().loan();
-    loan.columns.resize(loan.positions.dimensions);
-    loan.columns.emplace_back(name);
-    loan.columns = distinct_names(std::move(loan.columns));
-    loan.extra = column_of({values, loan.positions.count}, {labels, label_count});
+    ArraySource::Arrays arrays = viewer->arrays;
+    arrays.column_name = name;
+    arrays.column = column_of({values, arrays.positions.count}, {labels, label_count});
+    const auto source = std::make_shared<ArraySource>(arrays);
 
-    shown.cloud().engine().follow(viewer->callers.stream);
-    Cloud cloud(shown.cloud().engine(), loan, 0);
-    RowState inquiry = shown.inquiry();
+    RowState rows = workspace.rows();
     Progress unwatched;
-    inquiry.coloring = std::make_shared<const Coloring>(
-        color_by(*extra_table_of(cloud), {loan.columns.back()}, ProgressRange(unwatched)));
-    inquiry.hidden.reset();
-    inquiry.derive(shown.inquiry());
-    shown.show(std::move(cloud), true, std::move(inquiry));
+    rows.coloring =
+        std::make_shared<const Coloring>(color_by(*snapshot_table(source->info(), {}, arrays.column),
+                                                  {source->info().columns.back()}, ProgressRange(unwatched)));
+    rows.hidden.reset();
+    workspace.cloud().engine().follow(viewer->callers.stream);
+    workspace.set_rows(std::move(rows));
+    workspace.replace_source(source);
+    viewer->arrays = std::move(arrays);
   });
 }
 
 nearglow_status nearglow_viewer_update(nearglow_viewer* viewer, const nearglow_points* points,
                                        int32_t* is_open) {
-  return with_viewer(viewer, [&](Viewer& shown) {
+  return with_viewer(viewer, [&](Workspace& workspace) {
     require(is_open != nullptr, "is_open must not be NULL");
-    const bool is_live = shown.cloud().is_live();
+    const bool is_live = viewer->arrays.is_live;
     if (points != nullptr) {
       require(is_live, "still points cannot be replaced");
       const CallersPoints now(points);
@@ -141,29 +145,28 @@ nearglow_status nearglow_viewer_update(nearglow_viewer* viewer, const nearglow_p
       require(kind_of(now) == kind_of(viewer->callers),
               "the points must keep their count, dimensions, type and device");
       viewer->callers = now;
+      viewer->arrays.positions = now.positions;
+      workspace.replace_source(std::make_shared<ArraySource>(viewer->arrays));
     }
-    if (is_live) {
-      shown.cloud().engine().follow(viewer->callers.stream);
-      shown.borrow(viewer->callers.positions);
-    }
+    if (is_live) workspace.cloud().engine().follow(viewer->callers.stream);
     viewer->is_open = viewer->is_open && viewer->app.step(is_live ? 0 : 0.1);
     *is_open = viewer->is_open ? 1 : 0;
   });
 }
 
 nearglow_status nearglow_viewer_hovered(nearglow_viewer* viewer, uint64_t* row) {
-  return with_viewer(viewer, [&](const Viewer& shown) {
+  return with_viewer(viewer, [&](const Workspace& workspace) {
     require(row != nullptr, "row must not be NULL");
-    *row = shown.hover() ? shown.hover()->row : NEARGLOW_NO_ROW;
+    *row = workspace.highlights.hover() ? workspace.highlights.hover()->row : NEARGLOW_NO_ROW;
   });
 }
 
 nearglow_status nearglow_viewer_selected(nearglow_viewer* viewer, uint64_t* rows, uint64_t room,
                                          uint64_t* count) {
-  return with_viewer(viewer, [&](const Viewer& shown) {
+  return with_viewer(viewer, [&](const Workspace& workspace) {
     require(count != nullptr && (rows != nullptr || room == 0),
             "count must not be NULL, nor rows unless there is no room");
-    const CountedRows& selected = shown.inquiry().selected;
+    const CountedRows& selected = workspace.rows().selected;
     if (selected.rows && room > 0)
       std::ranges::copy(selected.rows->list(0, selected.rows->rows(), room), rows);
     *count = selected.count;

@@ -15,7 +15,7 @@ add_executable(nearglow_bench)
 nearglow_sources(nearglow_bench cpu_argmin.cpp cpu_tiles.cpp frames.cpp host_read.cpp loading.cpp main.cpp
                  questions.cpp report.cpp sample_files.cpp still_points.cpp uniform_points.cpp ${gpu_sources})
 target_include_directories(nearglow_bench SYSTEM PRIVATE ${NANOFLANN_INCLUDE_DIR})
-target_link_libraries(nearglow_bench PRIVATE nearglow_app nearglow_io CLI11::CLI11 hwy::hwy
+target_link_libraries(nearglow_bench PRIVATE nearglow_ui nearglow_io CLI11::CLI11 hwy::hwy
                                              nlohmann_json::nlohmann_json TBB::tbb)
 if(NEARGLOW_HAS_ARROW)
   target_link_libraries(nearglow_bench PRIVATE nearglow_arrow)

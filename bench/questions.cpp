@@ -1,21 +1,22 @@
 #include <fmt/core.h>
 
 #include "app/ui/app.h"
+#include "app/ui/window.h"
 #include "bench/benchmarks.h"
 #include "bench/sample_files.h"
 #include "io/axes.h"
+#include "io/file_source.h"
 
 namespace nearglow::bench {
 namespace {
 
-/// Asks each question several times in a real window, which goes on making frames while it waits.
-class Interview {
+/// Times each action several times in a real window, which goes on making frames while it waits.
+class ActionTimer {
  public:
-  Interview(Window& window, Engines& engines, const SharedDataset& dataset, Report& report)
-      : workspace(engines, Cloud(engines.preferred(), dataset, 0), 0, {.paint = {.interactive = true}}),
-        app_(window, workspace, false),
-        report_(report) {
-    until_answered();
+  ActionTimer(Window& window, Engines& engines, const SharedSource& source, Report& report)
+      : workspace(engines), app_(window, workspace), report_(report) {
+    workspace.set_cloud({engines.preferred(), source, 0});
+    until_shown();
   }
 
   /// `undo` is not timed.
@@ -24,16 +25,16 @@ class Interview {
     std::vector<double> longest;
     for (int turn = 0; turn < 5; ++turn) {
       undo();
-      until_answered();
+      until_shown();
       const Stopwatch watch;
       ask();
-      longest.push_back(until_answered(watch));
+      longest.push_back(until_shown(watch));
       answered.push_back(watch.seconds());
     }
     if (!workspace.messages.error.empty()) throw Error(workspace.messages.error);
-    const Cloud& cloud = workspace.viewer.cloud();
-    report_.add({"questions", cloud.engine().device_name(), fmt::format("{}, {}D", name, cloud.dimensions()),
-                 cloud.rows()},
+    const Cloud& cloud = workspace.cloud();
+    report_.add({"questions", cloud.engine().device_name(),
+                 fmt::format("{}, {}D", name, cloud.info().dimensions()), cloud.info().rows},
                 {summarise("until it is on screen", answered), summarise("the longest frame", longest)});
   }
 
@@ -41,15 +42,15 @@ class Interview {
 
  private:
   /// Returns the time of the longest frame. A summary may still be on its way.
-  double until_answered(Stopwatch watch = {}) {
+  double until_shown(Stopwatch watch = {}) {
     double longest = 0;
-    const auto is_question = [](const JobQueue::Job& task) { return task.kind != JobQueue::Kind::summary; };
+    const auto is_question = [](const Job& job) { return job.kind != Job::Kind::summary; };
     do {
       ++frames_;
-      app_.frame({}, glm::dvec2(600 + frames_ % 50, 500));
+      workspace.handle(CursorMoved{{600 + frames_ % 50, 500}});
+      app_.frame();
       longest = std::max(longest, std::exchange(watch, {}).seconds());
-    } while (std::ranges::any_of(workspace.questions.tasks().running(), is_question) ||
-             workspace.viewer.painter().is_busy());
+    } while (std::ranges::any_of(workspace.jobs.running(), is_question) || workspace.stats.is_refining());
     return longest;
   }
 
@@ -72,43 +73,42 @@ Row rows_redder_than_green(const Table& table) {
   return count;
 }
 
-void ask_all(Interview& interview) {
-  Questions& questions = interview.workspace.questions;
-  const Viewer& viewer = interview.workspace.viewer;
-  const auto revise = [&](const std::function<void(RowState&)>& change) {
-    return [&questions, change] { questions.revise(change); };
+void measure_all(ActionTimer& timer) {
+  Workspace& workspace = timer.workspace;
+  const auto change_of = [&](const std::function<void(RowState&)>& change) {
+    return [&workspace, change] { workspace.change_rows(change); };
   };
 
-  interview.measure(
+  timer.measure(
       "hover with a tooltip", [] {}, [] {});
-  interview.measure("light the 100 nearest", revise([](RowState& inquiry) { inquiry.k = 100; }),
-                    revise([](RowState& inquiry) { inquiry.k = 1; }));
-  require_answer("the points lit", viewer.companions().size(), 99);
-  questions.revise([](RowState& inquiry) { inquiry.k = 1; });
-  interview.measure(
-      "colour by a number", [&] { questions.color({"z"}); }, [&] { questions.color({}); });
-  interview.measure(
+  timer.measure("light the 100 nearest", change_of([](RowState& rows) { rows.k = 100; }),
+                change_of([](RowState& rows) { rows.k = 1; }));
+  require_answer("the points lit", workspace.highlights.companions().size(), 99);
+  workspace.change_rows([](RowState& rows) { rows.k = 1; });
+  timer.measure(
+      "colour by a number", [&] { color(workspace, {"z"}); }, [&] { color(workspace, {}); });
+  timer.measure(
       "colour by category",
       [&] {
-        questions.color({"blue", ColorScale::categories});
+        color(workspace, {"blue", ColorScale::categories});
       },
-      [&] { questions.color({}); });
-  interview.measure("hide a category", revise([](RowState& inquiry) { inquiry.hidden.set(0); }),
-                    revise([](RowState& inquiry) { inquiry.hidden.reset(); }));
-  require_answer("the rows kept", viewer.inquiry().kept.count,
-                 viewer.cloud().rows() - viewer.inquiry().coloring->categories.front().count);
-  questions.color({});
+      [&] { color(workspace, {}); });
+  timer.measure("hide a category", change_of([](RowState& rows) { rows.hidden.set(0); }),
+                change_of([](RowState& rows) { rows.hidden.reset(); }));
+  require_answer("the rows kept", workspace.rows().kept.count,
+                 workspace.cloud().info().rows - workspace.rows().coloring->categories.front().count);
+  color(workspace, {});
 
-  interview.measure(
-      "filter", [&] { questions.filter("red > 100 and red > green"); }, [&] { questions.filter(""); });
-  require_answer("the filter", viewer.inquiry().kept.count,
-                 rows_redder_than_green(*viewer.cloud().dataset()->table));
+  timer.measure(
+      "filter", [&] { filter(workspace, "red > 100 and red > green"); }, [&] { filter(workspace, ""); });
+  require_answer("the filter", workspace.rows().kept.count,
+                 rows_redder_than_green(*workspace.cloud().info().records.table));
   const Enclosed everything{{{-9e3, -9e3}, {900, -9e3}, {9e3, 500}, {900, 9e3}, {-9e3, 9e3}},
                             Combine::replace};
-  interview.measure(
-      "lasso", [&] { questions.select(everything); },
-      revise([](RowState& inquiry) { inquiry.selection.clear(); }));
-  require_answer("the lasso", viewer.inquiry().selected.count, viewer.inquiry().kept.count);
+  timer.measure(
+      "lasso", [&] { select(workspace, everything); },
+      change_of([](RowState& rows) { rows.selection.clear(); }));
+  require_answer("the lasso", workspace.rows().selected.count, workspace.rows().kept.count);
 }
 
 }  // namespace
@@ -124,8 +124,10 @@ void questions(Backend backend, const Options& options, Report& report) {
   for (const Row rows : options.counts_or({backend == Backend::cuda ? Row{100'000'000} : 10'000'000})) {
     const SampleFile file("ply", rows);
     for (const LoadOptions& load : {LoadOptions{.axes = {"x", "y"}}, LoadOptions{}}) {
-      Interview interview(*window, engines, Loading(file.path, load).take(), report);
-      ask_all(interview);
+      Progress unwatched;
+      ActionTimer timer(*window, engines,
+                        std::make_shared<FileSource>(load_dataset(file.path, load, unwatched)), report);
+      measure_all(timer);
       if (options.headline_only) break;
     }
   }

@@ -21,8 +21,6 @@ class Glow {
   /// ago the last update was.
   void update(std::optional<Row> nearest, double now_seconds, double fade_seconds);
 
-  std::optional<Row> nearest() const { return nearest_; }
-
   /// Dimmest first, so the nearest point comes last.
   const std::vector<Light>& lights() const { return lights_; }
 

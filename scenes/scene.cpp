@@ -37,25 +37,8 @@ bool SceneChoice::moves() const {
   return std::visit([]<class Kind>(const Kind&) { return Kind::moves; }, at(0));
 }
 
-bool SceneChoice::shines() const {
-  return std::visit([]<class Kind>(const Kind&) { return Kind::shines; }, at(0));
-}
-
 Row SceneChoice::usual_count() const {
   return std::visit([]<class Kind>(const Kind&) { return Kind::usual_count; }, at(0));
-}
-
-const std::vector<std::string>& SceneChoice::columns() const {
-  const auto of_kind = []<class Kind>(const Kind&) -> const std::vector<std::string>& {
-    static const std::vector<std::string> names = [] {
-      std::vector<std::string> all{"x", "y"};
-      if (Kind::dimensions == 3) all.emplace_back("z");
-      if (!Kind::column.empty()) all.emplace_back(Kind::column);
-      return all;
-    }();
-    return names;
-  };
-  return std::visit(of_kind, at(0));
 }
 
 int SceneChoice::dimensions() const {

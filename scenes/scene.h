@@ -45,10 +45,7 @@ struct SceneChoice {
   int dimensions() const;
   Bounds bounds() const;
   bool moves() const;
-  bool shines() const;
   Row usual_count() const;
-  /// The axes, and perhaps one more.
-  const std::vector<std::string>& columns() const;
 };
 
 std::vector<std::string> scene_names();

@@ -1,5 +1,7 @@
 #include "app/cli/events.h"
 
+#include <utility>
+
 #include "app/cli/terminal.h"
 #include "app/workspace/json.h"
 #include "core/search.h"
@@ -8,34 +10,35 @@ namespace nearglow {
 namespace {
 
 void send(const Json& event) {
-  print_json(event);
+  print_line(ascii_json(event));
   flush_results();
 }
 
 }  // namespace
 
-void EventStream::after_frame(Workspace& workspace) {
-  const Viewer& viewer = workspace.viewer;
-  const Cloud& cloud = viewer.cloud();
+void EventStream::report(Workspace& workspace, const std::vector<Control>& controls) {
+  if (!workspace.has_cloud() || workspace.stats.frames.empty()) return;
+  const Cloud& cloud = workspace.cloud();
+  const std::shared_ptr<const Table>& table = cloud.info().records.table;
   if (!std::exchange(ready_, true)) {
-    if (cloud.dataset() != nullptr) table_ = cloud.dataset()->table;
-    const glm::ivec2 size_px = viewer.state.screen().size_px;
+    table_ = table;
+    const glm::ivec2 size_px = workspace.view.viewport().size_px;
     send({{"event", "ready"},
-          {"rows", cloud.rows()},
+          {"rows", cloud.info().rows},
           {"backend", cloud.engine().backend() == Backend::cuda ? "cuda" : "cpu"},
           {"size_px", {size_px.x, size_px.y}}});
   }
 
-  if (cloud.dataset() != nullptr && cloud.dataset()->table != table_.lock()) {
-    table_ = cloud.dataset()->table;
-    after_hiding();
-    send({{"event", "open"}, {"source", cloud.dataset()->name}, {"rows", cloud.rows()}});
+  if (table && table != std::exchange(table_, table).lock()) {
+    report_hover(std::nullopt, 0);
+    send({{"event", "open"}, {"source", cloud.info().path}, {"rows", cloud.info().rows}});
   }
 
-  report_hover(viewer);
-  report_answers(workspace);
+  if (std::getenv("NEARGLOW_REPORT_CONTROLS") != nullptr) report_controls(controls);
+  report_hover(workspace.highlights.hover(), cloud.info().dimensions());
+  report_rows(workspace);
   report_pins(workspace);
-  inquiry_ = viewer.inquiry();
+  rows_ = workspace.rows();
 
   for (const auto& saved = workspace.messages.saved; files_saved_ < saved.size(); ++files_saved_) {
     const auto& [path, rows] = saved[files_saved_];
@@ -43,22 +46,23 @@ void EventStream::after_frame(Workspace& workspace) {
   }
 }
 
-void EventStream::report_pins(Workspace& workspace) {
-  const Cloud& cloud = workspace.viewer.cloud();
-  const std::vector<Row>& pins = workspace.viewer.inquiry().pins;
-  for (const Row row : inquiry_.pins) {
+void EventStream::report_pins(Workspace& workspace) const {
+  const Cloud& cloud = workspace.cloud();
+  const std::vector<Row>& pins = workspace.rows().pins;
+  for (const Row row : rows_.pins) {
     if (std::ranges::count(pins, row) == 0) send({{"event", "unpin"}, {"row", row}, {"pins", pins}});
   }
   for (std::size_t i = 0; i < pins.size(); ++i) {
-    if (std::ranges::count(inquiry_.pins, pins[i]) > 0) continue;
+    if (std::ranges::count(rows_.pins, pins[i]) > 0) continue;
     const Point position = cloud.points().position_of(pins[i]);
     Json neighbours = Json::array();
-    for (const Neighbour& neighbour : workspace.questions.neighbours_of(pins[i])) {
+    for (const Neighbour& neighbour :
+         workspace.highlights.neighbours_of(pins[i], cloud.points(), workspace.rows())) {
       neighbours.push_back({{"row", neighbour.row}, {"distance", neighbour.distance}});
     }
     send({{"event", "pin"},
           {"row", pins[i]},
-          {"position", to_json(position, cloud.dimensions())},
+          {"position", to_json(position, cloud.info().dimensions())},
           {"fields", fields_of(cloud, pins[i], position)},
           {"neighbours", neighbours},
           {"distance",
@@ -67,45 +71,46 @@ void EventStream::report_pins(Workspace& workspace) {
   }
 }
 
-void EventStream::report_answers(const Workspace& workspace) const {
-  const Viewer& viewer = workspace.viewer;
-  const RowState& now = viewer.inquiry();
-  if (now.coloring != inquiry_.coloring) {
+void EventStream::report_rows(const Workspace& workspace) const {
+  const RowState& now = workspace.rows();
+  if (now.coloring != rows_.coloring) {
     send({{"event", "color"}, {"column", now.coloring ? Json(now.coloring->request.column) : Json()}});
   }
-  if (now.kept.rows != inquiry_.kept.rows) {
+  if (now.kept.rows != rows_.kept.rows) {
     send({{"event", "filter"},
           {"where", now.where},
-          {"count", now.kept.rows ? now.kept.count : viewer.cloud().rows()}});
+          {"count", now.kept.rows ? now.kept.count : workspace.cloud().info().rows}});
   }
-  if (const SharedRows& rows = now.selected.rows; rows != inquiry_.selected.rows) {
+  if (const SharedRows& rows = now.selected.rows; rows != rows_.selected.rows) {
     constexpr Row most_listed = 1'000'000;
     const Json list = !rows                               ? Json::array()
                       : now.selected.count <= most_listed ? Json(rows->list(0, rows->rows()))
                                                           : Json();
     send({{"event", "select"}, {"count", now.selected.count}, {"rows", list}});
   }
-  if (now.match && now.match != inquiry_.match) {
-    send({{"event", "match"}, {"row", *now.match}, {"count", workspace.questions.matches().count}});
+  if (now.search.match && now.search.match != rows_.search.match) {
+    send({{"event", "match"}, {"row", *now.search.match}, {"count", now.search.count}});
   }
 }
 
-void EventStream::report_hover(const Viewer& viewer) {
-  const Cloud& cloud = viewer.cloud();
-  const std::optional<Hover>& hover = viewer.hover();
-  if (!hover) return after_hiding();
-  if (std::exchange(hovered_, hover->row) == hover->row) return;
-  Json event{
-      {"event", "hover"}, {"row", hover->row}, {"position", to_json(hover->position, cloud.dimensions())}};
+void EventStream::report_hover(const std::optional<Hover>& hover, int dimensions) {
+  const std::optional<Row> row = hover ? std::optional(hover->row) : std::nullopt;
+  if (row == std::exchange(hovered_, row)) return;
+  if (!hover) return send({{"event", "hover"}, {"row", nullptr}, {"cursor", nullptr}});
+  Json event{{"event", "hover"}, {"row", hover->row}, {"position", to_json(hover->position, dimensions)}};
   if (hover->cursor) event["cursor"] = to_json(*hover->cursor, 2);
   event["position_px"] = {hover->position_px.x, hover->position_px.y};
   event["cursor_px"] = {hover->cursor_px.x, hover->cursor_px.y};
   send(event);
 }
 
-void EventStream::after_hiding() {
-  if (std::exchange(hovered_, std::nullopt))
-    send({{"event", "hover"}, {"row", nullptr}, {"cursor", nullptr}});
+void EventStream::report_controls(const std::vector<Control>& controls) {
+  if (controls == std::exchange(controls_, controls)) return;
+  Json list = Json::array();
+  for (const auto& [label, centre_px] : controls) {
+    list.push_back({{"label", label}, {"centre_px", {centre_px.x, centre_px.y}}});
+  }
+  send({{"event", "controls"}, {"controls", list}});
 }
 
 }  // namespace nearglow

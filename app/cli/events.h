@@ -1,7 +1,6 @@
 #pragma once
 
-#include <optional>
-
+#include "app/render/imgui/imgui_host.h"
 #include "app/workspace/workspace.h"
 
 namespace nearglow {
@@ -10,21 +9,20 @@ namespace nearglow {
 class EventStream {
  public:
   /// Reports what the frame that is now on screen changed.
-  void after_frame(Workspace& workspace);
-
-  /// Reports that the window has gone from view, so nothing is hovered.
-  void after_hiding();
+  void report(Workspace& workspace, const std::vector<Control>& controls);
 
  private:
-  void report_hover(const Viewer& viewer);
-  void report_pins(Workspace& workspace);
-  void report_answers(const Workspace& workspace) const;
+  void report_hover(const std::optional<Hover>& hover, int dimensions);
+  void report_pins(Workspace& workspace) const;
+  void report_rows(const Workspace& workspace) const;
+  void report_controls(const std::vector<Control>& controls);
 
   bool ready_ = false;
   std::weak_ptr<const Table> table_;
-  RowState inquiry_;
+  RowState rows_;
   std::size_t files_saved_ = 0;
   std::optional<Row> hovered_;
+  std::vector<Control> controls_;
 };
 
 }  // namespace nearglow

@@ -7,19 +7,21 @@ namespace {
 
 void run(const Options& options) {
   Engines engines(options.backend);
+  Workspace workspace(engines, options.view);
+  workspace.messages.log = tell_user;
   switch (options.action) {
     case Options::Action::view:
-      return run_view(options, engines);
+      return run_view(options, workspace);
     case Options::Action::info:
-      return run_info(options, engines);
+      return run_info(options, workspace);
     case Options::Action::query:
-      return run_query(options, engines);
+      return run_query(options, workspace);
     case Options::Action::render:
-      return run_render(options, engines);
+      return run_render(options, workspace);
     case Options::Action::export_rows:
-      return run_export(options, engines);
+      return run_export(options, workspace);
     case Options::Action::doctor:
-      return run_doctor(options, engines);
+      return run_doctor(options, workspace);
   }
 }
 

@@ -39,7 +39,7 @@ constexpr const char* export_examples = R"(Examples:
 void add_window_flags(const Flags& flags, Options& options) {
   add_picture_flags(flags, options);
   flags.under("Scenes").toggle("--paused", "Starts a scene paused",
-                               [&](bool on) { options.draw.paused = on; });
+                               [&](bool on) { options.view.paused = on; });
   flags.toggle("--events", "Prints what happens in the window, as JSON lines",
                [&](bool on) { options.events = on; });
 }
@@ -70,7 +70,7 @@ void add_query_flags(const Flags& flags, Options& options) {
       .number("--radius", "R", "Every point within this distance", 0, HUGE_VAL,
               [&](double radius) { options.radius = radius; })
       .excludes(k);
-  add_where_flag(flags, options.asked);
+  add_where_flag(flags, options.view.rows);
   add_json_flag(flags, options);
 }
 
@@ -114,7 +114,7 @@ void add_export_flags(const Flags& flags, Options& options) {
       .text("-o,--output", "FILE", "Ends in .csv, .tsv, .ply or .parquet; - is CSV to standard output",
             [&](const std::string& path) { options.output = path; })
       .required();
-  add_where_flag(flags, options.asked);
+  add_where_flag(flags, options.view.rows);
   flags.value("--polygon", R"("X,Y X,Y ...")", "Only rows whose x and y lie in it",
               R"(three or more corners, such as "0,0 4,0 4,3")",
               [&](const std::string& text) { return (options.polygon = parse_corners(text)).size() >= 3; });
@@ -150,7 +150,7 @@ std::optional<Options> parse_command_line(int argc, const char* const* argv) {
   if (options.action == Action::query && options.places.empty() && !options.places_file) {
     throw UsageError("query needs --at X,Y or --from FILE");
   }
-  settle_scene(options);
+  complete_scene(options);
   return options;
 }
 

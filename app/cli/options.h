@@ -1,12 +1,6 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <vector>
-
-#include "app/render/renderer.h"
 #include "app/workspace/view_spec.h"
-#include "io/load.h"
 
 namespace nearglow {
 
@@ -17,19 +11,15 @@ struct Options {
   Action action = Action::view;
   std::optional<Backend> backend;  ///< Empty for the best there is.
 
-  std::optional<std::string> file;  ///< Empty for a scene.
-  LoadOptions load;
-  SceneChoice scene{.count = 0};  ///< Parsing replaces a count of 0 with the scene's usual one.
+  SourceSpec source{.scene = {.count = 0}};  ///< Parsing replaces a count of 0 with the scene's usual one.
   std::vector<FlameTransform> transforms;
   FlameRecipe::Weights weights;
   bool names_a_preset = false;
-  double scene_seconds = 0;
 
+  ViewSpec view;
+  bool allow_interop = true;
   bool json = false;
   bool events = false;
-  std::optional<glm::ivec2> size_px;
-  DrawOptions draw;
-  Asked asked;
 
   std::vector<std::vector<double>> places;  ///< query --at.
   std::optional<std::string> places_file;   ///< query --from.

@@ -1,17 +1,22 @@
 #include "app/cli/terminal.h"
 
+#include <fmt/core.h>
 #include <utf8proc.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <utility>
 
 #include "core/error.h"
+#include "core/system.h"
 #include "core/text.h"
 
 namespace nearglow {
 namespace {
+
+bool shows_progress = false;
 
 void require_written(bool written) {
   if (!written) throw Error(std::string("standard output cannot be written: ") + std::strerror(errno));
@@ -37,7 +42,21 @@ void flush_results() {
   require_written(std::fflush(stdout) == 0);
 }
 
+void show_progress(std::string_view doing, double fraction) {
+  if (!is_terminal(stderr)) return;
+  constexpr int width = 30;
+  const int done = static_cast<int>(std::clamp(fraction, 0.0, 1.0) * width);
+  fmt::print(stderr, "\rnearglow: {} [{:#<{}}{:<{}}] {:3.0f}%", doing, "", done, "", width - done,
+             100 * fraction);
+  shows_progress = true;
+}
+
+void clear_progress() {
+  if (std::exchange(shows_progress, false)) std::fprintf(stderr, "\r%60s\r", "");
+}
+
 void tell_user(std::string_view message) {
+  clear_progress();
   std::fprintf(stderr, "nearglow: %s\n", printable(message).c_str());
 }
 

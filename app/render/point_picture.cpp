@@ -20,26 +20,21 @@ Form form_for(Row rows) {
 FrameBudget budget_for(const Cloud& cloud, bool in_slices) {
   constexpr double budget_seconds = 0.024;
   const double points_per_second = cloud.engine().backend() == Backend::cuda ? 1e11 : 5e8;
-  return {in_slices ? budget_seconds : HUGE_VAL, static_cast<double>(cloud.rows()) / points_per_second};
+  return {in_slices ? budget_seconds : HUGE_VAL, static_cast<double>(cloud.info().rows) / points_per_second};
 }
 
 }  // namespace
 
-HeightColors height_colors_of(const ViewState& state) {
-  if (state.camera() == nullptr) return {};
-  const UpAxis up = state.camera()->up;
-  const double low = state.extent().robust_bounds.min[up.axis];
-  const double high = state.extent().robust_bounds.max[up.axis];
-  if (high == low) return {up.axis, low - 1, 0.5};
-  return {up.axis, up.reversed ? high : low, (up.reversed ? -1 : 1) / (high - low)};
-}
-
-PointPicture::PointPicture(const Cloud& cloud, const PaintOptions& options)
+PointPicture::PointPicture(const Workspace& workspace, const RenderOptions& options)
     : options_(options),
-      form_(options.form.value_or(form_for(cloud.rows()))),
-      rows_(cloud.rows()),
-      budget_(budget_for(cloud, options.interactive && form_ == Form::splats && !cloud.is_live())) {
-  if (form_ == Form::sprites) make_room(cloud, {});
+      cloud_number_(workspace.cloud_number()),
+      wanted_form_(workspace.view.form),
+      rows_(workspace.cloud().info().rows),
+      form_(wanted_form_.value_or(form_for(rows_))),
+      refines_(options.interactive && form_ == Form::splats &&
+               workspace.cloud().info().motion != Motion::live),
+      budget_(budget_for(workspace.cloud(), refines_)) {
+  if (form_ == Form::sprites) make_room(workspace.cloud(), {});
 }
 
 void PointPicture::make_room(const Cloud& cloud, const Drawing& drawing) {
@@ -49,48 +44,58 @@ void PointPicture::make_room(const Cloud& cloud, const Drawing& drawing) {
   buffer_.emplace(cloud.engine(), bytes, "drawing " + counted(rows_, "point"), options_.allow_interop);
 }
 
-void PointPicture::index_further(const Cloud& cloud, const ViewState& state) {
-  const double before = cloud.points().info().indexed_share;
-  cloud.points().build_index(state.extent().robust_bounds, 0);
-  sorted_share_ = cloud.points().info().indexed_share;
+double PointPicture::index_further(const Workspace& workspace) {
+  PointSet& points = workspace.cloud().points();
+  const double before = points.info().indexed_share;
+  points.build_index(workspace.view.extent().robust_bounds, 0);
+  const double share = points.info().indexed_share;
   // Sorting changes which points each slice holds.
-  if (sorted_share_ != before && !budget_.is_complete()) budget_.restart();
+  if (share != before && !budget_.is_complete()) budget_.restart();
+  return share;
 }
 
-PointPicture::Work PointPicture::update(const Cloud& cloud, const ViewState& state, const Metric& metric) {
-  cloud.place(state.scene_seconds);
-  const Picture picture{state.viewpoint(),
-                        {state.screen().size_px, state.point_size_px(), state.camera() != nullptr},
-                        cloud.points().info().revision};
-  Work work{.changed = picture != std::exchange(picture_, picture)};
-  if (work.changed) budget_.restart();
-  const bool moves = cloud.runs() && !state.paused;
-  sorted_share_.reset();
-  if (options_.interactive && form_ == Form::splats && !moves && !cloud.is_live())
-    index_further(cloud, state);
-  if (budget_.is_complete()) return work;
+std::optional<Candidate> PointPicture::update(Workspace& workspace) {
+  const ViewState& view = workspace.view;
+  const Inputs inputs{view.viewpoint(),
+                      {view.viewport().size_px, view.point_size_px(), view.camera() != nullptr},
+                      workspace.cloud().points().info().revision};
+  if (inputs != std::exchange(inputs_, inputs)) budget_.restart();
 
-  Pass pass{
-      moves ? std::optional(metric) : std::nullopt,
-      Drawing{state.projection(), {}, height_colors_of(state), form_, moves ? LodSlice{} : budget_.next()}};
-  make_room(cloud, *pass.draw);
+  FrameStats& stats = workspace.stats;
+  stats.indexed_share =
+      refines_ && !workspace.points_move() ? std::optional(index_further(workspace)) : std::nullopt;
+  const std::optional<Candidate> best = budget_.is_complete() ? std::nullopt : draw(workspace);
+  stats.form = form_;
+  stats.drawn_share = budget_.share();
+  stats.uses_interop = buffer_->is_shared();
+  stats.why_no_interop = buffer_->why_not_shared();
+  return best;
+}
+
+std::optional<Candidate> PointPicture::draw(Workspace& workspace) {
+  const ViewState& view = workspace.view;
+  const bool moves = workspace.points_move();
+  Drawing drawing{view.projection(), {}, view.height_colors(), form_, moves ? LodSlice{} : budget_.next()};
+  std::optional<Metric> metric;
+  if (moves) metric = metric_at(view, view.cursor_px().value_or(glm::dvec2(0)));
+
+  make_room(workspace.cloud(), drawing);
   PassResult result;
   buffer_->fill([&](Canvas canvas) {
-    pass.draw->canvas = canvas;
+    drawing.canvas = canvas;
     const Stopwatch watch;
-    result = cloud.points().pass(pass);
-    work.seconds = watch.seconds();
+    result = workspace.cloud().points().pass({metric, drawing});
+    workspace.stats.pass_seconds = watch.seconds();
   });
-  if (moves) work.best = result.best;
-  moves || result.drawn != pass.draw->lod ? budget_.complete() : budget_.record(work.seconds);
-  has_news_ = true;
-  return work;
+  moves || result.drawn != drawing.lod ? budget_.complete() : budget_.record(workspace.stats.pass_seconds);
+  is_new_ = true;
+  return moves ? std::optional(result.best) : std::nullopt;
 }
 
 void PointPicture::pass_to(PointLayer& layer) {
-  if (!std::exchange(has_news_, false)) return;
-  if (form_ == Form::sprites) return layer.draw_sprites(buffer_->id(), rows_, picture_->style);
-  layer.draw_splats(buffer_->id(), 1 / budget_.share(), picture_->style);
+  if (!std::exchange(is_new_, false)) return;
+  if (form_ == Form::sprites) return layer.draw_sprites(buffer_->id(), rows_, inputs_->style);
+  layer.draw_splats(buffer_->id(), 1 / budget_.share(), inputs_->style);
 }
 
 }  // namespace nearglow

@@ -1,76 +1,58 @@
 #pragma once
 
-#include <optional>
-
 #include "app/render/frame_budget.h"
 #include "app/render/gl/engine_buffer.h"
 #include "app/render/gl/point_layer.h"
-#include "app/workspace/cloud.h"
-#include "app/workspace/view_state.h"
+#include "app/workspace/workspace.h"
 
 namespace nearglow {
 
-/// How points get from an engine to OpenGL.
-struct PaintOptions {
-  std::optional<Form> form;  ///< Empty chooses by the number of points.
+struct RenderOptions {
   bool allow_interop = true;
-  /// Whether more frames will follow. If so, still points are sorted into tiles and may be drawn in portions.
+  /// Whether more frames will follow. If so, still points get an index, and may be drawn a slice at a time.
   bool interactive = false;
 };
 
-/// The colours of points that have no others, in this view.
-HeightColors height_colors_of(const ViewState& state);
-
-/// Keeps the picture of one subject's points up to date, with only the work that each frame's changes call
-/// for.
+/// The cached picture of one cloud, in one form. It is drawn again only when the view or the points change.
 class PointPicture {
  public:
   /// Throws OutOfMemory if there is no room to draw the points.
-  PointPicture(const Cloud& cloud, const PaintOptions& options);
+  PointPicture(const Workspace& workspace, const RenderOptions& options);
 
-  /// What the engine did for a frame.
-  struct Work {
-    bool changed = false;           ///< The view or the points are not what they were.
-    std::optional<Candidate> best;  ///< Under the ranking, if a pass that moved the points applied it.
-    double seconds = 0;
-  };
+  bool is_for(const Workspace& workspace) const {
+    return cloud_number_ == workspace.cloud_number() && wanted_form_ == workspace.view.form;
+  }
 
-  /// The engine's part of a frame. A scene that is running is also ranked on the way.
-  Work update(const Cloud& cloud, const ViewState& state, const Metric& metric);
+  /// The engine's part of a frame, which it records in the workspace's stats. If the points move, the same
+  /// pass picks with metric_at, and its result is returned.
+  std::optional<Candidate> update(Workspace& workspace);
 
   /// OpenGL's part. It comes after all of the engine's work, which on one GPU would queue behind it.
   void pass_to(PointLayer& layer);
 
-  /// Whether it has work for another frame, even if nothing changes.
-  bool is_busy() const { return !budget_.is_complete() || (sorted_share_ && *sorted_share_ < 1); }
-
-  Form form() const { return form_; }
-  bool uses_interop() const { return buffer_ && buffer_->is_shared(); }
-  std::string why_copying() const { return buffer_ ? buffer_->why_not_shared() : ""; }
-  float drawn_share() const { return budget_.share(); }
-  /// How far the sorting into tiles is, if it is called for.
-  std::optional<double> sorted_share() const { return sorted_share_; }
-
  private:
   /// All that the picture depends on.
-  struct Picture {
+  struct Inputs {
     Viewpoint viewpoint;
     PointStyle style;
     std::uint64_t revision;
-    bool operator==(const Picture&) const = default;
+    bool operator==(const Inputs&) const = default;
   };
 
-  void index_further(const Cloud& cloud, const ViewState& state);
+  double index_further(const Workspace& workspace);
+  std::optional<Candidate> draw(Workspace& workspace);
   void make_room(const Cloud& cloud, const Drawing& drawing);
 
-  PaintOptions options_;
-  Form form_;
+  RenderOptions options_;
+  int cloud_number_;
+  std::optional<Form> wanted_form_;
   Row rows_;
+  Form form_;
+  bool refines_;  ///< Whether still points get an index and are drawn in slices.
   FrameBudget budget_;
   std::optional<EngineBuffer> buffer_;
-  std::optional<Picture> picture_;
-  std::optional<double> sorted_share_;
-  bool has_news_ = false;
+  std::optional<Inputs> inputs_;
+  bool is_new_ = false;  ///< Whether the buffer has changed since pass_to().
 };
 
 }  // namespace nearglow

@@ -4,10 +4,7 @@
 #include <thread>
 #include <utility>
 
-#include "app/render/gl/offscreen.h"
-#include "app/workspace/json.h"
-#include "app/workspace/to_argv.h"
-#include "core/text.h"
+#include "app/ui/key_map.h"
 #include "io/output_file.h"
 
 namespace nearglow {
@@ -16,170 +13,126 @@ namespace {
 /// The panel takes a few frames to settle after input, as when a click opens a section.
 constexpr int frames_after_input = 4;
 
-constexpr double for_ever = std::numeric_limits<double>::infinity();
-
 }  // namespace
 
-App::App(Window& window, Workspace& workspace, bool print_events)
-    : window_(window), workspace_(workspace), imgui_(window), frames_owed_(frames_after_input) {
-  if (print_events) events_.emplace();
-}
-
-void App::run() {
-  while (step(for_ever)) {
-  }
+App::App(Display& display, Workspace& workspace, bool allow_interop)
+    : display_(display),
+      workspace_(workspace),
+      renderer_({allow_interop, true}),
+      frames_owed_(frames_after_input) {
+  workspace.ui.show_panel = true;
+  renderer_.imgui().read_clipboard = [&display] { return display.clipboard(); };
+  renderer_.imgui().write_clipboard = [&display](const std::string& text) { display.set_clipboard(text); };
 }
 
 bool App::step(double longest_sleep_seconds) {
-  const double next_start = last_start_seconds_ + shortest_frame_seconds();
-  const bool sleeps =
-      (frames_owed_ == 0 && !has_work() && !workspace_.viewer.is_animating()) || window_.is_minimised();
+  const bool sleeps = !needs_frame() || display_.state().is_hidden;
+  // This paces the frames where presenting does not. It is a little short, so that it never makes one late.
+  const double next_start = last_start_seconds_ + 0.95 * display_.state().refresh_seconds;
   std::this_thread::sleep_for(std::chrono::duration<double>(next_start - clock_.seconds()));
   const Stopwatch sleep;
-  const std::vector<Input> inputs = window_.wait_for_input(sleeps ? longest_sleep_seconds : 0);
-  const bool was_woken = sleeps && sleep.seconds() < longest_sleep_seconds;
-  if (sleeps && !was_woken && inputs.empty() && longest_sleep_seconds > 0 && !window_.should_close())
-    return true;
-  frames_owed_ =
-      was_woken || !inputs.empty() || has_work() ? frames_after_input : std::max(frames_owed_ - 1, 0);
-
-  if (window_.is_minimised()) {
-    if (events_) events_->after_hiding();
-  } else {
-    const double start = clock_.seconds();
-    frame(inputs, window_.cursor_px());
-    workspace_.record_frame(clock_.seconds() - start, was_woken ? 0 : start - last_start_seconds_);
-    last_start_seconds_ = start;
-    window_.present();
-    if (events_ && workspace_.has_points()) events_->after_frame(workspace_);
+  for (Input& input : display_.wait_for_input(sleeps ? longest_sleep_seconds : 0)) {
+    // On slow frames, a held key's repeats would pile up and go on after its release.
+    const auto* key = std::get_if<KeyPressed>(&input);
+    if (key == nullptr || !key->is_repeat || inputs_.empty()) inputs_.push_back(std::move(input));
   }
-  if (!quitting_ && !window_.should_close()) return true;
-  workspace_.questions.finish();
-  if (events_ && workspace_.has_points()) events_->after_frame(workspace_);
+  const bool was_woken = sleeps && sleep.seconds() < longest_sleep_seconds;
+  frames_owed_ = was_woken || has_work() ? frames_after_input : std::max(frames_owed_ - 1, 0);
+
+  if (display_.state().is_hidden) {
+    workspace_.view.pointer_is_covered = true;
+    workspace_.hover(std::nullopt, clock_.seconds());
+  } else if (!sleeps || frames_owed_ > 0 || longest_sleep_seconds == 0) {
+    const double start = clock_.seconds();
+    frame();
+    workspace_.stats.add_frame(clock_.seconds() - start, was_woken ? 0 : start - last_start_seconds_);
+    last_start_seconds_ = start;
+    display_.present();
+  }
+  if (!workspace_.ui.wants_to_quit && !display_.state().is_closed) return true;
+  workspace_.finish();
   return false;
 }
 
-bool App::has_work() const {
-  return workspace_.loading() != nullptr || !workspace_.questions.tasks().running().empty() ||
-         !from_panel_.empty() || imgui_.is_busy();
+bool App::has_work() {
+  return !inputs_.empty() || !workspace_.jobs.running().empty() || renderer_.imgui().is_busy();
 }
 
-void App::frame(std::span<const Input> inputs, std::optional<glm::dvec2> pointer_px) {
-  Viewer& viewer = workspace_.viewer;
-  const float scale = window_.display_scale();
-  const auto lay_out = [&] {
-    viewer.lay_out(window_.size_px(), scale, viewer.state.show_panel ? Panel::width_px(scale) : 0);
-  };
-  workspace_.collect_loading();
-  workspace_.questions.update();
-  show_title();
-  lay_out();
-  for (const Command command : std::exchange(from_panel_, {})) {
-    obey(command);
-  }
-  for (const Input& input : inputs) {
-    apply(input);
-  }
-  lay_out();
-  if (std::exchange(owes_screenshot_, false)) workspace_.messages.attempt([&] { save_screenshot(); });
+void App::frame() {
+  const double now = clock_.seconds();
+  workspace_.resize(display_.state().size_px, display_.state().scale);
+  take_inputs();
+  workspace_.update(now);
+  const std::optional<glm::dvec2>& pointer_px = workspace_.view.pointer_px;
+  workspace_.view.pointer_is_covered = pointer_px && !is_over_points(*pointer_px);
+  if (std::exchange(workspace_.ui.wants_screenshot, false))
+    workspace_.messages.attempt([&] { save_screenshot(now); });
 
-  imgui_.begin_frame(scale, pointer_px);
-  const bool is_on_points =
-      pointer_px && !panel_.has_pointer(*pointer_px) && !overlay_.legend.covers(*pointer_px);
-  viewer.state.cursor_px = is_on_points ? pointer_px : std::nullopt;
-  viewer.frame(clock_.seconds(), 0);
-  overlay_.draw(viewer, workspace_.messages.notice, pointer_px);
-  from_panel_ = panel_.draw(workspace_);
-  imgui_.end_frame();
+  const std::optional<Candidate> pick = renderer_.draw_points(workspace_);
+  workspace_.hover(pick, now);
+  renderer_.compose(workspace_, display_.framebuffer());
+  renderer_.draw_overlay(workspace_, [&] { panel_.draw(workspace_); });
+  update_display();
   // Waiting here makes the frame's time a true one, and keeps the driver from queueing frames behind the
   // cursor.
   glFinish();
 }
 
-/// Passes on whatever was not meant for the panel or the legend.
-void App::apply(const Input& input) {
+void App::take_inputs() {
+  // What is typed after a key such as W belongs to the text box that is about to get the keyboard.
+  while (!inputs_.empty() && !workspace_.ui.focus && !panel_.is_moving_focus() &&
+         renderer_.imgui().is_ready_for(inputs_.front())) {
+    dispatch(inputs_.front());
+    inputs_.pop_front();
+  }
+}
+
+void App::dispatch(const Input& input) {
+  ImGuiHost& imgui = renderer_.imgui();
+  Legend& legend = renderer_.legend();
   if (const auto* pressed = std::get_if<Pressed>(&input)) {
+    // A press anywhere takes the keyboard from a text box.
+    if (panel_.covers(pressed->px) || panel_.has_keyboard()) imgui.feed(input);
     if (panel_.covers(pressed->px)) return;
-    if (overlay_.legend.covers(pressed->px)) return press_legend(*pressed);
+    if (legend.covers(pressed->px)) return press_legend(*pressed);
+  } else if (const auto* scrolled = std::get_if<Scrolled>(&input)) {
+    if (panel_.covers(scrolled->px)) return imgui.feed(input);
+    if (legend.covers(scrolled->px)) return legend.scroll(scrolled->notches);
+  } else if (const auto command = panel_.has_keyboard() ? std::nullopt : command_for(input)) {
+    return workspace_.handle(*command);
+  } else {
+    imgui.feed(input);
   }
-  if (const auto* scrolled = std::get_if<Scrolled>(&input)) {
-    if (panel_.covers(scrolled->px)) return;
-    if (overlay_.legend.covers(scrolled->px)) return overlay_.legend.scroll(scrolled->notches);
-  }
-  if (const auto* dropped = std::get_if<Dropped>(&input); dropped != nullptr && may_open())
-    return workspace_.open(dropped->path);
-  const auto* command = std::get_if<Command>(&input);
-  if (command == nullptr) return workspace_.apply(input);
-  if (!panel_.has_keyboard()) obey(*command);
+  workspace_.handle(input);
 }
 
 void App::press_legend(const Pressed& pressed) {
-  const std::optional<std::uint8_t> code = overlay_.legend.category_at(pressed.px);
-  workspace_.questions.revise([&](RowState& inquiry) {
-    if (!code || !inquiry.coloring) return;
-    if (pressed.again || pressed.with_shift || pressed.button == Button::right) return inquiry.isolate(*code);
-    inquiry.hidden.flip(*code);
+  const std::optional<std::uint8_t> code = renderer_.legend().category_at(pressed.px);
+  workspace_.change_rows([&](RowState& rows) {
+    if (!code || !rows.coloring) return;
+    if (pressed.again || pressed.with_shift || pressed.button == Button::right) return rows.isolate(*code);
+    rows.hidden.flip(*code);
   });
 }
 
-void App::obey(Command command) {
-  if (command == Command::cancel && panel_.withdraw_question()) return workspace_.messages.notice.clear();
-  workspace_.apply(command);
-  if (command == Command::open && may_open()) panel_.browse(workspace_);
-  quitting_ = quitting_ || command == Command::quit;
-  if (!workspace_.has_points()) return;
-  if (command == Command::find || command == Command::filter || command == Command::export_rows) {
-    workspace_.viewer.state.show_panel = true;
-    panel_.focus(command);
-  }
-  if (command == Command::copy_record) copy_record();
-  if (command == Command::copy_window_command || command == Command::copy_render_command)
-    copy_command(command == Command::copy_render_command);
-  owes_screenshot_ = owes_screenshot_ || command == Command::screenshot;
+bool App::is_over_points(glm::dvec2 px) {
+  return Area{{0, 0}, workspace_.view.viewport().size_px}.contains(px) && !panel_.has_pointer(px) &&
+         !renderer_.legend().covers(px);
 }
 
-/// That of the tooltip, or else of the newest pin.
-void App::copy_record() {
-  const Viewer& viewer = workspace_.viewer;
-  std::optional<Marker> point = viewer.focus();
-  if (!point && !viewer.pins().empty()) point = viewer.pins().back();
-  if (!point) return;
-  const Json record{{"row", point->row}, {"fields", fields_of(viewer.cloud(), point->row, point->position)}};
-  window_.copy_to_clipboard(readable_json(record));
-  workspace_.messages.notice = "Copied row " + format_count(point->row);
-}
-
-void App::copy_command(bool as_picture) {
-  if (workspace_.viewer.cloud().loan() != nullptr) {
-    workspace_.messages.notice = "No command can show another program's points";
-    return;
-  }
-  std::vector<std::string> words = arguments_for(workspace_.viewer, workspace_.load_options, as_picture);
-  words.insert(words.begin(), "nearglow");
-  window_.copy_to_clipboard(shell_line(words));
-  workspace_.messages.notice =
-      std::string("Copied the command") +
-      (workspace_.viewer.inquiry().selected.rows ? ", which leaves out the selection" : "");
-}
-
-/// A frame of its own, without the panel, and with every point.
-void App::save_screenshot() {
-  Viewer& viewer = workspace_.viewer;
-  const Viewport& screen = viewer.state.screen();
-  const GlTarget target(screen.size_px, GL_RGBA8);
-  do {
-    viewer.frame(clock_.seconds(), target.framebuffer());
-  } while (viewer.painter().drawn_share() < 1);
-  imgui_.draw_once(screen.scale, [&] { overlay_.draw(viewer, ""); });
+void App::save_screenshot(double now_seconds) {
   const std::string path = std::filesystem::absolute(unused_path("nearglow", "png")).string();
-  save_file(path, encode_png(read_pixels(target.framebuffer(), screen.picture().size_px)));
+  save_file(path, encode_png(renderer_.still_image(workspace_, now_seconds)));
   workspace_.messages.report_saved({path});
 }
 
-void App::show_title() {
-  const std::string name = std::filesystem::path(workspace_.viewer.cloud().name()).filename().string();
-  const std::string title = workspace_.has_points() ? name + " - nearglow" : "nearglow";
-  if (title != std::exchange(title_, title)) window_.set_title(title);
+void App::update_display() {
+  if (const auto text = std::exchange(workspace_.ui.to_clipboard, std::nullopt))
+    display_.set_clipboard(*text);
+  display_.set_text_cursor(panel_.wants_text_cursor());
+  if (!workspace_.has_cloud() || title_ == workspace_.cloud().info().name) return;
+  title_ = workspace_.cloud().info().name;
+  display_.set_title(std::filesystem::path(title_).filename().string() + " - nearglow");
 }
 
 }  // namespace nearglow

@@ -1,63 +1,50 @@
 #pragma once
 
-#include <optional>
-#include <span>
+#include <deque>
 
-#include "app/cli/events.h"
-#include "app/render/imgui/imgui_host.h"
-#include "app/render/overlay/overlay.h"
+#include "app/render/renderer.h"
+#include "app/ui/display.h"
 #include "app/ui/panel/panel.h"
-#include "app/ui/window.h"
-#include "app/workspace/workspace.h"
-#include "core/stopwatch.h"
 
 namespace nearglow {
 
-/// The viewer in its window, with the panel.
+/// The loop that shows a workspace on a display, with the panel.
 class App {
  public:
-  App(Window& window, Workspace& workspace, bool print_events);
+  App(Display& display, Workspace& workspace, bool allow_interop = true);
 
-  /// Until the window is closed. It sleeps whenever nothing moves or fades.
-  void run();
-
-  /// One turn of that. With nothing to draw it sleeps until input comes or the time is up, and with no time
-  /// to sleep it draws anyway. False once the window has been closed.
+  /// One turn of the loop. With nothing to draw it sleeps until input comes or the time is up, and with no
+  /// time to sleep it draws anyway. False once the user has quit.
   bool step(double longest_sleep_seconds);
 
-  /// Makes one frame from these inputs, with the pointer at `pointer_px`, ready for Window::present.
-  void frame(std::span<const Input> inputs, std::optional<glm::dvec2> pointer_px);
+  /// Whether there is more to draw even if no input comes.
+  bool needs_frame() { return frames_owed_ > 0 || has_work() || workspace_.is_animating(); }
+
+  /// Makes one frame, ready for Display::present.
+  void frame();
+
+  const std::vector<Control>& controls() { return renderer_.imgui().controls(); }
 
  private:
-  void apply(const Input& input);
+  void take_inputs();
+  /// Gives an input to the panel, the legend or the workspace.
+  void dispatch(const Input& input);
   void press_legend(const Pressed& pressed);
-  void obey(Command command);
-  void copy_record();
-  void copy_command(bool as_picture);
-  void save_screenshot();
+  bool is_over_points(glm::dvec2 px);
+  void save_screenshot(double now_seconds);
+  void update_display();
   /// Whether something is under way that will need frames.
-  bool has_work() const;
-  void show_title();
-  bool may_open() const { return workspace_.viewer.cloud().loan() == nullptr; }
+  bool has_work();
 
-  /// Where presenting does not wait for the display, frames wait this long. It is a little short, so that it
-  /// never makes a frame late where presenting does wait.
-  double shortest_frame_seconds() const { return 0.95 * refresh_seconds_; }
-
-  Window& window_;
+  Display& display_;
   Workspace& workspace_;
-  ImGuiHost imgui_;
-  Overlay overlay_;
+  Renderer renderer_;
   Panel panel_;
-  std::optional<EventStream> events_;
+  std::deque<Input> inputs_;  ///< Those that are still to be taken, which may be over several frames.
   Stopwatch clock_;
-  double refresh_seconds_ = window_.refresh_seconds();
   double last_start_seconds_ = -1;
   int frames_owed_;
   std::string title_;
-  std::vector<Command> from_panel_;  ///< For the next frame.
-  bool owes_screenshot_ = false;
-  bool quitting_ = false;
 };
 
 }  // namespace nearglow

@@ -4,8 +4,8 @@
 // GLAD must come first, or this would bring in the system's OpenGL header.
 #include <GLFW/glfw3.h>
 
-#include <cctype>
 #include <cmath>
+#include <cstring>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <map>
@@ -14,7 +14,6 @@
 #include "app/render/image.h"
 #include "assets/assets.h"
 #include "core/system.h"
-#include "core/view.h"
 
 namespace nearglow {
 namespace {
@@ -25,53 +24,40 @@ std::string last_glfw_error() {
   return description != nullptr ? description : "no reason was given";
 }
 
-/// Letters and signs go by what was typed, so that they work on any keyboard layout.
-std::optional<Command> command_for_character(unsigned character) {
-  static const std::map<int, Command> commands{{'f', Command::fit},
-                                               {' ', Command::pause},
-                                               {'+', Command::zoom_in},
-                                               {'=', Command::zoom_in},
-                                               {'-', Command::zoom_out},
-                                               {'1', Command::view_top},
-                                               {'2', Command::view_front},
-                                               {'3', Command::view_side},
-                                               {'p', Command::toggle_perspective},
-                                               {'h', Command::toggle_panel},
-                                               {'a', Command::toggle_axes},
-                                               {'t', Command::toggle_tooltip},
-                                               {'?', Command::help},
-                                               {'m', Command::pin},
-                                               {'c', Command::copy_record},
-                                               {'/', Command::find},
-                                               {'n', Command::next_match},
-                                               {'w', Command::filter},
-                                               {']', Command::next_color},
-                                               {'[', Command::previous_color},
-                                               {'l', Command::lasso},
-                                               {'b', Command::box},
-                                               {'i', Command::invert_selection},
-                                               {'z', Command::undo},
-                                               {'e', Command::export_rows},
-                                               {'s', Command::screenshot},
-                                               {'y', Command::copy_window_command},
-                                               {'r', Command::copy_render_command},
-                                               {'o', Command::open},
-                                               {'q', Command::quit}};
-  const auto found =
-      character < 128 ? commands.find(std::tolower(static_cast<int>(character))) : commands.end();
-  return found != commands.end() ? std::optional(found->second) : std::nullopt;
+/// As KeyPressed has it, or nothing for a key that is of no use.
+std::string key_name(int key, int scancode, bool with_control) {
+  static const std::map<int, std::string> names{{GLFW_KEY_ESCAPE, "Escape"},
+                                                {GLFW_KEY_ENTER, "Enter"},
+                                                {GLFW_KEY_KP_ENTER, "Enter"},
+                                                {GLFW_KEY_TAB, "Tab"},
+                                                {GLFW_KEY_BACKSPACE, "Backspace"},
+                                                {GLFW_KEY_DELETE, "Delete"},
+                                                {GLFW_KEY_INSERT, "Insert"},
+                                                {GLFW_KEY_LEFT, "Left"},
+                                                {GLFW_KEY_RIGHT, "Right"},
+                                                {GLFW_KEY_UP, "Up"},
+                                                {GLFW_KEY_DOWN, "Down"},
+                                                {GLFW_KEY_HOME, "Home"},
+                                                {GLFW_KEY_END, "End"},
+                                                {GLFW_KEY_F1, "F1"}};
+  if (names.contains(key)) return names.at(key);
+  if (!with_control) return "";
+  // A letter goes by the layout or, if that is not Latin, by its place on a US keyboard.
+  const char* letter = glfwGetKeyName(key, scancode);
+  if (letter != nullptr && std::strlen(letter) == 1) return letter;
+  return key >= GLFW_KEY_A && key <= GLFW_KEY_Z ? std::string(1, static_cast<char>('a' + key - GLFW_KEY_A))
+                                                : "";
 }
 
-/// Keys that type nothing, and letters with Control.
-std::optional<Command> command_for_key(int key, int scancode, bool with_control) {
-  if (key == GLFW_KEY_HOME) return Command::fit;
-  if (key == GLFW_KEY_ESCAPE) return Command::cancel;
-  if (key == GLFW_KEY_F1) return Command::help;
-  static const std::map<std::string_view, Command> commands{
-      {"a", Command::select_all}, {"c", Command::copy_record}, {"f", Command::find},
-      {"o", Command::open},       {"q", Command::quit},        {"z", Command::undo}};
-  const char* letter = with_control ? glfwGetKeyName(key, scancode) : nullptr;
-  return letter != nullptr && commands.contains(letter) ? std::optional(commands.at(letter)) : std::nullopt;
+/// Of the fastest monitor, since GLFW does not say which one a window is on.
+double shortest_refresh_seconds() {
+  int hertz = 60;
+  int count = 0;
+  GLFWmonitor** monitors = glfwGetMonitors(&count);
+  for (int i = 0; i < count; ++i) {
+    if (const GLFWvidmode* mode = glfwGetVideoMode(monitors[i])) hertz = std::max(hertz, mode->refreshRate);
+  }
+  return 1.0 / hertz;
 }
 
 glm::ivec2 usual_size() {
@@ -97,10 +83,6 @@ Window::Library::~Library() {
   glfwTerminate();
 }
 
-void Window::Destroy::operator()(GLFWwindow* window) const {
-  glfwDestroyWindow(window);
-}
-
 Window::Window(std::optional<glm::ivec2> size) {
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
@@ -111,148 +93,140 @@ Window::Window(std::optional<glm::ivec2> size) {
   glfwWindowHintString(GLFW_X11_CLASS_NAME, "nearglow");
   glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "nearglow");
   const glm::ivec2 chosen = size ? *size : usual_size();
-  window_.reset(glfwCreateWindow(chosen.x, chosen.y, "nearglow", nullptr, nullptr));
-  if (!window_) throw Error("no window with OpenGL 3.3 could be opened: " + last_glfw_error());
+  window_ = glfwCreateWindow(chosen.x, chosen.y, "nearglow", nullptr, nullptr);
+  if (window_ == nullptr) throw Error("no window with OpenGL 3.3 could be opened: " + last_glfw_error());
 
-  glfwMakeContextCurrent(handle());
+  glfwMakeContextCurrent(window_);
   if (gladLoadGL(glfwGetProcAddress) == 0) throw Error("OpenGL's functions could not be loaded");
   set_vsync(true);
 
   Image icon = decode_png(asset("assets/icon.png"));
   const GLFWimage image{icon.size.x, icon.size.y, &icon.pixels.front().r};
-  glfwSetWindowIcon(handle(), 1, &image);
+  glfwSetWindowIcon(window_, 1, &image);
+  text_cursor_ = glfwCreateStandardCursor(GLFW_IBEAM_CURSOR);
+  refresh_seconds_ = shortest_refresh_seconds();
+  glfwGetWindowSize(window_, &size_.x, &size_.y);
+  glfwGetFramebufferSize(window_, &size_px_.x, &size_px_.y);
   listen();
 }
 
-Window::~Window() = default;
-
 void Window::listen() {
-  static constexpr auto self = [](GLFWwindow* window) {
-    return static_cast<Window*>(glfwGetWindowUserPointer(window));
+  static constexpr auto self = [](GLFWwindow* window) -> Window& {
+    return *static_cast<Window*>(glfwGetWindowUserPointer(window));
   };
-  // Where the pointer was when an event happened, which may not be where it is by now.
-  static constexpr auto event_px = [](const Window* window) {
-    return window->last_moved_px_ ? *window->last_moved_px_ : window->cursor_px().value_or(glm::dvec2(0));
+  static constexpr auto moved = [](GLFWwindow* window) -> Window& {
+    self(window).must_ask_pointer_ = true;
+    return self(window);
   };
-  glfwSetWindowUserPointer(handle(), this);
-
-  glfwGetWindowSize(handle(), &size_.x, &size_.y);
-  glfwGetFramebufferSize(handle(), &size_px_.x, &size_px_.y);
-  glfwSetWindowSizeCallback(handle(), [](GLFWwindow* window, int x, int y) { self(window)->size_ = {x, y}; });
-  glfwSetFramebufferSizeCallback(handle(), [](GLFWwindow* window, int x, int y) {
-    self(window)->size_px_ = {x, y};
-  });
+  glfwSetWindowUserPointer(window_, this);
+  glfwSetWindowPosCallback(window_, [](GLFWwindow* window, int, int) { moved(window); });
+  glfwSetWindowSizeCallback(window_,
+                            [](GLFWwindow* window, int x, int y) { moved(window).size_ = glm::ivec2(x, y); });
+  glfwSetFramebufferSizeCallback(
+      window_, [](GLFWwindow* window, int x, int y) { moved(window).size_px_ = glm::ivec2(x, y); });
   glfwSetWindowIconifyCallback(
-      handle(), [](GLFWwindow* window, int is) { self(window)->iconified_ = is == GLFW_TRUE; });
-  glfwSetCursorPosCallback(handle(), [](GLFWwindow* window, double x, double y) {
-    self(window)->last_moved_px_ = self(window)->to_px({x, y});
-    self(window)->inputs_.emplace_back(CursorMoved{*self(window)->last_moved_px_});
+      window_, [](GLFWwindow* window, int is) { moved(window).is_iconified_ = is == GLFW_TRUE; });
+  glfwSetCursorEnterCallback(window_, [](GLFWwindow* window, int) { moved(window); });
+  glfwSetCursorPosCallback(window_, [](GLFWwindow* window, double x, double y) {
+    Window& own = self(window);
+    own.pointer_px_ = pixel_under({x, y}, own.size_, own.size_px_);
+    own.inputs_.emplace_back(CursorMoved{own.pointer_px_});
   });
-  glfwSetMouseButtonCallback(handle(), [](GLFWwindow* window, int number, int action, int modifiers) {
+  glfwSetMouseButtonCallback(window_, [](GLFWwindow* window, int number, int action, int modifiers) {
     if (number > GLFW_MOUSE_BUTTON_MIDDLE) return;
-    const Button button = number == GLFW_MOUSE_BUTTON_LEFT    ? Button::left
-                          : number == GLFW_MOUSE_BUTTON_RIGHT ? Button::right
-                                                              : Button::middle;
-    if (action == GLFW_PRESS) return self(window)->press(button, event_px(self(window)), modifiers);
-    self(window)->inputs_.emplace_back(Released{button});
+    const Button button = std::array{Button::left, Button::right, Button::middle}.at(number);
+    if (action == GLFW_PRESS) return self(window).press(button, modifiers);
+    self(window).inputs_.emplace_back(Released{button});
   });
-  glfwSetScrollCallback(handle(), [](GLFWwindow* window, double /*sideways*/, double notches) {
-    if (notches != 0) self(window)->inputs_.emplace_back(Scrolled{notches, event_px(self(window))});
+  glfwSetScrollCallback(window_, [](GLFWwindow* window, double sideways, double notches) {
+    self(window).inputs_.emplace_back(Scrolled{notches, self(window).pointer_px_, sideways});
   });
-  glfwSetCharCallback(handle(), [](GLFWwindow* window, unsigned character) {
-    if (const auto command = command_for_character(character)) self(window)->inputs_.emplace_back(*command);
+  glfwSetCharCallback(window_, [](GLFWwindow* window, unsigned character) {
+    self(window).inputs_.emplace_back(Typed{character});
   });
-  glfwSetKeyCallback(handle(), [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
-    if (action != GLFW_PRESS || key == GLFW_KEY_UNKNOWN) return;
+  glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
+    if (action == GLFW_RELEASE || key == GLFW_KEY_UNKNOWN) return;
     const bool with_control = (modifiers & GLFW_MOD_CONTROL) != 0;
-    self(window)->strokes_.push_back({key, with_control});
-    if (const auto command = command_for_key(key, scancode, with_control))
-      self(window)->inputs_.emplace_back(*command);
+    const KeyPressed pressed{key_name(key, scancode, with_control), with_control,
+                             (modifiers & GLFW_MOD_SHIFT) != 0, action == GLFW_REPEAT};
+    if (!pressed.name.empty()) self(window).inputs_.emplace_back(pressed);
   });
-  glfwSetDropCallback(handle(), [](GLFWwindow* window, int count, const char** paths) {
-    if (count > 0) self(window)->inputs_.emplace_back(Dropped{paths[0]});
+  glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
+    if (count > 0) self(window).inputs_.emplace_back(Dropped{paths[0]});
   });
 }
 
-void Window::press(Button button, glm::dvec2 px, int modifiers) {
+void Window::press(Button button, int modifiers) {
   constexpr double double_click_seconds = 0.4;
   const bool again = button == last_press_.button && !last_press_.again &&
                      glfwGetTime() - last_press_seconds_ < double_click_seconds &&
-                     glm::distance(px, last_press_.px) < 5 * display_scale();
-  last_press_ = {button, px, (modifiers & GLFW_MOD_SHIFT) != 0, again,
+                     glm::distance(pointer_px_, last_press_.px) < 5 * state().scale;
+  last_press_ = {button, pointer_px_, (modifiers & GLFW_MOD_SHIFT) != 0, again,
                  (modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_ALT)) != 0};
   last_press_seconds_ = glfwGetTime();
   inputs_.emplace_back(last_press_);
 }
 
-void Window::set_title(const std::string& title) const {
-  glfwSetWindowTitle(handle(), title.c_str());
-}
-
-void Window::copy_to_clipboard(const std::string& text) const {
-  glfwSetClipboardString(handle(), text.c_str());
-}
-
 std::vector<Input> Window::wait_for_input(double seconds) {
-  strokes_.clear();
-  if (seconds <= 0) {
+  if (seconds <= 0 || must_ask_pointer_) {
     glfwPollEvents();
-  } else if (std::isinf(seconds)) {
-    glfwWaitEvents();
   } else {
-    glfwWaitEventsTimeout(seconds);
+    std::isinf(seconds) ? glfwWaitEvents() : glfwWaitEventsTimeout(seconds);
+  }
+  if (std::exchange(must_ask_pointer_, false)) {
+    const std::optional<glm::dvec2> px = ask_pointer_px();
+    pointer_px_ = px.value_or(pointer_px_);
+    inputs_.push_back(px ? Input(CursorMoved{*px}) : CursorLeft{});
   }
   return std::exchange(inputs_, {});
 }
 
-std::optional<glm::dvec2> Window::cursor_px() const {
-  if (glfwGetWindowAttrib(handle(), GLFW_HOVERED) != GLFW_TRUE) return std::nullopt;
+std::optional<glm::dvec2> Window::ask_pointer_px() const {
+  if (glfwGetWindowAttrib(window_, GLFW_HOVERED) != GLFW_TRUE) return std::nullopt;
   glm::dvec2 position;
-  glfwGetCursorPos(handle(), &position.x, &position.y);
-  const glm::dvec2 px = to_px(position);
-  return Area{{0, 0}, size_px()}.contains(px) ? std::optional(px) : std::nullopt;
-}
-
-glm::dvec2 Window::to_px(glm::dvec2 position) const {
+  glfwGetCursorPos(window_, &position.x, &position.y);
   return pixel_under(position, size_, size_px_);
 }
 
-float Window::display_scale() const {
+Display::State Window::state() const {
   float scale = 1;
-  glfwGetWindowContentScale(handle(), &scale, nullptr);
-  return scale > 0 ? scale : 1;
+  glfwGetWindowContentScale(window_, &scale, nullptr);
+  return {size_px_, scale > 0 ? scale : 1, refresh_seconds_,
+          size_px_.x <= 0 || size_px_.y <= 0 || is_iconified_, glfwWindowShouldClose(window_) == GLFW_TRUE};
 }
 
-double Window::refresh_seconds() const {
-  // The fastest monitor, since GLFW does not say which one a window is on.
-  int hertz = 60;
-  int count = 0;
-  GLFWmonitor** monitors = glfwGetMonitors(&count);
-  for (int i = 0; i < count; ++i) {
-    if (const GLFWvidmode* mode = glfwGetVideoMode(monitors[i])) hertz = std::max(hertz, mode->refreshRate);
-  }
-  return 1.0 / hertz;
+void Window::present() {
+  glfwSwapBuffers(window_);
 }
 
-bool Window::is_minimised() const {
-  return size_px_.x <= 0 || size_px_.y <= 0 || iconified_;
+void Window::set_title(const std::string& title) {
+  glfwSetWindowTitle(window_, title.c_str());
 }
 
-bool Window::should_close() const {
-  return glfwWindowShouldClose(handle()) == GLFW_TRUE;
+void Window::set_text_cursor(bool on) {
+  if (on != std::exchange(shows_text_cursor_, on)) glfwSetCursor(window_, on ? text_cursor_ : nullptr);
 }
 
-void Window::present() const {
-  glfwSwapBuffers(handle());
+std::string Window::clipboard() const {
+  const char* text = glfwGetClipboardString(window_);
+  return text != nullptr ? text : "";
+}
+
+void Window::set_clipboard(const std::string& text) {
+  glfwSetClipboardString(window_, text.c_str());
 }
 
 void Window::make_current() const {
-  if (glfwGetCurrentContext() != handle()) glfwMakeContextCurrent(handle());
+  if (glfwGetCurrentContext() != window_) glfwMakeContextCurrent(window_);
 }
 
 void Window::set_vsync(bool on) const {
   make_current();
   glfwSwapInterval(on ? 1 : 0);
+}
+
+glm::dvec2 pixel_under(glm::dvec2 position, glm::ivec2 window_size, glm::ivec2 framebuffer_px) {
+  return glm::floor(position * glm::dvec2(framebuffer_px) / glm::dvec2(glm::max(window_size, 1))) + 0.5;
 }
 
 }  // namespace nearglow

@@ -2,12 +2,11 @@
 
 #include <memory>
 #include <optional>
-#include <string>
-#include <vector>
 
-#include "app/workspace/input.h"
+#include "app/ui/display.h"
 #include "core/error.h"
 
+struct GLFWcursor;
 struct GLFWwindow;
 
 namespace nearglow {
@@ -18,41 +17,22 @@ class NoDisplay : public Error {
   using Error::Error;
 };
 
-/// The program's one window, with an OpenGL context that is current for as long as it lives.
-class Window {
+/// The program's one window, through GLFW.
+class Window final : public Display {
  public:
   /// With no size, it takes one that suits the display. Throws NoDisplay, or an Error if OpenGL is too old.
   explicit Window(std::optional<glm::ivec2> size);
-  Window(const Window&) = delete;
-  Window& operator=(const Window&) = delete;
-  ~Window();
 
-  GLFWwindow* handle() const { return window_.get(); }
-  void set_title(const std::string& title) const;
-  void copy_to_clipboard(const std::string& text) const;
+  std::vector<Input> wait_for_input(double seconds) override;
+  State state() const override;
+  void present() override;
+  void set_title(const std::string& title) override;
+  void set_text_cursor(bool on) override;
+  std::string clipboard() const override;
+  void set_clipboard(const std::string& text) override;
 
-  /// What the user did since the last call. Waits up to `seconds` for anything to happen, or for ever if that
-  /// is infinite.
-  std::vector<Input> wait_for_input(double seconds);
-
-  /// The keys that went down in the last wait, by GLFW's numbers. They may be up again already.
-  struct Stroke {
-    int key;
-    bool with_control;
-  };
-  const std::vector<Stroke>& strokes() const { return strokes_; }
-
-  /// Where the pointer is now, if it is over the window. It asks, since a pointer that has not moved sends no
-  /// event.
-  std::optional<glm::dvec2> cursor_px() const;
-
-  glm::ivec2 size_px() const { return size_px_; }
-  float display_scale() const;
-  double refresh_seconds() const;
-  bool is_minimised() const;
-  bool should_close() const;
-
-  void present() const;
+  /// Asks the display server where the pointer is. Empty unless it is over the window.
+  std::optional<glm::dvec2> ask_pointer_px() const;
 
   /// For a caller that has used another OpenGL context since.
   void make_current() const;
@@ -61,31 +41,36 @@ class Window {
   void set_vsync(bool on) const;
 
  private:
+  /// Ending GLFW also destroys its windows and cursors.
   struct Library {
     Library();
     Library(const Library&) = delete;
     Library& operator=(const Library&) = delete;
     ~Library();
   };
-  struct Destroy {
-    void operator()(GLFWwindow* window) const;
-  };
 
   void listen();
-  void press(Button button, glm::dvec2 px, int modifiers);
-  glm::dvec2 to_px(glm::dvec2 position) const;
+  void press(Button button, int modifiers);
 
   Library library_;
-  std::unique_ptr<GLFWwindow, Destroy> window_;
-  // Kept up to date by events, since asking for them takes a trip to the display server.
+  GLFWwindow* window_ = nullptr;
+  GLFWcursor* text_cursor_ = nullptr;
+  bool shows_text_cursor_ = false;
+  double refresh_seconds_ = 0;
+  // Kept up to date by events, since asking for them takes a round trip to the display server.
   glm::ivec2 size_{0};
   glm::ivec2 size_px_{0};
-  bool iconified_ = false;
+  bool is_iconified_ = false;
+  glm::dvec2 pointer_px_{0};
+  /// The window has appeared or moved under the pointer, which then sends no event.
+  bool must_ask_pointer_ = true;
   std::vector<Input> inputs_;
-  std::vector<Stroke> strokes_;
-  std::optional<glm::dvec2> last_moved_px_;
   Pressed last_press_{};
   double last_press_seconds_ = -1;
 };
+
+/// The centre of the pixel under a pointer at `position`, which is in the window's own units. Those are not
+/// pixels on Wayland and macOS.
+glm::dvec2 pixel_under(glm::dvec2 position, glm::ivec2 window_size, glm::ivec2 framebuffer_px);
 
 }  // namespace nearglow

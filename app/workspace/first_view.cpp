@@ -1,10 +1,8 @@
 #include "app/workspace/first_view.h"
 
 #include <algorithm>
-#include <cctype>
 #include <glm/trigonometric.hpp>
 
-#include "app/workspace/describe.h"
 #include "core/error.h"
 #include "dataset/column_names.h"
 #include "io/axis_names.h"
@@ -28,10 +26,9 @@ bool looks_like_model(const Bounds& robust_bounds, bool is_ply) {
   return !is_far && !is_flat && (is_ply || std::max({size.x, size.y, size.z}) < 0.25);
 }
 
-bool contains_word(std::string name, std::initializer_list<std::string_view> words) {
-  std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::tolower(c); });
-  return std::ranges::any_of(words,
-                             [&](std::string_view word) { return name.find(word) != std::string::npos; });
+bool contains_word(const std::string& name, std::initializer_list<std::string_view> words) {
+  return std::ranges::any_of(
+      words, [&](std::string_view word) { return folded(name).find(word) != std::string::npos; });
 }
 
 /// By their names, or by being a small patch of the globe under a height many times its width.
@@ -69,15 +66,14 @@ Point stretch_for(const std::vector<std::string>& axes, const Bounds& robust_bou
 
 }  // namespace
 
-Camera first_camera(const Source& source, const Extent& extent, const StanceOptions& options) {
-  const auto* dataset = std::get_if<SharedDataset>(&source);
-  const std::string format = dataset != nullptr ? (*dataset)->format : "";
+Camera first_camera(const SourceInfo& source, const Extent& extent, const CameraSpec& spec) {
+  const std::string& format = source.format;
   const bool may_be_scan =
       format.starts_with("PLY") || format.starts_with("PCD") || format.starts_with("NPY");
 
   Camera camera;
-  camera.perspective = !options.orthographic;
-  camera.stretch = stretch_for(axis_names(source), extent.robust_bounds);
+  camera.perspective = !spec.orthographic;
+  camera.stretch = stretch_for(source.axis_names(), extent.robust_bounds);
   Side side = Side::oblique;
   if (may_be_scan && looks_like_depth_image(extent.robust_bounds)) {
     camera.up = {1, true};
@@ -86,23 +82,22 @@ Camera first_camera(const Source& source, const Extent& extent, const StanceOpti
              looks_like_model(extent.robust_bounds, format.starts_with("PLY"))) {
     camera.up = {1, false};
   }
-  camera.up = options.up.value_or(camera.up);
-  if (options.vertical_scale) camera.stretch[camera.up.axis] = *options.vertical_scale;
-  camera.look_from(options.side.value_or(side));
+  camera.up = spec.up.value_or(camera.up);
+  if (spec.vertical_scale) camera.stretch[camera.up.axis] = *spec.vertical_scale;
+  camera.look_from(spec.side.value_or(side));
   return camera;
 }
 
-Outlook first_outlook(const Cloud& cloud, const StanceOptions& options) {
-  if (options.bounds && cloud.dimensions() == 3)
-    throw UsageError(cloud.name() + " is 3D, so use --camera and not --bounds");
-  if (options.pose && cloud.dimensions() == 2)
-    throw UsageError(cloud.name() + " is 2D, so use --bounds and not --camera");
+void show_first_view(ViewState& view, const SourceInfo& source, Extent extent, CameraSpec spec) {
+  const bool is_3d = source.dimensions() == 3;
+  if (spec.bounds && is_3d) throw UsageError(source.name + " is 3D, so use --camera and not --bounds");
+  if (spec.pose && !is_3d) throw UsageError(source.name + " is 2D, so use --bounds and not --camera");
   // Names that go together, as x and y or UMAP_1 and UMAP_2 do, suggest one unit. So does having none.
-  const std::vector<std::string> axes = axis_names(cloud.source());
-  const bool share_a_unit = !named_axes(axes).empty() ||
-                            is_nameless(axes[0], cloud.dataset() != nullptr ? cloud.dataset()->axes[0] : 0);
-  return {options.aspect.value_or(share_a_unit ? Aspect::same_unit : Aspect::any_units), options.bounds,
-          options.pose};
+  const bool share_a_unit =
+      !named_axes(source.axis_names()).empty() || is_nameless(source.axis_name(0), source.records.axes[0]);
+  spec.aspect = spec.aspect.value_or(share_a_unit ? Aspect::same_unit : Aspect::any_units);
+  const Viewpoint viewpoint = is_3d ? Viewpoint(first_camera(source, extent, spec)) : View();
+  view.show(std::move(extent), viewpoint, spec);
 }
 
 }  // namespace nearglow

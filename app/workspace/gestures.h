@@ -27,7 +27,7 @@ class Gestures {
  public:
   Tool tool = Tool::move;
 
-  /// A press that strays less than `slack_px` is a click. The second of a double click is not.
+  /// A press that moves less than `slack_px` is a click. The second of a double click is not.
   std::optional<Gesture> apply(const Input& input, double slack_px);
 
   /// The corners so far, or none.
@@ -39,7 +39,7 @@ class Gestures {
  private:
   std::optional<Pressed> press_;
   std::vector<glm::dvec2> path_px_;
-  bool has_strayed_ = false;
+  bool has_moved_ = false;
 };
 
 }  // namespace nearglow

@@ -47,6 +47,8 @@ struct CursorMoved {
   glm::dvec2 px;
 };
 
+struct CursorLeft {};
+
 struct Pressed {
   Button button;
   glm::dvec2 px;
@@ -62,16 +64,26 @@ struct Released {
 struct Scrolled {
   double notches;  ///< Away from the user is positive.
   glm::dvec2 px;
+  double sideways = 0;
+};
+
+/// A key that types nothing, such as "Enter" or "Left", or a lower-case Latin letter with Control.
+struct KeyPressed {
+  std::string name;
+  bool with_control = false;
+  bool with_shift = false;
+  bool is_repeat = false;
+};
+
+struct Typed {
+  char32_t character;
 };
 
 struct Dropped {
   std::string path;
 };
 
-using Input = std::variant<CursorMoved, Pressed, Released, Scrolled, Command, Dropped>;
-
-/// The centre of the pixel under a pointer at `position`, which is in the window's own units. Those are not
-/// pixels on Wayland and macOS.
-glm::dvec2 pixel_under(glm::dvec2 position, glm::ivec2 window_size, glm::ivec2 framebuffer_px);
+using Input =
+    std::variant<CursorMoved, CursorLeft, Pressed, Released, Scrolled, KeyPressed, Typed, Dropped, Command>;
 
 }  // namespace nearglow

@@ -4,51 +4,64 @@
 #include <future>
 #include <list>
 #include <string>
+#include <thread>
 
 #include "core/progress.h"
 #include "core/stopwatch.h"
 
 namespace nearglow {
 
-/// Work that runs beside the window, each piece on a thread of its own.
+/// Work that runs on a thread of its own.
+struct Job {
+  enum class Kind { load, color, filter, search, summary, axes, save };
+
+  /// What is left for the queue's thread to do once the work has ended.
+  using Finish = std::function<void()>;
+  /// It must own all that it reads.
+  using Work = std::function<Finish(Progress&)>;
+
+  Job(Kind of_kind, std::string shown_as, Work work);
+  Job(const Job&) = delete;
+  Job& operator=(const Job&) = delete;
+  /// Waits for the work to end.
+  ~Job();
+
+  Kind kind;
+  std::string title;
+  Stopwatch watch;
+  std::shared_ptr<Progress> progress = std::make_shared<Progress>();
+  std::future<Finish> result;
+  std::thread thread;
+};
+
 class JobQueue {
  public:
-  enum class Kind { color, filter, search, summary, axes, saving };
-
-  /// What a task leaves for the window's thread to do.
-  using Finish = std::function<void()>;
-
-  struct Job {
-    Kind kind;
-    std::string title;
-    Stopwatch watch;
-    Progress progress;
-    std::future<Finish> result;
-  };
-
   JobQueue() = default;
   JobQueue(const JobQueue&) = delete;
   JobQueue& operator=(const JobQueue&) = delete;
-  /// Files that are being saved are finished first.
-  ~JobQueue() { cancel_questions(); }
+  ~JobQueue() { cancel_all_but({Job::Kind::save}); }
 
-  /// A task takes the place of any other of its kind, unless it saves a file.
-  void start(Kind kind, std::string title, std::function<Finish(Progress&)> work);
+  /// A job replaces any other of its kind, unless it saves a file.
+  void start(Job::Kind kind, std::string title, Job::Work work);
 
-  /// These wait until the work has stopped, which is at its next report.
-  void cancel(Kind kind);
-  void cancel_questions();
+  /// These wait until the work has stopped, which is at its next report of progress.
+  void cancel(Job::Kind kind);
+  void cancel_all_but(std::initializer_list<Job::Kind> kept);
 
-  /// Finishes one task that has ended, and says whether there was one. Throws what the task threw.
+  /// Finishes one job whose work has ended, and says whether there was one. Throws what the job threw.
   bool finish_one();
 
-  /// Waits for all to end.
-  void wait() const;
+  /// Waits up to `seconds` for each job's work to end, and says whether all has.
+  bool wait(double seconds) const;
 
-  const std::list<Job>& running() const { return tasks_; }
+  const std::list<Job>& running() const { return jobs_; }
+  /// Null if none of this kind is running.
+  const Job* find(Job::Kind kind) const;
 
  private:
-  std::list<Job> tasks_;
+  void cancel_if(const std::function<bool(const Job&)>& is_cancelled);
+
+  std::list<Job> jobs_;
 };
 
 }  // namespace nearglow

@@ -1,7 +1,5 @@
 #include "app/workspace/json.h"
 
-#include "app/cli/terminal.h"
-#include "app/workspace/describe.h"
 #include "core/text.h"
 
 namespace nearglow {
@@ -18,8 +16,8 @@ Json fields_of(const Cloud& cloud, Row row, const Point& position) {
       return value;
     }
   };
-  const std::vector<std::string>& names = column_names(cloud.source());
-  const std::vector<Cell> cells = record_of(cloud, row, position);
+  const std::vector<std::string>& names = cloud.info().columns;
+  const std::vector<Cell> cells = cloud.record(row, position);
   // The names all differ, and appending spares a search for each.
   Json::object_t fields;
   for (std::size_t column = 0; column < names.size(); ++column) {
@@ -28,13 +26,13 @@ Json fields_of(const Cloud& cloud, Row row, const Point& position) {
   return fields;
 }
 
-std::string readable_json(const Json& object) {
-  const std::string text = object.dump(-1, ' ', false, Json::error_handler_t::replace);
-  return printable(text) == text ? text : object.dump(-1, ' ', true, Json::error_handler_t::replace);
+std::string ascii_json(const Json& object) {
+  return object.dump(-1, ' ', true, Json::error_handler_t::replace);
 }
 
-void print_json(const Json& object) {
-  print_line(object.dump(-1, ' ', true, Json::error_handler_t::replace));
+std::string readable_json(const Json& object) {
+  const std::string text = object.dump(-1, ' ', false, Json::error_handler_t::replace);
+  return printable(text) == text ? text : ascii_json(object);
 }
 
 }  // namespace nearglow

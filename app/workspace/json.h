@@ -17,7 +17,7 @@ Json fields_of(const Cloud& cloud, Row row, const Point& position);
 /// One line with its accents and scripts as they are, unless it holds a control character.
 std::string readable_json(const Json& object);
 
-/// Prints one line of ASCII to standard output, so that no character of a file can act on a terminal.
-void print_json(const Json& object);
+/// One line of ASCII, so that no character of a file can act on a terminal.
+std::string ascii_json(const Json& object);
 
 }  // namespace nearglow

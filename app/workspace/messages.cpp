@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "app/cli/terminal.h"
 #include "core/error.h"
 #include "core/text.h"
 
@@ -13,7 +12,7 @@ bool Messages::attempt(const std::function<void()>& change) {
     change();
     return true;
   } catch (const Error& failure) {
-    if (error != failure.what()) tell_user(failure.what());
+    if (error != failure.what()) log(failure.what());
     error = failure.what();
     return false;
   }
@@ -22,7 +21,7 @@ bool Messages::attempt(const std::function<void()>& change) {
 void Messages::report_saved(Saved file) {
   notice = fmt::format("Saved {} to {}", file.rows ? counted(*file.rows, "row") : "the picture", file.path);
   error.clear();
-  tell_user(notice);
+  log(notice);
   saved.push_back(std::move(file));
 }
 

@@ -6,10 +6,11 @@
 #include <vector>
 
 #include "core/positions.h"
+#include "dataset/filter_syntax_error.h"
 
 namespace nearglow {
 
-/// What the window has to tell the user.
+/// What there is to tell the user.
 struct Messages {
   struct Saved {
     std::string path;
@@ -18,9 +19,13 @@ struct Messages {
 
   std::string error;   ///< Why the last change was not made, until it is dismissed.
   std::string notice;  ///< What was just done, until the user does something else.
+  std::optional<FilterSyntaxError> filter_error;
   std::vector<Saved> saved;
 
-  /// Makes a change. If that throws an Error, it becomes the refusal and the result is false.
+  /// Gets each new error, saved file and note on a file, as one line.
+  std::function<void(std::string_view)> log = [](std::string_view) {};
+
+  /// Makes a change. If that throws an Error, it is kept in `error` and the result is false.
   bool attempt(const std::function<void()>& change);
 
   void report_saved(Saved file);

@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "app/workspace/describe.h"
 #include "app/workspace/palette.h"
 
 namespace nearglow {
@@ -44,7 +43,7 @@ std::span<const std::uint64_t> words_of(const SharedRows& rows) {
 
 }  // namespace
 
-void RowState::derive(const RowState& before) {
+void RowState::derive(const RowState& before, const Cloud& cloud) {
   if (coloring && (coloring != before.coloring || color_map != before.color_map)) {
     palette = palette_of(*coloring, color_map);
   }
@@ -56,7 +55,22 @@ void RowState::derive(const RowState& before) {
     selected = selection.rows() ? in_both(selection.rows(), kept.rows) : CountedRows{};
     if (selected.count == 0) selected = {};
   }
-  if (match && kept.rows && !kept.rows->contains(*match)) match.reset();
+  if (search.match && kept.rows && !kept.rows->contains(*search.match)) search.match.reset();
+  if (search.found && kept.rows != before.kept.rows) count_matches(cloud);
+}
+
+RowSet RowState::pickable(const Cloud& cloud) const {
+  RowSet rows = cloud.placed_rows();
+  if (kept.rows) rows.intersect(*kept.rows);
+  return rows;
+}
+
+RowSet RowState::count_matches(const Cloud& cloud) {
+  RowSet matches = pickable(cloud);
+  matches.intersect(*search.found);
+  search.count = matches.count();
+  search.number = search.match ? std::min(search.number, search.count) : 0;
+  return matches;
 }
 
 bool RowState::styles_like(const RowState& other) const {
@@ -76,35 +90,26 @@ void RowState::isolate(std::uint8_t code) {
   for (const Category& category : coloring->categories) {
     others[category.code] = category.code != code;
   }
-
   hidden = (hidden & others) == others ? std::bitset<256>() : others;
 }
 
-void set_style(const Cloud& cloud, const RowState& inquiry, const HeightColors& height_colors) {
-  const Palette palette = inquiry.coloring ? inquiry.palette : palette_of("glacier");
-  Style style{.palette = palette,
-              .height_colors = height_colors,
-              .kept = words_of(inquiry.kept.rows),
-              .selected = words_of(inquiry.selected.rows),
-              .dims = inquiry.dims};
-  if (inquiry.coloring) {
-    style.codes = inquiry.coloring->codes.span();
-  } else if (cloud.dataset() != nullptr) {
-    style.colors = cloud.dataset()->colors.span();
-  }
-  cloud.points().set_style(style);
+void RowState::apply_style(const Cloud& cloud, const HeightColors& height_colors) const {
+  const Palette colors = coloring ? palette : palette_of("glacier");
+  cloud.points().set_style({.palette = colors,
+                            .codes = coloring ? coloring->codes.span() : std::span<const std::uint8_t>(),
+                            .colors = coloring ? std::span<const PackedColor>() : cloud.info().colors,
+                            .height_colors = height_colors,
+                            .kept = words_of(kept.rows),
+                            .selected = words_of(selected.rows),
+                            .dims = dims});
 }
 
-std::vector<std::size_t> shown_columns(const Source& source, const RowState& inquiry) {
-  if (!inquiry.labels.empty()) return inquiry.labels;
+std::vector<std::size_t> RowState::shown_columns(const SourceInfo& source) const {
+  if (!labels.empty()) return labels;
   constexpr std::size_t most = 16;
-  const std::vector<std::string>& names = column_names(source);
-  std::vector<std::string> wanted = axis_names(source);
-  if (inquiry.coloring) wanted.push_back(inquiry.coloring->request.column);
-  std::set<std::size_t> columns;
-  for (const std::string& name : wanted) {
-    columns.insert(std::ranges::find(names, name) - names.begin());
-  }
+  const std::vector<std::string>& names = source.columns;
+  std::set<std::size_t> columns(source.records.axes.begin(), source.records.axes.end());
+  if (coloring) columns.insert(std::ranges::find(names, coloring->request.column) - names.begin());
   for (std::size_t column = 0; column < names.size() && columns.size() < most; ++column) {
     columns.insert(column);
   }

@@ -15,13 +15,24 @@ struct CountedRows {
   Row count = 0;
 };
 
-/// What the user has asked about one source's rows, with the answers. Its large parts are shared and never
-/// change, so a copy is cheap: a change is made to a copy, which replaces the original once it has worked.
+/// The rows that hold some text.
+struct TextSearch {
+  std::string text;
+  SharedRows found;          ///< Null until a search has ended.
+  std::optional<Row> match;  ///< The one that the view has gone to.
+  Row count = 0;             ///< Of those that can be picked.
+  Row number = 0;            ///< Of the match among them, from 1.
+};
+
+/// All that is keyed by row: colouring, filter, selection, pins and search. Its large parts are shared and
+/// never change, so a copy is cheap. A change is made to a copy, which replaces the original once it has
+/// worked.
 struct RowState {
   static constexpr std::size_t most_pins = 9;
   static constexpr std::size_t most_lit = 1000;
 
   std::shared_ptr<const Coloring> coloring;
+  std::string requested_column;  ///< For the colouring, which may still be under way.
   std::string color_map = color_map_names.front();
   std::bitset<256> hidden;  ///< Codes of the colouring.
 
@@ -30,21 +41,25 @@ struct RowState {
   bool dims = false;
 
   Selection selection;
-  std::vector<Row> pins;            ///< The oldest first.
-  std::optional<Row> match;         ///< What a search has gone to.
+  std::vector<Row> pins;  ///< The oldest first.
+  TextSearch search;
   std::vector<std::size_t> labels;  ///< The tooltip's columns, or none to have them chosen.
   std::size_t k = 1;                ///< How many points light up.
 
-  /// These follow from the rest. Rows that pass and are not hidden, or null for all; those of them that are
-  /// in the selection, or null for none; and the colour of each code.
-  CountedRows kept;
-  CountedRows selected;
-  Palette palette{};
+  CountedRows kept;      ///< Rows that pass the filter and are not hidden, or null for all.
+  CountedRows selected;  ///< The kept rows of the selection, or null for none.
+  Palette palette{};     ///< The colour of each code.
 
-  /// Brings those up to date, after changes to a copy of `before`. Throws OutOfMemory.
-  void derive(const RowState& before);
+  /// Brings those three and the search's count up to date, after changes to a copy of `before`. Throws
+  /// OutOfMemory.
+  void derive(const RowState& before, const Cloud& cloud);
 
-  /// Whether it leaves the points' paint alone.
+  /// The rows that have a position and are kept.
+  RowSet pickable(const Cloud& cloud) const;
+  /// Counts the search's rows that can be picked, and returns them.
+  RowSet count_matches(const Cloud& cloud);
+
+  /// Whether it leaves the points' colours and visibility alone.
   bool is_plain() const { return !coloring && !kept.rows && !selected.rows; }
   bool styles_like(const RowState& other) const;
 
@@ -53,13 +68,12 @@ struct RowState {
 
   /// Hides every category but this one, or shows all if they are hidden already.
   void isolate(std::uint8_t code);
+
+  /// Gives the points the style that this state calls for. Throws OutOfMemory, and then changes nothing.
+  void apply_style(const Cloud& cloud, const HeightColors& height_colors) const;
+
+  /// The columns of a tooltip or a summary: the labels, or else all, or a wide table's first.
+  std::vector<std::size_t> shown_columns(const SourceInfo& source) const;
 };
-
-/// Gives a subject's points the paint that an inquiry calls for. Throws OutOfMemory, and then changes
-/// nothing.
-void set_style(const Cloud& cloud, const RowState& inquiry, const HeightColors& height_colors);
-
-/// The columns of a tooltip or a summary: those that were named, or all, or a wide table's first.
-std::vector<std::size_t> shown_columns(const Source& source, const RowState& inquiry);
 
 }  // namespace nearglow

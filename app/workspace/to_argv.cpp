@@ -2,12 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <filesystem>
-
-#include "app/workspace/describe.h"
-#include "app/workspace/view_spec.h"
 #include "core/text.h"
-#include "io/output_file.h"
 
 namespace nearglow {
 namespace {
@@ -21,6 +16,16 @@ struct Arguments {
     const std::string text = fmt::to_string(value);
     if (text.starts_with('-')) return words.push_back(flag + "=" + text);
     words.insert(words.end(), {flag, text});
+  }
+  template <class Value>
+  void add(const std::string& flag, const std::optional<Value>& value) {
+    if (value) add(flag, *value);
+  }
+  template <class Value>
+  void add(const std::string& flag, const std::vector<Value>& values) {
+    for (const Value& value : values) {
+      add(flag, value);
+    }
   }
   void add_numbers(const std::string& flag, std::initializer_list<double> numbers) {
     add(flag, fmt::join(numbers, ","));
@@ -49,82 +54,61 @@ void add_flame(Arguments& arguments, const FlameRecipe& recipe) {
   arguments.add("--weights", fmt::join(rows, "/"));
 }
 
-void add_source(Arguments& arguments, const Viewer& viewer, const LoadOptions& load) {
-  if (const SceneChoice* scene = viewer.cloud().scene()) {
-    arguments.add("--scene", scene->name);
-    arguments.add("--count", scene->count);
-    arguments.add("--seed", scene->seed);
-    if (scene->name == Flame::name) add_flame(arguments, *scene->flame);
-    return arguments.add("--time", viewer.state.scene_seconds);
+void add_source(Arguments& arguments, const SourceSpec& source, double scene_seconds) {
+  const auto& [file, load, scene] = source;
+  if (!file) {
+    arguments.add("--scene", scene.name);
+    arguments.add("--count", scene.count);
+    arguments.add("--seed", scene.seed);
+    if (scene.name == Flame::name) add_flame(arguments, *scene.flame);
+    return arguments.add("--time", scene_seconds);
   }
-  const std::string& path = viewer.cloud().dataset()->name;
-  arguments.words.push_back(path == "-" ? path : std::filesystem::absolute(path).string());
-  const std::vector<std::string> axes = axis_names(viewer.cloud().source());
-  for (std::size_t axis = 0; axis < axes.size(); ++axis) {
-    arguments.add(fmt::format("--{}", "xyz"[axis]), axes[axis]);
+  arguments.words.push_back(*file);
+  for (std::size_t axis = 0; axis < load.axes.size(); ++axis) {
+    arguments.add(fmt::format("--{}", "xyz"[axis]), load.axes[axis]);
   }
   if (load.separator)
     arguments.add("--separator", load.separator == '\t' ? "tab" : std::string(1, *load.separator));
-  if (load.decimal) arguments.add("--decimal", *load.decimal);
-  if (load.header) arguments.words.emplace_back(*load.header ? "--header" : "--no-header");
+  arguments.add("--decimal", load.decimal);
+  arguments.add_if(load.header.has_value(), load.header == true ? "--header" : "--no-header");
 }
 
-void add_view(Arguments& arguments, const ViewState& state, bool as_picture) {
-  const Viewport& screen = state.screen();
-  arguments.add(
-      "--size",
-      fmt::format("{}x{}", as_picture ? static_cast<int>(screen.picture().size_px.x) : screen.size_px.x,
-                  screen.size_px.y));
-  if (const Camera* camera = state.camera()) {
-    const auto [pivot, distance, yaw, pitch] = camera->pose();
-    arguments.add_numbers("--camera", {pivot.x, pivot.y, pivot.z, distance, yaw, pitch});
-    arguments.add("--up", fmt::format("{}{}", camera->up.reversed ? "-" : "", "xyz"[camera->up.axis]));
-    if (camera->stretch != Point(1.0) || state.first_stretch() != Point(1.0))
-      arguments.add("--vertical-scale", camera->stretch[camera->up.axis]);
-    return arguments.add_if(!camera->perspective, "--orthographic");
+void add_rows(Arguments& arguments, const RowSpec& rows) {
+  const auto& [column, scale, range] = rows.color;
+  if (!column.empty()) arguments.add("--color", column);
+  if (scale) arguments.add("--color-scale", color_scale_names.at(static_cast<std::size_t>(*scale)));
+  if (range) arguments.add_numbers("--color-range", {range->low, range->high});
+  arguments.add("--color-map", rows.color_map);
+  arguments.add("--hide", rows.hidden);
+  if (!rows.where.empty()) arguments.add("--where", rows.where);
+  arguments.add_if(rows.dims, "--dim");
+  arguments.add("--pin", rows.pins);
+  arguments.add("--label", rows.labels);
+  if (rows.k > 1) arguments.add("--k", rows.k);
+}
+
+void add_camera(Arguments& arguments, const CameraSpec& camera) {
+  if (const auto& pose = camera.pose) {
+    arguments.add_numbers("--camera", {pose->pivot.x, pose->pivot.y, pose->pivot.z, pose->distance,
+                                       pose->yaw_degrees, pose->pitch_degrees});
   }
-  const Point top_left = state.view().to_data(screen.plot_area().corner_px);
-  const Point bottom_right = state.view().to_data(screen.plot_area().corner_px + screen.plot_area().size_px);
-  arguments.add_numbers("--bounds", {top_left.x, bottom_right.y, bottom_right.x, top_left.y});
-  arguments.add("--aspect",
-                state.view().magnification().x == state.view().magnification().y ? "equal" : "free");
+  if (camera.up)
+    arguments.add("--up", fmt::format("{}{}", camera.up->reversed ? "-" : "", "xyz"[camera.up->axis]));
+  arguments.add("--vertical-scale", camera.vertical_scale);
+  arguments.add_if(camera.orthographic, "--orthographic");
+  if (const auto& box = camera.bounds)
+    arguments.add_numbers("--bounds", {box->min.x, box->min.y, box->max.x, box->max.y});
+  if (camera.aspect) arguments.add("--aspect", camera.aspect == Aspect::equal ? "equal" : "free");
 }
 
-void add_look(Arguments& arguments, const Viewer& viewer) {
-  const Look& look = viewer.state.look;
-  if (look.point_size) arguments.add("--point-size", *look.point_size);
+void add_look(Arguments& arguments, const ViewSpec& view) {
+  const Look& look = view.look;
+  arguments.add("--point-size", look.point_size);
   if (look.resting_brightness != Look().resting_brightness)
     arguments.add("--brightness", look.resting_brightness);
   if (look.lighting != Look().lighting) arguments.add("--lighting", look.lighting);
-  if (viewer.state.show_axes) arguments.words.emplace_back(*viewer.state.show_axes ? "--axes" : "--no-axes");
-  if (viewer.forced_form())
-    arguments.add("--draw", viewer.forced_form() == Form::sprites ? "sprites" : "splats");
-}
-
-void add_coloring(Arguments& arguments, const RowState& inquiry) {
-  const ColorRequest& request = inquiry.coloring->request;
-  arguments.add("--color", request.column);
-  if (request.scale)
-    arguments.add("--color-scale", color_scale_names.at(static_cast<std::size_t>(*request.scale)));
-  if (request.range) arguments.add_numbers("--color-range", {request.range->low, request.range->high});
-  if (inquiry.color_map != RowState().color_map) arguments.add("--color-map", inquiry.color_map);
-  for (const Category& category : inquiry.coloring->categories) {
-    if (inquiry.hidden[category.code]) arguments.add("--hide", name_of(category));
-  }
-}
-
-void add_inquiry(Arguments& arguments, const Viewer& viewer) {
-  const RowState& inquiry = viewer.inquiry();
-  if (inquiry.coloring) add_coloring(arguments, inquiry);
-  if (!inquiry.where.empty()) arguments.add("--where", inquiry.where);
-  arguments.add_if(inquiry.dims, "--dim");
-  for (const Row row : inquiry.pins) {
-    arguments.add("--pin", row);
-  }
-  for (const std::size_t column : inquiry.labels) {
-    arguments.add("--label", column_names(viewer.cloud().source())[column]);
-  }
-  if (inquiry.k > 1) arguments.add("--k", inquiry.k);
+  arguments.add_if(view.axes.has_value(), view.axes == true ? "--axes" : "--no-axes");
+  if (view.form) arguments.add("--draw", view.form == Form::sprites ? "sprites" : "splats");
 }
 
 std::string in_quotes(const std::string& word) {
@@ -146,16 +130,14 @@ std::string in_quotes(const std::string& word) {
 
 }  // namespace
 
-std::vector<std::string> arguments_for(const Viewer& viewer, const LoadOptions& load_options,
-                                       bool as_picture) {
+std::vector<std::string> to_argv(const SourceSpec& source, const ViewSpec& view) {
   Arguments arguments;
-  arguments.add_if(as_picture, "render");
-  add_source(arguments, viewer, load_options);
-  add_inquiry(arguments, viewer);
-  add_view(arguments, viewer.state, as_picture);
-  add_look(arguments, viewer);
-  arguments.add_if(!as_picture && viewer.state.paused, "--paused");
-  if (as_picture) arguments.add("-o", unused_path("nearglow", "png"));
+  add_source(arguments, source, view.scene_seconds);
+  add_rows(arguments, view.rows);
+  if (view.size_px) arguments.add("--size", fmt::format("{}x{}", view.size_px->x, view.size_px->y));
+  add_camera(arguments, view.camera);
+  add_look(arguments, view);
+  arguments.add_if(view.paused, "--paused");
   return arguments.words;
 }
 

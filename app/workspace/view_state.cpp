@@ -15,11 +15,11 @@ std::vector<Point> corners_of(const Bounds& bounds) {
   return corners;
 }
 
-/// Large enough to close the gaps in a scanned surface of about the size of the bulk.
+/// Large enough to close the gaps in a scanned surface of about the size of the robust bounds.
 float solid_size_px(const Extent& extent, const Camera& camera) {
   const Point size_px = extent.robust_bounds.half_size() * camera.stretch * camera.magnification() * 2.0;
   const double area_px = size_px.x * size_px.y + size_px.y * size_px.z + size_px.z * size_px.x;
-  // Where most points crowd into a small part of the bulk, that part sets the size.
+  // Where most points crowd into a small part of the bounds, that part sets the size.
   const double points =
       static_cast<double>(std::max<Row>(extent.all.points, 1)) * std::max(1.0, extent.clumping / 8);
   return to_float(1.25 * std::sqrt(area_px / points));
@@ -36,18 +36,17 @@ Area Viewport::plot_area() const {
   return {{gutter_px.x, 0}, picture().size_px - glm::dvec2(gutter_px.x + legend_px, gutter_px.y)};
 }
 
-void ViewState::show(Extent extent, const std::optional<Viewpoint>& viewpoint, const Outlook& outlook) {
+void ViewState::show(Extent extent, const Viewpoint& viewpoint, const CameraSpec& spec) {
   extent_ = std::move(extent);
-  if (!viewpoint) return;
-  viewpoint_ = *viewpoint;
+  viewpoint_ = viewpoint;
   if (camera() != nullptr) first_stretch_ = camera()->stretch;
   drag_.reset();
-  outlook_ = outlook;
-  frame(outlook.bounds || outlook.pose ? Framing::given : Framing::robust_bounds);
+  spec_ = spec;
+  frame(spec.bounds || spec.pose ? Framing::given : Framing::robust_bounds);
 }
 
 void ViewState::set_aspect(Aspect aspect) {
-  outlook_.aspect = aspect;
+  spec_.aspect = aspect;
   frame(Framing::robust_bounds);
 }
 
@@ -61,7 +60,7 @@ void ViewState::centre_on(const Point& point) {
   if (auto* camera = std::get_if<Camera>(&viewpoint_)) {
     camera->pivot_on(point);
   } else {
-    std::get<View>(viewpoint_).pan(screen_.plot_area().centre_px() - to_px(point));
+    std::get<View>(viewpoint_).pan(viewport_.plot_area().centre_px() - to_px(point));
   }
   framing_ = Framing::by_user;
 }
@@ -72,21 +71,21 @@ void ViewState::adjust(const Camera& camera) {
   if (framing_ != Framing::by_user) frame(framing_);
 }
 
-void ViewState::resize(const Viewport& screen) {
+void ViewState::resize(const Viewport& viewport) {
   // A minimised window has no pixels, and should come back as it was.
-  if (screen == screen_ || screen.size_px.x <= 0 || screen.size_px.y <= 0) return;
-  const Viewport old = std::exchange(screen_, screen);
+  if (viewport == viewport_ || viewport.size_px.x <= 0 || viewport.size_px.y <= 0) return;
+  const Viewport old = std::exchange(viewport_, viewport);
   if (framing_ != Framing::by_user) return frame(framing_);
-  if (auto* camera = std::get_if<Camera>(&viewpoint_)) return camera->set_plot_area(screen.plot_area());
-  std::get<View>(viewpoint_).pan(glm::dvec2(screen.size_px - old.size_px) / 2.0);
+  if (auto* camera = std::get_if<Camera>(&viewpoint_)) return camera->set_plot_area(viewport.plot_area());
+  std::get<View>(viewpoint_).pan(glm::dvec2(viewport.size_px - old.size_px) / 2.0);
 }
 
 void ViewState::apply(const Input& input, const std::optional<Point>& target) {
-  if (const auto* moved = std::get_if<CursorMoved>(&input)) return drag_to(moved->px);
+  if (const auto* moved = std::get_if<CursorMoved>(&input)) return drag_to(pointer_px.emplace(moved->px));
+  if (std::holds_alternative<CursorLeft>(input)) return pointer_px.reset();
   if (const auto* pressed = std::get_if<Pressed>(&input)) return press(*pressed, target);
-  if (const auto* scrolled = std::get_if<Scrolled>(&input))
+  if (const auto* scrolled = std::get_if<Scrolled>(&input); scrolled != nullptr && scrolled->notches != 0)
     return zoom(scrolled->notches, scrolled->px, target);
-  if (const auto* command = std::get_if<Command>(&input)) return obey(*command, target);
   const auto* released = std::get_if<Released>(&input);
   if (released != nullptr && drag_ && drag_->button == released->button) drag_.reset();
 }
@@ -102,15 +101,25 @@ glm::dvec2 ViewState::to_px(const Point& point) const {
 }
 
 Projection ViewState::projection() const {
-  return std::visit([&](const auto& viewpoint) { return viewpoint.projection(screen_.size_px); }, viewpoint_);
+  return std::visit([&](const auto& viewpoint) { return viewpoint.projection(viewport_.size_px); },
+                    viewpoint_);
 }
 
 float ViewState::point_size_px() const {
-  if (look.point_size) return screen_.scale * *look.point_size;
+  if (look.point_size) return viewport_.scale * *look.point_size;
   if (camera() != nullptr)
-    return std::fmax(1.0F, std::fmin(solid_size_px(extent_, *camera()), 6.5F * screen_.scale));
+    return std::fmax(1.0F, std::fmin(solid_size_px(extent_, *camera()), 6.5F * viewport_.scale));
   const auto points = static_cast<float>(std::max<Row>(extent_.all.points, 1));
-  return std::max(1.0F, screen_.scale * std::min(3.4F * std::pow(10'000 / points, 0.25F), 8.0F));
+  return std::max(1.0F, viewport_.scale * std::min(3.4F * std::pow(10'000 / points, 0.25F), 8.0F));
+}
+
+HeightColors ViewState::height_colors() const {
+  if (camera() == nullptr) return {};
+  const UpAxis up = camera()->up;
+  const double low = extent_.robust_bounds.min[up.axis];
+  const double high = extent_.robust_bounds.max[up.axis];
+  if (high == low) return {up.axis, low - 1, 0.5};
+  return {up.axis, up.reversed ? high : low, (up.reversed ? -1 : 1) / (high - low)};
 }
 
 void ViewState::frame(Framing framing) {
@@ -118,15 +127,16 @@ void ViewState::frame(Framing framing) {
   const Bounds& bounds = framing == Framing::all    ? extent_.all
                          : framing == Framing::part ? part_
                                                     : extent_.robust_bounds;
+  const Aspect aspect = spec_.aspect.value_or(Aspect::same_unit);
   if (auto* camera = std::get_if<Camera>(&viewpoint_)) {
-    camera->set_plot_area(screen_.plot_area());
+    camera->set_plot_area(viewport_.plot_area());
     camera->fit(bounds, &bounds != &extent_.robust_bounds || extent_.outline.empty() ? corners_of(bounds)
                                                                                      : extent_.outline);
-    if (framing == Framing::given && outlook_.pose) camera->set_pose(*outlook_.pose);
-  } else if (framing == Framing::given && outlook_.bounds) {
-    viewpoint_ = View::fitting(*outlook_.bounds, screen_.plot_area(), outlook_.aspect, 0);
+    if (framing == Framing::given && spec_.pose) camera->set_pose(*spec_.pose);
+  } else if (framing == Framing::given && spec_.bounds) {
+    viewpoint_ = View::fitting(*spec_.bounds, viewport_.plot_area(), aspect, 0);
   } else {
-    viewpoint_ = View::fitting(bounds, screen_.plot_area(), outlook_.aspect);
+    viewpoint_ = View::fitting(bounds, viewport_.plot_area(), aspect);
   }
 }
 
@@ -170,45 +180,11 @@ void ViewState::look_from(Side side) {
   adjust(turned);
 }
 
-void ViewState::obey(Command command, const std::optional<Point>& target) {
-  switch (command) {
-    case Command::fit:
-      return frame(framing_ == Framing::robust_bounds ? Framing::all : Framing::robust_bounds);
-    case Command::zoom_in:
-    case Command::zoom_out:
-      return zoom(command == Command::zoom_in ? 1 : -1, cursor_px.value_or(screen_.plot_area().centre_px()),
-                  target);
-    case Command::view_top:
-      return look_from(Side::top);
-    case Command::view_front:
-      return look_from(Side::front);
-    case Command::view_side:
-      return look_from(Side::side);
-    case Command::toggle_perspective:
-      if (camera() != nullptr) {
-        Camera other = *camera();
-        other.perspective = !other.perspective;
-        adjust(other);
-      }
-      return;
-    case Command::pause:
-      paused = !paused;
-      return;
-    case Command::toggle_panel:
-      show_panel = !show_panel;
-      return;
-    case Command::help:
-      show_help = !show_help;
-      return;
-    case Command::lasso:
-    case Command::box: {
-      const Tool tool = command == Command::lasso ? Tool::lasso : Tool::box;
-      gestures.tool = gestures.tool == tool ? Tool::move : tool;
-      return;
-    }
-    default:
-      return;
-  }
+void ViewState::toggle_perspective() {
+  if (camera() == nullptr) return;
+  Camera other = *camera();
+  other.perspective = !other.perspective;
+  adjust(other);
 }
 
 }  // namespace nearglow

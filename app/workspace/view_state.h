@@ -10,7 +10,10 @@
 
 namespace nearglow {
 
-/// The framebuffer that the viewer draws to.
+/// How much of the window's right side the panel takes, with its margins, at display scale 1.
+inline constexpr float panel_strip_width = 316;
+
+/// The framebuffer, and how it is shared out.
 struct Viewport {
   glm::ivec2 size_px{0};
   float scale = 1;         ///< The display's, for the size of points and text.
@@ -36,59 +39,79 @@ struct Look {
 /// A View for 2D data, and a Camera for 3D.
 using Viewpoint = std::variant<View, Camera>;
 
-/// Where to look at first, if not at the bulk of the data.
-struct Outlook {
-  Aspect aspect = Aspect::same_unit;
-  std::optional<Bounds> bounds;  ///< In 2D.
-  std::optional<Pose> pose;      ///< In 3D.
+/// What the user said about where to look. Whatever is left empty is guessed from the data.
+struct CameraSpec {
+  std::optional<UpAxis> up;
+  std::optional<Side> side;
+  std::optional<double> vertical_scale;
+  bool orthographic = false;
+  std::optional<Pose> pose;
+
+  std::optional<Aspect> aspect;  ///< These two are for 2D, and the others for 3D.
+  std::optional<Bounds> bounds;
 };
 
-/// Everything that decides what a frame shows. It takes input and time, and needs no window or engine.
+/// How the points are looked at: camera, viewport, look, clock, cursor and tool. It needs no window or
+/// engine.
 class ViewState {
  public:
   Look look;
   Gestures gestures;
-  bool show_panel = true;
-  bool show_help = false;
-  std::optional<bool> show_axes;     ///< Empty shows them for files.
+  std::optional<Form> form;          ///< Empty chooses by the number of points.
+  std::optional<bool> show_axes;     ///< Empty shows them for all but scenes.
   std::optional<bool> show_tooltip;  ///< Empty shows it for points that are still.
   bool paused = false;
   float speed = 1;
   double scene_seconds = 0;
-  std::optional<glm::dvec2> cursor_px;  ///< Empty off the window and over the panel.
+  std::optional<glm::dvec2> pointer_px;  ///< From the last input.
+  bool pointer_is_covered = false;       ///< By the panel, the legend or the window's edge.
 
-  const Viewport& screen() const { return screen_; }
+  /// The pointer, while it is over the points.
+  std::optional<glm::dvec2> cursor_px() const { return pointer_is_covered ? std::nullopt : pointer_px; }
+
+  const Viewport& viewport() const { return viewport_; }
   const Extent& extent() const { return extent_; }
   const Viewpoint& viewpoint() const { return viewpoint_; }
-  const View& view() const { return std::get<View>(viewpoint_); }
+  const View& view_2d() const { return std::get<View>(viewpoint_); }
   /// Null in 2D.
   const Camera* camera() const { return std::get_if<Camera>(&viewpoint_); }
 
   /// The stretch of the camera that the points were first shown with.
   const Point& first_stretch() const { return first_stretch_; }
 
-  /// Takes new points, and frames them from `viewpoint`. With none, the view stays as it is.
-  void show(Extent extent, const std::optional<Viewpoint>& viewpoint, const Outlook& outlook = {});
+  /// Frames new points from `viewpoint`: at the spec's pose or bounds, or else around their robust bounds.
+  void show(Extent extent, const Viewpoint& viewpoint, const CameraSpec& spec = {});
+  /// Takes new points, and leaves the view as it is.
+  void set_extent(Extent extent) { extent_ = std::move(extent); }
 
   /// Takes a camera whose settings were changed, and fits it again unless the user has moved it.
   void adjust(const Camera& camera);
 
-  Aspect aspect() const { return outlook_.aspect; }
+  /// These do nothing in 2D.
+  void look_from(Side side);
+  void toggle_perspective();
+
   /// Fits the view again.
   void set_aspect(Aspect aspect);
 
-  /// Frames some of the points, or the bulk if it has just done that.
+  /// Frames the robust bounds or, if they are framed already, the outliers too.
+  void fit() { frame(framing_ == Framing::robust_bounds ? Framing::all : Framing::robust_bounds); }
+  /// Frames some of the points or, if they are framed already, the robust bounds.
   void fit_part(const Bounds& part);
 
-  /// Brings a point to the middle of the stage.
+  /// `target` is the point that a 3D view zooms toward.
+  void zoom(double notches, glm::dvec2 about_px, const std::optional<Point>& target);
+
+  /// Brings a point to the middle of the plot area.
   void centre_on(const Point& point);
 
   bool is_dragging() const { return drag_.has_value(); }
 
   /// A view that the user has not moved is fitted again; any other keeps its centre.
-  void resize(const Viewport& screen);
+  void resize(const Viewport& viewport);
 
-  /// `target` is the point that the input is aimed at, which a 3D view zooms toward or pivots on.
+  /// Follows the pointer. `target` is the point that the input is aimed at, which a 3D view zooms toward or
+  /// pivots on.
   void apply(const Input& input, const std::optional<Point>& target = std::nullopt);
 
   /// Moves a scene on by the time between two frames.
@@ -100,6 +123,9 @@ class ViewState {
 
   /// The diameter of a point in the framebuffer.
   float point_size_px() const;
+
+  /// The colours of points that have no others.
+  HeightColors height_colors() const;
 
  private:
   enum class Framing { robust_bounds, all, part, given, by_user };
@@ -113,16 +139,13 @@ class ViewState {
   void frame(Framing framing);
   void drag_to(glm::dvec2 px);
   void press(const Pressed& pressed, const std::optional<Point>& target);
-  void zoom(double notches, glm::dvec2 about_px, const std::optional<Point>& target);
-  void obey(Command command, const std::optional<Point>& target);
-  void look_from(Side side);
 
-  Viewport screen_;
+  Viewport viewport_;
   Extent extent_;
   Viewpoint viewpoint_;
   Point first_stretch_{1.0};
   Bounds part_;
-  Outlook outlook_;
+  CameraSpec spec_;
   Framing framing_ = Framing::robust_bounds;
   std::optional<Drag> drag_;
 };

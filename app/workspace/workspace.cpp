@@ -1,185 +1,162 @@
 #include "app/workspace/workspace.h"
 
-#include "core/error.h"
+#include <utility>
+
+#include "app/workspace/cloud_actions.h"
+#include "app/workspace/commands.h"
+#include "app/workspace/first_view.h"
+#include "app/workspace/row_actions.h"
 
 namespace nearglow {
+namespace {
 
-Workspace::Workspace(Engines& all_engines, Cloud cloud, double scene_seconds, const DrawOptions& options,
-                     RowState inquiry)
-    : engines(all_engines), viewer(std::move(cloud), scene_seconds, options, std::move(inquiry)) {
-  measure_room();
+std::optional<UpAxis> up_of(const ViewState& view) {
+  return view.camera() != nullptr ? std::optional(view.camera()->up) : std::nullopt;
 }
 
-void Workspace::apply(const Input& input) {
-  if (!std::holds_alternative<CursorMoved>(input) && !std::holds_alternative<Released>(input))
+Row room_for_points(const Cloud& cloud) {
+  const auto held = static_cast<double>(cloud.info().rows);
+  const double free = static_cast<double>(cloud.engine().free_bytes()) / (cloud.info().dimensions() * 4);
+  // Other programs need some of the host's memory.
+  return static_cast<Row>((cloud.engine().backend() == Backend::cuda ? 0.95 : 0.5) * (held + free));
+}
+
+}  // namespace
+
+Workspace::Workspace(Engines& all_engines, const ViewSpec& spec)
+    : engines(all_engines), camera_spec_(spec.camera) {
+  view.look = spec.look;
+  view.form = spec.form;
+  view.show_axes = spec.axes;
+  view.show_tooltip = spec.tooltip;
+  view.scene_seconds = spec.scene_seconds;
+  view.paused = spec.paused;
+}
+
+void Workspace::set_cloud(Cloud cloud, RowState rows, bool keep_view) {
+  ViewState next = view;
+  Extent extent = cloud.source()->extent(cloud.points());
+  keep_view ? next.set_extent(std::move(extent))
+            : show_first_view(next, cloud.info(), std::move(extent), camera_spec_);
+  if (!rows.is_plain()) rows.apply_style(cloud, next.height_colors());
+
+  jobs.cancel_all_but({Job::Kind::load, Job::Kind::save});
+  cloud_.emplace(std::move(cloud));
+  rows_ = std::move(rows);
+  view = std::move(next);
+  highlights = {};
+  summary = {};
+  pins_before_click_.reset();
+  messages.filter_error.reset();
+  messages.error.clear();
+  // A place to look at holds only for the first points.
+  camera_spec_.bounds.reset();
+  camera_spec_.pose.reset();
+  styled_up_ = up_of(view);
+  most_points_ = room_for_points(*cloud_);
+  ++cloud_number_;
+}
+
+void Workspace::set_rows(RowState next) {
+  next.derive(rows_, cloud());
+  if (!next.styles_like(rows_) || (!next.is_plain() && styled_up_ != up_of(view))) {
+    next.apply_style(cloud(), view.height_colors());
+    highlights.clear_trail();
+  }
+  styled_up_ = up_of(view);
+  rows_ = std::move(next);
+}
+
+void Workspace::change_rows(const std::function<void(RowState&)>& change) {
+  messages.attempt([&] {
+    RowState next = rows_;
+    change(next);
+    set_rows(std::move(next));
+  });
+}
+
+void Workspace::resize(glm::ivec2 size_px, float scale) {
+  Viewport viewport{size_px, scale, ui.show_panel ? panel_strip_width * scale : 0};
+  // In a very small picture the points come first.
+  const glm::dvec2 room = viewport.picture().size_px / double{scale};
+  if (shows_axes() && room.x >= 280 && room.y >= 200)
+    viewport.gutter_px = glm::round(glm::vec2(72, 46) * scale);
+  if (rows_.coloring && room.x >= 480 && room.y >= 160) viewport.legend_px = std::round(196 * scale);
+  view.resize(viewport);
+}
+
+void Workspace::handle(const Input& input) {
+  const auto* command = std::get_if<Command>(&input);
+  if (command != nullptr || std::holds_alternative<Pressed>(input) || std::holds_alternative<Scrolled>(input))
     messages.notice.clear();
+  if (command != nullptr) return run_command(*this, *command);
+  const auto* dropped = std::get_if<Dropped>(&input);
+  if (dropped == nullptr) return cloud_ ? handle_pointer(input) : view.apply(input);
+  if (may_open()) open(*this, {dropped->path});
+}
+
+void Workspace::handle_pointer(const Input& input) {
+  std::optional<glm::dvec2> aim_px;
+  if (const auto* scrolled = std::get_if<Scrolled>(&input)) aim_px = scrolled->px;
   if (const auto* pressed = std::get_if<Pressed>(&input)) {
+    if (pressed->again) aim_px = pressed->px;
     // A double click in 3D sets the pivot, and its first click was not meant to pin.
     const auto pins = std::exchange(pins_before_click_, std::nullopt);
-    if (pins && pressed->again && viewer.state.camera() != nullptr)
-      questions.revise([&](RowState& inquiry) { inquiry.pins = *pins; });
+    if (pins && pressed->again && view.camera() != nullptr)
+      change_rows([&](RowState& next) { next.pins = *pins; });
   }
-  viewer.apply(input);
-  if (!has_points()) return;
-  if (const auto* command = std::get_if<Command>(&input)) obey(*command);
-  const std::optional<Gesture> gesture = viewer.state.gestures.apply(input, 4 * viewer.state.screen().scale);
+  view.apply(input, target_at(aim_px));
+
+  const std::optional<Gesture> gesture = view.gestures.apply(input, 4 * view.viewport().scale);
   if (!gesture) return;
-  if (const auto* clicked = std::get_if<Clicked>(&*gesture)) return click(clicked->px);
-  questions.select(std::get<Enclosed>(*gesture));
-}
-
-void Workspace::click(glm::dvec2 px) {
-  const std::optional<Row> row = viewer.nearest_to(px);
-  if (!row) return;
-  pins_before_click_ = viewer.inquiry().pins;
-  questions.revise([&](RowState& inquiry) { inquiry.toggle_pin(*row); });
-}
-
-void Workspace::obey(Command command) {
-  switch (command) {
-    case Command::toggle_axes:
-      viewer.state.show_axes = !viewer.shows_axes();
-      return;
-    case Command::toggle_tooltip:
-      viewer.state.show_tooltip = !viewer.shows_tooltip();
-      return;
-    case Command::pin:
-      return questions.revise([&](RowState& inquiry) {
-        if (const std::optional<Marker> focus = viewer.focus()) inquiry.toggle_pin(focus->row);
-      });
-    case Command::next_match:
-      return questions.next_match();
-    case Command::next_color:
-    case Command::previous_color:
-      return questions.color_next(command == Command::next_color ? 1 : -1);
-    case Command::select_all:
-      return questions.select_all();
-    case Command::invert_selection:
-      return questions.invert_selection();
-    case Command::undo:
-      return questions.revise([](RowState& inquiry) { inquiry.selection.undo(); });
-    case Command::cancel:
-      return cancel();
-    default:
-      return;
+  if (const auto* enclosed = std::get_if<Enclosed>(&*gesture)) return select(*this, *enclosed);
+  if (const std::optional<Row> row = row_at(cloud_->points(), view, std::get<Clicked>(*gesture).px)) {
+    pins_before_click_ = rows_.pins;
+    change_rows([&](RowState& next) { next.toggle_pin(*row); });
   }
 }
 
-/// Ends one thing, the most passing first.
-void Workspace::cancel() {
-  ViewState& state = viewer.state;
-  if (std::exchange(state.show_help, false) || state.gestures.abandon()) return;
-  if (std::exchange(state.gestures.tool, Tool::move) != Tool::move) return;
-  if (viewer.inquiry().match) return questions.search("");
-  questions.revise(
-      [](RowState& inquiry) { inquiry.selection.rows() ? inquiry.selection.clear() : inquiry.pins.clear(); });
+std::optional<Point> Workspace::target_at(std::optional<glm::dvec2> px) const {
+  const std::optional<Row> row =
+      px && view.camera() != nullptr ? row_at(cloud().points(), view, *px) : std::nullopt;
+  return row ? std::optional(cloud().points().position_of(*row)) : std::nullopt;
 }
 
-void Workspace::measure_room() {
-  const Cloud& cloud = viewer.cloud();
-  const auto held = static_cast<double>(cloud.rows());
-  const double free = static_cast<double>(cloud.engine().free_bytes()) /
-                      static_cast<double>(cloud.dimensions() * sizeof(float));
-  // The host has other programs to think of.
-  most_points_ = static_cast<Row>((cloud.engine().backend() == Backend::cuda ? 0.95 : 0.5) * (held + free));
-}
-
-void Workspace::record_frame(double work_seconds, double interval_seconds) {
-  constexpr std::size_t kept = 120;
-  frame_times_.push_back({static_cast<float>(work_seconds), static_cast<float>(interval_seconds),
-                          static_cast<float>(viewer.times().search_seconds)});
-  if (frame_times_.size() > kept) frame_times_.pop_front();
-}
-
-void Workspace::set_count(Row count) {
-  const Cloud& cloud = viewer.cloud();
-  if (cloud.scene() == nullptr || count == cloud.rows()) return;
-  SceneChoice choice = *cloud.scene();
-  Engine& engine = cloud.engine();
-  const auto show_count = [&](Row points) {
-    choice.count = points;
-    questions.forget();
-    viewer.show(Cloud(engine, choice, viewer.state.scene_seconds), true, {.k = viewer.inquiry().k});
-  };
-  attempt([&, old_count = choice.count] {
-    try {
-      return show_count(count);
-    } catch (const OutOfMemory&) {
-      if (count > most_points_) throw;
-    }
-    // There is room for the new points, but not beside the old. Those can be made again, so they go first.
-    show_count(1);
-    try {
-      show_count(count);
-    } catch (const OutOfMemory&) {
-      show_count(old_count);
-      throw;
-    }
-  });
-}
-
-void Workspace::set_scene(const SceneChoice& choice) {
-  attempt([&] {
-    viewer.show(Cloud(viewer.cloud().engine(), choice, viewer.state.scene_seconds), false,
-                {.k = viewer.inquiry().k});
-    questions.forget();
-    viewer.state.paused = false;
-  });
-}
-
-void Workspace::set_weights(const FlameRecipe::Weights& weights) {
-  const FlameRecipe& recipe = *viewer.cloud().scene()->flame;
-  attempt([&] {
-    viewer.set_recipe(std::make_shared<const FlameRecipe>(recipe.name(), recipe.transforms(), weights));
-  });
-}
-
-void Workspace::set_form(std::optional<Form> form) {
-  attempt([&] { viewer.set_form(form); });
-}
-
-void Workspace::set_backend(Backend backend) {
-  const Cloud& cloud = viewer.cloud();
-  if (backend == cloud.engine().backend()) return;
-  attempt([&] {
-    if (cloud.is_live() || (cloud.loan() != nullptr && cloud.loan()->positions.memory == Memory::device))
-      throw Error("these points stay where their owner keeps them");
-    viewer.show(Cloud(engines.get(backend), cloud.source(), viewer.state.scene_seconds), true,
-                viewer.inquiry());
-  });
-}
-
-void Workspace::open(std::unique_ptr<Loading> loading, Asked asked) {
-  loading_ = std::move(loading);
-  asked_ = std::move(asked);
-}
-
-void Workspace::cancel_loading() {
-  loading_.reset();
-  if (!has_points()) attempt([&] { viewer.show(Cloud::on_best(engines, SceneChoice{}, 0), false); });
-}
-
-void Workspace::collect_loading() {
-  if (!loading_ || !loading_->wait(0)) return;
-  const std::unique_ptr<Loading> done = std::move(loading_);
-  attempt([&] {
-    Cloud cloud = Cloud::on_best(engines, done->take(), 0);
-    RowState inquiry = inquire(asked_, cloud);
-    viewer.show(std::move(cloud), false, std::move(inquiry));
-    questions.forget();
-    pins_before_click_.reset();
-    load_options = done->options();
-  });
-}
-
-void Workspace::attempt(const std::function<void()>& change) {
-  if (!has_points()) {
-    change();
-  } else if (!messages.attempt(change)) {
-    return;
+void Workspace::finish_jobs() {
+  for (bool more = true; more;) {
+    const auto finish_one = [&] { more = jobs.finish_one(); };
+    cloud_ ? void(messages.attempt(finish_one)) : finish_one();
   }
-  measure_room();
-  messages.error.clear();
+}
+
+void Workspace::update(double now_seconds) {
+  finish_jobs();
+  resize(view.viewport().size_px, view.viewport().scale);
+  const double passed_seconds =
+      now_seconds - std::exchange(last_update_seconds_, now_seconds).value_or(now_seconds);
+  if (!cloud_) return;
+  if (points_move()) view.pass_time(passed_seconds);
+  cloud_->source()->update(cloud_->points(), view.scene_seconds);
+  if (styled_up_ != up_of(view)) change_rows([](RowState&) {});
+  update_summary(*this);
+}
+
+void Workspace::hover(std::optional<Candidate> first_best, double now_seconds) {
+  if (!cloud_) return;
+  const Stopwatch watch;
+  const std::optional<double> search_seconds =
+      highlights.update(cloud_->points(), view, rows_, first_best, now_seconds);
+  stats.engine_seconds += watch.seconds();
+  if (!search_seconds && !first_best) return;
+  stats.search_seconds = search_seconds.value_or(0) + (first_best ? stats.pass_seconds : 0);
+  stats.search_moved = first_best.has_value();
+}
+
+void Workspace::finish() {
+  jobs.cancel_all_but({Job::Kind::save});
+  while (!jobs.wait(1)) {
+  }
+  finish_jobs();
 }
 
 }  // namespace nearglow

@@ -1,76 +1,105 @@
 #pragma once
 
-#include <deque>
-#include <functional>
-#include <string>
-
-#include "app/render/renderer.h"
-#include "app/workspace/engines.h"
-#include "app/workspace/loading.h"
-#include "app/workspace/row_actions.h"
+#include "app/workspace/frame_stats.h"
+#include "app/workspace/highlights.h"
+#include "app/workspace/jobs.h"
+#include "app/workspace/messages.h"
 #include "app/workspace/view_spec.h"
+#include "dataset/summary.h"
 
 namespace nearglow {
 
-/// What the panel shows and acts on: the viewer, the engines that it could use, and the questions put to it.
+/// What commands ask of a user interface, if there is one. It clears each request that it carries out.
+struct UiState {
+  bool show_panel = false;
+  bool show_help = false;
+  bool asks_to_replace = false;  ///< An export waits for the user's answer.
+
+  std::optional<Command> focus;  ///< The text box of this command should get the keyboard.
+  std::optional<std::string> to_clipboard;
+  bool wants_screenshot = false;
+  bool wants_to_quit = false;
+};
+
+/// Statistics of the selection, which a job computes.
+struct SelectionSummary {
+  std::pair<SharedRows, std::vector<std::size_t>> rows_and_columns;
+  std::vector<ColumnSummary> columns;  ///< Empty until the job has ended.
+};
+
+/// All of the viewer's state. It knows no window: a Renderer draws it, and input or the functions of
+/// cloud_actions.h and row_actions.h change it.
 class Workspace {
  public:
-  Workspace(Engines& engines, Cloud cloud, double scene_seconds, const DrawOptions& options,
-            RowState inquiry = {});
+  /// It starts with no points, so the spec's rows are left to open().
+  explicit Workspace(Engines& all_engines, const ViewSpec& spec = {});
 
   Engines& engines;
-  Viewer viewer;
+  ViewState view;
+  Highlights highlights;
+  SelectionSummary summary;
+  UiState ui;
+  FrameStats stats;
   Messages messages;
-  Questions questions{viewer, messages};
-  LoadOptions load_options;  ///< What the file on show was read with.
+  JobQueue jobs;
 
-  /// Takes an input that is meant for the points.
-  void apply(const Input& input);
+  bool has_cloud() const { return cloud_.has_value(); }
+  const Cloud& cloud() const { return cloud_.value(); }
+  const RowState& rows() const { return rows_; }
+  /// Grows with each set_cloud().
+  int cloud_number() const { return cloud_number_; }
 
-  struct FrameTime {
-    float work_seconds;      ///< From input until the frame was ready to show.
-    float interval_seconds;  ///< Since the frame before, or 0 if the window slept in between.
-    float search_seconds;
-  };
-  const std::deque<FrameTime>& frame_times() const { return frame_times_; }
-  void record_frame(double work_seconds, double interval_seconds);
+  /// The one way to replace the points. It cancels the jobs that read the old ones, and clears all that is
+  /// keyed by row. If it throws, nothing changes.
+  void set_cloud(Cloud cloud, RowState rows = {}, bool keep_view = false);
+  /// As Cloud's.
+  void replace_source(SharedSource source) {
+    cloud_.value().replace_source(std::move(source), view.scene_seconds);
+  }
 
-  /// If these cannot be done, the points stay as they are and the news says why.
-  void set_count(Row count);
-  void set_scene(const SceneChoice& choice);
-  void set_weights(const FlameRecipe::Weights& weights);
-  void set_backend(Backend backend);
-  void set_form(std::optional<Form> form);
+  /// Takes a changed copy of rows(), and restyles the points to match. If it throws, nothing changes.
+  void set_rows(RowState next);
+  /// The same, with any error left in `messages`.
+  void change_rows(const std::function<void(RowState&)>& change);
 
-  /// About the largest count of the current scene that the engine has room for.
+  /// The steps of a frame, in their order. `now_seconds` never goes back, and `first_best` is what
+  /// Renderer::draw_points returned. While there are no points, update() throws what a load threw.
+  void resize(glm::ivec2 size_px, float scale);
+  void handle(const Input& input);
+  void update(double now_seconds);
+  void hover(std::optional<Candidate> first_best, double now_seconds);
+
+  /// Waits for files that are being saved, and cancels all other jobs.
+  void finish();
+
+  bool points_move() const { return cloud_ && cloud_->info().motion == Motion::timed && !view.paused; }
+  /// Whether the next frame would differ even with no input.
+  bool is_animating() const { return points_move() || highlights.is_fading() || stats.is_refining(); }
+  bool shows_axes() const {
+    return cloud_ && view.camera() == nullptr && view.show_axes.value_or(!cloud_->info().is_generated());
+  }
+  bool shows_tooltip() const { return view.show_tooltip.value_or(!points_move()); }
+  /// A caller of the library expects its own points to stay.
+  bool may_open() const { return !cloud_ || !cloud_->info().is_borrowed(); }
+
+  /// In 3D, the point under `px`, which the view zooms toward or pivots on.
+  std::optional<Point> target_at(std::optional<glm::dvec2> px) const;
+
+  /// About the largest count of a scene that the engine has room for.
   Row most_points() const { return most_points_; }
 
-  /// Starts reading a file, in place of any that is being read. The points stay until it is in.
-  void open(std::unique_ptr<Loading> loading, Asked asked = {});
-  void open(const std::string& path) { open(std::make_unique<Loading>(path, LoadOptions{})); }
-  void cancel_loading();
-
-  /// Null unless a file is being read.
-  const Loading* loading() const { return loading_.get(); }
-
-  /// Shows the file if it has been read. If the window has had no points yet, a failure is thrown.
-  void collect_loading();
-
-  /// False while the window waits for its first file.
-  bool has_points() const { return viewer.cloud().rows() > 0; }
-
  private:
-  void attempt(const std::function<void()>& change);
-  void measure_room();
-  void obey(Command command);
-  void cancel();
-  void click(glm::dvec2 px);
+  void handle_pointer(const Input& input);
+  void finish_jobs();
 
+  CameraSpec camera_spec_;
+  std::optional<Cloud> cloud_;
+  RowState rows_;
+  int cloud_number_ = 0;
   Row most_points_ = 0;
-  std::unique_ptr<Loading> loading_;
-  Asked asked_;  ///< Of the file that is being read.
+  std::optional<UpAxis> styled_up_;  ///< A style holds colours by height, which depend on it.
   std::optional<std::vector<Row>> pins_before_click_;
-  std::deque<FrameTime> frame_times_;
+  std::optional<double> last_update_seconds_;
 };
 
 }  // namespace nearglow

@@ -59,6 +59,7 @@ void Desktop::launch(const std::vector<std::string>& arguments) {
                                    "ASAN_OPTIONS=detect_leaks=0",
                                    "DISPLAY=" + display,
                                    "WAYLAND_DISPLAY=",
+                                   "NEARGLOW_REPORT_CONTROLS=1",
                                    nearglow_program(),
                                    "--events",
                                    "--backend",
@@ -85,6 +86,22 @@ void Desktop::click(glm::ivec2 px) const {
   xdotool({"sleep", "0.2", "mousedown", "1", "sleep", "0.2", "mouseup", "1", "sleep", "0.2"});
 }
 
+glm::ivec2 Desktop::control_px(const std::string& label) const {
+  std::optional<glm::ivec2> found;
+  const auto is_shown = [&] {
+    nlohmann::json event = last_event("controls");
+    for (const nlohmann::json& control : event["controls"]) {
+      const std::string text = control.at("label");
+      if (text == label || (!found && text.starts_with(label)))
+        found.emplace(control.at("centre_px").at(0).get<int>(), control.at("centre_px").at(1).get<int>());
+      if (text == label) break;
+    }
+    return found.has_value();
+  };
+  if (!eventually(is_shown)) throw std::runtime_error("no control is labelled " + label);
+  return found.value();
+}
+
 void Desktop::drag(glm::ivec2 from_px, glm::ivec2 to_px, int button) const {
   move_mouse(from_px);
   xdotool({"mousedown", std::to_string(button)});
@@ -98,7 +115,7 @@ void Desktop::press(const std::string& key) const {
 
 void Desktop::type_into(const std::string& key, const std::string& text) const {
   press(key);
-  xdotool({"sleep", "0.5", "key", "ctrl+a", "sleep", "0.3", "type", text});
+  xdotool({"key", "ctrl+a", "type", text});
   press("Return");
 }
 

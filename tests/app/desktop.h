@@ -28,8 +28,13 @@ class Desktop : public testing::Test {
   /// Places are pixels of the window.
   void move_mouse(glm::ivec2 px) const;
   void click(glm::ivec2 px) const;
+  /// Clicks the control that control_px finds.
+  void click_on(const std::string& label) const { click(control_px(label)); }
   void drag(glm::ivec2 from_px, glm::ivec2 to_px, int button = 1) const;
   void press(const std::string& key) const;
+
+  /// Waits for the first control whose label is `label` or else starts with it, and returns its centre.
+  glm::ivec2 control_px(const std::string& label) const;
 
   /// Presses the key that leads to a text box, and enters `text` in place of what is there.
   void type_into(const std::string& key, const std::string& text) const;

@@ -3,15 +3,15 @@
 #include <glm/geometric.hpp>
 #include <numeric>
 
-#include "app/workspace/workspace.h"
+#include "app/workspace/cloud_actions.h"
 #include "core/search.h"
 #include "cpu/cpu_engine.h"
-#include "tests/app/offscreen_viewer.h"
+#include "tests/app/offscreen_frames.h"
 
 namespace nearglow {
 namespace {
 
-using Frames = OffscreenViewer;
+using Frames = OffscreenFrames;
 using testing::HasSubstr;
 
 const Point left(-1, 0, 0);
@@ -19,26 +19,26 @@ const Point right(1, 0, 0);
 constexpr const char* two_points = "x,y\n-1,0\n1,0\n";
 
 TEST_P(Frames, TheGlowFallsLinearlyToTheRestingPicture) {
-  ViewState& state = show(dataset_of(two_points));
+  ViewState& state = show(source_of(two_points));
   const Image resting = frame(0);
-  state.cursor_px = {100, 100};
+  state.pointer_px = {100, 100};
   const int lit = frame(1).at(pixel_of(left)).r;
   const int rest = resting.at(pixel_of(left)).r;
   ASSERT_GT(lit, rest + 150);
 
-  state.cursor_px.reset();
+  state.pointer_px.reset();
   frame(50);
   for (const double age : {0.25, 0.5, 0.75}) {
     EXPECT_NEAR(frame(50 + age).at(pixel_of(left)).r, lit + (rest - lit) * age, 2);
-    EXPECT_TRUE(viewer->is_animating());
+    EXPECT_TRUE(workspace->is_animating());
   }
   EXPECT_TRUE(frame(51).pixels == resting.pixels);
-  EXPECT_FALSE(viewer->is_animating());
+  EXPECT_FALSE(workspace->is_animating());
 }
 
 TEST_P(Frames, TheRestingBrightnessDimsAllButTheNearestPoint) {
-  ViewState& state = show(dataset_of(two_points));
-  state.cursor_px = {100, 100};
+  ViewState& state = show(source_of(two_points));
+  state.pointer_px = {100, 100};
   const Image usual = frame();
   state.look.resting_brightness = 0.1F;
   const Image dim = frame();
@@ -47,19 +47,19 @@ TEST_P(Frames, TheRestingBrightnessDimsAllButTheNearestPoint) {
 }
 
 TEST_P(Frames, ALineLeadsToANearestPointThatIsFarOffScreen) {
-  ViewState& state = show(dataset_of(two_points));
-  state.apply(Scrolled{120, state.view().to_px({0.5, 0, 0})});
-  state.cursor_px = {100.5, 150.5};
+  ViewState& state = show(source_of(two_points));
+  state.apply(Scrolled{120, state.view_2d().to_px({0.5, 0, 0})});
+  state.pointer_px = {100.5, 150.5};
   const Image image = frame();
-  EXPECT_EQ(viewer->hover().value().row, 1U);
+  EXPECT_EQ(hover().value().row, 1U);
   EXPECT_GT(image.at({390, 150}).r, 120);
   EXPECT_LT(image.at({90, 150}).r, 20);
 }
 
 TEST_P(Frames, APointWhoseCentreIsJustOffScreenShowsItsEdge) {
-  ViewState& state = show(dataset_of(two_points));
+  ViewState& state = show(source_of(two_points));
   state.look.point_size = 20;
-  state.apply(Pressed{Button::left, state.view().to_px(left)});
+  state.apply(Pressed{Button::left, state.view_2d().to_px(left)});
   state.apply(CursorMoved{{-5, 150}});
   const Image image = frame();
   EXPECT_GT(image.at({2, 150}).b, 120);
@@ -67,62 +67,59 @@ TEST_P(Frames, APointWhoseCentreIsJustOffScreenShowsItsEdge) {
 }
 
 TEST_P(Frames, EachFrameOfAMovingSceneLightsThePointNearestInPixels) {
-  ViewState& state = show(SceneChoice{.count = 3000});
-  state.cursor_px = {250.5, 120.5};
+  ViewState& state = show(source_of(SceneChoice{.count = 3000}));
+  state.pointer_px = {250.5, 120.5};
   std::vector<Row> rows(3000);
   std::iota(rows.begin(), rows.end(), 0);
   std::set<Row> winners;
   for (int step = 0; step < 30; ++step) {
     const Image image = frame(step * 0.1);
-    const std::vector<Point> points = viewer->cloud().points().points_at(rows);
+    const std::vector<Point> points = workspace->cloud().points().points_at(rows);
     const auto distance = [&](const Point& point) {
-      return glm::distance(state.view().to_px(point), *state.cursor_px);
+      return glm::distance(state.view_2d().to_px(point), *state.pointer_px);
     };
     const auto nearest = std::ranges::min_element(points, {}, distance);
-    ASSERT_EQ(viewer->hover().value().row, static_cast<Row>(nearest - points.begin()));
+    ASSERT_EQ(hover().value().row, static_cast<Row>(nearest - points.begin()));
     EXPECT_GT(image.at(pixel_of(*nearest)).r, 250);
-    winners.insert(viewer->hover()->row);
+    winners.insert(hover()->row);
   }
   EXPECT_GT(winners.size(), 3U);
 }
 
 TEST_P(Frames, AFadingLightFollowsItsPoint) {
-  ViewState& state = show(SceneChoice{.count = 20});
+  ViewState& state = show(source_of(SceneChoice{.count = 20}));
   state.speed = 8;
-  state.cursor_px = {250.5, 120.5};
+  state.pointer_px = {250.5, 120.5};
   frame(0);
-  const Hover lit = viewer->hover().value();
-  state.cursor_px.reset();
+  const Hover lit = hover().value();
+  state.pointer_px.reset();
   frame(0.1);
   const Image image = frame(0.35);
-  const Point moved = viewer->cloud().points().position_of(lit.row);
-  ASSERT_GT(glm::distance(state.view().to_px(moved), lit.position_px), 8);
+  const Point moved = workspace->cloud().points().position_of(lit.row);
+  ASSERT_GT(glm::distance(state.view_2d().to_px(moved), lit.position_px), 8);
   EXPECT_GT(image.at(pixel_of(moved)).r, 170);
 }
 
 TEST_P(Frames, CopyingThroughTheHostGivesTheSamePicture) {
-  show(SceneChoice{});
+  show(source_of(SceneChoice{}));
   const Image usual = frame();
-  show(SceneChoice{}, {.paint = {.allow_interop = false}});
+  show(source_of(SceneChoice{}), {}, {.allow_interop = false});
   EXPECT_TRUE(frame().pixels == usual.pixels);
-  EXPECT_THAT(viewer->route(), testing::Not(HasSubstr("interop")));
+  EXPECT_FALSE(workspace->stats.uses_interop);
 }
 
 TEST_P(Frames, ACountTooBigIsRefusedAndTheOldPointsStay) {
-  Engines engines(engine->backend());
-  Workspace workspace(engines, Cloud(engines.preferred(), SceneChoice{}, 0), 0, {});
-  workspace.viewer.state.resize({size_px});
-  workspace.viewer.state.cursor_px = {200, 100};
-  workspace.set_count(5'000'000'000'000);
-  EXPECT_THAT(workspace.messages.error, HasSubstr("40 TB"));
-  workspace.viewer.frame(0, target->framebuffer());
-  EXPECT_LT(workspace.viewer.hover().value().row, 10'000U);
+  show(source_of(SceneChoice{})).pointer_px = {200, 100};
+  set_count(*workspace, 5'000'000'000'000);
+  EXPECT_THAT(workspace->messages.error, HasSubstr("40 TB"));
+  draw();
+  EXPECT_LT(hover().value().row, 10'000U);
 
-  workspace.set_count(77);
-  workspace.set_backend(Backend::cpu);
-  EXPECT_EQ(workspace.messages.error, "");
-  workspace.viewer.frame(0, target->framebuffer());
-  EXPECT_LT(workspace.viewer.hover().value().row, 77U);
+  set_count(*workspace, 77);
+  set_backend(*workspace, Backend::cpu);
+  EXPECT_EQ(workspace->messages.error, "");
+  draw();
+  EXPECT_LT(hover().value().row, 77U);
 }
 
 /// An engine whose driver refuses one step of sharing a buffer.
@@ -163,14 +160,15 @@ class FailingInterop final : public Engine {
 };
 
 TEST_P(Frames, InteropThatFailsAtAnyStepFallsBackToCopyingAndSaysWhy) {
-  show(SceneChoice{});
+  show(source_of(SceneChoice{}));
   const Image usual = frame();
   for (const std::string step : {"share", "map", "unmap"}) {
     FailingInterop failing(*engine, step);
-    show(SceneChoice{}, {}, &failing);
+    show(source_of(SceneChoice{}), {}, {}, &failing);
     EXPECT_TRUE(frame().pixels == usual.pixels) << step;
-    EXPECT_EQ(viewer->painter().why_copying(), "no " + step);
-    viewer.reset();
+    EXPECT_EQ(workspace->stats.why_no_interop, "no " + step);
+    renderer.reset();
+    workspace.reset();
   }
 }
 

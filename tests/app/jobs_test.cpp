@@ -15,14 +15,6 @@ using nlohmann::json;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-/// Where the controls of a file are, in a window of 1360 by 820 pixels at display scale 1.
-constexpr int panel_x = 1200;
-constexpr int color_menu_y = 302;
-constexpr int menu_line_px = 21;
-constexpr glm::ivec2 legend_line(int line) {
-  return {930, 54 + 20 * line};
-}
-
 class Jobs : public Desktop {
  protected:
   /// Empty if it is not there.
@@ -42,11 +34,9 @@ class Jobs : public Desktop {
     return text_of(dataset.table->record(row).at(std::ranges::find(names, column) - names.begin()));
   }
 
-  /// Opens the colour menu, and clicks a column's line.
-  json color_by(int column, int dimensions) const {
-    const int menu_y = color_menu_y + (dimensions - 2) * 20;
-    click({panel_x, menu_y});
-    return next_event("color", [&] { click({panel_x, menu_y + 32 + menu_line_px * (column + 1)}); });
+  json color_by(const std::string& column) const {
+    click_on("Column");
+    return next_event("color", [&] { click_on(column); });
   }
 
   json hover_at(glm::ivec2 px) const {
@@ -75,7 +65,7 @@ class Jobs : public Desktop {
   }
 };
 
-TEST_F(Jobs, FindAStrayInAClusterOfDigitsAndExportTheCluster) {
+TEST_F(Jobs, FindAnOutlierInAClusterOfDigitsAndExportTheCluster) {
   const std::string path = public_file("mnist_umap.csv");
   if (path.empty()) GTEST_SKIP() << "NEARGLOW_TEST_DATA names no folder with mnist_umap.csv";
   const Dataset digits = read(path);
@@ -88,7 +78,7 @@ TEST_F(Jobs, FindAStrayInAClusterOfDigitsAndExportTheCluster) {
   const Point place = point_at(digits.points.positions(), outlier);
 
   open({path, "--size", "1360x820"});
-  EXPECT_EQ(color_by(3, 2).at("column"), "labels");
+  EXPECT_EQ(color_by("labels").at("column"), "labels");
   for (int closer = 0; closer < 3; ++closer) {
     move_mouse(pixel_of(place));
     xdotool({"click", "--repeat", "7", "--delay", "20", "4"});
@@ -143,12 +133,9 @@ TEST_F(Jobs, HideTheGroundAndMeasureATree) {
   if (path.empty() || !NEARGLOW_HAS_LAZ)
     GTEST_SKIP() << "it needs LASzip, and autzen_trim.laz in the folder NEARGLOW_TEST_DATA";
   const Dataset scan = read(path);
-  const std::vector<std::string>& names = scan.table->names();
   open({path, "--size", "1360x820"});
-  EXPECT_EQ(
-      color_by(static_cast<int>(std::ranges::find(names, "classification") - names.begin()), 3).at("column"),
-      "classification");
-  EXPECT_EQ(next_event("filter", [&] { click(legend_line(1)); }).at("count"), 83'893);
+  EXPECT_EQ(color_by("classification").at("column"), "classification");
+  EXPECT_EQ(next_event("filter", [&] { click_on("2 ground"); }).at("count"), 83'893);
 
   const json top = next_event("pin", [&] { click({170, 398}); });
   const json foot = next_event("pin", [&] { click({182, 470}); });
@@ -163,12 +150,12 @@ TEST_F(Jobs, HideTheGroundAndMeasureATree) {
 
 TEST_F(Jobs, AScriptUsesTheWindowAsAPicker) {
   open({folder.write("towns.csv", "x,y,name\n0,0,Áth\n3,4,Bré\n6,0,Cóbh\n"), "--size", "1360x820"});
-  EXPECT_EQ(color_by(2, 2).at("column"), "name");
+  EXPECT_EQ(color_by("name").at("column"), "name");
   const std::array px{pixel_of({0, 0, 0}), pixel_of({3, 4, 0})};
   EXPECT_EQ(next_event("pin", [&] { click(px[0]); }).at("fields").at("name"), "Áth");
   EXPECT_EQ(next_event("pin", [&] { click(px[1]); }).at("distance"), 5);
 
-  EXPECT_EQ(next_event("filter", [&] { click(legend_line(1)); }).at("count"), 2);
+  EXPECT_EQ(next_event("filter", [&] { click_on("Cóbh"); }).at("count"), 2);
   EXPECT_EQ(next_event("select", [&] { press("ctrl+a"); }).at("rows"), json({0, 1}));
   press("b");
   EXPECT_EQ(next_event("select", [&] { drag(px[1] - 15, px[1] + 15); }).at("rows"), json({1}));

@@ -39,12 +39,12 @@ TEST_F(Opening, ADroppedFileReplacesThePointsAndABadOneDoesNot) {
 TEST_F(Opening, TheOpenButtonLeadsToAFileByClickOrByName) {
   const std::string other = folder.write("other.csv", "x,y,z\n1,2,3\n");
   open({pair, "--size", "900x600"});
-  click({850, 36});
-  click({300, 152});  // The list is "../", "other.csv", "pair.csv".
+  click_on("Open");
+  click_on("other.csv");
   EXPECT_TRUE(opens(other));
 
   press("o");
-  xdotool({"sleep", "0.5", "type", "pair.csv"});
+  xdotool({"type", "pair.csv"});
   press("Return");
   EXPECT_TRUE(opens(pair));
 }
@@ -54,7 +54,7 @@ TEST_F(Opening, TheWindowKeepsWorkingDuringALoadWhichCanBeCancelled) {
   drop(slow_file());
   move_mouse({500, 500});
   wait_for_hover(1);
-  click({740, 135});
+  click_on("Cancel");
   EXPECT_TRUE(falls_asleep());
   move_mouse({20, 500});
   wait_for_hover(0);

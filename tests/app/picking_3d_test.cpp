@@ -2,22 +2,22 @@
 
 #include <random>
 
-#include "tests/app/offscreen_viewer.h"
+#include "tests/app/offscreen_frames.h"
 
 namespace nearglow {
 namespace {
 
-class Seeing : public OffscreenViewer {
+class Seeing : public OffscreenFrames {
  protected:
   /// From the front, so that y is depth.
   ViewState& show_front(std::string_view csv, float point_size, bool orthographic = false) {
-    return show(dataset_of(csv), {.look = {point_size}, .stance = {UpAxis{}, Side::front, 1, orthographic}});
+    return show(source_of(csv), {.camera = {UpAxis{}, Side::front, 1, orthographic}, .look = {point_size}});
   }
 
   std::optional<Row> hover_at(glm::ivec2 px) {
-    viewer->state.cursor_px = glm::dvec2(px) + 0.5;
-    viewer->frame(0, target->framebuffer());
-    return viewer->hover() ? std::optional(viewer->hover()->row) : std::nullopt;
+    workspace->view.pointer_px = glm::dvec2(px) + 0.5;
+    draw();
+    return hover() ? std::optional(hover()->row) : std::nullopt;
   }
 };
 
@@ -60,20 +60,18 @@ TEST_P(Seeing, EveryDrawnPixelPicksThePointWhoseColourItHas) {
   for (int row = 0; row < count; ++row) {
     csv += fmt::format("{},{},{}\n", random() % 20, random() % 5, random() % 20);
   }
-  Progress progress;
-  Dataset dataset = load_bytes("cloud.csv", csv, {}, progress);
+  Dataset dataset = dataset_of(csv);
   dataset.colors = Buffer<PackedColor>(count, "colours");
   for (int row = 0; row < count; ++row) {
     dataset.colors[row] = color_from_rgb(static_cast<std::uint8_t>(40 + 10 * (row % 20)),
                                          static_cast<std::uint8_t>(40 + 10 * (row / 20)), 200);
   }
-  const auto shared = std::make_shared<const Dataset>(std::move(dataset));
+  const auto shared = std::make_shared<FileSource>(std::move(dataset));
 
   for (const auto& [form, orthographic] :
        {std::pair(Form::sprites, false), {Form::sprites, true}, {Form::splats, false}}) {
-    ViewState& state =
-        show(shared,
-             {.paint = {form}, .look = {23}, .stance = {.side = Side::front, .orthographic = orthographic}});
+    ViewState& state = show(
+        shared, {.camera = {.side = Side::front, .orthographic = orthographic}, .look = {23}, .form = form});
     state.look.lighting = 0;
     const Image image = frame();
     int drawn = 0;
@@ -81,14 +79,14 @@ TEST_P(Seeing, EveryDrawnPixelPicksThePointWhoseColourItHas) {
          px = {(px.x + 37) % size_px.x, px.y + (px.x + 37) / size_px.x}) {
       const Image::Pixel pixel = image.at(px);
       const Candidate best =
-          viewer->cloud().points().pick(ScreenMetric{state.projection(), glm::vec2(px) + 0.5F, 11.5F});
+          workspace->cloud().points().pick(ScreenMetric{state.projection(), glm::vec2(px) + 0.5F, 11.5F});
       ASSERT_EQ(pixel.b > 100, best.key < ScreenMetric::beside) << px.x << ", " << px.y;
       if (pixel.b <= 100) continue;
       const auto digit = [&](int channel) { return std::lround((channel * 200.0 / pixel.b - 40) / 10); };
       const Row seen = digit(pixel.r) + 20 * digit(pixel.g);
       // Of points at exactly the same depth, splats may show any.
       const ScreenMetric screen_metric{state.projection(), glm::vec2(px) + 0.5F, 11.5F};
-      ASSERT_EQ(screen_metric(glm::vec3(point_at(shared->points.positions(), seen))), best.key)
+      ASSERT_EQ(screen_metric(glm::vec3(point_at(shared->dataset.points.positions(), seen))), best.key)
           << px.x << ", " << px.y;
       ASSERT_TRUE(form == Form::splats || seen == best.row) << px.x << ", " << px.y;
       ++drawn;

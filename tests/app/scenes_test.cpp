@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "tests/app/desktop.h"
-#include "tests/app/offscreen_viewer.h"
+#include "tests/app/offscreen_frames.h"
 
 namespace nearglow {
 namespace {
@@ -81,23 +81,23 @@ TEST(SceneFlags, AFlameOfOnesOwnIsReadOrRefusedWithTheCause) {
   EXPECT_EQ(run_nearglow({"info", "--scene", "primes", "--weights", "1"}).status, 2);
 }
 
-using StillScene = OffscreenViewer;
+using StillScene = OffscreenFrames;
 
 TEST_P(StillScene, RestsAndGetsItsColoursBackAfterASelection) {
   for (const char* name : {"primes", "permutations"}) {
-    show(SceneChoice{name, 40'000}, {.paint = {.form = Form::splats, .interactive = true}});
+    show(source_of(SceneChoice{name, 40'000}), {.form = Form::splats}, {.interactive = true});
     const auto at_rest = [&] {
       Image image = frame();
-      while (viewer->is_animating()) {
+      while (workspace->is_animating()) {
         image = frame();
       }
       return image.pixels;
     };
     const std::vector<Image::Pixel> before = at_rest();
-    viewer->revise(
-        [](RowState& inquiry) { inquiry.selection.change(RowSet::all_of(40'000), Combine::replace); });
+    workspace->change_rows(
+        [](RowState& rows) { rows.selection.change(RowSet::all_of(40'000), Combine::replace); });
     EXPECT_TRUE(at_rest() != before);
-    viewer->revise([](RowState& inquiry) { inquiry.selection.clear(); });
+    workspace->change_rows([](RowState& rows) { rows.selection.clear(); });
     EXPECT_TRUE(at_rest() == before);
   }
 }
@@ -109,8 +109,8 @@ using ScenePanel = Desktop;
 TEST_F(ScenePanel, ChoosesAFlameAndEditsItsWeightsWhileItRuns) {
   if (!is_installed("xclip")) GTEST_SKIP() << "xclip is not installed";
   open({"--size", "1100x820", "--count", "2000"});
-  click({940, 101});
-  click({940, 154});
+  click_on("Kind");
+  click_on("flame");
   const auto copied = [&] {
     move_mouse({300, 300});
     press("y");
@@ -121,7 +121,7 @@ TEST_F(ScenePanel, ChoosesAFlameAndEditsItsWeightsWhileItRuns) {
   EXPECT_THAT(clipboard(), testing::Not(HasSubstr("--weights 0,")));
 
   // The first weight, to its left end.
-  move_mouse({830, 352});
+  move_mouse(control_px("weights1"));
   xdotool({"sleep", "0.3", "mousedown", "1", "sleep", "0.3", "mousemove_relative", "--", "-400", "0", "sleep",
            "0.5", "mouseup", "1"});
   EXPECT_TRUE(eventually([&] { return copied().find("--weights 0,") != std::string::npos; })) << clipboard();

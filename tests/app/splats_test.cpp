@@ -1,11 +1,11 @@
-// Splats on the screen, and drawing them a portion at a time.
+// Splats on the screen, and drawing them a slice at a time.
 
-#include "tests/app/offscreen_viewer.h"
+#include "tests/app/offscreen_frames.h"
 
 namespace nearglow {
 namespace {
 
-using SplatFrames = OffscreenViewer;
+using SplatFrames = OffscreenFrames;
 
 /// The mean difference of two pictures' channels, after each is averaged over blocks of 4 by 4 pixels.
 double difference(const Image& a, const Image& b) {
@@ -24,11 +24,11 @@ double difference(const Image& a, const Image& b) {
 TEST_P(SplatFrames, TheSwitchFromSpritesHardlyChangesTheLook) {
   for (const char* name : {"particles", "clusters3d"}) {
     for (const float size : {1.0F, 4.0F}) {
-      show(SceneChoice{name, 300'000}, {.paint = {Form::sprites}, .look = {size}});
+      show(source_of(SceneChoice{name, 300'000}), {.look = {size}, .form = Form::sprites});
       const Image sprites = frame();
-      viewer->set_form(Form::splats);
+      workspace->view.form = Form::splats;
       EXPECT_LT(difference(frame(), sprites), 3.5) << name << ", size " << size;
-      show(SceneChoice{name, 300'000, 2}, {.look = {size}});
+      show(source_of(SceneChoice{name, 300'000, 2}), {.look = {size}});
       EXPECT_GT(difference(frame(), sprites), 3.5) << "the measure should tell two seeds apart";
     }
   }
@@ -39,7 +39,7 @@ TEST_P(SplatFrames, ALonePointAndTheLevelsOfADenseCoreAllShow) {
   for (int row = 0; row < 110'000; ++row) {
     csv += row < 10'000 ? "0,0\n" : "1,0\n";
   }
-  show(dataset_of(csv), {.paint = {Form::splats}, .look = {1}}).apply(Command::fit);
+  show(source_of(csv), {.look = {1}, .form = Form::splats}).fit();
   const Image image = frame();
   const auto green = [&](double x) { return image.at(pixel_of({x, 0, 0})).g; };
   EXPECT_GT(green(-1), green(-0.5) + 35);
@@ -49,35 +49,31 @@ TEST_P(SplatFrames, ALonePointAndTheLevelsOfADenseCoreAllShow) {
 
 TEST_P(SplatFrames, APausedSceneIsSortedWithNoChangeOfPictureOrPickAndThenRests) {
   for (const char* name : {"particles", "clusters", "uniform3d"}) {
-    ViewState& state = show(SceneChoice{name, 200'000},
-                            {.paint = {.form = Form::splats, .interactive = true}, .paused = true});
-    state.cursor_px = {180.5, 140.5};
+    ViewState& state = show(source_of(SceneChoice{name, 200'000}), {.form = Form::splats, .paused = true},
+                            {.interactive = true});
+    state.pointer_px = {180.5, 140.5};
     const Image before = frame();
-    const Row row = viewer->hover().value().row;
-    while (viewer->is_animating()) {
+    const Row row = hover().value().row;
+    while (workspace->is_animating()) {
       frame();
     }
-    EXPECT_EQ(viewer->painter().sorted_share(), 1);
-    viewer->set_form(Form::splats);
-    for (frame(); viewer->is_animating();) {
-      frame();
-    }
+    EXPECT_EQ(workspace->stats.indexed_share, 1);
     // There and back, so that the picture is drawn again from the tiles.
     state.look.point_size = 9;
     frame();
     state.look.point_size.reset();
-    for (frame(); viewer->is_animating();) {
+    for (frame(); workspace->is_animating();) {
       frame(100);
     }
     EXPECT_TRUE(frame(100).pixels == before.pixels) << name;
-    EXPECT_EQ(viewer->hover().value().row, row);
+    EXPECT_EQ(hover().value().row, row);
   }
 }
 
 INSTANTIATE_TEST_SUITE_P(Engines, SplatFrames, testing::ValuesIn(default_engines()), EngineTest::case_name);
 
 /// A machine that takes 2 ms a frame, and `whole_seconds` for all of the points.
-void draw(FrameBudget& budget, double whole_seconds) {
+void record_frame(FrameBudget& budget, double whole_seconds) {
   budget.record(0.002 + whole_seconds * (budget.next().last - budget.next().first) / tile_rows);
 }
 
@@ -86,20 +82,20 @@ TEST(FrameBudget, WhileTheViewMovesItSettlesOnWhatFitsTheBudget) {
     FrameBudget budget(0.02, first_guess);
     for (int frame = 0; frame < 20; ++frame) {
       budget.restart();
-      draw(budget, 0.072);
+      record_frame(budget, 0.072);
     }
     EXPECT_NEAR(budget.share(), 0.25, 0.04);
   }
 }
 
-TEST(FrameBudget, AtRestItDrawsEveryPortionOnce) {
+TEST(FrameBudget, AtRestItDrawsEverySliceOnce) {
   FrameBudget budget(0.02, 0.3);
   unsigned drawn = 0;
   while (!budget.is_complete()) {
     ASSERT_EQ(budget.next().first, drawn);
     ASSERT_GT(budget.next().last, drawn);
     drawn = budget.next().last;
-    draw(budget, 0.3);
+    record_frame(budget, 0.3);
   }
   EXPECT_EQ(drawn, tile_rows);
 }
@@ -111,7 +107,7 @@ TEST(FrameBudget, AFastMachineOrNoBudgetDrawsAllAtOnce) {
     for (FrameBudget* budget : {&fast, &unhurried}) {
       budget->restart();
       EXPECT_TRUE(budget->next() == LodSlice{});
-      draw(*budget, budget == &fast ? 0.005 : 100);
+      record_frame(*budget, budget == &fast ? 0.005 : 100);
     }
   }
 }

@@ -185,7 +185,7 @@ TEST_F(InWindow, MovingPointsTakeOverUnderAStillMouseAndAPausedWindowSleeps) {
 TEST_F(InWindow, ATypedCountTakesEffectAndOneTooBigLeavesThePoints) {
   open({"--size", "900x700"});
   const auto type_count = [&](const std::string& count) {
-    click({740, 189});
+    click_on("Type a count");
     xdotool({"windowfocus", "WINDOW", "type", count});
     press("Return");
   };

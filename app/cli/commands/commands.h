@@ -1,26 +1,31 @@
 #pragma once
 
 #include "app/cli/options.h"
+#include "app/cli/terminal.h"
+#include "app/workspace/cloud_actions.h"
 
 /// One function for each thing that the command line can ask for. They throw an Error if they fail.
 namespace nearglow {
 
-void run_view(const Options& options, Engines& engines);
-void run_info(const Options& options, Engines& engines);
-void run_query(const Options& options, Engines& engines);
-void run_render(const Options& options, Engines& engines);
-void run_export(const Options& options, Engines& engines);
-void run_doctor(const Options& options, Engines& engines);
+void run_view(const Options& options, Workspace& workspace);
+void run_info(const Options& options, Workspace& workspace);
+void run_query(const Options& options, Workspace& workspace);
+void run_render(const Options& options, Workspace& workspace);
+void run_export(const Options& options, Workspace& workspace);
+void run_doctor(const Options& options, Workspace& workspace);
 
 inline constexpr glm::ivec2 usual_picture_px(1600, 1000);
 
-/// Draws one frame without a window, and saves it where the options say.
-void render_to_file(const Options& options, Cloud cloud, RowState inquiry);
+/// Draws the workspace without a window, and saves the picture where the options say.
+void render_to_file(const Options& options, Workspace& workspace);
 
-/// The file or the scene that the options name.
-Source open_source(const Options& options);
+/// Shows how far reading or saving is, once it has taken long.
+void show_progress(const JobQueue& jobs);
 
-/// The source, on the engine that the options call for.
-Cloud open_cloud(const Options& options, Engines& engines);
+/// Waits up to `seconds` for the jobs, showing their progress, and finishes them. Throws what they threw.
+void finish_jobs(JobQueue& jobs, double seconds = HUGE_VAL);
+
+/// Loads a source and waits for it, without putting it on an engine.
+SharedSource read_source(Workspace& workspace, const SourceSpec& spec);
 
 }  // namespace nearglow

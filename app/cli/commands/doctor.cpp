@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "app/cli/commands/commands.h"
-#include "app/cli/terminal.h"
+#include "app/render/gl/engine_buffer.h"
 #include "app/render/gl/offscreen.h"
 #include "core/system.h"
 #include "core/text.h"
@@ -51,7 +51,8 @@ void print_opengl(Engine* cuda) {
 
 }  // namespace
 
-void run_doctor(const Options& options, Engines& engines) {
+void run_doctor(const Options& options, Workspace& workspace) {
+  Engines& engines = workspace.engines;
   print("nearglow", NEARGLOW_VERSION);
   std::vector<Engine*> usable{&engines.get(Backend::cpu)};
   print("CPU", fmt::format("{}, {} free", usable.front()->device_name(),

@@ -1,10 +1,8 @@
 #include <fmt/format.h>
 
 #include "app/cli/commands/commands.h"
-#include "app/cli/terminal.h"
-#include "app/workspace/describe.h"
+#include "app/workspace/format.h"
 #include "app/workspace/json.h"
-#include "app/workspace/loading.h"
 #include "core/neighbours.h"
 #include "core/text.h"
 
@@ -12,24 +10,25 @@ namespace nearglow {
 namespace {
 
 /// A place with no position gets an answer too, so that the answers line up with the rows of --from.
-std::vector<Point> places_of(const Options& options, const Cloud& cloud) {
-  const int dimensions = cloud.dimensions();
+std::vector<Point> places_of(const Options& options, Workspace& workspace) {
+  const Cloud& cloud = workspace.cloud();
+  const int dimensions = cloud.info().dimensions();
   std::vector<Point> places;
   for (const std::vector<double>& place : options.places) {
     if (std::ssize(place) != dimensions) {
       throw UsageError(
-          fmt::format("{} is {}D, so --at needs {} numbers", cloud.name(), dimensions, dimensions));
+          fmt::format("{} is {}D, so --at needs {} numbers", cloud.info().name, dimensions, dimensions));
     }
     places.emplace_back(place[0], place[1], dimensions == 3 ? place[2] : 0);
   }
   if (!options.places_file) return places;
 
-  const SharedDataset file =
-      Loading(*options.places_file, {.likely_axes = axis_names(cloud.source())}).take();
-  const Positions positions = file->points.positions();
+  const SharedSource file =
+      read_source(workspace, {options.places_file, {.likely_axes = cloud.info().axis_names()}});
+  const Positions& positions = *file->info().positions;
   if (positions.dimensions != dimensions) {
-    throw Error(fmt::format("{}: its places are {}D, and the points of {} are {}D", file->name,
-                            positions.dimensions, cloud.name(), dimensions));
+    throw Error(fmt::format("{}: its places are {}D, and the points of {} are {}D", file->info().path,
+                            positions.dimensions, cloud.info().name, dimensions));
   }
   for (Row row = 0; row < positions.count; ++row) {
     places.push_back(point_at(positions, row));
@@ -39,24 +38,24 @@ std::vector<Point> places_of(const Options& options, const Cloud& cloud) {
 
 void print_miss(std::size_t query, bool json) {
   if (!json) return print_line(fmt::format("query {}: none", query));
-  print_json({{"query", query},
-              {"row", nullptr},
-              {"distance", nullptr},
-              {"position", nullptr},
-              {"fields", nullptr}});
+  print_line(ascii_json({{"query", query},
+                         {"row", nullptr},
+                         {"distance", nullptr},
+                         {"position", nullptr},
+                         {"fields", nullptr}}));
 }
 
 void print_hit(std::size_t query, const Neighbour& hit, const Cloud& cloud, bool json) {
   const auto& [row, position, distance] = hit;
   if (json) {
-    return print_json({{"query", query},
-                       {"row", row},
-                       {"distance", distance},
-                       {"position", to_json(position, cloud.dimensions())},
-                       {"fields", fields_of(cloud, row, position)}});
+    return print_line(ascii_json({{"query", query},
+                                  {"row", row},
+                                  {"distance", distance},
+                                  {"position", to_json(position, cloud.info().dimensions())},
+                                  {"fields", fields_of(cloud, row, position)}}));
   }
-  const std::vector<std::string>& names = column_names(cloud.source());
-  const std::vector<Cell> cells = record_of(cloud, row, position);
+  const std::vector<std::string>& names = cloud.info().columns;
+  const std::vector<Cell> cells = cloud.record(row, position);
   print_line(fmt::format("query {}: row {} at distance {:.7g}", query, row, distance));
   for (std::size_t column = 0; column < names.size(); ++column) {
     print_line(fmt::format("  {}: {}", printable(names[column]), format_cell(cells[column])));
@@ -74,21 +73,21 @@ std::vector<Neighbour> hits_at(const Point& place, PointSet& points, const Optio
 bool tiles_would_pay(std::size_t places, const Cloud& cloud, const Options& options) {
   const std::size_t scans_each = options.k > 1U ? 4 : 1;
   const Row few_rows = cloud.engine().backend() == Backend::cuda ? 3'000'000 : 5'000;
-  return places * scans_each >= 100 && cloud.rows() > few_rows;
+  return places * scans_each >= 100 && cloud.info().rows > few_rows;
 }
 
 }  // namespace
 
-void run_query(const Options& options, Engines& engines) {
-  if (options.file == "-" && options.places_file == "-") {
+void run_query(const Options& options, Workspace& workspace) {
+  if (options.source.file == "-" && options.places_file == "-") {
     throw UsageError("standard input cannot hold both the points and the places");
   }
-  const Cloud cloud = open_cloud(options, engines);
-  const std::vector<Point> places = places_of(options, cloud);
-  if (const RowState inquiry = inquire(options.asked, cloud); !inquiry.is_plain())
-    set_style(cloud, inquiry, {});
+  open(workspace, options.source, options.view.rows);
+  finish_jobs(workspace.jobs);
+  const Cloud& cloud = workspace.cloud();
+  const std::vector<Point> places = places_of(options, workspace);
   if (tiles_would_pay(places.size(), cloud, options))
-    cloud.points().build_index(cloud.extent().robust_bounds, HUGE_VAL);
+    cloud.points().build_index(workspace.view.extent().robust_bounds, HUGE_VAL);
   for (std::size_t query = 0; query < places.size(); ++query) {
     const std::vector<Neighbour> hits = hits_at(places[query], cloud.points(), options);
     if (hits.empty()) print_miss(query, options.json);

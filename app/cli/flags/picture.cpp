@@ -5,99 +5,99 @@
 namespace nearglow {
 namespace {
 
-void add_color_flags(const Flags& flags, Asked& asked) {
+void add_color_flags(const Flags& flags, RowSpec& rows) {
   const Flag color =
       flags.value("--color", "COLUMN", "Colours the points by a column", "a column",
-                  [&](const std::string& text) { return !(asked.color.column = text).empty(); });
+                  [&](const std::string& text) { return !(rows.color.column = text).empty(); });
   flags
       .one_of("--color-scale", "SCALE", "How", color_scale_names,
-              [&](std::size_t which) { asked.color.scale = static_cast<ColorScale>(which); })
+              [&](std::size_t which) { rows.color.scale = static_cast<ColorScale>(which); })
       .needs(color);
   flags
       .one_of("--color-map", "NAME", "For numbers", color_map_names,
-              [&](std::size_t which) { asked.color_map = color_map_names.at(which); })
+              [&](std::size_t which) { rows.color_map = color_map_names.at(which); })
       .needs(color);
   flags
       .value("--color-range", "LOW,HIGH", "The numbers at the map's ends",
              "two rising numbers, such as 0,100",
              [&](const std::string& text) {
                const std::vector<double> ends = parse_numbers(text, ",");
-               if (ends.size() == 2 && ends[0] < ends[1]) asked.color.range = {ends[0], ends[1]};
-               return asked.color.range.has_value();
+               if (ends.size() == 2 && ends[0] < ends[1]) rows.color.range = {ends[0], ends[1]};
+               return rows.color.range.has_value();
              })
       .needs(color);
   flags
       .text("--hide", "CATEGORY", "Hides one; may be repeated",
-            [&](const std::string& name) { asked.hidden.push_back(name); })
+            [&](const std::string& name) { rows.hidden.push_back(name); })
       .needs(color)
       .repeats();
 }
 
 void add_row_flags(const Flags& flags, Options& options) {
-  Asked& asked = options.asked;
-  add_where_flag(flags, asked);
-  flags.toggle("--dim", "Dims the other points, and does not hide them", [&](bool on) { asked.dims = on; });
+  RowSpec& rows = options.view.rows;
+  add_where_flag(flags, rows);
+  flags.toggle("--dim", "Dims the other points, and does not hide them", [&](bool on) { rows.dims = on; });
   flags
       .text("--label", "COLUMNS", "The tooltip's columns, such as name,city",
-            [&](const std::string& text) { asked.labels.push_back(text); })
+            [&](const std::string& text) { rows.labels.push_back(text); })
       .repeats();
   flags.toggle("--tooltip,!--no-tooltip", "Whether to show the nearest point's record",
-               [&](bool on) { options.draw.tooltip = on; });
+               [&](bool on) { options.view.tooltip = on; });
   flags
       .value("--pin", "ROW", "Pins a point; may be repeated", "a row's number",
              [&](const std::string& text) {
                const std::optional<Row> row = parse_count(text);
-               if (row) asked.pins.push_back(*row);
+               if (row) rows.pins.push_back(*row);
                return row.has_value();
              })
       .repeats();
   flags.value("--k", "N", "Lights the N nearest points", "a count from 1 to 1000",
               [&](const std::string& text) {
-                asked.k = parse_count(text).value_or(0);
-                return asked.k >= 1 && asked.k <= RowState::most_lit;
+                rows.k = parse_count(text).value_or(0);
+                return rows.k >= 1 && rows.k <= RowState::most_lit;
               });
 }
 
-void add_2d_flags(const Flags& flags, DrawOptions& draw) {
+void add_2d_flags(const Flags& flags, ViewSpec& view) {
   flags.value("--bounds", "X,Y,X,Y", "The lowest and the highest corner to show",
               "the lowest x and y and then the highest, such as 0,0,4,3", [&](const std::string& text) {
                 const std::vector<double> at = parse_numbers(text, ",");
                 if (at.size() == 4 && at[0] <= at[2] && at[1] <= at[3])
-                  draw.stance.bounds = {{at[0], at[1], 0}, {at[2], at[3], 0}, 2};
-                return draw.stance.bounds.has_value();
+                  view.camera.bounds = {{at[0], at[1], 0}, {at[2], at[3], 0}, 2};
+                return view.camera.bounds.has_value();
               });
   flags.one_of("--aspect", "KIND", "Of the axes' scales", std::array{"equal", "free"},
-               [&](std::size_t which) { draw.stance.aspect = which == 0 ? Aspect::equal : Aspect::free; });
-  flags.toggle("--axes,!--no-axes", "Whether to draw ticks and names", [&](bool on) { draw.axes = on; });
+               [&](std::size_t which) { view.camera.aspect = which == 0 ? Aspect::equal : Aspect::free; });
+  flags.toggle("--axes,!--no-axes", "Whether to draw ticks and names", [&](bool on) { view.axes = on; });
 }
 
-void add_3d_flags(const Flags& flags, DrawOptions& draw) {
-  StanceOptions& stance = draw.stance;
+void add_3d_flags(const Flags& flags, ViewSpec& view) {
+  CameraSpec& camera = view.camera;
   flags.one_of("--up", "AXIS", "Which way is up", std::array{"x", "y", "z", "-x", "-y", "-z"},
                [&](std::size_t which) {
-                 stance.up = {static_cast<int>(which % 3), which >= 3};
+                 camera.up = {static_cast<int>(which % 3), which >= 3};
                });
   const Flag side =
       flags.one_of("--view", "SIDE", "Where to look from", std::array{"oblique", "top", "front", "side"},
-                   [&](std::size_t which) { stance.side = static_cast<Side>(which); });
+                   [&](std::size_t which) { camera.side = static_cast<Side>(which); });
   flags
       .value("--camera", "X,Y,Z,FAR,YAW,PITCH", "The pivot, the distance from it, and two angles in degrees",
              "a pivot, a distance above 0 and two angles",
              [&](const std::string& text) {
                const std::vector<double> at = parse_numbers(text, ",");
-               if (at.size() == 6 && at[3] > 0) stance.pose = {{at[0], at[1], at[2]}, at[3], at[4], at[5]};
-               return stance.pose.has_value();
+               if (at.size() == 6 && at[3] > 0) camera.pose = {{at[0], at[1], at[2]}, at[3], at[4], at[5]};
+               return camera.pose.has_value();
              })
       .excludes(side);
   flags.number("--vertical-scale", "FACTOR", "Stretches the up axis", 1e-15, 1e15,
-               [&](double factor) { stance.vertical_scale = factor; });
-  flags.toggle("--orthographic", "No perspective", [&](bool on) { stance.orthographic = on; });
+               [&](double factor) { camera.vertical_scale = factor; });
+  flags.toggle("--orthographic", "No perspective", [&](bool on) { camera.orthographic = on; });
   flags.number("--lighting", "STRENGTH", "Of the shading that shows shape, from 0 to 3", 0, 3,
-               [&](double strength) { draw.look.lighting = to_float(strength); });
+               [&](double strength) { view.look.lighting = to_float(strength); });
 }
 
 void add_look_flags(const Flags& flags, Options& options) {
-  DrawOptions& draw = options.draw;
+  ViewSpec& view = options.view;
   flags.value("--size", "WxH", "In pixels", "a size such as 1920x1080, at most 16384 a side",
               [&](const std::string& text) {
                 const std::vector<double> sides = parse_numbers(text, "xX");
@@ -105,34 +105,34 @@ void add_look_flags(const Flags& flags, Options& options) {
                   return side >= 1 && side <= 16384 && side == std::floor(side);
                 };
                 if (sides.size() == 2 && suits(sides[0]) && suits(sides[1]))
-                  options.size_px = {sides[0], sides[1]};
-                return options.size_px.has_value();
+                  options.view.size_px = {sides[0], sides[1]};
+                return options.view.size_px.has_value();
               });
   flags.number("--point-size", "PX", "The diameter of a point", 1, 24,
-               [&](double size) { draw.look.point_size = to_float(size); });
+               [&](double size) { view.look.point_size = to_float(size); });
   flags.number("--brightness", "LEVEL", "Of points at rest, from 0 to 1", 0, 1,
-               [&](double level) { draw.look.resting_brightness = to_float(level); });
+               [&](double level) { view.look.resting_brightness = to_float(level); });
   flags.one_of("--draw", "FORM", "How points are drawn", std::array{"auto", "sprites", "splats"},
                [&](std::size_t which) {
-                 if (which > 0) draw.paint.form = which == 1 ? Form::sprites : Form::splats;
+                 if (which > 0) view.form = which == 1 ? Form::sprites : Form::splats;
                });
   flags.toggle("--no-interop", "Copies from CUDA to OpenGL through the host",
-               [&](bool on) { draw.paint.allow_interop = !on; });
+               [&](bool on) { options.allow_interop = !on; });
 }
 
 }  // namespace
 
-void add_where_flag(const Flags& flags, Asked& asked) {
+void add_where_flag(const Flags& flags, RowSpec& rows) {
   flags.text("--where", "FILTER", "Only these rows, as in 'state == \"NY\" and latitude > 42'",
-             [&](const std::string& text) { asked.where = text; });
+             [&](const std::string& text) { rows.where = text; });
 }
 
 void add_picture_flags(const Flags& flags, Options& options) {
   add_look_flags(flags, options);
-  add_color_flags(flags.under("Colour"), options.asked);
+  add_color_flags(flags.under("Colour"), options.view.rows);
   add_row_flags(flags.under("Rows"), options);
-  add_2d_flags(flags.under("2D"), options.draw);
-  add_3d_flags(flags.under("3D"), options.draw);
+  add_2d_flags(flags.under("2D"), options.view);
+  add_3d_flags(flags.under("3D"), options.view);
 }
 
 }  // namespace nearglow

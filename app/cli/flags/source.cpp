@@ -44,24 +44,25 @@ void add_file_flags(const Flags& flags, LoadOptions& load, Flag file) {
 void add_scene_flags(const Flags& flags, Options& options, Flag file) {
   flags
       .text("--scene", "NAME", fmt::format("One of: {}", fmt::join(scene_names(), ", ")),
-            [&](const std::string& name) { options.scene.name = name; })
+            [&](const std::string& name) { options.source.scene.name = name; })
       .excludes(file);
   flags
-      .value(
-          "--count", "POINTS", "How many points, such as 2.5M", "a count such as 50000 or 2.5M",
-          [&](const std::string& text) { return (options.scene.count = parse_count(text).value_or(0)) > 0; })
+      .value("--count", "POINTS", "How many points, such as 2.5M", "a count such as 50000 or 2.5M",
+             [&](const std::string& text) {
+               return (options.source.scene.count = parse_count(text).value_or(0)) > 0;
+             })
       .excludes(file);
   flags
       .value("--seed", "N", "Chooses the random numbers", "a whole number below 2^32",
              [&](const std::string& text) {
                const std::uint64_t number = parse_count(text).value_or(UINT64_MAX);
-               options.scene.seed = static_cast<std::uint32_t>(number);
+               options.source.scene.seed = static_cast<std::uint32_t>(number);
                return number <= UINT32_MAX;
              })
       .excludes(file);
   flags
       .number("--time", "SECONDS", "The moment to start at", 0, 1e9,
-              [&](double seconds) { options.scene_seconds = seconds; })
+              [&](double seconds) { options.view.scene_seconds = seconds; })
       .excludes(file);
 }
 
@@ -88,7 +89,7 @@ void add_flame_flags(const Flags& flags, Options& options) {
     names.push_back(preset->name().c_str());
   }
   const Flag preset = flags.one_of("--preset", "NAME", "A flame", names, [&](std::size_t which) {
-    options.scene.flame = flame_presets().at(which);
+    options.source.scene.flame = flame_presets().at(which);
     options.names_a_preset = true;
   });
   flags
@@ -112,8 +113,8 @@ void add_flame_flags(const Flags& flags, Options& options) {
 
 }  // namespace
 
-void settle_scene(Options& options) {
-  SceneChoice& scene = options.scene;
+void complete_scene(Options& options) {
+  SceneChoice& scene = options.source.scene;
   const Row usual_count = scene.usual_count();
   if (scene.count == 0) scene.count = usual_count;
   const bool changes_flame = !options.transforms.empty() || !options.weights.empty();
@@ -134,9 +135,9 @@ void add_backend_flag(const Flags& flags, Options& options) {
 
 void add_source_flags(const Flags& flags, Options& options) {
   const Flag file = flags.text("FILE", "", "The points, or - for standard input",
-                               [&](const std::string& path) { options.file = path; });
+                               [&](const std::string& path) { options.source.file = path; });
   add_backend_flag(flags, options);
-  add_file_flags(flags.under("Files"), options.load, file);
+  add_file_flags(flags.under("Files"), options.source.load, file);
   add_scene_flags(flags.under("Scenes"), options, file);
   add_flame_flags(flags.under("Scenes"), options);
 }

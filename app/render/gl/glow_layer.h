@@ -1,33 +1,18 @@
 #pragma once
 
-#include <optional>
-#include <vector>
-
 #include "app/render/gl/objects.h"
 #include "app/render/gl/program.h"
+#include "app/workspace/highlights.h"
 
 namespace nearglow {
 
-/// Where the lit points are on screen.
-struct GlowPicture {
-  struct ScreenPoint {
-    glm::dvec2 px;
-    float strength;
-  };
-
-  std::vector<ScreenPoint> spots;  ///< Dimmest first.
-  /// If set, the last spot is the nearest point, and gets a ring and a line to here.
-  std::optional<glm::dvec2> cursor_px;
-  float point_size_px = 1;
-  float scale = 1;
-};
-
-/// Draws halos, the ring and the line over whatever is in the bound framebuffer.
+/// Draws over the bound framebuffer: a halo on each lit point, and for the nearest a ring and a line to the
+/// cursor.
 class GlowLayer {
  public:
   GlowLayer();
 
-  void draw(const GlowPicture& picture, glm::ivec2 screen_px) const;
+  void draw(const Highlights& highlights, const ViewState& view) const;
 
  private:
   GlProgram program_{"glow.vert", "glow.frag"};

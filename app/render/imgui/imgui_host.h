@@ -2,48 +2,74 @@
 
 #include <functional>
 #include <memory>
-#include <optional>
 
-#include "app/ui/window.h"
+#include "app/workspace/view_state.h"
+#include "core/stopwatch.h"
 
 namespace nearglow {
 
 class Fonts;
 
-/// Dear ImGui: its context, fonts and back ends. What differs between its versions is kept here.
+/// Something on screen that can be clicked, so that a test or a script can find it by its label.
+struct Control {
+  std::string label;
+  glm::ivec2 centre_px;
+
+  bool operator==(const Control&) const = default;
+};
+
+/// Dear ImGui: its context, fonts, input and OpenGL back end. It works in framebuffer pixels. What differs
+/// between its versions is kept here.
 class ImGuiHost {
  public:
-  explicit ImGuiHost(const Window& window);
-  /// With no window and no input, for a framebuffer of this size.
-  explicit ImGuiHost(glm::ivec2 size_px);
+  ImGuiHost();
   ImGuiHost(const ImGuiHost&) = delete;
   ImGuiHost& operator=(const ImGuiHost&) = delete;
   ~ImGuiHost();
 
-  void begin_frame(float display_scale, std::optional<glm::dvec2> pointer_px);
-  /// Draws to the bound framebuffer.
-  void end_frame();
+  /// For text boxes.
+  std::function<std::string()> read_clipboard;
+  std::function<void(const std::string&)> write_clipboard;
 
-  /// A whole frame that no other will follow, so it is repeated if the font lacked some of its characters.
-  void draw_once(float display_scale, const std::function<void()>& draw);
+  /// ImGui looks at the keys and buttons once a frame, so each press or release needs a frame of its own. An
+  /// input that it is not ready for must wait for a later frame, with all that follow.
+  bool is_ready_for(const Input& input) const;
+  void feed(const Input& input);
 
-  /// Whether it needs frames though no input comes: for new characters, or for a key that is held in a text
-  /// box.
+  /// Draws to the bound framebuffer what `draw` gives ImGui.
+  void draw_frame(const Viewport& viewport, const std::function<void()>& draw);
+
+  /// The same for a frame that no other will follow, so it is repeated if the font lacked some of its
+  /// characters.
+  void draw_still(const Viewport& viewport, const std::function<void()>& draw);
+
+  /// Whether it needs another frame to show new characters.
   bool is_busy() const;
 
+  /// Those of the last frame.
+  const std::vector<Control>& controls() const { return controls_; }
+
+  /// These are for use within a frame. Any text that may hold a file's characters must pass through
+  /// want_characters.
+  static void want_characters(std::string_view text);
+  static void add_control(std::string_view label, glm::dvec2 centre_px);
+  static bool escape_pressed();
+
  private:
-  void set_scale(float display_scale, float px_per_unit);
-  void hold_quick_keys();
+  void begin_frame(const Viewport& viewport);
+  void end_frame();
 
-  const Window* window_ = nullptr;
   std::unique_ptr<Fonts> fonts_;
-  float display_scale_ = 0;
-  std::vector<bool*> held_;  ///< Keys that count as down for this frame alone.
+  float scale_ = 0;
+  Stopwatch since_frame_;
+  std::vector<Control> controls_;
+  std::string pasted_;
+
+  std::array<bool, 3> buttons_down_{};
+  std::optional<std::size_t> key_down_;  ///< For the coming frame alone.
+  bool had_key_ = false;                 ///< In the last frame.
+  bool has_text_ = false;
+  bool has_click_ = false;
 };
-
-/// Any text that may hold a file's characters must pass through here.
-void want_characters(std::string_view text);
-
-bool escape_pressed();
 
 }  // namespace nearglow

@@ -1,6 +1,6 @@
-#include "app/render/overlay/parts.h"
+#include "app/render/overlay/overlay.h"
 #include "app/render/overlay/ticks.h"
-#include "app/workspace/describe.h"
+#include "app/workspace/format.h"
 #include "core/text.h"
 
 namespace nearglow {
@@ -23,24 +23,24 @@ std::vector<Tick> ticks_along(const Pen& pen, Range range, double length_px) {
 
 }  // namespace
 
-void draw_axes(const Pen& pen, const Viewer& viewer) {
-  const Viewport& screen = viewer.state.screen();
-  const View& view = viewer.state.view();
-  const Area plot_area = screen.plot_area();
+void draw_axes(const Pen& pen, const Workspace& workspace) {
+  const Viewport& viewport = workspace.view.viewport();
+  const View& view = workspace.view.view_2d();
+  const Area plot_area = viewport.plot_area();
   const glm::dvec2 origin_px(plot_area.corner_px.x, plot_area.size_px.y);
   const glm::dvec2 end_px(origin_px.x + plot_area.size_px.x, 0);
   const Point low = view.to_data(origin_px);
   const Point high = view.to_data(end_px);
   const double thin_px = std::round(pen.px(1));
   pen.box({{0, 0}, origin_px}, faded(theme::ground, 0.92));
-  pen.box({{0, origin_px.y}, {screen.size_px.x, screen.gutter_px.y}}, faded(theme::ground, 0.92));
+  pen.box({{0, origin_px.y}, {viewport.size_px.x, viewport.gutter_px.y}}, faded(theme::ground, 0.92));
   pen.box({{origin_px.x - thin_px, 0}, {thin_px, origin_px.y + thin_px}}, theme::hovered);
   pen.box({origin_px, {plot_area.size_px.x, thin_px}}, theme::hovered);
 
   for (const Tick& tick : ticks_along(pen, {low.x, high.x}, plot_area.size_px.x)) {
     const double x = std::floor(view.to_px({tick.value, 0, 0}).x);
     pen.box({{x, origin_px.y}, {thin_px, pen.px(5)}}, theme::faint);
-    if (x + pen.width_px(tick.label) / 2 < screen.picture().size_px.x)
+    if (x + pen.width_px(tick.label) / 2 < viewport.picture().size_px.x)
       pen.text({x, origin_px.y + pen.px(7)}, {0.5, 0}, theme::faint, tick.label);
   }
   // Labels that are too long for the gutter are turned.
@@ -54,8 +54,8 @@ void draw_axes(const Pen& pen, const Viewer& viewer) {
       pen.text_upwards({origin_px.x - pen.px(17), y}, theme::faint, tick.label);
   }
 
-  const std::vector<std::string> names = axis_names(viewer.cloud().source());
-  pen.text({plot_area.centre_px().x, screen.size_px.y - pen.px(5)}, {0.5, 1}, theme::text,
+  const std::vector<std::string> names = workspace.cloud().info().axis_names();
+  pen.text({plot_area.centre_px().x, viewport.size_px.y - pen.px(5)}, {0.5, 1}, theme::text,
            pen.fitted(printable(names[0]), plot_area.size_px.x));
   pen.text_upwards({pen.px(13), plot_area.centre_px().y}, theme::text,
                    pen.fitted(printable(names[1]), std::min(plot_area.size_px.x, plot_area.size_px.y)));

@@ -2,22 +2,24 @@
 
 #include <fmt/core.h>
 
-#include "app/render/overlay/pen.h"
+#include <utility>
+
+#include "app/render/imgui/imgui_host.h"
 #include "app/render/overlay/ticks.h"
-#include "app/workspace/describe.h"
+#include "app/workspace/format.h"
 #include "core/text.h"
 
 namespace nearglow {
 namespace {
 
-void draw_bar(const Pen& pen, const RowState& inquiry, const Area& area) {
-  const Coloring& coloring = *inquiry.coloring;
+void draw_bar(const Pen& pen, const RowState& rows, const Area& area) {
+  const Coloring& coloring = *rows.coloring;
   const auto y_at = [&](double share) { return std::round(area.corner_px.y + (1 - share) * area.size_px.y); };
   constexpr int steps = Coloring::last_code + 1;
   for (int code = 0; code < steps; ++code) {
     const double top = y_at((code + 1.0) / steps);
     pen.box({{area.corner_px.x, top}, {pen.px(16), y_at(1.0 * code / steps) - top}},
-            theme_color(inquiry.palette.at(code)));
+            theme_color(rows.palette.at(code)));
   }
 
   const auto label = [&](double y, const std::string& text) {
@@ -25,7 +27,7 @@ void draw_bar(const Pen& pen, const RowState& inquiry, const Area& area) {
     pen.text({area.corner_px.x + pen.px(25), y}, {0, 0.5}, theme::text,
              pen.fitted(text, area.size_px.x - pen.px(25)));
   };
-  // The ends are always named, with a word if strays lie beyond them.
+  // The ends are always named, with a word if outliers lie beyond them.
   label(y_at(1), format_measure(coloring.range.high) + (coloring.above > 0 ? " or more" : ""));
   label(y_at(0) - 1, format_measure(coloring.range.low) + (coloring.below > 0 ? " or less" : ""));
   const auto ticks = coloring.scale == ColorScale::logarithmic ? logarithmic_ticks : linear_ticks;
@@ -35,12 +37,12 @@ void draw_bar(const Pen& pen, const RowState& inquiry, const Area& area) {
   }
 }
 
-void draw_category(const Pen& pen, const RowState& inquiry, const Category& category, const Area& line) {
-  const bool is_hidden = inquiry.hidden[category.code];
+void draw_category(const Pen& pen, const RowState& rows, const Category& category, const Area& line) {
+  const bool is_hidden = rows.hidden[category.code];
   const double y = line.centre_px().y;
   const std::string count = format_count(category.count);
   pen.box({{line.corner_px.x, y - pen.px(5.5)}, glm::dvec2(pen.px(11))},
-          faded(theme_color(inquiry.palette.at(category.code)), is_hidden ? 0.18 : 1), 3);
+          faded(theme_color(rows.palette.at(category.code)), is_hidden ? 0.18 : 1), 3);
   pen.text({line.corner_px.x + pen.px(18), y}, {0, 0.5}, faded(theme::text, is_hidden ? 0.3 : 1),
            pen.fitted(printable(category.label), line.size_px.x - pen.px(24) - pen.width_px(count)));
   pen.text({line.corner_px.x + line.size_px.x, y}, {1, 0.5}, faded(theme::faint, is_hidden ? 0.4 : 1), count);
@@ -48,42 +50,42 @@ void draw_category(const Pen& pen, const RowState& inquiry, const Category& cate
 
 }  // namespace
 
-void Legend::draw(const Pen& pen, const Viewer& viewer, std::optional<glm::dvec2> pointer_px) {
+void Legend::draw(const Pen& pen, const Workspace& workspace, std::optional<glm::dvec2> pointer_px) {
   card_.reset();
   lines_.clear();
-  const Viewport& screen = viewer.state.screen();
-  const RowState& inquiry = viewer.inquiry();
-  if (screen.legend_px == 0 || !inquiry.coloring) return;
-  if (std::exchange(listed_, inquiry.coloring).lock() != inquiry.coloring) first_ = 0;
+  const Viewport& viewport = workspace.view.viewport();
+  const RowState& rows = workspace.rows();
+  if (viewport.legend_px == 0 || !rows.coloring) return;
+  if (std::exchange(listed_, rows.coloring).lock() != rows.coloring) first_ = 0;
 
-  const std::vector<Category>& categories = inquiry.coloring->categories;
+  const std::vector<Category>& categories = rows.coloring->categories;
   const double line_px = pen.px(20);
-  const double room_px = screen.plot_area().size_px.y - pen.px(64);
+  const double room_px = viewport.plot_area().size_px.y - pen.px(64);
   const double bar_px =
-      inquiry.coloring->scale == ColorScale::categories ? 0 : std::min(pen.px(250), room_px - line_px);
+      rows.coloring->scale == ColorScale::categories ? 0 : std::min(pen.px(250), room_px - line_px);
   const auto fit = static_cast<std::size_t>(std::max((room_px - bar_px) / line_px, bar_px > 0 ? 1.0 : 2.0));
   const std::size_t shown = categories.size() <= fit ? categories.size() : fit - 1;
   const std::size_t left_out = categories.size() - shown;
   first_ = std::clamp(first_, 0.0, static_cast<double>(left_out));
 
   const double list_px = line_px * static_cast<double>(shown + (left_out > 0 ? 1 : 0));
-  card_ = {{screen.picture().size_px.x - screen.legend_px + pen.px(6), pen.px(12)},
-           {screen.legend_px - pen.px(screen.panel_px > 0 ? 6 : 18), pen.px(40) + bar_px + list_px}};
+  card_ = {{viewport.picture().size_px.x - viewport.legend_px + pen.px(6), pen.px(12)},
+           {viewport.legend_px - pen.px(viewport.panel_px > 0 ? 6 : 18), pen.px(40) + bar_px + list_px}};
   pen.card(*card_);
   Area line{card_->corner_px + glm::dvec2(pen.px(10), pen.px(10)), {card_->size_px.x - pen.px(20), line_px}};
   pen.text(line.corner_px, {0, 0}, theme::glow,
-           pen.fitted(printable(inquiry.coloring->request.column), line.size_px.x));
+           pen.fitted(printable(rows.coloring->request.column), line.size_px.x));
   line.corner_px.y += pen.px(22);
   if (bar_px > 0)
-    draw_bar(pen, inquiry,
-             {line.corner_px + glm::dvec2(0, pen.px(10)), {line.size_px.x, bar_px - pen.px(22)}});
+    draw_bar(pen, rows, {line.corner_px + glm::dvec2(0, pen.px(10)), {line.size_px.x, bar_px - pen.px(22)}});
   line.corner_px.y += bar_px;
 
   for (const Category& category : std::span(categories).subspan(static_cast<std::size_t>(first_), shown)) {
     const Area target{line.corner_px - glm::dvec2(pen.px(5), 0), line.size_px + glm::dvec2(pen.px(10), 0)};
     if (pointer_px && target.contains(*pointer_px)) pen.box(target, theme::hovered, 4);
-    draw_category(pen, inquiry, category, line);
+    draw_category(pen, rows, category, line);
     lines_.emplace_back(target, category.code);
+    ImGuiHost::add_control(category.label, target.centre_px());
     line.corner_px.y += line_px;
   }
   if (left_out > 0) pen.text(line.corner_px, {0, -0.1}, theme::faint, fmt::format("and {} more", left_out));

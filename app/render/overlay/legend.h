@@ -1,16 +1,15 @@
 #pragma once
 
-#include "app/render/renderer.h"
+#include "app/render/overlay/pen.h"
+#include "app/workspace/workspace.h"
 
 namespace nearglow {
-
-class Pen;
 
 /// Says what the colours mean: a bar for numbers, and a list with counts for categories.
 class Legend {
  public:
-  /// In the screen's strip for it, if it has one.
-  void draw(const Pen& pen, const Viewer& viewer, std::optional<glm::dvec2> pointer_px);
+  /// In the viewport's strip for it, if it has one.
+  void draw(const Pen& pen, const Workspace& workspace, std::optional<glm::dvec2> pointer_px);
 
   /// These go by what was last drawn.
   bool covers(glm::dvec2 px) const { return card_ && card_->contains(px); }

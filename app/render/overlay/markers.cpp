@@ -1,7 +1,7 @@
 #include <glm/geometric.hpp>
 
-#include "app/render/overlay/parts.h"
-#include "app/workspace/describe.h"
+#include "app/render/overlay/overlay.h"
+#include "app/workspace/format.h"
 #include "core/search.h"
 
 namespace nearglow {
@@ -39,10 +39,10 @@ void draw_ring(const Pen& pen, glm::dvec2 centre_px, double radius, ImU32 color)
 
 }  // namespace
 
-void draw_markers(const Pen& pen, const Viewer& viewer) {
-  const Area area = viewer.state.screen().picture();
-  const double radius = viewer.state.point_size_px() / pen.px(2) + 4;
-  const std::vector<Marker>& pins = viewer.pins();
+void draw_markers(const Pen& pen, const Workspace& workspace) {
+  const Area area = workspace.view.viewport().picture();
+  const double radius = workspace.view.point_size_px() / pen.px(2) + 4;
+  const std::vector<Marker>& pins = workspace.highlights.pins();
   if (pins.size() >= 2) draw_ruler(pen, pins[pins.size() - 2], pins.back(), area);
   for (std::size_t i = 0; i < pins.size(); ++i) {
     if (!area.contains(pins[i].position_px)) continue;
@@ -50,8 +50,8 @@ void draw_markers(const Pen& pen, const Viewer& viewer) {
     pen.chip(pins[i].position_px + pen.px(radius) * glm::dvec2(0.8, -0.8), {0, 1}, theme::pin,
              std::to_string(i + 1));
   }
-  if (viewer.match() && area.contains(viewer.match()->position_px))
-    draw_ring(pen, viewer.match()->position_px, radius + 4, theme::glow);
+  if (workspace.highlights.match() && area.contains(workspace.highlights.match()->position_px))
+    draw_ring(pen, workspace.highlights.match()->position_px, radius + 4, theme::glow);
 }
 
 }  // namespace nearglow

@@ -1,6 +1,5 @@
 #include "app/render/overlay/overlay.h"
 
-#include "app/render/overlay/parts.h"
 #include "core/text.h"
 
 namespace nearglow {
@@ -14,34 +13,40 @@ void draw_outline(const Pen& pen, const std::vector<glm::dvec2>& corners_px) {
   }
 }
 
-void draw_record(const Pen& pen, const Viewer& viewer) {
-  const std::optional<Marker> focus = viewer.focus();
-  if (!focus || viewer.state.is_dragging()) return;
-  if (focus->row != viewer.inquiry().match) {
-    if (viewer.hover() && viewer.shows_tooltip())
-      draw_tooltip(pen, viewer, *focus, viewer.hover()->cursor_px);
-  } else if (viewer.state.screen().picture().contains(focus->position_px)) {
-    draw_tooltip(pen, viewer, *focus, focus->position_px);
+void draw_record(const Pen& pen, const Workspace& workspace) {
+  const std::optional<Marker> focus = workspace.highlights.focus();
+  if (!focus || workspace.view.is_dragging()) return;
+  if (focus->row != workspace.rows().search.match) {
+    if (workspace.highlights.hover() && workspace.shows_tooltip())
+      draw_tooltip(pen, workspace, *focus, workspace.highlights.hover()->cursor_px);
+  } else if (workspace.view.viewport().picture().contains(focus->position_px)) {
+    draw_tooltip(pen, workspace, *focus, focus->position_px);
   }
 }
 
 }  // namespace
 
-bool Overlay::has_anything_for(const Viewer& viewer) {
-  return viewer.shows_axes() || viewer.inquiry().coloring || !viewer.pins().empty() ||
-         (viewer.hover() && viewer.shows_tooltip());
+bool has_annotations(const Workspace& workspace) {
+  const Highlights& lit = workspace.highlights;
+  return workspace.shows_axes() || workspace.rows().coloring || !lit.pins().empty() || lit.match() ||
+         (lit.hover() && workspace.shows_tooltip());
 }
 
-void Overlay::draw(const Viewer& viewer, std::string_view notice, std::optional<glm::dvec2> pointer_px) {
-  const Viewport& screen = viewer.state.screen();
-  const Pen pen(screen.scale);
-  draw_markers(pen, viewer);
-  if (screen.gutter_px.x > 0 && viewer.shows_axes()) draw_axes(pen, viewer);
-  legend.draw(pen, viewer, pointer_px);
-  const std::vector<glm::dvec2> outline_px = viewer.state.gestures.outline_px();
-  outline_px.empty() ? draw_record(pen, viewer) : draw_outline(pen, outline_px);
+void draw_annotations(const Workspace& workspace, Legend& legend, std::optional<glm::dvec2> pointer_px) {
+  const Viewport& viewport = workspace.view.viewport();
+  const Pen pen(viewport.scale);
+  draw_markers(pen, workspace);
+  if (viewport.gutter_px.x > 0 && workspace.shows_axes()) draw_axes(pen, workspace);
+  legend.draw(pen, workspace, pointer_px);
+  const std::vector<glm::dvec2> outline_px = workspace.view.gestures.outline_px();
+  outline_px.empty() ? draw_record(pen, workspace) : draw_outline(pen, outline_px);
+}
+
+void draw_notice(const Workspace& workspace) {
+  const std::string& notice = workspace.messages.notice;
   if (notice.empty()) return;
-  const Area plot_area = screen.plot_area();
+  const Pen pen(workspace.view.viewport().scale);
+  const Area plot_area = workspace.view.viewport().plot_area();
   pen.chip({plot_area.centre_px().x, plot_area.size_px.y - pen.px(14)}, {0.5, 1}, theme::text,
            pen.fitted(printable(notice), plot_area.size_px.x - pen.px(30)));
 }

@@ -1,7 +1,7 @@
 #include "app/render/overlay/pen.h"
 
 #include "app/render/imgui/imgui_host.h"
-#include "app/ui/panel/widgets.h"
+#include "app/render/imgui/text_width.h"
 
 namespace nearglow {
 
@@ -13,25 +13,16 @@ ImU32 faded(ImU32 color, double alpha) {
   return (color & ~IM_COL32_A_MASK) | static_cast<ImU32>(255 * alpha) << IM_COL32_A_SHIFT;
 }
 
-Pen::Pen(double scale)
-    : list_(ImGui::GetBackgroundDrawList()),
-      scale_(scale),
-      px_per_unit_(ImGui::GetIO().DisplayFramebufferScale.x) {}
-
-ImVec2 Pen::place(glm::dvec2 at_px) const {
-  return {to_float(at_px.x / px_per_unit_), to_float(at_px.y / px_per_unit_)};
-}
-
 double Pen::width_px(std::string_view text) const {
-  return width_of(text) * px_per_unit_;
+  return width_of(text);
 }
 
 std::string Pen::fitted(std::string_view text, double room_px) const {
-  return shortened(text, to_float((room_px + 0.5) / px_per_unit_));
+  return shortened(text, to_float(room_px + 0.5));
 }
 
 void Pen::text(glm::dvec2 at_px, glm::dvec2 anchor, ImU32 color, std::string_view text) const {
-  want_characters(text);
+  ImGuiHost::want_characters(text);
   const glm::dvec2 corner_px = glm::round(at_px - anchor * glm::dvec2(width_px(text), px(font_size)));
   list_->AddText(place(corner_px), color, text.data(), text.data() + text.size());
 }

@@ -15,7 +15,7 @@ ImU32 faded(ImU32 color, double alpha);
 /// Draws over the points and under the panel, in the framebuffer's pixels. Only within an ImGui frame.
 class Pen {
  public:
-  explicit Pen(double scale);
+  explicit Pen(double scale) : scale_(scale) {}
 
   /// A size at display scale 1, in pixels.
   double px(double size) const { return size * scale_; }
@@ -36,12 +36,11 @@ class Pen {
   void ring(glm::dvec2 centre_px, double radius, ImU32 color, double width) const;
 
  private:
-  ImVec2 place(glm::dvec2 at_px) const;
-  float length(double size) const { return static_cast<float>(px(size) / px_per_unit_); }
+  static ImVec2 place(glm::dvec2 at_px) { return {to_float(at_px.x), to_float(at_px.y)}; }
+  float length(double size) const { return static_cast<float>(px(size)); }
 
-  ImDrawList* list_;
+  ImDrawList* list_ = ImGui::GetBackgroundDrawList();
   double scale_;
-  double px_per_unit_;
 };
 
 }  // namespace nearglow

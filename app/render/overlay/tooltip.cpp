@@ -2,8 +2,8 @@
 
 #include <glm/geometric.hpp>
 
-#include "app/render/overlay/parts.h"
-#include "app/workspace/describe.h"
+#include "app/render/overlay/overlay.h"
+#include "app/workspace/format.h"
 #include "core/text.h"
 
 namespace nearglow {
@@ -14,13 +14,12 @@ struct Line {
   std::string value;
 };
 
-std::vector<Line> lines_for(const Viewer& viewer, const Marker& point, std::size_t most) {
-  const Source& source = viewer.cloud().source();
-  const std::vector<std::string>& names = column_names(source);
-  std::vector<std::size_t> columns = shown_columns(source, viewer.inquiry());
-  const std::size_t wanted = viewer.inquiry().labels.empty() ? names.size() : columns.size();
+std::vector<Line> lines_for(const Workspace& workspace, const Marker& point, std::size_t most) {
+  const std::vector<std::string>& names = workspace.cloud().info().columns;
+  std::vector<std::size_t> columns = workspace.rows().shown_columns(workspace.cloud().info());
+  const std::size_t wanted = workspace.rows().labels.empty() ? names.size() : columns.size();
   columns.resize(std::min(columns.size(), most));
-  const std::vector<Cell> cells = cells_of(viewer.cloud(), point.row, point.position, columns);
+  const std::vector<Cell> cells = workspace.cloud().cells(point.row, point.position, columns);
   std::vector<Line> lines;
   for (std::size_t i = 0; i < columns.size(); ++i) {
     lines.push_back({printable(names[columns[i]]), format_cell(cells[i])});
@@ -50,11 +49,11 @@ Area place_card(glm::dvec2 size_px, glm::dvec2 beside_px, glm::dvec2 point_px, c
 
 }  // namespace
 
-void draw_tooltip(const Pen& pen, const Viewer& viewer, const Marker& point, glm::dvec2 beside_px) {
-  const Area room = viewer.state.screen().picture();
+void draw_tooltip(const Pen& pen, const Workspace& workspace, const Marker& point, glm::dvec2 beside_px) {
+  const Area room = workspace.view.viewport().picture();
   const double line_px = pen.px(19);
   const std::vector<Line> lines =
-      lines_for(viewer, point, static_cast<std::size_t>(std::max(room.size_px.y / line_px - 3, 1.0)));
+      lines_for(workspace, point, static_cast<std::size_t>(std::max(room.size_px.y / line_px - 3, 1.0)));
   const std::string heading = "Row " + format_count(point.row);
   double names_px = 0;
   double values_px = 0;
@@ -70,9 +69,9 @@ void draw_tooltip(const Pen& pen, const Viewer& viewer, const Marker& point, glm
 
   glm::dvec2 at_px = card.corner_px + padding_px;
   pen.text(at_px, {0, 0}, theme::glow, heading);
-  if (const RowState& inquiry = viewer.inquiry(); inquiry.coloring) {
+  if (const RowState& rows = workspace.rows(); rows.coloring) {
     pen.box({at_px + glm::dvec2(text_px.x - pen.px(11), pen.px(3)), glm::dvec2(pen.px(11))},
-            theme_color(inquiry.palette.at(inquiry.coloring->codes[point.row])), 3);
+            theme_color(rows.palette.at(rows.coloring->codes[point.row])), 3);
   }
   for (const Line& line : lines) {
     at_px.y += line_px;

@@ -43,7 +43,7 @@ void FileBrowser::enter(const fs::path& folder) {
   });
   if (folder_.has_relative_path())
     entries_.insert(entries_.begin(), {folder_.parent_path(), true, "../", ""});
-  trouble_ = error ? error.message() : "";
+  error_ = error ? error.message() : "";
 }
 
 std::optional<fs::path> FileBrowser::draw_entries() const {
@@ -70,13 +70,13 @@ std::optional<std::string> FileBrowser::draw() {
   ImGui::Begin("Open", nullptr,
                ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoResize);
   paragraph(printable(folder_.string()), theme::glow);
-  if (!trouble_.empty()) paragraph(trouble_, theme::alarm);
+  if (!error_.empty()) paragraph(error_, theme::alarm);
 
   if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
   const std::optional<std::string> typed = text_box("##path", "Type a path, or choose below");
   std::optional<fs::path> chosen = draw_entries();
   if (typed) chosen = folder_ / with_home(*typed);
-  if (choice("close", std::array{"Cancel"}, std::nullopt) || escape_pressed()) is_open_ = false;
+  if (choice("close", std::array{"Cancel"}, std::nullopt) || ImGuiHost::escape_pressed()) is_open_ = false;
   ImGui::End();
 
   if (!chosen) return std::nullopt;

@@ -35,7 +35,7 @@ class FileBrowser {
   bool is_open_ = false;
   std::filesystem::path folder_;
   std::vector<Entry> entries_;
-  std::string trouble_;
+  std::string error_;
 };
 
 }  // namespace nearglow

@@ -2,31 +2,31 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "app/ui/panel/widgets.h"
+#include "app/workspace/cloud_actions.h"
 #include "core/text.h"
 
 namespace nearglow {
 namespace {
 
-constexpr float card_width = 292;
 constexpr float margin = 12;
+constexpr float card_width = panel_strip_width - 2 * margin;
 
-/// True if its button was clicked.
-bool draw_heading(const Cloud& cloud) {
-  if (cloud.loan() != nullptr) {
-    paragraph(cloud.name(), theme::glow);
-    paragraph(fmt::format("{}, {}D", counted(cloud.rows(), "point"), cloud.dimensions()));
-    return false;
+void draw_heading(Workspace& workspace) {
+  const SourceInfo& source = workspace.cloud().info();
+  if (source.is_borrowed()) {
+    paragraph(source.name, theme::glow);
+  } else if (title_bar(std::filesystem::path(source.name).filename().string(), "Open")) {
+    workspace.handle(Command::open);
   }
-  const bool opens = title_bar(std::filesystem::path(cloud.name()).filename().string(), "Open");
-  if (const Dataset* dataset = cloud.dataset()) {
-    paragraph(fmt::format("{}, {}D, {}", counted(dataset->bounds.points, "point"), cloud.dimensions(),
-                          dataset->format));
-    for (const std::string& note : dataset->notes) {
-      paragraph(printable(note));
-    }
+  if (source.is_generated()) return;
+  paragraph(fmt::format("{}, {}D{}", counted(source.bounds ? source.bounds->points : source.rows, "point"),
+                        source.dimensions(), source.is_file() ? ", " + source.format : ""));
+  for (const std::string& note : source.notes) {
+    paragraph(printable(note));
   }
-  return opens;
 }
 
 /// True if it is to be cancelled.
@@ -37,70 +37,63 @@ bool draw_progress(const std::string& title, double fraction) {
 }
 
 void draw_messages(Workspace& workspace) {
-  if (const Loading* loading = workspace.loading()) {
-    if (draw_progress("Reading " + std::filesystem::path(loading->path()).filename().string(),
-                      loading->fraction()))
-      workspace.cancel_loading();
-  }
-  std::optional<JobQueue::Kind> cancelled;
-  for (const JobQueue::Job& task : workspace.questions.tasks().running()) {
+  std::optional<Job::Kind> cancelled;
+  for (const Job& job : workspace.jobs.running()) {
     // Most are over at once, and would only make the panel jump.
-    if (task.watch.seconds() > 0.3 && draw_progress(task.title, task.progress.fraction()))
-      cancelled = task.kind;
+    const bool is_shown = job.kind == Job::Kind::load || job.watch.seconds() > 0.3;
+    if (is_shown && draw_progress(job.title, job.progress->fraction())) cancelled = job.kind;
   }
-  if (cancelled) workspace.questions.tasks().cancel(*cancelled);
+  if (cancelled) workspace.jobs.cancel(*cancelled);
+  if (cancelled && !workspace.has_cloud()) open(workspace, {});
   if (std::string& error = workspace.messages.error; !error.empty()) {
     paragraph(printable(error), theme::alarm);
-    if (choice("refusal", std::array{"Dismiss"}, std::nullopt)) error.clear();
+    if (choice("error", std::array{"Dismiss"}, std::nullopt)) error.clear();
   }
 }
 
 }  // namespace
 
-float Panel::width_px(float scale) {
-  return (card_width + 2 * margin) * scale;
-}
-
 void Panel::draw_sections(Workspace& workspace) {
-  if (!workspace.has_points()) return draw_messages(workspace);
-  Viewer& viewer = workspace.viewer;
-  if (draw_heading(viewer.cloud())) browse(workspace);
+  if (!workspace.has_cloud()) return draw_messages(workspace);
+  draw_heading(workspace);
   draw_messages(workspace);
-  // News is at the top, and the panel may have been scrolled.
+  // Messages are at the top, and the panel may have been scrolled.
   if (const std::string& error = workspace.messages.error;
       error != std::exchange(shown_error_, error) && !error.empty())
     ImGui::SetScrollY(0);
 
-  // Scenes are for watching and other points for asking about, so each kind has its own order and open
+  // Scenes are for watching and other points for inspecting, so each kind has its own order and open
   // sections.
-  const bool is_scene = viewer.cloud().scene() != nullptr;
-  const bool is_selecting = viewer.state.gestures.tool != Tool::move;
+  const bool is_scene = workspace.cloud().info().is_generated();
+  const bool is_selecting = workspace.view.gestures.tool != Tool::move;
   const auto draw_drawing = [&] {
     if (section("Engine", is_scene)) draw_engine_section(workspace);
-    if (section("Look", is_scene)) draw_look_section(viewer);
+    if (section("Look", is_scene)) draw_look_section(workspace);
   };
   ImGui::PushID(is_scene ? "scene" : "data");
   if (is_scene && section("Scene")) draw_scene_section(workspace);
   if (section("Nearest point")) draw_nearest_section(workspace);
-  if (!viewer.pins().empty() && section("Pins")) draw_pins_section(workspace, forms_);
+  if (!workspace.highlights.pins().empty() && section("Pins")) draw_pins_section(workspace);
   if (is_scene) draw_drawing();
   if (section("Colour", !is_scene)) draw_color_section(workspace);
-  if (section("Find and filter", !is_scene, forms_.focus == Command::find || forms_.focus == Command::filter))
+  if (section("Find and filter", !is_scene,
+              workspace.ui.focus == Command::find || workspace.ui.focus == Command::filter))
     draw_filter_section(workspace, forms_);
-  if (section("Select", !is_scene, is_selecting)) draw_select_section(workspace, forms_);
-  if (section("Save", false, forms_.focus == Command::export_rows)) draw_save_section(workspace, forms_);
+  if (section("Select", !is_scene, is_selecting)) draw_select_section(workspace);
+  if (section("Save", false, workspace.ui.focus == Command::export_rows))
+    draw_save_section(workspace, forms_);
   if (section("View", !is_scene)) draw_view_section(workspace);
   if (!is_scene) draw_drawing();
-  if (viewer.cloud().dataset() != nullptr && section("Scenes", false)) draw_scene_section(workspace);
+  if (workspace.cloud().info().is_file() && section("Scenes", false)) draw_scene_section(workspace);
   ImGui::PopID();
   ImGui::Separator();
-  if (list_item(0, "Keys", theme::text, "?")) forms_.commands.push_back(Command::help);
+  if (list_item(0, "Keys", theme::text, "?")) workspace.handle(Command::help);
 }
 
-std::vector<Command> Panel::draw(Workspace& workspace) {
+void Panel::draw(Workspace& workspace) {
   area_.reset();
-  // News is shown even if the user has hidden the panel.
-  if (workspace.viewer.state.show_panel || workspace.loading() != nullptr ||
+  // Errors and loading are shown even if the user has hidden the panel.
+  if (workspace.ui.show_panel || workspace.jobs.find(Job::Kind::load) != nullptr ||
       !workspace.messages.error.empty()) {
     const ImVec2 display = ImGui::GetIO().DisplaySize;
     const float width = scaled(card_width);
@@ -110,36 +103,21 @@ std::vector<Command> Panel::draw(Workspace& workspace) {
     ImGui::Begin("nearglow", nullptr,
                  ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize);
     draw_sections(workspace);
-
-    const double px_per_unit = ImGui::GetIO().DisplayFramebufferScale.x;
-    area_ = {glm::dvec2(ImGui::GetWindowPos().x, ImGui::GetWindowPos().y) * px_per_unit,
-             glm::dvec2(ImGui::GetWindowWidth(), ImGui::GetWindowHeight()) * px_per_unit};
+    area_ = {{ImGui::GetWindowPos().x, ImGui::GetWindowPos().y},
+             {ImGui::GetWindowWidth(), ImGui::GetWindowHeight()}};
     ImGui::End();
   }
-  forms_.focus.reset();
-  frames_to_focus_ = std::max(frames_to_focus_ - 1, 0);
+  const std::optional<Command> focus = std::exchange(workspace.ui.focus, std::nullopt);
+  frames_to_focus_ = focus ? 2 : std::max(frames_to_focus_ - 1, 0);
+  if (focus == Command::open) browser_.open(workspace.has_cloud() ? workspace.cloud().info().path : "");
+  if (workspace.ui.show_help) draw_help(workspace.view.viewport());
+  if (const auto path = browser_.draw()) open(workspace, {*path});
+
   has_menu_ = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
-  if (workspace.viewer.state.show_help) draw_help(workspace.viewer.state.screen());
-  if (const auto path = browser_.draw()) workspace.open(*path);
-  return std::exchange(forms_.commands, {});
-}
-
-void Panel::browse(const Workspace& workspace) {
-  const Dataset* dataset = workspace.viewer.cloud().dataset();
-  browser_.open(dataset != nullptr ? dataset->name : "");
-}
-
-void Panel::focus(Command command) {
-  forms_.focus = command;
-  frames_to_focus_ = 3;
-}
-
-bool Panel::has_pointer(glm::dvec2 px) const {
-  return covers(px) || ImGui::GetIO().WantCaptureMouse;
-}
-
-bool Panel::has_keyboard() const {
-  return browser_.is_open() || frames_to_focus_ > 0 || ImGui::GetIO().WantTextInput;
+  is_dragged_ = ImGui::IsAnyItemActive() && ImGui::IsMouseDown(ImGuiMouseButton_Left);
+  // WantTextInput alone is a frame late.
+  is_typed_in_ = ImGui::IsAnyItemActive() && (!is_dragged_ || ImGui::GetIO().WantTextInput);
+  wants_text_cursor_ = ImGui::GetMouseCursor() == ImGuiMouseCursor_TextInput;
 }
 
 }  // namespace nearglow

@@ -6,15 +6,23 @@
 #include <vector>
 
 #include "app/render/imgui/imgui_host.h"
+#include "app/render/imgui/text_width.h"
 #include "core/text.h"
 
 namespace nearglow {
 namespace {
 
 void write(ImVec2 at, ImU32 color, std::string_view text) {
-  want_characters(text);
+  ImGuiHost::want_characters(text);
   ImGui::GetWindowDrawList()->AddText({std::round(at.x), std::round(at.y)}, color, text.data(),
                                       text.data() + text.size());
+}
+
+/// Names the item that ImGui has just been given.
+void label_item(std::string_view label) {
+  const ImVec2 low = ImGui::GetItemRectMin();
+  const ImVec2 high = ImGui::GetItemRectMax();
+  if (ImGui::IsItemVisible()) ImGuiHost::add_control(label, {(low.x + high.x) / 2, (low.y + high.y) / 2});
 }
 
 /// Writes a name at the left of a line and a value at its right.
@@ -32,28 +40,15 @@ float scaled(float size) {
   return size * ImGui::GetFontSize() / font_size;
 }
 
-float width_of(std::string_view text) {
-  return ImGui::CalcTextSize(text.data(), text.data() + text.size()).x;
-}
-
-std::string shortened(std::string_view text, float room) {
-  if (text.empty() || width_of(text) <= room) return std::string(text);
-  constexpr std::size_t more_than_fits = 200;
-  std::size_t bytes = std::min(text.size() - 1, more_than_fits);
-  const auto within_character = [&] { return (text[bytes] & 0xC0) == 0x80; };
-  while (bytes > 0 && (within_character() || width_of(text.substr(0, bytes)) + width_of("...") > room)) {
-    --bytes;
-  }
-  return std::string(text.substr(0, bytes)) + "...";
-}
-
 bool title_bar(std::string_view text, const char* button) {
   const ImVec2 at = ImGui::GetCursorScreenPos();
   const float room =
       ImGui::GetContentRegionAvail().x - width_of(button) - 2 * ImGui::GetStyle().FramePadding.x;
   write({at.x, at.y + ImGui::GetStyle().FramePadding.y}, theme::glow, shortened(text, room - scaled(6)));
   ImGui::SetCursorScreenPos({at.x + room, at.y});
-  return ImGui::Button(button);
+  const bool clicked = ImGui::Button(button);
+  label_item(button);
+  return clicked;
 }
 
 bool section(const char* title, bool open_at_first, bool must_open) {
@@ -63,6 +58,7 @@ bool section(const char* title, bool open_at_first, bool must_open) {
   const ImVec2 size(ImGui::GetContentRegionAvail().x, scaled(22));
   bool& open = *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID(title), open_at_first);
   if (ImGui::InvisibleButton(title, size)) open = !open;
+  label_item(title);
   open = open || must_open;
 
   const ImU32 color = ImGui::IsItemHovered() ? theme::glow : theme::text;
@@ -81,7 +77,7 @@ bool section(const char* title, bool open_at_first, bool must_open) {
 }
 
 void paragraph(std::string_view text, ImU32 color) {
-  want_characters(text);
+  ImGuiHost::want_characters(text);
   ImGui::PushStyleColor(ImGuiCol_Text, color);
   ImGui::PushTextWrapPos(0);
   ImGui::TextUnformatted(text.data(), text.data() + text.size());
@@ -107,6 +103,7 @@ bool slider(const char* name, float& value, float least, float most, std::string
   ImGui::SetNextItemWidth(size.x);
   const bool changed = ImGui::SliderFloat("##bar", &share, 0, 1, "",
                                           ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat);
+  label_item(name);
   ImGui::PopID();
   if (changed) value = logarithmic ? least * std::pow(most / least, share) : least + share * (most - least);
 
@@ -131,6 +128,7 @@ std::optional<std::size_t> choice(const char* id, std::span<const char* const> l
     ImGui::PushStyleColor(ImGuiCol_Button, i == chosen ? theme::chosen : theme::well);
     ImGui::PushStyleColor(ImGuiCol_ButtonHovered, i == chosen ? theme::chosen : theme::hovered);
     if (ImGui::Button(labels[i], {width, 0})) clicked = i;
+    label_item(labels[i]);
     ImGui::PopStyleColor(2);
   }
   ImGui::PopStyleVar();
@@ -148,8 +146,9 @@ bool text_field(const char* id, const char* hint, std::string& text, bool takes_
   }
   const bool entered =
       ImGui::InputTextWithHint(id, hint, typed.data(), typed.size(), ImGuiInputTextFlags_EnterReturnsTrue);
+  label_item(hint);
   text = typed.data();
-  want_characters(text);
+  ImGuiHost::want_characters(text);
   return entered;
 }
 
@@ -181,6 +180,7 @@ std::optional<std::size_t> menu(const char* name, std::string_view shown,
     }
     ImGui::EndCombo();
   }
+  label_item(name);
   ImGui::PopID();
   write_pair({at.x + padding.x, at.y + padding.y}, width - 2 * padding.x, name, theme::faint, shown,
              theme::text);
@@ -208,6 +208,7 @@ bool number_grid(const char* id, std::vector<std::vector<double>>& rows) {
       ImGui::SetNextItemWidth(width);
       changed |= ImGui::DragScalar("##number", ImGuiDataType_Double, &number, 0.03F, &least, &most, "%.1f",
                                    ImGuiSliderFlags_AlwaysClamp);
+      label_item(id + std::to_string(cell));
       ImGui::PopStyleColor();
       ImGui::PopID();
     }
@@ -238,6 +239,7 @@ bool list_item(int index, std::string_view name, ImU32 color, std::string_view d
   ImGui::PushID(index);
   const bool clicked =
       ImGui::Selectable("##item", false, keeps_menu ? ImGuiSelectableFlags_DontClosePopups : 0);
+  label_item(name);
   ImGui::PopID();
   write_pair({at.x + scaled(4), at.y}, width - scaled(8), name, color, detail, theme::faint);
   return clicked;

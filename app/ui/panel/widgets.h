@@ -14,12 +14,8 @@
 /// The panel's own controls. Text that they are given is shown as it is, never read as a format or a label.
 namespace nearglow {
 
-/// A size at display scale 1, in ImGui's units.
+/// A size at display scale 1, in pixels.
 float scaled(float size);
-
-float width_of(std::string_view text);
-/// Cut short, with dots, if it is wider than `room`.
-std::string shortened(std::string_view text, float room);
 
 /// The panel's first line, with a button at its right. True if that was clicked.
 bool title_bar(std::string_view text, const char* button);

@@ -1,9 +1,7 @@
 #include <fmt/core.h>
 
-#include "app/cli/flags/flags.h"
 #include "app/ui/panel/sections.h"
 #include "app/ui/panel/widgets.h"
-#include "app/workspace/describe.h"
 #include "core/text.h"
 #include "dataset/number.h"
 
@@ -12,9 +10,9 @@ namespace {
 
 void draw_number_controls(Workspace& workspace, ColorRequest request) {
   const std::size_t current =
-      std::ranges::find(color_map_names, workspace.viewer.inquiry().color_map) - color_map_names.begin();
+      std::ranges::find(color_map_names, workspace.rows().color_map) - color_map_names.begin();
   if (const auto map = choice("map", color_map_names, current)) {
-    workspace.questions.revise([&](RowState& inquiry) { inquiry.color_map = color_map_names.at(*map); });
+    workspace.change_rows([&](RowState& rows) { rows.color_map = color_map_names.at(*map); });
   }
   std::string typed;
   if (!text_field("##range",
@@ -28,28 +26,28 @@ void draw_number_controls(Workspace& workspace, ColorRequest request) {
     return;
   }
   request.range = typed.empty() ? std::nullopt : std::optional(Range{ends[0], ends[1]});
-  workspace.questions.color(request);
+  color(workspace, request);
 }
 
 }  // namespace
 
 void draw_color_section(Workspace& workspace) {
-  const std::vector<std::string>& names = column_names(workspace.viewer.cloud().source());
-  const std::shared_ptr<const Coloring> coloring = workspace.viewer.inquiry().coloring;
+  const std::vector<std::string>& names = workspace.cloud().info().columns;
+  const std::shared_ptr<const Coloring> coloring = workspace.rows().coloring;
   if (const auto column =
           menu("Column", coloring ? printable(coloring->request.column) : "none", names, {.none = "none"})) {
-    workspace.questions.color({*column < names.size() ? names[*column] : ""});
+    color(workspace, {*column < names.size() ? names[*column] : ""});
   }
   if (!coloring) return;
   if (const auto scale = choice("scale", std::array{"Linear", "Log", "Categories"},
                                 static_cast<std::size_t>(coloring->scale))) {
-    workspace.questions.color({coloring->request.column, static_cast<ColorScale>(*scale)});
+    color(workspace, {coloring->request.column, static_cast<ColorScale>(*scale)});
   }
   if (coloring->scale != ColorScale::categories) return draw_number_controls(workspace, coloring->request);
-  if (workspace.viewer.inquiry().hidden.none())
+  if (workspace.rows().hidden.none())
     return paragraph("In the legend, a click hides and a right click isolates.");
   if (choice("hidden", std::array{"Show all categories"}, std::nullopt))
-    workspace.questions.revise([](RowState& inquiry) { inquiry.hidden.reset(); });
+    workspace.change_rows([](RowState& rows) { rows.hidden.reset(); });
 }
 
 }  // namespace nearglow

@@ -2,7 +2,7 @@
 
 #include "app/ui/panel/sections.h"
 #include "app/ui/panel/widgets.h"
-#include "app/workspace/describe.h"
+#include "app/workspace/format.h"
 #include "core/search.h"
 #include "core/text.h"
 #include "dataset/cells.h"
@@ -18,8 +18,8 @@ std::string distance_text(const Hover& hover) {
 }
 
 void draw_labels(Workspace& workspace) {
-  const std::vector<std::size_t> labels = workspace.viewer.inquiry().labels;
-  const std::vector<std::string>& names = column_names(workspace.viewer.cloud().source());
+  const std::vector<std::size_t> labels = workspace.rows().labels;
+  const std::vector<std::string>& names = workspace.cloud().info().columns;
   const auto is_ticked = [&](std::size_t column) {
     return column == names.size() ? labels.empty() : std::ranges::count(labels, column) > 0;
   };
@@ -28,18 +28,18 @@ void draw_labels(Workspace& workspace) {
                                                  : counted(labels.size(), "column");
   const auto column = menu("Tooltip", shown, names, {"any columns", is_ticked});
   if (!column) return;
-  workspace.viewer.state.show_tooltip = true;
-  workspace.questions.revise([&](RowState& inquiry) {
-    if (*column == names.size()) return inquiry.labels.clear();
-    if (std::erase(inquiry.labels, *column) == 0) inquiry.labels.push_back(*column);
+  workspace.view.show_tooltip = true;
+  workspace.change_rows([&](RowState& rows) {
+    if (*column == names.size()) return rows.labels.clear();
+    if (std::erase(rows.labels, *column) == 0) rows.labels.push_back(*column);
   });
 }
 
 /// A row's number, and the first label or else the longest of its first texts, which tends to be its name.
-std::string title_of(const Viewer& viewer, Row row, const Point& position) {
+std::string title_of(const Workspace& workspace, Row row, const Point& position) {
   const std::vector<Cell> cells =
-      cells_of(viewer.cloud(), row, position, shown_columns(viewer.cloud().source(), viewer.inquiry()));
-  if (!viewer.inquiry().labels.empty()) return format_cell(cells.front());
+      workspace.cloud().cells(row, position, workspace.rows().shown_columns(workspace.cloud().info()));
+  if (!workspace.rows().labels.empty()) return format_cell(cells.front());
   std::string name;
   for (const Cell& cell : cells) {
     const auto* text = std::get_if<std::string>(&cell);
@@ -49,13 +49,13 @@ std::string title_of(const Viewer& viewer, Row row, const Point& position) {
   return name.empty() ? "Row " + format_count(row) : printable(name);
 }
 
-void draw_separation(const Viewer& viewer) {
-  const std::size_t last = viewer.pins().size();
-  const Point from = viewer.pins()[last - 2].position;
-  const Point to = viewer.pins()[last - 1].position;
+void draw_separation(const Workspace& workspace) {
+  const std::size_t last = workspace.highlights.pins().size();
+  const Point from = workspace.highlights.pins()[last - 2].position;
+  const Point to = workspace.highlights.pins()[last - 1].position;
   fact(fmt::format("From {} to {}", last - 1, last), format_measure(distance_between(from, to)), theme::glow);
-  const std::vector<std::string> axes = axis_names(viewer.cloud().source());
-  for (int axis = 0; axis < viewer.cloud().dimensions(); ++axis) {
+  const std::vector<std::string> axes = workspace.cloud().info().axis_names();
+  for (int axis = 0; axis < workspace.cloud().info().dimensions(); ++axis) {
     fact("Δ " + printable(axes[axis]), format_measure(to[axis] - from[axis]));
   }
 }
@@ -63,48 +63,47 @@ void draw_separation(const Viewer& viewer) {
 }  // namespace
 
 void draw_nearest_section(Workspace& workspace) {
-  const Viewer& viewer = workspace.viewer;
-  const std::optional<Hover>& hover = viewer.hover();
-  const Cloud& cloud = viewer.cloud();
+  const std::optional<Hover>& hover = workspace.highlights.hover();
+  const Cloud& cloud = workspace.cloud();
   // The same lines with or without a point, so that the controls below do not jump under the pointer.
   fact("Row", hover ? format_count(hover->row) : "none", hover ? theme::glow : theme::faint);
-  const std::vector<std::string> axes = axis_names(cloud.source());
-  for (int axis = 0; axis < cloud.dimensions(); ++axis) {
+  const std::vector<std::string> axes = cloud.info().axis_names();
+  for (int axis = 0; axis < cloud.info().dimensions(); ++axis) {
     fact(printable(axes[axis]),
          hover ? format_coordinate(hover->position[axis], cloud.points().info().type) : "");
   }
   fact("Distance", hover ? distance_text(*hover) : "");
   draw_labels(workspace);
-  auto lit = static_cast<float>(viewer.inquiry().k);
-  if (slider("Points lit", lit, 1, RowState::most_lit, format_count(viewer.inquiry().k), true)) {
-    workspace.questions.revise([&](RowState& inquiry) { inquiry.k = std::lround(lit); });
+  auto lit = static_cast<float>(workspace.rows().k);
+  if (slider("Points lit", lit, 1, RowState::most_lit, format_count(workspace.rows().k), true)) {
+    workspace.change_rows([&](RowState& rows) { rows.k = std::lround(lit); });
   }
 }
 
-void draw_pins_section(Workspace& workspace, Forms& forms) {
-  Viewer& viewer = workspace.viewer;
-  const std::vector<Marker> pins = viewer.pins();
+void draw_pins_section(Workspace& workspace) {
+  const std::vector<Marker> pins = workspace.highlights.pins();
   int line = 0;
   for (const Marker& pin : pins) {
     ++line;
-    if (list_item(line, fmt::format("{}  {}", line, title_of(viewer, pin.row, pin.position)), theme::text,
+    if (list_item(line, fmt::format("{}  {}", line, title_of(workspace, pin.row, pin.position)), theme::text,
                   ""))
-      viewer.state.centre_on(pin.position);
+      workspace.view.centre_on(pin.position);
   }
-  if (pins.size() >= 2) draw_separation(viewer);
-  if (!viewer.points_move()) {
+  if (pins.size() >= 2) draw_separation(workspace);
+  if (!workspace.points_move()) {
     paragraph(fmt::format("Nearest to {}", pins.size()));
     constexpr std::size_t most_listed = 20;
-    const std::vector<Neighbour>& neighbours = workspace.questions.neighbours_of(pins.back().row);
+    const std::vector<Neighbour>& neighbours =
+        workspace.highlights.neighbours_of(pins.back().row, workspace.cloud().points(), workspace.rows());
     for (const auto& [row, position, distance] :
          std::span(neighbours).first(std::min(neighbours.size(), most_listed))) {
-      if (list_item(++line, title_of(viewer, row, position), theme::text, format_measure(distance)))
-        viewer.state.centre_on(position);
+      if (list_item(++line, title_of(workspace, row, position), theme::text, format_measure(distance)))
+        workspace.view.centre_on(position);
     }
   }
   const auto clicked = choice("pins", std::array{"Copy record", "Unpin all"}, std::nullopt);
-  if (clicked == 0) forms.commands.push_back(Command::copy_record);
-  if (clicked == 1) workspace.questions.revise([](RowState& inquiry) { inquiry.pins.clear(); });
+  if (clicked == 0) workspace.handle(Command::copy_record);
+  if (clicked == 1) workspace.change_rows([](RowState& rows) { rows.pins.clear(); });
 }
 
 }  // namespace nearglow

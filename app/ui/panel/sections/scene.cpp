@@ -5,6 +5,7 @@
 #include "app/ui/panel/sections.h"
 #include "app/ui/panel/widgets.h"
 #include "core/text.h"
+#include "scenes/scene_source.h"
 
 namespace nearglow {
 namespace {
@@ -18,19 +19,19 @@ Row rounded_count(double count) {
 void draw_count(Workspace& workspace) {
   constexpr std::array<Row, 5> presets{10'000, 1'000'000, 10'000'000, 100'000'000, 1'000'000'000};
   constexpr std::array labels{"10k", "1M", "10M", "100M", "1B"};
-  const Row count = workspace.viewer.cloud().rows();
+  const Row count = workspace.cloud().info().rows;
 
   auto slid = static_cast<float>(count);
   const auto most =
       static_cast<float>(rounded_count(std::max(100.0, static_cast<double>(workspace.most_points()))));
   if (slider("Count", slid, 10, most, format_count(count), true))
-    workspace.set_count(rounded_count(slid * 1.001));
+    set_count(workspace, rounded_count(slid * 1.001));
   const std::size_t current = std::find(presets.begin(), presets.end(), count) - presets.begin();
-  if (const auto preset = choice("presets", labels, current)) workspace.set_count(presets.at(*preset));
+  if (const auto preset = choice("presets", labels, current)) set_count(workspace, presets.at(*preset));
 
   if (const auto typed = text_box("##count", "Type a count, such as 2.5M")) {
     const Row wanted = parse_count(*typed).value_or(0);
-    if (wanted > 0) return workspace.set_count(wanted);
+    if (wanted > 0) return set_count(workspace, wanted);
     workspace.messages.error = fmt::format("\"{}\" is not a count. Try 50000 or 2.5M.", *typed);
   }
 }
@@ -42,37 +43,37 @@ void draw_flame(Workspace& workspace, SceneChoice scene) {
   }
   if (const auto preset = menu("Preset", scene.flame->name(), names)) {
     scene.flame = flame_presets().at(*preset);
-    return workspace.set_scene(scene);
+    return set_scene(workspace, scene);
   }
   paragraph("Drag a weight. Each row says how readily each transform follows that one.");
   FlameRecipe::Weights weights = scene.flame->weights();
-  // The last weight of a row cannot go.
-  const auto has_a_way_on = [](const std::vector<double>& row) { return std::ranges::max(row) > 0; };
-  if (number_grid("weights", weights) && std::ranges::all_of(weights, has_a_way_on))
-    workspace.set_weights(weights);
+  // Each row needs a weight above 0.
+  const auto has_weight = [](const std::vector<double>& row) { return std::ranges::max(row) > 0; };
+  if (number_grid("weights", weights) && std::ranges::all_of(weights, has_weight))
+    set_weights(workspace, weights);
 }
 
 }  // namespace
 
 void draw_scene_section(Workspace& workspace) {
-  const SceneChoice* scene = workspace.viewer.cloud().scene();
+  const auto* source = workspace.cloud().as<SceneSource>();
+  const std::optional<SceneChoice> scene = source != nullptr ? std::optional(source->choice) : std::nullopt;
   const std::vector<std::string> names = scene_names();
-  if (const auto chosen = menu("Kind", scene != nullptr ? scene->name : "none", names)) {
+  if (const auto chosen = menu("Kind", scene ? scene->name : "none", names)) {
     SceneChoice next{names[*chosen]};
     // A count that the user has chosen stays.
-    next.count = scene != nullptr && scene->count != scene->usual_count() ? scene->count : next.usual_count();
-    if (scene != nullptr) next.seed = scene->seed;
-    return workspace.set_scene(next);
+    next.count = scene && scene->count != scene->usual_count() ? scene->count : next.usual_count();
+    if (scene) next.seed = scene->seed;
+    return set_scene(workspace, next);
   }
-  if (scene == nullptr) return;
+  if (!scene) return;
   draw_count(workspace);
-  if (!workspace.viewer.cloud().runs()) return;
-  ViewState& state = workspace.viewer.state;
-  slider("Speed", state.speed, 0.05F, 8, fmt::format("{:.2f}×", state.speed), true);
-  if (const auto clicked = choice("motion", std::array{"Play", "Pause"}, state.paused ? 1 : 0))
-    state.paused = *clicked == 1;
-  scene = workspace.viewer.cloud().scene();
-  if (scene->name == Flame::name) draw_flame(workspace, *scene);
+  if (!scene->moves()) return;
+  ViewState& view = workspace.view;
+  slider("Speed", view.speed, 0.05F, 8, fmt::format("{:.2f}×", view.speed), true);
+  if (const auto clicked = choice("motion", std::array{"Play", "Pause"}, view.paused ? 1 : 0))
+    view.paused = *clicked == 1;
+  if (scene->name == Flame::name) draw_flame(workspace, workspace.cloud().as<SceneSource>()->choice);
 }
 
 }  // namespace nearglow

@@ -1,19 +1,16 @@
-#include "app/workspace/records.h"
-
-#include "app/workspace/describe.h"
-#include "core/progress_range.h"
+#include "dataset/snapshot_table.h"
 
 namespace nearglow {
 namespace {
 
 class SnapshotTable final : public Table {
  public:
-  SnapshotTable(const Cloud& cloud, PointArray points)
-      : rows_(cloud.rows()),
-        axes_(cloud.dimensions()),
-        names_(column_names(cloud.source())),
+  SnapshotTable(const SourceInfo& source, PointArray points, ExtraColumn extra)
+      : rows_(source.rows),
+        axes_(source.dimensions()),
+        names_(source.columns),
         points_(std::move(points)),
-        extra_(cloud.extra_column(0, rows_)) {}
+        extra_(std::move(extra)) {}
 
   Row rows() const override { return rows_; }
   const std::vector<std::string>& names() const override { return names_; }
@@ -60,33 +57,8 @@ class SnapshotTable final : public Table {
 
 }  // namespace
 
-Records records_of(const Cloud& cloud) {
-  if (const Dataset* dataset = cloud.dataset()) return dataset->records();
-  std::vector<std::size_t> axes{0, 1, 2};
-  axes.resize(cloud.dimensions());
-  return {std::make_shared<SnapshotTable>(cloud, cloud.points().gather(RowRange{0, cloud.rows()})), axes};
-}
-
-std::shared_ptr<const Table> extra_table_of(const Cloud& cloud) {
-  return std::make_shared<SnapshotTable>(cloud, PointArray());
-}
-
-RowSet placed_rows(const Cloud& cloud) {
-  const Dataset* dataset = cloud.dataset();
-  const Loan* loan = cloud.loan();
-  const bool may_have_gaps = dataset != nullptr ? dataset->bounds.points < cloud.rows()
-                                                : loan != nullptr && loan->positions.memory == Memory::host;
-  if (!may_have_gaps) return RowSet::all_of(cloud.rows());
-  RowSet placed(cloud.rows());
-  Progress unwatched;
-  in_parallel(cloud.rows(), 64 << 10, ProgressRange(unwatched), [&](Row first, Row last) {
-    with_type(dataset != nullptr ? dataset->points.positions() : loan->positions, [&](const auto& points) {
-      for (Row row = first; row < last; ++row) {
-        if (is_finite(to_point(points[row]))) placed.add(row);
-      }
-    });
-  });
-  return placed;
+std::shared_ptr<const Table> snapshot_table(const SourceInfo& source, PointArray points, ExtraColumn extra) {
+  return std::make_shared<SnapshotTable>(source, std::move(points), std::move(extra));
 }
 
 }  // namespace nearglow

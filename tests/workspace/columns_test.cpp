@@ -6,7 +6,7 @@
 #include "dataset/filter_syntax_error.h"
 #include "dataset/summary.h"
 #include "dataset/text_matcher.h"
-#include "tests/app/offscreen_viewer.h"
+#include "tests/support/sources.h"
 
 namespace nearglow {
 namespace {
@@ -41,14 +41,14 @@ class Columns : public testing::Test {
     for (const std::string& cell : cells) {
       text += "1,2," + cell + "\n";
     }
-    return color_by(*dataset_of(text)->table, request, unwatched);
+    return color_by(*dataset_of(text).table, request, unwatched);
   }
 
-  const Table& table() const { return *towns->table; }
+  const Table& table() const { return *towns.table; }
 
   Progress progress;
   const ProgressRange unwatched{progress};
-  const SharedDataset towns = dataset_of(
+  const Dataset towns = dataset_of(
       "name,state,x,y,head count,id\n"
       "Albany,NY,1,42.7,100,9007199254740992\n"
       "Zürich,ZH,2,47.4,NA,9007199254740993\n"

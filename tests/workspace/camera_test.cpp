@@ -4,7 +4,7 @@
 
 #include "app/workspace/first_view.h"
 #include "app/workspace/view_state.h"
-#include "tests/app/offscreen_viewer.h"
+#include "tests/support/sources.h"
 
 namespace nearglow {
 namespace {
@@ -31,13 +31,17 @@ void drag(ViewState& state, Pressed press, glm::dvec2 step_px) {
   }
 }
 
-TEST(Camera, EverySideFitsTheWholeBulk) {
-  for (const Command command : {Command::fit, Command::view_top, Command::view_front, Command::view_side,
-                                Command::toggle_perspective}) {
+TEST(Camera, EverySideFitsTheRobustBounds) {
+  for (const auto& [side, perspective] : {std::pair(Side::oblique, true),
+                                          {Side::oblique, false},
+                                          {Side::top, true},
+                                          {Side::front, true},
+                                          {Side::side, true}}) {
     ViewState state = looking_at_site();
-    state.apply(command);
+    state.look_from(side);
+    if (!perspective) state.toggle_perspective();
     for (const Point& corner : {site.min, site.max, Point(site.min.x, site.max.y, site.min.z)}) {
-      EXPECT_TRUE(state.screen().plot_area().contains(state.to_px(corner)));
+      EXPECT_TRUE(state.viewport().plot_area().contains(state.to_px(corner)));
     }
   }
 }
@@ -47,13 +51,13 @@ TEST(Camera, TopFrontAndSideViewsAreNotMirrored) {
   const auto heading = [&](const Point& step) {
     return glm::round(glm::normalize(state.to_px(rock + step) - state.to_px(rock)));
   };
-  state.apply(Command::view_top);
+  state.look_from(Side::top);
   EXPECT_EQ(heading({1, 0, 0}), glm::dvec2(1, 0));
   EXPECT_EQ(heading({0, 1, 0}), glm::dvec2(0, -1));
-  state.apply(Command::view_front);
+  state.look_from(Side::front);
   EXPECT_EQ(heading({1, 0, 0}), glm::dvec2(1, 0));
   EXPECT_EQ(heading({0, 0, 1}), glm::dvec2(0, -1));
-  state.apply(Command::view_side);
+  state.look_from(Side::side);
   EXPECT_EQ(heading({0, 1, 0}), glm::dvec2(1, 0));
 
   for (int choice = 0; choice < 6; ++choice) {
@@ -98,12 +102,13 @@ TEST(Camera, ADoubleClickMakesItsPointThePivot) {
   EXPECT_LT(glm::distance(state.to_px(rock), middle), 1e-6);
 }
 
-Point stretch_of(const char* csv, const StanceOptions& options = {}) {
-  const SharedDataset dataset = dataset_of(csv);
-  return first_camera(dataset, {dataset->bounds, dataset->bounds}, options).stretch;
+Point stretch_of(const char* csv, const CameraSpec& spec = {}) {
+  const SharedSource source = source_of(csv);
+  const Bounds bounds = source->info().bounds.value();
+  return first_camera(source->info(), {bounds, bounds}, spec).stretch;
 }
 
-TEST(Stance, TheVerticalScaleIsSetOnlyWhenTheUnitsDiffer) {
+TEST(FirstCamera, TheVerticalScaleIsSetOnlyWhenTheUnitsDiffer) {
   EXPECT_EQ(stretch_of("x,y,z\n0,0,0\n1000,600,20\n"), Point(1));
   EXPECT_EQ(stretch_of("x,y,z\n0,0,0\n1,1,30\n"), Point(1));
   EXPECT_EQ(stretch_of("x,y,z\n0,0,5\n1,1,5\n"), Point(1));

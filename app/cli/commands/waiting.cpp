@@ -1,0 +1,28 @@
+#include "app/cli/commands/commands.h"
+
+namespace nearglow {
+
+void show_progress(const JobQueue& jobs) {
+  const Job* job = jobs.find(Job::Kind::load);
+  if (job == nullptr) job = jobs.find(Job::Kind::save);
+  if (job == nullptr || job->watch.seconds() < 0.4) return clear_progress();
+  show_progress(job->kind == Job::Kind::load ? "reading" : "writing", job->progress->fraction());
+}
+
+void finish_jobs(JobQueue& jobs, double seconds) {
+  for (const Stopwatch watch; !jobs.wait(0.1); show_progress(jobs)) {
+    if (watch.seconds() >= seconds) return;
+  }
+  clear_progress();
+  while (jobs.finish_one()) {
+  }
+}
+
+SharedSource read_source(Workspace& workspace, const SourceSpec& spec) {
+  SharedSource source;
+  load(workspace, spec, [&](const SharedSource& loaded) { source = loaded; });
+  finish_jobs(workspace.jobs);
+  return source;
+}
+
+}  // namespace nearglow

@@ -1,0 +1,71 @@
+#include "app/ui/key_map.h"
+
+#include <algorithm>
+#include <cctype>
+
+namespace nearglow {
+namespace {
+
+constexpr auto bindings = std::to_array<Binding>({
+    {"", "Move"},
+    {"Drag", "pan; in 3D, orbit"},
+    {"Right drag", "pan"},
+    {"Wheel, + and -", "zoom", {"+", "="}, Command::zoom_in},
+    {"", "", {"-"}, Command::zoom_out},
+    {"F", "fit; again for the outliers", {"f", "Home"}, Command::fit},
+    {"Double click", "set the 3D pivot"},
+    {"1, 2, 3", "top, front, side", {"1"}, Command::view_top},
+    {"", "", {"2"}, Command::view_front},
+    {"", "", {"3"}, Command::view_side},
+    {"P", "perspective", {"p"}, Command::toggle_perspective},
+    {"Space", "pause", {" "}, Command::pause},
+    {"", "Show"},
+    {"[ and ]", "colour by another column", {"]"}, Command::next_color},
+    {"", "", {"["}, Command::previous_color},
+    {"Click in legend", "hide; right click isolates"},
+    {"A", "axes", {"a"}, Command::toggle_axes},
+    {"T", "tooltip", {"t"}, Command::toggle_tooltip},
+    {"H", "panel", {"h"}, Command::toggle_panel},
+    {"?", "these keys", {"?", "F1"}, Command::help},
+    {"O", "open a file", {"o", "Ctrl+o"}, Command::open},
+    {"Q", "quit", {"q", "Ctrl+q"}, Command::quit},
+    {"", "Inspect"},
+    {"Click or M", "pin; two pins measure", {"m"}, Command::pin},
+    {"/", "find text", {"/", "Ctrl+f"}, Command::find},
+    {"N", "next match", {"n"}, Command::next_match},
+    {"W", "filter", {"w"}, Command::filter},
+    {"", "Select"},
+    {"L, B", "lasso, box", {"l"}, Command::lasso},
+    {"", "", {"b"}, Command::box},
+    {"Shift, Ctrl", "add, subtract"},
+    {"Ctrl+A", "all", {"Ctrl+a"}, Command::select_all},
+    {"I", "invert", {"i"}, Command::invert_selection},
+    {"Z", "undo", {"z", "Ctrl+z"}, Command::undo},
+    {"Esc", "end tool, selection, pins", {"Escape"}, Command::cancel},
+    {"", "Copy and save"},
+    {"C", "copy the record", {"c", "Ctrl+c"}, Command::copy_record},
+    {"E", "export rows", {"e"}, Command::export_rows},
+    {"S", "save a screenshot", {"s"}, Command::screenshot},
+    {"Y", "copy the window's command", {"y"}, Command::copy_window_command},
+    {"R", "copy a render command", {"r"}, Command::copy_render_command},
+});
+
+}  // namespace
+
+std::span<const Binding> key_map() {
+  return bindings;
+}
+
+std::optional<Command> command_for(const Input& input) {
+  std::string name;
+  if (const auto* typed = std::get_if<Typed>(&input); typed != nullptr && typed->character < 128)
+    name = static_cast<char>(std::tolower(static_cast<int>(typed->character)));
+  if (const auto* key = std::get_if<KeyPressed>(&input); key != nullptr && !key->is_repeat)
+    name = key->name.size() == 1 ? "Ctrl+" + key->name : key->name;
+  for (const Binding& binding : bindings) {
+    if (!name.empty() && std::ranges::count(binding.keys, name) > 0) return binding.command;
+  }
+  return std::nullopt;
+}
+
+}  // namespace nearglow

@@ -1,0 +1,165 @@
+#include "app/workspace/commands.h"
+
+#include <utility>
+
+#include "app/workspace/json.h"
+#include "app/workspace/row_actions.h"
+#include "app/workspace/to_argv.h"
+#include "core/text.h"
+#include "io/output_file.h"
+
+namespace nearglow {
+namespace {
+
+/// The bounds of a few rows, or of an even sample of many.
+Bounds sampled_bounds(PointSet& points, const RowSet& rows) {
+  constexpr Row most = 16'000;
+  const Row stride = rows.count() <= most ? 1 : rows.rows() / most;
+  std::vector<Row> sample;
+  for (Row row = rows.next(0, rows.rows()); row < rows.rows();
+       row = rows.next(std::min(row + stride, rows.rows()), rows.rows())) {
+    sample.push_back(row);
+  }
+  Bounds bounds;
+  for (const Point& point : points.points_at(sample)) {
+    bounds.add(point);
+  }
+  return bounds;
+}
+
+void fit_view(Workspace& workspace) {
+  const Cloud& cloud = workspace.cloud();
+  if (cloud.info().motion == Motion::live) workspace.view.set_extent(cloud.source()->extent(cloud.points()));
+  const CountedRows& kept = workspace.rows().kept;
+  const Bounds part = kept.count > 0 ? sampled_bounds(cloud.points(), *kept.rows) : Bounds{};
+  part.points > 0 ? workspace.view.fit_part(part) : workspace.view.fit();
+}
+
+void zoom_view(Workspace& workspace, double notches) {
+  ViewState& view = workspace.view;
+  view.zoom(notches, view.cursor_px().value_or(view.viewport().plot_area().centre_px()),
+            workspace.target_at(view.cursor_px()));
+}
+
+/// Escape ends the first of these that there is: a prompt, the help, an outline, the tool, the search, the
+/// selection, the pins.
+void cancel_one(Workspace& workspace) {
+  Gestures& gestures = workspace.view.gestures;
+  if (std::exchange(workspace.ui.asks_to_replace, false) || std::exchange(workspace.ui.show_help, false))
+    return;
+  if (gestures.abandon() || std::exchange(gestures.tool, Tool::move) != Tool::move) return;
+  if (workspace.rows().search.match) return search(workspace, "");
+  workspace.change_rows(
+      [](RowState& rows) { rows.selection.rows() ? rows.selection.clear() : rows.pins.clear(); });
+}
+
+/// Copies the tooltip's record, or else the newest pin's.
+void copy_record(Workspace& workspace) {
+  std::optional<Marker> point = workspace.highlights.focus();
+  if (!point && !workspace.highlights.pins().empty()) point = workspace.highlights.pins().back();
+  if (!point) return;
+  workspace.ui.to_clipboard = readable_json(
+      {{"row", point->row}, {"fields", fields_of(workspace.cloud(), point->row, point->position)}});
+  workspace.messages.notice = "Copied row " + format_count(point->row);
+}
+
+/// Copies the command line that shows the same, in a window or in a picture without the panel.
+void copy_command(Workspace& workspace, bool as_picture) {
+  const std::optional<SourceSpec> source = spec_of(workspace.cloud());
+  if (!source) {
+    workspace.messages.notice = "No command can show another program's points";
+    return;
+  }
+  ViewSpec view = spec_of(workspace.view, workspace.rows(), workspace.cloud().info());
+  if (as_picture) {
+    view.size_px = workspace.view.viewport().picture().size_px;
+    view.paused = false;
+  }
+  const std::string flags = shell_line(to_argv(*source, view));
+  workspace.ui.to_clipboard =
+      as_picture ? "nearglow render " + flags + " -o " + unused_path("nearglow", "png") : "nearglow " + flags;
+  workspace.messages.notice = std::string("Copied the command") +
+                              (workspace.rows().selected.rows ? ", which leaves out the selection" : "");
+}
+
+}  // namespace
+
+void run_command(Workspace& workspace, Command command) {
+  using enum Command;
+  const bool needs_points = command != open && command != quit && command != help && command != toggle_panel;
+  if (needs_points && !workspace.has_cloud()) return;
+  ViewState& view = workspace.view;
+  UiState& ui = workspace.ui;
+  const auto set = [](auto& state, auto value) { state = value; };
+  const auto toggle_tool = [&](Tool tool) {
+    view.gestures.tool = view.gestures.tool == tool ? Tool::move : tool;
+  };
+  switch (command) {
+    case fit:
+      return fit_view(workspace);
+    case zoom_in:
+      return zoom_view(workspace, 1);
+    case zoom_out:
+      return zoom_view(workspace, -1);
+    case view_top:
+      return view.look_from(Side::top);
+    case view_front:
+      return view.look_from(Side::front);
+    case view_side:
+      return view.look_from(Side::side);
+    case toggle_perspective:
+      return view.toggle_perspective();
+    case pause:
+      return set(view.paused, !view.paused);
+    case toggle_axes:
+      return set(view.show_axes, !workspace.shows_axes());
+    case toggle_tooltip:
+      return set(view.show_tooltip, !workspace.shows_tooltip());
+    case toggle_panel:
+      return set(ui.show_panel, !ui.show_panel);
+    case help:
+      return set(ui.show_help, !ui.show_help);
+    case next_color:
+      return color_next(workspace, 1);
+    case previous_color:
+      return color_next(workspace, -1);
+    case pin:
+      return workspace.change_rows([&](RowState& rows) {
+        if (const std::optional<Marker> focus = workspace.highlights.focus()) rows.toggle_pin(focus->row);
+      });
+    case next_match:
+      return nearglow::next_match(workspace);
+    case lasso:
+      return toggle_tool(Tool::lasso);
+    case box:
+      return toggle_tool(Tool::box);
+    case select_all:
+      return nearglow::select_all(workspace);
+    case invert_selection:
+      return nearglow::select_all(workspace, workspace.rows().selected.rows);
+    case undo:
+      return workspace.change_rows([](RowState& rows) { rows.selection.undo(); });
+    case cancel:
+      return cancel_one(workspace);
+    case find:
+    case filter:
+    case export_rows:
+      ui.show_panel = true;
+      return set(ui.focus, command);
+    case open:
+      if (workspace.may_open()) ui.focus = command;
+      return;
+    case copy_record:
+      return nearglow::copy_record(workspace);
+    case copy_window_command:
+      return copy_command(workspace, false);
+    case copy_render_command:
+      return copy_command(workspace, true);
+    case screenshot:
+      return set(ui.wants_screenshot, true);
+    case quit:
+      return set(ui.wants_to_quit, true);
+  }
+}
+
+}  // namespace nearglow

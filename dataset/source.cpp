@@ -1,0 +1,28 @@
+#include "dataset/source.h"
+
+namespace nearglow {
+
+std::vector<std::string> SourceInfo::axis_names() const {
+  std::vector<std::string> names(records.axes.size());
+  std::ranges::transform(records.axes, names.begin(), [&](std::size_t column) { return columns[column]; });
+  return names;
+}
+
+std::unique_ptr<PointSet> Source::load(Engine& engine, double /*seconds*/) const {
+  return engine.load(info_.positions.value(), info_.colors);
+}
+
+Extent Source::extent(PointSet& points) const {
+  if (info_.bounds) return measure_extent(points, *info_.bounds);
+  return measure_extent(
+      points, info_.is_on_device() ? Bounds{.points = info_.rows} : bounds_of(info_.positions.value()));
+}
+
+void Source::add_axis_columns(int dimensions) {
+  for (int axis = 0; axis < dimensions; ++axis) {
+    info_.columns.emplace_back(1, "xyz"[axis]);
+    info_.records.axes.push_back(axis);
+  }
+}
+
+}  // namespace nearglow

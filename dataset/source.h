@@ -1,0 +1,77 @@
+#pragma once
+
+#include <functional>
+
+#include "core/engine.h"
+#include "core/extent.h"
+#include "dataset/table.h"
+
+namespace nearglow {
+
+enum class Motion {
+  none,
+  timed,  ///< The points follow the viewer's clock.
+  live    ///< Their owner may change them between any two frames.
+};
+
+struct SourceInfo {
+  std::string name;  ///< Safe to show.
+  std::string path;  ///< As the user gave it. Empty unless the source is a file.
+  std::string format;
+  std::vector<std::string> notes;  ///< What the user should know, such as a guess. One line each.
+
+  Row rows = 0;
+  std::vector<std::string> columns;
+  Records records;  ///< The table is null if the columns are only the axes and Source::extra_column.
+
+  std::optional<Positions> positions;   ///< Empty if an engine generates the points.
+  std::optional<Bounds> bounds;         ///< If they are known without a pass over the points.
+  std::span<const PackedColor> colors;  ///< The points' own, or none.
+  Motion motion = Motion::none;
+  bool shines = false;  ///< Whether the points give light, and so do not shade each other.
+
+  int dimensions() const { return static_cast<int>(records.axes.size()); }
+  const std::string& axis_name(int axis) const { return columns[records.axes[axis]]; }
+  std::vector<std::string> axis_names() const;
+
+  bool is_file() const { return !path.empty(); }
+  bool is_generated() const { return !positions; }
+  bool is_borrowed() const { return positions && !is_file(); }
+  bool is_on_device() const { return positions && positions->memory == Memory::device; }
+};
+
+/// Gives the cells of consecutive rows of one column. Many threads may call it at once.
+using ExtraColumn = std::function<void(Row first, std::span<Cell> cells)>;
+
+/// Where points come from: a file, a built-in scene, or a caller of the library. It never changes. Each
+/// `points` below must have come from load() of the same kind of source.
+class Source {
+ public:
+  virtual ~Source() = default;
+
+  const SourceInfo& info() const { return info_; }
+
+  /// Puts the points on an engine, as they are at a time. They must not outlive the source. Throws
+  /// OutOfMemory.
+  virtual std::unique_ptr<PointSet> load(Engine& engine, double seconds) const;
+
+  /// Brings points that move up to date.
+  virtual void update(PointSet& /*points*/, double /*seconds*/) const {}
+
+  /// Samples the points, for framing and shading them.
+  virtual Extent extent(PointSet& points) const;
+
+  /// For a source with no table, the column after the axes, or null if it has none. The result holds for
+  /// these rows as they are now.
+  virtual ExtraColumn extra_column(PointSet& /*points*/, RowRange /*rows*/) const { return nullptr; }
+
+ protected:
+  /// Makes the first columns x, y and perhaps z.
+  void add_axis_columns(int dimensions);
+
+  SourceInfo info_;
+};
+
+using SharedSource = std::shared_ptr<const Source>;
+
+}  // namespace nearglow

@@ -1,0 +1,64 @@
+#include "scenes/scene_source.h"
+
+#include "scenes/scene_points.h"
+
+namespace nearglow {
+
+SceneSource::SceneSource(SceneChoice chosen) : choice(std::move(chosen)) {
+  const auto describe = [&]<class Kind>(const Kind&) {
+    info_ = {.name = choice.name,
+             .format = "scene",
+             .rows = choice.count,
+             .motion = Kind::moves ? Motion::timed : Motion::none,
+             .shines = Kind::shines};
+    add_axis_columns(Kind::dimensions);
+    if (!Kind::column.empty()) info_.columns.emplace_back(Kind::column);
+  };
+  std::visit(describe, choice.at(0));
+}
+
+std::unique_ptr<PointSet> SceneSource::load(Engine& engine, double seconds) const {
+  return std::make_unique<ScenePoints>(engine, choice, seconds);
+}
+
+void SceneSource::update(PointSet& points, double seconds) const {
+  static_cast<ScenePoints&>(points).set_scene(choice, seconds);
+}
+
+Extent SceneSource::extent(PointSet& points) const {
+  Bounds bounds = choice.bounds();
+  bounds.points = choice.count;
+  Extent extent = measure_extent(points, bounds);
+  // The points move, and the view should not depend on where they happen to be.
+  extent.robust_bounds = bounds;
+  extent.outline.clear();
+  return extent;
+}
+
+ExtraColumn SceneSource::extra_column(PointSet& points, RowRange rows) const {
+  auto& placed = static_cast<ScenePoints&>(points);
+  const auto column_of = [&]<class Kind>(const Kind& kind) -> ExtraColumn {
+    if constexpr (std::is_same_v<Kind, Primes>) {
+      return [index = placed.primes()](Row row, std::span<Cell> cells) {
+        std::vector<std::uint64_t> primes(cells.size());
+        index->read(row, primes);
+        std::ranges::copy(primes, cells.begin());
+      };
+    } else if constexpr (std::is_same_v<Kind, Flame>) {
+      return [first = rows.first, states = std::make_shared<const std::vector<FlameState>>(
+                                      placed.array().flame_states(rows))](Row row, std::span<Cell> cells) {
+        std::ranges::generate(
+            cells, [&] { return Cell(std::uint64_t{Flame::transform_in(states->at(row++ - first)) + 1}); });
+      };
+    } else if constexpr (!Kind::column.empty()) {
+      return [kind](Row row, std::span<Cell> cells) {
+        std::ranges::generate(cells, [&] { return Cell(kind.describe(row++)); });
+      };
+    } else {
+      return nullptr;
+    }
+  };
+  return std::visit(column_of, choice.at(0));
+}
+
+}  // namespace nearglow
