@@ -2,6 +2,7 @@
 
 #include <sstream>
 
+#include "app/cli/commands/commands.h"
 #include "app/cli/flags/groups.h"
 #include "core/error.h"
 #include "core/text.h"
@@ -9,8 +10,6 @@
 
 namespace nearglow {
 namespace {
-
-using Action = Options::Action;
 
 constexpr const char* window_examples = R"(Examples:
   nearglow                                       drifting particles
@@ -125,29 +124,28 @@ void add_export_flags(const Flags& flags, Options& options) {
 void describe_commands(const Flags& window, Options& options) {
   add_source_flags(window, options);
   add_window_flags(window, options);
-  const auto command = [&](const char* name, Action action, const char* help, const char* examples) {
-    Flags flags = window.command(name, help, examples, [&options, action] { options.action = action; });
-    (action == Action::doctor ? add_backend_flag : add_source_flags)(flags, options);
+  const auto command = [&](const char* name, Options::Run run, const char* help, const char* examples) {
+    Flags flags = window.command(name, help, examples, [&options, run] { options.run = run; });
+    (run == run_doctor ? add_backend_flag : add_source_flags)(flags, options);
     return flags;
   };
-  add_json_flag(command("info", Action::info, "Describe a file or a scene", ""), options);
-  add_query_flags(command("query", Action::query, "Find the point nearest a place", query_examples), options);
-  add_render_flags(command("render", Action::render, "Draw a picture, with no display", render_examples),
+  add_json_flag(command("info", run_info, "Describe a file or a scene", ""), options);
+  add_query_flags(command("query", run_query, "Find the point nearest a place", query_examples), options);
+  add_render_flags(command("render", run_render, "Draw a picture, with no display", render_examples),
                    options);
-  add_export_flags(
-      command("export", Action::export_rows, "Write some rows, or all, to another file", export_examples),
-      options);
-  command("doctor", Action::doctor, "List devices and formats, and check the search", "");
+  add_export_flags(command("export", run_export, "Write some rows, or all, to another file", export_examples),
+                   options);
+  command("doctor", run_doctor, "List devices and formats, and check the search", "");
 }
 
 }  // namespace
 
 std::optional<Options> parse_command_line(int argc, const char* const* argv) {
-  Options options;
+  Options options{run_view};
   if (!read_flags(argc, argv, window_examples,
                   [&](const Flags& flags) { describe_commands(flags, options); }))
     return std::nullopt;
-  if (options.action == Action::query && options.places.empty() && !options.places_file) {
+  if (options.run == run_query && options.places.empty() && !options.places_file) {
     throw UsageError("query needs --at X,Y or --from FILE");
   }
   complete_scene(options);

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "app/workspace/view_spec.h"
+#include "app/workspace/workspace.h"
 
 namespace nearglow {
 
 /// What the command line asks for.
 struct Options {
-  enum class Action { view, info, query, render, export_rows, doctor };
+  using Run = void (*)(const Options&, Workspace&);
 
-  Action action = Action::view;
+  Run run;                         ///< The command's function, from commands/.
   std::optional<Backend> backend;  ///< Empty for the best there is.
 
   SourceSpec source{.scene = {.count = 0}};  ///< Parsing replaces a count of 0 with the scene's usual one.

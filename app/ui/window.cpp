@@ -134,7 +134,7 @@ void Window::listen() {
   });
   glfwSetMouseButtonCallback(window_, [](GLFWwindow* window, int number, int action, int modifiers) {
     if (number > GLFW_MOUSE_BUTTON_MIDDLE) return;
-    const Button button = std::array{Button::left, Button::right, Button::middle}.at(number);
+    const auto button = static_cast<Button>(number);
     if (action == GLFW_PRESS) return self(window).press(button, modifiers);
     self(window).inputs_.emplace_back(Released{button});
   });

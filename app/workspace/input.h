@@ -7,7 +7,8 @@
 /// What the user does, free of any window library. Places are in framebuffer pixels.
 namespace nearglow {
 
-enum class Button { left, middle, right };
+/// Numbered as in GLFW and ImGui.
+enum class Button { left, right, middle };
 
 enum class Command {
   fit,

@@ -7,7 +7,9 @@
 
 namespace nearglow {
 
-/// One of color_map_names, over all 256 values.
+inline constexpr std::array color_map_names{"meadow", "ember", "tide", "glacier"};
+
+/// A map from assets/colormaps, whose stops are blended in a perceptual space.
 Palette palette_of(std::string_view color_map);
 
 /// The colour of each of a colouring's codes. Numbers take theirs from `color_map`.

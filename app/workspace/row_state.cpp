@@ -2,8 +2,6 @@
 
 #include <set>
 
-#include "app/workspace/palette.h"
-
 namespace nearglow {
 namespace {
 

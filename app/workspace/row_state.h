@@ -3,9 +3,8 @@
 #include <bitset>
 
 #include "app/workspace/cloud.h"
-#include "app/workspace/color_map.h"
+#include "app/workspace/palette.h"
 #include "app/workspace/selection.h"
-#include "dataset/coloring.h"
 
 namespace nearglow {
 

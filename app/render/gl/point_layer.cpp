@@ -3,17 +3,17 @@
 #include <cmath>
 #include <glm/common.hpp>
 
-#include "app/workspace/color_map.h"
+#include "app/workspace/palette.h"
 #include "core/error.h"
 #include "core/sprite.h"
 
 namespace nearglow {
 
 PointLayer::PointLayer() {
-  const ColorMap colors = load_color_map("glacier");
+  const Palette colors = palette_of("glacier");
   glBindTexture(GL_TEXTURE_1D, color_map_.id());
-  glTexImage1D(GL_TEXTURE_1D, 0, GL_RGB8, static_cast<GLsizei>(colors.size()), 0, GL_RGB, GL_FLOAT,
-               colors.data());
+  glTexImage1D(GL_TEXTURE_1D, 0, GL_RGB8, static_cast<GLsizei>(colors.size()), 0, GL_RGBA,
+               GL_UNSIGNED_INT_8_8_8_8_REV, colors.data());
   glTexParameteri(GL_TEXTURE_1D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
 }
 

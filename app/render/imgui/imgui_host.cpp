@@ -36,44 +36,6 @@ ImGuiHost& current_host() {
   return *static_cast<ImGuiHost*>(ImGui::GetIO().UserData);
 }
 
-#if IMGUI_VERSION_NUM < 18900
-void set_pointer(glm::vec2 px) {
-  ImGui::GetIO().MousePos = {px.x, px.y};
-}
-void set_button(int button, bool is_down) {
-  ImGui::GetIO().MouseDown[button] = is_down;
-}
-void add_wheel(glm::vec2 notches) {
-  ImGui::GetIO().MouseWheelH += notches.x;
-  ImGui::GetIO().MouseWheel += notches.y;
-}
-void set_key(std::size_t key, bool is_down) {
-  ImGui::GetIO().KeyMap[imgui_keys.at(key).second] = static_cast<int>(key);
-  ImGui::GetIO().KeysDown[key] = is_down;
-}
-void set_modifiers(bool control, bool shift) {
-  ImGui::GetIO().KeyCtrl = control;
-  ImGui::GetIO().KeyShift = shift;
-}
-#else
-void set_pointer(glm::vec2 px) {
-  ImGui::GetIO().AddMousePosEvent(px.x, px.y);
-}
-void set_button(int button, bool is_down) {
-  ImGui::GetIO().AddMouseButtonEvent(button, is_down);
-}
-void add_wheel(glm::vec2 notches) {
-  ImGui::GetIO().AddMouseWheelEvent(notches.x, notches.y);
-}
-void set_key(std::size_t key, bool is_down) {
-  ImGui::GetIO().AddKeyEvent(imgui_keys.at(key).second, is_down);
-}
-void set_modifiers(bool control, bool shift) {
-  ImGui::GetIO().AddKeyEvent(ImGuiMod_Ctrl, control);
-  ImGui::GetIO().AddKeyEvent(ImGuiMod_Shift, shift);
-}
-#endif
-
 }  // namespace
 
 ImGuiHost::ImGuiHost() : fonts_(std::make_unique<Fonts>()) {
@@ -104,37 +66,57 @@ ImGuiHost::~ImGuiHost() {
 }
 
 bool ImGuiHost::is_ready_for(const Input& input) const {
-  if (key_down_ || has_click_) return false;
+  if (!key_.name.empty() || has_click_) return false;
   if (std::holds_alternative<KeyPressed>(input)) return !has_text_ && !had_key_;
   return !has_text_ || !std::holds_alternative<Pressed>(input);
 }
 
 void ImGuiHost::feed(const Input& input) {
-  const auto change_button = [&](Button button, bool is_down) {
-    const int number = button == Button::left ? 0 : button == Button::right ? 1 : 2;
-    has_click_ = std::exchange(buttons_down_.at(number), is_down) != is_down;
-    set_button(number, is_down);
+  const auto set_button = [&](Button button, bool is_down) {
+    has_click_ = std::exchange(buttons_down_.at(static_cast<int>(button)), is_down) != is_down;
   };
-  if (const auto* moved = std::get_if<CursorMoved>(&input)) set_pointer(moved->px);
-  if (std::holds_alternative<CursorLeft>(input) && !buttons_down_[0]) set_pointer(glm::vec2(-FLT_MAX));
+  if (const auto* moved = std::get_if<CursorMoved>(&input)) pointer_px_ = moved->px;
+  if (std::holds_alternative<CursorLeft>(input) && !buttons_down_[0]) pointer_px_ = glm::vec2(-FLT_MAX);
   if (const auto* scrolled = std::get_if<Scrolled>(&input))
-    add_wheel({scrolled->sideways, scrolled->notches});
-  if (const auto* released = std::get_if<Released>(&input)) change_button(released->button, false);
+    wheel_ += glm::vec2(scrolled->sideways, scrolled->notches);
+  if (const auto* released = std::get_if<Released>(&input)) set_button(released->button, false);
   if (const auto* pressed = std::get_if<Pressed>(&input)) {
-    set_pointer(pressed->px);
-    set_modifiers(pressed->with_control, pressed->with_shift);
-    change_button(pressed->button, true);
+    pointer_px_ = pressed->px;
+    key_ = {"", pressed->with_control, pressed->with_shift};
+    set_button(pressed->button, true);
   }
+  if (const auto* key = std::get_if<KeyPressed>(&input)) key_ = *key;
   if (const auto* typed = std::get_if<Typed>(&input)) {
     ImGui::GetIO().AddInputCharacter(typed->character);
     has_text_ = true;
   }
-  const auto* key = std::get_if<KeyPressed>(&input);
-  for (std::size_t i = 0; i < imgui_keys.size() && key != nullptr; ++i) {
-    if (imgui_keys.at(i).first != key->name) continue;
-    set_modifiers(key->with_control, key->with_shift);
-    set_key(key_down_.emplace(i), true);
+}
+
+void ImGuiHost::hand_over_input() {
+  ImGuiIO& io = ImGui::GetIO();
+#if IMGUI_VERSION_NUM < 18900
+  io.MousePos = {pointer_px_.x, pointer_px_.y};
+  std::ranges::copy(buttons_down_, io.MouseDown);
+  io.MouseWheelH = wheel_.x;
+  io.MouseWheel = wheel_.y;
+  io.KeyCtrl = key_.with_control;
+  io.KeyShift = key_.with_shift;
+  for (const auto& [name, key] : imgui_keys) {
+    io.KeysDown[io.KeyMap[key] = key % 512] = name == key_.name;
   }
+#else
+  io.AddMousePosEvent(pointer_px_.x, pointer_px_.y);
+  for (int button = 0; button < 3; ++button) {
+    io.AddMouseButtonEvent(button, buttons_down_.at(button));
+  }
+  io.AddMouseWheelEvent(wheel_.x, wheel_.y);
+  io.AddKeyEvent(ImGuiMod_Ctrl, key_.with_control);
+  io.AddKeyEvent(ImGuiMod_Shift, key_.with_shift);
+  for (const auto& [name, key] : imgui_keys) {
+    io.AddKeyEvent(key, name == key_.name);
+  }
+#endif
+  wheel_ = {};
 }
 
 void ImGuiHost::begin_frame(const Viewport& viewport) {
@@ -151,6 +133,7 @@ void ImGuiHost::begin_frame(const Viewport& viewport) {
 #endif
   }
   controls_.clear();
+  hand_over_input();
   ImGui_ImplOpenGL3_NewFrame();
   ImGui::NewFrame();
 }
@@ -158,9 +141,8 @@ void ImGuiHost::begin_frame(const Viewport& viewport) {
 void ImGuiHost::end_frame() {
   ImGui::Render();
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
-  had_key_ = key_down_.has_value();
-  if (had_key_) set_key(*std::exchange(key_down_, std::nullopt), false);
-  if (!buttons_down_[0]) set_modifiers(false, false);
+  had_key_ = !std::exchange(key_.name, "").empty();
+  if (!buttons_down_[0]) key_ = {};
   has_text_ = has_click_ = false;
 }
 
@@ -193,8 +175,7 @@ void ImGuiHost::add_control(std::string_view label, glm::dvec2 centre_px) {
 }
 
 bool ImGuiHost::escape_pressed() {
-  const std::optional<std::size_t>& key = current_host().key_down_;
-  return key && imgui_keys.at(*key).second == ImGuiKey_Escape;
+  return current_host().key_.name == "Escape";
 }
 
 }  // namespace nearglow

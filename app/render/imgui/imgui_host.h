@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cfloat>
 #include <functional>
 #include <memory>
 
@@ -56,6 +57,7 @@ class ImGuiHost {
   static bool escape_pressed();
 
  private:
+  void hand_over_input();
   void begin_frame(const Viewport& viewport);
   void end_frame();
 
@@ -65,9 +67,12 @@ class ImGuiHost {
   std::vector<Control> controls_;
   std::string pasted_;
 
+  // The input for the coming frame.
+  glm::vec2 pointer_px_{-FLT_MAX};
+  glm::vec2 wheel_{0};
   std::array<bool, 3> buttons_down_{};
-  std::optional<std::size_t> key_down_;  ///< For the coming frame alone.
-  bool had_key_ = false;                 ///< In the last frame.
+  KeyPressed key_;        ///< Its modifiers last as long as a drag.
+  bool had_key_ = false;  ///< In the last frame.
   bool has_text_ = false;
   bool has_click_ = false;
 };
