@@ -1,5 +1,3 @@
-#include "dataset/categories.h"
-
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -8,6 +6,7 @@
 #include <unordered_map>
 
 #include "dataset/cells.h"
+#include "dataset/coloring.h"
 #include "dataset/column_names.h"
 
 namespace nearglow {

@@ -9,7 +9,6 @@
 #include <set>
 
 #include "core/text.h"
-#include "dataset/categories.h"
 #include "dataset/cells.h"
 #include "dataset/column_names.h"
 

@@ -51,12 +51,9 @@ std::string folded(std::string_view name) {
 }
 
 std::size_t column_named(const std::vector<std::string>& names, const std::string& wanted) {
-  auto found = std::find(names.begin(), names.end(), wanted);
+  auto found = std::ranges::find(names, wanted);
   const std::string plain = folded(wanted);
-  if (found == names.end()) {
-    found = std::find_if(names.begin(), names.end(),
-                         [&](const std::string& name) { return folded(name) == plain; });
-  }
+  if (found == names.end()) found = std::ranges::find(names, plain, folded);
   if (found != names.end()) return found - names.begin();
 
   std::size_t number = 0;

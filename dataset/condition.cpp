@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <map>
 
 #include "dataset/cells.h"
@@ -15,22 +14,14 @@
 namespace nearglow {
 namespace {
 
+/// The orderings that a comparison operator accepts: one for each of its characters. 0 for any other token.
 int orders_for(const Token& token) {
-  constexpr int less = Condition::less;
-  constexpr int equal = Condition::equal;
-  constexpr int greater = Condition::greater;
-  constexpr std::array<std::pair<std::string_view, int>, 8> signs{{{"==", equal},
-                                                                   {"=", equal},
-                                                                   {"!=", less | greater},
-                                                                   {"<>", less | greater},
-                                                                   {"<", less},
-                                                                   {"<=", less | equal},
-                                                                   {">", greater},
-                                                                   {">=", greater | equal}}};
-  for (const auto& [sign, orders] : signs) {
-    if (token.is(sign)) return orders;
-  }
-  return 0;
+  if (token.kind != Token::sign) return 0;
+  if (token.is("!=")) return Condition::less | Condition::greater;
+  const auto bit = [&](char sign, int order) {
+    return token.value.find(sign) != std::string::npos ? order : 0;
+  };
+  return bit('<', Condition::less) | bit('=', Condition::equal) | bit('>', Condition::greater);
 }
 
 Condition joined(Condition::Kind kind, std::vector<Condition> parts) {

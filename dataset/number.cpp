@@ -46,9 +46,8 @@ std::optional<Spelling> first_spelling(std::string_view text) {
   if (text.size() >= 3 && text.starts_with("\xEF\xBC")) {  // Full-width forms, in ASCII's order.
     return Spelling{text.substr(0, 3), static_cast<char>(' ' + (text[2] & 0x3F))};
   }
-  const auto* found = std::find_if(spellings.begin(), spellings.end(), [&](const Spelling& spelling) {
-    return text.starts_with(spelling.bytes);
-  });
+  const auto* found =
+      std::ranges::find_if(spellings, [&](const Spelling& known) { return text.starts_with(known.bytes); });
   return found == spellings.end() ? std::nullopt : std::optional(*found);
 }
 
@@ -80,10 +79,8 @@ double take_sign(std::string& text) {
 /// number.
 void ungroup(std::string& text, char decimal) {
   const auto digits_from = [&](std::size_t at) {
-    return static_cast<std::size_t>(
-               std::find_if_not(text.begin() + static_cast<std::ptrdiff_t>(at), text.end(), is_digit) -
-               text.begin()) -
-           at;
+    const std::string_view rest = std::string_view(text).substr(at);
+    return static_cast<std::size_t>(std::ranges::find_if_not(rest, is_digit) - rest.begin());
   };
   std::size_t end = digits_from(0);
   if (end == 0 || end > 3 || end == text.size() || text.front() == '0') return;

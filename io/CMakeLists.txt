@@ -8,7 +8,7 @@ find_package(ZLIB REQUIRED)
 
 add_library(nearglow_io_objects OBJECT)
 nearglow_sources(nearglow_io_objects
-  axes.cpp axis_names.cpp binary_table.cpp byte_stream.cpp color_coding.cpp color_columns.cpp color_reader.cpp
+  axes.cpp axis_names.cpp binary_table.cpp byte_stream.cpp color_columns.cpp color_reader.cpp
   encoding.cpp gzip.cpp header_lines.cpp limits.cpp load.cpp output_file.cpp take_positions.cpp
   export/batches.cpp export/delimited.cpp export/ply.cpp las/fields.cpp las/header.cpp
   FOLDERS npy pcd ply text)

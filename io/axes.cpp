@@ -4,14 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <optional>
 
 #include "core/error.h"
 #include "core/text.h"
 #include "dataset/column_names.h"
 #include "io/axis_names.h"
-#include "io/encoding.h"
 
 namespace nearglow {
 namespace {
@@ -38,8 +36,7 @@ struct Profile {
 std::vector<Profile> profiles_of(const Table& table) {
   constexpr Row runs = 16;
   constexpr Row cells_per_run = 16 << 10;
-  Columns columns(table.names().size());
-  std::iota(columns.begin(), columns.end(), 0);
+  const Columns columns = table.all_columns();
   const Row run_rows = std::clamp<Row>(cells_per_run / columns.size(), 1, std::min<Row>(table.rows(), 256));
 
   std::vector<Profile> profiles(columns.size());
@@ -94,10 +91,7 @@ std::optional<Axes> by_names(const Table& table, const std::vector<Profile>& pro
 
 /// The columns with numbers, less those of text in which a few cells happen to be numbers.
 Columns numeric_columns(const std::vector<Profile>& profiles) {
-  Row most = 0;
-  for (const Profile& profile : profiles) {
-    most = std::max(most, profile.numbers);
-  }
+  const Row most = std::ranges::max(profiles, {}, &Profile::numbers).numbers;
   Columns columns;
   for (std::size_t column = 0; column < profiles.size(); ++column) {
     if (profiles[column].numbers * 20 > most) columns.push_back(column);
@@ -146,7 +140,6 @@ bool has_no_names(const std::vector<std::string>& names) {
 }  // namespace
 
 Axes find_axes(const Table& table) {
-  if (table.rows() == 0) throw Error("it has no rows, so no points");
   if (table.names().size() < 2) {
     throw Error(
         fmt::format("it has {}, and points need two columns of numbers. For text, --separator says what "

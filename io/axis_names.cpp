@@ -31,12 +31,10 @@ constexpr std::string_view glued_words =
 /// Words before the number in a series of coordinates, the likeliest first.
 constexpr std::string_view series_words =
     "xyz xy position positions pos coord coords coordinates point points umap tsne sne pacmap phate "
-    "embedding "
-    "spatial mds pca pc dim component ";
+    "embedding spatial mds pca pc dim component ";
 constexpr std::string_view identifier_words =
     "id ids idx index row rownum rowid fid gid oid uid objectid key no nr num number code zip zipcode "
-    "postcode "
-    "serial unnamed ";
+    "postcode serial unnamed ";
 
 std::optional<std::size_t> place_in(std::string_view list, std::string_view word) {
   for (std::size_t place = 0; !list.empty(); ++place) {
@@ -101,31 +99,22 @@ std::optional<std::string> without_axis(const Words& words, std::string_view axi
   return found ? std::optional(rest) : std::nullopt;
 }
 
-/// Collects columns whose names differ only in their axis or number.
-class Groups {
- public:
-  using Members = std::map<std::size_t, std::size_t>;  ///< From an axis or number to its first column.
+/// Columns whose names differ only in their axis or number: by the shared part of the name, then by that axis
+/// or number.
+using Groups = std::map<std::string, std::map<std::size_t, std::size_t>>;
 
-  void add(const std::string& shared, std::size_t axis, std::size_t column) {
-    groups_[shared].emplace(axis, column);
-  }
-
-  /// Calls `use(shared, columns)` for each group that has two or three axes in a row, from 0 or else from 1.
-  template <class Use>
-  void for_each(bool may_start_at_one, const Use& use) const {
-    for (const auto& [shared, members] : groups_) {
-      std::vector<std::size_t> columns;
-      std::size_t axis = may_start_at_one && !members.contains(0) ? 1 : 0;
-      for (; members.contains(axis) && columns.size() < 3; ++axis) {
-        columns.push_back(members.at(axis));
-      }
-      if (columns.size() >= 2) use(shared, columns);
+/// Calls `use(shared, columns)` for each group that has two or three consecutive axes, from 0 or else from 1.
+template <class Use>
+void for_each_group(const Groups& groups, bool may_start_at_one, const Use& use) {
+  for (const auto& [shared, members] : groups) {
+    std::vector<std::size_t> columns;
+    std::size_t axis = may_start_at_one && !members.contains(0) ? 1 : 0;
+    for (; members.contains(axis) && columns.size() < 3; ++axis) {
+      columns.push_back(members.at(axis));
     }
+    if (columns.size() >= 2) use(shared, columns);
   }
-
- private:
-  std::map<std::string, Members> groups_;
-};
+}
 
 /// Sorts by the clue, then by its rank among clues of that kind, then from left to right.
 using Ranking = std::map<std::tuple<AxisClue, std::size_t, std::size_t>, std::vector<std::size_t>>;
@@ -136,20 +125,20 @@ void rank_system(std::size_t system, const std::vector<Words>& names, Ranking& r
   for (std::size_t column = 0; column < names.size(); ++column) {
     for (std::size_t axis = 0; axis < 3; ++axis) {
       if (const std::optional<std::string> rest = without_axis(names[column], systems[system][axis])) {
-        alike.add(*rest, axis, column);
-        unlike.add("", axis, column);
+        alike[*rest].emplace(axis, column);
+        unlike[""].emplace(axis, column);
       }
     }
   }
   // A lone letter in a longer name says less than a word does, so there x and y come last, and must match.
   const std::size_t rank_within = system == 0 ? systems.size() : system;
-  alike.for_each(false, [&](const std::string& rest, const std::vector<std::size_t>& columns) {
+  for_each_group(alike, false, [&](const std::string& rest, const std::vector<std::size_t>& columns) {
     ranking.emplace(rest.empty() ? std::tuple(AxisClue::whole_names, system, columns[0])
                                  : std::tuple(AxisClue::within_names, rank_within, columns[0]),
                     columns);
   });
   if (system == 0) return;
-  unlike.for_each(false, [&](const std::string& /*rest*/, const std::vector<std::size_t>& columns) {
+  for_each_group(unlike, false, [&](const std::string& /*rest*/, const std::vector<std::size_t>& columns) {
     if (columns[0] != columns[1])
       ranking.emplace(std::tuple(AxisClue::within_names, systems.size() + system, columns[0]), columns);
   });
@@ -164,9 +153,9 @@ void rank_series(const std::vector<Words>& names, Ranking& ranking) {
     for (std::size_t i = 0; i + 1 < words.size(); ++i) {
       stem += words[i] + ' ';
     }
-    series.add(stem, std::stoul(words.back()), column);
+    series[stem].emplace(std::stoul(words.back()), column);
   }
-  series.for_each(true, [&](const std::string& stem, const std::vector<std::size_t>& columns) {
+  for_each_group(series, true, [&](const std::string& stem, const std::vector<std::size_t>& columns) {
     if (names_an_identifier(stem)) return;
     std::size_t rank = std::string::npos;
     for (const std::string& word : names[columns[0]]) {
@@ -179,9 +168,7 @@ void rank_series(const std::vector<Words>& names, Ranking& ranking) {
 
 /// R names an index "X" when it reads one, which must not stand in for the "x" beside it.
 void drop_capital_twins(const std::vector<std::string>& names, std::vector<Words>& words) {
-  const auto has = [&](std::string_view name) {
-    return std::find(names.begin(), names.end(), name) != names.end();
-  };
+  const auto has = [&](std::string_view name) { return std::ranges::count(names, name) > 0; };
   if (!has("x") || !has("y")) return;
   for (std::size_t column = 0; column < names.size(); ++column) {
     if (names[column] == "X" || names[column] == "Y" || (names[column] == "Z" && has("z")))

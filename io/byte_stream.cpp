@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdio>
 #include <filesystem>
 #include <fstream>
 #include <system_error>
@@ -78,21 +77,16 @@ class FileStream final : public ByteStream {
   double fraction_read() const override { return share(offset_, size_); }
 
  private:
-  struct Close {
-    void operator()(std::FILE* file) const { std::fclose(file); }
-  };
-
   std::size_t fetch(std::span<char> out) override {
-    std::FILE* file = file_ ? file_.get() : stdin;
-    const std::size_t count = std::fread(out.data(), 1, out.size(), file);
-    if (std::ferror(file) != 0) fail_with_errno("read");
+    const std::size_t count = std::fread(out.data(), 1, out.size(), file_.get());
+    if (std::ferror(file_.get()) != 0) fail_with_errno("read");
     offset_ += count;
     return count;
   }
 
   std::string path_;
-  std::unique_ptr<std::FILE, Close> file_;  ///< Null for standard input.
-  std::uint64_t size_ = 0;                  ///< 0 if unknown.
+  FileHandle file_{stdin};
+  std::uint64_t size_ = 0;  ///< 0 if unknown.
   std::uint64_t offset_ = 0;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdio>
 #include <memory>
 #include <optional>
 #include <span>
@@ -14,6 +15,13 @@ namespace nearglow {
 inline std::string_view view_of(const Buffer<char>& bytes) {
   return {bytes.data(), bytes.size()};
 }
+
+struct CloseFile {
+  void operator()(std::FILE* file) const {
+    if (file != stdin && file != stdout) std::fclose(file);
+  }
+};
+using FileHandle = std::unique_ptr<std::FILE, CloseFile>;
 
 /// Bytes that are read once, from the start. Their head can be seen first, so that a file of the wrong kind
 /// is refused without reading it all.
@@ -46,5 +54,8 @@ std::unique_ptr<ByteStream> stream_file(const std::string& path);
 
 /// `bytes` must outlive the stream.
 std::unique_ptr<ByteStream> stream_memory(std::string_view bytes);
+
+/// What `stream` unpacks to if it is gzip, with any number of members. Otherwise `stream` itself.
+std::unique_ptr<ByteStream> unpacked(std::unique_ptr<ByteStream> stream);
 
 }  // namespace nearglow

@@ -69,18 +69,25 @@ std::vector<ColorColumns> by_names(const std::vector<std::string>& names) {
 
 /// After x, y and z come the colours, perhaps with an intensity or normals before them or anything after.
 std::vector<std::size_t> likely_starts(std::size_t columns) {
-  switch (columns) {
-    case 6:
-      return {3};
-    case 7:
-      return {4, 3};
-    case 9:
-      return {3, 6};
-    case 10:
-      return {4, 3, 6, 7};
-    default:
-      return {};
+  if (columns == 6) return {3};
+  if (columns == 7) return {4, 3};
+  if (columns == 9) return {3, 6};
+  if (columns == 10) return {4, 3, 6, 7};
+  return {};
+}
+
+/// Unlike colours, an intensity, a return number and a class differ widely in range, and an alpha never
+/// varies.
+bool looks_like_a_picture(const ColumnRanges<3>& ranges, double highest, Row rows) {
+  constexpr Row telling_rows = 8;
+  int lit_channels = 0;
+  for (std::size_t channel = 0; channel < 3; ++channel) {
+    if (ranges.high[channel] == 0) continue;
+    const bool is_constant = rows >= telling_rows && ranges.low[channel] == ranges.high[channel];
+    if (ranges.high[channel] < highest / 8 || is_constant) return false;
+    ++lit_channels;
   }
+  return lit_channels >= 2;
 }
 
 }  // namespace
@@ -96,6 +103,25 @@ std::vector<ColorColumns> color_columns(const std::vector<std::string>& names,
     found.push_back({{start, start + 1, start + 2}, Clue::place});
   }
   return found;
+}
+
+ColorCoding coding_of(const ColorSurvey& survey, Clue clue, Row rows) {
+  const double lowest = *std::min_element(survey.ranges.low.begin(), survey.ranges.low.end());
+  const double highest = *std::max_element(survey.ranges.high.begin(), survey.ranges.high.end());
+  if (clue == Clue::harmonics) return ColorCoding::harmonics;
+  if (highest <= 0) return ColorCoding::black;
+  if (clue == Clue::packed) return ColorCoding::eight_bit;
+  if (clue == Clue::place && !looks_like_a_picture(survey.ranges, highest, rows)) return ColorCoding::none;
+
+  // Computed colours overshoot a little, which is forgiven where the names leave no doubt.
+  const bool is_sure = clue == Clue::words;
+  const double slack = is_sure ? 0.5 : 0;
+  if (lowest < -slack || highest > 65535) return ColorCoding::none;
+  if (highest <= 1 + slack)
+    return clue == Clue::place && !survey.has_fractions ? ColorCoding::none : ColorCoding::unit;
+  constexpr double faintest_magnitude = 32;
+  if (!is_sure && (survey.has_fractions || highest < faintest_magnitude)) return ColorCoding::none;
+  return highest < 256 ? ColorCoding::eight_bit : ColorCoding::sixteen_bit;
 }
 
 }  // namespace nearglow

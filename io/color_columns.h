@@ -4,6 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "core/positions.h"
+#include "io/column_ranges.h"
+
 namespace nearglow {
 
 /// Columns that may hold each point's colour. Their values have the last word.
@@ -23,5 +26,24 @@ struct ColorColumns {
 /// Every such set of columns, the likeliest first. Places count only if `axes` are among the first three.
 std::vector<ColorColumns> color_columns(const std::vector<std::string>& names,
                                         std::span<const std::size_t> axes);
+
+/// How numbers stand for colours.
+enum class ColorCoding { none, black, unit, eight_bit, sixteen_bit, harmonics };
+
+/// What the red, green and blue of some rows show. Missing numbers are left out.
+struct ColorSurvey {
+  ColumnRanges<3> ranges;
+  bool has_fractions = false;
+
+  void add(const ColorSurvey& other) {
+    for (std::size_t channel = 0; channel < 3; ++channel) {
+      ranges.add(channel, other.ranges.low[channel], other.ranges.high[channel]);
+    }
+    has_fractions = has_fractions || other.has_fractions;
+  }
+};
+
+/// The weaker the clue, the more the survey of `rows` rows must look like colours.
+ColorCoding coding_of(const ColorSurvey& survey, ColorColumns::Clue clue, Row rows);
 
 }  // namespace nearglow

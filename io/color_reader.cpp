@@ -50,12 +50,7 @@ Buffer<double> read_channels(const Table& table, const ColorColumns& source, Row
 }
 
 /// A channel from 0 to 255 is `number * scale + offset`, rounded down.
-struct Levels {
-  double scale = 1;
-  double offset = 0;
-};
-
-Levels levels_of(ColorCoding coding) {
+Scaling levels_of(ColorCoding coding) {
   constexpr double constant_harmonic = 0.28209479177387814;  // 1 / (2 sqrt(pi)).
   if (coding == ColorCoding::unit) return {255, 0.5};
   if (coding == ColorCoding::sixteen_bit) return {1.0 / 256, 0};
@@ -63,9 +58,9 @@ Levels levels_of(ColorCoding coding) {
   return {};
 }
 
-void paint(std::span<const double> numbers, Levels levels, PackedColor* out) {
+void paint(std::span<const double> numbers, Scaling levels, PackedColor* out) {
   const auto level = [levels](double number) {
-    const double scaled = std::isnan(number) ? grey : number * levels.scale + levels.offset;
+    const double scaled = std::isnan(number) ? grey : levels.apply(number);
     return static_cast<std::uint8_t>(static_cast<int>(std::min(std::max(scaled, 0.0), 255.0)));
   };
   for (std::size_t i = 0; i < numbers.size(); i += 3) {

@@ -7,7 +7,7 @@
 #include "core/color.h"
 #include "core/progress_range.h"
 #include "dataset/table.h"
-#include "io/color_coding.h"
+#include "io/color_columns.h"
 
 namespace nearglow {
 

@@ -23,10 +23,6 @@ struct Signature {
   bool only_if_binary = false;  ///< For a start that could also be a column's name.
 };
 
-constexpr Signature binary(std::string_view start, std::string_view kind) {
-  return {.start = start, .kind = kind, .only_if_binary = true};
-}
-
 constexpr Signature packed(std::string_view start, std::string_view kind) {
   return {.start = start, .kind = kind, .advice = "Unpack it first"};
 }
@@ -51,7 +47,7 @@ constexpr std::array signatures{
     arrow_format("FEA1", "a Feather file", feather_reader),
     arrow_format("ARROW1\0"sv, "a Feather file", feather_reader),
     arrow_format("\xFF\xFF\xFF\xFF", "an Arrow stream", feather_reader),
-    binary("PARE", "an encrypted Parquet file"),
+    Signature{.start = "PARE", .kind = "an encrypted Parquet file", .only_if_binary = true},
     Signature{"\x89HDF", "an HDF5 file"},
     Signature{"ASTM-E57", "an E57 file"},
     Signature{"SQLite format 3", "an SQLite database"},

@@ -1,13 +1,22 @@
 #pragma once
 
+#include <map>
 #include <string_view>
 
 #include "core/buffer.h"
 #include "core/progress_range.h"
-#include "io/contents.h"
 #include "io/load.h"
 
 namespace nearglow {
+
+/// What the reader of a format makes of a file.
+struct Contents {
+  std::string format;
+  std::shared_ptr<const Table> table;
+  std::vector<std::string> notes;
+  /// Notes that matter only if their column becomes an axis.
+  std::map<std::size_t, std::string> column_notes;
+};
 
 /// Reads one format. Its errors leave out the file's name, which the caller adds.
 using Reader = Contents(Buffer<char> bytes, const LoadOptions& options, const ProgressRange& progress);

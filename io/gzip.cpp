@@ -1,5 +1,3 @@
-#include "io/gzip.h"
-
 #include <fmt/core.h>
 #include <zlib.h>
 
@@ -9,6 +7,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "io/byte_stream.h"
 #include "io/limits.h"
 
 namespace nearglow {

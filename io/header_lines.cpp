@@ -8,17 +8,9 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "dataset/column_names.h"
-#include "io/encoding.h"
 #include "io/limits.h"
 
 namespace nearglow {
-namespace {
-
-bool is_blank(char c) {
-  return c == ' ' || c == '\t' || c == '\r';
-}
-
-}  // namespace
 
 HeaderLines::HeaderLines(std::string_view file) : file_(file.substr(0, max_line_bytes + 1)) {
   constexpr std::string_view byte_order_mark = "\uFEFF";
@@ -36,22 +28,22 @@ bool HeaderLines::next() {
     ++line_;
     if (end >= max_line_bytes)
       fail("takes the header past " + format_bytes(max_line_bytes) + ", which is the limit");
-    split(file_.substr(offset_, end - offset_));
+    read_words(file_.substr(offset_, end - offset_));
     offset_ = std::min(end + 1, file_.size());
   }
   return !keyword_.empty();
 }
 
-void HeaderLines::split(std::string_view line) {
-  // One word more than there may be columns is enough to refuse the line.
-  for (const auto* at = line.begin(); values_.size() <= max_columns;) {
-    const auto* const start = std::find_if_not(at, line.end(), is_blank);
-    if (start == line.end()) return;
-    at = std::find_if(start, line.end(), is_blank);
+void HeaderLines::read_words(std::string_view line) {
+  // One word more than there may be columns is enough to reject the line.
+  for (std::size_t end = 0; values_.size() <= max_columns;) {
+    const std::size_t start = line.find_first_not_of(" \t\r", end);
+    if (start == std::string_view::npos) return;
+    end = line.find_first_of(" \t\r", start);
     if (keyword_.empty()) {
-      keyword_ = folded({start, at});
+      keyword_ = folded(line.substr(start, end - start));
     } else {
-      values_.emplace_back(start, at);
+      values_.push_back(line.substr(start, end - start));
     }
   }
 }

@@ -29,7 +29,7 @@ class HeaderLines {
   [[noreturn]] void fail(std::string_view fault) const;
 
  private:
-  void split(std::string_view line);
+  void read_words(std::string_view line);
 
   std::string_view file_;
   /// LF, unless lines end in CR alone. Taking either could swallow the first byte of binary data.

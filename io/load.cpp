@@ -8,43 +8,45 @@
 
 #include "core/text.h"
 #include "io/axes.h"
+#include "io/byte_stream.h"
 #include "io/color_reader.h"
-#include "io/encoding.h"
 #include "io/formats.h"
-#include "io/gzip.h"
 #include "io/take_positions.h"
+#include "io/text/table.h"
 
 namespace nearglow {
 namespace {
 
 /// Where a row without a position is, and why: `on line 7, where "x" is "n/a"`.
-std::string describe_gap(const Contents& contents, std::span<const std::size_t> axes, Row row) {
+/// It gives the line if the table is text and `by_line` is set, and otherwise the row.
+std::string describe_gap(const Table& table, bool by_line, std::span<const std::size_t> axes, Row row) {
   std::vector<double> numbers(axes.size());
-  contents.table->read_numbers(axes, row, numbers);
+  table.read_numbers(axes, row, numbers);
   const auto gap = std::find_if(numbers.begin(), numbers.end(), [](double n) { return !std::isfinite(n); });
   const std::size_t column = axes[gap - numbers.begin()];
 
-  const std::vector<Cell> record = contents.table->record(row);
+  const std::vector<Cell> record = table.record(row);
   const auto* text = std::get_if<std::string>(&record[column]);
   const bool is_empty =
       text != nullptr ? text->empty() : std::holds_alternative<std::monostate>(record[column]);
   const std::string value = is_empty ? "empty" : text != nullptr ? excerpt(*text) : fmt::format("{}", *gap);
+  const auto* lines = by_line ? dynamic_cast<const TextTable*>(&table) : nullptr;
   const std::string place =
-      contents.line_of ? fmt::format("on line {}", contents.line_of(row)) : fmt::format("row {}", row);
-  return fmt::format("{}, where {} is {}", place, excerpt(contents.table->names()[column]), value);
+      lines != nullptr ? fmt::format("on line {}", lines->index().line_of(row)) : fmt::format("row {}", row);
+  return fmt::format("{}, where {} is {}", place, excerpt(table.names()[column]), value);
 }
 
 /// Throws if no row has a position.
-std::string note_on_gaps(const Contents& contents, std::span<const std::size_t> axes,
+std::string note_on_gaps(const Table& table, bool by_line, std::span<const std::size_t> axes,
                          const TablePositions& taken) {
-  const std::string gap = describe_gap(contents, axes, *taken.first_without_position);
+  const std::string gap = describe_gap(table, by_line, axes, *taken.first_without_position);
   if (taken.bounds.points == 0) {
     throw Error(
         fmt::format("no points: no row has a number on every axis. The first is {}. Choose other columns "
                     "with --x and --y",
                     gap));
   }
-  const Row missing = contents.table->rows() - taken.bounds.points;
+  const Row missing = table.rows() - taken.bounds.points;
   return missing == 1 ? "1 row has no position; it is " + gap
                       : counted(missing, "row") + " have no position; the first is " + gap;
 }
@@ -73,7 +75,8 @@ Dataset load(std::unique_ptr<ByteStream> source, const LoadOptions& options, con
   ColorReader colors(table, axes.columns);
   TablePositions taken = take_positions(table, axes.columns, progress.part(0.7, 1),
                                         [&](Row begin, Row end) { colors.read(begin, end); });
-  if (taken.first_without_position) contents.notes.push_back(note_on_gaps(contents, axes.columns, taken));
+  if (taken.first_without_position)
+    contents.notes.push_back(note_on_gaps(table, /*by_line=*/true, axes.columns, taken));
   return {.format = contents.format,
           .table = contents.table,
           .axes = axes.columns,
@@ -97,13 +100,14 @@ void check(const LoadOptions& options) {
 }
 
 /// Puts the name before the message of any error, and keeps the error's kind.
-template <class Open>
-Dataset load_named(const std::string& name, const Open& open, const LoadOptions& options,
+/// Without `bytes`, it reads the file `name`.
+Dataset load_named(const std::string& name, std::optional<std::string_view> bytes, const LoadOptions& options,
                    Progress& progress) {
   check(options);
   const std::string prefix = (name == "-" ? "standard input" : printable(name)) + ": ";
   try {
-    Dataset dataset = load(open(), options, ProgressRange(progress));
+    Dataset dataset =
+        load(bytes ? stream_memory(*bytes) : stream_file(name), options, ProgressRange(progress));
     dataset.name = name;
     return dataset;
   } catch (const Cancelled&) {
@@ -122,12 +126,10 @@ Dataset load_named(const std::string& name, const Open& open, const LoadOptions&
 }  // namespace
 
 Dataset load_dataset(const std::string& path, const LoadOptions& options, Progress& progress) {
-  const auto open = [&] { return stream_file(path); };
-  return load_named(path, open, options, progress);
+  return load_named(path, std::nullopt, options, progress);
 }
 
 Dataset with_axes(const Dataset& dataset, const std::vector<std::size_t>& axes, Progress& progress) {
-  const Contents contents{.table = dataset.table};
   TablePositions taken = take_positions(*dataset.table, axes, ProgressRange(progress));
   Dataset changed{dataset.name,
                   dataset.format,
@@ -138,14 +140,14 @@ Dataset with_axes(const Dataset& dataset, const std::vector<std::size_t>& axes, 
                   Buffer<PackedColor>(dataset.colors.size(), "the points' colours"),
                   dataset.color_columns};
   std::ranges::copy(dataset.colors.span(), changed.colors.data());
-  if (taken.first_without_position) changed.notes.push_back(note_on_gaps(contents, axes, taken));
+  if (taken.first_without_position)
+    changed.notes.push_back(note_on_gaps(*dataset.table, /*by_line=*/false, axes, taken));
   return changed;
 }
 
 Dataset load_bytes(const std::string& name, std::string_view bytes, const LoadOptions& options,
                    Progress& progress) {
-  const auto open = [&] { return stream_memory(bytes); };
-  return load_named(name, open, options, progress);
+  return load_named(name, bytes, options, progress);
 }
 
 }  // namespace nearglow

@@ -12,10 +12,6 @@ namespace nearglow {
 
 namespace fs = std::filesystem;
 
-void OutputFile::Close::operator()(std::FILE* file) const {
-  if (file != stdout) std::fclose(file);
-}
-
 OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
   std::error_code error;
   const fs::file_status status = fs::status(path_, error);

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <cstdio>
 #include <filesystem>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "core/system.h"
+#include "io/byte_stream.h"
 
 namespace nearglow {
 
@@ -25,10 +24,6 @@ class OutputFile {
   void finish();
 
  private:
-  struct Close {
-    void operator()(std::FILE* file) const;
-  };
-
   [[noreturn]] void fail(std::error_code cause) const;
   void check(bool succeeded) const;
 
@@ -36,7 +31,7 @@ class OutputFile {
   std::filesystem::path target_;
   std::filesystem::path temporary_;  ///< Empty if there is none.
   std::optional<DeleteOnInterrupt> guard_;
-  std::unique_ptr<std::FILE, Close> file_;
+  FileHandle file_;
 };
 
 void save_file(const std::string& path, std::string_view bytes);

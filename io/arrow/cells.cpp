@@ -2,7 +2,7 @@
 
 #include <arrow/array.h>
 #include <arrow/scalar.h>
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -31,18 +31,6 @@ std::optional<BinaryType> stored_type_of(const arrow::DataType& type) {
 
 const char* first_value(const arrow::Array& array, const BinaryType& type) {
   return array.data()->GetValues<char>(1, array.offset() * static_cast<std::int64_t>(type.size_bytes));
-}
-
-bool holds_text(const arrow::Array& array) {
-  return arrow::is_string(array.type_id()) || array.type_id() == arrow::Type::STRING_VIEW;
-}
-
-std::string in_hex(std::string_view bytes) {
-  std::string text;
-  for (const char byte : bytes) {
-    text += fmt::format("{:02x}", static_cast<unsigned char>(byte));
-  }
-  return text;
 }
 
 /// A list as "[1, 2]" with only its first items, a struct as "{a: 1}", and anything else as Arrow prints it.
@@ -97,9 +85,10 @@ Cell cell_at(const arrow::Array& array, std::int64_t index) {
   const std::optional<std::string_view> bytes = bytes_at(array, index);
   if (!bytes) return to_utf8(printed(array.GetScalar(index)));
   // Old writers do not mark their text as such.
-  const bool is_plain =
-      std::all_of(bytes->begin(), bytes->end(), [](char c) { return c >= ' ' && c <= '~'; });
-  return holds_text(array) || is_plain ? to_utf8(*bytes) : in_hex(*bytes);
+  const bool is_plain = std::ranges::all_of(*bytes, [](char c) { return c >= ' ' && c <= '~'; });
+  const bool is_text = arrow::is_string(array.type_id()) || array.type_id() == arrow::Type::STRING_VIEW;
+  if (is_text || is_plain) return to_utf8(*bytes);
+  return fmt::format("{:02x}", fmt::join(std::as_bytes(std::span(*bytes)), ""));
 }
 
 void numbers_at(const arrow::Array& array, std::span<const std::int64_t> indices, std::span<double> out,

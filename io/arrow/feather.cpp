@@ -1,13 +1,12 @@
 // Arrow's own formats: the IPC file, also called Feather, the IPC stream, and the first version of Feather.
 
 #include <arrow/buffer.h>
-#include <arrow/io/memory.h>
 #include <arrow/ipc/feather.h>
 #include <arrow/ipc/reader.h>
 #include <arrow/table.h>
 #include <fmt/core.h>
 
-#include "io/arrow/table.h"
+#include "io/arrow/source.h"
 #include "io/byte_stream.h"
 #include "io/formats.h"
 #include "io/limits.h"
@@ -66,8 +65,7 @@ Contents read_feather(Buffer<char> bytes, const LoadOptions& /*options*/, const 
   options.memory_pool = memory->pool();
   options.use_threads = false;
 
-  const auto table =
-      read(std::make_shared<arrow::io::BufferReader>(arrow_buffer(std::move(bytes))), options, progress);
+  const auto table = read(arrow_reader(std::move(bytes)), options, progress);
   // A column of nulls takes no room, so nothing else bounds the number of rows.
   require_unpackable(static_cast<double>(table->num_rows()), file_bytes);
   // The arrays are the file's own bytes, with offsets that nothing has checked yet.

@@ -1,7 +1,6 @@
 // Parquet: groups of rows, each stored column by column, and a footer that describes them.
 
 #include <arrow/array.h>
-#include <arrow/io/memory.h>
 #include <arrow/table.h>
 #include <fmt/core.h>
 #include <parquet/arrow/reader.h>
@@ -11,9 +10,8 @@
 
 #include "core/error.h"
 #include "core/text.h"
-#include "io/arrow/table.h"
+#include "io/arrow/source.h"
 #include "io/byte_stream.h"
-#include "io/encoding.h"
 #include "io/formats.h"
 #include "io/limits.h"
 
@@ -55,9 +53,7 @@ std::unique_ptr<FileReader> open(Buffer<char> bytes, arrow::MemoryPool* pool) {
   parquet::ReaderProperties properties(pool);
   properties.set_page_checksum_verification(true);
   parquet::arrow::FileReaderBuilder builder;
-  require_ok(
-      builder.Open(std::make_shared<arrow::io::BufferReader>(arrow_buffer(std::move(bytes))), properties),
-      "its footer");
+  require_ok(builder.Open(arrow_reader(std::move(bytes)), properties), "its footer");
   const std::shared_ptr<parquet::FileMetaData> footer = builder.raw_reader()->metadata();
   require_column_count(footer->num_columns());
   require_unpackable(declared_bytes(*footer), file_bytes);

@@ -25,8 +25,8 @@ class OwningBuffer final : public arrow::Buffer {
 
 }  // namespace
 
-std::shared_ptr<arrow::Buffer> arrow_buffer(Buffer<char> bytes) {
-  return std::make_shared<OwningBuffer>(std::move(bytes));
+std::shared_ptr<arrow::io::BufferReader> arrow_reader(Buffer<char> bytes) {
+  return std::make_shared<arrow::io::BufferReader>(std::make_shared<OwningBuffer>(std::move(bytes)));
 }
 
 // Arrow's default allocator reserves a gigabyte of addresses, which a limit on them would count.

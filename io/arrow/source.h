@@ -1,5 +1,6 @@
 #pragma once
 
+#include <arrow/io/memory.h>
 #include <arrow/memory_pool.h>
 #include <arrow/result.h>
 #include <arrow/type_fwd.h>
@@ -7,12 +8,13 @@
 #include <memory>
 
 #include "core/buffer.h"
+#include "dataset/table.h"
 
-/// What the Parquet and Feather readers need to hand a file to Arrow safely.
+/// What the Parquet and Feather readers need to hand a file to Arrow safely, and to take its columns back.
 namespace nearglow {
 
 /// Arrow's arrays may point into the file's bytes, and then keep them alive.
-std::shared_ptr<arrow::Buffer> arrow_buffer(Buffer<char> bytes);
+std::shared_ptr<arrow::io::BufferReader> arrow_reader(Buffer<char> bytes);
 
 /// Memory for one file's arrays, which must not outlive it. A false size in the file cannot take more than
 /// the limit on unpacking, or than is free.
@@ -35,5 +37,9 @@ Value value_of(arrow::Result<Value> result, std::string_view place) {
   require_ok(result.status(), place);
   return std::move(result).ValueUnsafe();
 }
+
+/// A table of the flattened columns of `arrays`, which must be valid and may use `memory`.
+std::shared_ptr<const Table> flat_table(std::shared_ptr<ArrowMemory> memory,
+                                        std::shared_ptr<arrow::Table> arrays);
 
 }  // namespace nearglow

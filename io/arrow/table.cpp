@@ -1,6 +1,5 @@
-#include "io/arrow/table.h"
-
 #include <arrow/array.h>
+#include <arrow/chunk_resolver.h>
 #include <arrow/table.h>
 
 #include <algorithm>
@@ -9,6 +8,7 @@
 #include "dataset/number.h"
 #include "io/arrow/cells.h"
 #include "io/arrow/leaves.h"
+#include "io/arrow/source.h"
 #include "io/arrow/wkb.h"
 
 namespace nearglow {
@@ -42,10 +42,7 @@ class ArrowTable final : public Table {
     }
     names_ = distinct_names(std::move(names_));
     for (const std::shared_ptr<arrow::ChunkedArray>& column : arrays_->columns()) {
-      std::vector<Row>& starts = chunk_starts_.emplace_back(1, 0);
-      for (const std::shared_ptr<arrow::Array>& chunk : column->chunks()) {
-        starts.push_back(starts.back() + chunk->length());
-      }
+      resolvers_.emplace_back(column->chunks());
     }
   }
 
@@ -84,19 +81,17 @@ class ArrowTable final : public Table {
 
   /// At most `count` values from the row `first` on: as many as lie in the same chunk.
   Selection values_from(const Leaf& leaf, Row first, Row count) const {
-    const std::vector<Row>& starts = chunk_starts_[leaf.column];
-    const auto end = std::upper_bound(starts.begin(), starts.end(), first);
-    const auto chunk = static_cast<int>(end - starts.begin() - 1);
-    return select_values(leaf, arrays_->column(leaf.column)->chunk(chunk),
-                         static_cast<std::int64_t>(first - starts[chunk]),
-                         static_cast<std::int64_t>(std::min(count, *end - first)));
+    const arrow::ChunkLocation at = resolvers_[leaf.column].Resolve(static_cast<std::int64_t>(first));
+    const auto& chunk = arrays_->column(leaf.column)->chunks()[at.chunk_index];
+    return select_values(leaf, chunk, at.index_in_chunk,
+                         std::min(static_cast<std::int64_t>(count), chunk->length() - at.index_in_chunk));
   }
 
   std::shared_ptr<ArrowMemory> memory_;  ///< First, so that it is destroyed last.
   std::shared_ptr<arrow::Table> arrays_;
   std::vector<Leaf> leaves_;
   std::vector<std::string> names_;
-  std::vector<std::vector<Row>> chunk_starts_;  ///< For each of Arrow's columns, and then its end.
+  std::vector<arrow::ChunkResolver> resolvers_;  ///< One for each of Arrow's columns.
 };
 
 }  // namespace

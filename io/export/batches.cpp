@@ -36,11 +36,10 @@ std::string unused_name(const std::vector<std::string>& names) {
 
 /// What a column's cells have been so far.
 struct Seen {
+  enum Bit : unsigned { integers = 1, floats = 2, doubles = 4, texts = 8 };
+
   ColumnType type;
-  bool integers = false;
-  bool floats = false;
-  bool doubles = false;
-  bool texts = false;
+  unsigned kinds = 0;
 
   void add(const Cell& cell) {
     if (const auto* number = std::get_if<std::int64_t>(&cell)) {
@@ -49,10 +48,9 @@ struct Seen {
     }
     if (const auto* number = std::get_if<std::uint64_t>(&cell))
       type.highest = std::max(type.highest, *number);
-    integers |= std::holds_alternative<std::int64_t>(cell) || std::holds_alternative<std::uint64_t>(cell);
-    floats |= std::holds_alternative<float>(cell);
-    doubles |= std::holds_alternative<double>(cell);
-    texts |= std::holds_alternative<std::string>(cell);
+    constexpr std::array<unsigned, std::variant_size_v<Cell>> bits{0,      integers, integers,
+                                                                   floats, doubles,  texts};
+    kinds |= bits[cell.index()];
     type.has_missing |= std::holds_alternative<std::monostate>(cell);
   }
 
@@ -61,17 +59,16 @@ struct Seen {
     type.lowest = std::min(type.lowest, other.type.lowest);
     type.highest = std::max(type.highest, other.type.highest);
     type.longest_bytes = std::max(type.longest_bytes, other.type.longest_bytes);
-    integers |= other.integers;
-    floats |= other.floats;
-    doubles |= other.doubles;
-    texts |= other.texts;
+    kinds |= other.kinds;
   }
 
   ColumnType::Kind kind() const {
     const bool spans_both_signs = type.lowest < 0 && type.highest > INT64_MAX;
-    if (texts || spans_both_signs || ((floats || doubles) && !type.fits_float64())) return ColumnType::text;
-    if (integers && !floats && !doubles) return ColumnType::integer;
-    return floats && !integers && !doubles ? ColumnType::float32 : ColumnType::float64;
+    const bool would_round = (kinds & (floats | doubles)) != 0 && !type.fits_float64();
+    if ((kinds & texts) != 0 || spans_both_signs || would_round) return ColumnType::text;
+    return kinds == integers ? ColumnType::integer
+           : kinds == floats ? ColumnType::float32
+                             : ColumnType::float64;
   }
 };
 

@@ -7,6 +7,7 @@
 #include "core/progress_range.h"
 #include "core/row_set.h"
 #include "dataset/table.h"
+#include "io/output_file.h"
 
 namespace nearglow {
 
@@ -61,5 +62,10 @@ class ExportBatches {
   std::vector<std::size_t> axes_;
   std::vector<bool> holds_numbers_;
 };
+
+void write_delimited(const ExportBatches& batches, char separator, bool verbatim, OutputFile& file,
+                     const ProgressRange& progress);
+void write_ply(const ExportBatches& batches, OutputFile& file, const ProgressRange& progress);
+void write_parquet(const ExportBatches& batches, OutputFile& file, const ProgressRange& progress);
 
 }  // namespace nearglow

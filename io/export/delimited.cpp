@@ -1,6 +1,6 @@
 #include "dataset/cells.h"
 #include "dataset/number.h"
-#include "io/export/writers.h"
+#include "io/export/batches.h"
 
 namespace nearglow {
 namespace {

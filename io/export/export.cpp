@@ -6,7 +6,7 @@
 
 #include "core/text.h"
 #include "dataset/column_names.h"
-#include "io/export/writers.h"
+#include "io/export/batches.h"
 
 namespace nearglow {
 
@@ -32,13 +32,12 @@ void export_rows(const Records& records, const RowSet& rows, const std::string& 
   const ExportFormat format = export_format_of(path);
   OutputFile file(path);
   const ExportBatches batches(records, rows);
-  if (format == ExportFormat::csv || format == ExportFormat::tsv) {
-    write_delimited(batches, format == ExportFormat::csv ? ',' : '\t', options.verbatim, file,
-                    ProgressRange(progress));
-  }
-  if (format == ExportFormat::ply) write_ply(batches, file, ProgressRange(progress));
+  const ProgressRange whole(progress);
+  if (format == ExportFormat::csv) write_delimited(batches, ',', options.verbatim, file, whole);
+  if (format == ExportFormat::tsv) write_delimited(batches, '\t', options.verbatim, file, whole);
+  if (format == ExportFormat::ply) write_ply(batches, file, whole);
 #if NEARGLOW_HAS_ARROW
-  if (format == ExportFormat::parquet) write_parquet(batches, file, ProgressRange(progress));
+  if (format == ExportFormat::parquet) write_parquet(batches, file, whole);
 #endif
   file.finish();
 }

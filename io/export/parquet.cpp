@@ -5,7 +5,7 @@
 #include <arrow/util/compression.h>
 #include <parquet/arrow/writer.h>
 
-#include "io/export/writers.h"
+#include "io/export/batches.h"
 
 namespace nearglow {
 namespace {

@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "dataset/column_names.h"
-#include "io/export/writers.h"
+#include "io/export/batches.h"
 
 namespace nearglow {
 namespace {

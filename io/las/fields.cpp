@@ -1,10 +1,9 @@
-#include "io/las/fields.h"
-
 #include <cmath>
 #include <limits>
 
 #include "dataset/column_names.h"
 #include "io/encoding.h"
+#include "io/las/header.h"
 #include "io/little_endian.h"
 
 namespace nearglow {
@@ -24,20 +23,21 @@ constexpr BinaryType f32{Kind::floating, 4};
 constexpr BinaryType f64{Kind::floating, 8};
 
 /// Lays out the fields of a point, one after another.
-class Fields {
- public:
+struct Fields {
   struct Bits {
     const char* name;
     int count;
   };
 
-  Fields(std::size_t offset_bytes, std::size_t point_bytes)
-      : offset_bytes_(offset_bytes), point_bytes_(point_bytes) {}
+  std::size_t offset_bytes;
+  std::size_t point_bytes;
+  std::size_t used_bytes = 0;
+  std::vector<BinaryColumn> columns;
 
   BinaryColumn& add(std::string name, BinaryType type) {
-    columns_.push_back({std::move(name), type, offset_bytes_ + used_bytes_, point_bytes_});
-    used_bytes_ += type.size_bytes;
-    return columns_.back();
+    columns.push_back({std::move(name), type, offset_bytes + used_bytes, point_bytes});
+    used_bytes += type.size_bytes;
+    return columns.back();
   }
 
   void add_each(std::initializer_list<const char*> names, BinaryType type) {
@@ -50,11 +50,11 @@ class Fields {
   void add_bits(std::initializer_list<Bits> parts) {
     int lowest = 0;
     for (const Bits& part : parts) {
-      columns_.push_back(
-          {part.name, u8, offset_bytes_ + used_bytes_, point_bytes_, {}, BitField{lowest, part.count}});
+      columns.push_back(
+          {part.name, u8, offset_bytes + used_bytes, point_bytes, {}, BitField{lowest, part.count}});
       lowest += part.count;
     }
-    ++used_bytes_;
+    ++used_bytes;
   }
 
   /// Bytes of unknown meaning.
@@ -64,14 +64,7 @@ class Fields {
     }
   }
 
-  std::size_t bytes_left() const { return point_bytes_ - used_bytes_; }
-  std::vector<BinaryColumn> take() { return std::move(columns_); }
-
- private:
-  std::size_t offset_bytes_;
-  std::size_t point_bytes_;
-  std::size_t used_bytes_ = 0;
-  std::vector<BinaryColumn> columns_;
+  std::size_t bytes_left() const { return point_bytes - used_bytes; }
 };
 
 void add_legacy_fields(int minor_version, Fields& fields) {
@@ -193,11 +186,11 @@ void add_described_fields(const LasHeader& header, Fields& fields) {
 }  // namespace
 
 std::vector<BinaryColumn> las_columns(const LasHeader& header, std::size_t offset_bytes) {
-  Fields fields(offset_bytes, header.point_bytes);
+  Fields fields{offset_bytes, header.point_bytes};
   add_standard_fields(header, fields);
   add_described_fields(header, fields);
   fields.add_bytes("extra_bytes", fields.bytes_left());
-  return fields.take();
+  return std::move(fields.columns);
 }
 
 }  // namespace nearglow

@@ -79,10 +79,10 @@ void read_later_fields(std::string_view file, std::string_view fields, LasHeader
 }  // namespace
 
 const LasRecord* LasHeader::find(std::string_view user, std::uint16_t id) const {
-  const auto found = std::find_if(records.begin(), records.end(), [&](const LasRecord& record) {
-    return record.user == user && record.id == id;
-  });
-  return found == records.end() ? nullptr : &*found;
+  for (const LasRecord& record : records) {
+    if (record.user == user && record.id == id) return &record;
+  }
+  return nullptr;
 }
 
 LasHeader parse_las_header(std::string_view file) {

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/progress_range.h"
 #include "io/binary_table.h"
 
 namespace nearglow {
@@ -84,5 +85,11 @@ LasHeader parse_las_header(std::string_view file);
 inline std::string_view las_text(std::string_view field) {
   return field.substr(0, field.find('\0'));
 }
+
+/// A column for each field of a point, extra bytes included, where the first point lies at `offset_bytes`.
+std::vector<BinaryColumn> las_columns(const LasHeader& header, std::size_t offset_bytes);
+
+/// The points of a LAZ file as a LAS file would store them. Defined only in a build with LASzip.
+Buffer<char> unpack_laz(std::string_view file, const LasHeader& header, const ProgressRange& progress);
 
 }  // namespace nearglow

@@ -4,8 +4,7 @@
 #include "core/text.h"
 #include "io/byte_stream.h"
 #include "io/formats.h"
-#include "io/las/fields.h"
-#include "io/las/laz.h"
+#include "io/las/header.h"
 #include "io/limits.h"
 
 namespace nearglow {
@@ -19,8 +18,7 @@ Contents read_compressed(std::string_view file, const LasHeader& header, const P
   }
   throw Error(
       "it is a LAZ file, which this nearglow does not read. Install LASzip (laszip from conda-forge) and "
-      "build "
-      "nearglow again");
+      "build nearglow again");
 }
 
 }  // namespace

@@ -1,7 +1,5 @@
 // After the offset of a chunk table come the chunks, each of which starts afresh with one uncompressed point.
 
-#include "io/las/laz.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -33,10 +31,10 @@ constexpr Row most_chunk_points = std::numeric_limits<std::uint32_t>::max() - 1;
 /// After its first point, a layered chunk has its number of points, each layer's size, and the layers.
 /// Empty if they do not lie within `bytes` or are unsafe to decode.
 std::optional<std::size_t> layered_chunk_bytes(std::string_view bytes, const LazScheme& scheme) {
-  const std::size_t sizes_at = scheme.point_bytes() + sizeof(std::uint32_t);
-  std::size_t end = sizes_at + scheme.layers() * sizeof(std::uint32_t);
+  const std::size_t sizes_at = scheme.point_bytes + sizeof(std::uint32_t);
+  std::size_t end = sizes_at + scheme.layers * sizeof(std::uint32_t);
   if (end > bytes.size()) return std::nullopt;
-  for (std::size_t layer = 0; layer < scheme.layers(); ++layer) {
+  for (std::size_t layer = 0; layer < scheme.layers; ++layer) {
     const auto size_bytes = little_endian_at<std::uint32_t>(bytes, sizes_at + layer * sizeof(std::uint32_t));
     if (size_bytes > bytes.size() - end || !can_start_decoding(bytes.substr(end, size_bytes)))
       return std::nullopt;
@@ -56,7 +54,7 @@ std::vector<Chunk> walk_layered_chunks(std::string_view file, const LasHeader& h
     chunk.size_bytes = layered_chunk_bytes(rest, scheme).value_or(0);
     if (chunk.size_bytes == 0) refuse(chunk, header);
     const Row points =
-        scheme.chunk_points().value_or(little_endian_at<std::uint32_t>(rest, scheme.point_bytes()));
+        scheme.chunk_points.value_or(little_endian_at<std::uint32_t>(rest, scheme.point_bytes));
     chunk.points = std::min(points, header.points - chunk.first);
     if (chunk.points > 0) chunks.push_back(chunk);
     chunk = {.offset = chunk.offset + chunk.size_bytes, .first = chunk.first + chunk.points};
@@ -79,10 +77,10 @@ std::size_t table_offset(std::string_view file, const LasHeader& header) {
 
 /// The table has a version, a count, and then the chunks' sizes, compressed.
 std::vector<Chunk> look_up_chunks(std::string_view file, const LasHeader& header, const LazScheme& scheme) {
-  if (!scheme.chunk_points()) {
+  if (!scheme.chunk_points) {
     throw Error("its chunks vary in size, which is read only for point formats 6 to 10. Save it with those");
   }
-  const Row chunk_points = *scheme.chunk_points();
+  const Row chunk_points = *scheme.chunk_points;
   const std::size_t begin = header.points_offset + sizeof(std::uint64_t);
   const std::size_t end = table_offset(file, header);
   const std::string_view table = file.substr(end);
@@ -90,7 +88,7 @@ std::vector<Chunk> look_up_chunks(std::string_view file, const LasHeader& header
   const auto listed = little_endian_at<std::uint32_t>(table, 4);
 
   std::vector<std::size_t> offsets;
-  if (count <= listed && listed <= (end - begin) / scheme.point_bytes() + 1 &&
+  if (count <= listed && listed <= (end - begin) / scheme.point_bytes + 1 &&
       can_start_decoding(table.substr(8))) {
     offsets = decode_chunk_table(scheme, table, static_cast<std::uint32_t>(count));
   }
@@ -111,14 +109,14 @@ std::vector<Chunk> look_up_chunks(std::string_view file, const LasHeader& header
 }
 
 std::vector<Chunk> find_chunks(std::string_view file, const LasHeader& header, const LazScheme& scheme) {
-  if (scheme.layers() > 0) return walk_layered_chunks(file, header, scheme);
-  if (scheme.has_chunks()) return look_up_chunks(file, header, scheme);
+  if (scheme.layers > 0) return walk_layered_chunks(file, header, scheme);
+  if (scheme.has_chunks) return look_up_chunks(file, header, scheme);
   return {{header.points_offset, file.size() - header.points_offset, 0, header.points}};
 }
 
 bool can_decode(std::string_view bytes, const Chunk& chunk, const LazScheme& scheme) {
-  return chunk.points <= most_chunk_points && bytes.size() >= scheme.point_bytes() &&
-         (scheme.layers() > 0 || can_start_decoding(bytes.substr(scheme.point_bytes())));
+  return chunk.points <= most_chunk_points && bytes.size() >= scheme.point_bytes &&
+         (scheme.layers > 0 || can_start_decoding(bytes.substr(scheme.point_bytes)));
 }
 
 }  // namespace

@@ -107,8 +107,8 @@ std::vector<std::size_t> decode_chunk_table(const LazScheme& scheme, std::string
 std::optional<std::size_t> decode_chunk(const LazScheme& scheme, std::string_view chunk, std::span<char> out,
                                         const ProgressRange& progress) {
   constexpr std::uint32_t points_per_check = 64 << 10;
-  const auto points = static_cast<std::uint32_t>(out.size() / scheme.point_bytes());
-  const std::size_t extra_bytes = scheme.point_bytes() - scheme.format().size_bytes();
+  const auto points = static_cast<std::uint32_t>(out.size() / scheme.point_bytes);
+  const std::size_t extra_bytes = scheme.point_bytes - scheme.format.size_bytes();
   std::string file = scheme.file_start(points, points, false);
   const std::size_t start_bytes = file.size();
   Decoder decoder(std::move(file.append(chunk)));
@@ -116,7 +116,7 @@ std::optional<std::size_t> decode_chunk(const LazScheme& scheme, std::string_vie
   for (std::uint32_t i = 0; i < points; ++i) {
     const laszip_point* point = decoder.next();
     if (point == nullptr) return std::nullopt;
-    next = put_point(*point, scheme.format(), extra_bytes, next);
+    next = put_point(*point, scheme.format, extra_bytes, next);
     if (i % points_per_check == 0) progress.check();
   }
   return decoder.file().offset() - start_bytes;

@@ -42,33 +42,9 @@ enum ItemType : std::uint16_t {
                           format.number));
 }
 
-}  // namespace
+using Item = LazScheme::Item;
 
-LazScheme::LazScheme(const LasHeader& header)
-    : format_(header.format), point_bytes_(header.point_bytes), items_(items_of(header)) {
-  const LasRecord* record = header.find(scheme_user, scheme_id);
-  if (record == nullptr) throw Error("its header says that it is compressed, and it has no LASzip record");
-  if (header.extra_bytes() > max_laz_extra_bytes) {
-    throw Error(fmt::format("its points have {}, and the limit for LAZ is {}",
-                            counted(header.extra_bytes(), "extra byte"), format_count(max_laz_extra_bytes)));
-  }
-  const auto compressor = little_endian_at<std::uint16_t>(record->payload, compressor_at);
-  if (format_.is_extended() ? compressor != layered_chunks
-                            : compressor != chunks && compressor != one_stream) {
-    throw Error(fmt::format("its LASzip record has compressor {}, which is unknown for point format {}",
-                            compressor, format_.number));
-  }
-  has_chunks_ = compressor != one_stream;
-  const auto chunk_points = little_endian_at<std::uint32_t>(record->payload, chunk_points_at);
-  if (chunk_points != 0 && chunk_points != std::numeric_limits<std::uint32_t>::max())
-    chunk_points_ = chunk_points;
-  read_versions(record->payload);
-  for (const Item& item : items_) {
-    layers_ += item.layers;
-  }
-}
-
-std::vector<LazScheme::Item> LazScheme::items_of(const LasHeader& header) {
+std::vector<Item> items_of(const LasHeader& header) {
   const LasPointFormat format = header.format;
   const std::size_t extra_bytes = header.extra_bytes();
   std::vector<Item> items;
@@ -88,17 +64,17 @@ std::vector<LazScheme::Item> LazScheme::items_of(const LasHeader& header) {
   return items;
 }
 
-void LazScheme::read_versions(std::string_view record) {
-  if (little_endian_at<std::uint16_t>(record, item_count_at) < items_.size()) refuse_items(format_);
+void read_versions(std::string_view record, LasPointFormat format, std::vector<Item>& items) {
+  if (little_endian_at<std::uint16_t>(record, item_count_at) < items.size()) refuse_items(format);
   std::size_t at = items_at;
-  for (Item& item : items_) {
+  for (Item& item : items) {
     if (little_endian_at<std::uint16_t>(record, at) != item.type ||
         little_endian_at<std::uint16_t>(record, at + 2) != item.size_bytes) {
-      refuse_items(format_);
+      refuse_items(format);
     }
     item.version = little_endian_at<std::uint16_t>(record, at + 4);
-    const int oldest = format_.is_extended() ? 2 : 1;
-    const int newest = format_.is_extended() ? 4 : 2;
+    const int oldest = format.is_extended() ? 2 : 1;
+    const int newest = format.is_extended() ? 4 : 2;
     if (item.version < oldest || item.version > newest) {
       throw Error(
           fmt::format("its LASzip record has the unknown version {} of item {}", item.version, item.type));
@@ -108,11 +84,37 @@ void LazScheme::read_versions(std::string_view record) {
   }
 }
 
-std::string LazScheme::file_start(std::uint32_t points, std::uint32_t chunk_points, bool has_table) const {
+}  // namespace
+
+LazScheme::LazScheme(const LasHeader& header)
+    : format(header.format), point_bytes(header.point_bytes), items(items_of(header)) {
+  const LasRecord* record = header.find(scheme_user, scheme_id);
+  if (record == nullptr) throw Error("its header says that it is compressed, and it has no LASzip record");
+  if (header.extra_bytes() > max_laz_extra_bytes) {
+    throw Error(fmt::format("its points have {}, and the limit for LAZ is {}",
+                            counted(header.extra_bytes(), "extra byte"), format_count(max_laz_extra_bytes)));
+  }
+  const auto compressor = little_endian_at<std::uint16_t>(record->payload, compressor_at);
+  if (format.is_extended() ? compressor != layered_chunks
+                           : compressor != chunks && compressor != one_stream) {
+    throw Error(fmt::format("its LASzip record has compressor {}, which is unknown for point format {}",
+                            compressor, format.number));
+  }
+  has_chunks = compressor != one_stream;
+  const auto stated = little_endian_at<std::uint32_t>(record->payload, chunk_points_at);
+  if (stated != 0 && stated != std::numeric_limits<std::uint32_t>::max()) chunk_points = stated;
+  read_versions(record->payload, format, items);
+  for (const Item& item : items) {
+    layers += item.layers;
+  }
+}
+
+std::string LazScheme::file_start(std::uint32_t points, std::uint32_t points_per_chunk,
+                                  bool has_table) const {
   namespace at = las_offsets;
   constexpr std::size_t record_at = at::end_in_1_4;
   constexpr std::size_t scheme_at = record_at + at::record_payload;
-  const std::size_t points_at = scheme_at + items_at + items_.size() * item_bytes;
+  const std::size_t points_at = scheme_at + items_at + items.size() * item_bytes;
   std::string start(points_at + sizeof(std::uint64_t), '\0');
 
   start.replace(0, 4, "LASF");
@@ -121,17 +123,17 @@ std::string LazScheme::file_start(std::uint32_t points, std::uint32_t chunk_poin
   put_little_endian<std::uint16_t>(record_at, &start[at::header_bytes]);
   put_little_endian(static_cast<std::uint32_t>(points_at), &start[at::points_offset]);
   put_little_endian<std::uint32_t>(1, &start[at::record_count]);
-  start[at::point_format] = static_cast<char>(format_.number | 0x80);
-  put_little_endian(static_cast<std::uint16_t>(point_bytes_), &start[at::point_bytes]);
+  start[at::point_format] = static_cast<char>(format.number | 0x80);
+  put_little_endian(static_cast<std::uint16_t>(point_bytes), &start[at::point_bytes]);
   put_little_endian<std::uint64_t>(points, &start[at::point_count]);
 
   start.replace(record_at + at::record_user, scheme_user.size(), scheme_user);
   put_little_endian(scheme_id, &start[record_at + at::record_id]);
   put_little_endian(static_cast<std::uint16_t>(points_at - scheme_at), &start[record_at + at::record_length]);
-  put_little_endian(format_.is_extended() ? layered_chunks : chunks, &start[scheme_at + compressor_at]);
-  put_little_endian(chunk_points, &start[scheme_at + chunk_points_at]);
-  char* out = put_little_endian(static_cast<std::uint16_t>(items_.size()), &start[scheme_at + item_count_at]);
-  for (const Item& item : items_) {
+  put_little_endian(format.is_extended() ? layered_chunks : chunks, &start[scheme_at + compressor_at]);
+  put_little_endian(points_per_chunk, &start[scheme_at + chunk_points_at]);
+  char* out = put_little_endian(static_cast<std::uint16_t>(items.size()), &start[scheme_at + item_count_at]);
+  for (const Item& item : items) {
     out = put_little_endian(item.type, out);
     out = put_little_endian(static_cast<std::uint16_t>(item.size_bytes), out);
     out = put_little_endian(item.version, out);

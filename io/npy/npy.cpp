@@ -10,7 +10,6 @@
 #include "core/text.h"
 #include "io/binary_table.h"
 #include "io/byte_stream.h"
-#include "io/encoding.h"
 #include "io/formats.h"
 #include "io/limits.h"
 #include "io/npy/python_literal.h"

@@ -35,12 +35,20 @@ std::size_t record_bytes(const std::vector<PcdField>& fields) {
   return bytes;
 }
 
-void add_columns(const PcdField& field, std::size_t offset_bytes, std::size_t stride_bytes,
-                 std::vector<BinaryColumn>& columns) {
-  for (std::size_t item = 0; item < field.count && !field.is_padding(); ++item) {
-    columns.push_back(
-        {name_of(field, item), type_of(field), offset_bytes + item * field.type.size_bytes, stride_bytes});
+/// The binary data at `offset`: a record for each point, or else an array for each field.
+Contents read_binary(Buffer<char> bytes, std::size_t offset, const std::vector<PcdField>& fields, Row points,
+                     bool by_field) {
+  const std::size_t point_bytes = record_bytes(fields);
+  require_room(points, "point", point_bytes, bytes.size() - offset);
+  std::vector<BinaryColumn> columns;
+  for (const PcdField& field : fields) {
+    for (std::size_t item = 0; item < field.count && !field.is_padding(); ++item) {
+      columns.push_back({name_of(field, item), type_of(field), offset + item * field.type.size_bytes,
+                         by_field ? field.size_bytes() : point_bytes});
+    }
+    offset += (by_field ? points : 1) * field.size_bytes();
   }
+  return {"PCD", std::make_shared<BinaryTable>(std::move(bytes), std::move(columns), points)};
 }
 
 Contents read_ascii(Buffer<char> bytes, const PcdHeader& header, const ProgressRange& progress) {
@@ -52,19 +60,8 @@ Contents read_ascii(Buffer<char> bytes, const PcdHeader& header, const ProgressR
   }
   const std::size_t end =
       pass_lines(view_of(bytes), header.data_offset, header.points, "point", progress.part(0, 0.3));
-  return read_lines(std::move(bytes), header.data_offset, end, std::move(columns), progress.part(0.3, 1));
-}
-
-Contents read_records(Buffer<char> bytes, const PcdHeader& header) {
-  const std::size_t stride_bytes = record_bytes(header.fields);
-  require_room(header.points, "point", stride_bytes, bytes.size() - header.data_offset);
-  std::vector<BinaryColumn> columns;
-  std::size_t offset = header.data_offset;
-  for (const PcdField& field : header.fields) {
-    add_columns(field, offset, stride_bytes, columns);
-    offset += field.size_bytes();
-  }
-  return {.table = std::make_shared<BinaryTable>(std::move(bytes), std::move(columns), header.points)};
+  return read_lines("PCD", std::move(bytes), header.data_offset, end, std::move(columns),
+                    progress.part(0.3, 1));
 }
 
 /// `data` is the packed size, the unpacked size and the packed bytes. Anything may follow them.
@@ -87,37 +84,22 @@ Buffer<char> unpack_lzf(std::string_view data) {
   return arrays;
 }
 
-Contents read_arrays(std::string_view file, const PcdHeader& header) {
-  Buffer<char> arrays = unpack_lzf(file.substr(header.data_offset));
+}  // namespace
+
+Contents read_pcd(Buffer<char> bytes, const LoadOptions& /*options*/, const ProgressRange& progress) {
+  const PcdHeader header = parse_pcd_header(view_of(bytes));
+  if (header.encoding == PcdHeader::Encoding::ascii) return read_ascii(std::move(bytes), header, progress);
+  if (header.encoding == PcdHeader::Encoding::binary)
+    return read_binary(std::move(bytes), header.data_offset, header.fields, header.points,
+                       /*by_field=*/false);
+
+  Buffer<char> arrays = unpack_lzf(view_of(bytes).substr(header.data_offset));
   // Some writers store an array for padding, and others do not.
   std::vector<PcdField> fields = header.fields;
   if (arrays.size() / record_bytes(fields) < header.points) {
     std::erase_if(fields, [](const PcdField& field) { return field.is_padding(); });
   }
-  require_room(header.points, "point", record_bytes(fields), arrays.size());
-
-  std::vector<BinaryColumn> columns;
-  std::size_t offset = 0;
-  for (const PcdField& field : fields) {
-    add_columns(field, offset, field.size_bytes(), columns);
-    offset += header.points * field.size_bytes();
-  }
-  return {.table = std::make_shared<BinaryTable>(std::move(arrays), std::move(columns), header.points)};
-}
-
-Contents read_data(Buffer<char> bytes, const PcdHeader& header, const ProgressRange& progress) {
-  if (header.encoding == PcdHeader::Encoding::ascii) return read_ascii(std::move(bytes), header, progress);
-  if (header.encoding == PcdHeader::Encoding::binary) return read_records(std::move(bytes), header);
-  return read_arrays(view_of(bytes), header);
-}
-
-}  // namespace
-
-Contents read_pcd(Buffer<char> bytes, const LoadOptions& /*options*/, const ProgressRange& progress) {
-  const PcdHeader header = parse_pcd_header(view_of(bytes));
-  Contents contents = read_data(std::move(bytes), header, progress);
-  contents.format = "PCD";
-  return contents;
+  return read_binary(std::move(arrays), 0, fields, header.points, /*by_field=*/true);
 }
 
 }  // namespace nearglow

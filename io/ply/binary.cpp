@@ -108,9 +108,9 @@ Contents read_binary_ply(Buffer<char> bytes, const PlyHeader& header, const Prog
 
   std::vector<std::string> notes = shape.notes();
   if (!notes.empty()) drop_ragged_items(bytes, offset, header.points, shape, progress.part(0.5, 1));
-  return {.table = std::make_shared<BinaryTable>(std::move(bytes), columns_from(offset, shape),
-                                                 header.points.count),
-          .notes = std::move(notes)};
+  return {"PLY",
+          std::make_shared<BinaryTable>(std::move(bytes), columns_from(offset, shape), header.points.count),
+          std::move(notes)};
 }
 
 }  // namespace nearglow

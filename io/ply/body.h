@@ -5,7 +5,7 @@
 
 #include "core/buffer.h"
 #include "core/progress_range.h"
-#include "io/contents.h"
+#include "io/formats.h"
 #include "io/ply/header.h"
 
 /// A table needs records of one shape. So a list that has the same length in every point becomes a column for

@@ -73,16 +73,15 @@ PlyProperty property_on(const HeaderLines& line, std::endian order) {
 }
 
 bool has_property(const PlyElement& element, std::string_view name) {
-  return std::any_of(element.properties.begin(), element.properties.end(),
-                     [&](const PlyProperty& property) { return folded(property.name) == name; });
+  return std::ranges::any_of(element.properties,
+                             [&](const PlyProperty& property) { return folded(property.name) == name; });
 }
 
 /// Splits the elements at the one called "vertex", or else at the first that has an x and a y.
 void find_points(std::vector<PlyElement> elements, PlyHeader& header) {
-  auto points = std::find_if(elements.begin(), elements.end(),
-                             [](const PlyElement& element) { return element.name == "vertex"; });
+  auto points = std::ranges::find(elements, "vertex", &PlyElement::name);
   if (points == elements.end()) {
-    points = std::find_if(elements.begin(), elements.end(), [](const PlyElement& element) {
+    points = std::ranges::find_if(elements, [](const PlyElement& element) {
       return has_property(element, "x") && has_property(element, "y");
     });
   }
@@ -99,8 +98,8 @@ void find_points(std::vector<PlyElement> elements, PlyHeader& header) {
 }  // namespace
 
 bool PlyElement::has_lists() const {
-  return std::any_of(properties.begin(), properties.end(),
-                     [](const PlyProperty& property) { return property.length_type.has_value(); });
+  return std::ranges::any_of(properties,
+                             [](const PlyProperty& property) { return property.length_type.has_value(); });
 }
 
 std::string PlyElement::noun() const {

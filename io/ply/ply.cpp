@@ -47,9 +47,7 @@ std::vector<std::string> PlyShape::notes() const {
 
 Contents read_ply(Buffer<char> bytes, const LoadOptions& /*options*/, const ProgressRange& progress) {
   const PlyHeader header = parse_ply_header(view_of(bytes));
-  Contents contents = (header.is_text ? read_text_ply : read_binary_ply)(std::move(bytes), header, progress);
-  contents.format = "PLY";
-  return contents;
+  return (header.is_text ? read_text_ply : read_binary_ply)(std::move(bytes), header, progress);
 }
 
 }  // namespace nearglow

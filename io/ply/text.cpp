@@ -88,7 +88,8 @@ Contents read_text_ply(Buffer<char> bytes, const PlyHeader& header, const Progre
   for (const PlyShape::Column& column : shape.columns()) {
     columns.push_back({.name = column.name, .is_padding = column.is_padding});
   }
-  Contents contents = read_lines(std::move(bytes), begin, end, std::move(columns), progress.part(0.6, 1));
+  Contents contents =
+      read_lines("PLY", std::move(bytes), begin, end, std::move(columns), progress.part(0.6, 1));
   contents.notes.insert(contents.notes.end(), notes.begin(), notes.end());
   return contents;
 }

@@ -24,8 +24,8 @@ std::size_t pass_lines(std::string_view text, std::size_t offset, Row count, std
   return cursor.offset();
 }
 
-Contents read_lines(Buffer<char> bytes, std::size_t begin, std::size_t end, std::vector<TextColumn> columns,
-                    const ProgressRange& progress) {
+Contents read_lines(std::string format, Buffer<char> bytes, std::size_t begin, std::size_t end,
+                    std::vector<TextColumn> columns, const ProgressRange& progress) {
   const std::string_view text = view_of(bytes).substr(0, end);
   // Some writers print numbers in the user's locale. None groups digits, so any comma is a decimal mark.
   constexpr std::size_t sample_bytes = 64 << 10;
@@ -35,15 +35,13 @@ Contents read_lines(Buffer<char> bytes, std::size_t begin, std::size_t end, std:
   }
 
   TextIndex index(text, begin, {.separator = blanks}, columns.size(), progress);
-  Contents contents;
+  Contents contents{std::move(format)};
   if (const TextIndex::Overlong& overlong = index.overlong(); overlong.rows > 0) {
     contents.notes.push_back(
         fmt::format("line {} is the first of {} with more values than the header declares",
                     line_number(text, overlong.first_offset), format_count(overlong.rows)));
   }
-  const auto table = std::make_shared<TextTable>(std::move(bytes), std::move(index), std::move(columns));
-  contents.table = table;
-  contents.line_of = [table](Row row) { return table->index().line_of(row); };
+  contents.table = std::make_shared<TextTable>(std::move(bytes), std::move(index), std::move(columns));
   return contents;
 }
 

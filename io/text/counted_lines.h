@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/progress_range.h"
-#include "io/contents.h"
+#include "io/formats.h"
 #include "io/text/table.h"
 
 /// The text of PLY and PCD files: a known number of lines, each with values between blanks.
@@ -16,7 +16,7 @@ std::size_t pass_lines(std::string_view text, std::size_t offset, Row count, std
                        const ProgressRange& progress);
 
 /// A table of the lines from `begin` to `end`. It settles the columns' decimal mark.
-Contents read_lines(Buffer<char> bytes, std::size_t begin, std::size_t end, std::vector<TextColumn> columns,
-                    const ProgressRange& progress);
+Contents read_lines(std::string format, Buffer<char> bytes, std::size_t begin, std::size_t end,
+                    std::vector<TextColumn> columns, const ProgressRange& progress);
 
 }  // namespace nearglow

@@ -147,9 +147,7 @@ Contents read_delimited(Buffer<char> bytes, const LoadOptions& options, const Pr
     if (!marks[i].doubt.empty()) contents.column_notes[i] = marks[i].doubt;
   }
 
-  const auto table = std::make_shared<TextTable>(std::move(bytes), std::move(index), std::move(columns));
-  contents.table = table;
-  contents.line_of = [table](Row row) { return table->index().line_of(row); };
+  contents.table = std::make_shared<TextTable>(std::move(bytes), std::move(index), std::move(columns));
   return contents;
 }
 

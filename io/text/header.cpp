@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <set>
 #include <tuple>
 
+#include "core/text.h"
 #include "dataset/column_names.h"
 #include "dataset/number.h"
 #include "io/text/header_names.h"
@@ -15,32 +15,11 @@ namespace nearglow {
 namespace {
 
 bool is_unit(std::string_view cell) {
-  constexpr auto units = std::to_array<std::string_view>({"m",
-                                                          "km",
-                                                          "cm",
-                                                          "mm",
-                                                          "um",
-                                                          "µm",
-                                                          "nm",
-                                                          "ft",
-                                                          "feet",
-                                                          "px",
-                                                          "s",
-                                                          "ms",
-                                                          "%",
-                                                          "°",
-                                                          "rad",
-                                                          "deg",
-                                                          "dd",
-                                                          "degree",
-                                                          "degrees",
-                                                          "degrees_east",
-                                                          "degrees_north",
-                                                          "metre",
-                                                          "metres",
-                                                          "meter",
-                                                          "meters"});
-  return cell.find_first_of("([") == 0 || std::find(units.begin(), units.end(), folded(cell)) != units.end();
+  static const std::vector<std::string> units = split(
+      "m km cm mm um µm nm ft feet px s ms % ° rad deg dd degree degrees degrees_east degrees_north "
+      "metre metres meter meters",
+      " ");
+  return cell.find_first_of("([") == 0 || std::ranges::count(units, folded(cell)) > 0;
 }
 
 /// Judges the lines of a sample by what they have in the columns that are numeric further down.

@@ -120,8 +120,7 @@ TextIndex::TextIndex(std::string_view text, std::size_t body_offset, Dialect dia
 }
 
 TextCursor TextIndex::seek(Row row) const {
-  const Checkpoint& start = *std::prev(std::partition_point(
-      checkpoints_.begin(), checkpoints_.end(), [row](const Checkpoint& point) { return point.row <= row; }));
+  const Checkpoint& start = *std::prev(std::ranges::upper_bound(checkpoints_, row, {}, &Checkpoint::row));
   TextCursor cursor(text_, start.offset, dialect_);
   for (Row passed = start.row; cursor.find_record() && passed < row; ++passed) {
     cursor.skip_cells();

@@ -52,8 +52,7 @@ std::size_t usual_width(const std::vector<SampleLine>& lines) {
 }  // namespace
 
 std::size_t SampleLine::count(CellKind kind) const {
-  return std::count_if(cells.begin(), cells.end(),
-                       [kind](const SampleCell& cell) { return cell.kind == kind; });
+  return std::ranges::count(cells, kind, &SampleCell::kind);
 }
 
 std::size_t SampleLine::filled_width() const {

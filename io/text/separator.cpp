@@ -78,8 +78,7 @@ Separator find_separator(std::string_view text, std::size_t offset) {
   std::erase_if(fits, [&](const Fit& fit) {
     return fit.numeric_lines * 2 < most_numeric && (!fit.header_fits() || fit.candidate.separator == blanks);
   });
-  const auto best = std::max_element(fits.begin(), fits.end(),
-                                     [](const Fit& a, const Fit& b) { return a.merit() < b.merit(); });
+  const auto best = std::ranges::max_element(fits, {}, &Fit::merit);
 
   // Blanks split whatever tabs or padded separators do, so they rival only where they split less.
   const auto rival = std::find_if(std::next(best), fits.end(), [&](const Fit& fit) {
