@@ -12,7 +12,7 @@
 namespace nearglow {
 namespace {
 
-/// Past this many different values, a sample decides which of them get a colour.
+/// With more distinct values than this, a sample decides which ones get a colour.
 constexpr std::size_t most_counted = 1 << 16;
 
 /// The standard classes of LAS.
@@ -23,7 +23,7 @@ constexpr std::array<std::string_view, 19> lidar_classes{
     "overlap",           "guard wire",      "conductor", "transmission tower",
     "insulator",         "bridge deck",     "high noise"};
 
-/// `Value` is double or std::string.
+/// Dictionary-encodes a column. `Value` is double or std::string.
 template <class Value>
 class Coder {
  public:
@@ -32,9 +32,9 @@ class Coder {
   std::vector<Category> code(std::span<std::uint8_t> codes, const ProgressRange& progress) const {
     std::vector<Category> categories;
     std::unordered_map<Value, std::uint8_t> code_of;
-    for (const auto& [value, seen] : commonest(progress.part(0, 0.5))) {
+    for (const auto& [value, frequency] : commonest(progress.part(0, 0.5))) {
       code_of[value] = static_cast<std::uint8_t>(categories.size());
-      const std::string text = text_of(cells_in(table_, {&column_, 1}, {&seen.first_row, 1}).front());
+      const std::string text = text_of(cells_in(table_, {&column_, 1}, {&frequency.first_row, 1}).front());
       categories.push_back({text, label_of(value, text), 0, code_of[value]});
     }
     categories.push_back({"(other)", "other", 0, Coloring::last_code});
@@ -62,13 +62,13 @@ class Coder {
  private:
   static constexpr bool is_numeric = std::is_same_v<Value, double>;
 
-  struct Seen {
+  struct Frequency {
     Row count = 0;
     Row first_row = UINT64_MAX;
 
-    void add(const Seen& more) { *this = {count + more.count, std::min(first_row, more.first_row)}; }
+    void add(const Frequency& more) { *this = {count + more.count, std::min(first_row, more.first_row)}; }
   };
-  using Census = std::unordered_map<Value, Seen>;
+  using Histogram = std::unordered_map<Value, Frequency>;
 
   std::vector<std::optional<Value>> read(Row first, Row last) const {
     std::vector<std::optional<Value>> values(last - first);
@@ -88,24 +88,24 @@ class Coder {
     return values;
   }
 
-  void count(Row first, Row last, Census& census) const {
+  void count(Row first, Row last, Histogram& histogram) const {
     for (const std::optional<Value>& value : read(first, last)) {
-      if (value) census[*value].add({1, first});
+      if (value) histogram[*value].add({1, first});
       ++first;
     }
   }
 
-  Census take_census(const ProgressRange& progress) const {
-    Census all;
+  Histogram count_values(const ProgressRange& progress) const {
+    Histogram all;
     std::mutex merging;
     std::atomic<bool> too_many = false;
     in_parallel(table_.rows(), table_batch_rows, progress, [&](Row first, Row last) {
       if (too_many) return;
-      Census some;
+      Histogram some;
       count(first, last, some);
       const std::scoped_lock lock(merging);
-      for (const auto& [value, seen] : some) {
-        all[value].add(seen);
+      for (const auto& [value, frequency] : some) {
+        all[value].add(frequency);
       }
       too_many = all.size() > most_counted;
     });
@@ -117,14 +117,14 @@ class Coder {
     return all;
   }
 
-  std::vector<std::pair<Value, Seen>> commonest(const ProgressRange& progress) const {
-    const Census census = take_census(progress);
-    std::vector<std::pair<Value, Seen>> values(census.begin(), census.end());
+  std::vector<std::pair<Value, Frequency>> commonest(const ProgressRange& progress) const {
+    const Histogram histogram = count_values(progress);
+    std::vector<std::pair<Value, Frequency>> values(histogram.begin(), histogram.end());
     std::ranges::sort(values, [](const auto& a, const auto& b) {
       return std::tie(b.second.count, a.first) < std::tie(a.second.count, b.first);
     });
     values.resize(std::min<std::size_t>(values.size(), Coloring::last_code));
-    if (is_numeric) std::ranges::sort(values, {}, &std::pair<Value, Seen>::first);
+    if (is_numeric) std::ranges::sort(values, {}, &std::pair<Value, Frequency>::first);
     return values;
   }
 

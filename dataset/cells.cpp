@@ -12,7 +12,7 @@
 namespace nearglow {
 namespace {
 
-/// Reads over short gaps, which costs less than finding a text table's place again.
+/// Reads through short gaps between rows, which is cheaper than seeking again in a text table.
 template <class Item, class Read>
 std::vector<Item> read_rows(std::size_t width, std::span<const Row> rows, const Read& read) {
   constexpr Row longest_gap = 16;
@@ -40,7 +40,7 @@ std::vector<Item> read_rows(std::size_t width, std::span<const Row> rows, const 
 }
 
 template <class Integer>
-std::optional<Cell> spelled_as(std::string_view text) {
+std::optional<Cell> parse_canonical(std::string_view text) {
   Integer number = 0;
   std::from_chars(text.data(), text.data() + text.size(), number);
   const fmt::format_int digits(number);
@@ -70,8 +70,8 @@ bool is_missing_cell(const Cell& cell) {
 }
 
 std::optional<Cell> integer_in(std::string_view text) {
-  std::optional<Cell> integer = spelled_as<std::int64_t>(text);
-  return integer ? integer : spelled_as<std::uint64_t>(text);
+  std::optional<Cell> integer = parse_canonical<std::int64_t>(text);
+  return integer ? integer : parse_canonical<std::uint64_t>(text);
 }
 
 std::vector<Cell> cells_in(const Table& table, std::span<const std::size_t> columns,
@@ -93,7 +93,7 @@ std::vector<Row> sample_rows(const Table& table) {
   std::vector<Row> rows(std::min(table.rows(), runs * run_rows));
   std::iota(rows.begin(), rows.end(), 0);
   if (rows.size() == table.rows()) return rows;
-  // Each run lies at random within its share, since even steps could fall in with the rows of a grid.
+  // Each run starts at random within its stratum, since a fixed stride could alias with gridded data.
   std::mt19937_64 random(table.rows());
   for (Row run = 0; run < runs; ++run) {
     const Row start = run * table.rows() / runs + random() % (table.rows() / runs - run_rows + 1);

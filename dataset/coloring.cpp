@@ -15,7 +15,7 @@
 namespace nearglow {
 namespace {
 
-/// A few whole numbers that repeat are labels. So are more of them, under a name that says so.
+/// Categorical if there are a few repeated integers, or more of them under a name such as "class".
 bool looks_like_labels(const std::string& name, const std::vector<double>& sample) {
   if (!std::ranges::all_of(sample, [](double number) { return number == std::floor(number); })) return false;
   const std::size_t distinct = std::set(sample.begin(), sample.end()).size();
@@ -26,7 +26,7 @@ bool looks_like_labels(const std::string& name, const std::vector<double>& sampl
   return distinct <= 20 && 2 * distinct <= sample.size();
 }
 
-/// Calls `use(first row, numbers)` from many threads. A number with no place on the scale is NaN.
+/// Calls `use(first row, numbers)` from many threads. Numbers that the scale cannot show become NaN.
 template <class Use>
 void for_all_numbers(const Table& table, std::size_t column, bool logarithmic, const ProgressRange& progress,
                      const Use& use) {
@@ -40,7 +40,7 @@ void for_all_numbers(const Table& table, std::size_t column, bool logarithmic, c
   });
 }
 
-/// From the lowest to the highest number that is no stray. Empty if there is none.
+/// The minimum and maximum without outliers. Empty if there are no usable numbers.
 std::optional<Range> robust_range(const Table& table, std::size_t column, bool logarithmic,
                                   std::vector<double> sample, const ProgressRange& progress) {
   if (logarithmic) {
@@ -94,7 +94,7 @@ void code_numbers(const Table& table, std::size_t column, Coloring& coloring, co
 }  // namespace
 
 double Coloring::share_of(double number) const {
-  // Halves, whose differences cannot overflow.
+  // Values are halved so that their differences cannot overflow.
   const auto place = [&](double value) {
     return scale == ColorScale::logarithmic ? std::log(value) : value / 2;
   };

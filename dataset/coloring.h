@@ -15,7 +15,7 @@ namespace nearglow {
 enum class ColorScale { linear, logarithmic, categories };
 inline constexpr std::array color_scale_names{"linear", "log", "categories"};
 
-/// Whatever is left empty is chosen from the column's values.
+/// Unset fields are chosen from the column's values.
 struct ColorRequest {
   std::string column;
   std::optional<ColorScale> scale;
@@ -31,8 +31,8 @@ struct Category {
 
 /// A column, reduced to one byte a row.
 struct Coloring {
-  /// Numbers have the codes up to `last_code`. So have categories, where the last is for all that did not
-  /// fit.
+  /// Numbers and categories use the codes 0 to `last_code`. For categories, `last_code` means "other": all
+  /// the values that got no code of their own.
   static constexpr std::uint8_t last_code = 254;
   static constexpr std::uint8_t missing_code = 255;
 
@@ -40,22 +40,22 @@ struct Coloring {
   ColorScale scale = ColorScale::linear;
   Buffer<std::uint8_t> codes;
 
-  /// In the legend's order, and none that is empty. For numbers there is at most the missing values' one.
+  /// In legend order, without empty ones. A numeric scale has at most one, for missing values.
   std::vector<Category> categories;
 
   Range range{0, 1};  ///< The numbers at the ends of the colour map.
-  Row below = 0;      ///< How many lie beyond them, and have their colours.
+  Row below = 0;      ///< Rows outside the range, which are clamped to the end colours.
   Row above = 0;
 
-  /// Where a number lies, from 0 at the range's low end to 1 at its high one.
+  /// A number's normalised position: 0 at the range's low end and 1 at its high end.
   double share_of(double number) const;
 };
 
 /// Throws an Error if there is no such column, or its values do not suit the scale.
 Coloring color_by(const Table& table, const ColorRequest& request, const ProgressRange& progress);
 
-/// Writes each row's code, and returns what the codes stand for. Numbers are listed in their order, and equal
-/// ones are one category however they are spelled. Text is listed from the commonest down.
+/// Dictionary encoding: writes each row's code and returns the categories. Numbers are sorted by value, and
+/// equal ones share a category however they are written. Text is sorted by descending frequency.
 std::vector<Category> code_categories(const Table& table, std::size_t column, bool as_numbers,
                                       std::span<std::uint8_t> codes, const ProgressRange& progress);
 

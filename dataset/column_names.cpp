@@ -13,11 +13,11 @@ namespace nearglow {
 
 std::vector<std::string> distinct_names(std::vector<std::string> names) {
   std::unordered_map<std::string, std::size_t> last_suffix;
-  std::vector<std::size_t> unsettled;
+  std::vector<std::size_t> to_rename;
   for (std::size_t column = 0; column < names.size(); ++column) {
-    if (names[column].empty() || !last_suffix.emplace(names[column], 1).second) unsettled.push_back(column);
+    if (names[column].empty() || !last_suffix.emplace(names[column], 1).second) to_rename.push_back(column);
   }
-  for (const std::size_t column : unsettled) {
+  for (const std::size_t column : to_rename) {
     std::string& name = names[column];
     if (name.empty()) name = std::to_string(column);
     const std::string stem = name;

@@ -6,8 +6,8 @@
 
 namespace nearglow {
 
-/// Makes names all different. An empty name becomes its column's number, and a repeated one gets "_2", "_3"
-/// and so on. A name that the file gives once never changes.
+/// Makes names unique. An empty name becomes its column's number, and a duplicate gets "_2", "_3" and so on.
+/// A name that is already unique never changes.
 std::vector<std::string> distinct_names(std::vector<std::string> names);
 
 /// The name of one item of an array or list: "normal[2]".
@@ -16,10 +16,10 @@ std::string item_name(std::string_view name, std::size_t item);
 /// Whether `distinct_names` gives this name to a nameless `column`.
 bool is_nameless(std::string_view name, std::size_t column);
 
-/// Without padding, and with ASCII letters in lower case.
+/// Trimmed of spaces and tabs, with ASCII letters in lower case.
 std::string folded(std::string_view name);
 
-/// Finds a column by its exact name, else by its name in any case and padding, else by its number from 0.
+/// Finds a column by exact name, else ignoring case and padding, else by zero-based index.
 std::size_t column_named(const std::vector<std::string>& names, const std::string& wanted);
 
 /// For a message: "name, east, north". A long list is shortened.

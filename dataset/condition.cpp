@@ -42,9 +42,10 @@ class Parser {
       : filter_(filter), table_(table), tokens_(tokens_of(filter)) {}
 
   Condition whole() {
-    Condition condition = alternatives(0);
+    Condition condition = disjunction(0);
     if (next().kind != Token::end)
-      fail(next(), next().is(")") ? "this bracket closes nothing" : R"("and" or "or" must come here)");
+      fail(next(),
+           next().is(")") ? "this closing bracket has no opening one" : R"("and" or "or" must come here)");
     return condition;
   }
 
@@ -62,15 +63,15 @@ class Parser {
     throw FilterSyntaxError(message, filter_, token.begin, token.stop);
   }
 
-  Condition alternatives(int depth) {
+  Condition disjunction(int depth) {
     std::vector<Condition> parts;
     do {
-      parts.push_back(requirements(depth));
+      parts.push_back(conjunction(depth));
     } while (take({"or", "||", "|"}));
     return joined(Condition::any, std::move(parts));
   }
 
-  Condition requirements(int depth) {
+  Condition conjunction(int depth) {
     std::vector<Condition> parts;
     do {
       parts.push_back(term(depth));
@@ -83,7 +84,7 @@ class Parser {
     if (depth > 100) fail(first, "this is nested more than 100 deep");
     if (take({"not", "!"})) return negated_if(true, term(depth + 1));
     if (!take({"("})) return test();
-    Condition inside = alternatives(depth + 1);
+    Condition inside = disjunction(depth + 1);
     if (take({")"})) return inside;
     if (next().kind == Token::end) fail(first, "this bracket is never closed");
     fail(next(), R"("and", "or" or a closing bracket must come here)");
@@ -160,15 +161,15 @@ class Parser {
     return &samples_[column->index];
   }
 
-  /// A number is rounded as the column's are, so that it equals a value that is shown with the same digits.
+  /// Rounds a literal to the column's precision, so that it equals a value displayed with the same digits.
   static Condition::Number number_for(const Token& token, const ColumnSample* column) {
     if (column != nullptr && column->is_float32 && std::abs(token.amount) < 1e38)
       return {static_cast<float>(token.amount)};
     return {token.amount, rounding_remainder(token.value)};
   }
 
-  /// Whether text would match nothing only because the column spells its numbers otherwise, or has nothing
-  /// else.
+  /// Whether quoted text should have been a number: it matches no sampled cell, and either the column has the
+  /// same value written differently or it holds no text at all.
   bool is_meant_as_a_number(const std::string& text, std::size_t column, const ColumnSample& sample) const {
     if (text.empty() || sample.is_time || sample.numbers.empty()) return false;
     const std::vector<Cell> cells = cells_in(table_, {&column, 1}, sample_rows(table_));
@@ -185,7 +186,7 @@ class Parser {
           (orders & Condition::equal) | (orders & Condition::less) << 2 | (orders & Condition::greater) >> 2;
       return comparison(right, mirrored, left);
     }
-    // Of two literals, the first may be a name in the wrong quotes.
+    // If both sides are literals, the first may be a column name in the wrong kind of quotes.
     if (left.kind == Token::number)
       fail(left, "one side of a comparison must be a column. A column's number goes in backticks");
     Condition condition{.kind = Condition::compares_numbers, .left = column_for(left), .accepted = orders};

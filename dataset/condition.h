@@ -9,11 +9,11 @@
 
 namespace nearglow {
 
-/// A parsed filter, bound to the columns of one table.
+/// The syntax tree of a filter, bound to the columns of one table.
 struct Condition {
   enum Kind { all, any, none, is_missing, contains, compares_numbers, compares_text };
 
-  /// The orders of two values that a comparison accepts, as bits.
+  /// Bit mask of the orderings that a comparison accepts.
   enum Order { less = 1, equal = 2, greater = 4 };
 
   struct Column {
@@ -28,13 +28,13 @@ struct Condition {
   using Operand = std::variant<Column, RowNumber, Number, std::string>;
 
   Kind kind = all;
-  std::vector<Condition> parts;  ///< Of all, any and none.
+  std::vector<Condition> parts;  ///< The children of all, any and none.
   Operand left;
   Operand right;
   int accepted = equal;
 };
 
-/// What rounding to a double takes from a cell that holds or spells a 64-bit integer. 0 for any other cell.
+/// For a cell that holds a 64-bit integer, also as text: the integer minus its nearest double. Otherwise 0.
 double rounding_remainder(const Cell& cell);
 
 /// Throws a FilterSyntaxError.

@@ -17,11 +17,11 @@ struct Dataset {
   std::string format;  ///< Such as "CSV".
   std::shared_ptr<const Table> table;
   std::vector<std::size_t> axes;  ///< The table's columns for x, y and perhaps z.
-  /// One for each row, in float32 if that loses nothing. A row with no position is not finite.
+  /// One per row, in float32 if that is lossless. A row without a position is not finite.
   PointArray points;
   Bounds bounds;
   Buffer<PackedColor> colors;  ///< One for each row if the file has colours of its own, and otherwise empty.
-  std::vector<std::size_t> color_columns;  ///< Where they came from.
+  std::vector<std::size_t> color_columns;  ///< The columns that `colors` came from.
   std::vector<std::string> notes;          ///< What the user should know, such as a guess. One line each.
 
   Records records() const { return {table, axes, color_columns}; }

@@ -11,8 +11,8 @@
 namespace nearglow {
 namespace {
 
-/// One for each row of a batch.
-using Verdicts = std::vector<std::uint8_t>;
+/// 1 for each row of a batch that matches, and 0 for the others.
+using Mask = std::vector<std::uint8_t>;
 
 /// Tests consecutive rows of a table.
 class Batch {
@@ -20,12 +20,12 @@ class Batch {
   Batch(const Table& table, Row first, Row last) : table_(table), first_(first), size_(last - first) {}
 
   template <class Test>
-  Verdicts each(const Test& test) const {
-    Verdicts verdicts(size_);
+  Mask each(const Test& test) const {
+    Mask mask(size_);
     for (std::size_t i = 0; i < size_; ++i) {
-      verdicts[i] = test(i) ? 1 : 0;
+      mask[i] = test(i) ? 1 : 0;
     }
-    return verdicts;
+    return mask;
   }
 
   std::vector<Cell> cells(std::span<const std::size_t> columns) const {
@@ -41,19 +41,19 @@ class Batch {
   }
 
   // NOLINTNEXTLINE(misc-no-recursion): the parser limits the depth.
-  Verdicts meets(const Condition& condition) const {
+  Mask meets(const Condition& condition) const {
     if (condition.kind == Condition::compares_numbers) return compare_numbers(condition);
     if (condition.parts.empty()) return test_text(condition);
-    Verdicts verdicts(size_, condition.kind == Condition::any ? 0 : 1);
+    Mask mask(size_, condition.kind == Condition::any ? 0 : 1);
     for (const Condition& part : condition.parts) {
-      const Verdicts met = meets(part);
+      const Mask met = meets(part);
       for (std::size_t i = 0; i < size_; ++i) {
-        verdicts[i] = condition.kind == Condition::any
-                          ? verdicts[i] | met[i]
-                          : verdicts[i] & (met[i] ^ (condition.kind == Condition::none ? 1 : 0));
+        mask[i] = condition.kind == Condition::any
+                      ? mask[i] | met[i]
+                      : mask[i] & (met[i] ^ (condition.kind == Condition::none ? 1 : 0));
       }
     }
-    return verdicts;
+    return mask;
   }
 
  private:
@@ -87,7 +87,7 @@ class Batch {
     return rounding_remainder(Batch(table_, first_ + i, first_ + i + 1).cells_of(operand).front());
   }
 
-  Verdicts compare_numbers(const Condition& condition) const {
+  Mask compare_numbers(const Condition& condition) const {
     const std::vector<double> left = numbers_of(condition.left);
     const std::vector<double> right = numbers_of(condition.right);
     return each([&](std::size_t i) {
@@ -96,7 +96,7 @@ class Batch {
     });
   }
 
-  Verdicts test_text(const Condition& condition) const {
+  Mask test_text(const Condition& condition) const {
     const std::vector<Cell> left = cells_of(condition.left);
     if (condition.kind == Condition::is_missing)
       return each([&](std::size_t i) { return is_missing_cell(left[i]); });
@@ -123,15 +123,15 @@ class Batch {
   std::size_t size_;
 };
 
-/// `most_rows` is rounded to whole words of the set, which threads then do not share.
+/// Batches of `most_rows` are rounded to a multiple of 64 rows, so that threads share no word of the bit set.
 RowSet choose(const Table& table, Row most_rows, const ProgressRange& progress,
-              const std::function<Verdicts(const Batch&)>& test) {
+              const std::function<Mask(const Batch&)>& test) {
   RowSet chosen(table.rows());
   in_parallel(table.rows(), std::max<Row>(most_rows / 64, 1) * 64, progress, [&](Row first, Row last) {
-    const Verdicts verdicts = test(Batch(table, first, last));
+    const Mask mask = test(Batch(table, first, last));
     const std::span<std::uint64_t> words = chosen.words().subspan(first / 64);
-    for (std::size_t i = 0; i < verdicts.size(); ++i) {
-      words[i / 64] |= std::uint64_t{verdicts[i]} << i % 64;
+    for (std::size_t i = 0; i < mask.size(); ++i) {
+      words[i / 64] |= std::uint64_t{mask[i]} << i % 64;
     }
   });
   return chosen;

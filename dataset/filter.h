@@ -8,7 +8,7 @@
 #include "dataset/condition.h"
 #include "dataset/table.h"
 
-/// Passes over a whole table that choose rows. They throw Cancelled or OutOfMemory.
+/// Full-table scans that select rows. They throw Cancelled or OutOfMemory.
 namespace nearglow {
 
 RowSet rows_where(const Table& table, const Condition& condition, const ProgressRange& progress);

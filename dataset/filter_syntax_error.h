@@ -6,7 +6,7 @@
 
 namespace nearglow {
 
-/// Something wrong in a filter's text, and where.
+/// An error in a filter expression, with its location.
 class FilterSyntaxError : public UsageError {
  public:
   FilterSyntaxError(const std::string& message, std::string_view text, std::size_t begin, std::size_t end)
@@ -15,7 +15,7 @@ class FilterSyntaxError : public UsageError {
         wrong(text.substr(begin, end - begin)),
         after(text.substr(end)) {}
 
-  /// The text, in three parts. `wrong` is empty if something is missing there.
+  /// The expression, split around the error. `wrong` is empty if something is missing there.
   std::string before;
   std::string wrong;
   std::string after;

@@ -34,7 +34,7 @@ bool is_digit(char c) {
   return c >= '0' && c <= '9';
 }
 
-/// The ASCII character that `text` starts with a spelling of, if it can be part of a number.
+/// The first character of `text` and its ASCII equivalent, if it can be part of a number.
 std::optional<Spelling> first_spelling(std::string_view text) {
   constexpr std::string_view kept = "+-.,'() eE";
   const char first = text.front();
@@ -75,8 +75,8 @@ double take_sign(std::string& text) {
   return is_negative ? -1 : 1;
 }
 
-/// Removes the marks from "1,234,567" or the Indian "12,34,567". Marks out of place stay, and spoil the
-/// number.
+/// Removes the thousands separators from "1,234,567" or the Indian "12,34,567". Misplaced ones stay, so that
+/// parsing fails.
 void ungroup(std::string& text, char decimal) {
   const auto digits_from = [&](std::size_t at) {
     const std::string_view rest = std::string_view(text).substr(at);

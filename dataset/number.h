@@ -10,8 +10,8 @@ namespace nearglow {
 
 inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
-/// Reads a whole cell as a number whose decimal mark is `decimal`, a point or a comma. The other mark, spaces
-/// or apostrophes may group the digits before it. "nan" and "inf" count as numbers.
+/// Parses a whole cell. `decimal` is the decimal mark, a point or a comma. The other mark, spaces and
+/// apostrophes are accepted as thousands separators. "nan" and "inf" count as numbers.
 std::optional<double> parse_number(std::string_view cell, char decimal);
 
 /// The number that any program would read in `text`: a decimal point, no grouping, no padding. Otherwise NaN.
@@ -23,7 +23,7 @@ std::vector<double> parse_numbers(std::string_view text, std::string_view separa
 /// Whether a cell is a finite number with either decimal mark.
 bool is_number(std::string_view cell);
 
-/// Whether a cell is empty, or says in one of the usual ways that it has no finite value.
+/// Whether a cell is empty or a common marker for a missing or non-finite value, such as "n/a" or "inf".
 bool is_missing(std::string_view cell);
 
 /// Whether a cell is digits alone.

@@ -11,7 +11,7 @@
 namespace nearglow {
 namespace {
 
-/// What one column has held so far.
+/// Running totals for one column.
 struct Totals {
   static constexpr std::size_t most_texts = 10'000;
   static constexpr std::size_t most_labels = 20;

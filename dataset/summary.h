@@ -9,12 +9,12 @@
 
 namespace nearglow {
 
-/// One column of some rows.
+/// Statistics of one column over a set of rows.
 struct ColumnSummary {
   std::string name;
   Row missing = 0;
 
-  Row numbers = 0;  ///< How many are finite numbers. The next three are of those.
+  Row numbers = 0;  ///< The count of finite numbers, which the next three fields describe.
   double lowest = 0;
   double mean = 0;
   double highest = 0;

@@ -12,16 +12,15 @@
 
 namespace nearglow {
 
-/// One cell, as its file has it: missing, a number of the file's own kind, or UTF-8 text.
+/// One cell: missing, a number of the type that the file stores, or UTF-8 text.
 using Cell = std::variant<std::monostate, std::int64_t, std::uint64_t, float, double, std::string>;
 
-/// How many rows a thread reads at a time in a pass over a table: few enough to stay in the cache, and enough
-/// to repay a text table's search for the first of them.
+/// Rows per task in a table scan: few enough to stay in the cache, and enough to amortise a text table's
+/// seek.
 inline constexpr Row table_batch_rows = 8 << 10;
 
-/// The records of a file, with every column. A table keeps the file's bytes and decodes cells when asked,
-/// so a column that nobody looks at costs nothing. It never goes back to the file, and many threads may
-/// read it at once.
+/// All rows and columns of a file. A table keeps the file's bytes in memory and decodes cells lazily, so an
+/// unused column costs nothing. It never rereads the file, and many threads may read it at once.
 class Table {
  public:
   virtual ~Table() = default;
@@ -31,16 +30,16 @@ class Table {
   /// One name for each column, all different.
   virtual const std::vector<std::string>& names() const = 0;
 
-  /// False if the file has no types, so that every cell is text, as typed, though it may spell a number.
+  /// False for untyped formats such as CSV, where every cell is its original text, even if that is a number.
   virtual bool is_typed() const { return true; }
 
-  /// Writes the cells in `columns` for as many rows from `first` on as fill `out`, row by row.
+  /// Fills `out` in row-major order with the cells of `columns`, starting at row `first`.
   virtual void read_cells(std::span<const std::size_t> columns, Row first, std::span<Cell> out) const = 0;
 
   /// The same for their numbers. A cell that is not a number gives NaN.
   virtual void read_numbers(std::span<const std::size_t> columns, Row first, std::span<double> out) const = 0;
 
-  /// The number of each column.
+  /// The indices of all columns.
   std::vector<std::size_t> all_columns() const {
     std::vector<std::size_t> columns(names().size());
     std::iota(columns.begin(), columns.end(), 0);
@@ -59,7 +58,7 @@ class Table {
 struct Records {
   std::shared_ptr<const Table> table;
   std::vector<std::size_t> axes;
-  std::vector<std::size_t> colors;  ///< Those that give the points their own colours, if any do.
+  std::vector<std::size_t> colors;  ///< The columns that hold the points' own colours, if any.
 };
 
 }  // namespace nearglow

@@ -12,7 +12,7 @@
 namespace nearglow {
 namespace {
 
-std::string plain_form(std::string_view text) {
+std::string normalized(std::string_view text) {
   constexpr int options = UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_STRIPMARK;
   utf8proc_uint8_t* mapped = nullptr;
   const utf8proc_ssize_t size =
@@ -20,7 +20,7 @@ std::string plain_form(std::string_view text) {
                    static_cast<utf8proc_option_t>(options));
   const std::unique_ptr<void, decltype(&std::free)> owner(mapped, std::free);
   std::string plain = size < 0 ? std::string(text) : std::string(mapped, mapped + size);
-  // Unicode does not take these apart.
+  // These letters have no Unicode decomposition.
   constexpr auto letters = std::to_array<std::pair<std::string_view, std::string_view>>({{"ø", "o"},
                                                                                          {"ł", "l"},
                                                                                          {"đ", "d"},
@@ -42,7 +42,7 @@ std::string plain_form(std::string_view text) {
 }  // namespace
 
 TextMatcher::TextMatcher(std::string_view text)
-    : plain_(plain_form(text)),
+    : plain_(normalized(text)),
       may_be_in_a_number_(plain_.find_first_not_of("0123456789.e+-") == std::string::npos) {}
 
 bool TextMatcher::is_in(const Cell& cell) const {
@@ -52,7 +52,7 @@ bool TextMatcher::is_in(const Cell& cell) const {
 
 bool TextMatcher::is_in_text(std::string_view text) const {
   if (std::ranges::any_of(text, [](unsigned char byte) { return byte > 127; }))
-    return plain_form(text).find(plain_) != std::string::npos;
+    return normalized(text).find(plain_) != std::string::npos;
   const auto same = [](char ours, char plain) {
     return (ours >= 'A' && ours <= 'Z' ? ours - 'A' + 'a' : ours) == plain;
   };

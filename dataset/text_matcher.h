@@ -7,12 +7,12 @@
 
 namespace nearglow {
 
-/// Text to look for, without regard to case or accents: "zurich" is in "Zürich HB".
+/// Substring search that ignores case and accents: "zurich" matches "Zürich HB".
 class TextMatcher {
  public:
   explicit TextMatcher(std::string_view text);
 
-  /// A number is searched as it is shown.
+  /// A number is matched by its displayed text.
   bool is_in(const Cell& cell) const;
 
   bool may_be_in_a_number() const { return may_be_in_a_number_; }

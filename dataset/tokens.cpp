@@ -16,7 +16,7 @@ bool is_in_word(char sign) {
   return byte > 127 || std::isalnum(byte) != 0 || sign == '_' || sign == '.';
 }
 
-/// A quote is written twice, or after a backslash, to stand for itself.
+/// A quote inside the text is escaped by doubling it or with a backslash.
 Token quoted_at(std::string_view filter, std::size_t begin) {
   const char quote = filter[begin];
   Token token{.kind = quote == '`' ? Token::column : Token::text, .begin = begin};
@@ -70,7 +70,7 @@ Token token_at(std::string_view filter, std::size_t begin) {
                                       "~", "(", ")", "[", "]", ","}) {
     if (rest.starts_with(sign)) return token(Token::sign, begin + sign.size());
   }
-  throw FilterSyntaxError("this sign means nothing here. A name with signs in it goes in backticks", filter,
+  throw FilterSyntaxError("unexpected character. A name with punctuation in it goes in backticks", filter,
                           begin, begin + 1);
 }
 

@@ -6,7 +6,7 @@
 
 namespace nearglow {
 
-/// A word or sign of a filter.
+/// One token of a filter expression. `begin` and `stop` are its byte offsets.
 struct Token {
   enum Kind {
     word,    ///< A keyword or a column's name.
@@ -19,11 +19,11 @@ struct Token {
 
   Kind kind = end;
   std::string value;  ///< Without its quotes.
-  double amount = 0;  ///< Of a number.
+  double amount = 0;  ///< The value of a number.
   std::size_t begin = 0;
   std::size_t stop = 0;
 
-  /// Whether it is this sign, or this keyword in any case.
+  /// Whether it is this operator or bracket, or this keyword in any case.
   bool is(std::string_view spelling) const;
 };
 

@@ -16,7 +16,7 @@ namespace {
 
 using Columns = std::vector<std::size_t>;
 
-/// A wider nameless array is likely an embedding that has not been reduced, or a transposed one.
+/// A wider array without column names is probably an unreduced embedding, or transposed.
 constexpr std::size_t widest_nameless = 16;
 
 /// What a sample of rows shows about one column.
@@ -32,7 +32,7 @@ struct Profile {
   }
 };
 
-/// Samples runs of rows from the start to the end, since a sorted file may keep its gaps together.
+/// Samples runs of rows across the whole table, since a sorted file may have its missing values together.
 std::vector<Profile> profiles_of(const Table& table) {
   constexpr Row runs = 16;
   constexpr Row cells_per_run = 16 << 10;
@@ -62,7 +62,7 @@ Axes guessed(const Table& table, const Columns& columns) {
   return {columns, "took the columns " + taken + "; choose others with --x, --y and --z"};
 }
 
-[[noreturn]] void refuse(const Table& table, std::string_view cause) {
+[[noreturn]] void fail_to_find_axes(const Table& table, std::string_view cause) {
   throw Error(
       fmt::format("{}. Its columns are: {}. Choose with --x and --y, or if they are split wrongly, give "
                   "--separator",
@@ -89,7 +89,7 @@ std::optional<Axes> by_names(const Table& table, const std::vector<Profile>& pro
   return is_obvious ? Axes{best.columns} : guessed(table, best.columns);
 }
 
-/// The columns with numbers, less those of text in which a few cells happen to be numbers.
+/// The numeric columns, excluding text columns in which a few cells happen to be numbers.
 Columns numeric_columns(const std::vector<Profile>& profiles) {
   const Row most = std::ranges::max(profiles, {}, &Profile::numbers).numbers;
   Columns columns;
@@ -119,7 +119,8 @@ Axes first_of_named(const Table& table, const std::vector<Profile>& profiles, Co
     const std::string& name = table.names()[column];
     return names_an_identifier(name) || (column == 0 && is_nameless(name, column));
   });
-  if (numeric.size() < 2) refuse(table, "it has fewer than two numeric columns besides an index or ID");
+  if (numeric.size() < 2)
+    fail_to_find_axes(table, "it has fewer than two numeric columns besides an index or ID");
 
   // A column that counts up is an index, unless there is nothing else: then it is a year or a step.
   Columns measured = numeric;
@@ -150,7 +151,7 @@ Axes find_axes(const Table& table) {
   if (const std::optional<Axes> axes = by_names(table, profiles)) return *axes;
 
   const Columns numeric = numeric_columns(profiles);
-  if (numeric.size() < 2) refuse(table, "it has fewer than two numeric columns");
+  if (numeric.size() < 2) fail_to_find_axes(table, "it has fewer than two numeric columns");
   return has_no_names(table.names()) ? first_of_nameless(table, profiles, numeric)
                                      : first_of_named(table, profiles, numeric);
 }

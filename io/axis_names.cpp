@@ -24,8 +24,8 @@ constexpr std::array<System, 4> systems{{
     {"ra raj radeg ascension ", "dec de dej decj dedeg decdeg decl declination "},
 }};
 
-/// Words that are written against an axis's word with nothing between, as in "xcoord" and "gpslat".
-constexpr std::string_view glued_words =
+/// Affixes that join an axis word with no separator, as in "xcoord" and "gpslat".
+constexpr std::string_view affixes =
     "coord coords coordinate pos position loc point centroid center centre geo gps utm decimal deg dd start "
     "end ";
 /// Words before the number in a series of coordinates, the likeliest first.
@@ -73,7 +73,7 @@ Words words_of(std::string_view name) {
   return words;
 }
 
-/// What is left of `word` without one of `axis_words`, if it is one of them, alone or glued to another word.
+/// `word` with its axis word removed, if it is one of `axis_words`, alone or with an affix.
 std::optional<std::string_view> without_axis(std::string_view word, std::string_view axis_words) {
   if (place_in(axis_words, word)) return "";
   for (std::string_view list = axis_words; !list.empty(); list.remove_prefix(list.find(' ') + 1)) {
@@ -82,12 +82,12 @@ std::optional<std::string_view> without_axis(std::string_view word, std::string_
     const std::string_view rest =
         word.substr(word.starts_with(axis) ? axis.size() : 0, word.size() - axis.size());
     constexpr std::size_t unmistakable_length = 7;
-    if (axis.size() >= unmistakable_length || place_in(glued_words, rest)) return rest;
+    if (axis.size() >= unmistakable_length || place_in(affixes, rest)) return rest;
   }
   return std::nullopt;
 }
 
-/// What is left of a name without its word for an axis, if it has one.
+/// A name with its axis word removed, if it has one.
 std::optional<std::string> without_axis(const Words& words, std::string_view axis_words) {
   std::string rest;
   bool found = false;
@@ -130,7 +130,8 @@ void rank_system(std::size_t system, const std::vector<Words>& names, Ranking& r
       }
     }
   }
-  // A lone letter in a longer name says less than a word does, so there x and y come last, and must match.
+  // Inside a longer name, a lone x or y is weaker evidence than a word such as "lon". So such pairs rank
+  // last, and the rest of their names must match.
   const std::size_t rank_within = system == 0 ? systems.size() : system;
   for_each_group(alike, false, [&](const std::string& rest, const std::vector<std::size_t>& columns) {
     ranking.emplace(rest.empty() ? std::tuple(AxisClue::whole_names, system, columns[0])
@@ -166,8 +167,8 @@ void rank_series(const std::vector<Words>& names, Ranking& ranking) {
   });
 }
 
-/// R names an index "X" when it reads one, which must not stand in for the "x" beside it.
-void drop_capital_twins(const std::vector<std::string>& names, std::vector<Words>& words) {
+/// R calls an unnamed index column "X", which must not be chosen over a real "x" column.
+void ignore_capital_duplicates(const std::vector<std::string>& names, std::vector<Words>& words) {
   const auto has = [&](std::string_view name) { return std::ranges::count(names, name) > 0; };
   if (!has("x") || !has("y")) return;
   for (std::size_t column = 0; column < names.size(); ++column) {
@@ -181,7 +182,7 @@ void drop_capital_twins(const std::vector<std::string>& names, std::vector<Words
 std::vector<NamedAxes> named_axes(const std::vector<std::string>& names) {
   std::vector<Words> words(names.size());
   std::transform(names.begin(), names.end(), words.begin(), words_of);
-  drop_capital_twins(names, words);
+  ignore_capital_duplicates(names, words);
 
   Ranking ranking;
   for (std::size_t system = 0; system < systems.size(); ++system) {

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-/// What columns' names say about them. Nothing here looks at values.
+/// Heuristics on column names. Nothing here looks at values.
 namespace nearglow {
 
 /// Columns whose names go together as x, y and perhaps z.

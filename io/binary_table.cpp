@@ -28,7 +28,7 @@ struct Half {
   }
 };
 
-/// The stored value as the number type that a Cell has for it.
+/// Loads a stored value, converted to the matching alternative of Cell.
 template <class Stored>
 auto load(const char* address, std::endian order) {
   Stored stored;
@@ -95,7 +95,7 @@ Cell load_cell(const char* address, const BinaryColumn& column) {
   return cell;
 }
 
-/// Writes a column's numbers, from the one at `address` on, to every `step`th place of `out`.
+/// Writes a column's numbers, starting at `address`, to `out` with stride `step`.
 void load_numbers(const char* address, const BinaryColumn& column, std::span<double> out, std::size_t step) {
   const auto fill = [&, stride_bytes = column.stride_bytes](const auto number_in) {
     for (std::size_t row = 0; row * step < out.size(); ++row) {

@@ -28,7 +28,7 @@ struct Scaling {
   double scale = 1;
   double offset = 0;
 
-  /// What a stored number stands for.
+  /// The real value of a stored number.
   double apply(double stored) const { return stored * scale + offset; }
 };
 
@@ -38,7 +38,7 @@ struct BitField {
   int count = 1;
 };
 
-/// Values of one size at equal steps through a file, at any alignment.
+/// A strided column of fixed-size values in a file, at any alignment.
 struct BinaryColumn {
   std::string name;  ///< May be empty or repeated.
   BinaryType type;
@@ -55,7 +55,7 @@ double number_at(const char* address, const BinaryType& type);
 /// The value stored at `address`. `type` must be readable.
 Cell cell_at(const char* address, const BinaryType& type);
 
-/// The table of any format with values of fixed size, whether it stores them by row or by column.
+/// The table for every format with fixed-size values, whether row-major or column-major.
 class BinaryTable final : public Table {
  public:
   /// Throws an Error if a column's type is not readable or its rows do not all lie within `bytes`.

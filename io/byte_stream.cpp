@@ -60,7 +60,7 @@ class FileStream final : public ByteStream {
     if (!failure) size_ = size;
   }
 
-  /// Most of a big read goes on fresh pages and on copying from the file cache, which threads can share.
+  /// A large read is dominated by page faults and copies from the page cache, and both scale with threads.
   Buffer<char> read_all(const ProgressRange& progress) override {
     if (size_ <= head_bytes) return ByteStream::read_all(progress);
     Buffer<char> all(size_, whole_file);
@@ -116,11 +116,11 @@ Buffer<char> ByteStream::read_all(const ProgressRange& progress) {
     const std::size_t count = read(block.span());
     more = count == block.size();
     size += count;
-    require_host_memory(size, 1, "its contents so far");  // Ends an endless stream while there is room.
+    require_host_memory(size, 1, "its contents so far");  // Stops an endless stream in time.
     progress.report(fraction_read());
   }
 
-  // Each block goes as soon as it is copied, so the two copies are never both resident.
+  // Each block is freed once it is copied, so the data is never resident twice.
   Buffer<char> all(size, whole_file);
   std::size_t offset = 0;
   for (Buffer<char>& block : blocks) {

@@ -23,8 +23,7 @@ struct CloseFile {
 };
 using FileHandle = std::unique_ptr<std::FILE, CloseFile>;
 
-/// Bytes that are read once, from the start. Their head can be seen first, so that a file of the wrong kind
-/// is refused without reading it all.
+/// A sequential byte stream. Its head can be peeked at, so that a file of the wrong kind is rejected early.
 class ByteStream {
  public:
   virtual ~ByteStream() = default;
@@ -55,7 +54,8 @@ std::unique_ptr<ByteStream> stream_file(const std::string& path);
 /// `bytes` must outlive the stream.
 std::unique_ptr<ByteStream> stream_memory(std::string_view bytes);
 
-/// What `stream` unpacks to if it is gzip, with any number of members. Otherwise `stream` itself.
+/// Wraps `stream` in a decompressor if it is gzip, with any number of members. Otherwise returns it
+/// unchanged.
 std::unique_ptr<ByteStream> unpacked(std::unique_ptr<ByteStream> stream);
 
 }  // namespace nearglow

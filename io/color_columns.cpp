@@ -12,7 +12,7 @@ namespace {
 
 using Clue = ColorColumns::Clue;
 
-/// Three names that differ only in their ends.
+/// Three names that differ only in their suffixes.
 struct Naming {
   std::string_view stem;
   std::array<std::string_view, 3> ends;
@@ -76,14 +76,14 @@ std::vector<std::size_t> likely_starts(std::size_t columns) {
   return {};
 }
 
-/// Unlike colours, an intensity, a return number and a class differ widely in range, and an alpha never
-/// varies.
-bool looks_like_a_picture(const ColumnRanges<3>& ranges, double highest, Row rows) {
-  constexpr Row telling_rows = 8;
+/// Tells RGB from other triples: intensity, return number and class differ widely in range, and alpha is
+/// constant.
+bool looks_like_rgb(const ColumnRanges<3>& ranges, double highest, Row rows) {
+  constexpr Row enough_rows = 8;
   int lit_channels = 0;
   for (std::size_t channel = 0; channel < 3; ++channel) {
     if (ranges.high[channel] == 0) continue;
-    const bool is_constant = rows >= telling_rows && ranges.low[channel] == ranges.high[channel];
+    const bool is_constant = rows >= enough_rows && ranges.low[channel] == ranges.high[channel];
     if (ranges.high[channel] < highest / 8 || is_constant) return false;
     ++lit_channels;
   }
@@ -111,9 +111,9 @@ ColorCoding coding_of(const ColorSurvey& survey, Clue clue, Row rows) {
   if (clue == Clue::harmonics) return ColorCoding::harmonics;
   if (highest <= 0) return ColorCoding::black;
   if (clue == Clue::packed) return ColorCoding::eight_bit;
-  if (clue == Clue::place && !looks_like_a_picture(survey.ranges, highest, rows)) return ColorCoding::none;
+  if (clue == Clue::place && !looks_like_rgb(survey.ranges, highest, rows)) return ColorCoding::none;
 
-  // Computed colours overshoot a little, which is forgiven where the names leave no doubt.
+  // Computed colours may be slightly out of range, which is tolerated if the names are unambiguous.
   const bool is_sure = clue == Clue::words;
   const double slack = is_sure ? 0.5 : 0;
   if (lowest < -slack || highest > 65535) return ColorCoding::none;

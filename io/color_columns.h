@@ -9,28 +9,28 @@
 
 namespace nearglow {
 
-/// Columns that may hold each point's colour. Their values have the last word.
+/// Candidate colour columns. Their values decide whether they are used.
 struct ColorColumns {
   enum class Clue {
     words,      ///< "red", "green" and "blue", or "color[0]" and on.
-    letters,    ///< "r", "g" and "b", which may as well be bands of a telescope.
+    letters,    ///< "r", "g" and "b", which could also be photometric bands.
     packed,     ///< One column, "rgb" or "rgba", with the bits 0xAARRGGBB.
     harmonics,  ///< "f_dc_0" and on: the constant term of a Gaussian splat's spherical harmonics.
-    place,      ///< No names, but the place where XYZ and PTS files have colours.
+    place,      ///< Unnamed, but where XYZ and PTS files put their colours.
   };
 
   std::vector<std::size_t> columns;
   Clue clue;
 };
 
-/// Every such set of columns, the likeliest first. Places count only if `axes` are among the first three.
+/// All candidates, the likeliest first. Clue::place applies only if `axes` are among the first three columns.
 std::vector<ColorColumns> color_columns(const std::vector<std::string>& names,
                                         std::span<const std::size_t> axes);
 
-/// How numbers stand for colours.
+/// How channel values encode colours.
 enum class ColorCoding { none, black, unit, eight_bit, sixteen_bit, harmonics };
 
-/// What the red, green and blue of some rows show. Missing numbers are left out.
+/// Statistics of the red, green and blue channels of some rows. Missing values are ignored.
 struct ColorSurvey {
   ColumnRanges<3> ranges;
   bool has_fractions = false;
@@ -43,7 +43,7 @@ struct ColorSurvey {
   }
 };
 
-/// The weaker the clue, the more the survey of `rows` rows must look like colours.
+/// Infers the encoding from a survey of `rows` rows. A weaker clue needs values that look more like colours.
 ColorCoding coding_of(const ColorSurvey& survey, ColorColumns::Clue clue, Row rows);
 
 }  // namespace nearglow

@@ -35,7 +35,7 @@ std::optional<std::uint32_t> packed_bits(double number) {
   return alpha == 0 || alpha == 0xFF ? std::optional(bits) : std::nullopt;
 }
 
-/// Red, green and blue for each of the rows. A packed colour is taken apart.
+/// Red, green and blue for each row. A packed colour is unpacked.
 Buffer<double> read_channels(const Table& table, const ColorColumns& source, Row begin, Row end) {
   Buffer<double> numbers((end - begin) * 3, "a batch of colours");
   table.read_numbers(source.columns, begin, numbers.span().first((end - begin) * source.columns.size()));
@@ -49,7 +49,7 @@ Buffer<double> read_channels(const Table& table, const ColorColumns& source, Row
   return numbers;
 }
 
-/// A channel from 0 to 255 is `number * scale + offset`, rounded down.
+/// Maps a stored number to a channel from 0 to 255. The result is then rounded down.
 Scaling levels_of(ColorCoding coding) {
   constexpr double constant_harmonic = 0.28209479177387814;  // 1 / (2 sqrt(pi)).
   if (coding == ColorCoding::unit) return {255, 0.5};
@@ -58,7 +58,7 @@ Scaling levels_of(ColorCoding coding) {
   return {};
 }
 
-void paint(std::span<const double> numbers, Scaling levels, PackedColor* out) {
+void encode_colors(std::span<const double> numbers, Scaling levels, PackedColor* out) {
   const auto level = [levels](double number) {
     const double scaled = std::isnan(number) ? grey : levels.apply(number);
     return static_cast<std::uint8_t>(static_cast<int>(std::min(std::max(scaled, 0.0), 255.0)));
@@ -68,16 +68,16 @@ void paint(std::span<const double> numbers, Scaling levels, PackedColor* out) {
   }
 }
 
-/// The quick way for integers as scanners store them. Empty if the columns or the coding are of another kind.
+/// Fast path for interleaved integer channels, as scanners store them. Empty if it does not apply.
 template <class Stored>
-std::optional<ColorSurvey> paint_integers(const Table& table, const ColorColumns& source, ColorCoding coding,
+std::optional<ColorSurvey> color_integers(const Table& table, const ColorColumns& source, ColorCoding coding,
                                           Row first, std::span<PackedColor> out) {
   const auto stored = SideBySide<Stored, 3>::find(table, source.columns);
   if (!stored || stored->is_scaled() || coding == ColorCoding::unit || coding == ColorCoding::harmonics)
     return std::nullopt;
   Buffer<Stored> numbers(out.size() * 3, "a batch of colours");
   stored->copy(first, numbers.span());
-  const auto paint_from_bit = [next = numbers.data(), out](auto lowest_bit) {
+  const auto color_from_bit = [next = numbers.data(), out](auto lowest_bit) {
     for (std::size_t row = 0; row < out.size(); ++row) {
       const auto level = [&](int channel) {
         return static_cast<std::uint8_t>(next[row * 3 + channel] >> lowest_bit);
@@ -86,23 +86,23 @@ std::optional<ColorSurvey> paint_integers(const Table& table, const ColorColumns
     }
   };
   if (coding == ColorCoding::sixteen_bit) {
-    paint_from_bit(std::integral_constant<int, 8>());
+    color_from_bit(std::integral_constant<int, 8>());
   } else {
-    paint_from_bit(std::integral_constant<int, 0>());
+    color_from_bit(std::integral_constant<int, 0>());
   }
   return ColorSurvey{ranges_of<3, Stored>(numbers.span())};
 }
 
 ColorSurvey color_rows(const Table& table, const ColorColumns& source, ColorCoding coding, Row first,
                        std::span<PackedColor> out) {
-  if (const auto survey = paint_integers<std::uint8_t>(table, source, coding, first, out)) return *survey;
-  if (const auto survey = paint_integers<std::uint16_t>(table, source, coding, first, out)) return *survey;
+  if (const auto survey = color_integers<std::uint8_t>(table, source, coding, first, out)) return *survey;
+  if (const auto survey = color_integers<std::uint16_t>(table, source, coding, first, out)) return *survey;
   const Buffer<double> numbers = read_channels(table, source, first, first + out.size());
-  paint(numbers.span(), levels_of(coding), out.data());
+  encode_colors(numbers.span(), levels_of(coding), out.data());
   return survey_of(numbers.span());
 }
 
-/// The coding that runs of rows from the start, the middle and the end call for.
+/// Infers the encoding from runs of rows at the start, the middle and the end.
 ColorCoding sampled_coding(const Table& table, const ColorColumns& source) {
   const Row rows = std::min(table.rows(), sample_rows);
   ColorSurvey survey;

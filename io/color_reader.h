@@ -11,8 +11,8 @@
 
 namespace nearglow {
 
-/// Takes each row's own colour from a table. It guesses their coding from a sample, so that it can read
-/// along with another pass over the rows, and reads again only if the guess proves wrong.
+/// Reads per-point colours from a table. It guesses their encoding from a sample, so that it can share
+/// another pass over the rows, and reads again only if the guess was wrong.
 class ColorReader {
  public:
   /// `table` must outlive the reader. Throws OutOfMemory.
@@ -31,7 +31,7 @@ class ColorReader {
   }
 
  private:
-  /// Moves on to the first of the remaining sources whose sample may be colours.
+  /// Drops candidates until one's sample looks like colours.
   void choose_source();
 
   const Table* table_;

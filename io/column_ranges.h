@@ -12,7 +12,7 @@ template <std::size_t Width>
 struct ColumnRanges {
   std::array<double, Width> low;
   std::array<double, Width> high;
-  bool is_finite = true;  ///< Whether every number was.
+  bool is_finite = true;  ///< Whether every number was finite.
 
   ColumnRanges() {
     low.fill(std::numeric_limits<double>::infinity());
@@ -25,7 +25,7 @@ struct ColumnRanges {
   }
 };
 
-/// Works on several rows side by side, which lets the compiler use vector instructions.
+/// Keeps separate accumulators for several rows, so that the compiler can vectorise the loop.
 template <std::size_t Width, class Number>
 ColumnRanges<Width> ranges_of(std::span<const Number> numbers) {
   using Limits = std::numeric_limits<Number>;

@@ -12,11 +12,11 @@ namespace nearglow {
 /// Whether a file that starts with `head` is text, in any encoding known here.
 bool looks_like_text(std::string_view head);
 
-/// UTF-16 and UTF-32 become UTF-8, byte-order mark included. Other text is returned as it is.
+/// Converts UTF-16 and UTF-32 to UTF-8, byte-order mark included. Other text is returned unchanged.
 Buffer<char> narrowed(Buffer<char> bytes, const ProgressRange& progress);
 
-/// `text` itself if it is UTF-8, and otherwise its reading as Windows-1252. Deciding cell by cell needs no
-/// pass over the file, and suits files that were joined from both encodings.
+/// Returns valid UTF-8 unchanged, and decodes anything else as Windows-1252. Deciding for each cell needs no
+/// pass over the file, and handles files concatenated from both encodings.
 std::string to_utf8(std::string_view text);
 
 std::string utf32_to_utf8(std::string_view bytes, std::endian order);

@@ -14,7 +14,8 @@ namespace {
 
 using namespace std::string_view_literals;
 
-/// A kind of file, told by its first bytes. What matches none is delimited text, unless it is binary.
+/// A file type, identified by its magic bytes. A file that matches none is delimited text, unless it is
+/// binary.
 struct Signature {
   std::string_view start;
   std::string_view kind;

@@ -9,7 +9,7 @@
 
 namespace nearglow {
 
-/// What the reader of a format makes of a file.
+/// What a format's reader returns.
 struct Contents {
   std::string format;
   std::shared_ptr<const Table> table;

@@ -36,7 +36,7 @@ class GzipStream final : public ByteStream {
     return count;
   }
 
-  /// False at the end of the packed bytes.
+  /// False at the end of the compressed input.
   bool have_input() {
     if (zlib_.avail_in == 0) {
       zlib_.next_in = reinterpret_cast<Bytef*>(input_.data());
@@ -46,7 +46,7 @@ class GzipStream final : public ByteStream {
     return zlib_.avail_in > 0;
   }
 
-  /// False if only the zeros follow that block devices pad a file with.
+  /// Skips the zero padding that block devices add. False if no further gzip member follows.
   bool start_member() {
     while (have_input() && *zlib_.next_in == 0) {
       ++zlib_.next_in;

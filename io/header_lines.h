@@ -7,7 +7,7 @@
 
 namespace nearglow {
 
-/// Walks through a header of words in lines, as PLY and PCD files have above their data.
+/// Tokenises a PLY or PCD header: lines of words separated by white space.
 class HeaderLines {
  public:
   explicit HeaderLines(std::string_view file);
@@ -20,7 +20,7 @@ class HeaderLines {
   const std::string& keyword() const { return keyword_; }
   /// The words after the first.
   const std::vector<std::string_view>& values() const { return values_; }
-  /// Where the next line starts, or after the last one the data.
+  /// The offset of the next line, or of the data once the header has been read.
   std::size_t offset() const { return offset_; }
 
   /// Reads a whole number, or else fails.
@@ -32,7 +32,7 @@ class HeaderLines {
   void read_words(std::string_view line);
 
   std::string_view file_;
-  /// LF, unless lines end in CR alone. Taking either could swallow the first byte of binary data.
+  /// LF, unless lines end in CR alone. Accepting both could swallow the first byte of binary data.
   char line_end_ = '\n';
   std::size_t offset_ = 0;
   std::uint64_t line_ = 0;

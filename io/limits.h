@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-/// Sizes that no real file reaches. Past them a file is refused before it costs much time or memory.
+/// Limits that no real file reaches. A file beyond them is rejected before it costs much time or memory.
 namespace nearglow {
 
 inline constexpr std::size_t max_columns = 100'000;
@@ -15,7 +15,8 @@ inline constexpr std::size_t max_line_bytes = 16'000'000;
 /// A compressed file may unpack to this size, or to its format's ratio times its own if that is more.
 inline constexpr std::uint64_t unpacking_allowance_bytes = 256'000'000;
 inline constexpr std::uint64_t max_gzip_ratio = 200;
-/// LAZ, Parquet and Feather pack field by field, so a regular grid or a constant column takes almost nothing.
+/// LAZ, Parquet and Feather compress each field separately, so a grid or a constant column takes almost
+/// nothing.
 inline constexpr std::uint64_t max_field_packing_ratio = 2'000;
 
 /// The decoder keeps several kilobytes of statistics for each extra byte of a point.

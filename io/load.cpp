@@ -19,17 +19,20 @@ namespace {
 
 /// Where a row without a position is, and why: `on line 7, where "x" is "n/a"`.
 /// It gives the line if the table is text and `by_line` is set, and otherwise the row.
-std::string describe_gap(const Table& table, bool by_line, std::span<const std::size_t> axes, Row row) {
+std::string describe_missing(const Table& table, bool by_line, std::span<const std::size_t> axes, Row row) {
   std::vector<double> numbers(axes.size());
   table.read_numbers(axes, row, numbers);
-  const auto gap = std::find_if(numbers.begin(), numbers.end(), [](double n) { return !std::isfinite(n); });
-  const std::size_t column = axes[gap - numbers.begin()];
+  const auto invalid =
+      std::find_if(numbers.begin(), numbers.end(), [](double n) { return !std::isfinite(n); });
+  const std::size_t column = axes[invalid - numbers.begin()];
 
   const std::vector<Cell> record = table.record(row);
   const auto* text = std::get_if<std::string>(&record[column]);
   const bool is_empty =
       text != nullptr ? text->empty() : std::holds_alternative<std::monostate>(record[column]);
-  const std::string value = is_empty ? "empty" : text != nullptr ? excerpt(*text) : fmt::format("{}", *gap);
+  const std::string value = is_empty          ? "empty"
+                            : text != nullptr ? excerpt(*text)
+                                              : fmt::format("{}", *invalid);
   const auto* lines = by_line ? dynamic_cast<const TextTable*>(&table) : nullptr;
   const std::string place =
       lines != nullptr ? fmt::format("on line {}", lines->index().line_of(row)) : fmt::format("row {}", row);
@@ -37,18 +40,18 @@ std::string describe_gap(const Table& table, bool by_line, std::span<const std::
 }
 
 /// Throws if no row has a position.
-std::string note_on_gaps(const Table& table, bool by_line, std::span<const std::size_t> axes,
-                         const TablePositions& taken) {
-  const std::string gap = describe_gap(table, by_line, axes, *taken.first_without_position);
+std::string note_on_missing(const Table& table, bool by_line, std::span<const std::size_t> axes,
+                            const TablePositions& taken) {
+  const std::string invalid = describe_missing(table, by_line, axes, *taken.first_without_position);
   if (taken.bounds.points == 0) {
     throw Error(
         fmt::format("no points: no row has a number on every axis. The first is {}. Choose other columns "
                     "with --x and --y",
-                    gap));
+                    invalid));
   }
   const Row missing = table.rows() - taken.bounds.points;
-  return missing == 1 ? "1 row has no position; it is " + gap
-                      : counted(missing, "row") + " have no position; the first is " + gap;
+  return missing == 1 ? "1 row has no position; it is " + invalid
+                      : counted(missing, "row") + " have no position; the first is " + invalid;
 }
 
 Axes choose_axes(const Table& table, const LoadOptions& options) {
@@ -76,7 +79,7 @@ Dataset load(std::unique_ptr<ByteStream> source, const LoadOptions& options, con
   TablePositions taken = take_positions(table, axes.columns, progress.part(0.7, 1),
                                         [&](Row begin, Row end) { colors.read(begin, end); });
   if (taken.first_without_position)
-    contents.notes.push_back(note_on_gaps(table, /*by_line=*/true, axes.columns, taken));
+    contents.notes.push_back(note_on_missing(table, /*by_line=*/true, axes.columns, taken));
   return {.format = contents.format,
           .table = contents.table,
           .axes = axes.columns,
@@ -99,8 +102,7 @@ void check(const LoadOptions& options) {
   }
 }
 
-/// Puts the name before the message of any error, and keeps the error's kind.
-/// Without `bytes`, it reads the file `name`.
+/// Prefixes any error's message with `name`, and keeps its type. Without `bytes`, it reads the file `name`.
 Dataset load_named(const std::string& name, std::optional<std::string_view> bytes, const LoadOptions& options,
                    Progress& progress) {
   check(options);
@@ -118,7 +120,7 @@ Dataset load_named(const std::string& name, std::optional<std::string_view> byte
     throw Error(prefix + error.what());
   } catch (const std::bad_alloc&) {
     throw OutOfMemory(prefix + "there is not enough memory to read it");
-  } catch (const std::length_error&) {  // From a library that believed a size in the file.
+  } catch (const std::length_error&) {  // From a library that trusted a size in the file.
     throw Error(prefix + "it is damaged: it declares a size that no memory could hold");
   }
 }
@@ -141,7 +143,7 @@ Dataset with_axes(const Dataset& dataset, const std::vector<std::size_t>& axes, 
                   dataset.color_columns};
   std::ranges::copy(dataset.colors.span(), changed.colors.data());
   if (taken.first_without_position)
-    changed.notes.push_back(note_on_gaps(*dataset.table, /*by_line=*/false, axes, taken));
+    changed.notes.push_back(note_on_missing(*dataset.table, /*by_line=*/false, axes, taken));
   return changed;
 }
 

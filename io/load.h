@@ -10,7 +10,7 @@
 
 namespace nearglow {
 
-/// What the user said about a file. Whatever is left empty is worked out from the file.
+/// The user's overrides. Unset fields are detected from the file.
 struct LoadOptions {
   std::vector<std::string> axes;  ///< --x, --y and --z: none, two or three column names.
   std::optional<char> separator;  ///< --separator. A space stands for any run of blanks.

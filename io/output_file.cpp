@@ -20,7 +20,7 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
   } else if (fs::is_other(status) || fs::is_directory(status)) {
     file_.reset(std::fopen(path_.c_str(), "wb"));
   } else {
-    // The file behind a link is replaced, and not the link.
+    // Replace a symbolic link's target, not the link.
     target_ = fs::weakly_canonical(path_, error);
     if (error) fail(error);
     temporary_ = target_.parent_path() / fmt::format(".nearglow-{:08x}.tmp", std::random_device()());

@@ -10,11 +10,11 @@
 
 namespace nearglow {
 
-/// A file that is written under a temporary name, and takes its own only once it is whole. So a failure or an
-/// interrupt leaves what was there before. Every function throws an Error that names the file and the cause.
+/// An atomic file write: data goes to a temporary file, which finish() renames. A failure or an interrupt
+/// leaves the previous file intact. Every function throws an Error that names the file and the cause.
 class OutputFile {
  public:
-  /// "-" is standard output. It, a pipe or a device is written to directly.
+  /// "-" is standard output. Standard output, pipes and devices are written directly.
   explicit OutputFile(std::string path);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;

@@ -9,12 +9,13 @@
 
 namespace nearglow {
 
-/// Columns that a binary table stores next to each other as `Stored`, as most files do x, y and z, or red,
-/// green and blue. They can be read a row at a time, about as fast as memory delivers them.
+/// Fast path for interleaved columns of type `Stored`, as most binary files store x, y and z, or red, green
+/// and blue. They are read a row at a time, at about memory bandwidth.
 template <class Stored, std::size_t Width>
 class SideBySide {
  public:
-  /// Empty unless `table` has the `Width` columns in that way, with nothing to undo but a scaling.
+  /// Empty unless the `Width` columns are adjacent, in native byte order, and need no decoding besides
+  /// scaling.
   static std::optional<SideBySide> find(const Table& table, std::span<const std::size_t> columns) {
     const auto* binary = dynamic_cast<const BinaryTable*>(&table);
     if (binary == nullptr || columns.size() != Width) return std::nullopt;

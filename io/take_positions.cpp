@@ -12,7 +12,7 @@ namespace {
 
 using AxisColumns = std::span<const std::size_t>;
 
-/// Always succeeds, and says so to match its twin.
+/// Always returns true. The result only matches the signature of the float overload.
 template <std::size_t Dimensions>
 bool read_exactly(const Table& table, AxisColumns axes, Row first, std::span<double> out) {
   if (const auto integers = SideBySide<std::int32_t, Dimensions>::find(table, axes)) {
@@ -48,25 +48,25 @@ bool read_exactly(const Table& table, AxisColumns axes, Row first, std::span<flo
   return true;
 }
 
-/// Makes each row without a position NaN on every axis, and returns how many they are.
+/// Sets every axis to NaN in rows that lack a position, and returns their count.
 template <std::size_t Dimensions, class Number>
-Row mark_gaps(std::span<Number> coordinates) {
-  Row gaps = 0;
+Row mark_missing(std::span<Number> coordinates) {
+  Row missing = 0;
   for (auto row = coordinates.begin(); row != coordinates.end(); row += Dimensions) {
     if (std::all_of(row, row + Dimensions, [](Number n) { return std::isfinite(n); })) continue;
     std::fill_n(row, Dimensions, std::numeric_limits<Number>::quiet_NaN());
-    ++gaps;
+    ++missing;
   }
-  return gaps;
+  return missing;
 }
 
-/// Marks the gaps too, if there are any.
+/// Computes the bounds, and marks any rows that lack a position.
 template <std::size_t Dimensions, class Number>
 Bounds measure(std::span<Number> coordinates) {
   Bounds bounds{Point(0), Point(0), coordinates.size() / Dimensions};
   ColumnRanges<Dimensions> ranges = ranges_of<Dimensions, Number>(coordinates);
   if (!ranges.is_finite) {
-    bounds.points -= mark_gaps<Dimensions>(coordinates);
+    bounds.points -= mark_missing<Dimensions>(coordinates);
     ranges = ranges_of<Dimensions, Number>(coordinates);
   }
   for (int axis = 0; axis < static_cast<int>(Dimensions); ++axis) {

@@ -18,7 +18,7 @@ struct TablePositions {
   std::optional<Row> first_without_position;
 };
 
-/// Other work on the rows from one number up to another, done while they are in the cache.
+/// Extra work on the rows [begin, end), done while they are in the cache.
 using RowsVisitor = std::function<void(Row, Row)>;
 
 /// Reads the two or three columns `axes` of every row. Throws OutOfMemory or Cancelled.

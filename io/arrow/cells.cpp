@@ -15,7 +15,7 @@ namespace {
 
 using Kind = BinaryType::Kind;
 
-/// Empty unless the values are numbers or ticks of one size.
+/// Empty unless the values are fixed-width numbers or time ticks.
 std::optional<BinaryType> stored_type_of(const arrow::DataType& type) {
   const auto of_kind = [&](Kind kind) {
     return BinaryType{kind, static_cast<std::size_t>(type.byte_width()), std::endian::native};

@@ -8,18 +8,16 @@
 
 #include "dataset/table.h"
 
-/// The values of one Arrow array. An index must be that of a value that is not null, unless it says
-/// otherwise.
+/// Reads values from one Arrow array. An index must refer to a non-null value, unless stated otherwise.
 namespace nearglow {
 
-/// In place of an index, stands for a missing value.
+/// The index of a missing value.
 inline constexpr std::int64_t no_index = -1;
 
-/// Numbers keep their kind. Decimals, times, truth values and whatever is nested become text, and bytes hex.
+/// Numbers keep their type. Decimals, times, booleans and nested values become text, and binary becomes hex.
 Cell cell_at(const arrow::Array& array, std::int64_t index);
 
-/// Writes the number at each of `indices` to every `step`th place of `out`, and NaN for `no_index`. A time's
-/// number is its ticks.
+/// Writes the numbers at `indices` to `out` with stride `step`. `no_index` gives NaN, and a time its ticks.
 void numbers_at(const arrow::Array& array, std::span<const std::int64_t> indices, std::span<double> out,
                 std::size_t step);
 

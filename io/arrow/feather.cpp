@@ -45,7 +45,7 @@ std::shared_ptr<arrow::Table> read_stream(const File& file, const Options& optio
 }
 
 std::shared_ptr<arrow::Table> read_version_1(const File& file, const Options& options,
-                                             const ProgressRange& /*stage*/) {
+                                             const ProgressRange& /*progress*/) {
   std::shared_ptr<arrow::Table> table;
   require_ok(value_of(arrow::ipc::feather::Reader::Open(file, options), "its footer")->Read(&table),
              "its data");
@@ -68,7 +68,7 @@ Contents read_feather(Buffer<char> bytes, const LoadOptions& /*options*/, const 
   const auto table = read(arrow_reader(std::move(bytes)), options, progress);
   // A column of nulls takes no room, so nothing else bounds the number of rows.
   require_unpackable(static_cast<double>(table->num_rows()), file_bytes);
-  // The arrays are the file's own bytes, with offsets that nothing has checked yet.
+  // The arrays are zero-copy views of the file, and their offsets have not been validated yet.
   require_ok(table->ValidateFull(), "its data");
   return {"Feather", flat_table(memory, table)};
 }

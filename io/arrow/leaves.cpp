@@ -23,7 +23,7 @@ constexpr std::size_t most_levels = 8;
 
 constexpr std::int64_t batch_rows = 16 << 10;
 
-/// Calls `use` with `array` as its own kind of list. False if it is no list.
+/// Calls `use` with `array` cast to its list type. False if it is not a list.
 template <class Use>
 bool with_list(const arrow::Array& array, const Use& use) {
   switch (array.type_id()) {
@@ -47,7 +47,7 @@ void move_to(std::shared_ptr<arrow::Array> array, const IndexIn& index_in, Selec
   selection.array = std::move(array);
 }
 
-/// Marks the nulls, and looks through dictionaries and extension types to the values behind them.
+/// Marks the nulls, and resolves dictionary and extension arrays to their underlying values.
 void unwrap(Selection& selection) {
   for (;;) {
     const std::shared_ptr<arrow::Array> array = selection.array;
@@ -127,7 +127,7 @@ std::size_t wkb_dimensions(const Leaf& leaf, const arrow::Table& table) {
   return dimensions;
 }
 
-/// The leaves one level below `leaf`. None if it is not to be taken apart.
+/// The leaves one level below `leaf`. Empty if it is not to be flattened.
 std::vector<Leaf> parts_of(const Leaf& leaf, const arrow::Array& values, const arrow::Table& table) {
   std::vector<Leaf> parts;
   if (leaf.path.size() == most_levels) return parts;

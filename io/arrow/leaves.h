@@ -8,13 +8,12 @@
 
 namespace nearglow {
 
-/// One flat column within a table's nested ones, such as "pos.x" or "xyz[0]".
+/// A flattened column of a nested table, such as "pos.x" or "xyz[0]".
 struct Leaf {
   std::string name;
   int column = 0;
-  std::vector<int> path;  ///< For each level, the struct's field or the list's item.
-  std::optional<std::size_t>
-      wkb_axis;  ///< Set if the leaf is a coordinate of the points that the path leads to.
+  std::vector<int> path;                ///< For each level, the struct's field or the list's item.
+  std::optional<std::size_t> wkb_axis;  ///< Set if the leaf is one coordinate of the WKB points at `path`.
 };
 
 /// Some values of one array. An index is `no_index` where the value is missing.
@@ -23,8 +22,8 @@ struct Selection {
   std::vector<std::int64_t> indices;
 };
 
-/// Structs are taken apart, and so are lists that are short or all of one length. Bytes that hold points in
-/// well-known binary get a leaf for each coordinate besides their own.
+/// Flattens structs, and lists that are short or all of one length. A binary column of WKB (well-known
+/// binary) points keeps its own leaf and gets one more for each coordinate.
 std::vector<Leaf> leaves_of(const arrow::Table& table);
 
 /// The values of `leaf` in `count` rows of `chunk`, a part of its column, from `first` on.

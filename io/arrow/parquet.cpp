@@ -23,7 +23,7 @@ using parquet::arrow::SchemaField;
 
 constexpr std::int64_t record_batch_rows = 256 << 10;
 
-/// The least that the footer says the columns take in memory.
+/// A lower bound on the columns' size in memory, according to the footer.
 double declared_bytes(const parquet::FileMetaData& footer) {
   double bytes = 0;
   for (int group = 0; group < footer.num_row_groups(); ++group) {
@@ -39,7 +39,8 @@ double declared_bytes(const parquet::FileMetaData& footer) {
   return bytes;
 }
 
-/// Labels stay coded as the file has them. Spelled out for each row, they could take many times its size.
+/// Repetitive strings stay dictionary-encoded. Expanded for each row, they could take many times the file
+/// size.
 bool holds_labels(const parquet::FileMetaData& footer, int column) {
   const parquet::ColumnDescriptor& descriptor = *footer.schema()->Column(column);
   if (footer.num_row_groups() == 0 || !descriptor.logical_type()->is_string()) return false;

@@ -29,7 +29,7 @@ std::shared_ptr<arrow::io::BufferReader> arrow_reader(Buffer<char> bytes) {
   return std::make_shared<arrow::io::BufferReader>(std::make_shared<OwningBuffer>(std::move(bytes)));
 }
 
-// Arrow's default allocator reserves a gigabyte of addresses, which a limit on them would count.
+// Arrow's default allocator reserves a gigabyte of address space, which would count against `ulimit -v`.
 ArrowMemory::ArrowMemory(std::uint64_t file_bytes)
     : counted_(arrow::system_memory_pool()),
       capped_(&counted_,

@@ -16,8 +16,8 @@ namespace nearglow {
 /// Arrow's arrays may point into the file's bytes, and then keep them alive.
 std::shared_ptr<arrow::io::BufferReader> arrow_reader(Buffer<char> bytes);
 
-/// Memory for one file's arrays, which must not outlive it. A false size in the file cannot take more than
-/// the limit on unpacking, or than is free.
+/// The memory pool for one file's arrays, which must not outlive it. It is capped at the decompression limit
+/// and the free memory, so a false size in the file cannot exhaust memory.
 class ArrowMemory {
  public:
   explicit ArrowMemory(std::uint64_t file_bytes);

@@ -64,7 +64,8 @@ class ArrowTable final : public Table {
   }
 
  private:
-  /// Calls `write` for each column's values within one chunk, with `out` from the place of the first of them.
+  /// Calls `write` for each run of a column's values within one chunk, with `out` starting at the run's first
+  /// slot.
   template <class Item, class Write>
   void for_each_run(std::span<const std::size_t> columns, Row first, std::span<Item> out,
                     const Write& write) const {

@@ -11,8 +11,8 @@ std::optional<WkbPoint> parse_wkb_point(std::string_view bytes) {
   const auto type =
       static_cast<std::uint32_t>(number_at(&bytes[1], {BinaryType::Kind::unsigned_integer, 4, order}));
 
-  // ISO adds 1000 to the type for a z and 2000 for a measure. PostGIS sets a high bit for each, and one more
-  // for the number of a reference system.
+  // ISO WKB adds 1000 to the type for Z and 2000 for M (a measure). PostGIS's EWKB sets a high bit for each,
+  // and another if an SRID follows.
   const std::uint32_t iso_type = type & 0x1FFF'FFFF;
   if (iso_type % 1000 != 1 || iso_type > 3001) return std::nullopt;
   const bool has_z = (type & 0x8000'0000) != 0 || iso_type / 1000 % 2 == 1;

@@ -13,14 +13,14 @@
 namespace nearglow {
 namespace {
 
-/// Digits that would not survive as a number: a postcode's zeros, a telephone number, a very long ID, or one
-/// that is hexadecimal and has only an e.
+/// Whether digits are an identifier that a number would corrupt: a postcode with leading zeros, a telephone
+/// number, a very long ID, or a hexadecimal one whose only letter is e.
 bool is_code(std::string_view text) {
   return text.substr(text.starts_with('+') ? 1 : 0).find_first_not_of("0123456789eE ") ==
          std::string_view::npos;
 }
 
-/// A number as any program reads it, with the digits that were typed if only its decimal mark is in the way.
+/// A number in plain notation. The original digits are kept if only the decimal mark has to change.
 std::string plainly(std::string text, double number) {
   std::ranges::replace(text, ',', '.');
   return plain_number(text) == number ? text : text_of(number);
@@ -34,8 +34,8 @@ std::string unused_name(const std::vector<std::string>& names) {
   return name;
 }
 
-/// What a column's cells have been so far.
-struct Seen {
+/// Infers a column's type from the cells seen so far.
+struct TypeInference {
   enum Bit : unsigned { integers = 1, floats = 2, doubles = 4, texts = 8 };
 
   ColumnType type;
@@ -54,7 +54,7 @@ struct Seen {
     type.has_missing |= std::holds_alternative<std::monostate>(cell);
   }
 
-  void add(const Seen& other) {
+  void add(const TypeInference& other) {
     type.has_missing |= other.type.has_missing;
     type.lowest = std::min(type.lowest, other.type.lowest);
     type.highest = std::max(type.highest, other.type.highest);
@@ -77,7 +77,7 @@ struct Seen {
 ExportBatches::ExportBatches(const Records& records, const RowSet& rows)
     : table_(records.table.get()), rows_(&rows), names_(table_->names()) {
   for (std::size_t axis = 0; axis < records.axes.size(); ++axis) {
-    // Without a name it would not be found again, since the row's number moves it along.
+    // An unnamed axis gets a name, since the added row-number column shifts its index.
     const std::size_t column = records.axes[axis];
     if (is_nameless(names_[column], column)) names_[column] = std::string(1, "xyz"[axis]);
     axes_.push_back(column + 1);
@@ -146,7 +146,7 @@ void ExportBatches::for_each_batch(const ProgressRange& progress,
                                                              [](const Deliver& deliver) { deliver(); }));
 }
 
-/// The value that a text file's cell spells.
+/// Parses a text file's cell into a typed value.
 Cell ExportBatches::typed(const Batch& batch, std::size_t i) const {
   const Cell& cell = batch.cells[i];
   const double number = batch.numbers[i];
@@ -158,12 +158,12 @@ Cell ExportBatches::typed(const Batch& batch, std::size_t i) const {
 }
 
 std::vector<ColumnType> ExportBatches::types(const ProgressRange& progress) const {
-  std::vector<Seen> all(names_.size());
+  std::vector<TypeInference> all(names_.size());
   all.front().add(Row{0});
   for_each_batch(progress, [&](const Batch& batch) {
-    std::vector<Seen> seen(names_.size());
+    std::vector<TypeInference> seen(names_.size());
     for (std::size_t i = 0; i < batch.cells.size(); ++i) {
-      Seen& column = seen[i % seen.size()];
+      TypeInference& column = seen[i % seen.size()];
       column.add(typed(batch, i));
       constexpr std::size_t longest_number = 24;
       const auto* text = std::get_if<std::string>(&batch.cells[i]);
@@ -180,7 +180,7 @@ std::vector<ColumnType> ExportBatches::types(const ProgressRange& progress) cons
   });
 
   std::vector<ColumnType> types;
-  for (const Seen& seen : all) {
+  for (const TypeInference& seen : all) {
     types.emplace_back(seen.type).kind = seen.kind();
   }
   return types;

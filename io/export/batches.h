@@ -17,15 +17,15 @@ struct ColumnType {
 
   Kind kind = integer;
   bool has_missing = false;
-  std::int64_t lowest = 0;  ///< These two are of the integers and 0.
+  std::int64_t lowest = 0;  ///< The range of the column's integers, widened to include 0.
   std::uint64_t highest = 0;
   std::size_t longest_bytes = 0;  ///< Of the values as text.
 
   bool fits_float64() const { return lowest >= -(1LL << 53) && highest <= 1ULL << 53; }
 };
 
-/// What is to be exported, in the same terms for every format: the rows' numbers and then the table's
-/// columns.
+/// The rows to export, in batches that every format shares. Column 0 is the source row number, and the
+/// table's columns follow.
 class ExportBatches {
  public:
   /// The arguments must outlive it.
@@ -35,21 +35,21 @@ class ExportBatches {
   const std::vector<std::size_t>& axes() const { return axes_; }
   Row count() const { return rows_->count(); }
 
-  /// Some consecutive rows of the sheet, row by row. A text file's numbers are text, with a decimal point and
-  /// no grouping. `numbers` has each cell's number, or NaN.
+  /// Consecutive exported rows, in row-major order. Numbers from a text file stay text, with a decimal point
+  /// and no thousands separators. `numbers` has each cell's number, or NaN.
   struct Batch {
     std::vector<Cell> cells;
     std::vector<double> numbers;
   };
 
-  /// Has many threads prepare batches, and calls what each returns in their order, one at a time.
+  /// Runs `prepare` on batches in parallel, then calls the functions that it returns serially, in row order.
   using Deliver = std::function<void()>;
   void for_each_batch(const ProgressRange& progress, const std::function<Deliver(Batch&)>& prepare) const;
 
-  /// Reads every row to find them.
+  /// Infers the column types, which takes a full scan.
   std::vector<ColumnType> types(const ProgressRange& progress) const;
 
-  /// Makes each cell text in a text column, and in any other an integer, a float of its type, or missing.
+  /// Casts each cell to its column's type: text, integer or float. Missing cells stay missing.
   void convert(Batch& batch, const std::vector<ColumnType>& types) const;
 
  private:

@@ -15,7 +15,7 @@ bool is_formula(std::string_view text) {
 
 void append_text(std::string& out, std::string_view text, bool verbatim) {
   const bool guards = !verbatim && is_formula(text);
-  // Also for the separators that a spreadsheet might split at instead, and for padding that it would drop.
+  // Also quotes other separators that a spreadsheet might split at, and padding that it would drop.
   const bool quotes = text.find_first_of(",;\t\"\r\n") != std::string_view::npos || text.starts_with(' ') ||
                       text.ends_with(' ');
   if (quotes) out += '"';
@@ -32,7 +32,7 @@ std::string lines_of(std::span<const Cell> cells, std::size_t width, char separa
     if (const auto* text = std::get_if<std::string>(&cells[i])) {
       append_text(lines, *text, verbatim);
     } else if (const auto* number = std::get_if<float>(&cells[i])) {
-      // A reader takes digits for a float64, and a float32's shortest would give it another number.
+      // Readers parse digits as float64, where a float32's shortest form would give a different value.
       lines += text_of(double{*number});
     } else {
       lines += text_of(cells[i]);

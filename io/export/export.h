@@ -14,11 +14,12 @@ enum class ExportFormat { csv, tsv, ply, parquet };
 ExportFormat export_format_of(const std::string& path);
 
 struct ExportOptions {
-  /// Writes text that a spreadsheet would run as a formula as it is, with no apostrophe before it.
+  /// Turns off the guard against formula injection: an apostrophe before text that a spreadsheet would run.
   bool verbatim = false;
 };
 
-/// Writes some rows, each with its number and every column. If it throws, a file at `path` is as it was.
+/// Writes `rows`, each with its row number and every column. If it throws, a file at `path` is left
+/// unchanged.
 void export_rows(const Records& records, const RowSet& rows, const std::string& path,
                  const ExportOptions& options, Progress& progress);
 

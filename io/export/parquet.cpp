@@ -14,7 +14,7 @@ void check(const arrow::Status& status) {
   if (!status.ok()) throw Error("Parquet could not be written: " + status.message());
 }
 
-/// Keeps the file's own error, which says more than Arrow's account of it and must not pass through Arrow.
+/// Holds a write error to rethrow later: it says more than Arrow's status, and must not unwind through Arrow.
 class Sink final : public arrow::io::OutputStream {
  public:
   explicit Sink(OutputFile& file) : file_(&file) {}

@@ -121,7 +121,7 @@ std::string header_of(const std::vector<Property>& properties, Row count) {
 void write_ply(const ExportBatches& batches, OutputFile& file, const ProgressRange& progress) {
   std::vector<ColumnType> types = batches.types(progress.part(0, 0.4));
   for (ColumnType& type : types) {
-    // A missing integer needs a NaN, and a float would round these.
+    // A missing integer needs NaN, so a float column, which would round integers this large.
     if (type.has_missing && !type.fits_float64()) type.kind = ColumnType::text;
   }
   const std::vector<Property> properties = properties_of(batches, types);

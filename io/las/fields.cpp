@@ -46,7 +46,7 @@ struct Fields {
     }
   }
 
-  /// One byte, from its lowest bit up.
+  /// Bit fields that share one byte, from the least significant bit up.
   void add_bits(std::initializer_list<Bits> parts) {
     int lowest = 0;
     for (const Bits& part : parts) {
@@ -117,19 +117,19 @@ void add_standard_fields(const LasHeader& header, Fields& fields) {
   fields.add_each({"return_point_wave_location", "x_t", "y_t", "z_t"}, f32);
 }
 
-/// What a file says about one field of its extra bytes.
+/// An Extra Bytes descriptor, which defines one additional field of each point.
 class Descriptor {
  public:
   static constexpr std::size_t size_bytes = 192;
 
   explicit Descriptor(std::string_view bytes) : bytes_(bytes) {}
 
-  /// False if the type is unknown or the point has no room for it, which leaves later fields without a place.
+  /// False if the type is unknown or does not fit in the point. The offsets of later fields are then unknown.
   bool add_to(Fields& fields) const {
     constexpr std::array types{u8, i8, u16, i16, u32, i32, u64, i64, f32, f64};
     const std::size_t code = little_endian_at<std::uint8_t>(bytes_, 2);
     const std::string name = to_utf8(las_text(bytes_.substr(4, 32)));
-    if (code == 0) {  // The options are then a number of bytes.
+    if (code == 0) {  // For this type, the options field holds a byte count.
       if (options() > fields.bytes_left()) return false;
       fields.add_bytes(name, options());
       return true;
@@ -147,7 +147,7 @@ class Descriptor {
   }
 
  private:
-  /// A setting with its bit among the options, and a value of 8 bytes for each item.
+  /// An optional setting: its flag in the options field, and the offset of its values, 8 bytes for each item.
   struct Setting {
     std::size_t bit;
     std::size_t at;

@@ -13,7 +13,7 @@ namespace {
 
 namespace at = las_offsets;
 
-/// Adds `count` records from `offset` on. Writers miscount them, so the end of `bytes` is no fault.
+/// Reads `count` records from `offset`. Writers miscount them, so running out of bytes is not an error.
 template <class Length>
 void add_records(std::string_view bytes, std::uint64_t offset, std::uint32_t count, std::size_t payload_at,
                  std::vector<LasRecord>& records) {
@@ -57,7 +57,7 @@ Scaling scaling_of(std::string_view file, std::size_t axis) {
   return scaling;
 }
 
-/// Reads what LAS 1.3 and 1.4 added, as far as `fields`, the header proper, has it.
+/// Reads the fields that LAS 1.3 and 1.4 added, if `fields`, the public header block, is long enough.
 void read_later_fields(std::string_view file, std::string_view fields, LasHeader& header) {
   const auto end_points_at = [&](std::uint64_t offset) {
     if (offset > header.points_offset) header.points_end = std::min<std::uint64_t>(header.points_end, offset);

@@ -9,14 +9,15 @@
 
 namespace nearglow {
 
-/// A variable-length record, from before the points or after them. Its views are into the file.
+/// A variable-length record (VLR), or an extended one (EVLR) from after the points. Its views point into the
+/// file.
 struct LasRecord {
   std::string_view user;
   std::uint16_t id = 0;
   std::string_view payload;
 };
 
-/// Where the header keeps its fields.
+/// Byte offsets of the header's fields.
 namespace las_offsets {
 inline constexpr std::size_t major_version = 24;
 inline constexpr std::size_t minor_version = 25;

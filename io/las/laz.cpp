@@ -1,4 +1,4 @@
-// After the offset of a chunk table come the chunks, each of which starts afresh with one uncompressed point.
+// LAZ point data is the chunk table's offset, then independent chunks that each start with one raw point.
 
 #include <fmt/core.h>
 
@@ -23,7 +23,7 @@ struct Chunk {
 
 constexpr Row most_chunk_points = std::numeric_limits<std::uint32_t>::max() - 1;
 
-[[noreturn]] void refuse(const Chunk& chunk, const LasHeader& header) {
+[[noreturn]] void fail_in_chunk(const Chunk& chunk, const LasHeader& header) {
   throw Error(fmt::format("it is cut short or damaged in the chunk at byte {}, after {} of {}", chunk.offset,
                           format_count(chunk.first), counted(header.points, "point")));
 }
@@ -52,7 +52,7 @@ std::vector<Chunk> walk_layered_chunks(std::string_view file, const LasHeader& h
   while (chunk.first < header.points) {
     const std::string_view rest = file.substr(chunk.offset);
     chunk.size_bytes = layered_chunk_bytes(rest, scheme).value_or(0);
-    if (chunk.size_bytes == 0) refuse(chunk, header);
+    if (chunk.size_bytes == 0) fail_in_chunk(chunk, header);
     const Row points =
         scheme.chunk_points.value_or(little_endian_at<std::uint32_t>(rest, scheme.point_bytes));
     chunk.points = std::min(points, header.points - chunk.first);
@@ -127,7 +127,7 @@ Buffer<char> unpack_laz(std::string_view file, const LasHeader& header, const Pr
   const std::vector<Chunk> chunks = find_chunks(file, header, scheme);
   require_unpackable(static_cast<double>(header.points) * static_cast<double>(header.point_bytes),
                      file.size());
-  // Unpacking is slow, so the room for the positions is checked before it too.
+  // Decompression is slow, so check first that the positions will fit in memory too.
   require_host_memory(header.points, header.point_bytes + 3 * sizeof(double),
                       counted(header.points, "point"));
 
@@ -135,12 +135,13 @@ Buffer<char> unpack_laz(std::string_view file, const LasHeader& header, const Pr
   in_parallel(chunks.size(), 1, progress, [&](std::size_t index, std::size_t /*end*/) {
     const Chunk& chunk = chunks[index];
     const std::string_view bytes = file.substr(chunk.offset, chunk.size_bytes);
-    if (!can_decode(bytes, chunk, scheme)) refuse(chunk, header);
+    if (!can_decode(bytes, chunk, scheme)) fail_in_chunk(chunk, header);
     const std::optional<std::size_t> used_bytes = decode_chunk(
         scheme, bytes,
         points.span().subspan(chunk.first * header.point_bytes, chunk.points * header.point_bytes), progress);
     // LAZ has no checksum, but damage nearly always moves the place where the decoder stops.
-    if (!used_bytes || (*used_bytes != bytes.size() && index + 1 < chunks.size())) refuse(chunk, header);
+    if (!used_bytes || (*used_bytes != bytes.size() && index + 1 < chunks.size()))
+      fail_in_chunk(chunk, header);
   });
   return points;
 }

@@ -11,7 +11,7 @@
 namespace nearglow {
 namespace {
 
-/// A file in memory that notes a seek past its end, and does not fail it.
+/// An in-memory file that records where it was last asked to seek, and allows seeking past its end.
 class MemoryFile final : public std::stringbuf {
  public:
   explicit MemoryFile(std::string bytes) : std::stringbuf(std::move(bytes), std::ios::in) {}

@@ -15,7 +15,7 @@ namespace {
 constexpr std::string_view scheme_user = "laszip encoded";
 constexpr std::uint16_t scheme_id = 22204;
 
-/// Where the scheme's record keeps its fields. An item is its type, size and version.
+/// Byte offsets in the LASzip record. Each item is a type, a size and a version.
 constexpr std::size_t compressor_at = 0;
 constexpr std::size_t chunk_points_at = 12;
 constexpr std::size_t item_count_at = 32;
@@ -37,9 +37,10 @@ enum ItemType : std::uint16_t {
   extra = 14,
 };
 
-[[noreturn]] void refuse_items(LasPointFormat format) {
-  throw Error(fmt::format("its LASzip record lists other fields or sizes than its header, of point format {}",
-                          format.number));
+[[noreturn]] void fail_on_items(LasPointFormat format) {
+  throw Error(
+      fmt::format("its LASzip record lists fields or sizes that do not match its header's point format {}",
+                  format.number));
 }
 
 using Item = LazScheme::Item;
@@ -65,12 +66,12 @@ std::vector<Item> items_of(const LasHeader& header) {
 }
 
 void read_versions(std::string_view record, LasPointFormat format, std::vector<Item>& items) {
-  if (little_endian_at<std::uint16_t>(record, item_count_at) < items.size()) refuse_items(format);
+  if (little_endian_at<std::uint16_t>(record, item_count_at) < items.size()) fail_on_items(format);
   std::size_t at = items_at;
   for (Item& item : items) {
     if (little_endian_at<std::uint16_t>(record, at) != item.type ||
         little_endian_at<std::uint16_t>(record, at + 2) != item.size_bytes) {
-      refuse_items(format);
+      fail_on_items(format);
     }
     item.version = little_endian_at<std::uint16_t>(record, at + 4);
     const int oldest = format.is_extended() ? 2 : 1;

@@ -8,7 +8,7 @@
 
 namespace nearglow {
 
-/// How a LAZ file's points are compressed, once that is known to agree with its header.
+/// A LAZ file's compression settings, from its LASzip record, validated against its header.
 struct LazScheme {
   /// A part of a point that has its own method of compression.
   struct Item {
@@ -29,7 +29,8 @@ struct LazScheme {
   /// Throws an Error if the file's record of the scheme is absent, faulty or unknown.
   explicit LazScheme(const LasHeader& header);
 
-  /// The start of a LAZ file in this scheme, up to its first chunk. `has_table` puts the chunk table there.
+  /// A synthetic LAZ header for this scheme, up to the first chunk. With `has_table`, the chunk table follows
+  /// it.
   std::string file_start(std::uint32_t points, std::uint32_t points_per_chunk, bool has_table) const;
 };
 

@@ -42,10 +42,10 @@ std::size_t leading_count(std::string_view text) {
   return product(count, 1);
 }
 
-std::size_t count_of(std::span<const PythonLiteral> all_ranges) {
+std::size_t count_of(std::span<const PythonLiteral> dimensions) {
   std::size_t count = 1;
-  for (const PythonLiteral& ranges : all_ranges) {
-    count = product(count, leading_count(ranges.text));
+  for (const PythonLiteral& dimension : dimensions) {
+    count = product(count, leading_count(dimension.text));
   }
   return count;
 }
@@ -111,7 +111,7 @@ void append(const Item& item, const std::string& prefix, std::size_t offset_byte
   }
 }
 
-/// `count` items side by side, named by number after `prefix`, each `step_bytes` after the one before.
+/// `count` copies of `item` with stride `step_bytes`, each named `prefix` plus its index.
 Item repeated(const Item& item, const std::string& prefix, std::size_t count, std::size_t step_bytes) {
   require_columns(product(count, item.columns.size()));
   Item all{{}, product(count, item.size_bytes)};
@@ -165,14 +165,14 @@ std::string_view header_of(std::string_view file) {
 
 }  // namespace
 
-Contents read_npy(Buffer<char> bytes, const LoadOptions& /*options*/, const ProgressRange& /*stage*/) {
+Contents read_npy(Buffer<char> bytes, const LoadOptions& /*options*/, const ProgressRange& /*progress*/) {
   const std::string_view header = header_of(view_of(bytes));
   const auto data_offset = static_cast<std::size_t>(header.data() + header.size() - bytes.data());
   const PythonLiteral array = parse_python_literal(header);
   const Item item = item_of(array.at("descr"));
   if (item.size_bytes == 0) throw Error("its items have no size");
 
-  // The last extent of a plain array runs along a row, and all others over the rows.
+  // The last dimension of an unstructured array gives the columns. The others are flattened into rows.
   const std::span<const PythonLiteral> shape = array.at("shape").items;
   const bool has_columns = shape.size() > 1 && array.at("descr").kind != PythonLiteral::Kind::list;
   const std::size_t width = has_columns ? count_of(shape.last(1)) : 1;

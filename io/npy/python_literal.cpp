@@ -23,7 +23,7 @@ class Parser {
   PythonLiteral parse_value(int depth) {
     constexpr int deepest = 32;
     constexpr std::size_t most_values = 8 * max_columns;
-    if (depth > deepest || ++values_ > most_values) fail("too much nested or listed");
+    if (depth > deepest || ++values_ > most_values) fail("too many or too deeply nested values");
     PythonLiteral value = parse_opening();
     if (value.kind == Literal::string || value.kind == Literal::word) return value;
 

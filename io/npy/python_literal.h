@@ -12,13 +12,13 @@ struct PythonLiteral {
 
   Kind kind = Kind::word;
   std::string text;                  ///< A string in UTF-8, or a word such as 12 or True.
-  std::vector<PythonLiteral> items;  ///< A dictionary's keys and values take turns.
+  std::vector<PythonLiteral> items;  ///< A dictionary's keys and values alternate.
 
   /// A dictionary's value for `key`. Throws an Error if there is none.
   const PythonLiteral& at(std::string_view key) const;
 };
 
-/// Reads the literal that `text` starts with. Throws an Error that gives the place of a mistake.
+/// Parses the literal that `text` starts with. Throws an Error that locates any syntax error.
 PythonLiteral parse_python_literal(std::string_view text);
 
 }  // namespace nearglow

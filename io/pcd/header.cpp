@@ -42,7 +42,7 @@ Encoding encoding_on(const HeaderLines& line) {
   return Encoding::ascii;
 }
 
-/// Takes what a line says about each field, if it is such a line.
+/// Applies a FIELDS, COLUMNS, SIZE, TYPE or COUNT line to `fields`, and ignores any other.
 void describe_fields(const HeaderLines& line, std::vector<PcdField>& fields) {
   const std::string& keyword = line.keyword();
   const std::vector<std::string_view>& words = line.values();
@@ -107,7 +107,7 @@ PcdHeader parse_pcd_header(std::string_view file) {
     if (line.keyword() == "width") width = line.count_in(only_value(line));
     if (line.keyword() == "height") height = line.count_in(only_value(line));
   }
-  if (line.keyword() != "data") line.fail("is the last, and the header has had no DATA line");
+  if (line.keyword() != "data") line.fail("ends the file, but the header has no DATA line");
   check(header.fields);
   header.points = points ? *points : grid_points(width, height);
   header.encoding = encoding_on(line);

@@ -28,7 +28,7 @@ struct PcdHeader {
 
 bool starts_like_pcd(std::string_view head);
 
-/// Reads any version. What an old one leaves out is a single float32. Throws an Error if it is faulty.
+/// Reads any version. Where an old one omits a field's layout, it is one float32. Throws an Error if invalid.
 PcdHeader parse_pcd_header(std::string_view file);
 
 }  // namespace nearglow

@@ -20,7 +20,7 @@ std::string name_of(const PcdField& field, std::size_t item) {
   return field.count == 1 ? field.name : item_name(field.name, item);
 }
 
-/// A colour that is declared a float is only bits, and many of those are NaN as a float.
+/// Packed RGB is often declared a float, but is read as an integer: many colours' bit patterns are NaN.
 BinaryType type_of(const PcdField& field) {
   const std::string name = folded(field.name);
   const bool is_color = (name == "rgb" || name == "rgba") && field.count == 1 && field.type.size_bytes == 4;

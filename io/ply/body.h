@@ -8,11 +8,11 @@
 #include "io/formats.h"
 #include "io/ply/header.h"
 
-/// A table needs records of one shape. So a list that has the same length in every point becomes a column for
-/// each item, and any other list a column of its lengths, with its items dropped from the bytes.
+/// A table needs fixed-size records. So a list with the same length in every point becomes one column per
+/// item. A ragged list becomes a column of its lengths, and its items are removed from the bytes.
 namespace nearglow {
 
-/// Learns, from one record after another, which columns an element's properties become.
+/// Infers, record by record, the columns that an element's properties become.
 class PlyShape {
  public:
   struct Column {

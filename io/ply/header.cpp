@@ -137,7 +137,7 @@ PlyHeader parse_ply_header(std::string_view file) {
       property.is_text = order && property.type.size_bytes == 1 && texts.contains(property.name);
     }
   }
-  if (line.keyword() != "end_header") line.fail("is the last, and the header has had no end_header");
+  if (line.keyword() != "end_header") line.fail("ends the file, but the header has no end_header");
 
   PlyHeader header{.is_text = !order, .data_offset = line.offset()};
   find_points(std::move(elements), header);

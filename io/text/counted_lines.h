@@ -10,12 +10,12 @@
 /// The text of PLY and PCD files: a known number of lines, each with values between blanks.
 namespace nearglow {
 
-/// The offset after `count` lines from `offset` on, blank ones aside. If there are fewer, throws an Error
-/// that calls them `noun`.
+/// Skips `count` non-blank lines from `offset` and returns the new offset. If there are fewer, throws an
+/// Error that calls them `noun`.
 std::size_t pass_lines(std::string_view text, std::size_t offset, Row count, std::string_view noun,
                        const ProgressRange& progress);
 
-/// A table of the lines from `begin` to `end`. It settles the columns' decimal mark.
+/// A table of the lines from `begin` to `end`. It detects the decimal mark.
 Contents read_lines(std::string format, Buffer<char> bytes, std::size_t begin, std::size_t end,
                     std::vector<TextColumn> columns, const ProgressRange& progress);
 

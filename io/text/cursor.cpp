@@ -62,8 +62,8 @@ std::optional<RawCell> TextCursor::take_quoted() {
   return std::nullopt;
 }
 
-/// Whether the line that starts here is no record.
-bool TextCursor::is_aside() const {
+/// Whether the line that starts here is blank, a comment, a count or a repeated header.
+bool TextCursor::is_non_record() const {
   const auto ends_line = [](std::string_view text) { return text.empty() || is_line_end(text.front()); };
   const std::string& header = dialect_->header_line;
   if (!header.empty() && rest().starts_with(header) && ends_line(rest().substr(header.size()))) return true;
@@ -77,7 +77,7 @@ bool TextCursor::is_aside() const {
   return !line.next_cell() && is_count(first.text);
 }
 
-/// Whether a line that starts with a comment's mark is one. "#N/A,2" and "#ff8800,1,2" may be records.
+/// Whether a line with a comment prefix really is a comment. "#N/A,2" and "#ff8800,1,2" may be records.
 bool TextCursor::is_comment() const {
   TextCursor line = *this;
   line.end_ = std::find_if(at_, end_, is_line_end);  // A quote in a comment must not reach past it.

@@ -18,7 +18,7 @@ struct Dialect {
   std::size_t width = 0;      ///< The cells in a usual record, or 0 if unknown.
   bool labels_first = false;  ///< Records start with text, so "#ff8800,1,2" is one, and not a comment.
   bool count_lines = false;   ///< A whole number alone on a line announces the records below it.
-  std::string header_line;    ///< Files that were joined repeat it.
+  std::string header_line;    ///< Concatenated files repeat it.
 };
 
 /// A cell as the text has it, without its padding or enclosing quotes.
@@ -30,13 +30,13 @@ struct RawCell {
   std::string decoded() const;
 };
 
-/// The length of the mark that makes `line` look like a comment, or 0.
+/// The length of the comment prefix, such as "#", that `line` starts with, or 0.
 std::size_t comment_mark_bytes(std::string_view line);
 
 /// The number, from 1, of the line that holds `offset`.
 std::uint64_t line_number(std::string_view text, std::size_t offset);
 
-/// Walks through delimited text. Lines end in LF, CRLF or CR.
+/// A tokeniser for delimited text. Lines end in LF, CRLF or CR.
 ///
 /// A cell is quoted only if a quote starts it and the matching quote ends it. Any other quote is an ordinary
 /// character, so a stray one cannot swallow the records after it.
@@ -59,7 +59,7 @@ class TextCursor {
       if (starts_plainly()) return true;
       if (is_line_end(*at_)) {
         skip_line_end();
-      } else if (starts_plain_comment() || is_aside()) {
+      } else if (starts_plain_comment() || is_non_record()) {
         skip_line();
       } else {
         return true;
@@ -113,8 +113,8 @@ class TextCursor {
     } while (next_cell());
   }
 
-  /// From the start of a record, passes it eight bytes at a time if it is plain: its first cell is filled,
-  /// and it has no quotes and at most `most_cells`. Otherwise it stays, and returns false.
+  /// Fast path (SWAR, eight bytes at a time): skips the record that starts here if its first cell is not
+  /// empty, it has no quotes, and it has at most `most_cells` cells. Otherwise returns false without moving.
   bool skip_plain_record(std::size_t most_cells) {
     if (std::endian::native != std::endian::little || separator_ == blanks || *at_ <= ' ' ||
         *at_ == separator_)
@@ -169,19 +169,19 @@ class TextCursor {
     if (at_ != end_ && *at_ == '\n') ++at_;
   }
 
-  /// Settles most lines by their first byte: those that cannot be blank, a comment, a count or the header.
+  /// Fast path: whether the first byte alone rules out a blank line, a comment, a count and the header.
   bool starts_plainly() const {
     const char first = *at_;
     const bool may_be_mark = first == '#' || first == '%' || first == '/' || first == '`';
     return first > ' ' && !may_be_mark && first != dialect_->header_line[0] && !dialect_->count_lines;
   }
 
-  /// Settles most comments by their first two bytes.
+  /// Fast path: recognises most comments by their first two bytes.
   bool starts_plain_comment() const {
     return (*at_ == '#' || *at_ == '%') && end_ - at_ > 1 && (at_[1] == ' ' || is_line_end(at_[1]));
   }
 
-  /// Passes eight bytes at a time, at most up to the first `mark` or control character.
+  /// Scans ahead eight bytes at a time (SWAR), and stops at or before the first `mark` or control character.
   const char* approach(char mark) const {
     const auto bytes_below = [](std::uint64_t word, std::uint64_t bound) {
       return (word - ones * bound) & ~word & ones << 7;
@@ -209,7 +209,7 @@ class TextCursor {
   }
 
   std::optional<RawCell> take_quoted();
-  bool is_aside() const;
+  bool is_non_record() const;
   bool is_comment() const;
 
   const char* begin_;

@@ -15,8 +15,8 @@ namespace {
 struct Evidence {
   bool needs_point = false;  ///< Some cell is a number only with a decimal point, as "1.5" is.
   bool needs_comma = false;
-  std::string_view open_cell;  ///< The first that is a number with either mark.
-  Row open_row = 0;
+  std::string_view ambiguous_cell;  ///< The first that is a number with either mark.
+  Row ambiguous_row = 0;
 
   bool is_decisive() const { return needs_point != needs_comma; }
 
@@ -24,7 +24,7 @@ struct Evidence {
     const auto is_mark = [](char c) { return c == '.' || c == ','; };
     const auto last_mark = std::find_if(cell.rbegin(), cell.rend(), is_mark);
     if (last_mark == cell.rend()) return;
-    // One mark that the column is known to need tells nothing new, and most cells are like that.
+    // Fast path for most cells: a mark that the column is already known to need adds no evidence.
     if ((*last_mark == '.' ? needs_point : needs_comma) && !(needs_point && needs_comma)) return;
 
     const bool fits_point = parse_number(cell, '.').has_value();
@@ -35,9 +35,9 @@ struct Evidence {
   void add(const Evidence& other) {
     needs_point = needs_point || other.needs_point;
     needs_comma = needs_comma || other.needs_comma;
-    if (!other.open_cell.empty() && (open_cell.empty() || other.open_row < open_row)) {
-      open_cell = other.open_cell;
-      open_row = other.open_row;
+    if (!other.ambiguous_cell.empty() && (ambiguous_cell.empty() || other.ambiguous_row < ambiguous_row)) {
+      ambiguous_cell = other.ambiguous_cell;
+      ambiguous_row = other.ambiguous_row;
     }
   }
 };
@@ -69,15 +69,15 @@ struct Verdict {
 
 Verdict judge(const Evidence& column, const Evidence& file, char separator) {
   if (column.is_decisive()) return {column.needs_comma ? ',' : '.', true};
-  if (column.open_cell.empty()) return {'.', true};
-  // In a column that has both kinds of decimals, a cell's own mark is likely one too.
-  const char own = column.open_cell.find(',') == std::string_view::npos ? '.' : ',';
+  if (column.ambiguous_cell.empty()) return {'.', true};
+  // In a column that mixes both decimal marks, a cell's own mark is probably its decimal mark.
+  const char own = column.ambiguous_cell.find(',') == std::string_view::npos ? '.' : ',';
   if (column.needs_comma) return {own, false};
 
   const bool others_agree = file.is_decisive() && file.needs_comma == (own == ',');
   if (others_agree) return {own, true};
   if (own == ',') return {file.is_decisive() || separator == ',' ? '.' : ',', false};
-  // Points group digits in the lands that separate with semicolons.
+  // Locales that separate cells with semicolons use the point as a thousands separator.
   if (separator == ';') return {file.is_decisive() ? ',' : '.', false};
   return {'.', !file.needs_comma || separator == ','};
 }
@@ -101,11 +101,11 @@ std::vector<DecimalMark> find_decimal_marks(const TextIndex& index, std::string_
     const auto [mark, is_sure] = judge(columns[i], file, separator);
     marks[i].mark = mark;
     if (is_sure) continue;
-    const std::string_view cell = columns[i].open_cell;
+    const std::string_view cell = columns[i].ambiguous_cell;
     marks[i].doubt =
         fmt::format("{} in row {} is ambiguous, and was read as {}; --decimal '{}' reads it as {}",
-                    excerpt(cell), columns[i].open_row, parse_number(cell, mark).value(), other_mark(mark),
-                    parse_number(cell, other_mark(mark)).value());
+                    excerpt(cell), columns[i].ambiguous_row, parse_number(cell, mark).value(),
+                    other_mark(mark), parse_number(cell, other_mark(mark)).value());
   }
   return marks;
 }

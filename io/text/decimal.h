@@ -13,8 +13,8 @@ struct DecimalMark {
   std::string doubt;  ///< A note for the user, if the mark is a guess that changes some number.
 };
 
-/// The decimal mark of each column of `index`. It matters for cells such as "1,234" and "1.234", which are
-/// numbers with either. Every row is evidence, however late. `body` is the text of the records.
+/// Detects each column's decimal mark. It matters for cells such as "1,234" and "1.234", which parse with
+/// either. Every row is examined, not just a sample. `body` is the text of the records.
 std::vector<DecimalMark> find_decimal_marks(const TextIndex& index, std::string_view body,
                                             const ProgressRange& progress);
 

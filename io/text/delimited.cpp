@@ -29,7 +29,7 @@ struct Layout {
   std::string separator_doubt;
 };
 
-/// Without byte-order marks, and without the end-of-file mark of DOS.
+/// Strips byte-order marks and the DOS end-of-file character.
 std::string_view unmarked(std::string_view text) {
   constexpr std::string_view byte_order_mark = "\uFEFF";
   while (text.starts_with(byte_order_mark)) {
@@ -79,7 +79,7 @@ Layout find_layout(std::string_view text, const LoadOptions& options) {
   return layout;
 }
 
-/// The index checks the records against the limits, and this what stands above them.
+/// Checks the header and the preamble against the limits. TextIndex checks the records.
 void check_limits(std::string_view text, const TextHeader& header) {
   if (header.names.size() > max_columns) {
     throw Error(

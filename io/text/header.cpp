@@ -22,7 +22,7 @@ bool is_unit(std::string_view cell) {
   return cell.find_first_of("([") == 0 || std::ranges::count(units, folded(cell)) > 0;
 }
 
-/// Judges the lines of a sample by what they have in the columns that are numeric further down.
+/// Finds the header by what each sampled line holds in the columns that are numeric further down.
 class HeaderFinder {
  public:
   HeaderFinder(std::string_view text, const TextSample& sample, char separator)
@@ -106,12 +106,12 @@ class HeaderFinder {
   }
 
   /// The first line that names coordinates, even below a preamble with numbers in it. Failing that, the line
-  /// above the records that has the most different words where they have numbers.
+  /// above the records with the most distinct words in the numeric columns.
   std::optional<std::size_t> find_line_of_names() const {
     if (first_clean_ == lines_.size()) return find_line_of_words();
     constexpr std::size_t longest_preamble = 50;
     std::optional<std::size_t> best;
-    std::tuple<bool, bool, std::size_t> best_merit;
+    std::tuple<bool, bool, std::size_t> best_score;
     for (std::size_t line = 0; line < std::min(std::max(first_clean_, longest_preamble), lines_.size());
          ++line) {
       if (line == first_clean_ && best) break;
@@ -122,13 +122,13 @@ class HeaderFinder {
       const bool has_coordinates = names_coordinates(names, sample_);
       if (!has_coordinates && (line >= first_clean_ || !has_shape || (best && is_units(line)))) continue;
       if (has_coordinates && has_shape) return line;
-      const std::tuple merit(has_coordinates, has_shape, std::set(words.begin(), words.end()).size());
-      if (!best || merit >= best_merit) std::tie(best, best_merit) = std::tuple(line, merit);
+      const std::tuple score(has_coordinates, has_shape, std::set(words.begin(), words.end()).size());
+      if (!best || score >= best_score) std::tie(best, best_score) = std::tuple(line, score);
     }
     return best;
   }
 
-  /// With no header, the records reach up from the first clean one to just below the last title.
+  /// With no header, the records start just below the last title that precedes the first numeric record.
   std::size_t find_first_record() const {
     if (first_clean_ == lines_.size()) return 0;
     const auto is_title = [&](std::size_t line) {
@@ -148,8 +148,8 @@ class HeaderFinder {
     return first;
   }
 
-  /// Whether a line's numbers count up from 0, as pandas names the columns of an array, or are years in a
-  /// row.
+  /// Whether a line's numbers count up from 0, like the default column names of pandas, or are consecutive
+  /// years.
   bool numbers_the_columns(std::size_t line) const {
     const std::vector<std::string_view> numbers = in_numeric_columns(line, CellKind::number);
     if (numbers.size() < 2 || line + 1 == lines_.size()) return false;

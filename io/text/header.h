@@ -9,7 +9,7 @@
 
 namespace nearglow {
 
-/// What stands above a text's records.
+/// The header of a delimited text, and where its records start.
 struct TextHeader {
   std::vector<std::string> names;  ///< Up to the last named column. Empty if there is no header.
   std::string_view line;           ///< The header as typed, unless it is a comment.
@@ -17,7 +17,7 @@ struct TextHeader {
   std::string doubt;               ///< A note for the user, if the file can be read another way.
 };
 
-/// Tells titles, the header and a line of units from the records. `wanted` is --header or --no-header.
+/// Separates titles, the header and a line of units from the records. `wanted` is --header or --no-header.
 TextHeader find_header(std::string_view text, const TextSample& sample, char separator,
                        std::optional<bool> wanted);
 

@@ -23,8 +23,7 @@ Names split_names(std::string_view text, char separator, std::size_t width) {
   return names.size() == width && !has_number ? names : Names();
 }
 
-/// "# x y", "//X Y Z" or "# Columns: x, y". People separate these names as they like, whatever the records
-/// do.
+/// "# x y", "//X Y Z" or "# Columns: x, y". Their separator may differ from that of the records.
 Names names_in_comment(std::string_view line, std::size_t width, char separator) {
   const std::string_view plain = line.substr(std::min(line.find_first_not_of("#/%"), line.size()));
   const std::string_view after_label = plain.substr(plain.find(':') + 1);

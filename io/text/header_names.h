@@ -6,7 +6,7 @@
 
 #include "io/text/sample.h"
 
-/// Turns a line of text into columns' names, and lines them up with the records of a sample.
+/// Parses column names from a line, and aligns them with the records of a sample.
 namespace nearglow {
 
 using Names = std::vector<std::string>;
@@ -21,8 +21,7 @@ Names names_in_preamble(std::string_view preamble, const TextSample& sample, cha
 /// Whether the names of the sample's numeric columns include a pair such as x and y.
 bool names_coordinates(const Names& names, const TextSample& sample);
 
-/// Whether the records below `sample.lines[header]` start with a row's name that `names` has no place for,
-/// as R writes them.
+/// Whether the records below `sample.lines[header]` start with an R-style row name, which `names` omits.
 bool omits_row_names(const Names& names, const TextSample& sample, std::size_t header);
 
 }  // namespace nearglow

@@ -17,7 +17,7 @@ constexpr std::size_t blocks_per_batch = 64;
 /// The records that start in one stretch of text.
 struct Block {
   std::size_t begin = 0;
-  std::size_t end = 0;  ///< The start of the first line that is not the block's.
+  std::size_t end = 0;  ///< The start of the first line after the block.
   Row rows = 0;
   Row rows_to_last_filled = 0;
   std::size_t columns = 0;
@@ -38,7 +38,7 @@ struct Scanner {
 
   Block scan(std::size_t begin, std::size_t limit) const {
     Block block{begin};
-    // Bounds the time that an endless line takes, with room for a legal one and a search for a closing quote.
+    // Bounds the scan of an endless line, with room for a legal one and the search for a closing quote.
     TextCursor cursor(text.substr(0, std::max(begin, limit) + 3 * max_line_bytes), begin, dialect);
     std::size_t start = begin;
     std::size_t filled = 0;
@@ -72,7 +72,7 @@ struct Scanner {
     return cursor.offset();
   }
 
-  [[noreturn]] void refuse(const Block& block) const {
+  [[noreturn]] void fail_oversized(const Block& block) const {
     const std::string fault = block.columns > max_columns
                                   ? fmt::format("has more than {} columns", format_count(max_columns))
                                   : "is longer than " + format_bytes(max_line_bytes);
@@ -91,8 +91,8 @@ TextIndex::TextIndex(std::string_view text, std::size_t body_offset, Dialect dia
     return std::min(body_offset + (block + 1) * block_bytes, text.size());
   };
 
-  // A thread cannot know whether its block starts within quotes, and assumes not. Where the block before
-  // turns out to end elsewhere, the block is scanned again.
+  // Speculative parallel parsing: each thread assumes that its block does not start inside quotes. If the
+  // previous block turns out to end elsewhere, the block is scanned again.
   std::vector<Block> blocks((text.size() - body_offset + block_bytes - 1) / block_bytes);
   in_parallel(blocks.size(), blocks_per_batch, progress, [&](std::size_t first, std::size_t last) {
     std::size_t begin = first == 0 ? body_offset : scanner.next_line(limit_of(first - 1), limit_of(last - 1));
@@ -106,7 +106,7 @@ TextIndex::TextIndex(std::string_view text, std::size_t body_offset, Dialect dia
   Row row = 0;
   for (std::size_t i = 0; i < blocks.size(); ++i) {
     const Block block = blocks[i].begin == begin ? blocks[i] : scanner.scan(begin, limit_of(i));
-    if (block.oversized_offset) scanner.refuse(block);
+    if (block.oversized_offset) scanner.fail_oversized(block);
     if (block.rows > 0) checkpoints_.push_back({begin, row});
     if (block.rows_to_last_filled > 0) rows_ = row + block.rows_to_last_filled;
     if (overlong_.rows == 0) overlong_.first_offset = block.overlong.first_offset;

@@ -9,8 +9,8 @@
 
 namespace nearglow {
 
-/// Where the records of a text are. It keeps one place for every few kilobytes and walks from there, so it
-/// takes a thousandth of the text's memory.
+/// A sparse index of a text's records. It keeps a checkpoint every few kilobytes and scans forward from
+/// there, so it takes a thousandth of the text's memory.
 class TextIndex {
  public:
   /// Records with filled cells beyond the expected columns.
@@ -26,11 +26,11 @@ class TextIndex {
 
   /// Lines of bare separators at the end do not count.
   Row rows() const { return rows_; }
-  /// Up to the last one that any record fills.
+  /// The number of columns, up to the last one that any record fills.
   std::size_t columns() const { return columns_; }
   const Overlong& overlong() const { return overlong_; }
-  /// Whether any quoted cell has a comma before a digit. Between commas, no other cell can be a number with
-  /// one.
+  /// Whether any quoted cell has a comma before a digit. In comma-separated text, only such a cell can hold a
+  /// number with a comma.
   bool quotes_a_number_comma() const { return quotes_a_number_comma_; }
   const Dialect& dialect() const { return dialect_; }
 

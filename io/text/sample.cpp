@@ -36,7 +36,7 @@ std::vector<SampleLine> first_lines(std::string_view text, std::size_t offset, c
   return lines;
 }
 
-/// A tie goes to the later line, since titles come first.
+/// The most common cell count. A tie goes to the later line, since titles come first.
 std::size_t usual_width(const std::vector<SampleLine>& lines) {
   const bool any_numeric = std::any_of(lines.begin(), lines.end(), std::mem_fn(&SampleLine::is_numeric));
   std::map<std::size_t, std::size_t> lines_of_width;

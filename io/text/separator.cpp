@@ -16,7 +16,7 @@ struct Candidate {
   std::string_view name;
 };
 
-/// Among equals the first wins: the less often a character occurs within cells, the more it means.
+/// In tie-break order: a character that is rarer inside cells is stronger evidence of a separator.
 constexpr std::array<Candidate, 5> candidates{
     {{'\t', "tabs"}, {';', "semicolons"}, {'|', "bars"}, {',', "commas"}, {blanks, "blanks"}}};
 
@@ -29,19 +29,20 @@ struct Fit {
   std::ptrdiff_t torn_cells = 0;
   bool is_regular = true;
 
-  /// Any title has blanks in it, and people align columns with runs of tabs, so these must fit every line.
+  /// Titles contain spaces, and people align columns with runs of tabs, so those two must fit every line.
   bool header_fits() const {
     const bool is_space = candidate.separator == blanks || candidate.separator == '\t';
     return width > 1 && names == width && (is_regular || !is_space);
   }
 
-  auto merit() const {
+  auto score() const {
     const bool has_names = names > 1 && candidate.separator != blanks;
     return std::tuple(width > 1, header_fits(), -torn_cells, has_names, is_regular);
   }
 };
 
-/// Whether a cell is pieces of numbers around some other separator, as "5;2" is in "1,5;2,5".
+/// Whether a cell is fragments of numbers around another separator, like "5;2" if "1,5;2,5" is split at
+/// commas.
 bool is_torn(const SampleCell& cell) {
   return cell.kind == CellKind::word && !cell.is_quoted &&
          cell.text.find_first_not_of("0123456789+-.eE\t;|, ") == std::string_view::npos &&
@@ -74,15 +75,16 @@ Separator find_separator(std::string_view text, std::size_t offset) {
   for (const Candidate& candidate : candidates) {
     most_numeric = std::max(most_numeric, fits.emplace_back(fit_of(candidate, text, offset)).numeric_lines);
   }
-  // A header that fits keeps a separator in the running even if few lines have their numbers.
+  // A separator that fits the header stays a candidate even if it gives few numeric lines.
   std::erase_if(fits, [&](const Fit& fit) {
     return fit.numeric_lines * 2 < most_numeric && (!fit.header_fits() || fit.candidate.separator == blanks);
   });
-  const auto best = std::ranges::max_element(fits, {}, &Fit::merit);
+  const auto best = std::ranges::max_element(fits, {}, &Fit::score);
 
-  // Blanks split whatever tabs or padded separators do, so they rival only where they split less.
+  // Blanks also split at tabs and padded separators, so they count as ambiguous only if they give fewer
+  // cells.
   const auto rival = std::find_if(std::next(best), fits.end(), [&](const Fit& fit) {
-    return fit.merit() == best->merit() &&
+    return fit.score() == best->score() &&
            fit.numeric_lines >= std::max<std::size_t>(best->numeric_lines, 1) &&
            (fit.candidate.separator != blanks ||
             (fit.width < best->width && best->candidate.separator == ','));

@@ -18,8 +18,8 @@ double number_in(std::string_view cell, const TextColumn& column) {
   return number.value_or(not_a_number);
 }
 
-/// Reads up to 15 digits with or without a decimal mark, and returns where they end, or null. They and their
-/// power of ten are both exact, so one division rounds rightly. It may look at 17 bytes.
+/// Clinger's fast path: reads up to 15 digits, with or without a decimal mark, and returns their end or null.
+/// The digits and the power of ten are both exact, so one division rounds correctly. It may read 17 bytes.
 const char* read_short_decimal(const char* start, char decimal, double& number) {
   static constexpr std::array powers{1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
                                      1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
@@ -38,9 +38,9 @@ const char* read_short_decimal(const char* start, char decimal, double& number) 
   return at;
 }
 
-/// Most cells are plain numbers, and parsing one in place finds its end too. Signs come at random, so they
-/// are handled by arithmetic here and not by the parser's branches.
-/// `may_be_short` turns false once the short way has failed, so that long numbers are not read twice.
+/// Most cells are plain numbers, and parsing one in place also finds its end. The sign is applied without a
+/// branch, since it is unpredictable. `may_be_short` turns false once the fast path has failed, so that long
+/// numbers are not parsed twice.
 double take_number(TextCursor& cursor, const TextColumn& column, char separator, bool& may_be_short) {
   cursor.skip_padding();
   const std::string_view rest = cursor.rest();

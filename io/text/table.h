@@ -12,7 +12,7 @@ namespace nearglow {
 struct TextColumn {
   std::string name;  ///< May be empty or repeated.
   char decimal = '.';
-  bool takes_either_mark = false;  ///< A cell that is a number only with the other mark is read with that.
+  bool takes_either_mark = false;  ///< Falls back to the other decimal mark, cell by cell.
   bool is_padding = false;         ///< The table leaves the column out.
 };
 
