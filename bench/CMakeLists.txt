@@ -7,13 +7,12 @@ if(NOT NANOFLANN_INCLUDE_DIR)
   return()
 endif()
 
-set(gpu_sources no_gpu.cpp)
 if(NEARGLOW_HAS_CUDA)
-  set(gpu_sources cuda_argmin.cu device_read.cu)
+  set(gpu_sources cuda_argmin.cu)
 endif()
 add_executable(nearglow_bench)
 nearglow_sources(nearglow_bench cpu_argmin.cpp cpu_tiles.cpp frames.cpp host_read.cpp loading.cpp main.cpp
-                 questions.cpp report.cpp sample_files.cpp still_points.cpp uniform_points.cpp ${gpu_sources})
+                 questions.cpp report.cpp sample_files.cpp sample_points.cpp ${gpu_sources})
 target_include_directories(nearglow_bench SYSTEM PRIVATE ${NANOFLANN_INCLUDE_DIR})
 target_link_libraries(nearglow_bench PRIVATE nearglow_ui nearglow_io CLI11::CLI11 hwy::hwy
                                              nlohmann_json::nlohmann_json TBB::tbb)

@@ -1,11 +1,6 @@
 #include <tbb/parallel_for.h>
 
-#include <numeric>
-
-#include "bench/host_read.h"
-#include "bench/uniform_points.h"
-#include "core/buffer.h"
-#include "core/search.h"
+#include "bench/sample_points.h"
 
 namespace nearglow::bench {
 namespace {
@@ -38,15 +33,12 @@ void cpu_argmin(Engine& engine, const Options& options, Report& report) {
         tbb::parallel_for(Row{0}, uniform.count, [&](Row row) { stored[row] = uniform[row]; });
         const auto points =
             engine.load(Positions::interleaved(stored.data(), uniform.count, Points::dimensions, type));
-        const std::span words(reinterpret_cast<const std::uint32_t*>(stored.data()),
-                              stored.span().size_bytes() / 4);
 
         const Row row = nearest_uniform_row(uniform.count, Points::dimensions, type);
-        const std::uint32_t sum = std::accumulate(words.begin(), words.end(), 0U);
         report.add(
             uniform.workload("argmin", engine),
             race({checked("nearglow", row, [&] { return Search(argmin_probe).run(*points).value(); }),
-                  checked("threaded read", sum, [&] { return threaded_sum(words); }),
+                  threaded_read(points->positions()),
                   checked("plain loop", row,
                           [&] { return plain_loop<Value>(stored.span(), Value(argmin_probe.origin)); })},
                  1.0));

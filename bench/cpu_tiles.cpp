@@ -1,9 +1,6 @@
 #include <nanoflann.hpp>
-#include <numeric>
 
-#include "bench/host_read.h"
-#include "bench/still_points.h"
-#include "core/search.h"
+#include "bench/sample_points.h"
 #include "core/view.h"
 
 namespace nearglow::bench {
@@ -19,11 +16,8 @@ void time_pick(Engine& engine, const SceneChoice& choice, Report& report) {
   const auto points = still_points(engine, choice);
   const Picks picks(*points, 200);
   points->build_index(unit_square, HUGE_VAL);
-  const std::span words(reinterpret_cast<const std::uint32_t*>(values_of(*points).data()), 2 * choice.count);
   report.add({"pick among still points", engine.device_name(), choice.name, choice.count},
-             race({picks.in_turn("nearglow", *points),
-                   checked("threaded read", std::accumulate(words.begin(), words.end(), 0U),
-                           [&] { return threaded_sum(words); })}));
+             race({picks.in_turn("nearglow", *points), threaded_read(points->positions())}));
 }
 
 /// What nanoflann reads the points through.
@@ -48,7 +42,6 @@ void time_against_tree(Engine& engine, const SceneChoice& choice, Report& report
   const auto unsorted = still_points(engine, choice);
   const Picks picks(*unsorted, queries);
   const KdPoints kd_points{values_of(*unsorted)};
-  std::unique_ptr<PointSet> points;
   std::optional<KdTree> tree;
 
   // nanoflann breaks ties its own way, so its answers are checked by their distances.
@@ -57,7 +50,7 @@ void time_against_tree(Engine& engine, const SceneChoice& choice, Report& report
     const glm::vec2 step = kd_points.values[row] - glm::vec2(picks.places()[query]);
     return step.x * step.x + step.y * step.y;
   };
-  points = engine.load(unsorted->positions());
+  std::unique_ptr<PointSet> points = engine.load(unsorted->positions());
   points->build_index(unit_square, HUGE_VAL);
   for (std::size_t query = 0; query < queries; ++query) {
     least.push_back(squared(query, Search({picks.places()[query]}).run(*points).value()));
@@ -113,18 +106,11 @@ void time_drawing(Engine& engine, const SceneChoice& choice, bool crowded, Repor
   const glm::vec2 origin_px = view.to_px({0, 0, 0});
   const glm::vec2 scale = glm::vec2(view.to_px({1, 1, 0})) - origin_px;
 
+  const auto draw = [&] { points->draw({view.projection(screen_px), {splats.data()}, {}, Form::splats}); };
+  const auto draw_plainly = [&] { plain_splat(values_of(*points), origin_px, scale, screen_px, counts); };
   const std::vector<Timing> timings =
-      race({{"nearglow",
-             [&] {
-               points->draw({view.projection(screen_px), {splats.data()}, {}, Form::splats});
-             }},
-            {"plain one-thread splat",
-             [&] { plain_splat(values_of(*points), origin_px, scale, screen_px, counts); }}},
-           0.6);
-  require_answer("nearglow's count",
-                 std::accumulate(splats.begin(), splats.end(), Row{0},
-                                 [](Row sum, Splat splat) { return sum + amount_in(splat); }),
-                 choice.count);
+      race({{"nearglow", draw}, {"plain one-thread splat", draw_plainly}}, 0.6);
+  require_answer("nearglow's count", points_in(splats), choice.count);
   require_answer("the plain splat's count", std::accumulate(counts.begin(), counts.end(), Row{0}),
                  choice.count);
   report.add(

@@ -1,8 +1,5 @@
 #include "bench/cuda_peers.cuh"
-#include "bench/device_read.cuh"
-#include "bench/still_points.h"
-#include "bench/uniform_points.h"
-#include "core/search.h"
+#include "bench/sample_points.h"
 #include "core/stopwatch.h"
 
 namespace nearglow::bench {
@@ -86,6 +83,22 @@ void cuda_tiles(Engine& engine, const Options& options, Report& report) {
       }
     }
   }
+}
+
+double gpu_bytes_in_use() {
+  std::size_t free_bytes = 0;
+  std::size_t total_bytes = 0;
+  NEARGLOW_CHECK(cudaMemGetInfo(&free_bytes, &total_bytes));
+  return static_cast<double>(total_bytes - free_bytes);
+}
+
+Timing time_gpu_read(const Positions& positions) {
+  const Device device;
+  Launcher launcher(device, {});
+  const auto read = [&] {
+    read_on_device(launcher, positions.axes[0], positions.count * positions.point_bytes());
+  };
+  return race({{"plain read", read}}, 0.1).front();
 }
 
 }  // namespace nearglow::bench

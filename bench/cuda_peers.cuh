@@ -14,6 +14,33 @@
 
 namespace nearglow::bench {
 
+constexpr unsigned read_width = 4;
+
+static __global__ void read_words(const uint4* words, unsigned count, Reduction reduction) {
+  Key mixed = 0;
+  for (unsigned first = blockIdx.x * blockDim.x * read_width + threadIdx.x; first < count;
+       first += grid_threads() * read_width) {
+#pragma unroll
+    for (unsigned i = 0; i < read_width; ++i) {
+      const uint4 word = __ldg(words + min(first + i * blockDim.x, count - 1));
+      mixed ^= word.x ^ word.y ^ word.z ^ word.w;
+    }
+  }
+  // The result depends on every word, so that no load can be left out.
+  argmin::ThreadMin best;
+  best.offer(mixed >> 1, 0);
+  reduction.finish(best);
+}
+
+/// The ceiling for any pass over device memory: reads every 16-byte word, and tells the host when it has.
+inline void read_on_device(Launcher& launcher, const void* memory, std::size_t bytes) {
+  launcher.reduce(
+      bytes / sizeof(uint4), launcher.tuning().chunk_rows, [&](Row first, Row words, Reduction reduction) {
+        launcher.launch(read_words, (words + read_width - 1) / read_width,
+                        static_cast<const uint4*>(memory) + first, static_cast<unsigned>(words), reduction);
+      });
+}
+
 /// A point, declared as aligned as its size allows, so that it is read with one wide load.
 template <class Value>
 struct alignas(Value::length() == 2 ? sizeof(Value) : alignof(Value)) Aligned {

@@ -1,12 +1,8 @@
 #include <fmt/core.h>
 
-#include <numeric>
-
 #include "app/ui/app.h"
 #include "app/ui/window.h"
 #include "bench/benchmarks.h"
-#include "bench/gpu.h"
-#include "core/text.h"
 #include "scenes/scene_points.h"
 #include "scenes/scene_source.h"
 
@@ -74,9 +70,7 @@ void check_frame(const Workspace& workspace) {
 
   std::vector<Splat> splats(workspace.view.projection().pixels());
   points.draw({workspace.view.projection(), {splats.data()}, {}, Form::splats});
-  const auto add = [](std::uint64_t sum, Splat splat) { return sum + amount_in(splat); };
-  require_answer("a picture's count", std::accumulate(splats.begin(), splats.end(), std::uint64_t{0}, add),
-                 workspace.cloud().info().rows);
+  require_answer("a picture's count", points_in(splats), workspace.cloud().info().rows);
 }
 
 /// Runs the program's own frames in a real window, with the pointer going round in a circle.
@@ -89,7 +83,9 @@ void measure(const Case& one, Window& window, Engines& engines, Report& report) 
   double peak_bytes = 0;
   do {
     app.frame();
-    if (on_gpu) peak_bytes = std::max(peak_bytes, gpu_bytes_in_use());
+    if constexpr (has_cuda) {
+      if (on_gpu) peak_bytes = std::max(peak_bytes, gpu_bytes_in_use());
+    }
   } while (workspace.stats.is_refining());
 
   const glm::dvec2 centre_px = workspace.view.viewport().plot_area().centre_px();
@@ -123,9 +119,10 @@ void measure(const Case& one, Window& window, Engines& engines, Report& report) 
   std::vector<Timing> timings{summarise("to finished framebuffer", seconds[0]),
                               summarise("the engine's part", seconds[1]),
                               summarise("handed to the display", seconds[2])};
-  if (on_gpu && one.motion == Moving::view)
-    timings.push_back(
-        time_gpu_read(dynamic_cast<ScenePoints&>(workspace.cloud().points()).array().positions()));
+  if constexpr (has_cuda) {
+    auto& points = dynamic_cast<ScenePoints&>(workspace.cloud().points());
+    if (on_gpu && one.motion == Moving::view) timings.push_back(time_gpu_read(points.array().positions()));
+  }
   constexpr std::array motions{"moving", "panning", "hovering"};
   const Workload workload{
       fmt::format("{}x{} frames", window.state().size_px.x, window.state().size_px.y),
@@ -143,16 +140,11 @@ void measure(const Case& one, Window& window, Engines& engines, Report& report) 
 
 void frames(Backend backend, const Options& options, Report& report) {
   Engines engines(backend);
-  std::optional<Window> window;
-  try {
-    window.emplace(frame_px);
-  } catch (const NoDisplay& why) {
-    return Report::skip("frames", why.what());
-  }
-  window->set_vsync(false);
+  Window window(frame_px);
+  window.set_vsync(false);
   for (const Case& one : cases_for(backend, options)) {
     try {
-      measure(one, *window, engines, report);
+      measure(one, window, engines, report);
     } catch (const OutOfMemory& error) {
       Report::skip(one.scene, error.what());
     }

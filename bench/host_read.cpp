@@ -1,9 +1,9 @@
-#include "bench/host_read.h"
-
 #include <tbb/blocked_range.h>
 #include <tbb/parallel_reduce.h>
 
 #include <functional>
+
+#include "bench/benchmarks.h"
 
 // Highway compiles the rest of this file once for each instruction set.
 #undef HWY_TARGET_INCLUDE
@@ -43,7 +43,7 @@ namespace nearglow::bench {
 
 HWY_EXPORT(sum);
 
-std::uint32_t threaded_sum(std::span<const std::uint32_t> words) {
+static std::uint32_t threaded_sum(std::span<const std::uint32_t> words) {
   // Parts are whole pages, so that no load straddles a cache line.
   constexpr std::size_t part = 1 << 16;
   const auto add_parts = [&](const tbb::blocked_range<std::size_t>& parts, std::uint32_t total) {
@@ -53,6 +53,13 @@ std::uint32_t threaded_sum(std::span<const std::uint32_t> words) {
   };
   return tbb::parallel_reduce(tbb::blocked_range<std::size_t>(0, (words.size() + part - 1) / part), 0U,
                               add_parts, std::plus<>());
+}
+
+Contender threaded_read(const Positions& positions) {
+  const std::span words(reinterpret_cast<const std::uint32_t*>(positions.axes[0]),
+                        positions.count * positions.point_bytes() / 4);
+  return checked("threaded read", std::accumulate(words.begin(), words.end(), 0U),
+                 [words] { return threaded_sum(words); });
 }
 
 }  // namespace nearglow::bench

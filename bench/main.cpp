@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "app/ui/window.h"
 #include "bench/benchmarks.h"
 #include "core/error.h"
 #include "core/text.h"
@@ -19,12 +20,16 @@ struct Request {
 };
 
 void run_work(const std::string& work, Engine& engine, const Options& options, Report& report) {
-  const bool on_gpu = engine.backend() == Backend::cuda;
-  if (work == "argmin") (on_gpu ? cuda_argmin : cpu_argmin)(engine, options, report);
-  if (work == "tiles") (on_gpu ? cuda_tiles : cpu_tiles)(engine, options, report);
   if (work == "frames") frames(engine.backend(), options, report);
   if (work == "questions") questions(engine.backend(), options, report);
-  if (work == "loading" && !on_gpu) loading(engine, options, report);
+  if (engine.backend() == Backend::cpu) {
+    if (work == "argmin") cpu_argmin(engine, options, report);
+    if (work == "tiles") cpu_tiles(engine, options, report);
+    if (work == "loading") loading(engine, options, report);
+  } else if constexpr (has_cuda) {
+    if (work == "argmin") cuda_argmin(engine, options, report);
+    if (work == "tiles") cuda_tiles(engine, options, report);
+  }
 }
 
 void run(const Request& request) {
@@ -39,7 +44,11 @@ void run(const Request& request) {
       continue;
     }
     for (const std::string& work : request.works) {
-      run_work(work, *engine, request.options, report);
+      try {
+        run_work(work, *engine, request.options, report);
+      } catch (const NoDisplay& why) {
+        Report::skip(work, why.what());
+      }
     }
   }
 }

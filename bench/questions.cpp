@@ -115,17 +115,12 @@ void measure_all(ActionTimer& timer) {
 
 void questions(Backend backend, const Options& options, Report& report) {
   Engines engines(backend);
-  std::optional<Window> window;
-  try {
-    window.emplace(glm::ivec2(1920, 1080));
-  } catch (const NoDisplay& why) {
-    return Report::skip("questions", why.what());
-  }
+  Window window(glm::ivec2(1920, 1080));
   for (const Row rows : options.counts_or({backend == Backend::cuda ? Row{100'000'000} : 10'000'000})) {
     const SampleFile file("ply", rows);
     for (const LoadOptions& load : {LoadOptions{.axes = {"x", "y"}}, LoadOptions{}}) {
       Progress unwatched;
-      ActionTimer timer(*window, engines,
+      ActionTimer timer(window, engines,
                         std::make_shared<FileSource>(load_dataset(file.path, load, unwatched)), report);
       measure_all(timer);
       if (options.headline_only) break;

@@ -73,10 +73,6 @@ void append_record(std::string& bytes, std::string_view format, Row row) {
 
 }  // namespace
 
-SampleFile::~SampleFile() {
-  std::remove(path.c_str());
-}
-
 SampleFile::SampleFile(const std::string& format, Row rows)
     : path(std::filesystem::temp_directory_path() /
            fmt::format("nearglow-bench-{}.{}", std::random_device()(), format)) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdio>
 #include <string>
 
 #include "core/positions.h"
@@ -13,7 +14,7 @@ struct SampleFile {
   SampleFile(const std::string& format, Row rows);
   SampleFile(const SampleFile&) = delete;
   SampleFile& operator=(const SampleFile&) = delete;
-  ~SampleFile();
+  ~SampleFile() { std::remove(path.c_str()); }
 
   std::string path;
 };

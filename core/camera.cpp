@@ -34,14 +34,6 @@ glm::dmat3 Camera::axes() const {
   return {right, glm::cross(forward, right), forward};
 }
 
-double Camera::focal_px() const {
-  return 1.5 * plot_area_.size_px.y;  // About 37 degrees from top to bottom.
-}
-
-Point Camera::seen(const Point& point) const {
-  return ((point - pivot_) * stretch) * axes();
-}
-
 void Camera::move_pivot(const Point& seen_step) {
   if (const Point moved = pivot_ + axes() * seen_step / stretch; is_finite(moved)) pivot_ = moved;
 }
@@ -82,10 +74,6 @@ void Camera::orbit(glm::dvec2 step_px) {
   const glm::dvec2 turn = step_px * (2 * quarter_turn / plot_area_.size_px.y);
   yaw_ = std::remainder(yaw_ + turn.x, 4 * quarter_turn);
   pitch_ = std::clamp(pitch_ + turn.y, -quarter_turn, quarter_turn);
-}
-
-void Camera::pan(glm::dvec2 step_px) {
-  move_pivot({-step_px / magnification(), 0});
 }
 
 void Camera::zoom(double factor, glm::dvec2 about_px, const std::optional<Point>& target) {

@@ -44,7 +44,7 @@ class Camera {
   Pose pose() const;
   void set_pose(const Pose& pose);
   void orbit(glm::dvec2 step_px);
-  void pan(glm::dvec2 step_px);
+  void pan(glm::dvec2 step_px) { move_pivot({-step_px / magnification(), 0}); }
 
   /// Moves toward what is under `about_px`, which stays there. That is taken to be as deep as `target`, so
   /// the camera never passes through it; with no target, as deep as the pivot.
@@ -52,8 +52,6 @@ class Camera {
 
   /// Turns to no other direction, and keeps the point's depth.
   void pivot_on(const Point& point);
-
-  const Point& pivot() const { return pivot_; }
 
   /// Not finite for a point behind the camera.
   glm::dvec2 to_px(const Point& point) const;
@@ -68,10 +66,10 @@ class Camera {
  private:
   /// Its columns are right, down and forward.
   glm::dmat3 axes() const;
-  double focal_px() const;
+  double focal_px() const { return 1.5 * plot_area_.size_px.y; }  // About 37 degrees from top to bottom.
 
   /// From the pivot, along the camera's axes, in stretched units.
-  Point seen(const Point& point) const;
+  Point seen(const Point& point) const { return ((point - pivot_) * stretch) * axes(); }
   void move_pivot(const Point& seen_step);
 
   Area plot_area_;

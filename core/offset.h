@@ -51,11 +51,7 @@ struct Offset {
 
  private:
   static Real round(double value) {
-    if constexpr (std::is_same_v<Real, float>) {
-      return to_float(value);
-    } else {
-      return value;
-    }
+    return std::is_same_v<Real, float> ? to_float(value) : static_cast<Real>(value);
   }
 };
 

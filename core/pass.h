@@ -48,11 +48,11 @@ struct PassResult {
 };
 
 /// Calls `scan(typed positions, typed metric)` with the types that the two arguments hold.
-template <class Scan>
-Candidate with_types(const Positions& positions, const Metric& metric, const Scan& scan) {
+template <class Result = Candidate, class Scan>
+Result with_types(const Positions& positions, const Metric& metric, const Scan& scan) {
   return with_type(positions, [&]<class Points>(const Points& points) {
     return std::visit(
-        [&]<class KeyOf>(const KeyOf& key_of_point) -> Candidate {
+        [&]<class KeyOf>(const KeyOf& key_of_point) -> Result {
           if constexpr (KeyOf::template supports<typename Points::Number, Points::axis_count>) {
             return scan(points, key_of_point);
           } else {

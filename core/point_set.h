@@ -20,7 +20,11 @@ struct PointSetInfo {
   std::uint64_t revision = 0;  ///< Changes whenever a position or a colour does.
 
   /// The size of the canvas that a drawing of these points fills.
-  std::size_t canvas_bytes(const Drawing& drawing) const;
+  std::size_t canvas_bytes(const Drawing& drawing) const {
+    if (drawing.form == Form::sprites) return count * sizeof(Sprite);
+    return drawing.projection.pixels() *
+           (drawing.form == Form::splats ? sizeof(Splat) : accumulator_bytes(mode));
+  }
 };
 
 struct RowRange {
@@ -62,7 +66,14 @@ class PointSet {
 
   Candidate pick(const Metric& metric) { return pass({.pick = metric}).best; }
   void draw(const Drawing& drawing) { pass({.draw = drawing}); }
-  std::vector<Point> points_at(std::span<const Row> rows);
+  std::vector<Point> points_at(std::span<const Row> rows) {
+    const PointArray gathered = gather(rows);
+    std::vector<Point> points(rows.size());
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      points[i] = point_at(gathered.positions(), i);
+    }
+    return points;
+  }
   Point position_of(Row row) { return points_at({&row, 1}).front(); }
 };
 
@@ -78,6 +89,14 @@ class ArrayPoints : public PointSet {
 };
 
 /// Of positions in host memory.
-Bounds bounds_of(const Positions& positions);
+inline Bounds bounds_of(const Positions& positions) {
+  Bounds bounds;
+  with_type(positions, [&](const auto& points) {
+    for (Row row = 0; row < points.count; ++row) {
+      bounds.add(to_point(points[row]));
+    }
+  });
+  return bounds;
+}
 
 }  // namespace nearglow

@@ -10,6 +10,14 @@ bool suits_float32(const Point& scale) {
   return std::min({scale.x, scale.y, scale.z}) > 0x1p-40;
 }
 
+/// A best key is not to be trusted if it overflowed or underflowed, unless its point is right on the probe.
+template <class Real>
+bool is_trustworthy(PointSet& points, const Probe& probe, Candidate best) {
+  if (!best) return false;
+  if (best.key >= key_of(std::numeric_limits<Real>::min())) return true;
+  return Offset<double>(probe)(points.position_of(best.row)) == Point(0.0);
+}
+
 }  // namespace
 
 Search::Search(const Probe& probe) : probe_(probe) {
@@ -18,21 +26,13 @@ Search::Search(const Probe& probe) : probe_(probe) {
   probe_.scale = scale / std::max({scale.x, scale.y, scale.z});
 }
 
-/// A best key is not to be trusted if it overflowed or underflowed, unless its point is right on the probe.
-template <class Real>
-bool Search::settles_it(PointSet& points, Candidate best) const {
-  if (!best) return false;
-  if (best.key >= key_of(std::numeric_limits<Real>::min())) return true;
-  return Offset<double>(probe_)(points.position_of(best.row)) == Point(0.0);
-}
-
 std::optional<Row> Search::run(PointSet& points, std::optional<Candidate> float32_best) const {
   if (points.info().type == NumberType::float32 && suits_float32(probe_.scale)) {
     const Candidate best = float32_best ? *float32_best : points.pick(float32_metric());
-    if (settles_it<float>(points, best)) return best.row;
+    if (is_trustworthy<float>(points, probe_, best)) return best.row;
   }
   Candidate best = points.pick(Distance<double>(probe_));
-  if (!settles_it<double>(points, best)) {
+  if (!is_trustworthy<double>(points, probe_, best)) {
     // Squares leave float64's range too, beyond 1e154 and below 1e-154. A power of two brings them back.
     Probe rescaled = probe_;
     rescaled.scale *= best ? 0x1p600 : 0x1p-600;

@@ -19,9 +19,6 @@ class Search {
   std::optional<Row> run(PointSet& points, std::optional<Candidate> float32_best = std::nullopt) const;
 
  private:
-  template <class Real>
-  bool settles_it(PointSet& points, Candidate best) const;
-
   Probe probe_;
 };
 

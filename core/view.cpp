@@ -51,10 +51,6 @@ void View::zoom(double factor, glm::dvec2 about_px) {
   zoom_ *= factor;
 }
 
-glm::dvec2 View::to_px(const Point& point) const {
-  return anchor_px_ + (glm::dvec2(point) - anchor_) * px_per_unit_;
-}
-
 Point View::to_data(glm::dvec2 px) const {
   const Probe place = probe(px);
   return place.origin + place.nudge;

@@ -39,7 +39,9 @@ class View {
   /// Magnifies by `factor`, and keeps what is under `about_px` there.
   void zoom(double factor, glm::dvec2 about_px);
 
-  glm::dvec2 to_px(const Point& point) const;
+  glm::dvec2 to_px(const Point& point) const {
+    return anchor_px_ + (glm::dvec2(point) - anchor_) * px_per_unit_;
+  }
   Point to_data(glm::dvec2 px) const;
 
   /// Measures distance from `px` in pixels.

@@ -7,7 +7,6 @@
 #include "core/system.h"
 #include "core/text.h"
 #include "cpu/cpu_points.h"
-#include "cpu/vector_scan.h"
 
 namespace nearglow {
 namespace {

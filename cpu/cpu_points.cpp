@@ -7,12 +7,6 @@
 #include <atomic>
 #include <mutex>
 
-#include "core/error.h"
-#include "cpu/passes.h"
-#include "cpu/sieve.h"
-#include "cpu/tile_search.h"
-#include "cpu/vector_scan.h"
-
 namespace nearglow {
 namespace {
 
@@ -41,22 +35,12 @@ Candidate reduce(Row first, Row last, const Visit& visit) {
 }  // namespace
 
 CpuPoints::CpuPoints(const CpuTuning& tuning, const Positions& borrowed, std::span<const PackedColor> colors)
-    : positions_(borrowed),
-      colors_(colors.empty() ? nullptr : colors.data()),
-      color_mode_(colors.empty() ? AccumulateMode::count : AccumulateMode::color),
-      tiles_(tuning.chunk_rows) {}
+    : SceneArray(borrowed), colors_(colors.empty() ? nullptr : colors.data()), tiles_(tuning.chunk_rows) {
+  if (!colors.empty()) color_mode_ = AccumulateMode::color;
+}
 
 CpuPoints::CpuPoints(const CpuTuning& tuning, PointArray owned)
-    : owned_(std::move(owned)), positions_(owned_.positions()), tiles_(tuning.chunk_rows) {}
-
-PointSetInfo CpuPoints::info() const {
-  return {positions_.count,
-          positions_.dimensions,
-          positions_.type,
-          mode_for(positions_.dimensions, color_mode_),
-          tiles_.sorted_share(positions_.count),
-          revision_};
-}
+    : SceneArray(owned.positions()), owned_(std::move(owned)), tiles_(tuning.chunk_rows) {}
 
 PassResult CpuPoints::pass(const Pass& pass) {
   if (pass.draw) draw_still(*pass.draw);
@@ -100,12 +84,11 @@ std::vector<Candidate> CpuPoints::collect(const Metric& metric, Candidate limit,
     // Most batches hold nothing good enough, which the vector loop finds soonest.
     if (from_row(first, vector_scan(positions_.slice(first, rows), metric)) > limit) return;
     const std::scoped_lock lock(adding);
-    with_types(positions_, metric, [&](const auto& points, const auto& key_of_point) {
+    with_types<void>(positions_, metric, [&](const auto& points, const auto& key_of_point) {
       for (Row row = first; row < first + rows && found.size() < most; ++row) {
         if (is_filtered_ && !is_pickable(colors_[row])) continue;
         if (const Candidate one{key_of_point(points[row]), row}; one && one <= limit) found.push_back(one);
       }
-      return limit;
     });
     full = found.size() >= most;
   };
@@ -153,19 +136,11 @@ void CpuPoints::set_style(const Style& style) {
   tiles_.recolor(colors.data());
   own_colors_ = std::move(colors);
   colors_ = own_colors_.data();
-  is_styled_ = !own_colors_.empty();
-  is_filtered_ = !style.kept.empty();
-  color_mode_ = is_styled_ ? AccumulateMode::color : AccumulateMode::count;
-  ++revision_;
+  record_style(style);
 }
 
 void CpuPoints::build_index(const Bounds& robust_bounds, double seconds) {
   tiles_.sort(positions_, colors_, robust_bounds, seconds);
-}
-
-void CpuPoints::rebind(const Positions& positions) {
-  positions_ = positions;
-  ++revision_;
 }
 
 Run CpuPoints::unsorted_run(Row first, Row rows) const {

@@ -1,10 +1,9 @@
 #pragma once
 
 #include "cpu/cpu_engine.h"
-#include "cpu/splat_rows.h"
+#include "cpu/passes.h"
 #include "cpu/splatter.h"
 #include "cpu/tiles.h"
-#include "scenes/scene_array.h"
 
 namespace nearglow {
 
@@ -13,16 +12,13 @@ class CpuPoints final : public SceneArray {
   CpuPoints(const CpuTuning& tuning, const Positions& borrowed, std::span<const PackedColor> colors);
   CpuPoints(const CpuTuning& tuning, PointArray owned);
 
-  PointSetInfo info() const override;
+  PointSetInfo info() const override { return info_with(tiles_.sorted_share(positions_.count)); }
   PassResult pass(const Pass& pass) override;
   std::vector<Candidate> collect(const Metric& metric, Candidate limit, std::size_t most) override;
   PointArray gather(const RowsToGather& rows) override;
   RowSet select(const Lasso& lasso) override;
   void set_style(const Style& style) override;
   void build_index(const Bounds& robust_bounds, double seconds) override;
-
-  Positions positions() const override { return positions_; }
-  void rebind(const Positions& positions) override;
 
   Candidate move(const Scene& wanted, const Pass& pass) override;
   void sieve(PrimeIndex& index) override;
@@ -45,13 +41,7 @@ class CpuPoints final : public SceneArray {
   PointArray owned_;
   Buffer<PackedColor> own_colors_;  ///< A scene's stored colours, or a style's.
   Buffer<FlameState> flame_states_;
-  std::optional<std::uint64_t> flame_step_;
-  Positions positions_;
   const PackedColor* colors_ = nullptr;
-  AccumulateMode color_mode_ = AccumulateMode::count;
-  std::uint64_t revision_ = 0;
-  bool is_styled_ = false;
-  bool is_filtered_ = false;
   CpuTiles tiles_;  // After the arrays, which its thread may still be reading.
   Splatter splatter_;
 };

@@ -1,6 +1,6 @@
-#include "cpu/sieve.h"
-
 #include <tbb/parallel_for.h>
+
+#include "cpu/passes.h"
 
 namespace nearglow {
 

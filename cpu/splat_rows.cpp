@@ -1,4 +1,4 @@
-#include "cpu/splat_rows.h"
+#include "cpu/passes.h"
 
 // Highway compiles the rest of this file once for each instruction set.
 #undef HWY_TARGET_INCLUDE
@@ -125,7 +125,6 @@ void splat(const Run& run, const Drawing& drawing, AccumulateMode mode, void* ac
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-#include "core/point_array.h"
 
 namespace nearglow {
 

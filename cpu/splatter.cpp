@@ -5,9 +5,8 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cstring>
 
-#include "cpu/splat_rows.h"
+#include "cpu/passes.h"
 
 namespace nearglow {
 namespace {

@@ -3,7 +3,6 @@
 #include <functional>
 #include <vector>
 
-#include "core/buffer.h"
 #include "core/engine.h"
 
 namespace nearglow {

@@ -1,5 +1,3 @@
-#include "cpu/tile_chunk.h"
-
 #include <hwy/contrib/sort/vqsort.h>
 #include <tbb/blocked_range.h>
 #include <tbb/parallel_for.h>
@@ -7,6 +5,8 @@
 
 #include <algorithm>
 #include <utility>
+
+#include "cpu/tiles.h"
 
 namespace nearglow {
 namespace {

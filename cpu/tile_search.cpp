@@ -1,11 +1,10 @@
-#include "cpu/tile_search.h"
-
 #include <hwy/cache_control.h>
 
 #include <algorithm>
 #include <numeric>
 
-#include "cpu/vector_scan.h"
+#include "cpu/passes.h"
+#include "cpu/tiles.h"
 
 namespace nearglow {
 namespace {
@@ -74,13 +73,11 @@ struct Traversal {
 template <class Offer>
 void traverse(const TileChunk& chunk, const Metric& metric, const Candidate& limit, bool only_best,
               const Offer& offer) {
-  with_types(chunk.positions(), metric,
-             [&]<class Points, class KeyOf>(const Points&, const KeyOf& key_of_point) {
-               Traversal<typename Points::Number, Points::axis_count, KeyOf, Offer>{
-                   chunk, metric, key_of_point, limit, offer, only_best}
-                   .visit(chunk.levels() - 1, 0);
-               return limit;
-             });
+  const auto visit_root = [&]<class Points, class KeyOf>(const Points&, const KeyOf& key_of_point) {
+    using Typed = Traversal<typename Points::Number, Points::axis_count, KeyOf, Offer>;
+    Typed{chunk, metric, key_of_point, limit, offer, only_best}.visit(chunk.levels() - 1, 0);
+  };
+  with_types<void>(chunk.positions(), metric, visit_root);
 }
 
 }  // namespace

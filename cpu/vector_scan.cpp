@@ -1,4 +1,4 @@
-#include "cpu/vector_scan.h"
+#include "cpu/passes.h"
 
 // Highway compiles the rest of this file once for each instruction set.
 #undef HWY_TARGET_INCLUDE
@@ -128,10 +128,10 @@ Candidate scan(const Positions& positions, const Metric& metric) {
 
 Key write(const Positions& positions, const Metric& metric, Key* keys) {
   const auto write_typed = [keys]<class Points>(const Points& points, const auto key_of_point) {
-    return Candidate{keys_of(reinterpret_cast<const typename Points::Value*>(points.axes[0]), points.count,
-                             key_of_point, keys)};
+    return keys_of(reinterpret_cast<const typename Points::Value*>(points.axes[0]), points.count,
+                   key_of_point, keys);
   };
-  return with_types(positions, metric, write_typed).key;
+  return with_types<Key>(positions, metric, write_typed);
 }
 
 std::string target_name() {

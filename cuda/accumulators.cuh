@@ -3,7 +3,6 @@
 
 #include <cuda/atomic>
 
-#include "core/engine.h"
 #include "cuda/launcher.cuh"
 
 namespace nearglow {

@@ -1,8 +1,6 @@
-#include "core/point_array.h"
 #include "core/text.h"
 #include "cuda/cuda_engine.h"
 #include "cuda/cuda_points.cuh"
-#include "cuda/interop.h"
 
 namespace nearglow {
 namespace {
@@ -41,7 +39,7 @@ class CudaEngine final : public Engine {
   void follow(void* stream) override { device_.follow(static_cast<cudaStream_t>(stream)); }
 
   std::unique_ptr<SharedBuffer> share(unsigned gl_buffer) override {
-    return share_with_opengl(device_, gl_buffer);
+    return device_.share_with_opengl(gl_buffer);
   }
 
  private:

@@ -3,13 +3,6 @@
 #include "core/error.h"
 #include "core/stopwatch.h"
 #include "core/text.h"
-#include "cuda/draw.cuh"
-#include "cuda/move.cuh"
-#include "cuda/scan.cuh"
-#include "cuda/select.cuh"
-#include "cuda/sieve.cuh"
-#include "cuda/style.cuh"
-#include "cuda/tile_search.cuh"
 
 namespace nearglow {
 namespace {
@@ -22,7 +15,7 @@ DeviceArray<PackedColor> allocate_colors(Row count) {
 
 CudaPoints::CudaPoints(Launcher& launcher, Gatherer& gatherer, const Positions& positions,
                        DeviceArray<std::byte> owned, std::span<const PackedColor> colors)
-    : launcher_(launcher), gatherer_(gatherer), positions_(positions), owned_(std::move(owned)) {
+    : SceneArray(positions), launcher_(launcher), gatherer_(gatherer), owned_(std::move(owned)) {
   if (colors.empty()) return;
   colors_ = allocate_colors(colors.size());
   color_mode_ = AccumulateMode::color;
@@ -36,18 +29,14 @@ TileIndex CudaPoints::index() const {
 }
 
 PointSetInfo CudaPoints::info() const {
-  const Row count = positions_.count;
-  const double share =
-      can_index() ? static_cast<double>(index().sorted_rows) / static_cast<double>(count) : 1;
-  return {count,           positions_.dimensions,
-          positions_.type, mode_for(positions_.dimensions, color_mode_),
-          share,           revision_};
+  const auto count = static_cast<double>(positions_.count);
+  return info_with(can_index() ? static_cast<double>(index().sorted_rows) / count : 1);
 }
 
 PassResult CudaPoints::pass(const Pass& pass) {
   if (pass.draw) {
     on_device(*pass.draw, info().mode, [&](const Drawing& drawing) {
-      draw_on_device(launcher_, positions_, colors_.get(), index(), color_mode_, accumulators_, drawing);
+      draw_on_device(launcher_, positions_, colors_.get(), index(), info().mode, accumulators_, drawing);
       launcher_.device().finish();
     });
   }
@@ -84,10 +73,7 @@ void CudaPoints::set_style(const Style& style) {
     style_on_device(launcher_, positions_, index(), style, colors.get());
     colors_ = std::move(colors);
   }
-  is_styled_ = !style.is_plain();
-  is_filtered_ = !style.kept.empty();
-  color_mode_ = is_styled_ ? AccumulateMode::color : AccumulateMode::count;
-  ++revision_;
+  record_style(style);
 }
 
 void CudaPoints::build_index(const Bounds& robust_bounds, double seconds) {
@@ -102,11 +88,6 @@ void CudaPoints::build_index(const Bounds& robust_bounds, double seconds) {
     launcher_.device().finish();
     if (watch.seconds() >= seconds) break;
   }
-}
-
-void CudaPoints::rebind(const Positions& positions) {
-  positions_ = positions;
-  ++revision_;
 }
 
 void CudaPoints::on_device(Drawing drawing, AccumulateMode mode,

@@ -2,9 +2,7 @@
 
 #include <functional>
 
-#include "cuda/accumulators.cuh"
-#include "cuda/gather.cuh"
-#include "scenes/scene_array.h"
+#include "cuda/passes.cuh"
 
 namespace nearglow {
 
@@ -21,9 +19,6 @@ class CudaPoints final : public SceneArray {
   RowSet select(const Lasso& lasso) override;
   void set_style(const Style& style) override;
   void build_index(const Bounds& robust_bounds, double seconds) override;
-
-  Positions positions() const override { return positions_; }
-  void rebind(const Positions& positions) override;
 
   Candidate move(const Scene& scene, const Pass& pass) override;
   void sieve(PrimeIndex& primes) override;
@@ -49,16 +44,10 @@ class CudaPoints final : public SceneArray {
 
   Launcher& launcher_;
   Gatherer& gatherer_;
-  Positions positions_;
   DeviceArray<std::byte> owned_;
   DeviceArray<PackedColor> colors_;
   DeviceArray<FlameState> flame_states_;
-  std::optional<std::uint64_t> flame_step_;
   GrowingDeviceArray flame_tables_;
-  AccumulateMode color_mode_ = AccumulateMode::count;
-  std::uint64_t revision_ = 0;
-  bool is_styled_ = false;
-  bool is_filtered_ = false;
   std::optional<DeviceTiles> tiles_;
   bool has_no_room_for_tiles_ = false;
   DeviceAccumulators accumulators_{launcher_};

@@ -7,13 +7,14 @@
 
 namespace nearglow {
 
+class SharedBuffer;
+
 /// The GPU in use, and the one stream that all work goes to.
 class Device {
  public:
   /// Takes the current device. Throws an Error that says why, if there is none.
   Device();
 
-  int ordinal() const { return ordinal_; }
   const std::string& name() const { return name_; }
   int multiprocessors() const { return multiprocessors_; }
   cudaStream_t stream() const { return stream_.get(); }
@@ -32,22 +33,22 @@ class Device {
   /// Copies between any two kinds of memory, after the work before it, and waits for that.
   void copy(void* to, const void* from, std::size_t bytes) const;
 
+  /// Registers a buffer of the current OpenGL context with CUDA. Throws an Error that says why it cannot.
+  std::unique_ptr<SharedBuffer> share_with_opengl(unsigned gl_buffer) const;
+
  private:
-  struct DestroyStream {
+  struct Destroy {
     void operator()(cudaStream_t stream) const {
       warn_if_failed(cudaStreamDestroy(stream), "cudaStreamDestroy");
     }
-  };
-
-  struct DestroyEvent {
     void operator()(cudaEvent_t event) const { warn_if_failed(cudaEventDestroy(event), "cudaEventDestroy"); }
   };
 
   int ordinal_ = 0;
   int multiprocessors_ = 0;
   std::string name_;
-  std::unique_ptr<CUstream_st, DestroyStream> stream_;
-  std::unique_ptr<CUevent_st, DestroyEvent> event_;
+  std::unique_ptr<CUstream_st, Destroy> stream_;
+  std::unique_ptr<CUevent_st, Destroy> event_;
 };
 
 }  // namespace nearglow

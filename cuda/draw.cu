@@ -1,4 +1,4 @@
-#include "cuda/draw.cuh"
+#include "cuda/passes.cuh"
 #include "cuda/vector_load.cuh"
 
 namespace nearglow {
@@ -114,17 +114,13 @@ void draw_on_device(Launcher& launcher, const Positions& positions, const Packed
                     const TileIndex& index, AccumulateMode mode, DeviceAccumulators& accumulators,
                     const Drawing& drawing) {
   with_type(positions, [&]<class Points>(const Points& points) {
-    if (drawing.form == Form::sprites) {
-      launcher.launch(draw_sprites<Points>, points.count, points, colors, drawing);
-    } else if constexpr (Points::axis_count == 3) {
-      draw_splats<AccumulateMode::depth>(launcher, points, colors, index, accumulators, drawing);
-    } else if (mode == AccumulateMode::count) {
-      draw_splats<AccumulateMode::count>(launcher, points, colors, index, accumulators, drawing);
-    } else if (mode == AccumulateMode::shade) {
-      draw_splats<AccumulateMode::shade>(launcher, points, colors, index, accumulators, drawing);
-    } else {
-      draw_splats<AccumulateMode::color>(launcher, points, colors, index, accumulators, drawing);
-    }
+    if (drawing.form == Form::sprites)
+      return launcher.launch(draw_sprites<Points>, points.count, points, colors, drawing);
+    with_mode(mode, [&](auto kind) {
+      constexpr AccumulateMode chosen = decltype(kind)::value;
+      if constexpr ((chosen == AccumulateMode::depth) == (Points::axis_count == 3))
+        draw_splats<chosen>(launcher, points, colors, index, accumulators, drawing);
+    });
   });
 }
 

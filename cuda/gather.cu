@@ -1,4 +1,4 @@
-#include "cuda/gather.cuh"
+#include "cuda/passes.cuh"
 
 namespace nearglow {
 namespace {

@@ -1,5 +1,3 @@
-#include "cuda/interop.h"
-
 #include <glad/gl.h>
 // GLAD must come first, or this would bring in the system's OpenGL header.
 #include <cuda_gl_interop.h>
@@ -7,7 +5,9 @@
 #include <algorithm>
 #include <array>
 
+#include "core/engine.h"
 #include "core/error.h"
+#include "cuda/device.h"
 
 namespace nearglow {
 namespace {
@@ -60,9 +60,9 @@ bool draws_current_context(int ordinal) {
 
 }  // namespace
 
-std::unique_ptr<SharedBuffer> share_with_opengl(const Device& device, unsigned gl_buffer) {
-  if (!draws_current_context(device.ordinal())) throw Error("OpenGL is not running on the " + device.name());
-  return std::make_unique<InteropBuffer>(gl_buffer, device.stream());
+std::unique_ptr<SharedBuffer> Device::share_with_opengl(unsigned gl_buffer) const {
+  if (!draws_current_context(ordinal_)) throw Error("OpenGL is not running on the " + name_);
+  return std::make_unique<InteropBuffer>(gl_buffer, stream());
 }
 
 }  // namespace nearglow

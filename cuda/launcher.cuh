@@ -4,10 +4,8 @@
 #include <array>
 #include <unordered_map>
 
-#include "core/nearest.h"
 #include "cuda/argmin.cuh"
 #include "cuda/cuda_engine.h"
-#include "cuda/device.h"
 #include "cuda/memory.h"
 
 namespace nearglow {

@@ -2,9 +2,10 @@
 
 #include <cstdint>
 #include <memory>
-#include <string_view>
+#include <vector>
 
-#include "cuda/check.h"
+#include "core/buffer.h"
+#include "cuda/device.h"
 
 /// Move-only owners of the memory that kernels use.
 namespace nearglow {
@@ -24,9 +25,28 @@ using DeviceArray = std::unique_ptr<Item, FreeDeviceMemory>;
 template <class Item>
 using PinnedArray = std::unique_ptr<Item, FreePinnedMemory>;
 
+inline std::uint64_t free_device_bytes() {
+  std::size_t free_bytes = 0;
+  std::size_t total_bytes = 0;
+  NEARGLOW_CHECK(cudaMemGetInfo(&free_bytes, &total_bytes));
+  return free_bytes;
+}
+
 /// Throws OutOfMemory, with `what` and its size, if there is no room.
-DeviceArray<std::byte> allocate_device_bytes(std::uint64_t count, std::size_t item_bytes,
-                                             std::string_view what);
+inline DeviceArray<std::byte> allocate_device_bytes(std::uint64_t count, std::size_t item_bytes,
+                                                    std::string_view what) {
+  void* memory = nullptr;
+  const cudaError_t status =
+      count > PTRDIFF_MAX / item_bytes ? cudaErrorMemoryAllocation : cudaMalloc(&memory, count * item_bytes);
+  if (status == cudaErrorMemoryAllocation) {
+    forget_cuda_error();
+
+    refuse_memory(what, static_cast<double>(count) * static_cast<double>(item_bytes), "GPU memory",
+                  free_device_bytes());
+  }
+  check_cuda(status, "cudaMalloc", __FILE__, __LINE__);
+  return DeviceArray<std::byte>(static_cast<std::byte*>(memory));
+}
 
 template <class Item>
 DeviceArray<Item> allocate_device(std::uint64_t count, std::string_view what) {
@@ -38,14 +58,20 @@ DeviceArray<Item> allocate_device(std::uint64_t count, std::string_view what) {
 class GrowingDeviceArray {
  public:
   /// What it held is lost if it grows.
-  void* at_least(std::size_t bytes, std::string_view what);
+  void* at_least(std::size_t bytes, std::string_view what) {
+    if (bytes > bytes_) {
+      memory_.reset();
+      bytes_ = 0;
+      memory_ = allocate_device_bytes(bytes, 1, what);
+      bytes_ = bytes;
+    }
+    return memory_.get();
+  }
 
  private:
   DeviceArray<std::byte> memory_;
   std::size_t bytes_ = 0;
 };
-
-std::uint64_t free_device_bytes();
 
 template <class Item>
 PinnedArray<Item> allocate_pinned(std::size_t count) {
@@ -53,5 +79,25 @@ PinnedArray<Item> allocate_pinned(std::size_t count) {
   NEARGLOW_CHECK(cudaHostAlloc(&items, count * sizeof(Item), cudaHostAllocMapped));
   return PinnedArray<Item>(static_cast<Item*>(items));
 }
+
+/// Owns device copies of host arrays.
+class Uploads {
+ public:
+  /// `what` names the arrays if there is no room for one.
+  Uploads(const Device& device, std::string_view what) : device_(device), what_(what) {}
+
+  template <class Item>
+  std::span<Item> add(std::span<const Item> items) {
+    if (items.empty()) return {};
+    std::byte* copy = copies_.emplace_back(allocate_device_bytes(items.size(), sizeof(Item), what_)).get();
+    device_.copy(copy, items.data(), items.size_bytes());
+    return {reinterpret_cast<Item*>(copy), items.size()};
+  }
+
+ private:
+  const Device& device_;
+  std::string_view what_;
+  std::vector<DeviceArray<std::byte>> copies_;
+};
 
 }  // namespace nearglow

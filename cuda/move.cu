@@ -1,4 +1,4 @@
-#include "cuda/move.cuh"
+#include "cuda/passes.cuh"
 
 namespace nearglow {
 namespace {

@@ -1,4 +1,4 @@
-#include "cuda/scan.cuh"
+#include "cuda/passes.cuh"
 
 #include "cuda/vector_load.cuh"
 

@@ -1,5 +1,4 @@
-#include "cuda/sieve.cuh"
-#include "cuda/uploads.h"
+#include "cuda/passes.cuh"
 
 namespace nearglow {
 namespace {

@@ -1,4 +1,4 @@
-#include "cuda/tile_search.cuh"
+#include "cuda/passes.cuh"
 
 namespace nearglow {
 namespace {
@@ -144,11 +144,10 @@ std::vector<Candidate> collect_on_device(Launcher& launcher, const Positions& po
   auto* room = static_cast<Candidate*>(launcher.scratch((most + 1) * sizeof(Candidate)));
   const CandidateBuffer buffer{room + 1, reinterpret_cast<unsigned long long*>(room), most};
   device.clear(buffer.count, sizeof(*buffer.count));
-  with_types(
+  with_types<void>(
       positions, metric, [&]<class Points, class KeyOf>(const Points& points, const KeyOf& key_of_point) {
         launcher.launch(collect_groups<Points, KeyOf>, divide_up(points.count, rows_under(1)) * warp_size,
                         points, index, key_of_point, limit, buffer);
-        return limit;
       });
   unsigned long long count = 0;
   device.copy(&count, buffer.count, sizeof(count));

@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "core/engine.h"
 #include "cuda/launcher.cuh"
 
 namespace nearglow {

@@ -3,9 +3,6 @@
 #include <optional>
 #include <span>
 
-#include "core/bounds.h"
-#include "core/color.h"
-#include "scenes/maths.h"
 #include "scenes/traits.h"
 
 namespace nearglow {

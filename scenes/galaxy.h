@@ -3,16 +3,13 @@
 #include <algorithm>
 #include <string>
 
-#include "core/bounds.h"
-#include "core/color.h"
-#include "scenes/maths.h"
 #include "scenes/traits.h"
 
 namespace nearglow {
 
 /// A disc of stars with a bulge and spiral arms. The arms turn as one pattern, while each star circles round
 /// its place in it and bobs through the disc.
-class Galaxy : public SceneTraits {
+class Galaxy : public RandomScene {
  public:
   static constexpr std::string_view name = "galaxy";
   static constexpr std::string_view column = "part";
@@ -22,11 +19,7 @@ class Galaxy : public SceneTraits {
 
   static Bounds bounds() { return {{-0.7, -0.7, -0.05}, {0.7, 0.7, 0.05}, 1}; }
 
-  Galaxy(Row /*count*/, std::uint32_t seed, double seconds) : ticks_(ticks_at(seconds)) {
-    for (std::uint32_t i = 0; i < streams_.size(); ++i) {
-      streams_[i] = random_bits(scramble(seed), i + 1);
-    }
-  }
+  using RandomScene::RandomScene;
 
   NEARGLOW_PORTABLE glm::vec3 position(Row row) const {
     const Star star = star_of(row);
@@ -88,9 +81,6 @@ class Galaxy : public SceneTraits {
     return {arm, radius, off_arm, 0.5F * static_cast<float>(arm) + off_arm - 1.75F * std::sqrt(radius),
             unit_fraction(other)};
   }
-
-  std::array<std::uint32_t, 4> streams_{};
-  std::uint32_t ticks_;
 };
 
 }  // namespace nearglow

@@ -3,11 +3,7 @@
 #include <array>
 #include <cmath>
 #include <numbers>
-#include <string_view>
 
-#include "core/bounds.h"
-#include "core/color.h"
-#include "scenes/maths.h"
 #include "scenes/traits.h"
 
 namespace nearglow {

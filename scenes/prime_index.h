@@ -17,7 +17,6 @@ class PrimeIndex {
   /// Takes the number of primes in each segment, and returns the row of each one's first, and then their
   /// total.
   std::span<const Row> number_rows(std::span<const std::uint32_t> counts);
-  bool has_rows() const { return !first_rows_.empty(); }
 
   /// The primes of consecutive rows, for which it sieves their segments again.
   void read(Row first, std::span<std::uint64_t> primes) const;

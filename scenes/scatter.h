@@ -1,10 +1,7 @@
 #pragma once
 
 #include <cmath>
-#include <string_view>
 
-#include "core/bounds.h"
-#include "scenes/maths.h"
 #include "scenes/traits.h"
 
 /// Random points with their rows in no order and no colours: the hardest case for drawing, and the
@@ -12,22 +9,13 @@
 namespace nearglow {
 
 template <int Dimensions>
-class Scatter : public SceneTraits {
+class Scatter : public RandomScene {
  public:
+  using RandomScene::RandomScene;
   static constexpr int dimensions = Dimensions;
   static constexpr bool has_colors = false;
 
   static Bounds bounds() { return {Point(0.0), {1, 1, Dimensions == 3 ? 1 : 0}, 1}; }
-
-  Scatter(Row /*count*/, std::uint32_t seed, double seconds) : ticks_(ticks_at(seconds)) {
-    for (std::uint32_t i = 0; i < streams_.size(); ++i) {
-      streams_[i] = random_bits(scramble(seed), i + 1);
-    }
-  }
-
- protected:
-  std::array<std::uint32_t, 4> streams_{};
-  std::uint32_t ticks_;
 };
 
 /// Fills the unit square or cube. Each point flies straight, and comes back in at the opposite side.

@@ -10,6 +10,12 @@ namespace nearglow {
 /// it keeps their order.
 class SceneArray : public ArrayPoints {
  public:
+  Positions positions() const final { return positions_; }
+  void rebind(const Positions& positions) final {
+    positions_ = positions;
+    ++revision_;
+  }
+
   /// One pass that moves every point to its place in `scene`, and picks and draws it on the way. The metric
   /// is a Distance<float> in 2D and a ScreenMetric in 3D. It drops the index and the stored colours. Rows
   /// keep their style, but this pass ignores it.
@@ -24,6 +30,29 @@ class SceneArray : public ArrayPoints {
 
   /// Each point's last transform and colour, once a flame has moved it.
   virtual std::vector<FlameState> flame_states(RowRange rows) = 0;
+
+ protected:
+  explicit SceneArray(const Positions& positions) : positions_(positions) {}
+
+  PointSetInfo info_with(double indexed_share) const {
+    const AccumulateMode mode = mode_for(positions_.dimensions, color_mode_);
+    return {positions_.count, positions_.dimensions, positions_.type, mode, indexed_share, revision_};
+  }
+
+  /// Call it once the style's colours are stored.
+  void record_style(const Style& style) {
+    is_styled_ = !style.is_plain();
+    is_filtered_ = !style.kept.empty();
+    color_mode_ = is_styled_ ? AccumulateMode::color : AccumulateMode::count;
+    ++revision_;
+  }
+
+  Positions positions_;
+  AccumulateMode color_mode_ = AccumulateMode::count;
+  std::optional<std::uint64_t> flame_step_;
+  std::uint64_t revision_ = 0;
+  bool is_styled_ = false;
+  bool is_filtered_ = false;
 };
 
 }  // namespace nearglow

@@ -1,7 +1,10 @@
 #pragma once
 
-#include <cstdint>
 #include <string_view>
+
+#include "core/bounds.h"
+#include "core/color.h"
+#include "scenes/maths.h"
 
 namespace nearglow {
 
@@ -15,6 +18,20 @@ struct SceneTraits {
   /// The name of one more column beside the axes, whose cells describe() gives.
   static constexpr std::string_view column{};
   static constexpr std::uint64_t usual_count = 10'000;
+};
+
+/// A scene that computes each row from four random streams and the time.
+class RandomScene : public SceneTraits {
+ public:
+  RandomScene(Row /*count*/, std::uint32_t seed, double seconds) : ticks_(ticks_at(seconds)) {
+    for (std::uint32_t i = 0; i < streams_.size(); ++i) {
+      streams_[i] = random_bits(scramble(seed), i + 1);
+    }
+  }
+
+ protected:
+  std::array<std::uint32_t, 4> streams_{};
+  std::uint32_t ticks_;
 };
 
 }  // namespace nearglow

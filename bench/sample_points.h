@@ -4,8 +4,9 @@
 
 #include "bench/benchmarks.h"
 #include "core/error.h"
+#include "core/search.h"
 #include "core/text.h"
-#include "scenes/maths.h"
+#include "scenes/scene_array.h"
 
 namespace nearglow::bench {
 
@@ -57,5 +58,37 @@ void for_each_uniform_set(const Options& options, const std::vector<Row>& usual_
   each_count(UniformPoints<double, 2>{});
   each_count(UniformPoints<double, 3>{});
 }
+
+/// A scene's points at its first moment, not yet sorted.
+inline std::unique_ptr<SceneArray> still_points(Engine& engine, const SceneChoice& choice) {
+  auto points = engine.allocate(choice.count, choice.dimensions());
+  points->move(choice.at(0), {});
+  return points;
+}
+
+/// Places in the unit square for a pick to start from, and the whole scan's answers.
+class Picks {
+ public:
+  Picks(PointSet& unsorted, std::size_t count) {
+    for (Row i = 0; i < count; ++i) {
+      places_.emplace_back(unit_fraction(random_bits(7, 2 * i)), unit_fraction(random_bits(7, 2 * i + 1)), 0);
+      rows_.push_back(Search({places_.back()}).run(unsorted).value());
+    }
+  }
+
+  const std::vector<Point>& places() const { return places_; }
+
+  /// A contender that picks from the next place on each run, so that no run finds its tiles in a cache.
+  Contender in_turn(const std::string& name, PointSet& points) const {
+    return {name, [this, name, &points, turn = std::size_t{0}]() mutable {
+              turn = (turn + 1) % places_.size();
+              require_answer(name, Search({places_[turn]}).run(points).value(), rows_[turn]);
+            }};
+  }
+
+ private:
+  std::vector<Point> places_;
+  std::vector<Row> rows_;
+};
 
 }  // namespace nearglow::bench

@@ -1,4 +1,4 @@
-#include "bench/uniform_points.h"
+#include "bench/sample_points.h"
 
 #include <tbb/blocked_range.h>
 #include <tbb/parallel_reduce.h>

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "cuda/accumulators.cuh"
+#include "cuda/tiles.cuh"
+#include "scenes/scene_array.h"
+
+/// The passes over points in device memory. Each kind has its own .cu file, with its kernels.
+namespace nearglow {
+
+/// What plain_scan gives, for positions in device memory. `gates` is null, or has a paint for each that says
+/// whether it can be picked.
+Candidate scan_on_device(Launcher& launcher, const Positions& positions, const PackedColor* pick_mask,
+                         const Metric& metric);
+
+/// The best of the sorted rows: what a whole scan of them gives, from the few tiles that can hold it.
+Candidate search_tiles(Launcher& launcher, const Positions& positions, const TileIndex& index,
+                       const Metric& metric);
+
+/// As PointSet::collect, over sorted and unsorted rows alike.
+std::vector<Candidate> collect_on_device(Launcher& launcher, const Positions& positions,
+                                         const TileIndex& index, const Metric& metric, Candidate limit,
+                                         std::size_t most);
+
+/// Starts drawing still points to a canvas in device memory. `colors` may be null.
+void draw_on_device(Launcher& launcher, const Positions& positions, const PackedColor* colors,
+                    const TileIndex& index, AccumulateMode mode, DeviceAccumulators& accumulators,
+                    const Drawing& drawing);
+
+/// As PointSet::select. The lasso's arrays are in host memory.
+RowSet select_on_device(Launcher& launcher, const Positions& positions, const TileIndex& index, Lasso lasso);
+
+/// Writes the colour of each slot, and waits for that. The style's arrays are in host memory.
+void style_on_device(Launcher& launcher, const Positions& positions, const TileIndex& index, Style style,
+                     PackedColor* colors);
+
+/// Fetches positions by row, from points that may be sorted into tiles.
+class Gatherer {
+ public:
+  explicit Gatherer(Launcher& launcher) : launcher_(launcher) {}
+
+  /// For a few rows. The kernels read and write pinned host memory, which saves a copy in each direction.
+  PointArray gather(const Positions& positions, const TileIndex& index, std::span<const Row> rows);
+  PointArray gather(const Positions& positions, const TileIndex& index, RowRange rows);
+
+ private:
+  static constexpr std::size_t capacity = 1 << 14;
+
+  Launcher& launcher_;
+  PinnedArray<Row> rows_ = allocate_pinned<Row>(capacity);
+  PinnedArray<Point> points_ = allocate_pinned<Point>(capacity);  ///< Point is the largest kind of position.
+};
+
+/// Puts one colour for each slot back into the order of the rows.
+void unsort_colors(Launcher& launcher, const TileIndex& index, PackedColor* colors);
+
+/// As SceneArray::move, for `count` interleaved points and a canvas in device memory.
+Candidate move_on_device(Launcher& launcher, const Scene& scene, float* coordinates, FlameState* states,
+                         Row count, const Pass& pass, DeviceAccumulators& accumulators);
+
+/// Starts writing the colour of each of a painted scene's rows.
+void color_on_device(Launcher& launcher, const Scene& scene, Row count, const FlameState* states,
+                     PackedColor* colors);
+
+/// Writes the positions of the first `count` primes. Each block takes a segment at a time, in shared memory.
+void sieve_on_device(Launcher& launcher, PrimeIndex& index, glm::vec2* points, Row count);
+
+}  // namespace nearglow
