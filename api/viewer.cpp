@@ -7,7 +7,6 @@
 #include "app/ui/window.h"
 #include "cuda/cuda_engine.h"
 #include "dataset/array_source.h"
-#include "dataset/snapshot_table.h"
 
 using namespace nearglow;
 

@@ -1,4 +1,4 @@
-#include "dataset/snapshot_table.h"
+#include "dataset/source.h"
 
 namespace nearglow {
 namespace {

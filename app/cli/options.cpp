@@ -3,7 +3,6 @@
 #include <sstream>
 
 #include "app/cli/commands/commands.h"
-#include "app/cli/flags/groups.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "dataset/number.h"
@@ -48,36 +47,31 @@ void add_json_flag(const Flags& flags, Options& options) {
 }
 
 void add_query_flags(const Flags& flags, Options& options) {
-  const Flag at = flags
-                      .value("--at", "X,Y[,Z]", "A place; may be repeated", "X,Y or X,Y,Z",
-                             [&](const std::string& text) {
-                               const std::size_t size =
-                                   options.places.emplace_back(parse_numbers(text, ",")).size();
-                               return size == 2 || size == 3;
-                             })
-                      .repeats();
-  flags
-      .text("--from", "FILE", "A file of places",
-            [&](const std::string& path) { options.places_file = path; })
-      .excludes(at);
+  const Flag at =
+      flags.with({.repeats = true})
+          .value("--at", "X,Y[,Z]", "A place; may be repeated", "X,Y or X,Y,Z", [&](const std::string& text) {
+            const std::size_t size = options.places.emplace_back(parse_numbers(text, ",")).size();
+            return size == 2 || size == 3;
+          });
+  flags.with({.excludes = at}).text("--from", "FILE", "A file of places", [&](const std::string& path) {
+    options.places_file = path;
+  });
   const Flag k = flags.value("--k", "N", "The N nearest points, not just one", "a count of 1 or more",
                              [&](const std::string& text) {
                                options.k = parse_count(text);
                                return options.k > 0U;
                              });
-  flags
+  flags.with({.excludes = k})
       .number("--radius", "R", "Every point within this distance", 0, HUGE_VAL,
-              [&](double radius) { options.radius = radius; })
-      .excludes(k);
+              [&](double radius) { options.radius = radius; });
   add_where_flag(flags, options.view.rows);
   add_json_flag(flags, options);
 }
 
 void add_render_flags(const Flags& flags, Options& options) {
-  flags
+  flags.with({.is_required = true})
       .text("-o,--output", "FILE.png", "The picture to write",
-            [&](const std::string& path) { options.output = path; })
-      .required();
+            [&](const std::string& path) { options.output = path; });
   flags.value("--cursor", "PX,PY", "Lights the point nearest this pixel, from the top left",
               "a pixel such as 640,360", [&](const std::string& text) {
                 const std::vector<double> px = parse_numbers(text, ",");
@@ -109,10 +103,9 @@ std::vector<glm::dvec2> parse_corners(const std::string& text) {
 }
 
 void add_export_flags(const Flags& flags, Options& options) {
-  flags
+  flags.with({.is_required = true})
       .text("-o,--output", "FILE", "Ends in .csv, .tsv, .ply or .parquet; - is CSV to standard output",
-            [&](const std::string& path) { options.output = path; })
-      .required();
+            [&](const std::string& path) { options.output = path; });
   add_where_flag(flags, options.view.rows);
   flags.value("--polygon", R"("X,Y X,Y ...")", "Only rows whose x and y lie in it",
               R"(three or more corners, such as "0,0 4,0 4,3")",

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/cli/flags/flags.h"
 #include "app/workspace/workspace.h"
 
 namespace nearglow {
@@ -34,5 +35,17 @@ struct Options {
 
 /// Empty if the arguments only asked for help or the version, which is then printed. Throws UsageError.
 std::optional<Options> parse_command_line(int argc, const char* const* argv);
+
+// The flags that several commands share, in flags/.
+
+void add_backend_flag(const Flags& flags, Options& options);
+void add_source_flags(const Flags& flags, Options& options);
+
+/// Completes the scene once all flags are read. Throws a UsageError if they do not go together.
+void complete_scene(Options& options);
+
+void add_where_flag(const Flags& flags, RowSpec& rows);
+/// All that the window and `render` have in common.
+void add_picture_flags(const Flags& flags, Options& options);
 
 }  // namespace nearglow

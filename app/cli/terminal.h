@@ -7,7 +7,7 @@ namespace nearglow {
 /// Prints a line of results to standard output.
 void print_line(std::string_view line);
 
-/// Sends the results on their way. Throws if any could not be written, as on a full disk.
+/// Flushes standard output. Throws if anything could not be written, as on a full disk.
 void flush_results();
 
 /// Prints an error, a warning or a note to standard error, as one line that is safe to show.

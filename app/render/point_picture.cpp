@@ -9,8 +9,8 @@
 namespace nearglow {
 namespace {
 
-/// Up to about here a point is wider than a pixel, and gains from being round and smooth. A software renderer
-/// is too slow at points to wait for that.
+/// Up to about 500,000 points, each is wider than a pixel and looks better as a round sprite. A software
+/// renderer draws sprites slowly, so it changes to splats sooner.
 Form form_for(Row rows) {
   const std::string renderer = gl_renderer();
   const bool is_software = renderer.starts_with("llvmpipe") || renderer.starts_with("softpipe");

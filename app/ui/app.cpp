@@ -27,7 +27,8 @@ App::App(Display& display, Workspace& workspace, bool allow_interop)
 
 bool App::step(double longest_sleep_seconds) {
   const bool sleeps = !needs_frame() || display_.state().is_hidden;
-  // This paces the frames where presenting does not. It is a little short, so that it never makes one late.
+  // This limits the frame rate where there is no vsync. It is a little short, so that it never makes one
+  // late.
   const double next_start = last_start_seconds_ + 0.95 * display_.state().refresh_seconds;
   std::this_thread::sleep_for(std::chrono::duration<double>(next_start - clock_.seconds()));
   const Stopwatch sleep;
@@ -73,8 +74,7 @@ void App::frame() {
   renderer_.compose(workspace_, display_.framebuffer());
   renderer_.draw_overlay(workspace_, [&] { panel_.draw(workspace_); });
   update_display();
-  // Waiting here makes the frame's time a true one, and keeps the driver from queueing frames behind the
-  // cursor.
+  // This makes the measured frame time accurate, and stops the driver queueing frames, which adds lag.
   glFinish();
 }
 

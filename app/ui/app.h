@@ -40,7 +40,7 @@ class App {
   Workspace& workspace_;
   Renderer renderer_;
   Panel panel_;
-  std::deque<Input> inputs_;  ///< Those that are still to be taken, which may be over several frames.
+  std::deque<Input> inputs_;  ///< Input that is waiting, sometimes for several frames.
   Stopwatch clock_;
   double last_start_seconds_ = -1;
   int frames_owed_;

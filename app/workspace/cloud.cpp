@@ -2,7 +2,6 @@
 
 #include "core/progress_range.h"
 #include "dataset/cells.h"
-#include "dataset/snapshot_table.h"
 
 namespace nearglow {
 

@@ -1,4 +1,4 @@
-#include "app/workspace/cloud_actions.h"
+#include "app/workspace/actions.h"
 
 #include <filesystem>
 

@@ -1,10 +1,9 @@
-#include "app/workspace/commands.h"
+#include "app/workspace/actions.h"
 
 #include <utility>
 
+#include "app/workspace/actions.h"
 #include "app/workspace/json.h"
-#include "app/workspace/row_actions.h"
-#include "app/workspace/to_argv.h"
 #include "core/text.h"
 #include "io/output_file.h"
 
@@ -41,8 +40,8 @@ void zoom_view(Workspace& workspace, double notches) {
             workspace.target_at(view.cursor_px()));
 }
 
-/// Escape ends the first of these that there is: a prompt, the help, an outline, the tool, the search, the
-/// selection, the pins.
+/// Escape cancels the first of these that is active: a prompt, the help, an outline, the tool, the search,
+/// the selection, the pins.
 void cancel_one(Workspace& workspace) {
   Gestures& gestures = workspace.view.gestures;
   if (std::exchange(workspace.ui.asks_to_replace, false) || std::exchange(workspace.ui.show_help, false))

@@ -14,10 +14,10 @@ std::string_view backend_name(Backend backend);
 /// Starts each engine when it is first wanted, and knows which one the user asked for.
 class Engines {
  public:
-  /// With no `wanted` backend, the best one is used. Throws if the wanted one cannot be had.
+  /// With no `wanted` backend, the best one is used. Throws if the wanted one is unavailable.
   explicit Engines(std::optional<Backend> wanted);
 
-  /// Throws an Error that says why, if it cannot be had.
+  /// Throws an Error that says why, if it is unavailable.
   Engine& get(Backend backend);
 
   Engine& preferred();
@@ -25,7 +25,7 @@ class Engines {
   /// Whether the CPU may take over points that the preferred engine has no room for.
   bool may_fall_back() const { return !wanted_; }
 
-  /// Whether CUDA has been tried, and cannot be had.
+  /// Whether CUDA has been tried, and is unavailable.
   bool cuda_has_failed() const { return !why_no_cuda_.empty(); }
 
   /// Tries CUDA if need be. Empty if it works.

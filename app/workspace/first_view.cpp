@@ -1,4 +1,4 @@
-#include "app/workspace/first_view.h"
+#include "app/workspace/view_spec.h"
 
 #include <algorithm>
 #include <glm/trigonometric.hpp>
@@ -31,7 +31,7 @@ bool contains_word(const std::string& name, std::initializer_list<std::string_vi
       words, [&](std::string_view word) { return folded(name).find(word) != std::string::npos; });
 }
 
-/// By their names, or by being a small patch of the globe under a height many times its width.
+/// Longitude and latitude, going by the names, or by a small patch of the globe whose z range is far larger.
 bool looks_like_degrees(const std::vector<std::string>& axes, const Bounds& robust_bounds) {
   if (robust_bounds.min.x < -180 || robust_bounds.max.x > 360 || robust_bounds.min.y < -90 ||
       robust_bounds.max.y > 90)
@@ -92,7 +92,7 @@ void show_first_view(ViewState& view, const SourceInfo& source, Extent extent, C
   const bool is_3d = source.dimensions() == 3;
   if (spec.bounds && is_3d) throw UsageError(source.name + " is 3D, so use --camera and not --bounds");
   if (spec.pose && !is_3d) throw UsageError(source.name + " is 2D, so use --bounds and not --camera");
-  // Names that go together, as x and y or UMAP_1 and UMAP_2 do, suggest one unit. So does having none.
+  // Names that go together, as x and y or UMAP_1 and UMAP_2 do, suggest one unit. So do unnamed columns.
   const bool share_a_unit =
       !named_axes(source.axis_names()).empty() || is_nameless(source.axis_name(0), source.records.axes[0]);
   spec.aspect = spec.aspect.value_or(share_a_unit ? Aspect::same_unit : Aspect::any_units);

@@ -9,13 +9,13 @@
 /// Values as text, for the panel, the overlay and the commands alike.
 namespace nearglow {
 
-/// For a distance or a mean, whose last digits say nothing.
+/// About five significant digits, for a distance or a mean.
 inline std::string format_measure(double value) {
   return std::abs(value) >= 1e5 && std::abs(value) < 1e12 ? fmt::format("{:.0f}", value)
                                                           : fmt::format("{:.5g}", value);
 }
 
-/// The fewest digits that give the stored number back.
+/// The shortest text that round-trips to the stored number.
 inline std::string format_coordinate(double value, NumberType type) {
   return type == NumberType::float32 ? fmt::to_string(to_float(value)) : fmt::to_string(value);
 }

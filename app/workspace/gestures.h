@@ -33,7 +33,7 @@ class Gestures {
   /// The corners so far, or none.
   std::vector<glm::dvec2> outline_px() const;
 
-  /// Drops the outline that is being drawn, and says whether there was one.
+  /// Drops the outline that is being drawn. False if there was none.
   bool abandon();
 
  private:

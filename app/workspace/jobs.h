@@ -48,10 +48,10 @@ class JobQueue {
   void cancel(Job::Kind kind);
   void cancel_all_but(std::initializer_list<Job::Kind> kept);
 
-  /// Finishes one job whose work has ended, and says whether there was one. Throws what the job threw.
+  /// Finishes one job whose work has ended, or returns false. Throws what the job threw.
   bool finish_one();
 
-  /// Waits up to `seconds` for each job's work to end, and says whether all has.
+  /// Waits up to `seconds` for each job's work to end, and returns whether all have.
   bool wait(double seconds) const;
 
   const std::list<Job>& running() const { return jobs_; }

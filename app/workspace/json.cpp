@@ -18,7 +18,7 @@ Json fields_of(const Cloud& cloud, Row row, const Point& position) {
   };
   const std::vector<std::string>& names = cloud.info().columns;
   const std::vector<Cell> cells = cloud.record(row, position);
-  // The names all differ, and appending spares a search for each.
+  // The names are unique, so appending avoids a linear search for each.
   Json::object_t fields;
   for (std::size_t column = 0; column < names.size(); ++column) {
     fields.emplace_back(names[column], std::visit(convert, cells[column]));

@@ -5,12 +5,14 @@
 #include <string>
 #include <vector>
 
+#include "core/error.h"
 #include "core/positions.h"
+#include "core/text.h"
 #include "dataset/filter_syntax_error.h"
 
 namespace nearglow {
 
-/// What there is to tell the user.
+/// Errors and notices for the user.
 struct Messages {
   struct Saved {
     std::string path;
@@ -26,9 +28,23 @@ struct Messages {
   std::function<void(std::string_view)> log = [](std::string_view) {};
 
   /// Makes a change. If that throws an Error, it is kept in `error` and the result is false.
-  bool attempt(const std::function<void()>& change);
+  bool attempt(const std::function<void()>& change) {
+    try {
+      change();
+      return true;
+    } catch (const Error& failure) {
+      if (error != failure.what()) log(failure.what());
+      error = failure.what();
+      return false;
+    }
+  }
 
-  void report_saved(Saved file);
+  void report_saved(Saved file) {
+    notice = "Saved " + (file.rows ? counted(*file.rows, "row") : "the picture") + " to " + file.path;
+    error.clear();
+    log(notice);
+    saved.push_back(std::move(file));
+  }
 };
 
 }  // namespace nearglow

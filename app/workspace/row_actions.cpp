@@ -1,4 +1,4 @@
-#include "app/workspace/row_actions.h"
+#include "app/workspace/actions.h"
 
 #include <filesystem>
 

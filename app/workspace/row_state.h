@@ -49,8 +49,8 @@ struct RowState {
   CountedRows selected;  ///< The kept rows of the selection, or null for none.
   Palette palette{};     ///< The colour of each code.
 
-  /// Brings those three and the search's count up to date, after changes to a copy of `before`. Throws
-  /// OutOfMemory.
+  /// Recomputes `kept`, `selected`, `palette` and the search's count, after changes to a copy of `before`.
+  /// Throws OutOfMemory.
   void derive(const RowState& before, const Cloud& cloud);
 
   /// The rows that have a position and are kept.

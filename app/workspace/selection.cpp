@@ -23,7 +23,7 @@ void Selection::undo() {
 
 void Selection::push(SharedRows rows) {
   if (rows == history_.back()) return;
-  // As many steps as fit a gigabyte, within reason.
+  // The undo history holds about a gigabyte, and from 2 to 64 steps.
   const Row most_steps = std::clamp<Row>(rows ? 8'000'000'000 / rows->rows() : 64, 2, 64);
   history_.push_back(std::move(rows));
   while (history_.size() > most_steps) {

@@ -1,4 +1,4 @@
-#include "app/workspace/to_argv.h"
+#include "app/workspace/view_spec.h"
 
 #include <fmt/format.h>
 
@@ -10,7 +10,7 @@ namespace {
 struct Arguments {
   std::vector<std::string> words;
 
-  /// A value that could pass for a flag is joined to its own.
+  /// A value that starts with a dash is written as --flag=value.
   template <class Value>
   void add(const std::string& flag, const Value& value) {
     const std::string text = fmt::to_string(value);

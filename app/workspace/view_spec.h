@@ -5,7 +5,8 @@
 #include "io/load.h"
 #include "scenes/scene.h"
 
-/// What to show and how, as plain values. Flags fill them in, and to_argv turns them back into flags.
+/// What to show and how, as plain values. Flags fill them in, resolve() and show_first_view() apply
+/// them, and to_argv() turns them back into flags.
 namespace nearglow {
 
 struct SourceSpec {
@@ -46,7 +47,19 @@ RowState resolve(const RowSpec& spec, const Cloud& cloud);
 std::optional<SourceSpec> spec_of(const Cloud& cloud);
 ViewSpec spec_of(const ViewState& view, const RowState& rows, const SourceInfo& source);
 
+/// The flags that give these specs.
+std::vector<std::string> to_argv(const SourceSpec& source, const ViewSpec& view);
+/// One line that a shell reads as these words. Words with control characters are in $'...' quotes.
+std::string shell_line(const std::vector<std::string>& words);
+
 /// The rows that a filter lets through, or null if it is blank. Throws a FilterSyntaxError.
 SharedRows rows_passing(std::string_view where, const Table& table, const ProgressRange& progress);
+
+/// A camera that sees the data upright, from a good side and in proportion. It has yet to be fitted.
+Camera first_camera(const SourceInfo& source, const Extent& extent, const CameraSpec& spec);
+
+/// Frames points that are shown for the first time. Throws a UsageError if the spec is for the other number
+/// of dimensions.
+void show_first_view(ViewState& view, const SourceInfo& source, Extent extent, CameraSpec spec);
 
 }  // namespace nearglow

@@ -13,7 +13,7 @@ namespace nearglow {
 /// How much of the window's right side the panel takes, with its margins, at display scale 1.
 inline constexpr float panel_strip_width = 316;
 
-/// The framebuffer, and how it is shared out.
+/// The framebuffer, and its layout.
 struct Viewport {
   glm::ivec2 size_px{0};
   float scale = 1;         ///< The display's, for the size of points and text.

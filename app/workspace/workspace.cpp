@@ -2,10 +2,7 @@
 
 #include <utility>
 
-#include "app/workspace/cloud_actions.h"
-#include "app/workspace/commands.h"
-#include "app/workspace/first_view.h"
-#include "app/workspace/row_actions.h"
+#include "app/workspace/actions.h"
 
 namespace nearglow {
 namespace {

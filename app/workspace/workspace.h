@@ -28,7 +28,7 @@ struct SelectionSummary {
 };
 
 /// All of the viewer's state. It knows no window: a Renderer draws it, and input or the functions of
-/// cloud_actions.h and row_actions.h change it.
+/// actions.h change it.
 class Workspace {
  public:
   /// It starts with no points, so the spec's rows are left to open().
@@ -52,7 +52,7 @@ class Workspace {
   /// The one way to replace the points. It cancels the jobs that read the old ones, and clears all that is
   /// keyed by row. If it throws, nothing changes.
   void set_cloud(Cloud cloud, RowState rows = {}, bool keep_view = false);
-  /// As Cloud's.
+  /// See Cloud::replace_source.
   void replace_source(SharedSource source) {
     cloud_.value().replace_source(std::move(source), view.scene_seconds);
   }

@@ -3,7 +3,7 @@
 #include <glm/geometric.hpp>
 #include <numeric>
 
-#include "app/workspace/cloud_actions.h"
+#include "app/workspace/actions.h"
 #include "core/search.h"
 #include "cpu/cpu_engine.h"
 #include "tests/app/offscreen_frames.h"

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "app/render/overlay/ticks.h"
+#include "app/render/overlay/overlay.h"
 
 namespace nearglow {
 namespace {

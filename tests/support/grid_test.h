@@ -1,7 +1,6 @@
 #pragma once
 
-#include "app/workspace/cloud_actions.h"
-#include "app/workspace/row_actions.h"
+#include "app/workspace/actions.h"
 #include "tests/support/engines.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/support/sources.h"

@@ -2,7 +2,7 @@
 
 #include <glm/geometric.hpp>
 
-#include "app/workspace/first_view.h"
+#include "app/workspace/view_spec.h"
 #include "app/workspace/view_state.h"
 #include "tests/support/sources.h"
 

@@ -3,7 +3,7 @@
 
 #include <glm/geometric.hpp>
 
-#include "app/workspace/to_argv.h"
+#include "app/workspace/view_spec.h"
 #include "tests/support/grid_test.h"
 #include "tests/support/process.h"
 

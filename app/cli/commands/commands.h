@@ -2,7 +2,7 @@
 
 #include "app/cli/options.h"
 #include "app/cli/terminal.h"
-#include "app/workspace/cloud_actions.h"
+#include "app/workspace/actions.h"
 
 /// One function for each thing that the command line can ask for. They throw an Error if they fail.
 namespace nearglow {
@@ -19,7 +19,7 @@ inline constexpr glm::ivec2 usual_picture_px(1600, 1000);
 /// Draws the workspace without a window, and saves the picture where the options say.
 void render_to_file(const Options& options, Workspace& workspace);
 
-/// Shows how far reading or saving is, once it has taken long.
+/// Shows a progress bar for a load or a save that is taking long.
 void show_progress(const JobQueue& jobs);
 
 /// Waits up to `seconds` for the jobs, showing their progress, and finishes them. Throws what they threw.

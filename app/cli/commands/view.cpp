@@ -23,7 +23,7 @@ void render_instead(Options options, Workspace& workspace, const NoDisplay& why)
 
 void run_view(const Options& options, Workspace& workspace) {
   open(workspace, options.source, options.view.rows);
-  // A file that is quick to read, or to refuse, is dealt with before any window opens.
+  // A small file loads, and a bad one fails, before any window opens.
   finish_jobs(workspace.jobs, 0.3);
   std::optional<Window> window;
   try {

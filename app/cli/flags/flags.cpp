@@ -23,20 +23,15 @@ class ShortHelp : public CLI::Formatter {
 
 }  // namespace
 
-Flag Flag::needs(Flag other) const {
-  return Flag(option_->needs(other.option_));
+Flag Flags::with_rules(Flag flag) const {
+  if (rules_.needs != nullptr) flag->needs(rules_.needs);
+  if (rules_.excludes != nullptr) flag->excludes(rules_.excludes);
+  if (rules_.repeats) flag->take_all();
+  return flag->required(rules_.is_required)->group(heading_);
 }
 
-Flag Flag::excludes(Flag other) const {
-  return Flag(option_->excludes(other.option_));
-}
-
-Flag Flag::required() const {
-  return Flag(option_->required());
-}
-
-Flag Flag::repeats() const {
-  return Flag(option_->take_all());
+void add_need(Flag flag, Flag needed) {
+  flag->needs(needed);
 }
 
 Flags Flags::command(const std::string& name, const std::string& help, const std::string& examples,
@@ -52,7 +47,7 @@ Flag Flags::value(const std::string& flag, const std::string& value_name, const 
     }
     return true;
   };
-  return Flag(command_->add_option(flag, take, help)->type_name(value_name)->group(heading_));
+  return with_rules(command_->add_option(flag, take, help)->type_name(value_name));
 }
 
 Flag Flags::text(const std::string& flag, const std::string& value_name, const std::string& help,
@@ -89,10 +84,8 @@ Flag Flags::one_of(const std::string& flag, const std::string& value_name, const
 
 Flag Flags::toggle(const std::string& flag, const std::string& help,
                    const std::function<void(bool)>& take) const {
-  return Flag(command_
-                  ->add_flag_function(
-                      flag, [=](std::int64_t votes) { take(votes > 0); }, help)
-                  ->group(heading_));
+  const auto count = [=](std::int64_t votes) { take(votes > 0); };
+  return with_rules(command_->add_flag_function(flag, count, help));
 }
 
 bool read_flags(int argc, const char* const* argv, const std::string& examples,

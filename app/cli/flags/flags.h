@@ -11,30 +11,28 @@ class App;
 class Option;
 }  // namespace CLI
 
-/// The little of CLI11 that the commands use, with one style of refusal. It takes long to compile, so only
-/// flags.cpp includes it.
+/// The part of CLI11 that the commands use, with one style of error message. CLI11 is slow to compile, so
+/// only flags.cpp includes it.
 namespace nearglow {
 
-class Flag {
- public:
-  explicit Flag(CLI::Option* option) : option_(option) {}
+using Flag = CLI::Option*;
 
-  Flag needs(Flag other) const;
-  Flag excludes(Flag other) const;
-  Flag required() const;
-  Flag repeats() const;
-
- private:
-  CLI::Option* option_;
-};
-
-/// The flags of one command, under one heading of its help.
+/// Adds flags to one command.
 class Flags {
  public:
-  explicit Flags(CLI::App& command, std::string heading = "Options")
-      : command_(&command), heading_(std::move(heading)) {}
+  /// What holds for each flag that is added.
+  struct Rules {
+    Flag needs = nullptr;
+    Flag excludes = nullptr;
+    bool repeats = false;
+    bool is_required = false;
+  };
 
-  Flags under(std::string heading) const { return Flags(*command_, std::move(heading)); }
+  explicit Flags(CLI::App& command) : command_(&command) {}
+
+  /// `heading` is the flags' section of the help.
+  Flags under(const char* heading) const { return {command_, heading, rules_}; }
+  Flags with(const Rules& rules) const { return {command_, heading_, rules}; }
   Flags command(const std::string& name, const std::string& help, const std::string& examples,
                 std::function<void()> chosen) const;
 
@@ -45,16 +43,23 @@ class Flags {
             const std::function<void(const std::string&)>& take) const;
   Flag number(const std::string& flag, const std::string& value_name, const std::string& help, double least,
               double most, const std::function<void(double)>& take) const;
-  /// `take` gets the name's place in the list.
+  /// `take` gets the name's index in the list.
   Flag one_of(const std::string& flag, const std::string& value_name, const std::string& help,
               std::span<const char* const> names, const std::function<void(std::size_t)>& take) const;
   /// "--axes,!--no-axes" has an opposite.
   Flag toggle(const std::string& flag, const std::string& help, const std::function<void(bool)>& take) const;
 
  private:
+  Flags(CLI::App* command, const char* heading, const Rules& rules)
+      : command_(command), heading_(heading), rules_(rules) {}
+  Flag with_rules(Flag flag) const;
+
   CLI::App* command_;
-  std::string heading_;
+  const char* heading_ = "Options";
+  Rules rules_;
 };
+
+void add_need(Flag flag, Flag needed);
 
 /// Has `describe` add the flags, and then reads the arguments. False if they only asked for help or the
 /// version, which is then printed. Throws UsageError.

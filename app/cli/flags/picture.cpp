@@ -1,4 +1,4 @@
-#include "app/cli/flags/groups.h"
+#include "app/cli/options.h"
 #include "core/text.h"
 #include "dataset/number.h"
 
@@ -9,48 +9,37 @@ void add_color_flags(const Flags& flags, RowSpec& rows) {
   const Flag color =
       flags.value("--color", "COLUMN", "Colours the points by a column", "a column",
                   [&](const std::string& text) { return !(rows.color.column = text).empty(); });
-  flags
-      .one_of("--color-scale", "SCALE", "How", color_scale_names,
-              [&](std::size_t which) { rows.color.scale = static_cast<ColorScale>(which); })
-      .needs(color);
-  flags
-      .one_of("--color-map", "NAME", "For numbers", color_map_names,
-              [&](std::size_t which) { rows.color_map = color_map_names.at(which); })
-      .needs(color);
-  flags
-      .value("--color-range", "LOW,HIGH", "The numbers at the map's ends",
-             "two rising numbers, such as 0,100",
-             [&](const std::string& text) {
-               const std::vector<double> ends = parse_numbers(text, ",");
-               if (ends.size() == 2 && ends[0] < ends[1]) rows.color.range = {ends[0], ends[1]};
-               return rows.color.range.has_value();
-             })
-      .needs(color);
-  flags
+  const Flags colored = flags.with({.needs = color});
+  colored.one_of("--color-scale", "SCALE", "How", color_scale_names,
+                 [&](std::size_t which) { rows.color.scale = static_cast<ColorScale>(which); });
+  colored.one_of("--color-map", "NAME", "For numbers", color_map_names,
+                 [&](std::size_t which) { rows.color_map = color_map_names.at(which); });
+  colored.value("--color-range", "LOW,HIGH", "The numbers at the map's ends",
+                "two rising numbers, such as 0,100", [&](const std::string& text) {
+                  const std::vector<double> ends = parse_numbers(text, ",");
+                  if (ends.size() == 2 && ends[0] < ends[1]) rows.color.range = {ends[0], ends[1]};
+                  return rows.color.range.has_value();
+                });
+  flags.with({.needs = color, .repeats = true})
       .text("--hide", "CATEGORY", "Hides one; may be repeated",
-            [&](const std::string& name) { rows.hidden.push_back(name); })
-      .needs(color)
-      .repeats();
+            [&](const std::string& name) { rows.hidden.push_back(name); });
 }
 
 void add_row_flags(const Flags& flags, Options& options) {
   RowSpec& rows = options.view.rows;
   add_where_flag(flags, rows);
   flags.toggle("--dim", "Dims the other points, and does not hide them", [&](bool on) { rows.dims = on; });
-  flags
+  flags.with({.repeats = true})
       .text("--label", "COLUMNS", "The tooltip's columns, such as name,city",
-            [&](const std::string& text) { rows.labels.push_back(text); })
-      .repeats();
+            [&](const std::string& text) { rows.labels.push_back(text); });
   flags.toggle("--tooltip,!--no-tooltip", "Whether to show the nearest point's record",
                [&](bool on) { options.view.tooltip = on; });
-  flags
-      .value("--pin", "ROW", "Pins a point; may be repeated", "a row's number",
-             [&](const std::string& text) {
-               const std::optional<Row> row = parse_count(text);
-               if (row) rows.pins.push_back(*row);
-               return row.has_value();
-             })
-      .repeats();
+  flags.with({.repeats = true})
+      .value("--pin", "ROW", "Pins a point; may be repeated", "a row's number", [&](const std::string& text) {
+        const std::optional<Row> row = parse_count(text);
+        if (row) rows.pins.push_back(*row);
+        return row.has_value();
+      });
   flags.value("--k", "N", "Lights the N nearest points", "a count from 1 to 1000",
               [&](const std::string& text) {
                 rows.k = parse_count(text).value_or(0);
@@ -80,15 +69,13 @@ void add_3d_flags(const Flags& flags, ViewSpec& view) {
   const Flag side =
       flags.one_of("--view", "SIDE", "Where to look from", std::array{"oblique", "top", "front", "side"},
                    [&](std::size_t which) { camera.side = static_cast<Side>(which); });
-  flags
+  flags.with({.excludes = side})
       .value("--camera", "X,Y,Z,FAR,YAW,PITCH", "The pivot, the distance from it, and two angles in degrees",
-             "a pivot, a distance above 0 and two angles",
-             [&](const std::string& text) {
+             "a pivot, a distance above 0 and two angles", [&](const std::string& text) {
                const std::vector<double> at = parse_numbers(text, ",");
                if (at.size() == 6 && at[3] > 0) camera.pose = {{at[0], at[1], at[2]}, at[3], at[4], at[5]};
                return camera.pose.has_value();
-             })
-      .excludes(side);
+             });
   flags.number("--vertical-scale", "FACTOR", "Stretches the up axis", 1e-15, 1e15,
                [&](double factor) { camera.vertical_scale = factor; });
   flags.toggle("--orthographic", "No perspective", [&](bool on) { camera.orthographic = on; });

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "app/cli/flags/groups.h"
+#include "app/cli/options.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "dataset/number.h"
@@ -8,62 +8,47 @@
 namespace nearglow {
 namespace {
 
-void add_file_flags(const Flags& flags, LoadOptions& load, Flag file) {
+void add_file_flags(const Flags& flags, LoadOptions& load) {
   const auto add_axis = [&](const std::string& flag, std::size_t axis) {
-    return flags
-        .text(flag, "COLUMN", "The column for " + flag.substr(2),
-              [&load, axis](const std::string& text) {
-                load.axes.resize(std::max(load.axes.size(), axis + 1));
-                load.axes[axis] = text;
-              })
-        .needs(file);
+    return flags.text(flag, "COLUMN", "The column for " + flag.substr(2),
+                      [&load, axis](const std::string& text) {
+                        load.axes.resize(std::max(load.axes.size(), axis + 1));
+                        load.axes[axis] = text;
+                      });
   };
   const Flag x = add_axis("--x", 0);
-  x.needs(add_axis("--y", 1).needs(x));
-  add_axis("--z", 2).needs(x);
+  const Flag y = add_axis("--y", 1);
+  add_need(y, x);
+  add_need(x, y);
+  add_need(add_axis("--z", 2), x);
 
-  flags
-      .value("--separator", "SIGN", "Between a text file's cells: one sign, tab or space",
-             "one sign, tab or space",
-             [&](const std::string& text) {
-               const std::string sign = text == "tab" || text == "\\t" ? "\t" : text == "space" ? " " : text;
-               load.separator = sign[0];
-               return sign.size() == 1 && sign.find_first_of("\"\r\n") == std::string::npos;
-             })
-      .needs(file);
-  flags
-      .one_of("--decimal", "SIGN", "A text file's decimal mark", std::array{".", ","},
-              [&](std::size_t which) { load.decimal = which == 0 ? '.' : ','; })
-      .needs(file);
-  flags
-      .toggle("--header,!--no-header", "Whether a text file's first line names its columns",
-              [&](bool on) { load.header = on; })
-      .needs(file);
+  flags.value("--separator", "SIGN", "Between a text file's cells: one sign, tab or space",
+              "one sign, tab or space", [&](const std::string& text) {
+                const std::string sign = text == "tab" || text == "\\t" ? "\t" : text == "space" ? " " : text;
+                load.separator = sign[0];
+                return sign.size() == 1 && sign.find_first_of("\"\r\n") == std::string::npos;
+              });
+  flags.one_of("--decimal", "SIGN", "A text file's decimal mark", std::array{".", ","},
+               [&](std::size_t which) { load.decimal = which == 0 ? '.' : ','; });
+  flags.toggle("--header,!--no-header", "Whether a text file's first line names its columns",
+               [&](bool on) { load.header = on; });
 }
 
-void add_scene_flags(const Flags& flags, Options& options, Flag file) {
-  flags
-      .text("--scene", "NAME", fmt::format("One of: {}", fmt::join(scene_names(), ", ")),
-            [&](const std::string& name) { options.source.scene.name = name; })
-      .excludes(file);
-  flags
-      .value("--count", "POINTS", "How many points, such as 2.5M", "a count such as 50000 or 2.5M",
-             [&](const std::string& text) {
-               return (options.source.scene.count = parse_count(text).value_or(0)) > 0;
-             })
-      .excludes(file);
-  flags
-      .value("--seed", "N", "Chooses the random numbers", "a whole number below 2^32",
-             [&](const std::string& text) {
-               const std::uint64_t number = parse_count(text).value_or(UINT64_MAX);
-               options.source.scene.seed = static_cast<std::uint32_t>(number);
-               return number <= UINT32_MAX;
-             })
-      .excludes(file);
-  flags
-      .number("--time", "SECONDS", "The moment to start at", 0, 1e9,
-              [&](double seconds) { options.view.scene_seconds = seconds; })
-      .excludes(file);
+void add_scene_flags(const Flags& flags, Options& options) {
+  flags.text("--scene", "NAME", fmt::format("One of: {}", fmt::join(scene_names(), ", ")),
+             [&](const std::string& name) { options.source.scene.name = name; });
+  flags.value("--count", "POINTS", "How many points, such as 2.5M", "a count such as 50000 or 2.5M",
+              [&](const std::string& text) {
+                return (options.source.scene.count = parse_count(text).value_or(0)) > 0;
+              });
+  flags.value("--seed", "N", "Chooses the random numbers", "a whole number below 2^32",
+              [&](const std::string& text) {
+                const std::uint64_t number = parse_count(text).value_or(UINT64_MAX);
+                options.source.scene.seed = static_cast<std::uint32_t>(number);
+                return number <= UINT32_MAX;
+              });
+  flags.number("--time", "SECONDS", "The moment to start at", 0, 1e9,
+               [&](double seconds) { options.view.scene_seconds = seconds; });
 }
 
 /// Six numbers, and then any of NAME=AMOUNT.
@@ -92,18 +77,16 @@ void add_flame_flags(const Flags& flags, Options& options) {
     options.source.scene.flame = flame_presets().at(which);
     options.names_a_preset = true;
   });
-  flags
-      .value("--transform", "A,B,C,D,E,F,...", "One of a flame of your own; may be repeated",
+  flags.with({.excludes = preset, .repeats = true})
+      .value("--transform", "A,B,C,D,E,F,...", "A transform of your own flame; may be repeated",
              fmt::format("six numbers and then any NAME=AMOUNT, of: {}",
                          fmt::join(FlameTransform::variations, ", ")),
              [&](const std::string& text) {
                const std::optional<FlameTransform> transform = parse_transform(text);
                if (transform) options.transforms.push_back(*transform);
                return transform.has_value();
-             })
-      .repeats()
-      .excludes(preset);
-  flags.value("--weights", "ROW/ROW/...", "How readily each of a flame's transforms follows each",
+             });
+  flags.value("--weights", "ROW/ROW/...", "The odds of each flame transform following each other one",
               "rows of numbers, such as 1,2/0,1", [&](const std::string& text) {
                 return std::ranges::all_of(split(text, "/;"), [&](const std::string& row) {
                   return !options.weights.emplace_back(parse_numbers(row, ",")).empty();
@@ -137,8 +120,8 @@ void add_source_flags(const Flags& flags, Options& options) {
   const Flag file = flags.text("FILE", "", "The points, or - for standard input",
                                [&](const std::string& path) { options.source.file = path; });
   add_backend_flag(flags, options);
-  add_file_flags(flags.under("Files"), options.source.load, file);
-  add_scene_flags(flags.under("Scenes"), options, file);
+  add_file_flags(flags.under("Files").with({.needs = file}), options.source.load);
+  add_scene_flags(flags.under("Scenes").with({.excludes = file}), options);
   add_flame_flags(flags.under("Scenes"), options);
 }
 

@@ -18,7 +18,7 @@ GLsizeiptr mappable(std::size_t bytes) {
 
 EngineBuffer::EngineBuffer(Engine& engine, std::size_t bytes, const std::string& what, bool allow_interop)
     : bytes_(bytes) {
-  // Drivers hand out host memory that is not there, and the process dies when it is touched.
+  // Drivers overcommit host memory, and the process would be killed on touching it.
   require_host_memory(bytes_, 1, what);
   glBindBuffer(GL_ARRAY_BUFFER, id());
   glBufferData(GL_ARRAY_BUFFER, mappable(bytes_), nullptr, GL_STREAM_DRAW);

@@ -9,7 +9,7 @@
 
 namespace nearglow {
 
-/// An OpenGL buffer that an engine fills: in place where the two can share it, and through the host if not.
+/// An OpenGL buffer that an engine fills: directly through CUDA interop, or else through host memory.
 class EngineBuffer {
  public:
   /// `what` names the contents if there is no room for them, in which case this throws OutOfMemory.

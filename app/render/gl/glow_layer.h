@@ -1,7 +1,6 @@
 #pragma once
 
 #include "app/render/gl/objects.h"
-#include "app/render/gl/program.h"
 #include "app/workspace/highlights.h"
 
 namespace nearglow {

@@ -46,7 +46,7 @@ OffscreenContext::OffscreenContext() {
   }
   if (try_display(eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, nullptr))) return;
   throw Error(
-      "no OpenGL 3.3 is to be had through EGL: install a GPU driver, or Mesa (libegl-mesa0 and "
+      "EGL offers no OpenGL 3.3: install a GPU driver, or Mesa (libegl-mesa0 and "
       "libgl1-mesa-dri)");
 }
 

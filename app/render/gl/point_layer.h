@@ -3,12 +3,11 @@
 #include <optional>
 
 #include "app/render/gl/objects.h"
-#include "app/render/gl/program.h"
 #include "core/positions.h"
 
 namespace nearglow {
 
-/// How the points are laid on the screen.
+/// How the points are rasterised.
 struct PointStyle {
   glm::ivec2 screen_px;
   float size_px;

@@ -1,4 +1,4 @@
-#include "app/render/gl/program.h"
+#include "app/render/gl/objects.h"
 
 #include <fmt/core.h>
 

@@ -28,7 +28,7 @@ bool is_usual(FcChar32 code) {
 template <class Object, void (*Destroy)(Object*)>
 using Owned = std::unique_ptr<Object, std::integral_constant<decltype(Destroy), Destroy>>;
 
-/// ImGui stops the program at a font that it cannot read: anything but TrueType or the first version of CFF.
+/// The font's bytes, or none if ImGui would abort on them. It reads only TrueType and version 1 of CFF.
 std::string readable_font(const std::string& path) {
   std::ostringstream file;
   file << std::ifstream(path, std::ios::binary).rdbuf();

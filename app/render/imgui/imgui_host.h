@@ -47,7 +47,7 @@ class ImGuiHost {
   /// Whether it needs another frame to show new characters.
   bool is_busy() const;
 
-  /// Those of the last frame.
+  /// The controls that the last frame drew.
   const std::vector<Control>& controls() const { return controls_; }
 
   /// These are for use within a frame. Any text that may hold a file's characters must pass through

@@ -1,5 +1,4 @@
 #include "app/render/overlay/overlay.h"
-#include "app/render/overlay/ticks.h"
 #include "app/workspace/format.h"
 #include "core/text.h"
 
@@ -14,7 +13,7 @@ double widest_px(const Pen& pen, const std::vector<Tick>& ticks) {
   return widest;
 }
 
-/// As many as fit, if their labels lie along the axis.
+/// As many ticks as fit with their labels written along the axis.
 std::vector<Tick> ticks_along(const Pen& pen, Range range, double length_px) {
   const std::vector<Tick> close = linear_ticks(range, static_cast<int>(length_px / pen.px(64)));
   return linear_ticks(range,
@@ -43,7 +42,7 @@ void draw_axes(const Pen& pen, const Workspace& workspace) {
     if (x + pen.width_px(tick.label) / 2 < viewport.picture().size_px.x)
       pen.text({x, origin_px.y + pen.px(7)}, {0.5, 0}, theme::faint, tick.label);
   }
-  // Labels that are too long for the gutter are turned.
+  // Labels that are too long for the gutter are rotated.
   const std::vector<Tick> ticks = ticks_along(pen, {low.y, high.y}, plot_area.size_px.y);
   const bool turns = widest_px(pen, ticks) > pen.px(41);
   for (const Tick& tick : ticks) {

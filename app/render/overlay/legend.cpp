@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "app/render/imgui/imgui_host.h"
-#include "app/render/overlay/ticks.h"
+#include "app/render/overlay/overlay.h"
 #include "app/workspace/format.h"
 #include "core/text.h"
 

@@ -8,10 +8,10 @@ namespace nearglow {
 /// Says what the colours mean: a bar for numbers, and a list with counts for categories.
 class Legend {
  public:
-  /// In the viewport's strip for it, if it has one.
+  /// Draws nothing if the viewport has no room for a legend.
   void draw(const Pen& pen, const Workspace& workspace, std::optional<glm::dvec2> pointer_px);
 
-  /// These go by what was last drawn.
+  /// Hit tests on what was last drawn.
   bool covers(glm::dvec2 px) const { return card_ && card_->contains(px); }
   std::optional<std::uint8_t> category_at(glm::dvec2 px) const;
 

@@ -26,7 +26,7 @@ void draw_ruler(const Pen& pen, const Marker& from, const Marker& to, const Area
   pen.line(start, stop, faded(theme::ground, 0.6), 3.5);
   pen.line(start, stop, theme::pin, 1.2);
   const std::string distance = format_measure(distance_between(from.position, to.position));
-  // Beside a line that is too short to carry it.
+  // The label goes beside a line that is too short for it.
   const bool has_room = glm::distance(start, stop) > pen.width_px(distance) + pen.px(60);
   pen.chip((start + stop) / 2.0 - glm::dvec2(has_room ? 0 : pen.px(14), 0), {has_room ? 0.5 : 1, 0.5},
            theme::pin, distance);

@@ -1,7 +1,6 @@
 #include "app/render/overlay/pen.h"
 
 #include "app/render/imgui/imgui_host.h"
-#include "app/render/imgui/text_width.h"
 
 namespace nearglow {
 
@@ -13,14 +12,6 @@ ImU32 faded(ImU32 color, double alpha) {
   return (color & ~IM_COL32_A_MASK) | static_cast<ImU32>(255 * alpha) << IM_COL32_A_SHIFT;
 }
 
-double Pen::width_px(std::string_view text) const {
-  return width_of(text);
-}
-
-std::string Pen::fitted(std::string_view text, double room_px) const {
-  return shortened(text, to_float(room_px + 0.5));
-}
-
 void Pen::text(glm::dvec2 at_px, glm::dvec2 anchor, ImU32 color, std::string_view text) const {
   ImGuiHost::want_characters(text);
   const glm::dvec2 corner_px = glm::round(at_px - anchor * glm::dvec2(width_px(text), px(font_size)));
@@ -28,7 +19,7 @@ void Pen::text(glm::dvec2 at_px, glm::dvec2 anchor, ImU32 color, std::string_vie
 }
 
 void Pen::text_upwards(glm::dvec2 centre_px, ImU32 color, std::string_view text) const {
-  // It is written across the top of the screen, where none of it is clipped, and then turned into its place.
+  // It is written across the top of the screen, where none of it is clipped, and then rotated into place.
   const int first = list_->VtxBuffer.Size;
   this->text({0, 0}, {0, 0}, color, text);
   const ImVec2 start = place(glm::round(centre_px + glm::dvec2(-px(font_size), width_px(text)) / 2.0));

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <span>
-#include <string>
-
+#include "app/render/imgui/text_width.h"
 #include "app/render/imgui/theme.h"
 #include "core/color.h"
 #include "core/view.h"
@@ -19,8 +17,10 @@ class Pen {
 
   /// A size at display scale 1, in pixels.
   double px(double size) const { return size * scale_; }
-  double width_px(std::string_view text) const;
-  std::string fitted(std::string_view text, double room_px) const;
+  double width_px(std::string_view text) const { return width_of(text); }
+  std::string fitted(std::string_view text, double room_px) const {
+    return shortened(text, to_float(room_px + 0.5));
+  }
 
   /// `anchor` is the place in the text's box that lies on `at_px`, from (0, 0) at its top left to (1, 1).
   void text(glm::dvec2 at_px, glm::dvec2 anchor, ImU32 color, std::string_view text) const;

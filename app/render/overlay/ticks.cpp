@@ -1,4 +1,4 @@
-#include "app/render/overlay/ticks.h"
+#include "app/render/overlay/overlay.h"
 
 #include <fmt/format.h>
 

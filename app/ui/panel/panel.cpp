@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "app/ui/panel/widgets.h"
-#include "app/workspace/cloud_actions.h"
 #include "core/text.h"
 
 namespace nearglow {
@@ -29,7 +28,7 @@ void draw_heading(Workspace& workspace) {
   }
 }
 
-/// True if it is to be cancelled.
+/// True if the user clicked Cancel.
 bool draw_progress(const std::string& title, double fraction) {
   paragraph(printable(title), theme::text);
   ImGui::ProgressBar(static_cast<float>(fraction));
@@ -39,7 +38,7 @@ bool draw_progress(const std::string& title, double fraction) {
 void draw_messages(Workspace& workspace) {
   std::optional<Job::Kind> cancelled;
   for (const Job& job : workspace.jobs.running()) {
-    // Most are over at once, and would only make the panel jump.
+    // Most jobs end at once, and showing them would make the panel jump.
     const bool is_shown = job.kind == Job::Kind::load || job.watch.seconds() > 0.3;
     if (is_shown && draw_progress(job.title, job.progress->fraction())) cancelled = job.kind;
   }

@@ -11,7 +11,7 @@ class Panel {
   /// Within an ImGui frame.
   void draw(Workspace& workspace);
 
-  // The rest go by the last frame.
+  // These describe the last frame.
 
   /// The dialog or a menu, while it is open, takes the whole window.
   bool covers(glm::dvec2 px) const {
@@ -34,7 +34,7 @@ class Panel {
   bool is_dragged_ = false;
   bool is_typed_in_ = false;
   bool wants_text_cursor_ = false;
-  int frames_to_focus_ = 0;  ///< ImGui takes a few to give a text box the keyboard.
+  int frames_to_focus_ = 0;  ///< ImGui takes two frames to focus a text box.
 };
 
 }  // namespace nearglow

@@ -1,8 +1,7 @@
 // The parts of the panel, each without its heading.
 #pragma once
 
-#include "app/workspace/cloud_actions.h"
-#include "app/workspace/row_actions.h"
+#include "app/workspace/actions.h"
 
 namespace nearglow {
 

@@ -18,7 +18,7 @@ void write(ImVec2 at, ImU32 color, std::string_view text) {
                                       text.data() + text.size());
 }
 
-/// Names the item that ImGui has just been given.
+/// Records the last ImGui item as a Control.
 void label_item(std::string_view label) {
   const ImVec2 low = ImGui::GetItemRectMin();
   const ImVec2 high = ImGui::GetItemRectMax();

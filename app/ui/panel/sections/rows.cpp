@@ -63,7 +63,7 @@ void draw_export(Workspace& workspace, Forms& forms) {
     const auto answer = choice("replace", std::array{"Replace it", "Keep it"}, std::nullopt);
     if (answer == 0) export_to(workspace, path, forms.export_options);
     if (answer) workspace.messages.notice.clear();
-    // Where the user cannot miss it.
+    // Scrolls the question into view.
     if (std::exchange(forms.has_just_asked, false)) ImGui::SetScrollHereY();
     workspace.ui.asks_to_replace = !answer;
     return;

@@ -45,7 +45,7 @@ void draw_flame(Workspace& workspace, SceneChoice scene) {
     scene.flame = flame_presets().at(*preset);
     return set_scene(workspace, scene);
   }
-  paragraph("Drag a weight. Each row says how readily each transform follows that one.");
+  paragraph("Drag a weight. Each row has the odds of each transform following that one.");
   FlameRecipe::Weights weights = scene.flame->weights();
   // Each row needs a weight above 0.
   const auto has_weight = [](const std::vector<double>& row) { return std::ranges::max(row) > 0; };

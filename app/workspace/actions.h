@@ -1,0 +1,55 @@
+#pragma once
+
+#include "app/workspace/workspace.h"
+#include "io/export/export.h"
+
+/// What can be done to a workspace. If an action fails, nothing changes and the workspace's messages say why.
+namespace nearglow {
+
+/// Does what a key or a button asks. app/ui/key_map.cpp has each command's keys and help.
+void run_command(Workspace& workspace, Command command);
+
+// Actions that replace the points, in cloud_actions.cpp.
+
+/// Starts the job that reads a source, in place of any other. When that has ended, it logs the source's notes
+/// and hands it over. Every command, a drop and the dialog load through here.
+void load(Workspace& workspace, const SourceSpec& spec, std::function<void(const SharedSource&)> on_loaded);
+
+/// Loads a source and shows it.
+void open(Workspace& workspace, const SourceSpec& spec, const RowSpec& rows = {});
+
+void set_scene(Workspace& workspace, const SceneChoice& choice);
+void set_backend(Workspace& workspace, Backend backend);
+
+/// These need a scene, a flame and a file, in that order.
+void set_count(Workspace& workspace, Row count);
+void set_weights(Workspace& workspace, const FlameRecipe::Weights& weights);
+void set_axes(Workspace& workspace, const std::vector<std::size_t>& axes);
+
+// Actions on rows, in row_actions.cpp. They need points. Those that read a whole column run as jobs, and take
+// effect in a later update().
+
+/// With no column, the points get their own colours back.
+void color(Workspace& workspace, const ColorRequest& request);
+/// Goes `step` columns on, or back.
+void color_next(Workspace& workspace, int step);
+
+void filter(Workspace& workspace, const std::string& where);
+
+/// Goes to the first row with this text, or to the next if the text is the same as before. No text ends the
+/// search.
+void search(Workspace& workspace, const std::string& text);
+void next_match(Workspace& workspace);
+
+void select(Workspace& workspace, const Enclosed& gesture);
+/// Selects all rows that can be picked, except any in `left_out`.
+void select_all(Workspace& workspace, const SharedRows& left_out = nullptr);
+
+/// Starts a new summary if the selection or the columns on show have changed.
+void update_summary(Workspace& workspace);
+
+/// The selection, or else all rows that are kept.
+CountedRows rows_to_export(const Workspace& workspace);
+void export_to(Workspace& workspace, const std::string& path, const ExportOptions& options);
+
+}  // namespace nearglow
