@@ -13,7 +13,7 @@ inline bool is_finite(const Point& point) {
   return std::isfinite(point.x) && std::isfinite(point.y) && std::isfinite(point.z);
 }
 
-/// The box around some points, and how many they are. Rows with no position are left out.
+/// An axis-aligned bounding box and its point count. Points with a non-finite coordinate are skipped.
 struct Bounds {
   Point min{std::numeric_limits<double>::infinity()};
   Point max{-std::numeric_limits<double>::infinity()};
@@ -29,7 +29,7 @@ struct Bounds {
     points += other.points;
   }
 
-  /// These two halve first, so that they cannot overflow.
+  /// Both halve before adding or subtracting, to avoid overflow.
   Point centre() const { return min / 2.0 + max / 2.0; }
   Point half_size() const { return max / 2.0 - min / 2.0; }
 };

@@ -7,7 +7,7 @@
 
 namespace nearglow {
 
-/// The box around some stored points, and how many they are. Rows with no position are left out.
+/// Like Bounds, but in the points' storage type: a BVH node. Non-finite points are skipped.
 template <class Number, int Dimensions>
 struct Box {
   using Value = Vec<Number, Dimensions>;
@@ -37,10 +37,10 @@ struct Box {
   }
 };
 
-/// The least and the most that some value can be.
+/// Interval arithmetic, for bounding a per-point function over a box.
 ///
-/// Rounding never reverses the order of two numbers. So arithmetic on the ends of intervals, done with the
-/// very operations that are done on a point, bounds the point's rounded result exactly, with no padding.
+/// Rounding is monotonic, so applying a point's exact sequence of operations to the endpoints bounds its
+/// rounded result, with no epsilon.
 template <class Real>
 struct Interval {
   Real low;
@@ -57,7 +57,7 @@ struct Interval {
     return {low * (low < 0 ? factor.high : factor.low), high * (high < 0 ? factor.low : factor.high)};
   }
 
-  /// How near to 0 it comes.
+  /// The distance from 0 to the interval.
   NEARGLOW_PORTABLE Real gap() const {
     const Real side = low > -high ? low : -high;
     return side > 0 ? side : 0;

@@ -11,7 +11,7 @@
 namespace nearglow {
 namespace {
 
-/// From this size on, it pays to ask how much memory is free and to take huge pages.
+/// Allocations of at least this size check free memory first and use huge pages.
 constexpr std::size_t large_bytes = 4 << 20;
 
 }  // namespace

@@ -9,14 +9,14 @@
 
 namespace nearglow {
 
-/// The message of an OutOfMemory: "`what` would take 80 GB of `kind`, and 20 GB is free".
+/// Throws OutOfMemory with a message like "`what` would take 80 GB of `kind`, and 20 GB is free".
 [[noreturn]] void refuse_memory(std::string_view what, double wanted_bytes, std::string_view kind,
                                 std::uint64_t free_bytes);
 
 /// Throws OutOfMemory unless `count` items fit in the host memory that is free now.
 void require_host_memory(std::uint64_t count, std::size_t item_bytes, std::string_view what);
 
-/// Gives a Buffer's memory back, and remembers its size.
+/// Buffer's deleter, which also stores the allocation's size.
 struct FreeHostMemory {
   std::size_t bytes = 0;
   void operator()(void* memory) const;
@@ -24,9 +24,8 @@ struct FreeHostMemory {
 using HostMemory = std::unique_ptr<void, FreeHostMemory>;
 HostMemory allocate_host(std::uint64_t count, std::size_t item_bytes, std::string_view what);
 
-/// A move-only array in host memory, for data that grows with the number of points. It checks that the
-/// memory is free before taking it, and leaves the items unwritten, so that the threads that fill it are
-/// the first to touch its pages.
+/// A move-only host array for per-point data. It checks free memory before allocating, and leaves the items
+/// uninitialised so that the threads that fill it are the first to touch its pages.
 template <class Item>
 class Buffer {
   static_assert(std::is_trivially_copyable_v<Item>);

@@ -10,11 +10,11 @@ namespace {
 constexpr double quarter_turn = std::numbers::pi / 2;
 constexpr double margin = 0.05;
 
-/// As shares of the distance at which the data was fitted.
+/// Zoom limits, as multiples of the distance chosen by fit().
 constexpr double least_distance = 1e-10;
 constexpr double most_distance = 1e6;
 
-/// As a share of the distance to the pivot.
+/// As a fraction of the distance to the pivot.
 constexpr float near_plane = 1e-4F;
 
 }  // namespace
@@ -45,7 +45,7 @@ void Camera::fit(const Bounds& bounds, std::span<const Point> outline) {
   for (const Point& point : outline) {
     const Point place = seen(point);
     const double across = std::max(std::abs(place.x) / reach.x, std::abs(place.y) / reach.y);
-    // Also a point straight ahead must be well in front of the camera.
+    // The second term keeps even points on the view axis well in front of the camera.
     const double needed = std::max(perspective ? across - place.z : across, 1.2 * std::abs(place.z));
     if (needed > distance_) distance_ = needed;
   }
@@ -82,7 +82,7 @@ void Camera::zoom(double factor, glm::dvec2 about_px, const std::optional<Point>
       distance_;
   const double beyond_pivot = target && distance_ + seen(*target).z > 0 ? seen(*target).z : 0;
   const double spread = (perspective ? distance_ + beyond_pivot : distance_) / focal_px();
-  // Scaling the camera and its pivot about a place leaves that place on its pixel.
+  // Scaling the camera and pivot about a point keeps that point on the same pixel.
   move_pivot(Point((about_px - plot_area_.centre_px()) * spread, beyond_pivot) * (1 - shrink));
   distance_ *= shrink;
 }
@@ -102,12 +102,12 @@ Projection Camera::projection(glm::ivec2 screen_px) const {
   const glm::dmat3 toward = axes();
   Lens lens{toward[0] * focal_px(),   toward[1] * focal_px(), toward[2], plot_area_.centre_px(), near_plane,
             perspective ? 1.0F : 0.0F};
-  // Steps are in units of the distance to the pivot, which keeps them in float32's range for any data.
+  // Eye-space offsets are in units of the pivot distance, so they fit float32 for any data.
   Probe origin{.origin = pivot_, .scale = stretch / distance_};
   if (perspective) {
     origin.nudge = -toward[2] * distance_ / stretch;
   } else {
-    // Zooming does not bring a parallel view nearer, so it stays well behind all that was fitted.
+    // Orthographic zoom does not move the eye, so keep the near plane well clear of the fitted data.
     lens.near = -to_float((8 * fitted_distance_ + std::abs(seen(fitted_pivot_).z)) / distance_);
   }
   return {origin, screen_px, lens};

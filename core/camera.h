@@ -18,7 +18,6 @@ struct UpAxis {
 
 enum class Side { oblique, top, front, side };
 
-/// Where a camera stands.
 struct Pose {
   Point pivot;
   double distance;  ///< From the pivot, in stretched units.
@@ -26,14 +25,14 @@ struct Pose {
   double pitch_degrees;
 };
 
-/// Looks at 3D data. It circles a pivot, which is always in the middle of the stage.
+/// An orbit camera for 3D data. Its pivot is always at the centre of the plot area.
 class Camera {
  public:
   UpAxis up;
-  Point stretch{1.0};  ///< Of each axis, for data whose units differ.
+  Point stretch{1.0};  ///< Per-axis scale, for axes with different units.
   bool perspective = true;
 
-  /// The part of the framebuffer whose middle the camera points at. Its height sets the field of view.
+  /// The viewport: the camera points at its centre, and its height sets the field of view.
   void set_plot_area(const Area& plot_area) { plot_area_ = plot_area; }
 
   /// Pivots on the middle of `bounds`, from just far enough to see all of `outline`.
@@ -46,11 +45,11 @@ class Camera {
   void orbit(glm::dvec2 step_px);
   void pan(glm::dvec2 step_px) { move_pivot({-step_px / magnification(), 0}); }
 
-  /// Moves toward what is under `about_px`, which stays there. That is taken to be as deep as `target`, so
-  /// the camera never passes through it; with no target, as deep as the pivot.
+  /// Zooms about `about_px`, which stays fixed on screen. The zoom centre is at the depth of `target`, so the
+  /// camera never passes through it, or at the pivot's depth if there is no target.
   void zoom(double factor, glm::dvec2 about_px, const std::optional<Point>& target);
 
-  /// Turns to no other direction, and keeps the point's depth.
+  /// Makes `point` the pivot, preserving the view direction and the point's depth.
   void pivot_on(const Point& point);
 
   /// Not finite for a point behind the camera.
@@ -68,7 +67,7 @@ class Camera {
   glm::dmat3 axes() const;
   double focal_px() const { return 1.5 * plot_area_.size_px.y; }  // About 37 degrees from top to bottom.
 
-  /// From the pivot, along the camera's axes, in stretched units.
+  /// To camera space, relative to the pivot and in stretched units.
   Point seen(const Point& point) const { return ((point - pivot_) * stretch) * axes(); }
   void move_pivot(const Point& seen_step);
 

@@ -6,12 +6,12 @@
 
 namespace nearglow {
 
-/// A point's colour, in 25 bits: a position on the colour map from 0 to 255, or `own_color` above BBGGRR.
+/// A point's colour in 25 bits: a colour map index from 0 to 255, or `own_color | 0xBBGGRR`.
 using PackedColor = std::uint32_t;
 
 inline constexpr PackedColor own_color = 1U << 24;
 
-/// Marks that a Style may set above the 25 bits.
+/// Flags that a Style may set above the 25 colour bits.
 inline constexpr PackedColor never_picked = 1U << 30;
 inline constexpr PackedColor never_drawn = 1U << 31;
 
@@ -39,13 +39,13 @@ NEARGLOW_PORTABLE constexpr PackedColor color_from_rgb(std::uint8_t red, std::ui
   return own_color | PackedColor{blue} << 16 | PackedColor{green} << 8 | red;
 }
 
-/// The colour of points that have none of their own: one for all in 2D, and by height in 3D.
+/// The default colouring: one colour in 2D, and by height in 3D.
 struct HeightColors {
   static constexpr PackedColor plain = color_from_map(0.45F);
 
   int up_axis = 2;
   double lowest = 0;
-  double per_unit = 0;  ///< Of the colour map.
+  double per_unit = 0;  ///< Fraction of the colour map per unit of height.
 
   template <class Number, int Dimensions>
   NEARGLOW_PORTABLE PackedColor operator()(Vec<Number, Dimensions> point) const {

@@ -32,15 +32,15 @@ class Engine {
 
   virtual std::uint64_t free_bytes() const = 0;
 
-  /// Borrows positions that lie in the engine's own kind of memory, and copies any others from the host.
-  /// `colors` is empty, or has an own_color for each row, in host memory. Throws OutOfMemory.
+  /// Borrows positions already in the engine's memory space, and copies others from the host. `colors` is
+  /// empty, or a host array with one RGB colour (`own_color`) per row. Throws OutOfMemory.
   virtual std::unique_ptr<ArrayPoints> load(const Positions& positions,
                                             std::span<const PackedColor> colors = {}) = 0;
 
-  /// Makes room for the points of a ScenePoints. Throws OutOfMemory.
+  /// Allocates the array behind a ScenePoints. Throws OutOfMemory.
   virtual std::unique_ptr<SceneArray> allocate(Row count, int dimensions) = 0;
 
-  /// Makes its later work wait for all that is now on a CUDA stream of the caller's.
+  /// Makes the engine's later work wait for everything now queued on the caller's CUDA stream.
   virtual void follow(void* /*stream*/) {}
 
   /// Shares a buffer of the current OpenGL context. Null if the engine works in host memory anyway; throws

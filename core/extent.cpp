@@ -11,7 +11,7 @@ std::vector<Point> sample_of(PointSet& points) {
   constexpr Row most = 16'000;
   const Row count = points.info().count;
   std::vector<Row> rows(std::min(count, most));
-  // At random, since even steps could fall in with the rows of a grid.
+  // Sample randomly: a fixed stride could alias with gridded data.
   std::mt19937_64 random(count);
   for (Row i = 0; i < rows.size(); ++i) {
     rows[i] = count <= most ? i : random() % count;
@@ -27,7 +27,7 @@ Range fences_along(const std::vector<Point>& sample, int axis) {
   return fences_of(std::move(values));
 }
 
-/// Takes the strays out of `sample`, and returns the bounds of the rest.
+/// Removes the outliers from `sample`, and returns the bounds of the rest.
 Bounds drop_outliers(std::vector<Point>& sample, const Bounds& all) {
   const std::array fences{fences_along(sample, 0), fences_along(sample, 1), fences_along(sample, 2)};
   const auto is_inside = [&](const Point& point) {
@@ -58,7 +58,7 @@ double clumping_of(const std::vector<Point>& sample, const Bounds& robust_bounds
     const double y = cell_along(point, 1);
     if (x >= 0 && x < side && y >= 0 && y < side) ++cells[static_cast<int>(y) * side + static_cast<int>(x)];
   }
-  // The cell that holds the point which is nine tenths of the way from the loneliest to the most crowded.
+  // Find the cell of the point at the 90th percentile of density.
   std::sort(cells.begin(), cells.end(), std::greater<>());
   auto cell = cells.begin();
   for (std::size_t passed = *cell; passed < sample.size() / 10 && cell + 1 != cells.end();) {
@@ -72,7 +72,7 @@ double clumping_of(const std::vector<Point>& sample, const Bounds& robust_bounds
 
 Range fences_of(std::vector<double> sample) {
   std::sort(sample.begin(), sample.end());
-  // What is left after `share` is cut from each end, widened by `reach` times its length.
+  // Trims the fraction `share` from each end, then widens the range by `reach` times its length.
   const auto fences = [&](double share, double reach) {
     const auto cut = static_cast<std::size_t>(share * static_cast<double>(sample.size()));
     const double low = sample[cut];
@@ -80,7 +80,7 @@ Range fences_of(std::vector<double> sample) {
     return high > low ? Range{low - reach * (high - low), high + reach * (high - low)}
                       : Range{-HUGE_VAL, HUGE_VAL};
   };
-  // The second pair catches no-data values, which may be many but lie very far out.
+  // The far fences catch no-data sentinels, which may be numerous but lie very far out.
   const Range near = fences(0.02, 0.5);
   const Range far = fences(0.12, 30);
   return {std::max(near.low, far.low), std::min(near.high, far.high)};

@@ -5,13 +5,12 @@
 
 namespace nearglow {
 
-/// What a first look at some points shows, for framing and shading them.
+/// Bounds and density estimated from a sample, for framing and shading the points.
 struct Extent {
   Bounds all;
-  Bounds robust_bounds;  ///< Without the strays that would shrink the rest to a dot.
-  std::vector<Point>
-      outline;  ///< A sample of the bulk, whose shape a 3D view fits more closely than its box.
-  /// How many times denser than the bulk's average its dense parts are, seen along z.
+  Bounds robust_bounds;        ///< Without outliers, which would shrink the rest to a dot.
+  std::vector<Point> outline;  ///< Sampled inliers: a tighter 3D fit than their box gives.
+  /// The 90th-percentile density over the mean density within `robust_bounds`, projected along z.
   double clumping = 1;
 };
 
@@ -22,11 +21,11 @@ struct Range {
   bool operator==(const Range&) const = default;
 };
 
-/// Past these, a value is a stray. `sample` must have some values, all finite.
+/// Outlier fences: values outside the range are outliers. `sample` must be non-empty and finite.
 Range fences_of(std::vector<double> sample);
 
-/// Looks at a sample of a fixed size, so it is quick for any number of points. `all` is their bounds, or only
-/// their number, and then the sample's bounds stand in.
+/// Uses a fixed-size sample, so it is fast for any number of points. If `all` holds only a count and no box,
+/// the sample's bounds are used instead.
 Extent measure_extent(PointSet& points, Bounds all);
 
 }  // namespace nearglow

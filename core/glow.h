@@ -17,8 +17,8 @@ class Glow {
     float strength;
   };
 
-  /// Lights `nearest`, and dims the others. The last winner counts as lit until `now_seconds`, however long
-  /// ago the last update was.
+  /// Lights `nearest` and dims the others. The previous nearest point starts fading at `now_seconds`, however
+  /// long ago the last update was.
   void update(std::optional<Row> nearest, double now_seconds, double fade_seconds) {
     if (nearest_) lights_.back().last_lit_seconds = now_seconds;
     std::erase_if(lights_, [&](const Light& light) {

@@ -8,7 +8,7 @@
 #include "core/box.h"
 #include "core/offset.h"
 
-/// The nearest rule: each point gets a key, and the smallest key with the lowest row wins.
+/// What a pick minimises. The point with the smallest key wins, and ties go to the lowest row.
 namespace nearglow {
 
 using Key = std::uint32_t;
@@ -25,13 +25,13 @@ struct Candidate {
   auto operator<=>(const Candidate&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
 };
 
-/// Numbers from +0 up sort as their bits do. Infinity and NaN give no_key.
+/// Non-negative floats sort like their bit patterns. Infinity and NaN give no_key.
 NEARGLOW_PORTABLE Key key_of(float squared) {
   const auto bits = std::bit_cast<Key>(squared);
   return bits < 0x7F800000 ? bits : no_key;
 }
 
-/// The high half keeps 20 bits of the square, which tells distances apart to one part in two million.
+/// The high 32 bits keep 20 mantissa bits of the square, resolving distances to one part in two million.
 NEARGLOW_PORTABLE Key key_of(double squared) {
   const auto high_half = static_cast<Key>(std::bit_cast<std::uint64_t>(squared) >> 32);
   return high_half < 0x7FF00000 ? high_half : no_key;
@@ -59,7 +59,7 @@ struct Distance {
     return key_of(squared);
   }
 
-  /// No point in the box has a smaller key.
+  /// A lower bound on the key of any point in the box.
   template <class Number, int Dimensions>
   NEARGLOW_PORTABLE Key bound(const Box<Number, Dimensions>& box) const {
     const Vec<Real, Dimensions> to_min = offset(box.min);
@@ -73,7 +73,7 @@ struct Distance {
   }
 };
 
-/// The plain loop, which defines the answer that every engine must give.
+/// The scalar reference argmin, which every engine must match.
 template <class Points, class KeyOf>
 Candidate plain_scan(const Points& points, const KeyOf& key_of_point) {
   Candidate best;

@@ -8,10 +8,10 @@
 namespace nearglow {
 namespace {
 
-/// Candidates up to some limit: all of them, and at least `k` unless there are no more.
+/// Returns every candidate up to some limit, sorted: at least `k` of them, if that many exist.
 ///
-/// It bisects for a limit that lets in `k` and fewer than many times that. Keys are close to logarithms, so a
-/// few tries find one. If even one key is shared by too many, it goes on to bisect their rows.
+/// Bisects on the key for a limit that admits `k` but not many times more. Keys are roughly logarithmic in
+/// distance, so a few steps suffice. If too many points tie on one key, it then bisects on the row.
 std::vector<Candidate> best_few(PointSet& points, const Metric& metric, std::size_t k) {
   const std::size_t most = 4 * k + 1024;
   std::vector<Candidate> found;
@@ -58,8 +58,8 @@ std::vector<Neighbour> measured(PointSet& points, const Probe& probe,
 std::vector<Neighbour> nearest_neighbours(PointSet& points, const Probe& probe, std::size_t k) {
   k = std::min<Row>(k, points.info().count);
   std::vector<Candidate> found;
-  // Squares that leave float64's range lose their order, and a power of two brings them back. Each scale
-  // orders some band of distances rightly, so the true nearest are among what the three find.
+  // Squared distances that overflow or underflow float64 lose their order, so retry scaled by a power of two.
+  // Each of the three scales is right for one band of distances, so their union holds the true nearest.
   const Point ratios = glm::abs(probe.scale) / std::max(std::abs(probe.scale.x), std::abs(probe.scale.y));
   const auto add_best = [&](double scale) {
     std::vector<Candidate> best =
@@ -99,7 +99,7 @@ std::vector<Neighbour> neighbours_within(PointSet& points, const Point& place, d
   // In units of about the radius, no square that matters can overflow or underflow.
   const double scale = std::ldexp(1.0, -std::clamp(radius > 0 ? std::ilogb(radius) : -1000, -1000, 1000));
   const Distance<double> metric({place, Point(scale)});
-  // One key further, for rounding. The exact distances decide.
+  // One extra key allows for rounding. Exact distances filter the result below.
   const Candidate limit{key_of(radius * scale * (radius * scale)) + 1, points.info().count};
   std::vector<Candidate> found;
   for (std::size_t most = 1 << 12; (found = points.collect(metric, limit, most)).size() == most;) {

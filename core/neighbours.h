@@ -4,7 +4,7 @@
 
 #include "core/point_set.h"
 
-/// Searches that find many points. They rank in float64, and skip tiles as the search for one point does.
+/// k-nearest and radius searches. They compare in float64, and prune with the BVH as a pick does.
 namespace nearglow {
 
 struct Neighbour {
@@ -21,7 +21,7 @@ inline std::vector<Neighbour> nearest_neighbours(PointSet& points, const Point& 
   return nearest_neighbours(points, Probe{place}, k);
 }
 
-/// The same, but a single point is found by one Search.
+/// The same, but uses the faster Search when k is 1.
 std::vector<Neighbour> nearest_points(PointSet& points, const Point& place, std::size_t k);
 
 /// The `k` nearest, leaving out `row`.

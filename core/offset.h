@@ -8,11 +8,11 @@
 
 namespace nearglow {
 
-/// A place to measure from, and how much a step along each axis counts.
+/// A query position, and the per-axis scale of distances from it.
 struct Probe {
   Point origin{0.0};
   Point scale{1.0};
-  /// Added to `origin`, but kept apart: zoomed far in, the cursor lies between two neighbouring doubles.
+  /// A low-order term of `origin`: at high zoom the cursor lies between two adjacent doubles.
   Point nudge{0.0};
 };
 
@@ -22,8 +22,8 @@ NEARGLOW_PORTABLE float to_float(double value) {
   return static_cast<float>(value > largest ? HUGE_VAL : value < -largest ? -HUGE_VAL : value);
 }
 
-/// The scaled step from a probe to a point, computed in `Real`. The probe's place is held as the sum of two
-/// numbers, so that the step to a near point is accurate however far both are from zero.
+/// The scaled vector from a probe to a point, computed in `Real`. The probe's position is split into high and
+/// low parts, so the vector to a nearby point is accurate however far both are from zero.
 template <class Real>
 struct Offset {
   Vec<Real, 3> high{0};
@@ -41,7 +41,7 @@ struct Offset {
 
   template <class Number, int Dimensions>
   NEARGLOW_PORTABLE Vec<Real, Dimensions> operator()(Vec<Number, Dimensions> point) const {
-    static_assert(sizeof(Number) <= sizeof(Real), "rounding a position would break the nearest rule");
+    static_assert(sizeof(Number) <= sizeof(Real), "narrowing a position could change which point is nearest");
     Vec<Real, Dimensions> step;
     for (int axis = 0; axis < Dimensions; ++axis) {
       step[axis] = (point[axis] - high[axis] - low[axis]) * scale[axis];

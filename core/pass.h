@@ -9,13 +9,13 @@
 #include "core/splat.h"
 #include "core/sprite.h"
 
-/// What one pass over the points is asked to do.
+/// The inputs and results of PointSet::pass.
 namespace nearglow {
 
 /// Gives each point the key that a pick minimises.
 using Metric = std::variant<Distance<float>, Distance<double>, ScreenMetric>;
 
-/// Memory that an engine draws into. Every engine can write to the host's.
+/// A render target. Every engine can draw into host memory.
 struct Canvas {
   void* data = nullptr;
   Memory memory = Memory::host;
@@ -32,8 +32,8 @@ struct Drawing {
   Canvas canvas;
   HeightColors height_colors;
   Form form = Form::sprites;
-  /// Not for sprites. A slice that does not start at 0 adds to the last drawing, which must have had the same
-  /// projection, and been of points with the same revision and indexed share.
+  /// Ignored for sprites. A slice that does not start at 0 accumulates onto the previous drawing, which must
+  /// have had the same projection, revision and indexed share.
   LodSlice lod;
 };
 

@@ -25,7 +25,7 @@ class PointArray {
     return {reinterpret_cast<Number*>(bytes_.data()), bytes_.size() / sizeof(Number)};
   }
 
-  /// The same, point by point. `Points` must be the TypedPositions that fits the array.
+  /// The same as an array of points. `Points` must be the TypedPositions that matches the array.
   template <class Points>
   typename Points::Value* values() {
     return reinterpret_cast<typename Points::Value*>(bytes_.data());

@@ -16,7 +16,7 @@ struct PointSetInfo {
   int dimensions = 2;
   NumberType type = NumberType::float32;
   AccumulateMode mode = AccumulateMode::count;
-  double indexed_share = 0;    ///< How far build_index is. Also 1 if it cannot go on, as for want of memory.
+  double indexed_share = 0;    ///< build_index's progress. Also 1 if it cannot go on (out of memory).
   std::uint64_t revision = 0;  ///< Changes whenever a position or a colour does.
 
   /// The size of the canvas that a drawing of these points fills.
@@ -47,8 +47,8 @@ class PointSet {
   /// Picks, draws, or does both.
   virtual PassResult pass(const Pass& pass) = 0;
 
-  /// Every candidate that is no worse than `limit`, in any order; or, if there are more, any `most` of them.
-  /// The searches of core/neighbours.h are written over it.
+  /// Every candidate <= `limit`, in any order, or an arbitrary `most` of them if there are more. The searches
+  /// in core/neighbours.h are built on it.
   virtual std::vector<Candidate> collect(const Metric& metric, Candidate limit, std::size_t most) = 0;
 
   /// A copy of these rows' positions, in host memory.
@@ -60,7 +60,7 @@ class PointSet {
   /// Replaces every point's colour and visibility. The style's arrays are in host memory, and are not kept.
   virtual void set_style(const Style& style) = 0;
 
-  /// Sorts points into tiles, which makes passes faster and changes no result. It works for about `seconds`,
+  /// Builds the BVH incrementally, which speeds up passes and changes no result. Runs for about `seconds`,
   /// and makes some progress even with 0. Points outside `robust_bounds` are indexed less well.
   virtual void build_index(const Bounds& robust_bounds, double seconds) = 0;
 
@@ -80,15 +80,14 @@ class PointSet {
 /// Points that are one array in an engine's memory.
 class ArrayPoints : public PointSet {
  public:
-  /// Once it is indexed, an array that the engine owns may be out of the rows' order.
+  /// Indexing may reorder an array that the engine owns, so this is not always in row order.
   virtual Positions positions() const = 0;
 
-  /// Says that borrowed points, which have no index, are now here, in the same kind of memory. Rows keep
-  /// their style.
+  /// Repoints a borrowed, unindexed set at new positions in the same memory space. Rows keep their style.
   virtual void rebind(const Positions& positions) = 0;
 };
 
-/// Of positions in host memory.
+/// `positions` must be in host memory.
 inline Bounds bounds_of(const Positions& positions) {
   Bounds bounds;
   with_type(positions, [&](const auto& points) {

@@ -11,8 +11,8 @@
 
 namespace nearglow {
 
-/// A polygon's edges, listed by the horizontal bands that they touch. A point is tested against its own
-/// band's few, so a lasso of a thousand corners costs little more than a box. It owns nothing.
+/// A non-owning view of a polygon's edges, binned into horizontal bands. A point is tested only against its
+/// own band's edges, so a lasso with a thousand corners costs little more than a box.
 struct Outline {
   struct Edge {
     glm::dvec2 from;
@@ -22,7 +22,7 @@ struct Outline {
   static constexpr int bands = 256;
 
   std::span<const Edge> edges;
-  std::span<const std::uint32_t> band_starts;  ///< In `edges`, for each band and then the end.
+  std::span<const std::uint32_t> band_starts;  ///< Each band's offset in `edges`, then the total.
   glm::dvec2 min;
   glm::dvec2 max;
   double bands_per_unit;
@@ -32,7 +32,7 @@ struct Outline {
     return band < bands ? static_cast<int>(band) : bands - 1;
   }
 
-  /// Whether the outline winds round a point, or passes through it. So a lasso may cross itself.
+  /// Nonzero winding rule, so a lasso may cross itself. Points on an edge count as inside.
   NEARGLOW_PORTABLE bool contains(glm::dvec2 point) const {
     if (!(point.x >= min.x && point.x <= max.x && point.y >= min.y && point.y <= max.y)) return false;
     const int band = band_at(point.y);
@@ -82,7 +82,7 @@ class Polygon {
   glm::dvec2 max_{-HUGE_VAL};
 };
 
-/// An outline in the framebuffer. It takes the points that are drawn inside it, at any depth.
+/// A screen-space outline. It selects the points that project inside it, at any depth.
 struct Lasso {
   Projection projection;
   Outline outline_px;

@@ -32,7 +32,7 @@ constexpr std::size_t size_of(NumberType type) {
   return type == NumberType::float32 ? sizeof(float) : sizeof(double);
 }
 
-/// Says where a set of positions lies. It owns nothing, and describes interleaved and separate arrays alike.
+/// A non-owning strided view of positions, either interleaved or in one array per axis.
 struct Positions {
   std::array<const std::byte*, 3> axes{};  ///< Row 0's x, y and z, each aligned for its type.
   std::size_t stride_bytes = 0;            ///< From one row to the next, on every axis.
@@ -72,7 +72,7 @@ struct Positions {
   }
 };
 
-/// Positions whose number type and dimensions the compiler knows.
+/// Positions with a compile-time number type and dimension count.
 template <class NumberT, int Dimensions>
 struct TypedPositions : Positions {
   using Number = NumberT;
@@ -110,7 +110,7 @@ NEARGLOW_PORTABLE Point to_point(Vec<Number, Dimensions> stored) {
   return point;
 }
 
-/// One row of positions in host memory. Loops should use with_type, which asks for the type only once.
+/// Reads one row from host memory. Loops should use with_type, which dispatches on the type only once.
 inline Point point_at(const Positions& positions, Row row) {
   return with_type(positions, [row](const auto& typed) { return to_point(typed[row]); });
 }

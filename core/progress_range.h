@@ -7,7 +7,7 @@
 
 namespace nearglow {
 
-/// A share of a longer job, so that each part of the job can report from 0 to 1.
+/// A sub-range of a job's progress, so that each part of the job can report from 0 to 1.
 class ProgressRange {
  public:
   explicit ProgressRange(Progress& progress) : progress_(&progress) {}
@@ -15,7 +15,7 @@ class ProgressRange {
   /// Throws Cancelled if the job was cancelled.
   void report(double fraction) const { progress_->report(start_ + fraction * length_); }
 
-  /// Throws Cancelled likewise and repeats the last report, for work that leaves the counting to others.
+  /// Checks for cancellation without advancing the progress.
   void check() const { progress_->report(progress_->fraction()); }
 
   ProgressRange part(double from, double to) const {

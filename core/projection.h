@@ -7,32 +7,32 @@
 
 namespace nearglow {
 
-/// A place in the framebuffer, with (0, 0) at the top left corner of the top left pixel.
+/// A framebuffer position, with (0, 0) at the top left corner of the top left pixel.
 struct ScreenPoint {
   float x_px;
   float y_px;
   float depth;  ///< From the near plane, so negative behind it. Always 0 in 2D.
 };
 
-/// Holds the ScreenPoint of every point of some box that is not behind the near plane.
+/// Screen-space bounds of the part of a box that is not behind the near plane.
 struct ScreenBox {
   Interval<float> x_px;
   Interval<float> y_px;
   Interval<float> depth;
 };
 
-/// How a 3D view turns the step from its origin into a ScreenPoint.
+/// The 3D view and projection transform, from an eye-relative position to a ScreenPoint.
 struct Lens {
-  /// Each gives one coordinate as its dot product with the step. The first two are in pixels at unit depth.
+  /// The rows of the view matrix. `right` and `down` are scaled by the focal length in pixels.
   glm::vec3 right{1, 0, 0};
   glm::vec3 down{0, 1, 0};
   glm::vec3 forward{0, 0, 1};
   glm::vec2 centre_px{0};
   float near = 0;
-  float perspective = 0;  ///< 1 or 0. A bool would keep loops around it from using vector instructions.
+  float perspective = 0;  ///< 1 or 0. A bool would prevent auto-vectorisation.
 };
 
-/// Takes a point to the framebuffer.
+/// Projects points from data space to the framebuffer.
 class Projection {
  public:
   Projection() = default;
@@ -50,14 +50,14 @@ class Projection {
 
   std::size_t pixels() const { return static_cast<std::size_t>(screen_px_.x) * screen_px_.y; }
 
-  /// Not in view for a row with no position.
+  /// A non-finite point gives a result that fails in_view().
   template <class Number, int Dimensions>
   NEARGLOW_PORTABLE ScreenPoint operator()(Vec<Number, Dimensions> point) const {
     return spot_at(step_to(point));
   }
 
-  /// Nearly every view is usual: it can project points in their own number type. A loop that has checked this
-  /// once may call usual(), which gives the same spots with no test for each point.
+  /// Whether the fast path applies: points can be projected in their own number type, as in nearly every
+  /// view. A loop that checks this once may call usual(), which gives the same results without the test.
   template <class Number>
   NEARGLOW_PORTABLE bool is_usual() const {
     return std::is_same_v<Number, double> || !needs_float64_;
@@ -72,7 +72,7 @@ class Projection {
     }
   }
 
-  /// A point's arithmetic, on intervals.
+  /// Projects a box: the same operations as for a point, in interval arithmetic.
   template <class Number, int Dimensions>
   NEARGLOW_PORTABLE ScreenBox operator()(const Box<Number, Dimensions>& box) const {
     using Range = Interval<float>;
@@ -86,7 +86,7 @@ class Projection {
       return {x, y, {0, 0}};
     } else {
       const Range z = Range::between(to_min.z, to_max.z);
-      // So far out that a product could overflow, nothing is known.
+      // If a product could overflow, give up and return unbounded intervals.
       if (!(x.high - x.low + y.high - y.low + z.high - z.low + x.gap() + y.gap() + z.gap() < 1e25F)) {
         return {{-huge, huge}, {-huge, huge}, {0, huge}};
       }
@@ -106,9 +106,9 @@ class Projection {
            spots.y_px.high >= 0 && spots.y_px.low < static_cast<float>(screen_px_.y) && spots.depth.high >= 0;
   }
 
-  /// Whether a spot is on a pixel of the framebuffer and not behind the near plane.
+  /// Whether a point is inside the framebuffer and not behind the near plane.
   NEARGLOW_PORTABLE bool in_view(const ScreenPoint& spot) const {
-    // With & there are no branches, so that loops around this can use vector instructions.
+    // & instead of && avoids branches, so calling loops can vectorise.
     return static_cast<bool>(int{spot.x_px >= 0} & int{spot.x_px < static_cast<float>(screen_px_.x)} &
                              int{spot.y_px >= 0} & int{spot.y_px < static_cast<float>(screen_px_.y)} &
                              int{spot.depth >= 0});

@@ -9,15 +9,15 @@
 
 namespace nearglow {
 
-/// Whether `row` is in the set whose words these are.
+/// Tests a row's bit in RowSet::words().
 NEARGLOW_PORTABLE bool has_row(std::span<const std::uint64_t> words, Row row) {
   return (words[row / 64] >> row % 64 & 1) != 0;
 }
 
-/// Some of a source's rows, at one bit a row. Threads may change it at once if no two share a run of 64 rows.
+/// A bitset over a source's rows. Threads may modify it concurrently if no two share a 64-row word.
 class RowSet {
  public:
-  /// None of `rows` rows. Throws OutOfMemory.
+  /// An empty set over `rows` rows. Throws OutOfMemory.
   explicit RowSet(Row rows);
 
   static RowSet all_of(Row rows);
@@ -30,10 +30,10 @@ class RowSet {
   bool contains(Row row) const { return has_row(words_, row); }
   void add(Row row) { words_[row / 64] |= std::uint64_t{1} << row % 64; }
 
-  /// The set's first row from `first` on, or `last` if it has none before that.
+  /// The first member in [first, last), or `last` if there is none.
   Row next(Row first, Row last) const;
 
-  /// Its rows from `first` up to `last`, or the first `most` of those.
+  /// The members in [first, last), truncated to `most`.
   std::vector<Row> list(Row first, Row last, std::size_t most = SIZE_MAX) const;
 
   /// The other set must be of the same source.
@@ -52,7 +52,6 @@ class RowSet {
   std::vector<std::uint64_t> words_;
 };
 
-/// A set that no longer changes, and that threads may share.
 using SharedRows = std::shared_ptr<const RowSet>;
 
 }  // namespace nearglow

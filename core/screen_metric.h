@@ -5,14 +5,14 @@
 
 namespace nearglow {
 
-/// Whether the disc of a 3D point covers the pixel that is `step_px` whole pixels from the one that its
-/// centre is on. The shaders draw by the same test, in common.glsl.
+/// Whether a 3D point's disc covers the pixel `step_px` whole pixels from its centre pixel. The shaders draw
+/// with the same test, in common.glsl.
 NEARGLOW_PORTABLE bool disc_covers(glm::vec2 step_px, float radius_px) {
   return step_px.x * step_px.x + step_px.y * step_px.y <= radius_px * radius_px;
 }
 
-/// Ranks 3D points so that what you see is what you pick: first those whose disc covers the cursor, from the
-/// front, and then the others in view, by their distance from it.
+/// The 3D pick metric, which matches what is drawn: points whose disc covers the cursor come first, front to
+/// back, then the other points in view by screen distance from the cursor.
 struct ScreenMetric {
   template <class Number, int Dimensions>
   static constexpr bool supports = Dimensions == 3;
@@ -34,8 +34,7 @@ struct ScreenMetric {
     return projection.in_view(spot) ? key : no_key;
   }
 
-  /// No point in the box has a smaller key: it is that of the box's spot that is nearest the cursor and the
-  /// eye.
+  /// A lower bound on the keys in the box: the key at its screen bounds' closest point to cursor and eye.
   template <class Number>
   NEARGLOW_PORTABLE Key bound(const Box<Number, 3>& box) const {
     const ScreenBox spots = projection(box);

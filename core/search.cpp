@@ -5,12 +5,12 @@
 namespace nearglow {
 namespace {
 
-/// With scales more unequal than this, a step could overflow float32 before its scale made it small.
+/// With scales more unequal than this, an offset could overflow float32 before being scaled down.
 bool suits_float32(const Point& scale) {
   return std::min({scale.x, scale.y, scale.z}) > 0x1p-40;
 }
 
-/// A best key is not to be trusted if it overflowed or underflowed, unless its point is right on the probe.
+/// A key that overflowed or underflowed is unreliable, unless its point is exactly at the probe.
 template <class Real>
 bool is_trustworthy(PointSet& points, const Probe& probe, Candidate best) {
   if (!best) return false;
@@ -33,7 +33,7 @@ std::optional<Row> Search::run(PointSet& points, std::optional<Candidate> float3
   }
   Candidate best = points.pick(Distance<double>(probe_));
   if (!is_trustworthy<double>(points, probe_, best)) {
-    // Squares leave float64's range too, beyond 1e154 and below 1e-154. A power of two brings them back.
+    // Squares also leave float64's range, for distances over 1e154 or under 1e-154. Rescale and retry.
     Probe rescaled = probe_;
     rescaled.scale *= best ? 0x1p600 : 0x1p-600;
     best = points.pick(Distance<double>(rescaled));

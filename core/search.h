@@ -11,7 +11,7 @@ class Search {
  public:
   explicit Search(const Probe& probe);
 
-  /// The ranking to try first on float32 points. A pass that moves them can apply it on the way.
+  /// The metric to try first on float32 points. A pass that moves the points can evaluate it too.
   Distance<float> float32_metric() const { return Distance<float>(probe_); }
 
   /// The nearest row, or none if no row has a position. `float32_best` saves the first scan, if the caller

@@ -7,12 +7,12 @@
 #include "core/projection.h"
 #include "core/tiles.h"
 
-/// Splats: the engine gathers the points in each pixel, and OpenGL sees only the resulting image.
+/// Splatting: the engine accumulates points per pixel, and OpenGL sees only the resulting image.
 namespace nearglow {
 
-/// One pixel of the image: an amount in 39 bits above a PackedColor, and 0 if no point is there. In 2D the
-/// amount is the number of points and the paint their mean. In 3D they are the nearest point's, and the
-/// amount falls with depth, so that the nearer of two splats is the larger.
+/// One pixel: `amount << 25 | PackedColor`, with a 39-bit amount, or 0 if empty. In 2D the amount is the
+/// point count and the colour is the mean. In 3D both come from the nearest point, and the amount is its
+/// inverted depth, so the nearer of two splats compares larger.
 using Splat = std::uint64_t;
 
 inline constexpr int color_bits = 25;
@@ -28,11 +28,10 @@ NEARGLOW_PORTABLE Splat depth_splat(float depth, PackedColor color) {
   return Splat{~std::bit_cast<std::uint32_t>(depth) & 0x7FFFFFFF} << color_bits | without_flags(color);
 }
 
-/// What a pixel gathers.
 enum class AccumulateMode {
   count,  ///< 2D points with no colours.
-  shade,  ///< 2D points with positions on the colour map.
-  color,  ///< 2D points with colours of their own.
+  shade,  ///< 2D points with colour map indices.
+  color,  ///< 2D points with RGB colours.
   depth   ///< 3D points.
 };
 
@@ -42,8 +41,8 @@ inline constexpr int channels_of = Kind == AccumulateMode::color   ? 3
                                    : Kind == AccumulateMode::shade ? 1
                                                                    : 0;
 
-/// All that a pixel has gathered: the count and then each channel's sum, or the nearest depth_splat. No
-/// number of points that memory can hold overflows it.
+/// One pixel's running totals: the count and then each channel's sum, or in 3D the nearest depth_splat. It
+/// cannot overflow for any point count that fits in memory.
 template <AccumulateMode Kind>
 struct Accumulator {
   std::array<std::uint64_t, 1 + channels_of<Kind>> words;
@@ -85,21 +84,21 @@ inline std::size_t accumulator_bytes(AccumulateMode mode) {
   return bytes;
 }
 
-/// 3D points keep the nearest, whatever their `colors` would call for in 2D.
+/// 3D always uses depth. `colors` is the mode that the points' colours would need in 2D.
 constexpr AccumulateMode mode_for(int dimensions, AccumulateMode colors) {
   return dimensions == 3 ? AccumulateMode::depth : colors;
 }
 
-/// How to draw a tile, as far as its box can tell.
+/// How to draw a tile, decided from its bounding box alone.
 struct TileAction {
   enum Kind : std::uint8_t { skip, each_point, one_pixel };
 
   Kind kind;
-  std::uint16_t x_px;  ///< Of the one pixel.
+  std::uint16_t x_px;  ///< For one_pixel.
   std::uint16_t y_px;
 };
 
-/// Only a plain count can take a whole tile at once, since the others need each point's colour or depth.
+/// Only count mode can add a whole tile at once: the others need each point's colour or depth.
 template <AccumulateMode Kind, class Number, int Dimensions>
 NEARGLOW_PORTABLE TileAction action_for(const Box<Number, Dimensions>& box, const Projection& projection) {
   const ScreenBox spots = projection(box);

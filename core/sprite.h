@@ -13,10 +13,10 @@ struct alignas(16) Sprite {
   PackedColor color;
 };
 
-/// Where sprites go that must not be drawn, since OpenGL leaves NaN and infinite vertices undefined.
+/// Hidden sprites are moved here, since OpenGL leaves NaN and infinite vertices undefined.
 inline constexpr float far_off_px = -1e6F;
 
-/// A 2D point may show its edge from just off screen. A 3D point is drawn only where it can be picked.
+/// 2D points just off screen are kept, as their discs may show. 3D points are kept only where pickable.
 template <class Number, int Dimensions>
 NEARGLOW_PORTABLE Sprite sprite_of(Vec<Number, Dimensions> point, PackedColor color,
                                    const Projection& projection) {

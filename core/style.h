@@ -9,24 +9,24 @@
 
 namespace nearglow {
 
-/// An own_color for each value of a byte.
+/// An RGB colour (`own_color`) for each value of a byte.
 using Palette = std::array<PackedColor, 256>;
 
-/// How a colouring, a filter and a selection change each row's paint. It owns nothing, and all of its arrays
-/// but the palette may be empty.
+/// Computes each row's PackedColor from a colouring, a filter and a selection. It does not own its arrays,
+/// and all but the palette may be empty.
 struct Style {
-  /// A row's colour is the palette's at its code, or else its own, or else the palette's at its tint.
+  /// A row's colour is `palette[codes[row]]`, else `colors[row]`, else `palette[height_colors(point)]`.
   std::span<const PackedColor> palette;
   std::span<const std::uint8_t> codes;
   std::span<const PackedColor> colors;
   HeightColors height_colors;
 
-  /// The words of RowSets. Rows that are not kept are never picked, and those not selected fade.
+  /// RowSet bitmasks. Rows outside `kept` (the filter) cannot be picked; rows outside `selected` fade.
   std::span<const std::uint64_t> kept;
   std::span<const std::uint64_t> selected;
-  bool dims = false;  ///< Whether rows that are not kept are drawn in a dark grey, or not at all.
+  bool dims = false;  ///< Draw filtered-out rows in dark grey instead of hiding them.
 
-  /// Whether it leaves points that have no colours as they are.
+  /// Whether the style has no effect, so that no per-point colours need storing.
   bool is_plain() const { return codes.empty() && colors.empty() && kept.empty() && selected.empty(); }
 
   template <class Number, int Dimensions>
@@ -38,7 +38,7 @@ struct Style {
                               : !colors.empty() ? colors[row]
                                                 : palette[height_colors(point)];
     if (selected.empty() || has_row(selected, row)) return color;
-    // A quarter of each channel, over a little grey.
+    // Fade: a quarter of each channel, plus a dark grey.
     return (color >> 2 & 0x3F3F3F) + color_from_rgb(26, 29, 38);
   }
 };

@@ -41,7 +41,7 @@ std::uint64_t room_in_machine() {
   return static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
 }
 
-/// A container's limit. Its file cache does not count as used, since the kernel gives that back.
+/// Bytes left under the cgroup limit. The page cache counts as free, since the kernel reclaims it.
 std::uint64_t room_in_container() {
   const std::string folder = "/sys/fs/cgroup/";
   if (const auto limit = read_figure(folder + "memory.max")) {
@@ -67,14 +67,14 @@ void delete_and_end(int signal) {
   std::raise(signal);
 }
 
-/// Moves one place of doomed_paths from one value to another.
+/// Atomically replaces one entry equal to `from` with `to`.
 void replace_doomed(const char* from, const char* to) {
   for (auto& doomed : doomed_paths) {
     if (const char* expected = from; doomed.compare_exchange_strong(expected, to)) return;
   }
 }
 
-/// A signal that the program ignores or handles is left to it.
+/// Installs `handler` only if the signal still has its default action.
 void handle_if_fatal(int signal, void (*handler)(int)) {
   struct sigaction action {};
   if (sigaction(signal, nullptr, &action) != 0 || action.sa_handler != SIG_DFL) return;

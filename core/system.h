@@ -5,7 +5,7 @@
 #include <cstdio>
 #include <string>
 
-/// What the standard library does not offer. A port to another operating system rewrites system.cpp alone.
+/// Operating system calls. A port to another system rewrites only system.cpp.
 namespace nearglow {
 
 /// How much more memory this process can take without swapping or passing a limit set on it.
@@ -18,8 +18,8 @@ void free_pages(void* pages, std::size_t bytes);
 /// Waits until what was written to a file is on its disk. False, with errno set, if it cannot be.
 bool flush_to_disk(std::FILE* file);
 
-/// While it lives, a signal that ends the program deletes this file first, and passing a limit on a file's
-/// size is an error of the write and no signal.
+/// While this object lives, SIGINT, SIGTERM and SIGHUP delete the file before ending the program. It also
+/// ignores SIGXFSZ, so exceeding the file size limit fails the write instead of killing the process.
 class DeleteOnInterrupt {
  public:
   explicit DeleteOnInterrupt(std::string path);
@@ -31,7 +31,7 @@ class DeleteOnInterrupt {
   std::string path_;
 };
 
-/// A path that leads to whatever standard input is.
+/// A path that opens standard input.
 std::string standard_input_path();
 
 bool is_terminal(std::FILE* stream);

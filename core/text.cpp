@@ -12,7 +12,7 @@
 namespace nearglow {
 namespace {
 
-/// Terminal controls, and the marks that break a line or reverse the text after them.
+/// Control characters, Unicode line separators and bidirectional overrides.
 bool is_control(char32_t code) {
   return code < 0x20 || (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E) ||
          (code >= 0x2066 && code <= 0x2069);

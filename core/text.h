@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-/// Numbers and foreign text as people read and type them. Nothing here depends on the locale.
+/// Formats and parses numbers, and makes untrusted text safe to show. Nothing depends on the locale.
 namespace nearglow {
 
 /// "2,500,000".
@@ -34,7 +34,7 @@ std::optional<char32_t> take_character(std::string_view& text);
 /// The longest prefix of at most `most` bytes that splits no UTF-8 character.
 std::string_view first_bytes(std::string_view text, std::size_t most);
 
-/// One line of valid UTF-8 that is safe to show: control characters and stray bytes become escapes.
+/// One line of valid UTF-8 that is safe to show: control characters and invalid bytes become escapes.
 std::string printable(std::string_view text);
 
 /// A file's text for a message: in quotes, printable, and shortened if it is long.

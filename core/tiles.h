@@ -5,21 +5,21 @@
 #include "core/bounds.h"
 #include "core/box.h"
 
-/// Still points are sorted along a space-filling curve, a chunk at a time. Runs of the sorted points are
-/// tiles, each with its box, and runs of boxes have boxes in turn.
+/// The BVH over static points, which are sorted into Morton order one chunk at a time. Each leaf, or tile,
+/// holds this many consecutive points. A slot is an index into the sorted array.
 namespace nearglow {
 
 inline constexpr unsigned tile_rows = 256;
 
-/// How many boxes one box of the next level holds: one for each lane of a warp.
+/// The BVH's branching factor: one child per lane of a warp.
 inline constexpr unsigned tile_fanout = 32;
 
 NEARGLOW_PORTABLE constexpr Row divide_up(Row count, Row by) {
   return (count + by - 1) / by;
 }
 
-/// Some places within every tile, and within every 256 rows that are not in a tile yet. A picture can be
-/// drawn a portion at a time, and each covers the whole of it thinly.
+/// A progressive LOD step: the index range [first, last) within every tile, and within every 256 unsorted
+/// rows. Each slice is a sparse sample of the whole picture, so slices can be drawn one after another.
 struct LodSlice {
   unsigned first = 0;
   unsigned last = tile_rows;
@@ -27,15 +27,15 @@ struct LodSlice {
   bool operator==(const LodSlice&) const = default;
 };
 
-/// Which of a chunk's sorted points goes to `slot`. A full tile is dealt out in steps of the golden ratio, so
-/// that any LodSlice of it is spread over all of it.
+/// The Morton rank, within its chunk, of the point stored at `slot`. Full tiles are permuted with a
+/// golden-ratio stride, so that any LodSlice samples the tile evenly.
 NEARGLOW_PORTABLE unsigned lod_order(unsigned slot, unsigned chunk_rows) {
   const unsigned tile_start = slot - slot % tile_rows;
   return tile_start + tile_rows <= chunk_rows ? tile_start + slot * 157 % tile_rows : slot;
 }
 
-/// A Morton curve through the bulk of the points. Strays share the cells at its edge, which costs some speed
-/// and no exactness.
+/// Computes 32-bit Morton codes on a grid over the robust bounds. Outliers are clamped to the edge cells,
+/// which costs some speed but changes no result.
 class MortonEncoder {
  public:
   MortonEncoder(const Bounds& robust_bounds, int dimensions) : half_min_(robust_bounds.min / 2.0) {
@@ -49,7 +49,7 @@ class MortonEncoder {
     }
   }
 
-  /// Rows with no position come last.
+  /// Non-finite points sort last.
   template <class Number, int Dimensions>
   NEARGLOW_PORTABLE std::uint32_t operator()(Vec<Number, Dimensions> point) const {
     constexpr double last_cell = (1 << bits_per_axis(Dimensions)) - 1;
@@ -81,7 +81,7 @@ class MortonEncoder {
     }
   }
 
-  Point half_min_;  ///< Halves, whose differences cannot overflow.
+  Point half_min_;  ///< Coordinates are halved so that their differences cannot overflow.
   Point cells_per_half_{0.0};
 };
 

@@ -10,7 +10,7 @@ constexpr double most_zoom = 1e13;
 constexpr double least_scale = 1e-307;
 constexpr double most_scale = 1e290;
 
-/// Past this ratio of the scales that would fill each side, the axes stop sharing one.
+/// Once the best-fit scales of x and y differ by more than this ratio, each axis gets its own.
 double most_unequal(Aspect aspect) {
   return aspect == Aspect::equal       ? HUGE_VAL
          : aspect == Aspect::free      ? 1
@@ -41,7 +41,7 @@ View View::fitting(const Bounds& bounds, const Area& area, Aspect aspect, double
 
 void View::zoom(double factor, glm::dvec2 about_px) {
   factor = std::clamp(zoom_ * factor, least_zoom, most_zoom) / zoom_;
-  // The anchor moves to the cursor, or as near as a double can, so that its pixel stays a small number.
+  // Re-anchor at the double nearest the cursor, so that anchor_px_ stays small and precise.
   if (const Point under_cursor = to_data(about_px); is_finite(under_cursor)) {
     anchor_px_ = to_px(under_cursor);
     anchor_ = under_cursor;
@@ -63,7 +63,7 @@ Probe View::probe(glm::dvec2 px) const {
 }
 
 Projection View::projection(glm::ivec2 screen_px) const {
-  // From the framebuffer's corner, since after a long pan the anchor's pixel is too large for a float.
+  // Relative to the framebuffer's corner: after a long pan, anchor_px_ is too large for a float.
   return {probe({0, 0}), screen_px};
 }
 

@@ -26,11 +26,11 @@ enum class Aspect {
   any_units   ///< Equal only if the data has about the shape of the screen.
 };
 
-/// Which part of the plane is on screen. One point of the data is pinned to one place in the framebuffer, so
-/// panning never rounds, however far the data lies from zero.
+/// The 2D pan and zoom. One data point, the anchor, is pinned to a framebuffer position. Panning changes only
+/// that position, so it loses no precision however far the data lies from zero.
 class View {
  public:
-  /// Shows all of `bounds` in `area`. The margin is a share of the area, on each side.
+  /// Fits `bounds` in `area`. `margin` is a fraction of the area, on each side.
   static View fitting(const Bounds& bounds, const Area& area, Aspect aspect = Aspect::same_unit,
                       double margin = 0.04);
 
@@ -44,7 +44,7 @@ class View {
   }
   Point to_data(glm::dvec2 px) const;
 
-  /// Measures distance from `px` in pixels.
+  /// A probe at `px` that measures distances in pixels.
   Probe probe(glm::dvec2 px) const;
 
   Projection projection(glm::ivec2 screen_px) const;

@@ -6,7 +6,7 @@
 
 namespace nearglow {
 
-/// No choice here changes a result.
+/// Performance settings. None changes a result.
 struct CpuTuning {
   Row chunk_rows = 1 << 24;  ///< How many rows are sorted together: a multiple of 256, and below 2^32.
 };

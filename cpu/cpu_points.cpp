@@ -15,14 +15,14 @@ using Rows = tbb::blocked_range<Row>;
 /// Fewer rows than this are not worth another thread.
 constexpr Row task_rows = 1 << 15;
 
-/// A pass with several steps takes this many rows through all of them, while they are in the nearest cache.
+/// Cache blocking: a multi-step pass takes this many rows through every step while they are in L1.
 constexpr Row batch_rows = 1024;
 
 Candidate from_row(Row first, Candidate found) {
   return found ? Candidate{found.key, first + found.row} : found;
 }
 
-/// Shares the rows among threads. `visit(first, rows)` returns the best of its own.
+/// A parallel argmin over [first, last). `visit(first, rows)` returns the best candidate of one range.
 template <class Visit>
 Candidate reduce(Row first, Row last, const Visit& visit) {
   if (first == last) return {};
@@ -52,7 +52,7 @@ Candidate CpuPoints::scan_rows(Row first, Row rows, const Metric& metric) const 
   Candidate best;
   for (const Row last = first + rows; first < last; first += batch_rows) {
     const Row end = std::min(first + batch_rows, last);
-    // Most batches hold nothing better, even with the rows that cannot be picked.
+    // Early out: most batches cannot beat `best`, even counting their unpickable rows.
     if (vector_scan(positions_.slice(first, end - first), metric).key >= best.key) continue;
     best = with_types(positions_, metric, [&](const auto& points, const auto& key_of_point) {
       for (Row row = first; row < end; ++row) {
@@ -81,7 +81,7 @@ std::vector<Candidate> CpuPoints::collect(const Metric& metric, Candidate limit,
   std::mutex adding;
   std::atomic<bool> full = found.size() >= most;
   const auto collect_batch = [&](Row first, Row rows) {
-    // Most batches hold nothing good enough, which the vector loop finds soonest.
+    // Early out: the SIMD scan quickly rejects most batches, which have nothing within the limit.
     if (from_row(first, vector_scan(positions_.slice(first, rows), metric)) > limit) return;
     const std::scoped_lock lock(adding);
     with_types<void>(positions_, metric, [&](const auto& points, const auto& key_of_point) {

@@ -27,22 +27,22 @@ class CpuPoints final : public SceneArray {
 
  private:
   Candidate scan(const Metric& metric) const;
-  /// The best of some unsorted rows.
+  /// The argmin over a range of unsorted rows.
   Candidate scan_rows(Row first, Row rows, const Metric& metric) const;
   void draw_still(const Drawing& drawing);
 
-  /// Drops the tiles and the stored colours, which hold only for the present positions.
+  /// Drops the BVH and the scene's stored colours, which are valid only for the current positions.
   void prepare_to_move();
 
   Run unsorted_run(Row first, Row rows) const;
-  /// Every point once, in runs that are large enough for a thread's task.
+  /// Partitions all points, sorted or not, into Runs of one thread task each.
   std::vector<Run> runs() const;
 
   PointArray owned_;
   Buffer<PackedColor> own_colors_;  ///< A scene's stored colours, or a style's.
   Buffer<FlameState> flame_states_;
   const PackedColor* colors_ = nullptr;
-  CpuTiles tiles_;  // After the arrays, which its thread may still be reading.
+  CpuTiles tiles_;  // Destroyed before the arrays, which its sorting thread may still be reading.
   Splatter splatter_;
 };
 

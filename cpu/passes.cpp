@@ -10,7 +10,7 @@ HWY_BEFORE_NAMESPACE();
 namespace nearglow::HWY_NAMESPACE {
 namespace {
 
-// The loops take their parameters by value, which shows the compiler that no store can change them.
+// The loops take their parameters by value, so the compiler knows that no store aliases them.
 
 template <class Kind>
 void place_loop(const Kind scene, Row first, Row count, float* HWY_RESTRICT coordinates,

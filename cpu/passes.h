@@ -6,45 +6,45 @@
 /// runs on the calling thread.
 namespace nearglow {
 
-/// What plain_scan gives, on the calling thread. It uses vector instructions for interleaved positions.
+/// The same result as plain_scan, on the calling thread. Uses SIMD for interleaved positions.
 Candidate vector_scan(const Positions& positions, const Metric& metric);
 
-/// Writes the key of each of some interleaved positions, and returns the smallest.
+/// Writes each point's key, and returns the smallest. `positions` must be interleaved.
 Key write_keys(const Positions& positions, const Metric& metric, Key* keys);
 
 /// The instruction set in use, such as "AVX2".
 std::string instruction_set_name();
 
-/// Writes the interleaved positions of as many rows from `first` on as `paints` holds, and a painted scene's
-/// colours. `traces` is a flame's, from the same row on.
+/// Writes interleaved positions for `colors.size()` rows starting at `first`, and colours if the scene has
+/// them. `states` is the per-point flame state for the same rows, and is unused by other scenes.
 void place_rows(const Scene& scene, Row first, float* coordinates, FlameState* states,
                 std::span<PackedColor> colors);
 
 /// Writes only the colours.
 void color_rows(const Scene& scene, Row first, const FlameState* states, std::span<PackedColor> colors);
 
-/// Writes one sprite for each of `positions`. `paints` is null, or has one for each.
+/// Writes one sprite per point. `colors` is null, or has one entry per point.
 void project_rows(const Positions& positions, const PackedColor* colors, const Drawing& drawing,
                   Sprite* sprites);
 
-/// Some consecutive points, starting on a tile's boundary.
+/// A contiguous range of points that starts on a tile boundary.
 struct Run {
   Positions positions;
   const PackedColor* colors = nullptr;  ///< Null, or one for each.
   const void* boxes = nullptr;          ///< Null, or a Box for each tile.
 };
 
-/// Adds the drawing's portion of a run to one of a Splatter's images, on the calling thread.
+/// Accumulates the drawing's LOD slice of `run` into one of a Splatter's images, on the calling thread.
 void splat_rows(const Run& run, const Drawing& drawing, AccumulateMode mode, void* accumulators);
 
 inline constexpr std::size_t resolve_run_pixels = 256;
 
-/// Merges `count` pixels of the images, at most resolve_run_pixels from `first` on, and writes them to the
-/// drawing's canvas.
+/// Merges pixels [first, first + count) of the per-thread images into the drawing's canvas. `count` is at
+/// most resolve_run_pixels.
 void resolve_run(std::span<const Buffer<std::byte>> images, AccumulateMode mode, std::size_t first,
                  std::size_t count, const Drawing& drawing);
 
-/// Writes the positions of as many primes as there is room for. Each thread takes whole segments.
+/// Fills `coordinates` with the positions of the first primes. Each thread sieves whole segments.
 void sieve_on_threads(PrimeIndex& index, std::span<float> coordinates);
 
 }  // namespace nearglow

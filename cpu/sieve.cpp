@@ -5,7 +5,7 @@
 namespace nearglow {
 
 void sieve_on_threads(PrimeIndex& index, std::span<float> coordinates) {
-  // Where a segment's primes go depends on all before it, and sieving twice is cheaper than keeping the bits.
+  // Count, prefix-sum, then write. Sieving twice is cheaper than keeping the bits between the passes.
   std::vector<std::uint32_t> counts(index.sieve().segments);
   tbb::parallel_for(Row{0}, Row{counts.size()}, [&](Row segment) {
     for (const std::uint32_t word : index.words_of(segment)) {

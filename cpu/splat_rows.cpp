@@ -11,8 +11,8 @@ HWY_BEFORE_NAMESPACE();
 namespace nearglow::HWY_NAMESPACE {
 namespace {
 
-/// At most a tile's worth. Finding the pixels takes vector instructions, and adding to them cannot, so the
-/// two have a loop each.
+/// Accumulates at most one tile of points. Projection vectorises and the scatter-add does not, so they are
+/// separate loops.
 template <AccumulateMode Kind, class Value>
 HWY_INLINE void add_points(const Value* points, const PackedColor* colors, unsigned count,
                            const Projection& projection, const HeightColors& height_colors,
@@ -53,7 +53,7 @@ HWY_INLINE void add_points(const Value* points, const PackedColor* colors, unsig
   }
 }
 
-/// The drawing comes by value, which shows the compiler that no store can change it.
+/// `drawing` is passed by value, so the compiler knows that no store aliases it.
 template <AccumulateMode Kind, class Number, int Dimensions>
 void add_tiles(const TypedPositions<Number, Dimensions>& positions, const Run& run, const Drawing drawing,
                Accumulator<Kind>* accumulators) {
@@ -70,7 +70,7 @@ void add_tiles(const TypedPositions<Number, Dimensions>& positions, const Run& r
       const Row first = tile * tile_rows + lod.first;
       const auto count =
           static_cast<unsigned>(std::min(tile * tile_rows + lod.last, positions.count) - first);
-      // The processor cannot foresee the jumps between the portions of tiles.
+      // The hardware prefetcher cannot predict the jump from one tile's LOD slice to the next.
       const Row ahead = first + 2 * tile_rows;
       for (Row row = ahead; row < std::min(ahead + count, positions.count); row += 64 / sizeof(*points)) {
         hwy::Prefetch(points + row);

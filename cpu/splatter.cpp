@@ -11,7 +11,7 @@
 namespace nearglow {
 namespace {
 
-/// An image must be cleared and read whole, so another pays only with enough points to fill it.
+/// How many per-thread images to use. Each must be cleared and merged, so it needs enough points to pay off.
 std::size_t images_for(Row rows, std::size_t pixels, std::size_t image_bytes) {
   constexpr std::size_t most_bytes = 1 << 29;
   return std::clamp<std::size_t>(std::min(rows / pixels, most_bytes / image_bytes), 1,

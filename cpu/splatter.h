@@ -7,16 +7,16 @@
 
 namespace nearglow {
 
-/// Gathers splats on many threads. Each has an image of its own, so there are no atomics, and crowded pixels
-/// cost nothing extra.
+/// Multithreaded splatting. Each thread accumulates into a private image, so there are no atomics and no
+/// contention on crowded pixels.
 class Splatter {
  public:
-  /// Adds the points of one part to `tallies`, and returns the best of them. There is a Accumulator for each
-  /// pixel, and one more for whatever is out of view.
+  /// Adds one part's points to `accumulators`, and returns its best candidate. The array has one Accumulator
+  /// per pixel, plus one that absorbs points out of view.
   using AddPart = std::function<Candidate(Row part, void* accumulators)>;
 
-  /// Runs every part, writes the image to the drawing's canvas, and returns the best candidate. The tallies
-  /// are kept for the drawing's next portion. `rows` is how many the parts hold in all.
+  /// Runs every part, writes the image to the drawing's canvas, and returns the best candidate. The
+  /// accumulators are kept for the next LOD slice. `rows` is the total over all parts.
   Candidate draw(const Drawing& drawing, AccumulateMode mode, Row rows, Row parts, const AddPart& add_part);
 
  private:

@@ -13,10 +13,10 @@ namespace {
 
 constexpr std::string_view what = "sorting points into tiles";
 
-/// Each row's place on the curve above its number, in rising order. `room` has a word for each row.
+/// Returns `morton_code << 32 | row` for every row, sorted. `room` is scratch space, one word per row.
 ///
-/// The rows are first dealt into buckets that a sample makes about equally full, so that each thread then
-/// sorts whole buckets in its own cache, whatever the points' distribution.
+/// A sample sort: rows are scattered into buckets that a sample makes about equally full, whatever the
+/// distribution, and each thread then sorts whole buckets in its own cache.
 template <class Points>
 Buffer<std::uint64_t> sorted_keys(const Points& points, const MortonEncoder& morton,
                                   std::span<std::uint32_t> room) {
@@ -105,7 +105,7 @@ void TileChunk::build(const TypedPositions<Number, Dimensions>& source, const Pa
   tbb::parallel_for(std::size_t{0}, level.size(), [&](std::size_t tile) {
     const auto first = static_cast<unsigned>(tile * tile_rows);
     const unsigned last = std::min(first + tile_rows, count);
-    // The box has a loop of its own, so that these scattered reads do not wait for one another.
+    // The box is computed in a separate loop, so that these random reads can overlap.
     for (unsigned slot = first; slot < last; ++slot) {
       const auto offset = static_cast<std::uint32_t>(keys[lod_order(slot, count)]);
       offsets_[slot] = offset;

@@ -9,7 +9,7 @@
 namespace nearglow {
 namespace {
 
-/// A search is all cache misses, and this makes those of one step overlap.
+/// Traversal is bound by cache misses, and prefetching overlaps those of one step.
 template <class Item>
 void prefetch(std::span<const Item> items) {
   for (std::size_t byte = 0; byte < items.size_bytes(); byte += 64) {
@@ -17,13 +17,13 @@ void prefetch(std::span<const Item> items) {
   }
 }
 
-/// Walks down a chunk's boxes, the most promising first, and offers the points that are no worse than
-/// `limit`: all of them, or only the best of each tile. `offer` may lower the limit.
+/// Depth-first BVH traversal, nearest child first. Calls `offer` for each candidate <= `limit`, or with
+/// `only_best` just for each tile's best. `offer` may lower the limit.
 template <class Number, int Dimensions, class KeyOf, class Offer>
 struct Traversal {
   const TileChunk& chunk;
   const Metric& metric;
-  const KeyOf& key_of_point;  ///< What `ranking` holds.
+  const KeyOf& key_of_point;  ///< The variant alternative that `metric` holds.
   const Candidate& limit;
   const Offer& offer;
   bool only_best;
@@ -37,7 +37,7 @@ struct Traversal {
     std::array<Key, tile_rows> keys;
     const Key least = write_keys(positions.slice(tile * tile_rows, rows), metric, keys.data());
     if (least == no_key || least > limit.key) return;
-    // A tile with colours may hide its best point.
+    // If the tile has colours, its best point may be flagged unpickable.
     const PackedColor* colors = chunk.colors();
     const Key worst = std::min(only_best && colors == nullptr ? least : limit.key, no_key - 1);
     for (Row i = 0; i < rows; ++i) {
@@ -47,13 +47,13 @@ struct Traversal {
     }
   }
 
-  /// Visits the boxes of `level` that lie in box `parent` of the level above.
+  /// Visits the children of node `parent`, which are at `level`.
   void visit(int level, Row parent) const {  // NOLINT(misc-no-recursion): as deep as there are levels.
     const auto all = chunk.boxes<Number, Dimensions>(level);
     const auto boxes =
         all.subspan(parent * tile_fanout, std::min<Row>(tile_fanout, all.size() - parent * tile_fanout));
     prefetch(boxes);
-    // Each bound above its box's number, so that finding the smallest takes no branch.
+    // Packed as `bound << 32 | child`, so that finding the smallest is branchless.
     std::array<std::uint64_t, tile_fanout> bounds;
     for (std::size_t i = 0; i < boxes.size(); ++i) {
       bounds[i] = std::uint64_t{key_of_point.bound(boxes[i])} << 32 | i;
@@ -91,7 +91,7 @@ void collect_from_tiles(const TileChunk& chunk, const Metric& metric, Candidate 
                         std::vector<Candidate>& found) {
   traverse(chunk, metric, limit, false, [&](Candidate candidate) {
     if (found.size() < most) found.push_back(candidate);
-    if (found.size() == most) limit = {0, 0};  // Which ends the walk.
+    if (found.size() == most) limit = {0, 0};  // Ends the traversal.
   });
 }
 

@@ -19,7 +19,7 @@ void CpuTiles::sort(const Positions& positions, const PackedColor* colors, const
            morton = MortonEncoder(robust_bounds, positions.dimensions)] {
             return TileChunk(part, colors, first, morton);
           };
-      // In the background it takes half of the threads, and leaves the rest to the frames.
+      // A background sort uses half of the threads, and leaves the rest for rendering.
       const int threads = std::max(1, tbb::this_task_arena::max_concurrency() / 2);
       next_ = has_deadline ? std::async(std::launch::async,
                                         [=] { return tbb::task_arena(threads).execute(sort_chunk); })

@@ -7,7 +7,7 @@
 
 namespace nearglow {
 
-/// A sorted copy of some consecutive rows, with the boxes over it.
+/// A Morton-sorted copy of a range of rows, with its BVH.
 class TileChunk {
  public:
   /// Sorts `positions`, which are the rows from `first_row` on, with all threads. `colors` may be null.
@@ -23,7 +23,7 @@ class TileChunk {
 
   Row row_at(Row slot) const { return first_row_ + offsets_[slot]; }
 
-  /// Level 0 has a box for each tile, and the last has no more than one box of a further level would hold.
+  /// Level 0 has one box per tile, and the top level has at most tile_fanout boxes.
   int levels() const { return static_cast<int>(levels_.size()); }
 
   template <class Number, int Dimensions>
@@ -51,7 +51,7 @@ Candidate search_tiles(const TileChunk& chunk, const Metric& metric, Candidate b
 void collect_from_tiles(const TileChunk& chunk, const Metric& metric, Candidate limit, std::size_t most,
                         std::vector<Candidate>& found);
 
-/// The chunks that are sorted so far, which cover the first rows of a set, and the one that is under way.
+/// The incrementally built index: sorted chunks that cover a prefix of the rows, and one being sorted.
 class CpuTiles {
  public:
   explicit CpuTiles(Row chunk_rows) : chunk_rows_(chunk_rows) {}
@@ -70,8 +70,8 @@ class CpuTiles {
   void sort(const Positions& positions, const PackedColor* colors, const Bounds& robust_bounds,
             double seconds);
 
-  /// Takes the rows' new colours, or null for none, and lets go of the old. It never fails: chunks that have
-  /// no room for colours are dropped.
+  /// Replaces the colours (null for none), and stops reading the old array. Never fails: if memory runs out,
+  /// the index is dropped.
   void recolor(const PackedColor* colors);
 
   void clear();

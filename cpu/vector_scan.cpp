@@ -14,7 +14,7 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// A multiple of twice any vector's length, and short enough that searching one again costs little.
+/// A multiple of twice any SIMD width, and small enough that rescanning the winning block is cheap.
 constexpr Row block_rows = 256;
 
 /// Distance::operator() for a vector of points: the same operations in the same order, and so the same bits.
@@ -47,11 +47,11 @@ HWY_INLINE Key smallest_key(const Vec<Real, Dimensions>* points, const Distance<
   const Offset<Real>& offset = distance.offset;
   const hn::ScalableTag<Real> tag;
   const std::size_t lanes = hn::Lanes(tag);
-  // Two running minima, so that each comparison need not wait for the one before.
+  // Two running minima, to shorten the dependency chain.
   auto even = hn::Set(tag, std::numeric_limits<Real>::infinity());
   auto odd = even;
   for (Row row = 0; row < block_rows; row += 2 * lanes) {
-    // The processor's own prefetching stops at each page's end.
+    // The hardware prefetcher stops at page boundaries.
     for (std::size_t byte = 0; byte < 2 * lanes * sizeof(*points); byte += 64) {
       const std::uintptr_t ahead = reinterpret_cast<std::uintptr_t>(points + row) + 2048 + byte;
       hwy::Prefetch(reinterpret_cast<const char*>(ahead));  // NOLINT(performance-no-int-to-ptr)
@@ -65,7 +65,7 @@ HWY_INLINE Key smallest_key(const Vec<Real, Dimensions>* points, const Distance<
   return key_of(hn::GetLane(hn::MinOfLanes(tag, hn::Min(even, odd))));
 }
 
-/// The compiler vectorises these two loops, but not one that does both jobs.
+/// Writes the keys and returns the smallest. The compiler vectorises the two loops only if they are separate.
 template <class Value, class KeyOf>
 HWY_INLINE Key plain_keys(const Value* points, Row count, const KeyOf& key_of_point, Key* HWY_RESTRICT keys) {
   for (Row row = 0; row < count; ++row) {
@@ -97,14 +97,14 @@ HWY_INLINE Key keys_of(const Value* points, Row count, const KeyOf& key_of_point
   return plain_keys(points, count, key_of_point, keys);
 }
 
-/// For any other ranking.
+/// The fallback for any other metric.
 template <class Value, class KeyOf>
 HWY_INLINE Key smallest_key(const Value* points, const KeyOf& key_of_point) {
   std::array<Key, block_rows> keys;
   return keys_of(points, block_rows, key_of_point, keys.data());
 }
 
-/// Tracks no rows in the vectors: it finds the first block with the smallest key, then the row within it.
+/// Finds the first block with the smallest key, then rescans it for the row, so SIMD lanes carry no indices.
 template <class Points, class KeyOf>
 Candidate scan_blocks(const Points& points, const KeyOf key_of_point) {
   const auto* values = reinterpret_cast<const typename Points::Value*>(points.axes[0]);

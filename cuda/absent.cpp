@@ -1,4 +1,4 @@
-// Stands for the whole folder in a build without CUDA.
+// Stubs that replace this folder in a build without CUDA.
 
 #include <string>
 

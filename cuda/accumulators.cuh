@@ -1,4 +1,4 @@
-// How the threads of a kernel gather splats. A kernel takes its points in batches, one batch to a block.
+// Per-pixel accumulation on the GPU. Each block processes one batch of points at a time.
 #pragma once
 
 #include <cuda/atomic>
@@ -10,9 +10,8 @@ namespace nearglow {
 inline constexpr unsigned batch_tiles = 64;
 inline constexpr unsigned batch_rows = batch_tiles * tile_rows;
 
-/// A shaded point adds its count and its shade with one atomic, to a word that holds the sum of shades above
-/// the count. A launch has too few points to overflow either, and the words are then carried into the
-/// tallies.
+/// In shade mode one atomic adds both count and shade, packed as `shade_sum << 28 | count`. Launches are kept
+/// small enough that neither field overflows, and carry() then adds the words to the full accumulators.
 inline constexpr int packed_count_bits = 28;
 
 constexpr Row most_rows_per_launch(AccumulateMode mode) {
@@ -21,7 +20,7 @@ constexpr Row most_rows_per_launch(AccumulateMode mode) {
 
 /// The image in device memory.
 struct AccumulatorImage {
-  unsigned long long* accumulators;  ///< A Tally for each pixel.
+  unsigned long long* accumulators;  ///< An Accumulator for each pixel.
   unsigned long long* packed;        ///< For AccumulateMode::shade, a word for each pixel.
   unsigned width;
 };
@@ -41,16 +40,16 @@ __device__ void add_to_image(const AccumulatorImage& image, unsigned x, unsigned
   }
 }
 
-/// Takes one block's 2D points to the image.
+/// Accumulates one block's 2D points into the image.
 ///
-/// Atomics on one address queue up, so a crowded pixel is slow in device memory. A small table in shared
-/// memory stands in front of it. It is laid over the screen like a tiling, and each entry belongs to the
-/// first pixel that claims it. A batch of sorted or crowded points fits it, and costs one atomic a pixel.
-/// Scattered points miss it, and cost one atomic each.
+/// Global atomics on one address serialise, so crowded pixels are slow. A direct-mapped cache in shared
+/// memory, indexed by (x % 32, y % 32), absorbs them: the first pixel to claim an entry keeps it until
+/// flush(). A batch of sorted or clustered points hits, and costs one global atomic per pixel. Scattered
+/// points miss, and cost one each.
 template <AccumulateMode Kind>
 class BlockSplats {
  public:
-  /// Every thread of the block must make one, and pass a __syncthreads() before any adds a point.
+  /// Every thread of the block must create one, and pass a __syncthreads() before any adds a point.
   __device__ explicit BlockSplats(const AccumulatorImage& image) : image_(image), table_(shared_table()) {
     for (unsigned entry = threadIdx.x; entry < entries; entry += blockDim.x) {
       clear(entry);
@@ -123,8 +122,8 @@ class BlockSplats {
   Table& table_;
 };
 
-/// Takes 3D points to the image. Nearly all lie behind what is there, and a plain read spares them the
-/// atomic. A stale read costs only an atomic that changes nothing.
+/// Depth-tests 3D points into the image. Nearly all are occluded, and a non-atomic early-Z read spares them
+/// the atomic. A stale read costs only a redundant atomic.
 template <>
 class BlockSplats<AccumulateMode::depth> {
  public:
@@ -134,7 +133,7 @@ class BlockSplats<AccumulateMode::depth> {
   __device__ void add(const ScreenPoint& spot, const ColorOf& color_of) {
     auto* nearest = image_.accumulators +
                     (static_cast<unsigned>(spot.y_px) * image_.width + static_cast<unsigned>(spot.x_px));
-    // The high half alone rules out nearly all, and needs no colour.
+    // The high 32 bits alone reject nearly all points, and do not depend on the colour.
     const unsigned seen = __ldca(reinterpret_cast<const unsigned*>(nearest) + 1);
     if (depth_splat(spot.depth, 0) >> 32 >= seen) atomicMax(nearest, depth_splat(spot.depth, color_of()));
   }
@@ -145,15 +144,15 @@ class BlockSplats<AccumulateMode::depth> {
   AccumulatorImage image_;
 };
 
-/// Owns the image that kernels gather splats in, which lasts from one portion of a drawing to the next.
+/// Owns the accumulator image, which persists across the LOD slices of a drawing.
 class DeviceAccumulators {
  public:
   explicit DeviceAccumulators(Launcher& launcher) : launcher_(launcher) {}
 
-  /// Clears the image, unless the drawing carries on from an earlier portion.
+  /// Clears the image, unless the drawing continues from an earlier LOD slice.
   AccumulatorImage begin(const Drawing& drawing, AccumulateMode mode);
 
-  /// To follow each launch that has added points.
+  /// Adds the packed shade words to the accumulators. Call it after each launch that adds points.
   void carry();
 
   /// Starts writing the finished image to the drawing's canvas.

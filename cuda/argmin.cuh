@@ -1,10 +1,10 @@
-// An argmin over a whole grid, in one launch. This file needs only the CUDA Toolkit: take it as it is.
+// A grid-wide argmin in one launch. This header needs only the CUDA Toolkit, so it can be copied as is.
 //
 //   __global__ void lightest(const float* weights, unsigned count, argmin::Slot* slot, argmin::Entry* result)
 //   {
 //     argmin::ThreadMin best;
 //     for (unsigned i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += gridDim.x * blockDim.x) {
-//       best.offer(__float_as_uint(weights[i]), i);  // The bits of floats from +0 up sort as the floats do.
+// Non-negative floats sort like their bit patterns.
 //     }
 //     argmin::grid_min(best.entry(), slot, result);
 //   }
@@ -20,11 +20,11 @@ namespace nearglow::argmin {
 inline constexpr unsigned warp_size = 32;
 inline constexpr unsigned all_lanes = 0xFFFFFFFF;
 
-/// A 32-bit key above a 32-bit row. One integer comparison then finds the smaller key and, of equal keys,
-/// the lower row; and one atomic keeps the two together.
+/// `key << 32 | row`. One integer comparison finds the smaller key and breaks ties by the lower row, and one
+/// atomic updates both together.
 using Entry = std::uint64_t;
 
-/// What an empty input gives. The key 0xFFFFFFFF is kept for items that must not win.
+/// The result for an empty input. The key 0xFFFFFFFF is reserved for items that must not win.
 inline constexpr Entry none = ~Entry{0};
 
 __host__ __device__ constexpr Entry make_entry(std::uint32_t key, std::uint32_t row) {
@@ -37,7 +37,7 @@ __host__ __device__ constexpr std::uint32_t row_in(Entry entry) {
   return static_cast<std::uint32_t>(entry);
 }
 
-/// One thread's best so far. Offered rows in rising order, it settles ties by comparing keys alone.
+/// One thread's running minimum. It compares only keys, so offer rows in ascending order to break ties.
 class ThreadMin {
  public:
   __device__ void offer(std::uint32_t key, std::uint32_t row) {
@@ -75,15 +75,15 @@ __device__ inline Entry block_min(Entry entry) {
   return warp_min(lane < blockDim.x / warp_size ? of_warp[lane] : none);
 }
 
-/// Where a launch's blocks meet, in device memory. Copy a default Slot there once: each launch leaves it as
-/// it found it. Launches that may overlap need a slot each.
+/// Device memory through which a launch's blocks combine their results. Initialise it once with a default
+/// Slot: each launch resets it. Launches that may overlap need a slot each.
 struct Slot {
   Entry best = none;
   unsigned finished_blocks = 0;
 };
 
-/// Optional, before grid_min: offers an entry to the grid early, and returns the best that any thread has
-/// offered so far, with which the caller may rule out work.
+/// Optional, before grid_min: publishes an entry early, and returns the grid's minimum so far, which the
+/// caller can use to prune work.
 __device__ inline Entry trade(Slot* slot, Entry entry) {
   cuda::atomic_ref<Entry, cuda::thread_scope_device> best(slot->best);
   return min(entry, best.fetch_min(entry, cuda::memory_order_relaxed));
@@ -98,7 +98,7 @@ __device__ inline void grid_min(Entry entry, Slot* slot, Entry* result) {
   cuda::atomic_ref<Entry, cuda::thread_scope_device> best(slot->best);
   cuda::atomic_ref<unsigned, cuda::thread_scope_device> finished_blocks(slot->finished_blocks);
   best.fetch_min(entry, cuda::memory_order_relaxed);
-  // Taking a ticket releases this block's minimum, and acquires those of all that took one before.
+  // The last block to finish writes the result. acq_rel makes every earlier block's minimum visible to it.
   const unsigned ticket = finished_blocks.fetch_add(1, cuda::memory_order_acq_rel);
   if (ticket + 1 < gridDim.x) return;
 

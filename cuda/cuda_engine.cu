@@ -20,7 +20,7 @@ class CudaEngine final : public Engine {
 
     const std::size_t point_bytes = positions.point_bytes();
     auto memory = allocate_device_bytes(positions.count, point_bytes, counted(positions.count, "point"));
-    // In parts, so that positions with gaps never need a whole second copy on the host.
+    // Upload in parts, so that strided positions never need a full interleaved copy on the host.
     constexpr Row part_rows = 1 << 22;
     for (Row first = 0; first < positions.count; first += part_rows) {
       const Positions part = positions.slice(first, std::min(part_rows, positions.count - first));

@@ -9,7 +9,7 @@ namespace nearglow {
 
 /// How the kernels divide their work. No choice changes a result; the defaults are the fastest measured.
 struct CudaTuning {
-  /// The unrolled widths that the scan is compiled for: how many packs a thread loads before it uses any.
+  /// The scan's compiled unroll factors: how many Packs (vector loads) each thread keeps in flight.
   static constexpr std::array<int, 4> widths{1, 2, 4, 8};
 
   int width = 0;  ///< One of `widths`, or 0 to choose by the number of points.
@@ -18,13 +18,13 @@ struct CudaTuning {
   Row chunk_rows = 1U << 30;  ///< The most rows for one launch, at most 2^31.
 };
 
-/// The engine on the current CUDA device. Throws an Error that says why if there is none to be had.
+/// Creates the engine on the current CUDA device. Throws an Error with the reason if none is usable.
 std::unique_ptr<Engine> make_cuda_engine(const CudaTuning& tuning = {});
 
-/// The ordinal of the GPU whose memory this is. Throws a UsageError if it is none's.
+/// The ordinal of the GPU that owns `pointer`. Throws a UsageError unless it is device or managed memory.
 int gpu_holding(const void* pointer);
 
-/// Makes a GPU, if one is given, the calling thread's current one for as long as it lives.
+/// A scoped cudaSetDevice for the calling thread. Does nothing if `ordinal` is empty.
 class CurrentGpu {
  public:
   explicit CurrentGpu(std::optional<int> ordinal);

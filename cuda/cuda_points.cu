@@ -82,7 +82,7 @@ void CudaPoints::build_index(const Bounds& robust_bounds, double seconds) {
   } catch (const OutOfMemory&) {
     has_no_room_for_tiles_ = true;
   }
-  // A chunk takes a few milliseconds, so one between two frames is as good as a thread of its own.
+  // A chunk sorts in a few milliseconds, so it fits between frames and needs no background thread.
   for (const Stopwatch watch; can_index() && index().sorted_rows < positions_.count;) {
     tiles_->sort_next(owned_.get(), colors_.get(), MortonEncoder(robust_bounds, positions_.dimensions));
     launcher_.device().finish();

@@ -29,17 +29,16 @@ class CudaPoints final : public SceneArray {
   TileIndex index() const;
   Candidate scan(const Metric& metric);
 
-  /// Borrowed points must not be reordered, and a flame needs its points in the rows' order to go on.
+  /// Indexing sorts in place, which rules out borrowed points and flames, whose next step needs row order.
   bool can_index() const { return owned_ && !flame_states_ && !has_no_room_for_tiles_; }
 
-  /// Drops the tiles and the stored colours, which hold only for the present positions.
+  /// Drops the BVH and the scene's stored colours, which are valid only for the current positions.
   void prepare_to_move();
 
-  /// The flame with its tables in device memory, ready to take these points on.
+  /// Uploads the flame's tables, and sets it to resume from these points' current step.
   Flame prepared(Flame flame);
 
-  /// Calls `draw` with a canvas in device memory. If the drawing's is in host memory, the picture is copied
-  /// there.
+  /// Calls `draw` with a canvas in device memory. A host canvas is filled through a staging buffer.
   void on_device(Drawing drawing, AccumulateMode mode, const std::function<void(const Drawing&)>& draw);
 
   Launcher& launcher_;

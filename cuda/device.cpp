@@ -8,7 +8,7 @@
 namespace nearglow {
 namespace {
 
-/// Puts the usual reasons why CUDA cannot start into words that say what to do.
+/// Turns the common CUDA start-up failures into actionable errors.
 void require_a_device() {
   int driver = 0;
   NEARGLOW_CHECK(cudaDriverGetVersion(&driver));
@@ -57,7 +57,7 @@ int gpu_holding(const void* pointer) {
   cudaPointerAttributes attributes{};
   NEARGLOW_CHECK(cudaPointerGetAttributes(&attributes, pointer));
   if (attributes.type != cudaMemoryTypeDevice && attributes.type != cudaMemoryTypeManaged) {
-    throw UsageError("the points are said to be in GPU memory, and are not");
+    throw UsageError("the points were passed as GPU memory, but their address is not on a GPU");
   }
   return attributes.device;
 }

@@ -22,15 +22,15 @@ class Device {
   /// Waits until all work is done.
   void finish() const { NEARGLOW_CHECK(cudaStreamSynchronize(stream())); }
 
-  /// Makes later work wait for all that is on another stream now.
+  /// Makes later work wait for everything now queued on `other`.
   void follow(cudaStream_t other) const;
 
-  /// Starts setting device memory to zero.
+  /// Zeroes device memory asynchronously.
   void clear(void* memory, std::size_t bytes) const {
     NEARGLOW_CHECK(cudaMemsetAsync(memory, 0, bytes, stream()));
   }
 
-  /// Copies between any two kinds of memory, after the work before it, and waits for that.
+  /// A blocking copy between any two memory spaces, ordered after earlier work on the stream.
   void copy(void* to, const void* from, std::size_t bytes) const;
 
   /// Registers a buffer of the current OpenGL context with CUDA. Throws an Error that says why it cannot.

@@ -13,7 +13,7 @@ __global__ void draw_sprites(Points points, const PackedColor* colors, Drawing d
   }
 }
 
-/// One warp adds a whole tile of interleaved points, with 16-byte loads that all start before any is used.
+/// One warp splats a full tile of interleaved points, issuing all its 16-byte loads before using any.
 template <AccumulateMode Kind, class Value>
 __device__ void splat_whole_tile(const Value* tile, const PackedColor* colors, const Drawing& drawing,
                                  BlockSplats<Kind>& splats) {
@@ -41,8 +41,8 @@ __device__ void splat_whole_tile(const Value* tile, const PackedColor* colors, c
   }
 }
 
-/// One warp adds the drawing's portion of the tile that starts at `first`. `is_plain` promises aligned
-/// interleaved points, a usual projection and a whole portion.
+/// One warp splats the drawing's LOD slice of the tile at `first`. `is_plain` enables the fast path: the
+/// points are aligned and interleaved, Projection::is_usual() holds, and the slice is the whole tile.
 template <AccumulateMode Kind, class Points>
 __device__ void splat_tile(const Points& points, const PackedColor* colors, Row first, bool is_plain,
                            const Drawing& drawing, BlockSplats<Kind>& splats) {
@@ -59,7 +59,7 @@ __device__ void splat_tile(const Points& points, const PackedColor* colors, Row 
   }
 }
 
-/// Each block takes a batch of tiles: its threads judge one box each, and then its warps draw one tile each.
+/// Each block takes a batch of tiles: one thread culls each tile's box, then one warp draws each tile.
 template <AccumulateMode Kind, class Points>
 __global__ void splat_batches(Points points, const PackedColor* colors, TileIndex index, Row first_tile,
                               Row last_tile, bool is_plain, Drawing drawing, AccumulatorImage image) {

@@ -11,8 +11,8 @@ __global__ void gather_unsorted(Points points, Row sorted_rows, const Row* rows,
   }
 }
 
-/// A full map from rows to slots would take four bytes a point. One byte narrows a row down to a 256th of its
-/// chunk, which this many blocks then search.
+/// A full row-to-slot map would take four bytes per point. Instead the one-byte `row_bucket` narrows a row to
+/// 1/256 of its chunk, which this many blocks then search.
 constexpr unsigned blocks_per_row = 16;
 
 template <class Points>
@@ -21,7 +21,7 @@ __global__ void gather_sorted(Points points, TileIndex index, const Row* rows, u
   __shared__ Row wanted;
   const Row part_rows = Row{1} << (index.chunk_bits - 8);
   for (unsigned job = blockIdx.x; job < count * blocks_per_row; job += gridDim.x) {
-    // The rows lie across the bus, so one thread fetches for all.
+    // `rows` is in pinned host memory, so one thread reads it for the whole block.
     __syncthreads();
     if (threadIdx.x == 0) wanted = rows[job / blocks_per_row];
     __syncthreads();
@@ -48,8 +48,8 @@ __global__ void scatter_to_rows(Items items, TileIndex index, RowRange slots, Ro
   }
 }
 
-/// Copies the items of some rows to any memory, in the rows' order. There are `count` items, one for each
-/// slot. It takes whole chunks at a time, so it needs little room, and can reorder an array in place.
+/// Copies `rows` to any memory space in row order, from `count` items in slot order. It works on whole
+/// chunks, so it needs little scratch memory and can reorder an array in place.
 template <class Items, class Item>
 void copy_by_row(Launcher& launcher, const Items& items, Row count, const TileIndex& index, RowRange rows,
                  Item* by_row) {

@@ -21,8 +21,8 @@ argmin::Entry* Mailbox::expect() {
 
 argmin::Entry Mailbox::receive(cudaStream_t stream) const {
   using Clock = std::chrono::steady_clock;
-  // A failed kernel never answers, so the stream is asked now and then. Asking also sends off a launch that
-  // a display driver is holding back.
+  // A failed kernel never writes its result, so query the stream periodically. The query also flushes a
+  // launch that a display driver has batched.
   constexpr std::chrono::microseconds patience(100);
   const std::atomic_ref box(*entry_);
   for (bool ended = false;;) {
@@ -54,7 +54,7 @@ unsigned Launcher::most_blocks(const void* kernel, unsigned block_threads) {
   if (blocks == 0) {
     int each = 0;
     NEARGLOW_CHECK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, block_threads, 0));
-    // Several waves of short blocks end more evenly than one wave of long ones.
+    // Several waves of short blocks balance the load better than one wave of long ones.
     constexpr int waves = 8;
     blocks = std::max(1, waves * each * device_.multiprocessors());
   }

@@ -10,18 +10,18 @@
 
 namespace nearglow {
 
-/// A 64-bit answer that a kernel writes straight into host memory. Watching for it to arrive is faster than
-/// copying it back, and faster than waiting for the launch to be reported complete.
+/// A 64-bit result that a kernel writes directly to pinned host memory. Polling it is faster than copying it
+/// back or synchronising the stream.
 class Mailbox {
  public:
-  /// Empties the box, and gives the address for a kernel to write to.
+  /// Marks the mailbox empty, and returns the address for a kernel to write to.
   argmin::Entry* expect();
 
-  /// Waits for the answer. Throws if the work on `stream` fails or ends without one.
+  /// Spins until the result arrives. Throws if the work on `stream` fails or ends without one.
   argmin::Entry receive(cudaStream_t stream) const;
 
  private:
-  /// No reduction gives this: the key that never wins, with a row that is not none's.
+  /// A sentinel that no reduction produces: no_key only ever comes with argmin::none's row.
   static constexpr argmin::Entry empty = argmin::make_entry(no_key, 0);
 
   PinnedArray<argmin::Entry> entry_ = allocate_pinned<argmin::Entry>(1);
@@ -47,8 +47,8 @@ class Launcher {
   const Device& device() const { return device_; }
   const CudaTuning& tuning() const { return tuning_; }
 
-  /// Launches a kernel whose threads stride over their work: `threads` of them, or fewer if that is far more
-  /// than the GPU runs at once.
+  /// Launches a kernel with a grid-stride loop: `threads` threads, or fewer if that is far more than the GPU
+  /// runs at once.
   template <class... Parameters>
   void launch(void (*kernel)(Parameters...), Row threads, std::type_identity_t<Parameters>... arguments) {
     std::array<void*, sizeof...(Parameters)> addresses{&arguments...};
@@ -56,8 +56,8 @@ class Launcher {
           tuning_.block_threads, addresses.data());
   }
 
-  /// The same for a kernel whose blocks stride over their work. Such blocks meet at barriers, and smaller
-  /// ones lose less time there.
+  /// The same for a kernel in which whole blocks stride over the work. Such kernels use barriers, where
+  /// smaller blocks stall less.
   template <class... Parameters>
   void launch_blocks(void (*kernel)(Parameters...), Row blocks,
                      std::type_identity_t<Parameters>... arguments) {
@@ -79,7 +79,7 @@ class Launcher {
     return best;
   }
 
-  /// Device memory that is good until the next call.
+  /// Scratch device memory, valid until the next call.
   void* scratch(std::size_t bytes) { return scratch_.at_least(bytes, "a search's results"); }
 
  private:
@@ -102,7 +102,7 @@ __device__ inline unsigned grid_threads() {
   return gridDim.x * blockDim.x;
 }
 
-/// The same for warps, and this thread's number in its own.
+/// The same for warps, and this thread's lane.
 __device__ inline unsigned grid_warp() {
   return grid_thread() / argmin::warp_size;
 }

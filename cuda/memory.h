@@ -21,7 +21,7 @@ struct FreePinnedMemory {
 template <class Item>
 using DeviceArray = std::unique_ptr<Item, FreeDeviceMemory>;
 
-/// Host memory that kernels can read and write in place.
+/// Mapped pinned host memory, which kernels can read and write directly.
 template <class Item>
 using PinnedArray = std::unique_ptr<Item, FreePinnedMemory>;
 
@@ -54,10 +54,10 @@ DeviceArray<Item> allocate_device(std::uint64_t count, std::string_view what) {
       reinterpret_cast<Item*>(allocate_device_bytes(count, sizeof(Item), what).release()));
 }
 
-/// Device memory that is kept from call to call, and replaced when more is wanted.
+/// A reusable device buffer that reallocates when it is too small.
 class GrowingDeviceArray {
  public:
-  /// What it held is lost if it grows.
+  /// Growing discards the contents.
   void* at_least(std::size_t bytes, std::string_view what) {
     if (bytes > bytes_) {
       memory_.reset();
@@ -83,7 +83,7 @@ PinnedArray<Item> allocate_pinned(std::size_t count) {
 /// Owns device copies of host arrays.
 class Uploads {
  public:
-  /// `what` names the arrays if there is no room for one.
+  /// `what` names the arrays in an OutOfMemory message.
   Uploads(const Device& device, std::string_view what) : device_(device), what_(what) {}
 
   template <class Item>

@@ -3,11 +3,11 @@
 namespace nearglow {
 namespace {
 
-/// The ranking that a frame applies to a scene's points.
+/// The metric that the fused kernels evaluate for a scene.
 template <class Kind>
 using FrameMetric = std::conditional_t<Kind::dimensions == 2, Distance<float>, ScreenMetric>;
 
-/// `traces[i]` is the row's, if the scene is a flame.
+/// For a flame, `states[i]` is the state of `row`.
 template <class Kind>
 __device__ PackedColor color_of(const Kind& scene, Row row, const FlameState* states, Row i) {
   if constexpr (std::is_same_v<Kind, Flame>) {
@@ -17,7 +17,7 @@ __device__ PackedColor color_of(const Kind& scene, Row row, const FlameState* st
   }
 }
 
-/// One launch's share of a scene.
+/// Kernel arguments for the range of a scene's rows that one launch moves.
 template <class Kind>
 struct Mover {
   using Value = Vec<float, Kind::dimensions>;
@@ -26,7 +26,7 @@ struct Mover {
   Row first;
   unsigned rows;
   Value* points;       ///< From row `first` on.
-  FlameState* states;  ///< A flame's, likewise.
+  FlameState* states;  ///< Flames only. Also from row `first` on.
   FrameMetric<Kind> metric;
   Drawing drawing;
 
@@ -43,7 +43,7 @@ struct Mover {
     }
   }
 
-  /// Places, stores and ranks one point. The store passes the caches by, which keeps the picture in them.
+  /// Computes, stores and ranks one point. In 2D a streaming store avoids evicting the image from the cache.
   __device__ Value move(unsigned i, argmin::ThreadMin& best) const {
     const Value point = place(i);
     if constexpr (Kind::dimensions == 2) {
@@ -77,7 +77,7 @@ __global__ void move_to_sprites(Mover<Kind> mover, Reduction reduction) {
   reduction.finish(best);
 }
 
-/// A frame's whole job: each point is placed, ranked and drawn while it is in registers.
+/// The fused frame kernel: each point is computed, ranked and splatted while it is in registers.
 template <class Kind>
 __global__ void move_to_splats(Mover<Kind> mover, AccumulatorImage image, Reduction reduction) {
   const Projection& projection = mover.drawing.projection;
@@ -108,7 +108,7 @@ Candidate move_scene(Launcher& launcher, Mover<Kind> mover, Row count, DeviceAcc
   const bool splats = mover.drawing.form != Form::sprites;
   const AccumulatorImage image =
       splats ? accumulators.begin(mover.drawing, scene_mode<Kind>) : AccumulatorImage{};
-  // A flame that starts afresh takes many steps in one launch.
+  // A restarted flame runs many steps in one launch, so it gets fewer rows per launch.
   const Row most_rows = most_rows_per_launch(scene_mode<Kind>) / (std::is_same_v<Kind, Flame> ? 4 : 1);
   const Row launch_rows = std::min(most_rows, launcher.tuning().chunk_rows);
   auto* const points = mover.points;

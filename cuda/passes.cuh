@@ -7,12 +7,12 @@
 /// The passes over points in device memory. Each kind has its own .cu file, with its kernels.
 namespace nearglow {
 
-/// What plain_scan gives, for positions in device memory. `gates` is null, or has a paint for each that says
-/// whether it can be picked.
+/// The same result as plain_scan, for positions in device memory. `pick_mask` is null, or has one PackedColor
+/// per point, whose flags say whether it can be picked.
 Candidate scan_on_device(Launcher& launcher, const Positions& positions, const PackedColor* pick_mask,
                          const Metric& metric);
 
-/// The best of the sorted rows: what a whole scan of them gives, from the few tiles that can hold it.
+/// The argmin of the sorted rows by BVH traversal. The result equals a full scan's.
 Candidate search_tiles(Launcher& launcher, const Positions& positions, const TileIndex& index,
                        const Metric& metric);
 
@@ -21,7 +21,7 @@ std::vector<Candidate> collect_on_device(Launcher& launcher, const Positions& po
                                          const TileIndex& index, const Metric& metric, Candidate limit,
                                          std::size_t most);
 
-/// Starts drawing still points to a canvas in device memory. `colors` may be null.
+/// Asynchronously draws static points to a canvas in device memory. `colors` may be null.
 void draw_on_device(Launcher& launcher, const Positions& positions, const PackedColor* colors,
                     const TileIndex& index, AccumulateMode mode, DeviceAccumulators& accumulators,
                     const Drawing& drawing);
@@ -29,7 +29,7 @@ void draw_on_device(Launcher& launcher, const Positions& positions, const Packed
 /// As PointSet::select. The lasso's arrays are in host memory.
 RowSet select_on_device(Launcher& launcher, const Positions& positions, const TileIndex& index, Lasso lasso);
 
-/// Writes the colour of each slot, and waits for that. The style's arrays are in host memory.
+/// Writes each slot's colour, and synchronises. The style's arrays are in host memory.
 void style_on_device(Launcher& launcher, const Positions& positions, const TileIndex& index, Style style,
                      PackedColor* colors);
 
@@ -50,14 +50,14 @@ class Gatherer {
   PinnedArray<Point> points_ = allocate_pinned<Point>(capacity);  ///< Point is the largest kind of position.
 };
 
-/// Puts one colour for each slot back into the order of the rows.
+/// Permutes `colors` in place from slot order back to row order.
 void unsort_colors(Launcher& launcher, const TileIndex& index, PackedColor* colors);
 
 /// As SceneArray::move, for `count` interleaved points and a canvas in device memory.
 Candidate move_on_device(Launcher& launcher, const Scene& scene, float* coordinates, FlameState* states,
                          Row count, const Pass& pass, DeviceAccumulators& accumulators);
 
-/// Starts writing the colour of each of a painted scene's rows.
+/// Asynchronously writes each row's colour, if the scene has colours.
 void color_on_device(Launcher& launcher, const Scene& scene, Row count, const FlameState* states,
                      PackedColor* colors);
 

@@ -5,8 +5,8 @@
 namespace nearglow {
 namespace {
 
-/// The argmin of interleaved points. Each thread has `Width` packs in flight at a time, which is what it
-/// takes to keep the memory busy.
+/// The argmin of interleaved points, in a grid-stride loop. Each thread keeps `Width` vector loads in flight,
+/// to saturate memory bandwidth.
 template <int Width, class Value, class KeyOf>
 __global__ void scan_packs(PackedPoints<Value> input, KeyOf key_of_point, Reduction reduction) {
   argmin::ThreadMin best;
@@ -15,7 +15,7 @@ __global__ void scan_packs(PackedPoints<Value> input, KeyOf key_of_point, Reduct
 
   for (unsigned first = blockIdx.x * blockDim.x * Width + threadIdx.x; first < input.packs;
        first += grid_threads() * Width) {
-    // Loads past the end take the last pack again, which needs no branch and cannot change a minimum.
+    // Loads past the end are clamped to the last pack: branchless, and a repeat cannot change a minimum.
     const auto index = [&](int i) { return min(first + i * blockDim.x, input.packs - 1); };
     Pack<Value> packs[Width];
 #pragma unroll
@@ -35,7 +35,7 @@ __global__ void scan_packs(PackedPoints<Value> input, KeyOf key_of_point, Reduct
   reduction.finish(best);
 }
 
-/// The argmin of points in any layout, such as separate arrays, or of those that a filter leaves.
+/// The general argmin, for any layout (such as one array per axis) and for filtered points.
 template <class Points, class KeyOf>
 __global__ void scan_rows(Points points, const PackedColor* pick_mask, KeyOf key_of_point,
                           Reduction reduction) {
@@ -48,8 +48,7 @@ __global__ void scan_rows(Points points, const PackedColor* pick_mask, KeyOf key
   reduction.finish(best);
 }
 
-/// A small set is done soonest when it is spread over the whole GPU, and a large one with many loads in
-/// flight.
+/// Small sets need enough threads to fill the GPU, and large ones need many loads in flight per thread.
 template <class Value>
 int best_width(unsigned packs) {
   constexpr unsigned threads_to_fill_gpu = 60'000;

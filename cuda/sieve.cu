@@ -3,11 +3,11 @@
 namespace nearglow {
 namespace {
 
-/// Few enough that a launch ends long before a display driver loses patience.
+/// Keeps each launch well under the display driver's watchdog timeout.
 constexpr Row launch_segments = 4096;
 
-/// Counts each segment's primes, or with `first_rows` places them. Where they go depends on all segments
-/// before, and sieving twice is cheaper than keeping the bits.
+/// Runs twice: first to count each segment's primes, then with the prefix sums in `first_rows` to write their
+/// positions. Sieving twice is cheaper than keeping the bits.
 __global__ void sieve_segments(Sieve sieve, Row first, Row last, std::uint32_t* counts, const Row* first_rows,
                                glm::vec2* points, Row count) {
   __shared__ std::uint32_t words[Sieve::segment_words];

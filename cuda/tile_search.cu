@@ -13,19 +13,19 @@ __device__ Entry from_lane_0(Entry entry) {
   return __shfl_sync(all_lanes, entry, 0);
 }
 
-/// One warp's walk down a branch, the most promising box first. Warps trade their best through the grid's
-/// slot, so most give up after their first tile.
+/// One warp's depth-first traversal of a BVH branch, nearest child first. Warps share their best entry
+/// through the argmin slot, so most can prune everything after their first tile.
 template <class Points, class KeyOf>
 struct Traversal {
   const Points& points;
   const TileIndex& index;
   const KeyOf& key_of_point;
-  Row first_row;  ///< Of the launch.
+  Row first_row;  ///< The launch's first row.
   argmin::Slot* slot;
   Entry best = argmin::none;  ///< The same in every lane.
 
   __device__ void visit_tile(Row tile) {
-    // All loads start before any is used, so that a tile costs one trip to memory.
+    // Issue all loads before using any, so that a tile costs one memory round trip.
     constexpr unsigned steps = tile_rows / warp_size;
     typename Points::Value loaded[steps];
     std::uint32_t offsets[steps];
@@ -80,7 +80,7 @@ __global__ void search_branches(Points points, TileIndex index, KeyOf key_of_poi
   argmin::grid_min(traversal.best, reduction.slot, reduction.result);
 }
 
-/// Where candidates are appended. The count goes on past `most`, and whatever comes then is dropped.
+/// An atomic append buffer. `count` keeps rising past `most`, but the excess candidates are dropped.
 struct CandidateBuffer {
   Candidate* items;
   unsigned long long* count;
@@ -97,7 +97,7 @@ struct CandidateBuffer {
   }
 };
 
-/// Each warp takes a group. Its lanes test one tile's box each, and then it reads the tiles that pass.
+/// Each warp takes a group of 32 tiles. Each lane tests one tile's box, then the warp reads those that pass.
 template <class Points, class KeyOf>
 __global__ void collect_groups(Points points, TileIndex index, KeyOf key_of_point, Candidate limit,
                                CandidateBuffer buffer) {
@@ -124,7 +124,7 @@ __global__ void collect_groups(Points points, TileIndex index, KeyOf key_of_poin
 
 Candidate search_tiles(Launcher& launcher, const Positions& positions, const TileIndex& index,
                        const Metric& metric) {
-  // A launch takes whole branches and whole sorted chunks, so that it holds the rows of all its slots.
+  // Launches cover whole branches and sorted chunks, so every slot's row is within the launch's range.
   const Row launch_rows = std::bit_floor(std::max(launcher.tuning().chunk_rows, branch_rows));
   return with_types(
       positions, metric, [&]<class Points, class KeyOf>(const Points& points, const KeyOf& key_of_point) {
@@ -140,7 +140,7 @@ std::vector<Candidate> collect_on_device(Launcher& launcher, const Positions& po
                                          const TileIndex& index, const Metric& metric, Candidate limit,
                                          std::size_t most) {
   const Device& device = launcher.device();
-  // The count takes the place of one more item.
+  // The counter occupies the first item of the allocation.
   auto* room = static_cast<Candidate*>(launcher.scratch((most + 1) * sizeof(Candidate)));
   const CandidateBuffer buffer{room + 1, reinterpret_cast<unsigned long long*>(room), most};
   device.clear(buffer.count, sizeof(*buffer.count));

@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::string_view what = "sorting points into tiles";
 
-/// Larger chunks give smaller tiles, and this one's sort takes about a gigabyte.
+/// Larger chunks give tighter tile boxes. Sorting one of this size takes about 1 GB of scratch memory.
 constexpr Row most_chunk_rows = 1 << 26;
 
 template <class Value>
@@ -35,7 +35,7 @@ __global__ void pick_out(const Item* items, const std::uint32_t* offsets, unsign
   }
 }
 
-/// Gives each warp `PerBox` consecutive items, which are points or boxes, and writes the box around them.
+/// Builds one BVH level: each warp reduces `PerBox` consecutive points or boxes to their bounding box.
 template <unsigned PerBox, class Item, class Number, int Dimensions>
 __global__ void enclose(const Item* items, Row count, Box<Number, Dimensions>* boxes) {
   for (Row index = grid_warp(); index * PerBox < count; index += grid_warps()) {
@@ -123,7 +123,7 @@ void DeviceTiles::sort_chunk(typename Points::Value* points, PackedColor* colors
   reorder(points);
   if (colors != nullptr) reorder(colors);
 
-  // A box that this chunk shares with the one before is made again, from all of its children.
+  // A box that straddles this chunk and the previous one is rebuilt from all of its children.
   const auto boxes = [&](int level) { return reinterpret_cast<Item*>(levels_[level].get()); };
   launcher_.launch(enclose<tile_rows, Value, typename Points::Number, Points::axis_count>,
                    divide_up(rows, tile_rows) * argmin::warp_size, points, rows,

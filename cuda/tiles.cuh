@@ -6,23 +6,21 @@
 
 namespace nearglow {
 
-/// Tiles, groups of tiles, and branches of groups. A search gives each branch a warp.
+/// BVH levels: tiles, groups of 32 tiles, and branches of 32 groups. A search gives each branch a warp.
 inline constexpr int tile_levels = 3;
 
 __host__ __device__ constexpr Row rows_under(int level) {
   return level == 0 ? tile_rows : tile_fanout * rows_under(level - 1);
 }
 
-/// What a kernel sees of a set of points: the first `sorted_rows` of them in tiles, the rest in their rows'
-/// order.
+/// A kernel's view of the BVH. The first `sorted_rows` points are in tiles, and the rest are in row order.
 struct TileIndex {
   Row sorted_rows = 0;
   int chunk_bits = 0;                        ///< Each 2^chunk_bits rows are sorted among themselves.
   const std::uint32_t* offsets = nullptr;    ///< For each sorted slot, its row within its chunk.
   const std::uint8_t* row_bucket = nullptr;  ///< For each sorted row, which 256th of its chunk it went to.
   std::array<const void*, tile_levels> levels{};
-  const PackedColor* pick_mask =
-      nullptr;  ///< Each slot's paint if some cannot be picked, and otherwise null.
+  const PackedColor* pick_mask = nullptr;  ///< Per-slot colours and flags. Null if all are pickable.
 
   __device__ bool can_pick(Row slot) const { return pick_mask == nullptr || is_pickable(pick_mask[slot]); }
 
@@ -40,8 +38,8 @@ struct TileIndex {
   }
 };
 
-/// Sorts a set's points in place, one chunk after another. That takes five bytes a point for good, and room
-/// to sort one chunk until the last is done.
+/// Builds the BVH by sorting points in place, one chunk at a time. It keeps five bytes per point, plus
+/// scratch memory for one chunk until the last is sorted.
 class DeviceTiles {
  public:
   /// Throws OutOfMemory.
@@ -65,9 +63,8 @@ class DeviceTiles {
   std::array<DeviceArray<std::byte>, tile_levels> levels_;
 
   struct Scratch {
-    DeviceArray<std::byte>
-        keys_then_points;                ///< Two arrays of keys during the sort, and the points after it.
-    DeviceArray<std::uint32_t> offsets;  ///< Two arrays.
+    DeviceArray<std::byte> keys_then_points;  ///< The sort's key double buffer, then reordered points.
+    DeviceArray<std::uint32_t> offsets;       ///< The sort's value double buffer.
     DeviceArray<std::byte> for_cub;
     std::size_t cub_bytes = 0;
   } scratch_;

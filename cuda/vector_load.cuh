@@ -7,8 +7,8 @@
 
 namespace nearglow {
 
-/// The fewest whole points that fill a whole number of 16-byte words: two float32 2D points in one word,
-/// four float32 3D points in three.
+/// The unit of a vectorised load: the fewest points that exactly fill 16-byte words. For float32, that is two
+/// 2D points in one word, or four 3D points in three.
 template <class Value>
 struct alignas(16) Pack {
   static constexpr unsigned words = sizeof(Value) % 3 == 0 ? 3 : 1;
@@ -27,7 +27,7 @@ struct alignas(16) Pack {
   }
 };
 
-/// Interleaved points as a few rows before the first 16-byte boundary, whole packs, and a few rows after.
+/// Interleaved points split for vectorised loads: an unaligned head, 16-byte-aligned Packs, and a tail.
 template <class Value>
 struct PackedPoints {
   const Value* points;

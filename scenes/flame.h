@@ -7,11 +7,11 @@
 
 namespace nearglow {
 
-/// What a flame's point remembers: its last transform, above its place on the colour map.
+/// Per-point flame state: `last_transform << 8 | colour_map_index`.
 using FlameState = std::uint32_t;
 
-/// An affine map, and then a blend of nonlinear variations. Every thread computes every variation, and only
-/// the numbers that it reads from this row differ, so a warp does not diverge.
+/// An affine map followed by a weighted sum of nonlinear variations. Every thread evaluates every variation
+/// and only the coefficients differ, so warps do not diverge.
 struct FlameTransform {
   static constexpr std::array variations{"linear",    "sinusoidal", "spherical", "swirl",
                                          "horseshoe", "bubble",     "julia"};
@@ -36,9 +36,8 @@ struct FlameTransform {
   }
 };
 
-/// A fractal flame, iterated live. At each step a point draws its next transform from its last one's row of
-/// weights. Its points have a history, so an engine keeps a FlameState for each, and the step that they are
-/// at.
+/// A fractal flame, iterated live. Each point picks its next transform by a Markov chain over the weights.
+/// Unlike other scenes it is stateful: an engine keeps a FlameState per point, and the current step.
 class Flame : public SceneTraits {
  public:
   static constexpr std::string_view name = "flame";
@@ -46,7 +45,7 @@ class Flame : public SceneTraits {
   static constexpr int dimensions = 2;
   static constexpr Row usual_count = 1'000'000;
   static constexpr double steps_per_second = 16;
-  /// After this many steps a point has forgotten where it began.
+  /// Burn-in: after this many steps a point no longer depends on where it started.
   static constexpr std::uint64_t settling_steps = 32;
 
   struct Walker {
@@ -54,26 +53,26 @@ class Flame : public SceneTraits {
     FlameState state;
   };
 
-  /// The tables, in the memory of whoever runs the steps. From transform i, a draw below 2^31 leads to the
-  /// first transform whose threshold in row i is above it.
+  /// Both tables are in the memory of the engine that runs the steps. Row i of `thresholds` is the CDF of the
+  /// transform that follows i, scaled to 2^31: a random draw picks the first threshold above it.
   std::span<const FlameTransform> transforms;
   std::span<const std::uint32_t> thresholds;
 
-  /// It has no tables yet.
+  /// The caller must then set `transforms` and `thresholds`.
   Flame(Row /*count*/, std::uint32_t seed, double seconds)
       : stream_(scramble(seed + 1)),
         first_step_(static_cast<std::uint64_t>(seconds * steps_per_second)),
         end_step_(first_step_ + settling_steps) {}
 
-  /// Takes on points that are at `step`, and sets that to its own. If they are at none, or too far behind or
-  /// ahead, it will start them afresh.
+  /// Resumes from the points' current `step`, and sets `step` to the one that advance() will reach. If it is
+  /// empty, too far behind or ahead, advance() restarts the points instead.
   void take_over(std::optional<std::uint64_t>& step) {
     resumes_ = step && *step >= first_step_ && *step <= end_step_;
     if (resumes_) first_step_ = *step;
     step = end_step_;
   }
 
-  /// `before()` gives the walker as it was left, and is called only if there is one.
+  /// `before()` loads the walker's previous state, and is called only when resuming.
   template <class Before>
   NEARGLOW_PORTABLE Walker advance(Row row, const Before& before) const {
     const auto count = static_cast<std::uint32_t>(transforms.size());
@@ -88,7 +87,7 @@ class Flame : public SceneTraits {
       }
       const glm::vec2 moved = transforms[next](walker.point, (luck & 1) != 0 ? 1.0F : -1.0F);
       const std::uint32_t shade = 255 * next / (count > 1 ? count - 1 : 1);
-      // A point that flies off comes back in at random.
+      // A point that diverges restarts at a random position.
       walker = {std::abs(moved.x) + std::abs(moved.y) < 1e5F ? moved : anywhere(scramble(luck)),
                 next << 8 | (color_in(walker.state) + shade) / 2};
     }
@@ -98,7 +97,7 @@ class Flame : public SceneTraits {
   NEARGLOW_PORTABLE static std::uint32_t transform_in(FlameState state) { return state >> 8; }
   NEARGLOW_PORTABLE static PackedColor color_in(FlameState state) { return state & 0xFF; }
 
-  /// Around nearly all of a trial run's points.
+  /// The padded 1st to 99th percentiles of a trial run.
   Bounds bounds() const;
 
  private:

@@ -20,7 +20,7 @@ FlameRecipe::FlameRecipe(std::string name, std::vector<FlameTransform> transform
   for (const std::vector<double>& row : weights_) {
     const double total = std::accumulate(row.begin(), row.end(), 0.0);
     if (!(total > 0 && std::isfinite(total)) || std::ranges::min(row) < 0) {
-      throw UsageError("each row of a flame's weights needs one above 0, and none below");
+      throw UsageError("each row of a flame's weights needs a positive weight and no negative ones");
     }
     // A weight of 0 repeats the threshold before it, so no draw can fall between the two.
     double sum = 0;

@@ -11,11 +11,11 @@ namespace nearglow {
 /// Owns a flame's tables.
 class FlameRecipe {
  public:
-  /// weights[i][j] is how readily transform j follows transform i.
+  /// weights[i][j] is the relative probability that transform j follows transform i.
   using Weights = std::vector<std::vector<double>>;
 
-  /// With no weights, all are equal. Throws a UsageError unless there is a row for each transform, with a
-  /// weight for each, none below 0 and one above.
+  /// Empty `weights` means all equal. Otherwise throws a UsageError unless it is a square matrix with a row
+  /// per transform, no negative weight, and a positive weight in every row.
   FlameRecipe(std::string name, std::vector<FlameTransform> transforms, Weights weights);
 
   const std::string& name() const { return name_; }
@@ -32,7 +32,7 @@ class FlameRecipe {
 
 using SharedRecipe = std::shared_ptr<const FlameRecipe>;
 
-/// The first is the usual one.
+/// The first is the default.
 const std::vector<SharedRecipe>& flame_presets();
 
 }  // namespace nearglow

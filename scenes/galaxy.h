@@ -7,8 +7,8 @@
 
 namespace nearglow {
 
-/// A disc of stars with a bulge and spiral arms. The arms turn as one pattern, while each star circles round
-/// its place in it and bobs through the disc.
+/// A disc of stars with a bulge and spiral arms. The arms rotate rigidly, while each star follows a small
+/// epicycle and oscillates through the disc.
 class Galaxy : public RandomScene {
  public:
   static constexpr std::string_view name = "galaxy";

@@ -8,17 +8,17 @@
 
 #include "core/portable.h"
 
-/// Random numbers and angles for scenes: without state or branches, so that any row can be computed alone.
+/// Stateless, branchless random numbers and trigonometry, so that any row can be computed independently.
 namespace nearglow {
 
-/// A scene's time in fixed steps. Whole numbers wrap round exactly, so a motion that is a whole number of
-/// 2^-32 turns a step is as smooth after a month as after a second.
+/// A scene's time in fixed point. Integers wrap exactly, so a rotation by a whole number of 2^-32 turns per
+/// tick is as smooth after a month as after a second.
 inline std::uint32_t ticks_at(double seconds) {
   constexpr double ticks_per_second = 4096;
   return static_cast<std::uint32_t>(std::fmod(seconds * ticks_per_second, 0x1p32));
 }
 
-/// Mixes 32 bits so that neighbouring inputs give unrelated outputs.
+/// A 32-bit hash (MurmurHash3's finaliser): neighbouring inputs give unrelated outputs.
 NEARGLOW_PORTABLE std::uint32_t scramble(std::uint32_t bits) {
   bits = (bits ^ (bits >> 16)) * 0x85EBCA6BU;
   bits = (bits ^ (bits >> 13)) * 0xC2B2AE35U;
@@ -27,7 +27,7 @@ NEARGLOW_PORTABLE std::uint32_t scramble(std::uint32_t bits) {
 
 /// The `index`th random number of `stream`.
 NEARGLOW_PORTABLE std::uint32_t random_bits(std::uint32_t stream, std::uint64_t index) {
-  // Each stream takes the high half differently, so that rows 2^32 apart do not repeat on every axis at once.
+  // Each stream mixes in the high bits differently, so rows 2^32 apart do not repeat on every axis at once.
   const auto high = static_cast<std::uint32_t>(index >> 32);
   return scramble(static_cast<std::uint32_t>(index) + stream + high * (stream | 1));
 }
@@ -40,7 +40,7 @@ NEARGLOW_PORTABLE unsigned bits_set_in(std::uint32_t word) {
 #endif
 }
 
-/// From 0 up to but not including 1.
+/// Maps the top 24 bits to [0, 1).
 NEARGLOW_PORTABLE float unit_fraction(std::uint32_t bits) {
   return static_cast<float>(static_cast<std::int32_t>(bits >> 8)) * 0x1p-24F;
 }
@@ -51,8 +51,8 @@ NEARGLOW_PORTABLE glm::vec2 direction(float turns) {
 #ifdef __CUDA_ARCH__
   return {__cosf(2 * pi * turns), __sinf(2 * pi * turns)};
 #else
-  // A call to the maths library would keep the loop around it from using vector instructions. These are
-  // Taylor series for half the angle, after whole turns are rounded away.
+  // A libm call would prevent auto-vectorisation. Instead, round away whole turns, evaluate Taylor series for
+  // half the angle, and apply the double-angle formulas.
   constexpr float rounder = 0x1.8p23F;
   const float half = pi * (turns - ((turns + rounder) - rounder));
   const float h2 = half * half;

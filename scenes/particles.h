@@ -56,10 +56,10 @@ class Particles : public SceneTraits {
   static constexpr int lane_bits = 10;
   static constexpr std::uint32_t lanes = 1U << lane_bits;
 
-  /// Turns the plane about its centre, less and less further out. That keeps areas, and so densities.
+  /// A vortex: a rotation about (x, y) that falls off with distance. It preserves area, and so density.
   struct Eddy {
     float x, y;
-    float tightness;  ///< One over the square of its reach.
+    float tightness;  ///< 1 / radius^2.
     float turns;      ///< At the centre.
 
     NEARGLOW_PORTABLE glm::vec2 twist(glm::vec2 point) const {
@@ -82,7 +82,7 @@ class Particles : public SceneTraits {
     float across;         ///< From 0 at the centre to 1 at the rim.
   };
 
-  /// Lays the lanes end to end, gives each row an equal share, and seats it at random within its share.
+  /// Stratified sampling: the lanes are laid end to end, and each row is jittered within an equal share.
   NEARGLOW_PORTABLE Seat seat_of(Row row) const {
     const std::uint32_t luck = random_bits(stream_, row);
     const std::uint64_t place = row * row_span_ + (row_span_ >> 16) * (luck & 0xFFFF);

@@ -32,7 +32,7 @@ class Permutations : public SceneTraits {
     float turns = 0.25F;
     for_each_choice(row, [&](int choice, int options) {
       if (options == 1) return;
-      // The circles of a ring touch each other and the circle around them, before they shrink a little.
+      // Size a ring's circles to touch each other and the enclosing circle, then shrink them slightly.
       const float touching = direction(0.5F / static_cast<float>(options)).y;
       turns -= static_cast<float>(choice) / static_cast<float>(options);
       point += direction(turns) * (radius / (1 + touching));
@@ -41,7 +41,7 @@ class Permutations : public SceneTraits {
     return point;
   }
 
-  /// By how many pairs of symbols are out of order.
+  /// Colours by the number of inversions.
   NEARGLOW_PORTABLE PackedColor color(Row row) const {
     int inversions = 0;
     for_each_choice(row, [&](int choice, int) { inversions += choice; });
@@ -63,7 +63,7 @@ class Permutations : public SceneTraits {
  private:
   static constexpr std::string_view alphabet = "123456789ABCDEFGHIJK";
 
-  /// A row's digits in the factorial base say which of the symbols that are left comes next.
+  /// Decodes the row's Lehmer code: each factorial-base digit picks one of the remaining symbols.
   template <class Visit>
   NEARGLOW_PORTABLE void for_each_choice(Row row, const Visit& visit) const {
     Row each = orderings_;

@@ -6,7 +6,7 @@
 
 namespace nearglow {
 
-/// Owns a Sieve's primes, and once an engine has run it, finds the prime of any row.
+/// Owns a Sieve's sieving primes. Once an engine has run the sieve, it maps any row to its prime.
 class PrimeIndex {
  public:
   /// For the primes up to `limit`, and on to the end of its segment.
@@ -14,14 +14,13 @@ class PrimeIndex {
 
   Sieve sieve() const { return {sieving_primes_, segments_}; }
 
-  /// Takes the number of primes in each segment, and returns the row of each one's first, and then their
-  /// total.
+  /// Prefix-sums the per-segment prime counts: returns each segment's first row, then the total.
   std::span<const Row> number_rows(std::span<const std::uint32_t> counts);
 
-  /// The primes of consecutive rows, for which it sieves their segments again.
+  /// Writes the primes of the rows from `first` on, by sieving their segments again.
   void read(Row first, std::span<std::uint64_t> primes) const;
 
-  /// One segment, crossed off by the calling thread.
+  /// Sieves one segment on the calling thread, and returns its bits.
   std::vector<std::uint32_t> words_of(Row segment) const;
 
  private:

@@ -7,8 +7,8 @@
 
 namespace nearglow {
 
-/// The first primes, each at its own distance from the centre and its own angle in radians. No row can be
-/// placed alone, so the engines run a Sieve.
+/// The first primes, each p at polar coordinates (p, p radians). A row cannot be computed independently, so
+/// the engines run a Sieve.
 class Primes : public SceneTraits {
  public:
   static constexpr std::string_view name = "primes";
@@ -19,7 +19,7 @@ class Primes : public SceneTraits {
 
   Primes(Row count, std::uint32_t /*seed*/, double /*seconds*/) : count_(count) {}
 
-  /// No prime of the scene is larger. From the sixth on, the nth is below n (ln n + ln ln n).
+  /// An upper bound on the scene's primes: for n >= 6, the nth prime is below n (ln n + ln ln n).
   std::uint64_t limit() const {
     const double n = std::max(static_cast<double>(count_), 6.0);
     return static_cast<std::uint64_t>(n * (std::log(n) + std::log(std::log(n))));
@@ -31,7 +31,7 @@ class Primes : public SceneTraits {
   }
 
   NEARGLOW_PORTABLE static glm::vec2 position_of(std::uint64_t prime) {
-    // Whole turns wrap away in 64 bits.
+    // Range reduction in 64-bit fixed point: whole turns overflow away.
     constexpr std::uint64_t turns_per_radian = 0x28BE60DB9391054A;
     const double angle = static_cast<double>(static_cast<std::int64_t>(prime * turns_per_radian)) *
                          (std::numbers::pi * 0x1p-63);
@@ -46,14 +46,14 @@ class Primes : public SceneTraits {
   Row count_;
 };
 
-/// A segmented sieve of Eratosthenes. A segment has a bit for each odd number, which is set once the number
-/// is crossed off. A team of threads shares a segment, and segments need nothing from each other.
+/// A segmented sieve of Eratosthenes. A segment has one bit per odd number, set when it is crossed off.
+/// Segments are independent, and several threads may share one.
 struct Sieve {
   static constexpr unsigned segment_words = 8 << 10;
   static constexpr unsigned segment_bits = 32 * segment_words;
   static constexpr std::uint64_t segment_numbers = 2 * segment_bits;
 
-  /// The odd primes up to the root of the last segment's end.
+  /// The odd primes up to the square root of the last segment's end.
   std::span<const std::uint32_t> sieving_primes;
   Row segments;
 
@@ -61,7 +61,7 @@ struct Sieve {
   template <class Cross>
   NEARGLOW_PORTABLE void cross_off(Row segment, unsigned thread, unsigned threads, const Cross& cross) const {
     const std::uint64_t start = segment * segment_numbers;
-    // A small prime has many multiples, which the threads share. Each of the others is one thread's.
+    // All threads share the many multiples of each small prime. Each larger prime goes to one thread.
     const std::size_t small = std::min<std::size_t>(sieving_primes.size(), 128);
     for (std::size_t i = 0; i < sieving_primes.size(); i += i < small ? 1 : threads) {
       const bool is_shared = i < small;
@@ -81,7 +81,7 @@ struct Sieve {
 
   NEARGLOW_PORTABLE static unsigned primes_in(std::uint32_t word) { return bits_set_in(~word); }
 
-  /// Calls `visit(prime)` for those of one word, in rising order. The bit of 1 stands for 2.
+  /// Calls `visit(prime)` for each prime in one word, in ascending order. The bit for 1 is reused for 2.
   template <class Visit>
   NEARGLOW_PORTABLE static void for_each_prime(Row segment, unsigned word_index, std::uint32_t word,
                                                const Visit& visit) {

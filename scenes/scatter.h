@@ -4,8 +4,7 @@
 
 #include "scenes/traits.h"
 
-/// Random points with their rows in no order and no colours: the hardest case for drawing, and the
-/// benchmarks'.
+/// Uncoloured random points in no spatial order: the worst case for drawing, used by the benchmarks.
 namespace nearglow {
 
 template <int Dimensions>

@@ -6,8 +6,8 @@
 
 namespace nearglow {
 
-/// What an engine implements for scenes: an array that it can fill itself. Only ScenePoints calls these, and
-/// it keeps their order.
+/// An engine's array for a scene, which it fills itself. Only ScenePoints calls these functions, and it
+/// enforces the call order that they require.
 class SceneArray : public ArrayPoints {
  public:
   Positions positions() const final { return positions_; }
@@ -16,12 +16,12 @@ class SceneArray : public ArrayPoints {
     ++revision_;
   }
 
-  /// One pass that moves every point to its place in `scene`, and picks and draws it on the way. The metric
-  /// is a Distance<float> in 2D and a ScreenMetric in 3D. It drops the index and the stored colours. Rows
-  /// keep their style, but this pass ignores it.
+  /// A fused pass that moves every point to its position in `scene`, picking and drawing as it goes. The
+  /// metric must be a Distance<float> in 2D and a ScreenMetric in 3D. It drops the index and the stored
+  /// colours. Rows keep their style, but this pass ignores it.
   virtual Candidate move(const Scene& scene, const Pass& pass) = 0;
 
-  /// Stands for move() with the primes, which must be sieved. It numbers the index's rows on the way.
+  /// Replaces move() for the primes, which must be sieved. It also calls `index.number_rows()`.
   virtual void sieve(PrimeIndex& index) = 0;
 
   /// Stores the colours that move() computes, so that pass() can draw them. It must come before

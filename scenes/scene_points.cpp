@@ -23,7 +23,7 @@ SceneArray& ScenePoints::array() {
   if (state_ != State::stale) return *array_;
   const Scene scene = choice_.at(seconds_);
   if (const auto* primes = std::get_if<Primes>(&scene)) {
-    // Other threads may be reading the first index, so a later sieving numbers one of its own.
+    // Other threads may be reading primes_, so every sieve fills a fresh index and only the first is kept.
     const auto index = std::make_shared<PrimeIndex>(primes->limit());
     array_->sieve(*index);
     if (!primes_) primes_ = index;
@@ -57,7 +57,7 @@ PointSetInfo ScenePoints::info() const {
 
 PassResult ScenePoints::pass(const Pass& pass) {
   if (!pass.draw) return array().pass(pass);
-  // Moving computes the colours on the way, so a scene needs no memory for them until it stops.
+  // move() computes colours on the fly, so a scene needs no memory for them until it stops.
   const bool may_move = choice_.moves() && !is_styled_;
   const bool has_stored_colors = (!may_move || state_ == State::resting) && store_colors();
   if (has_stored_colors || !may_move) return array_->pass(pass);
@@ -81,7 +81,7 @@ void ScenePoints::set_style(const Style& style) {
 }
 
 void ScenePoints::build_index(const Bounds& robust_bounds, double seconds) {
-  // With no colours stored, each drawing of a scene that moves would drop the index.
+  // Without stored colours, an animated scene is drawn by move(), which would drop the index every time.
   if (store_colors() || !choice_.moves()) array_->build_index(robust_bounds, seconds);
 }
 

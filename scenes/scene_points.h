@@ -4,14 +4,14 @@
 
 namespace nearglow {
 
-/// A scene's points, on any engine. They move to a new time only when they are next used, so that one pass
+/// A scene's points, on any engine. They move to a new time lazily, on their next use, so that one fused pass
 /// can move, pick and draw them.
 class ScenePoints final : public PointSet {
  public:
   /// Throws OutOfMemory.
   ScenePoints(Engine& engine, SceneChoice choice, double seconds);
 
-  /// Only a flame's weights may differ from the last choice. Its points go on from where they are.
+  /// `choice` may differ from the previous one only in a flame's weights. The points carry on from there.
   void set_scene(const SceneChoice& choice, double seconds);
 
   PointSetInfo info() const override;
@@ -24,7 +24,7 @@ class ScenePoints final : public PointSet {
   void set_style(const Style& style) override;
   void build_index(const Bounds& robust_bounds, double seconds) override;
 
-  /// With every point in its place.
+  /// The engine's array, brought up to date first.
   SceneArray& array();
 
   /// Null unless the scene is the primes.
@@ -37,7 +37,7 @@ class ScenePoints final : public PointSet {
     resting  ///< It has been drawn or indexed at this time, so its colours are worth storing.
   };
 
-  /// False if there is no room.
+  /// False if the colours do not fit in memory.
   bool store_colors();
 
   SceneChoice choice_;

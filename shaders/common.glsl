@@ -1,4 +1,4 @@
-// Goes before every shader. Pixels count from the top left, as they do in the rest of the program.
+// Prepended to every shader. Pixel coordinates start at the top left, as in the rest of the program.
 
 const vec3 ground = vec3(0.035, 0.043, 0.067);
 
@@ -10,7 +10,7 @@ vec2 clip_from_px(vec2 px, vec2 screen_px) {
   return vec2(2.0, -2.0) * px / screen_px + vec2(-1.0, 1.0);
 }
 
-// How much of a pixel a shape covers, if the pixel's centre is `inside_px` within its edge.
+// Antialiased coverage of a pixel whose centre is `inside_px` inside a shape's edge.
 float cover(float inside_px) {
   return clamp(inside_px + 0.5, 0.0, 1.0);
 }

@@ -1,4 +1,4 @@
-// A quad around each mark, which runs from one place to another: the same place for a halo or a ring.
+// A quad around each mark. A line has two ends; for a halo or a ring they coincide.
 
 layout(location = 0) in vec4 ends_px;
 layout(location = 1) in float mark_strength;

@@ -18,7 +18,7 @@ void main() {
     return;
   }
 
-  // Depths are in units of the distance to the pivot, and so these sums are slopes on the screen.
+  // Depths are in units of the pivot distance, so this factor turns their differences into pixels.
   ivec2 size_px = ivec2(screen_px);
   float per_px = 1.5 * float(size_px.y) / (perspective ? here.a : 1.0);
   float shade = 0.0;

@@ -1,5 +1,5 @@
-// Goes before every shader, after common.glsl: the picture of the points, in either of its forms.
-// A pixel of it holds, in 2D, the sums of colour times cover and of cover; in 3D, a colour and a depth.
+// Prepended to every shader, after common.glsl. Reads the points' image from a texture or raw splats. A pixel
+// is (sum of colour * coverage, sum of coverage) in 2D, and (colour, depth) in 3D.
 
 uniform sampler2D picture;
 uniform usamplerBuffer splats;
@@ -7,16 +7,16 @@ uniform sampler1D color_map;
 uniform vec2 screen_px;
 uniform bool solid;
 uniform float radius_px;
-uniform float splat_weight;  // How many points each counted one stands for.
-uniform bool from_splats;    // Points one pixel wide need no picture between the splats and the screen.
+uniform float splat_weight;  // Scales counts up while only some LOD slices are drawn.
+uniform bool from_splats;    // One-pixel points skip the texture, and are read from the splats.
 
-// A Paint is described in core/color.h.
+// A PackedColor is described in core/color.h.
 vec3 color_of(uint packed_color) {
   if (packed_color < 256u) return texelFetch(color_map, int(packed_color), 0).rgb;
   return vec3(uvec3(packed_color, packed_color >> 8, packed_color >> 16) & 255u) / 255.0;
 }
 
-// A depth of 0 is kept for pixels with no point.
+// A depth of 0 is reserved for pixels with no point.
 vec4 surface_of(vec3 color, float depth) {
   return vec4(color, max(depth, 1e-30));
 }

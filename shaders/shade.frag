@@ -1,10 +1,10 @@
-// Turns the sums into the picture: each pixel's mean colour, lit by how many points lie there.
+// Tone-maps the 2D sums: each pixel's mean colour, brightened by its point density.
 
 uniform float gain;       // The resting brightness, as a factor on sRGB.
-uniform float lone;       // The light of a single point.
-uniform float dense;      // The light of the densest parts.
-uniform float paling;     // How near to white they come.
-uniform float per_dense;  // One over the cover in the dense parts.
+uniform float lone;       // The brightness of a single point.
+uniform float dense;      // The brightness of the densest regions.
+uniform float paling;     // How far those blend toward white.
+uniform float per_dense;  // 1 / the summed coverage in dense regions.
 
 out vec4 pixel;
 
@@ -14,7 +14,7 @@ void main() {
     pixel = vec4(ground, 1.0);
     return;
   }
-  // The dense parts approach white slowly, so that no core becomes a flat patch.
+  // A Reinhard curve saturates slowly, so that dense cores do not clip to a flat patch.
   float crowd = pow(max(sum.a - 1.0, 0.0) * per_dense, 0.8);
   float level = crowd / (1.0 + crowd);
   vec3 color = mix(sum.rgb / sum.a, vec3(1.0), paling * level * level * level) * (mix(lone, dense, level) * gain);

@@ -8,7 +8,7 @@ out vec4 surface;
 
 void main() {
   if (!disc_covers(round(gl_FragCoord.xy - centre), radius_px)) discard;
-  // A power of two brings the depth into range and keeps its bits, so the test orders points as the pick does.
+  // Scaling by a power of two into [0, 1] is exact, so the depth test orders points as the pick does.
   gl_FragDepth = depth * exp2(-64.0);
   surface = surface_of(color, depth);
 }

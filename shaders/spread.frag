@@ -1,4 +1,4 @@
-// Gives splats their size: each pixel takes in those whose discs reach it.
+// Dilates splats to the point size: each pixel gathers the splats whose discs cover it.
 
 out vec4 pixel;
 
