@@ -9,7 +9,7 @@
 namespace nearglow {
 namespace {
 
-/// Of a fixed size, so that a failure for want of memory can be reported too.
+/// A fixed-size buffer, so that reporting an out-of-memory error needs no allocation.
 thread_local std::array<char, 1024> message{};
 
 nearglow_status fail(nearglow_status status, const char* why) {
@@ -31,7 +31,7 @@ nearglow_status status_of_exception() noexcept {
   } catch (const std::exception& error) {
     return fail(NEARGLOW_FAILED, error.what());
   } catch (...) {
-    return fail(NEARGLOW_FAILED, "an unknown failure");
+    return fail(NEARGLOW_FAILED, "unknown error");
   }
 }
 

@@ -1,4 +1,4 @@
-// What every function of the C interface does with arguments and failures.
+// Argument checks and exception-to-status translation, shared by all functions of the C interface.
 #pragma once
 
 #include <optional>
@@ -9,7 +9,7 @@
 
 namespace nearglow {
 
-/// Keeps the message of the exception that is being handled, and returns its status.
+/// Call inside a catch block. Stores the exception's text for nearglow_message(), and returns its status.
 nearglow_status status_of_exception() noexcept;
 
 template <class Call>
@@ -22,17 +22,17 @@ nearglow_status guarded(const Call& call) noexcept {
   }
 }
 
-/// Throws a UsageError that says what is wanted.
+/// A failed check reaches the caller as NEARGLOW_BAD_ARGUMENT, with `wanted` as its message.
 inline void require(bool holds, const char* wanted) {
   if (!holds) throw UsageError(wanted);
 }
 
-/// A caller's points, checked.
+/// A validated nearglow_points.
 struct CallersPoints {
   explicit CallersPoints(const nearglow_points* points);
 
   Positions positions;
-  std::optional<int> gpu;  ///< Empty in host memory, and for no points.
+  std::optional<int> gpu;  ///< The CUDA device that holds the points. Empty for host memory or zero points.
   void* stream = nullptr;
 };
 

@@ -8,7 +8,7 @@
 using namespace nearglow;
 
 struct nearglow_searcher {  // NOLINT(readability-identifier-naming): the C interface names it.
-  /// By GPU, or by none for the CPU. Each starts when it is first needed.
+  /// Keyed by CUDA device, with nullopt for the CPU. Each is created on first use.
   std::map<std::optional<int>, std::unique_ptr<Engine>> engines;
 };
 

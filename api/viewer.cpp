@@ -10,7 +10,7 @@
 
 using namespace nearglow;
 
-/// GLFW and ImGui each have one state for the whole process.
+/// Allows one viewer at a time, because GLFW and ImGui keep process-wide state.
 class OnlyViewer {
  public:
   OnlyViewer() { require(!exists.exchange(true), "another viewer is open, and must be closed first"); }
@@ -26,14 +26,14 @@ namespace {
 
 Cloud cloud_for(Engines& engines, const CallersPoints& callers, const ArraySource::Arrays& arrays) {
   const auto source = std::make_shared<ArraySource>(arrays);
-  // Still points in host memory are worth copying to a GPU. All others are used where they lie.
+  // Still points in host memory are worth copying to a GPU. All others are used in place.
   if (!callers.gpu && !arrays.is_live) return Cloud::on_best(engines, source, 0);
   Engine& engine = engines.get(callers.gpu ? Backend::cuda : Backend::cpu);
   engine.follow(callers.stream);
   return {engine, source, 0};
 }
 
-/// A copy of a caller's values.
+/// Copies the values and labels, so that the caller may free them.
 ExtraColumn column_of(std::span<const double> values, std::span<const char* const> labels) {
   require(std::ranges::count(labels, nullptr) == 0, "a label must not be NULL");
   const auto is_label = [&](double value) {
@@ -111,7 +111,7 @@ nearglow_status nearglow_viewer_color(nearglow_viewer* viewer, const char* name,
                                       const char* const* labels, uint64_t label_count) {
   return with_viewer(viewer, [&](Workspace& workspace) {
     require(name != nullptr && values != nullptr, "name and values must not be NULL");
-    require(labels != nullptr || label_count == 0, "labels must not be NULL unless there are none");
+    require(labels != nullptr || label_count == 0, "labels must not be NULL unless label_count is 0");
     ArraySource::Arrays arrays = viewer->arrays;
     arrays.column_name = name;
     arrays.column = column_of({values, arrays.positions.count}, {labels, label_count});
@@ -164,7 +164,7 @@ nearglow_status nearglow_viewer_selected(nearglow_viewer* viewer, uint64_t* rows
                                          uint64_t* count) {
   return with_viewer(viewer, [&](const Workspace& workspace) {
     require(count != nullptr && (rows != nullptr || room == 0),
-            "count must not be NULL, nor rows unless there is no room");
+            "count must not be NULL, and rows may be NULL only if room is 0");
     const CountedRows& selected = workspace.rows().selected;
     if (selected.rows && room > 0)
       std::ranges::copy(selected.rows->list(0, selected.rows->rows(), room), rows);

@@ -1,6 +1,6 @@
-"""Times the Python interface on PyTorch and CuPy arrays on the GPU, beside their own expressions.
+"""Times the Python interface on PyTorch and CuPy arrays on the GPU, against each library's own argmin.
 
-Usage: python bench/arrays.py [POINTS], with nearglow importable. The viewer's part needs a display.
+Usage: python bench/arrays.py [POINTS], with nearglow importable. The viewer benchmark needs a display.
 """
 
 import itertools
@@ -27,7 +27,7 @@ def median_seconds(find: Callable[[], int], expected: int) -> float:
         row = find()
         seconds.append(time.perf_counter() - start)
         if row != expected:
-            sys.exit(f"row {row} was found in place of {expected}")
+            sys.exit(f"row {row} was found, but {expected} was expected")
     return statistics.median(seconds)
 
 

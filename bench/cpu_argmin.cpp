@@ -5,7 +5,8 @@
 namespace nearglow::bench {
 namespace {
 
-/// What anyone would write first. It does less arithmetic than the engine, and keeps no cursor in two parts.
+/// The naive baseline. It does less arithmetic than the engine, which splits the cursor into high and low
+/// parts for precision.
 template <class Value>
 [[gnu::noinline]] Row plain_loop(std::span<const Value> points, Value cursor) {
   auto least = std::numeric_limits<typename Value::value_type>::infinity();

@@ -20,7 +20,7 @@ void time_pick(Engine& engine, const SceneChoice& choice, Report& report) {
              race({picks.in_turn("nearglow", *points), threaded_read(points->positions())}));
 }
 
-/// What nanoflann reads the points through.
+/// nanoflann's dataset adaptor.
 struct KdPoints {
   std::span<const glm::vec2> values;
 

@@ -18,7 +18,7 @@ std::vector<Timing> measure(Engine& engine, Launcher& launcher, const Points& un
   constexpr NumberType type = number_type_of<typename Points::Number>;
   const Device& device = launcher.device();
   const Row count = uniform.count;
-  if (count > INT32_MAX) throw OutOfMemory("the peers count rows in 32 bits");
+  if (count > INT32_MAX) throw OutOfMemory("the baselines use 32-bit row indices");
 
   const auto stored = allocate_device<Aligned<Value>>(count, "the points");
   launcher.launch(store<Points>, count, uniform, stored.get());
@@ -61,7 +61,7 @@ void cuda_tiles(Engine& engine, const Options& options, Report& report) {
   for (const Row count : options.counts_or({1'000'000'000})) {
     for (const char* name : {"uniform", "clusters"}) {
       try {
-        if (count > INT32_MAX) throw OutOfMemory("CUB counts rows in 32 bits");
+        if (count > INT32_MAX) throw OutOfMemory("CUB uses 32-bit row indices");
         const SceneChoice choice{name, count};
         const auto unsorted = still_points(engine, choice);
         const auto points = still_points(engine, choice);

@@ -1,5 +1,5 @@
-// The other ways to find the nearest point on a GPU, each with its memory allocated beforehand. All use the
-// engine's own key function, and all but Thrust answer through a Mailbox, as the engine does.
+// Baseline GPU argmins, each with its memory preallocated. All use the engine's key function, and all but
+// Thrust return their result through pinned host memory (a Mailbox), as the engine does.
 #pragma once
 
 #define CCCL_IGNORE_DEPRECATED_API
@@ -26,13 +26,13 @@ static __global__ void read_words(const uint4* words, unsigned count, Reduction 
       mixed ^= word.x ^ word.y ^ word.z ^ word.w;
     }
   }
-  // The result depends on every word, so that no load can be left out.
+  // The result depends on every word, so that the compiler cannot remove any load.
   argmin::ThreadMin best;
   best.offer(mixed >> 1, 0);
   reduction.finish(best);
 }
 
-/// The ceiling for any pass over device memory: reads every 16-byte word, and tells the host when it has.
+/// The GPU's memory-bandwidth baseline: reads every 16-byte word, then signals the host.
 inline void read_on_device(Launcher& launcher, const void* memory, std::size_t bytes) {
   launcher.reduce(
       bytes / sizeof(uint4), launcher.tuning().chunk_rows, [&](Row first, Row words, Reduction reduction) {
@@ -41,7 +41,7 @@ inline void read_on_device(Launcher& launcher, const void* memory, std::size_t b
       });
 }
 
-/// A point, declared as aligned as its size allows, so that it is read with one wide load.
+/// Aligns a 2D point to its full size, so that it is read with one vector load.
 template <class Value>
 struct alignas(Value::length() == 2 ? sizeof(Value) : alignof(Value)) Aligned {
   Value point;
@@ -72,7 +72,7 @@ class CubArgMin {
 
  private:
   void start(argmin::Entry* result) {
-    // Of ArgMin's two forms this is the faster, by a microsecond or two, and the one that every toolkit has.
+    // This overload of ArgMin is 1 to 2 microseconds faster than the other, and every toolkit has it.
     NEARGLOW_CHECK(cub::DeviceReduce::ArgMin(scratch_.get(), scratch_bytes_, keys_,
                                              reinterpret_cast<cub::KeyValuePair<int, Key>*>(result),
                                              static_cast<int>(count_), device_.stream()));
@@ -87,7 +87,7 @@ class CubArgMin {
   Mailbox mailbox_;
 };
 
-/// thrust::min_element, with an allocator that hands out the same memory each time.
+/// thrust::min_element, with a bump allocator over preallocated scratch memory.
 template <class Keys>
 class ThrustMinElement {
  public:
@@ -122,13 +122,13 @@ class ThrustMinElement {
   DeviceArray<char> scratch_ = allocate_device<char>(scratch_bytes, "Thrust's scratch");
 };
 
-/// The usual first attempt: store each distance and lower a shared minimum, then look for who holds it.
+/// The naive two-pass argmin: store each distance and take a global atomic minimum, then find its row.
 struct TwoPassState {
   Key least = 0x7F800000;  // Infinity.
   unsigned row = UINT32_MAX;
 };
 
-/// CUDA has no atomic minimum for floats, so it is written as a loop that compares and swaps.
+/// CUDA has no atomic minimum for floats, so this is a compare-and-swap loop.
 struct LowerFloat {
   __device__ void operator()(Key* least, Key bits) const {
     Key seen = *static_cast<volatile Key*>(least);
@@ -138,7 +138,7 @@ struct LowerFloat {
   }
 };
 
-/// An integer minimum of the bits does the same, and the compiler merges it within each warp.
+/// Non-negative floats order as their bits do, so atomicMin works, and the compiler aggregates it per warp.
 struct LowerBits {
   __device__ void operator()(Key* least, Key bits) const { atomicMin(least, bits); }
 };

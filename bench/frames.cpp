@@ -58,7 +58,7 @@ std::vector<Case> cases_for(Backend backend, const Options& options) {
   return cases;
 }
 
-/// The frame's pick must be the nearest of the points around it, and in 2D its picture must count them all.
+/// Checks that the frame picked the nearest point and, in 2D, that its splat image counts every point.
 void check_frame(const Workspace& workspace) {
   PointSet& points = workspace.cloud().points();
   const Hover hover = workspace.highlights.hover().value();
@@ -100,13 +100,13 @@ void measure(const Case& one, Window& window, Engines& engines, Report& report) 
     const glm::dvec2 round(std::cos(frame / 20.0), std::sin(frame / 20.0));
     const Stopwatch watch;
     window.wait_for_input(0);
-    // The view circles within its margin, so that every point stays in it.
+    // The pan stays within the view's margin, so that every point remains visible.
     workspace.handle(CursorMoved{centre_px + 20.0 * round});
     workspace.view.pointer_px = centre_px + 300.0 * round;
     app.frame();
     const double finished = watch.seconds();
     window.present();
-    // The answer comes once the display has taken the picture, which is no part of the next frame.
+    // A round trip to the display server waits for the present, so its cost stays out of the next frame.
     window.ask_pointer_px();
     if (frame < warm_up) continue;
     seconds[0].push_back(finished);

@@ -44,7 +44,7 @@ namespace nearglow::bench {
 HWY_EXPORT(sum);
 
 static std::uint32_t threaded_sum(std::span<const std::uint32_t> words) {
-  // Parts are whole pages, so that no load straddles a cache line.
+  // Each task starts a whole number of pages into the array, so that no load straddles a cache line.
   constexpr std::size_t part = 1 << 16;
   const auto add_parts = [&](const tbb::blocked_range<std::size_t>& parts, std::uint32_t total) {
     const std::size_t first = parts.begin() * part;

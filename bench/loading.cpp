@@ -21,7 +21,7 @@ Row load(const std::string& path) {
   return load_dataset(path, {}, progress).bounds.points;
 }
 
-/// Into fresh memory of the kind that the loader uses.
+/// The I/O baseline: reads the file into a newly allocated Buffer, as the loader does.
 std::size_t read_bytes(const std::string& path) {
   Buffer<char> bytes(std::filesystem::file_size(path), "the file");
   return std::ifstream(path, std::ios::binary)
@@ -30,7 +30,7 @@ std::size_t read_bytes(const std::string& path) {
 }
 
 #if NEARGLOW_HAS_ARROW
-/// With its threads and a mapped file, and converting only the two columns that nearglow does.
+/// Multithreaded, from a memory-mapped file, and converting only the two columns that nearglow does.
 Row read_with_arrow(const std::string& path) {
   auto columns = arrow::csv::ConvertOptions::Defaults();
   columns.include_columns = {"x", "y"};
@@ -44,7 +44,7 @@ Row read_with_arrow(const std::string& path) {
 }
 #endif
 
-/// How far the process's resident memory rises during a load, as Linux records it.
+/// The peak increase in resident memory (RSS) during a load, from Linux's /proc.
 std::optional<double> peak_bytes_of_load(const std::string& path) {
   const auto kilobytes = [](std::string_view label) {
     std::ifstream status("/proc/self/status");
@@ -76,7 +76,7 @@ void loading(Engine& engine, const Options& options, Report& report) {
 #else
       if (format == "csv") Report::skip("Arrow's CSV reader", "this build has no Arrow");
 #endif
-      // A virtual machine may hand free pages to its host, and getting them back takes longer than any load.
+      // Pre-fault memory: a VM may return free pages to its host, and regaining them is slower than any load.
       for (Contender& contender : contenders) {
         contender.prepare = [&] {
           std::ranges::fill(Buffer<char>(bytes + 40 * rows, "spare pages").span(), 1);

@@ -56,14 +56,14 @@ void run(const Request& request) {
 int parse_and_run(int argc, char** argv) {
   Request request;
   std::vector<std::string> counts;
-  CLI::App app("Times nearglow beside its peers, and checks every answer.");
+  CLI::App app("Times nearglow against baselines, and checks every answer.");
   app.add_option("work", request.works, "What to time (default: all)")->check(CLI::IsMember(request.works));
   app.add_option("--backend", request.backends, "Only this engine")
       ->expected(1)
       ->check(CLI::IsMember(request.backends));
-  app.add_option("--points", counts, "These sizes, such as 1M,2.5M")->delimiter(',')->allow_extra_args(false);
+  app.add_option("--points", counts, "Counts, such as 1M,2.5M")->delimiter(',')->allow_extra_args(false);
   app.add_flag("--headline", request.options.headline_only, "Only 2D float32 points");
-  app.add_flag("--json", request.json, "One JSON object a line");
+  app.add_flag("--json", request.json, "One JSON object per line");
   CLI11_PARSE(app, argc, argv);
 
   for (const std::string& text : counts) {

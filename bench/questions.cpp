@@ -10,7 +10,7 @@
 namespace nearglow::bench {
 namespace {
 
-/// Times each action several times in a real window, which goes on making frames while it waits.
+/// Times each action several times in a real window, which keeps drawing frames until the action ends.
 class ActionTimer {
  public:
   ActionTimer(Window& window, Engines& engines, const SharedSource& source, Report& report)
@@ -41,7 +41,7 @@ class ActionTimer {
   Workspace workspace;
 
  private:
-  /// Returns the time of the longest frame. A summary may still be on its way.
+  /// Draws frames until the result is shown, and returns the longest frame time. Ignores summary jobs.
   double until_shown(Stopwatch watch = {}) {
     double longest = 0;
     const auto is_question = [](const Job& job) { return job.kind != Job::Kind::summary; };
@@ -59,7 +59,7 @@ class ActionTimer {
   int frames_ = 0;
 };
 
-/// Counted by a plain loop over the file's values.
+/// The reference answer for the filter benchmark.
 Row rows_redder_than_green(const Table& table) {
   const std::vector<std::size_t> columns = columns_named(table, {"red", "green"});
   Row count = 0;

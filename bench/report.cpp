@@ -32,7 +32,7 @@ std::vector<Timing> race(const std::vector<Contender>& contenders, double second
   std::vector<std::vector<double>> seconds(contenders.size());
   for (int turn = 0; turn < turns; ++turn) {
     for (std::size_t i = 0; i < contenders.size(); ++i) {
-      // The first run of a turn warms the caches, unless it is too long for that to matter.
+      // The first run of a turn is a discarded warm-up, unless it alone uses up the turn's time.
       double spent = time_once(contenders[i]);
       if (spent >= seconds_each / turns) seconds[i].push_back(spent);
       for (int run = 0; run < most_runs_a_turn && spent < seconds_each / turns; ++run) {
@@ -94,7 +94,7 @@ void Report::skip(const std::string& what, const std::string& why) {
 
 void require_answer(const std::string& contender, std::uint64_t answer, std::uint64_t expected) {
   if (answer != expected)
-    throw Error(fmt::format("{} gave {}, and the right answer is {}", contender, answer, expected));
+    throw Error(fmt::format("{} gave {}, but the right answer is {}", contender, answer, expected));
 }
 
 }  // namespace nearglow::bench

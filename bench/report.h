@@ -9,7 +9,7 @@
 
 namespace nearglow::bench {
 
-/// One way of doing the work that is being compared.
+/// One of the implementations being compared.
 struct Contender {
   std::string name;
   std::function<void()> run;              ///< Timed.
@@ -22,22 +22,21 @@ struct Timing {
   double p99_seconds;
 };
 
-/// The median and 99th percentile of some times.
 Timing summarise(std::string name, std::vector<double> seconds);
 
-/// Times the contenders in turns, so that a change of clock speed or load falls on all of them alike.
+/// Interleaves the contenders' runs, so that a change in clock speed or load affects them all equally.
 std::vector<Timing> race(const std::vector<Contender>& contenders, double seconds_each = 0.25, int turns = 5);
 
-/// What a set of timings is of.
+/// Describes what was timed.
 struct Workload {
   std::string work;  ///< Such as "argmin".
   std::string device;
   std::string data;  ///< Such as "2D float32".
   Row points = 0;
-  double bytes = 0;  ///< What one run must read, or 0 if a rate means nothing.
+  double bytes = 0;  ///< Bytes read per run, or 0 if GB/s does not apply.
 };
 
-/// Prints results as they come: as a table, or as one JSON object a line.
+/// Prints results as they come: as a table, or as one JSON object per line.
 class Report {
  public:
   explicit Report(bool json) : json_(json) {}
@@ -49,7 +48,7 @@ class Report {
   void add_figure(const Workload& workload, const std::string& name, double value,
                   const std::string& unit) const;
 
-  /// Says on standard error that some work was left out.
+  /// Reports a skipped benchmark on standard error.
   static void skip(const std::string& what, const std::string& why);
 
  private:

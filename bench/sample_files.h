@@ -7,10 +7,10 @@
 
 namespace nearglow::bench {
 
-/// A file of random points in the temporary folder, which goes with this object.
+/// A temporary file of random points, deleted by the destructor.
 struct SampleFile {
   /// The format is csv, npy, ply or las. The CSV has two coordinates and a label; the others have three
-  /// coordinates, and PLY and LAS colours too.
+  /// coordinates, and PLY and LAS also have colours.
   SampleFile(const std::string& format, Row rows);
   SampleFile(const SampleFile&) = delete;
   SampleFile& operator=(const SampleFile&) = delete;

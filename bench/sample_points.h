@@ -35,10 +35,10 @@ struct UniformPoints {
 
 inline const Probe argmin_probe{{0.3, 0.7, 0.4}};
 
-/// The plain loop's answer for `argmin_probe`, on all threads.
+/// The reference answer for `argmin_probe`, from a plain multithreaded loop.
 Row nearest_uniform_row(Row count, int dimensions, NumberType type);
 
-/// Calls `measure(UniformPoints)` for each kind and count, and reports those that do not fit in memory.
+/// Calls `measure(UniformPoints)` for each point type and count, and skips sets that do not fit in memory.
 template <class Measure>
 void for_each_uniform_set(const Options& options, const std::vector<Row>& usual_counts,
                           const Measure& measure) {
@@ -59,14 +59,14 @@ void for_each_uniform_set(const Options& options, const std::vector<Row>& usual_
   each_count(UniformPoints<double, 3>{});
 }
 
-/// A scene's points at its first moment, not yet sorted.
+/// A scene's points at time 0, not yet indexed.
 inline std::unique_ptr<SceneArray> still_points(Engine& engine, const SceneChoice& choice) {
   auto points = engine.allocate(choice.count, choice.dimensions());
   points->move(choice.at(0), {});
   return points;
 }
 
-/// Places in the unit square for a pick to start from, and the whole scan's answers.
+/// Random query positions in the unit square, with reference answers from a brute-force scan.
 class Picks {
  public:
   Picks(PointSet& unsorted, std::size_t count) {
@@ -78,7 +78,7 @@ class Picks {
 
   const std::vector<Point>& places() const { return places_; }
 
-  /// A contender that picks from the next place on each run, so that no run finds its tiles in a cache.
+  /// A contender that queries a different position on each run, so that no run finds its tiles in a cache.
   Contender in_turn(const std::string& name, PointSet& points) const {
     return {name, [this, name, &points, turn = std::size_t{0}]() mutable {
               turn = (turn + 1) % places_.size();

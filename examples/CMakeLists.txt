@@ -1,4 +1,4 @@
-# A project of its own, which finds an installed nearglow.
+# A standalone project that builds against an installed nearglow.
 cmake_minimum_required(VERSION 3.22)
 project(ring LANGUAGES C)
 

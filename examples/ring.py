@@ -1,4 +1,4 @@
-"""Finds the point of a ring that is nearest a place. With any argument, it then shows the ring turning."""
+"""Finds the point on a ring nearest to (0, 3). With any argument, it then shows the ring rotating."""
 
 import sys
 

@@ -11,10 +11,10 @@ public enum NumberType { Float32, Float64 }
 
 public enum MemoryKind { Host, Device }
 
-/// <summary>Where points lie. For GPU memory, take the pointers and the stream from your CUDA binding.</summary>
+/// <summary>An array of points. For GPU memory, take the pointers and the stream from your CUDA binding.</summary>
 [StructLayout(LayoutKind.Sequential)]
 public struct Points {
-  /// <summary>Of row 0. Z is zero in 2D.</summary>
+  /// <summary>The addresses of row 0's coordinates. Z is IntPtr.Zero in 2D.</summary>
   public IntPtr X, Y, Z;
   public ulong Count;
   /// <summary>In bytes, from one row to the next on every axis.</summary>
@@ -23,7 +23,7 @@ public struct Points {
   public MemoryKind Memory;
   public IntPtr Stream;
 
-  /// <summary>Describes x, y, (z,) x, y, (z,) and so on, with no gaps.</summary>
+  /// <summary>Describes tightly packed coordinates: xyxy... in 2D, or xyzxyz... in 3D.</summary>
   public static Points Interleaved(IntPtr data, long count, int dimensions, NumberType type, MemoryKind memory,
                                    IntPtr stream = default(IntPtr)) {
     if (dimensions != 2 && dimensions != 3) throw new ArgumentException("dimensions must be 2 or 3");
@@ -34,7 +34,7 @@ public struct Points {
   }
 }
 
-/// <summary>Keeps an array of interleaved coordinates in its place until it is disposed.</summary>
+/// <summary>Pins a managed array of interleaved coordinates until this object is disposed.</summary>
 public sealed class PinnedPoints : IDisposable {
   GCHandle pin;
 
@@ -43,7 +43,7 @@ public sealed class PinnedPoints : IDisposable {
 
   PinnedPoints(Array coordinates, int dimensions, NumberType type) {
     if ((dimensions != 2 && dimensions != 3) || coordinates.LongLength % dimensions != 0) {
-      throw new ArgumentException("there must be 2 or 3 dimensions, and as many coordinates for each point");
+      throw new ArgumentException("dimensions must be 2 or 3, and the array's length a multiple of it");
     }
     pin = GCHandle.Alloc(coordinates, GCHandleType.Pinned);
     Points = Points.Interleaved(pin.AddrOfPinnedObject(), coordinates.LongLength / dimensions, dimensions, type,
@@ -63,12 +63,12 @@ public struct Hit {
   public double Distance;
 }
 
-/// <summary>A failure that is not the arguments' fault, such as having no display.</summary>
+/// <summary>A failure not caused by a bad argument, such as having no display.</summary>
 public sealed class NearglowException : Exception {
   public NearglowException(string message) : base(message) {}
 }
 
-/// <summary>Searches points on the device where they lie. One thread at a time may use it.</summary>
+/// <summary>Searches points in place, on the CPU or their GPU. One thread at a time may use it.</summary>
 public sealed class Searcher : SafeHandle {
   public Searcher() : base(IntPtr.Zero, true) {
     Native.Check(Native.nearglow_searcher_create(out handle));
@@ -76,7 +76,7 @@ public sealed class Searcher : SafeHandle {
 
   public override bool IsInvalid => handle == IntPtr.Zero;
 
-  /// <summary>The k points nearest a place, or all if there are fewer: nearest first, and equal ones by row.</summary>
+  /// <summary>The k points nearest a place, or all if there are fewer: nearest first, ties by lowest row.</summary>
   public Hit[] Nearest(Points points, double[] place, int k = 1) {
     int dimensions = points.Z == IntPtr.Zero ? 2 : 3;
     if (place.Length != dimensions) throw new ArgumentException($"the place must be {dimensions} numbers");
@@ -94,18 +94,18 @@ public sealed class Searcher : SafeHandle {
   }
 }
 
-/// <summary>A window on points. Only the thread that opened it may use it and must dispose of it.</summary>
+/// <summary>A window on points. Use it only on the thread that opened it, and dispose of it there.</summary>
 public sealed class Viewer : IDisposable {
   readonly ulong count;
   IntPtr handle;
 
-  /// <summary>Points that are not live must not change, and are faster to draw.</summary>
+  /// <summary>If live is false the points must not change, and they draw faster.</summary>
   public Viewer(Points points, string title = "points", bool live = true) {
     Native.Check(Native.nearglow_viewer_open(ref points, live ? 1 : 0, Native.Utf8(title), out handle));
     count = points.Count;
   }
 
-  /// <summary>Takes a value for each point. If there are labels, each value is the number of one.</summary>
+  /// <summary>Colours by one value per point. If there are labels, each value is an index into them.</summary>
   public void Color(string name, double[] values, params string[] labels) {
     if ((ulong)values.LongLength != count) throw new ArgumentException($"there must be {count} values");
     GCHandle[] pins = labels.Select(label => GCHandle.Alloc(Native.Utf8(label), GCHandleType.Pinned)).ToArray();
@@ -117,13 +117,13 @@ public sealed class Viewer : IDisposable {
     }
   }
 
-  /// <summary>Takes input and draws a frame. False once the user has closed the window.</summary>
+  /// <summary>Handles input and draws a frame. Returns false once the user has closed the window.</summary>
   public bool Update() => Step(null);
 
-  /// <summary>The same, for live points that now lie elsewhere.</summary>
+  /// <summary>Like Update(), for live points that have moved to a new address.</summary>
   public bool Update(Points points) => Step(new[] { points });
 
-  /// <summary>The row that is lit.</summary>
+  /// <summary>The highlighted row (the point nearest the cursor), or null.</summary>
   public ulong? Hovered() {
     ulong row;
     Native.Check(Native.nearglow_viewer_hovered(handle, out row));

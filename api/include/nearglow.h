@@ -1,15 +1,14 @@
-/* nearglow's C interface: the nearest of your own points, and a viewer on them. It is C99, and every later
- * release keeps it.
+/* nearglow's C interface: nearest-neighbour search and a viewer for your own arrays of points. It is C99,
+ * and later releases stay backward compatible.
  *
- * Errors: no exception leaves a call. One that fails changes nothing, and nearglow_message() says why.
+ * Errors: no exception escapes a call. A failed call changes nothing, and nearglow_message() says why.
  *
- * Memory: a call has finished with its arguments when it returns. Only a viewer keeps a pointer: to the
- * points.
+ * Memory: no call keeps a pointer to its arguments, except that a viewer keeps the pointers to the points.
  *
- * Streams: a call reads GPU memory after all the work that is on the points' stream, and waits for its own.
+ * Streams: calls are synchronous. They read GPU memory after all work already queued on the points' stream.
  *
  * Threads: any thread may use a searcher, one at a time. A process has one viewer at most, which belongs to
- * the thread that opened it. That should be the main thread, and the viewer has the use of GLFW to itself.
+ * the thread that opened it. That should be the main thread, and nothing else may use GLFW meanwhile.
  */
 #ifndef NEARGLOW_H
 #define NEARGLOW_H
@@ -24,7 +23,7 @@ extern "C" {
 typedef int32_t nearglow_status;
 enum { NEARGLOW_OK = 0, NEARGLOW_BAD_ARGUMENT = 1, NEARGLOW_OUT_OF_MEMORY = 2, NEARGLOW_FAILED = 3 };
 
-/* Why this thread's last failed call failed, in UTF-8. It lasts until the next one fails. */
+/* This thread's last error message, in UTF-8. Valid until another call fails on this thread. */
 const char* nearglow_message(void);
 
 const char* nearglow_version(void);
@@ -34,17 +33,17 @@ enum { NEARGLOW_HOST = 0, NEARGLOW_DEVICE = 1 };
 
 /* Interleaved or separate arrays. A point with a coordinate that is not finite is never found. */
 typedef struct nearglow_points {
-  const void* x; /* Of row 0. */
+  const void* x; /* x, y and z point to the coordinates of row 0. */
   const void* y;
   const void* z; /* NULL in 2D. */
   uint64_t count;
   uint64_t stride; /* In bytes, from one row to the next on every axis. */
   int32_t type;    /* NEARGLOW_FLOAT32 or NEARGLOW_FLOAT64. */
-  int32_t memory;  /* NEARGLOW_HOST, which the CPU searches, or NEARGLOW_DEVICE, which its own GPU does. */
-  void* stream;    /* The cudaStream_t that writes GPU memory. NULL is the legacy default stream. */
+  int32_t memory;  /* NEARGLOW_HOST (searched by the CPU) or NEARGLOW_DEVICE (by the GPU that holds it). */
+  void* stream;    /* The cudaStream_t that writes the points. NULL is the legacy default stream. */
 } nearglow_points;
 
-/* Searching. It needs no display. A searcher holds the little that is worth keeping between calls. */
+/* Searching. It needs no display. A searcher caches per-device resources between calls, but no points. */
 
 typedef struct nearglow_searcher nearglow_searcher;
 
@@ -56,12 +55,12 @@ typedef struct nearglow_hit {
 nearglow_status nearglow_searcher_create(nearglow_searcher** searcher);
 void nearglow_searcher_destroy(nearglow_searcher* searcher); /* NULL is allowed. */
 
-/* Writes the `k` points nearest `place`, which has a number for each axis, or all if there are fewer. The
- * nearest comes first, and of equal ones the lowest row. */
+/* Writes the `k` points nearest `place` (one coordinate per axis) to `hits`, or all if there are fewer, and
+ * their number to `found`. The nearest comes first, and ties go to the lowest row. */
 nearglow_status nearglow_nearest(nearglow_searcher* searcher, const nearglow_points* points,
                                  const double* place, uint64_t k, nearglow_hit* hits, uint64_t* found);
 
-/* Viewing. The points must stay valid until the viewer is closed or is given others. */
+/* Viewing. The points must stay valid until the viewer is closed or is given new ones. */
 
 typedef struct nearglow_viewer nearglow_viewer;
 
@@ -75,21 +74,21 @@ nearglow_status nearglow_viewer_open(const nearglow_points* points, int32_t moti
                                      nearglow_viewer** viewer);
 void nearglow_viewer_close(nearglow_viewer* viewer); /* NULL is allowed. */
 
-/* Colours the points by a column called `name`, with a value in host memory for each. NaN is a missing value.
- * If there are labels, each value is the number of one, from 0. */
+/* Colours the points by a column called `name`, with one value per point in host memory. NaN means missing.
+ * If there are labels, each value is a 0-based index into `labels`. */
 nearglow_status nearglow_viewer_color(nearglow_viewer* viewer, const char* name, const double* values,
                                       const char* const* labels, uint64_t label_count);
 
-/* Takes the user's input and draws a frame, at the display's rate. With still points and nothing to do, it
- * waits for up to a tenth of a second. `points` is NULL, or says where live ones are now: as many as before,
- * and of the same kind. `is_open` becomes 0 once the user has closed the window. */
+/* Handles input and draws a frame, at the display's refresh rate. When idle with still points, it waits up to
+ * 0.1 s for input. `points` is NULL, or gives a new location for live points, with the same count,
+ * dimensions, type and device. `is_open` becomes 0 once the user has closed the window. */
 nearglow_status nearglow_viewer_update(nearglow_viewer* viewer, const nearglow_points* points,
                                        int32_t* is_open);
 
-/* The row that is lit, or NEARGLOW_NO_ROW. */
+/* The highlighted row (the point nearest the cursor), or NEARGLOW_NO_ROW. */
 nearglow_status nearglow_viewer_hovered(nearglow_viewer* viewer, uint64_t* row);
 
-/* Says how many rows are selected, and writes the first `room` of them in rising order. */
+/* Sets `count` to the number of selected rows, and writes the first `room` of them in ascending order. */
 nearglow_status nearglow_viewer_selected(nearglow_viewer* viewer, uint64_t* rows, uint64_t room,
                                          uint64_t* count);
 

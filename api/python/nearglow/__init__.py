@@ -1,4 +1,4 @@
-"""Finds the nearest of your points, and shows them, without moving them off their device."""
+"""Nearest-neighbour search and a viewer for arrays of points. GPU arrays stay on the GPU."""
 
 from ._library import NearglowError, version
 from ._search import Hit, nearest, neighbours

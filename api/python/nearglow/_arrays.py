@@ -1,4 +1,4 @@
-"""A caller's arrays, as the C interface takes them."""
+"""Converts the caller's arrays to the form that the C interface takes."""
 
 import numbers
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ _TYPES = {"float32": 0, "float64": 1}
 class Lent(NamedTuple):
     points: _library.Points
     dimensions: int
-    owner: object  # The memory lasts as long as this does.
+    owner: object  # Keeps the memory alive.
 
 
 def _detached(array: Any) -> Any:
@@ -22,10 +22,10 @@ def _detached(array: Any) -> Any:
 
 
 def to_host(values: Any) -> NDArray[Any]:
-    """Copies them only if they are on a GPU."""
+    """Returns a NumPy array, copying from the GPU if needed."""
     values = _detached(values)
     if _gpu.is_on_gpu(values):
-        for method in ("cpu", "get"):  # PyTorch's and CuPy's. JAX's arrays copy themselves.
+        for method in ("cpu", "get"):  # PyTorch and CuPy. For JAX, np.asarray does the copy.
             if hasattr(values, method):
                 return np.asarray(getattr(values, method)())
     return np.asarray(values)
@@ -59,7 +59,7 @@ def _layout_on_host(points: Any) -> _gpu.Layout:
 
 
 def lend(points: Any) -> Lent:
-    """Floats stay where they are. On the host, other numbers are converted."""
+    """Describes float32 and float64 arrays in place. On the host, other numeric types are converted."""
     points = _detached(points)
     on_gpu = _gpu.is_on_gpu(points)
     owner, address, shape, strides, dtype, stream = (
@@ -71,7 +71,7 @@ def lend(points: Any) -> Lent:
         raise TypeError(f"points must be float32 or float64, not {dtype}")
     rows, dimensions = shape
     if rows > 1 and strides[0] <= 0:
-        raise ValueError("points on a GPU must have their rows in rising order in memory: pass a copy")
+        raise ValueError("points on a GPU must have a positive row stride: pass a contiguous copy")
     x, y, z = (address + axis * strides[1] if axis < dimensions else None for axis in range(3))
     memory = _library.DEVICE if on_gpu else _library.HOST
     described = _library.Points(x, y, z, rows, strides[0] if rows > 1 else 8, _TYPES[dtype], memory, stream)
@@ -81,19 +81,19 @@ def lend(points: Any) -> Lent:
 class Column(NamedTuple):
     name: str
     values: NDArray[np.float64]
-    labels: list[str]  # If there are any, each value is the number of one.
+    labels: list[str]  # If not empty, each value is an index into this list.
 
 
 def _is_missing(item: Any) -> bool:
     try:
         return item is None or bool(item != item)
-    except TypeError:  # The NA of pandas is neither equal to itself nor unequal.
+    except TypeError:  # Comparing pandas.NA gives NA, which has no truth value.
         return True
 
 
 def column_of(color: Any, rows: int) -> Column:
     """Numbers stay numbers, and anything else becomes labels. None, NaN, NA and masked values are missing."""
-    # NumPy would spell a list's NaN as text if the list has any other.
+    # Without dtype=object, NumPy turns NaN into the string "nan" in a list that also has strings.
     array = np.array(color, object) if isinstance(color, list | tuple) else to_host(color)
     if array.shape != (rows,):
         raise ValueError(

@@ -1,4 +1,4 @@
-"""Where an array on a GPU lies, and which stream has the work that writes it."""
+"""Finds a GPU array's address and layout, and the CUDA stream that writes it."""
 
 import ctypes
 import math
@@ -7,7 +7,7 @@ from ctypes import POINTER, c_int32, c_int64, c_uint8, c_uint16, c_uint64, c_voi
 from typing import Any, NamedTuple
 
 _LEGACY_STREAM = 1
-_CUDA_DEVICES = (2, 13)  # Plain and managed memory.
+_CUDA_DEVICES = (2, 13)  # DLPack's kDLCUDA and kDLCUDAManaged.
 _KINDS = {0: "int", 1: "uint", 2: "float", 4: "bfloat", 5: "complex", 6: "bool"}
 
 
@@ -31,7 +31,7 @@ _open_capsule = ctypes.PYFUNCTYPE(c_void_p, ctypes.py_object, ctypes.c_char_p)(
 
 
 class Layout(NamedTuple):
-    owner: object  # The memory lasts as long as this does.
+    owner: object  # Keeps the memory alive.
     address: int
     shape: tuple[int, ...]
     strides: tuple[int, ...]  # In bytes.
@@ -52,7 +52,7 @@ def is_on_gpu(array: Any) -> bool:
 def layout_on_gpu(array: Any) -> Layout:
     if not _is_tensor(array):
         return _by_dlpack(array)
-    # PyTorch speaks DLPack too, but that takes half as long as a search of 100 million points.
+    # PyTorch supports DLPack too, but the export alone costs half as much as searching 100 million points.
     return Layout(
         array,
         array.data_ptr(),
@@ -64,7 +64,7 @@ def layout_on_gpu(array: Any) -> Layout:
 
 
 def _by_dlpack(array: Any) -> Layout:
-    """The array's own library makes the legacy default stream wait for the work that writes it."""
+    """Under DLPack, the producer makes the stream we pass (the legacy default) wait for pending writes."""
     capsule = array.__dlpack__(stream=_LEGACY_STREAM)
     tensor = _Tensor.from_address(_open_capsule(capsule, b"dltensor"))
     shape = tuple(tensor.shape[axis] for axis in range(tensor.ndim))

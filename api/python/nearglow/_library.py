@@ -1,4 +1,4 @@
-"""The C interface. ctypes releases the GIL for every call."""
+"""Bindings to the C interface. ctypes releases the GIL for every call."""
 
 import ctypes
 import functools
@@ -13,7 +13,7 @@ NO_ROW = 2**64 - 1
 
 
 class NearglowError(RuntimeError):
-    """A failure that is not the arguments' fault, such as having no display."""
+    """A failure not caused by a bad argument, such as having no display."""
 
 
 class Points(ctypes.Structure):
@@ -42,7 +42,7 @@ _CHECKED: dict[str, tuple[Any, ...]] = {
 
 @functools.cache
 def library() -> ctypes.CDLL:
-    """The one that NEARGLOW_LIBRARY names, or the wheel's own, or the system's."""
+    """Loads libnearglow from NEARGLOW_LIBRARY if that is set, else from the wheel, else from the system."""
     own = Path(__file__).with_name("libnearglow.so")
     path = os.environ.get("NEARGLOW_LIBRARY") or (str(own) if own.exists() else "libnearglow.so.1")
     try:

@@ -31,16 +31,16 @@ _this_thread = threading.local()
 
 
 def neighbours(points: Any, place: Any, k: int) -> list[Hit]:
-    """The `k` points nearest `place`, or all if there are fewer: nearest first, and equal ones by row.
+    """The `k` points nearest `place`, or all if there are fewer: nearest first, ties by lowest row.
 
-    `points` has the shape (n, 2) or (n, 3). It is a NumPy, PyTorch, CuPy or JAX array, or a pandas frame,
-    and is searched on the device where it lies. Rows with a coordinate that is not finite are passed over.
+    `points` has the shape (n, 2) or (n, 3). It is a NumPy, PyTorch, CuPy or JAX array, or a pandas DataFrame,
+    and is searched in place, on the CPU or its GPU. Rows with a non-finite coordinate are skipped.
     """
     if operator.index(k) < 1:
         raise ValueError(f"k must be 1 or more, not {k}")
     lent = lend(points)
     target = to_host(place)
-    if target.dtype.kind == "O":  # As a row of a frame with text in it is.
+    if target.dtype.kind == "O":  # For example, a row of a DataFrame that also has text columns.
         target = np.array(target.tolist())
     if target.shape != (lent.dimensions,) or target.dtype.kind not in "fiu":
         raise ValueError(
@@ -58,6 +58,6 @@ def neighbours(points: Any, place: Any, k: int) -> list[Hit]:
 
 
 def nearest(points: Any, place: Any) -> Hit | None:
-    """The first of `neighbours`, or None if no point has a position."""
+    """The point nearest `place`, or None if no point has finite coordinates. See `neighbours`."""
     hits = neighbours(points, place, 1)
     return hits[0] if hits else None

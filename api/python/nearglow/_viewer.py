@@ -13,8 +13,8 @@ from ._library import library
 class Viewer:
     """A window on points that the caller's loop changes. Points on a GPU are never copied to the host.
 
-    There is one at a time, and only the thread that opened it may use it. `color` has a number or a label
-    for each point. With `live=False` the points must not change, and are faster to draw.
+    Only one viewer can be open, and only the thread that opened it may use it. `color` has a number or a
+    label for each point. With `live=False` the points must not change, and they draw faster.
     """
 
     def __init__(self, points: Any, *, color: Any = None, title: str = "points", live: bool = True) -> None:
@@ -51,14 +51,14 @@ class Viewer:
         return bool(self._handle)
 
     def update(self, points: Any = None) -> None:
-        """Takes the user's input and draws a frame, at the display's rate. Once closed, it does nothing.
+        """Handles input and draws a frame, at the display's refresh rate. Does nothing once closed.
 
-        `points` takes the place of the last array, for a library whose arrays do not change, such as JAX.
+        `points` replaces the previous array, for libraries with immutable arrays, such as JAX.
         """
         if not self.is_open:
             return
         points_now = self._points if points is None else points
-        # Lending them again also waits for the work that has written them since.
+        # Calling lend() again also synchronises with GPU writes queued since the last update.
         lent = lend(points_now) if self._live or points is not None else None
         is_open = ctypes.c_int32()
         library().nearglow_viewer_update(self._handle, lent and lent.points, is_open)
@@ -68,7 +68,7 @@ class Viewer:
 
     @property
     def hovered(self) -> int | None:
-        """The row that is lit."""
+        """The highlighted row (the point nearest the cursor), or None."""
         row = ctypes.c_uint64(_library.NO_ROW)
         if self.is_open:
             library().nearglow_viewer_hovered(self._handle, row)
@@ -76,7 +76,7 @@ class Viewer:
 
     @property
     def selected(self) -> NDArray[np.int64]:
-        """The selected rows in rising order: now, or when the window closed."""
+        """The selected rows in ascending order. After the window closes, the last selection."""
         if self.is_open:
             count = ctypes.c_uint64()
             library().nearglow_viewer_selected(self._handle, None, 0, count)
@@ -104,11 +104,11 @@ class Viewer:
 def show(points: Any, *, color: Any = None, title: str = "points") -> NDArray[np.int64]:
     """Shows still points until the window is closed, and returns the rows that were then selected.
 
-    For a pandas frame, `color` may be the name of a column, and the others are the axes.
+    For a pandas DataFrame, `color` may be the name of a column. The other columns are then the axes.
     """
     if isinstance(color, str):
         if color not in getattr(points, "columns", ()):
-            raise ValueError(f"color must be one value for each point, or a column of a frame, not {color!r}")
+            raise ValueError(f"color must be one value per point, or a DataFrame column name, not {color!r}")
         points, color = points.drop(columns=color), points[color]
     with Viewer(points, color=color, title=title, live=False) as viewer:
         while viewer.is_open:
