@@ -35,7 +35,7 @@ nearglow_status status_of_exception() noexcept {
   }
 }
 
-CallersPoints::CallersPoints(const nearglow_points* points) {
+BorrowedPoints::BorrowedPoints(const nearglow_points* points) {
   require(points != nullptr, "points must not be NULL");
   require(points->type == NEARGLOW_FLOAT32 || points->type == NEARGLOW_FLOAT64,
           "the points' type must be NEARGLOW_FLOAT32 or NEARGLOW_FLOAT64");

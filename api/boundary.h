@@ -28,8 +28,8 @@ inline void require(bool holds, const char* wanted) {
 }
 
 /// A validated nearglow_points.
-struct CallersPoints {
-  explicit CallersPoints(const nearglow_points* points);
+struct BorrowedPoints {
+  explicit BorrowedPoints(const nearglow_points* points);
 
   Positions positions;
   std::optional<int> gpu;  ///< The CUDA device that holds the points. Empty for host memory or zero points.

@@ -29,7 +29,7 @@ nearglow_status nearglow_nearest(nearglow_searcher* searcher, const nearglow_poi
     require(searcher != nullptr && place != nullptr && hits != nullptr && found != nullptr,
             "searcher, place, hits and found must not be NULL");
     require(k > 0, "k must be 1 or more");
-    const CallersPoints callers(points);
+    const BorrowedPoints callers(points);
     const Point target(place[0], place[1], callers.positions.dimensions == 3 ? place[2] : 0);
     require(is_finite(target), "the place must be finite");
     std::vector<Neighbour> nearest;
@@ -37,7 +37,7 @@ nearglow_status nearglow_nearest(nearglow_searcher* searcher, const nearglow_poi
       const CurrentGpu current(callers.gpu);
       std::unique_ptr<Engine>& engine = searcher->engines[callers.gpu];
       if (!engine) engine = callers.gpu ? make_cuda_engine() : make_cpu_engine();
-      engine->follow(callers.stream);
+      engine->wait_for_stream(callers.stream);
       nearest = nearest_points(*engine->load(callers.positions), target, k);
     }
     std::ranges::transform(nearest, hits, [](const Neighbour& one) {

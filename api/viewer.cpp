@@ -11,12 +11,12 @@
 using namespace nearglow;
 
 /// Allows one viewer at a time, because GLFW and ImGui keep process-wide state.
-class OnlyViewer {
+class SingleViewerGuard {
  public:
-  OnlyViewer() { require(!exists.exchange(true), "another viewer is open, and must be closed first"); }
-  OnlyViewer(const OnlyViewer&) = delete;
-  OnlyViewer& operator=(const OnlyViewer&) = delete;
-  ~OnlyViewer() { exists = false; }
+  SingleViewerGuard() { require(!exists.exchange(true), "another viewer is open, and must be closed first"); }
+  SingleViewerGuard(const SingleViewerGuard&) = delete;
+  SingleViewerGuard& operator=(const SingleViewerGuard&) = delete;
+  ~SingleViewerGuard() { exists = false; }
 
  private:
   static inline std::atomic<bool> exists = false;
@@ -24,12 +24,12 @@ class OnlyViewer {
 
 namespace {
 
-Cloud cloud_for(Engines& engines, const CallersPoints& callers, const ArraySource::Arrays& arrays) {
+Cloud cloud_for(Engines& engines, const BorrowedPoints& callers, const ArraySource::Arrays& arrays) {
   const auto source = std::make_shared<ArraySource>(arrays);
   // Still points in host memory are worth copying to a GPU. All others are used in place.
   if (!callers.gpu && !arrays.is_live) return Cloud::on_best(engines, source, 0);
   Engine& engine = engines.get(callers.gpu ? Backend::cuda : Backend::cpu);
-  engine.follow(callers.stream);
+  engine.wait_for_stream(callers.stream);
   return {engine, source, 0};
 }
 
@@ -57,15 +57,15 @@ ExtraColumn column_of(std::span<const double> values, std::span<const char* cons
 }  // namespace
 
 struct nearglow_viewer {  // NOLINT(readability-identifier-naming): the C interface names it.
-  nearglow_viewer(const CallersPoints& points, bool is_live, const char* title)
+  nearglow_viewer(const BorrowedPoints& points, bool is_live, const char* title)
       : callers(points), arrays{title != nullptr ? title : "points", points.positions, is_live} {
     workspace.messages.log = tell_user;
     workspace.set_cloud(cloud_for(engines, callers, arrays));
   }
 
-  OnlyViewer only;
+  SingleViewerGuard only;
   std::thread::id owner = std::this_thread::get_id();
-  CallersPoints callers;
+  BorrowedPoints callers;
   ArraySource::Arrays arrays;
   Engines engines{std::nullopt};
   Window window{std::nullopt};
@@ -96,7 +96,7 @@ nearglow_status nearglow_viewer_open(const nearglow_points* points, int32_t moti
     require(viewer != nullptr, "viewer must not be NULL");
     require(motion == NEARGLOW_STILL || motion == NEARGLOW_LIVE,
             "motion must be NEARGLOW_STILL or NEARGLOW_LIVE");
-    const CallersPoints callers(points);
+    const BorrowedPoints callers(points);
     require(callers.positions.count > 0, "a viewer needs at least one point");
     const CurrentGpu current(callers.gpu);
     *viewer = new nearglow_viewer(callers, motion == NEARGLOW_LIVE, title);
@@ -123,7 +123,7 @@ nearglow_status nearglow_viewer_color(nearglow_viewer* viewer, const char* name,
         std::make_shared<const Coloring>(color_by(*snapshot_table(source->info(), {}, arrays.column),
                                                   {source->info().columns.back()}, ProgressRange(unwatched)));
     rows.hidden.reset();
-    workspace.cloud().engine().follow(viewer->callers.stream);
+    workspace.cloud().engine().wait_for_stream(viewer->callers.stream);
     workspace.set_rows(std::move(rows));
     workspace.replace_source(source);
     viewer->arrays = std::move(arrays);
@@ -137,8 +137,8 @@ nearglow_status nearglow_viewer_update(nearglow_viewer* viewer, const nearglow_p
     const bool is_live = viewer->arrays.is_live;
     if (points != nullptr) {
       require(is_live, "still points cannot be replaced");
-      const CallersPoints now(points);
-      const auto kind_of = [](const CallersPoints& of) {
+      const BorrowedPoints now(points);
+      const auto kind_of = [](const BorrowedPoints& of) {
         return std::tuple(of.positions.count, of.positions.dimensions, of.positions.type, of.gpu);
       };
       require(kind_of(now) == kind_of(viewer->callers),
@@ -147,7 +147,7 @@ nearglow_status nearglow_viewer_update(nearglow_viewer* viewer, const nearglow_p
       viewer->arrays.positions = now.positions;
       workspace.replace_source(std::make_shared<ArraySource>(viewer->arrays));
     }
-    if (is_live) workspace.cloud().engine().follow(viewer->callers.stream);
+    if (is_live) workspace.cloud().engine().wait_for_stream(viewer->callers.stream);
     viewer->is_open = viewer->is_open && viewer->app.step(is_live ? 0 : 0.1);
     *is_open = viewer->is_open ? 1 : 0;
   });

@@ -17,7 +17,7 @@ void time_pick(Engine& engine, const SceneChoice& choice, Report& report) {
   const Picks picks(*points, 200);
   points->build_index(unit_square, HUGE_VAL);
   report.add({"pick among still points", engine.device_name(), choice.name, choice.count},
-             race({picks.in_turn("nearglow", *points), threaded_read(points->positions())}));
+             race({picks.round_robin("nearglow", *points), threaded_read(points->positions())}));
 }
 
 /// nanoflann's dataset adaptor.
@@ -70,7 +70,7 @@ void time_against_tree(Engine& engine, const SceneChoice& choice, Report& report
   };
   const auto build_tiles = [&] {
     points->build_index(unit_square, HUGE_VAL);
-    ask_all(picks.in_turn("nearglow", *points).run);
+    ask_all(picks.round_robin("nearglow", *points).run);
   };
   const auto build_tree = [&] {
     tree.emplace(2, kd_points, nanoflann::KDTreeSingleIndexAdaptorParams(32));
@@ -81,7 +81,7 @@ void time_against_tree(Engine& engine, const SceneChoice& choice, Report& report
                              {"nanoflann", build_tree}},
                             0.1, 3));
   workload.work = "one query";
-  report.add(workload, race({picks.in_turn("nearglow", *points), {"nanoflann", ask_tree}}));
+  report.add(workload, race({picks.round_robin("nearglow", *points), {"nanoflann", ask_tree}}));
 }
 
 [[gnu::noinline]] void plain_splat(std::span<const glm::vec2> points, glm::vec2 origin_px, glm::vec2 scale,
@@ -121,8 +121,8 @@ void time_drawing(Engine& engine, const SceneChoice& choice, bool crowded, Repor
 }  // namespace
 
 void cpu_tiles(Engine& engine, const Options& options, Report& report) {
-  const auto each_set = [&](Row usual_count, const auto& measure) {
-    for (const Row count : options.counts_or({usual_count})) {
+  const auto each_set = [&](Row default_count, const auto& measure) {
+    for (const Row count : options.counts_or({default_count})) {
       measure(SceneChoice{"uniform", count});
       measure(SceneChoice{"clusters", count});
     }

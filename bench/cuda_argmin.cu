@@ -37,8 +37,8 @@ std::vector<Timing> measure(Engine& engine, Launcher& launcher, const Points& un
       {"plain read", [&] { read_on_device(launcher, stored.get(), count * sizeof(Value)); }},
       checked("CUB ArgMin", row, std::ref(cub)),
       checked("thrust::min_element", row, std::ref(thrust)),
-      checked("float atomics, two passes", row, [&] { return two_passes.template run<LowerFloat>(); }),
-      checked("integer atomics, two passes", row, [&] { return two_passes.template run<LowerBits>(); })};
+      checked("float atomics, two passes", row, [&] { return two_passes.template run<AtomicMinFloat>(); }),
+      checked("integer atomics, two passes", row, [&] { return two_passes.template run<AtomicMinBits>(); })};
   for (Contender& contender : contenders) {
     contender.prepare = [] { NEARGLOW_CHECK(cudaDeviceSynchronize()); };
   }
@@ -75,7 +75,7 @@ void cuda_tiles(Engine& engine, const Options& options, Report& report) {
         const Workload workload{"pick among still points", engine.device_name(), name, count};
         report.add(
             workload,
-            race({picks.in_turn("nearglow", *points),
+            race({picks.round_robin("nearglow", *points),
                   checked("CUB ArgMin", unsorted->pick(Distance<float>(argmin_probe)).row, std::ref(cub))}));
         report.add_figure(workload, "sorting into tiles", 1000 * sort_seconds, "ms");
       } catch (const OutOfMemory& error) {

@@ -95,7 +95,7 @@ class ThrustMinElement {
       : device_(device), keys_(keys), count_(count) {}
 
   Row operator()() {
-    Reuse reuse{scratch_.get()};
+    BumpAllocator reuse{scratch_.get()};
     return thrust::min_element(thrust::cuda::par_nosync(reuse).on(device_.stream()), keys_, keys_ + count_) -
            keys_;
   }
@@ -103,7 +103,7 @@ class ThrustMinElement {
  private:
   static constexpr std::ptrdiff_t scratch_bytes = 16 << 20;
 
-  struct Reuse {
+  struct BumpAllocator {
     using value_type = char;
     char* next;
     std::ptrdiff_t left = scratch_bytes;
@@ -129,7 +129,7 @@ struct TwoPassState {
 };
 
 /// CUDA has no atomic minimum for floats, so this is a compare-and-swap loop.
-struct LowerFloat {
+struct AtomicMinFloat {
   __device__ void operator()(Key* least, Key bits) const {
     Key seen = *static_cast<volatile Key*>(least);
     while (__uint_as_float(bits) < __uint_as_float(seen)) {
@@ -139,12 +139,12 @@ struct LowerFloat {
 };
 
 /// Non-negative floats order as their bits do, so atomicMin works, and the compiler aggregates it per warp.
-struct LowerBits {
+struct AtomicMinBits {
   __device__ void operator()(Key* least, Key bits) const { atomicMin(least, bits); }
 };
 
 template <class Lower, class Keys>
-__global__ void store_and_lower(Keys keys, unsigned count, Key* distances, TwoPassState* state) {
+__global__ void store_and_min(Keys keys, unsigned count, Key* distances, TwoPassState* state) {
   for (unsigned row = grid_thread(); row < count; row += grid_threads()) {
     const Key distance = keys[row];
     distances[row] = distance;
@@ -152,7 +152,7 @@ __global__ void store_and_lower(Keys keys, unsigned count, Key* distances, TwoPa
   }
 }
 
-static __global__ void find_holder(const Key* distances, unsigned count, TwoPassState* state) {
+static __global__ void find_min_row(const Key* distances, unsigned count, TwoPassState* state) {
   const Key least = state->least;
   for (unsigned row = grid_thread(); row < count; row += grid_threads()) {
     if (distances[row] == least) atomicMin(&state->row, row);
@@ -174,8 +174,8 @@ class TwoPasses {
 
   template <class Lower>
   Row run() {
-    launcher_.launch(store_and_lower<Lower, Keys>, count_, keys_, count_, distances_.get(), state_.get());
-    launcher_.launch(find_holder, count_, distances_.get(), count_, state_.get());
+    launcher_.launch(store_and_min<Lower, Keys>, count_, keys_, count_, distances_.get(), state_.get());
+    launcher_.launch(find_min_row, count_, distances_.get(), count_, state_.get());
     launcher_.launch(publish_and_reset, 1, state_.get(), mailbox_.expect());
     return mailbox_.receive(launcher_.device().stream());
   }

@@ -52,21 +52,21 @@ std::string header_of(std::string_view format, Row rows) {
 }
 
 void append_record(std::string& bytes, std::string_view format, Row row) {
-  const auto luck = [row](int index) { return random_bits(11, 4 * row + index); };
+  const auto noise = [row](int index) { return random_bits(11, 4 * row + index); };
   if (format == "csv") {
-    fmt::format_to(std::back_inserter(bytes), FMT_COMPILE("{}.{:06},-{}.{:06},{}\n"), luck(0) % 90,
-                   luck(0) / 90 % 1'000'000, luck(1) % 10, luck(1) / 10 % 1'000'000, luck(2) % 10);
+    fmt::format_to(std::back_inserter(bytes), FMT_COMPILE("{}.{:06},-{}.{:06},{}\n"), noise(0) % 90,
+                   noise(0) / 90 % 1'000'000, noise(1) % 10, noise(1) / 10 % 1'000'000, noise(2) % 10);
     return;
   }
   const std::size_t start = bytes.size();
   bytes.resize(start + (format == "npy" ? 12 : format == "ply" ? 15 : 26));
   for (int axis = 0; axis < 3; ++axis) {
     if (format == "las") {
-      put(bytes, start + 4 * axis, luck(axis) >> 12);
-      put(bytes, start + 20 + 2 * axis, static_cast<std::uint16_t>(luck(3) >> 8 * axis));
+      put(bytes, start + 4 * axis, noise(axis) >> 12);
+      put(bytes, start + 20 + 2 * axis, static_cast<std::uint16_t>(noise(3) >> 8 * axis));
     } else {
-      put(bytes, start + 4 * axis, unit_fraction(luck(axis)));
-      if (format == "ply") put(bytes, start + 12 + axis, static_cast<std::uint8_t>(luck(3) >> 8 * axis));
+      put(bytes, start + 4 * axis, unit_fraction(noise(axis)));
+      if (format == "ply") put(bytes, start + 12 + axis, static_cast<std::uint8_t>(noise(3) >> 8 * axis));
     }
   }
 }

@@ -22,7 +22,7 @@ struct UniformPoints {
   NEARGLOW_PORTABLE Value operator[](Row row) const {
     Value point;
     for (int axis = 0; axis < Dimensions; ++axis) {
-      point[axis] = unit_fraction(random_bits(scramble(axis + 1), row) ^ scramble(axis));
+      point[axis] = unit_fraction(random_bits(hash32(axis + 1), row) ^ hash32(axis));
     }
     return point;
   }
@@ -79,7 +79,7 @@ class Picks {
   const std::vector<Point>& places() const { return places_; }
 
   /// A contender that queries a different position on each run, so that no run finds its tiles in a cache.
-  Contender in_turn(const std::string& name, PointSet& points) const {
+  Contender round_robin(const std::string& name, PointSet& points) const {
     return {name, [this, name, &points, turn = std::size_t{0}]() mutable {
               turn = (turn + 1) % places_.size();
               require_answer(name, Search({places_[turn]}).run(points).value(), rows_[turn]);

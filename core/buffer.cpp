@@ -16,8 +16,8 @@ constexpr std::size_t large_bytes = 4 << 20;
 
 }  // namespace
 
-void refuse_memory(std::string_view what, double wanted_bytes, std::string_view kind,
-                   std::uint64_t free_bytes) {
+void throw_out_of_memory(std::string_view what, double wanted_bytes, std::string_view kind,
+                         std::uint64_t free_bytes) {
   throw OutOfMemory(fmt::format("{} would take {} of {}, and {} is free", what, format_bytes(wanted_bytes),
                                 kind, format_bytes(static_cast<double>(free_bytes))));
 }
@@ -26,7 +26,7 @@ void require_host_memory(std::uint64_t count, std::size_t item_bytes, std::strin
   const double bytes = static_cast<double>(count) * static_cast<double>(item_bytes);
   if (bytes < large_bytes) return;
   const std::uint64_t free_bytes = free_host_bytes();
-  if (bytes > static_cast<double>(free_bytes)) refuse_memory(what, bytes, "memory", free_bytes);
+  if (bytes > static_cast<double>(free_bytes)) throw_out_of_memory(what, bytes, "memory", free_bytes);
 }
 
 HostMemory allocate_host(std::uint64_t count, std::size_t item_bytes, std::string_view what) {
@@ -34,7 +34,7 @@ HostMemory allocate_host(std::uint64_t count, std::size_t item_bytes, std::strin
   const std::size_t bytes = count * item_bytes;
   if (bytes == 0) return {};
   HostMemory memory(bytes < large_bytes ? std::malloc(bytes) : allocate_pages(bytes), FreeHostMemory{bytes});
-  if (!memory) refuse_memory(what, static_cast<double>(bytes), "memory", free_host_bytes());
+  if (!memory) throw_out_of_memory(what, static_cast<double>(bytes), "memory", free_host_bytes());
   return memory;
 }
 

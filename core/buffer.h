@@ -10,8 +10,8 @@
 namespace nearglow {
 
 /// Throws OutOfMemory with a message like "`what` would take 80 GB of `kind`, and 20 GB is free".
-[[noreturn]] void refuse_memory(std::string_view what, double wanted_bytes, std::string_view kind,
-                                std::uint64_t free_bytes);
+[[noreturn]] void throw_out_of_memory(std::string_view what, double wanted_bytes, std::string_view kind,
+                                      std::uint64_t free_bytes);
 
 /// Throws OutOfMemory unless `count` items fit in the host memory that is free now.
 void require_host_memory(std::uint64_t count, std::size_t item_bytes, std::string_view what);

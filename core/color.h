@@ -6,10 +6,10 @@
 
 namespace nearglow {
 
-/// A point's colour in 25 bits: a colour map index from 0 to 255, or `own_color | 0xBBGGRR`.
+/// A point's colour in 25 bits: a colour map index from 0 to 255, or `rgb_flag | 0xBBGGRR`.
 using PackedColor = std::uint32_t;
 
-inline constexpr PackedColor own_color = 1U << 24;
+inline constexpr PackedColor rgb_flag = 1U << 24;
 
 /// Flags that a Style may set above the 25 colour bits.
 inline constexpr PackedColor never_picked = 1U << 30;
@@ -36,7 +36,7 @@ NEARGLOW_PORTABLE constexpr PackedColor color_from_map(float position) {
 
 NEARGLOW_PORTABLE constexpr PackedColor color_from_rgb(std::uint8_t red, std::uint8_t green,
                                                        std::uint8_t blue) {
-  return own_color | PackedColor{blue} << 16 | PackedColor{green} << 8 | red;
+  return rgb_flag | PackedColor{blue} << 16 | PackedColor{green} << 8 | red;
 }
 
 /// The default colouring: one colour in 2D, and by height in 3D.

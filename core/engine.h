@@ -33,7 +33,7 @@ class Engine {
   virtual std::uint64_t free_bytes() const = 0;
 
   /// Borrows positions already in the engine's memory space, and copies others from the host. `colors` is
-  /// empty, or a host array with one RGB colour (`own_color`) per row. Throws OutOfMemory.
+  /// empty, or a host array with one RGB colour (`rgb_flag`) per row. Throws OutOfMemory.
   virtual std::unique_ptr<ArrayPoints> load(const Positions& positions,
                                             std::span<const PackedColor> colors = {}) = 0;
 
@@ -41,7 +41,7 @@ class Engine {
   virtual std::unique_ptr<SceneArray> allocate(Row count, int dimensions) = 0;
 
   /// Makes the engine's later work wait for everything now queued on the caller's CUDA stream.
-  virtual void follow(void* /*stream*/) {}
+  virtual void wait_for_stream(void* /*stream*/) {}
 
   /// Shares a buffer of the current OpenGL context. Null if the engine works in host memory anyway; throws
   /// an Error that gives the reason if the driver refuses.

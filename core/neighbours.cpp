@@ -12,7 +12,7 @@ namespace {
 ///
 /// Bisects on the key for a limit that admits `k` but not many times more. Keys are roughly logarithmic in
 /// distance, so a few steps suffice. If too many points tie on one key, it then bisects on the row.
-std::vector<Candidate> best_few(PointSet& points, const Metric& metric, std::size_t k) {
+std::vector<Candidate> best_candidates(PointSet& points, const Metric& metric, std::size_t k) {
   const std::size_t most = 4 * k + 1024;
   std::vector<Candidate> found;
   const auto bisect = [&](Row low, Row high, const auto& limit_at) {
@@ -63,7 +63,7 @@ std::vector<Neighbour> nearest_neighbours(PointSet& points, const Probe& probe, 
   const Point ratios = glm::abs(probe.scale) / std::max(std::abs(probe.scale.x), std::abs(probe.scale.y));
   const auto add_best = [&](double scale) {
     std::vector<Candidate> best =
-        best_few(points, Distance<double>({probe.origin, ratios * scale, probe.nudge}), k);
+        best_candidates(points, Distance<double>({probe.origin, ratios * scale, probe.nudge}), k);
     best.resize(std::min(best.size(), k));
     found.insert(found.end(), best.begin(), best.end());
   };

@@ -40,8 +40,8 @@ class Projection {
   /// In 2D, `origin` lies on the framebuffer's corner and its scale is in pixels per unit. In 3D it is the
   /// eye, and `lens` does the rest.
   Projection(const Probe& origin, glm::ivec2 screen_px, const Lens& lens = {})
-      : narrow_(origin),
-        wide_(origin),
+      : offset32_(origin),
+        offset64_(origin),
         lens_(lens),
         screen_px_(screen_px),
         needs_float64_(!suits_float32(origin)) {}
@@ -57,16 +57,17 @@ class Projection {
   }
 
   /// Whether the fast path applies: points can be projected in their own number type, as in nearly every
-  /// view. A loop that checks this once may call usual(), which gives the same results without the test.
+  /// view. A loop that checks this once may call project_fast(), which gives the same results without the
+  /// test.
   template <class Number>
-  NEARGLOW_PORTABLE bool is_usual() const {
+  NEARGLOW_PORTABLE bool has_fast_path() const {
     return std::is_same_v<Number, double> || !needs_float64_;
   }
 
   template <class Number, int Dimensions>
-  NEARGLOW_PORTABLE ScreenPoint usual(Vec<Number, Dimensions> point) const {
+  NEARGLOW_PORTABLE ScreenPoint project_fast(Vec<Number, Dimensions> point) const {
     if constexpr (std::is_same_v<Number, float>) {
-      return spot_at(narrow_(point));
+      return spot_at(offset32_(point));
     } else {
       return (*this)(point);
     }
@@ -128,9 +129,9 @@ class Projection {
   template <class Number, int Dimensions>
   NEARGLOW_PORTABLE Vec<float, Dimensions> step_to(Vec<Number, Dimensions> point) const {
     if constexpr (std::is_same_v<Number, float>) {
-      if (!needs_float64_) return narrow_(point);
+      if (!needs_float64_) return offset32_(point);
     }
-    const Vec<double, Dimensions> wide = wide_(point);
+    const Vec<double, Dimensions> wide = offset64_(point);
     Vec<float, Dimensions> step;
     for (int axis = 0; axis < Dimensions; ++axis) {
       step[axis] = to_float(wide[axis]);
@@ -158,8 +159,8 @@ class Projection {
     return 1 / (ahead * lens_.perspective + (1 - lens_.perspective));
   }
 
-  Offset<float> narrow_;
-  Offset<double> wide_;
+  Offset<float> offset32_;
+  Offset<double> offset64_;
   Lens lens_;
   glm::ivec2 screen_px_{0};
   bool needs_float64_ = false;

@@ -58,7 +58,7 @@ struct Accumulator {
     if (Kind == AccumulateMode::depth) return words[0];
     const auto count = static_cast<float>(static_cast<std::int64_t>(words[0] > 0 ? words[0] : 1));
     PackedColor mean = Kind == AccumulateMode::count   ? HeightColors::plain
-                       : Kind == AccumulateMode::color ? own_color
+                       : Kind == AccumulateMode::color ? rgb_flag
                                                        : 0;
     for (int channel = 0; channel < channels_of<Kind>; ++channel) {
       const float level = static_cast<float>(static_cast<std::int64_t>(words[1 + channel])) / count;

@@ -9,7 +9,7 @@
 
 namespace nearglow {
 
-/// An RGB colour (`own_color`) for each value of a byte.
+/// An RGB colour (`rgb_flag`) for each value of a byte.
 using Palette = std::array<PackedColor, 256>;
 
 /// Computes each row's PackedColor from a colouring, a filter and a selection. It does not own its arrays,

@@ -57,10 +57,10 @@ std::uint64_t room_in_address_space() {
   return room(limit.rlim_cur, read_figure("/proc/self/status", "VmSize:").value_or(0) * 1024);
 }
 
-std::array<std::atomic<const char*>, 16> doomed_paths;
+std::array<std::atomic<const char*>, 16> paths_to_delete;
 
 void delete_and_end(int signal) {
-  for (const auto& doomed : doomed_paths) {
+  for (const auto& doomed : paths_to_delete) {
     if (const char* path = doomed) unlink(path);
   }
   std::signal(signal, SIG_DFL);
@@ -69,7 +69,7 @@ void delete_and_end(int signal) {
 
 /// Atomically replaces one entry equal to `from` with `to`.
 void replace_doomed(const char* from, const char* to) {
-  for (auto& doomed : doomed_paths) {
+  for (auto& doomed : paths_to_delete) {
     if (const char* expected = from; doomed.compare_exchange_strong(expected, to)) return;
   }
 }

@@ -143,12 +143,12 @@ void CpuPoints::build_index(const Bounds& robust_bounds, double seconds) {
   tiles_.sort(positions_, colors_, robust_bounds, seconds);
 }
 
-Run CpuPoints::unsorted_run(Row first, Row rows) const {
+PointRange CpuPoints::unsorted_run(Row first, Row rows) const {
   return {positions_.slice(first, rows), colors_ != nullptr ? colors_ + first : nullptr};
 }
 
-std::vector<Run> CpuPoints::runs() const {
-  std::vector<Run> runs;
+std::vector<PointRange> CpuPoints::runs() const {
+  std::vector<PointRange> runs;
   for (const TileChunk& chunk : tiles_.chunks()) {
     with_type(chunk.positions(), [&]<class Points>(const Points& points) {
       const auto boxes = chunk.boxes<typename Points::Number, Points::axis_count>(0);
@@ -167,12 +167,12 @@ std::vector<Run> CpuPoints::runs() const {
 void CpuPoints::draw_still(const Drawing& drawing) {
   if (drawing.form == Form::sprites) {
     return tbb::parallel_for(Rows(0, positions_.count, task_rows), [&](const Rows& rows) {
-      const Run run = unsorted_run(rows.begin(), rows.size());
+      const PointRange run = unsorted_run(rows.begin(), rows.size());
       project_rows(run.positions, run.colors, drawing,
                    static_cast<Sprite*>(drawing.canvas.data) + rows.begin());
     });
   }
-  const std::vector<Run> parts = runs();
+  const std::vector<PointRange> parts = runs();
   const AccumulateMode mode = info().mode;
   splatter_.draw(drawing, mode, positions_.count, parts.size(), [&](Row part, void* accumulators) {
     splat_rows(parts[part], drawing, mode, accumulators);
@@ -205,7 +205,7 @@ Candidate CpuPoints::move(const Scene& wanted, const Pass& pass) {
   Scene scene = wanted;
   if (auto* flame = std::get_if<Flame>(&scene)) {
     if (flame_states_.empty()) flame_states_ = {positions_.count, "the flame's state"};
-    flame->take_over(flame_step_);
+    flame->resume_from(flame_step_);
   }
 
   const AccumulateMode mode = mode_of(scene);
@@ -213,11 +213,11 @@ Candidate CpuPoints::move(const Scene& wanted, const Pass& pass) {
     Candidate best;
     std::array<PackedColor, batch_rows> colors;
     for (Row first = start; first < start + count; first += batch_rows) {
-      const Run run{positions_.slice(first, std::min(batch_rows, start + count - first)),
-                    has_colors(scene) ? colors.data() : nullptr};
-      place_rows(scene, first, &owned_.coordinates<float>()[first * positions_.dimensions],
-                 flame_states_.empty() ? nullptr : &flame_states_[first],
-                 {colors.data(), run.positions.count});
+      const PointRange run{positions_.slice(first, std::min(batch_rows, start + count - first)),
+                           has_colors(scene) ? colors.data() : nullptr};
+      compute_positions(scene, first, &owned_.coordinates<float>()[first * positions_.dimensions],
+                        flame_states_.empty() ? nullptr : &flame_states_[first],
+                        {colors.data(), run.positions.count});
       if (pass.pick) best = std::min(best, from_row(first, vector_scan(run.positions, *pass.pick)));
       if (accumulators != nullptr) {
         splat_rows(run, *drawing, mode, accumulators);

@@ -34,9 +34,9 @@ class CpuPoints final : public SceneArray {
   /// Drops the BVH and the scene's stored colours, which are valid only for the current positions.
   void prepare_to_move();
 
-  Run unsorted_run(Row first, Row rows) const;
+  PointRange unsorted_run(Row first, Row rows) const;
   /// Partitions all points, sorted or not, into Runs of one thread task each.
-  std::vector<Run> runs() const;
+  std::vector<PointRange> runs() const;
 
   PointArray owned_;
   Buffer<PackedColor> own_colors_;  ///< A scene's stored colours, or a style's.

@@ -73,8 +73,8 @@ namespace nearglow {
 HWY_EXPORT(place);
 HWY_EXPORT(project);
 
-void place_rows(const Scene& scene, Row first, float* coordinates, FlameState* states,
-                std::span<PackedColor> colors) {
+void compute_positions(const Scene& scene, Row first, float* coordinates, FlameState* states,
+                       std::span<PackedColor> colors) {
   HWY_DYNAMIC_DISPATCH(place)(scene, first, coordinates, states, colors);
 }
 

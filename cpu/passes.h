@@ -17,8 +17,8 @@ std::string instruction_set_name();
 
 /// Writes interleaved positions for `colors.size()` rows starting at `first`, and colours if the scene has
 /// them. `states` is the per-point flame state for the same rows, and is unused by other scenes.
-void place_rows(const Scene& scene, Row first, float* coordinates, FlameState* states,
-                std::span<PackedColor> colors);
+void compute_positions(const Scene& scene, Row first, float* coordinates, FlameState* states,
+                       std::span<PackedColor> colors);
 
 /// Writes only the colours.
 void color_rows(const Scene& scene, Row first, const FlameState* states, std::span<PackedColor> colors);
@@ -28,14 +28,14 @@ void project_rows(const Positions& positions, const PackedColor* colors, const D
                   Sprite* sprites);
 
 /// A contiguous range of points that starts on a tile boundary.
-struct Run {
+struct PointRange {
   Positions positions;
   const PackedColor* colors = nullptr;  ///< Null, or one for each.
   const void* boxes = nullptr;          ///< Null, or a Box for each tile.
 };
 
 /// Accumulates the drawing's LOD slice of `run` into one of a Splatter's images, on the calling thread.
-void splat_rows(const Run& run, const Drawing& drawing, AccumulateMode mode, void* accumulators);
+void splat_rows(const PointRange& run, const Drawing& drawing, AccumulateMode mode, void* accumulators);
 
 inline constexpr std::size_t resolve_run_pixels = 256;
 

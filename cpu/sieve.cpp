@@ -12,7 +12,7 @@ void sieve_on_threads(PrimeIndex& index, std::span<float> coordinates) {
       counts[segment] += Sieve::primes_in(word);
     }
   });
-  const std::span<const Row> first_rows = index.number_rows(counts);
+  const std::span<const Row> first_rows = index.prefix_sum_rows(counts);
   tbb::parallel_for(Row{0}, Row{counts.size()}, [&](Row segment) {
     Row next = 2 * first_rows[segment];
     if (next >= coordinates.size()) return;

@@ -27,11 +27,11 @@ HWY_INLINE void add_points(const Value* points, const PackedColor* colors, unsig
         static_cast<int>(in_view ? spot.y_px : height) * width + static_cast<int>(in_view ? spot.x_px : 0);
     if constexpr (Kind == AccumulateMode::depth) depths[i] = spot.depth;
   };
-  const bool is_usual = projection.is_usual<typename Value::value_type>();
-  for (std::size_t i = 0; i < (is_usual ? count : 0); ++i) {
-    locate(i, projection.usual(points[i]));
+  const bool has_fast_path = projection.has_fast_path<typename Value::value_type>();
+  for (std::size_t i = 0; i < (has_fast_path ? count : 0); ++i) {
+    locate(i, projection.project_fast(points[i]));
   }
-  for (std::size_t i = 0; i < (is_usual ? 0 : count); ++i) {
+  for (std::size_t i = 0; i < (has_fast_path ? 0 : count); ++i) {
     locate(i, projection(points[i]));
   }
   std::array<PackedColor, tile_rows> by_height;
@@ -55,8 +55,8 @@ HWY_INLINE void add_points(const Value* points, const PackedColor* colors, unsig
 
 /// `drawing` is passed by value, so the compiler knows that no store aliases it.
 template <AccumulateMode Kind, class Number, int Dimensions>
-void add_tiles(const TypedPositions<Number, Dimensions>& positions, const Run& run, const Drawing drawing,
-               Accumulator<Kind>* accumulators) {
+void add_tiles(const TypedPositions<Number, Dimensions>& positions, const PointRange& run,
+               const Drawing drawing, Accumulator<Kind>* accumulators) {
   const auto* points = reinterpret_cast<const Vec<Number, Dimensions>*>(positions.axes[0]);
   const auto* boxes = static_cast<const Box<Number, Dimensions>*>(run.boxes);
   const LodSlice lod = drawing.lod;
@@ -110,7 +110,7 @@ void resolve(std::span<const Buffer<std::byte>> images, AccumulateMode mode, std
   with_mode(mode, [&](auto kind) { resolve_pixels<kind()>(images, first, count, drawing); });
 }
 
-void splat(const Run& run, const Drawing& drawing, AccumulateMode mode, void* accumulators) {
+void splat(const PointRange& run, const Drawing& drawing, AccumulateMode mode, void* accumulators) {
   with_type(run.positions, [&]<class Points>(const Points& points) {
     with_mode(mode, [&](auto kind) {
       if constexpr ((kind() == AccumulateMode::depth) == (Points::axis_count == 3)) {
@@ -136,7 +136,7 @@ void resolve_run(std::span<const Buffer<std::byte>> images, AccumulateMode mode,
   HWY_DYNAMIC_DISPATCH(resolve)(images, mode, first, count, drawing);
 }
 
-void splat_rows(const Run& run, const Drawing& drawing, AccumulateMode mode, void* accumulators) {
+void splat_rows(const PointRange& run, const Drawing& drawing, AccumulateMode mode, void* accumulators) {
   if (run.positions.is_interleaved()) return HWY_DYNAMIC_DISPATCH(splat)(run, drawing, mode, accumulators);
   const PointArray copy = PointArray::copy_of(run.positions);
   HWY_DYNAMIC_DISPATCH(splat)({copy.positions(), run.colors, run.boxes}, drawing, mode, accumulators);

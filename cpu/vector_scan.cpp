@@ -83,7 +83,7 @@ struct UsualScreenMetric {
 
   template <class Value>
   HWY_INLINE Key operator()(Value point) const {
-    return screen_metric(screen_metric.projection.usual(point));
+    return screen_metric(screen_metric.projection.project_fast(point));
   }
 };
 
@@ -91,7 +91,7 @@ template <class Value, class KeyOf>
 HWY_INLINE Key keys_of(const Value* points, Row count, const KeyOf& key_of_point, Key* keys) {
   if constexpr (std::is_same_v<KeyOf, ScreenMetric>) {
     const ScreenMetric& screen_metric = key_of_point;
-    if (screen_metric.projection.is_usual<typename Value::value_type>())
+    if (screen_metric.projection.has_fast_path<typename Value::value_type>())
       return plain_keys(points, count, UsualScreenMetric{screen_metric}, keys);
   }
   return plain_keys(points, count, key_of_point, keys);

@@ -36,7 +36,7 @@ class CudaEngine final : public Engine {
                dimensions, NumberType::float32, {});
   }
 
-  void follow(void* stream) override { device_.follow(static_cast<cudaStream_t>(stream)); }
+  void wait_for_stream(void* stream) override { device_.wait_for_stream(static_cast<cudaStream_t>(stream)); }
 
   std::unique_ptr<SharedBuffer> share(unsigned gl_buffer) override {
     return device_.share_with_opengl(gl_buffer);

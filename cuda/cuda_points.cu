@@ -133,7 +133,7 @@ Flame CudaPoints::prepared(Flame flame) {
   flame.transforms = {reinterpret_cast<const FlameTransform*>(tables), flame.transforms.size()};
   flame.thresholds = {reinterpret_cast<const std::uint32_t*>(tables + transform_bytes),
                       flame.thresholds.size()};
-  flame.take_over(flame_step_);
+  flame.resume_from(flame_step_);
   return flame;
 }
 

@@ -47,7 +47,7 @@ Device::Device() {
   event_.reset(event);
 }
 
-void Device::follow(cudaStream_t other) const {
+void Device::wait_for_stream(cudaStream_t other) const {
   NEARGLOW_CHECK(cudaEventRecord(event_.get(), other));
   NEARGLOW_CHECK(cudaStreamWaitEvent(stream(), event_.get()));
 }

@@ -23,7 +23,7 @@ class Device {
   void finish() const { NEARGLOW_CHECK(cudaStreamSynchronize(stream())); }
 
   /// Makes later work wait for everything now queued on `other`.
-  void follow(cudaStream_t other) const;
+  void wait_for_stream(cudaStream_t other) const;
 
   /// Zeroes device memory asynchronously.
   void clear(void* memory, std::size_t bytes) const {

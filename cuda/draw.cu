@@ -34,7 +34,7 @@ __device__ void splat_whole_tile(const Value* tile, const PackedColor* colors, c
 #pragma unroll
     for (unsigned i = 0; i < rows; ++i) {
       const Value point = packs[step].points[i];
-      const ScreenPoint spot = drawing.projection.usual(point);
+      const ScreenPoint spot = drawing.projection.project_fast(point);
       if (drawing.projection.in_view(spot) && is_drawn(loaded[step][i]))
         splats.add(spot, [&] { return colors != nullptr ? loaded[step][i] : drawing.height_colors(point); });
     }
@@ -42,7 +42,7 @@ __device__ void splat_whole_tile(const Value* tile, const PackedColor* colors, c
 }
 
 /// One warp splats the drawing's LOD slice of the tile at `first`. `is_plain` enables the fast path: the
-/// points are aligned and interleaved, Projection::is_usual() holds, and the slice is the whole tile.
+/// points are aligned and interleaved, Projection::has_fast_path() holds, and the slice is the whole tile.
 template <AccumulateMode Kind, class Points>
 __device__ void splat_tile(const Points& points, const PackedColor* colors, Row first, bool is_plain,
                            const Drawing& drawing, BlockSplats<Kind>& splats) {
@@ -93,9 +93,9 @@ template <AccumulateMode Kind, class Points>
 void draw_splats(Launcher& launcher, const Points& points, const PackedColor* colors, const TileIndex& index,
                  DeviceAccumulators& accumulators, const Drawing& drawing) {
   const AccumulatorImage image = accumulators.begin(drawing, Kind);
-  const bool is_plain = points.is_interleaved() &&
-                        reinterpret_cast<std::uintptr_t>(points.axes[0]) % 16 == 0 &&
-                        drawing.projection.is_usual<typename Points::Number>() && drawing.lod == LodSlice{};
+  const bool is_plain =
+      points.is_interleaved() && reinterpret_cast<std::uintptr_t>(points.axes[0]) % 16 == 0 &&
+      drawing.projection.has_fast_path<typename Points::Number>() && drawing.lod == LodSlice{};
   const Row tiles = divide_up(points.count, tile_rows);
   const Row launch_tiles =
       divide_up(std::min(most_rows_per_launch(Kind), launcher.tuning().chunk_rows), tile_rows);

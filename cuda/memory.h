@@ -41,8 +41,8 @@ inline DeviceArray<std::byte> allocate_device_bytes(std::uint64_t count, std::si
   if (status == cudaErrorMemoryAllocation) {
     forget_cuda_error();
 
-    refuse_memory(what, static_cast<double>(count) * static_cast<double>(item_bytes), "GPU memory",
-                  free_device_bytes());
+    throw_out_of_memory(what, static_cast<double>(count) * static_cast<double>(item_bytes), "GPU memory",
+                        free_device_bytes());
   }
   check_cuda(status, "cudaMalloc", __FILE__, __LINE__);
   return DeviceArray<std::byte>(static_cast<std::byte*>(memory));

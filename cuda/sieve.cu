@@ -65,7 +65,7 @@ void sieve_on_device(Launcher& launcher, PrimeIndex& index, glm::vec2* points, R
   };
   pass(nullptr);
   device.copy(counts.data(), device_counts, counts.size() * sizeof(std::uint32_t));
-  pass(uploads.add(index.number_rows(counts)).data());
+  pass(uploads.add(index.prefix_sum_rows(counts)).data());
 }
 
 }  // namespace nearglow

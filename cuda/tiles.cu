@@ -29,7 +29,7 @@ __global__ void order_for_lod(const std::uint32_t* sorted_offsets, unsigned rows
 }
 
 template <class Item>
-__global__ void pick_out(const Item* items, const std::uint32_t* offsets, unsigned rows, Item* picked) {
+__global__ void permute(const Item* items, const std::uint32_t* offsets, unsigned rows, Item* picked) {
   for (unsigned slot = grid_thread(); slot < rows; slot += grid_threads()) {
     picked[slot] = items[offsets[slot]];
   }
@@ -37,7 +37,7 @@ __global__ void pick_out(const Item* items, const std::uint32_t* offsets, unsign
 
 /// Builds one BVH level: each warp reduces `PerBox` consecutive points or boxes to their bounding box.
 template <unsigned PerBox, class Item, class Number, int Dimensions>
-__global__ void enclose(const Item* items, Row count, Box<Number, Dimensions>* boxes) {
+__global__ void build_boxes(const Item* items, Row count, Box<Number, Dimensions>* boxes) {
   for (Row index = grid_warp(); index * PerBox < count; index += grid_warps()) {
     Box<Number, Dimensions> box;
     for (Row item = index * PerBox + lane(); item < min(count, (index + 1) * PerBox);
@@ -117,7 +117,7 @@ void DeviceTiles::sort_chunk(typename Points::Value* points, PackedColor* colors
                    row_bucket_.get() + first);
   const auto reorder = [&]<class Thing>(Thing* things) {
     auto* room = reinterpret_cast<Thing*>(scratch_.keys_then_points.get());
-    launcher_.launch(pick_out<Thing>, rows, things, offsets, rows, room);
+    launcher_.launch(permute<Thing>, rows, things, offsets, rows, room);
     NEARGLOW_CHECK(cudaMemcpyAsync(things, room, rows * sizeof(Thing), cudaMemcpyDeviceToDevice, stream));
   };
   reorder(points);
@@ -125,13 +125,13 @@ void DeviceTiles::sort_chunk(typename Points::Value* points, PackedColor* colors
 
   // A box that straddles this chunk and the previous one is rebuilt from all of its children.
   const auto boxes = [&](int level) { return reinterpret_cast<Item*>(levels_[level].get()); };
-  launcher_.launch(enclose<tile_rows, Value, typename Points::Number, Points::axis_count>,
+  launcher_.launch(build_boxes<tile_rows, Value, typename Points::Number, Points::axis_count>,
                    divide_up(rows, tile_rows) * argmin::warp_size, points, rows,
                    boxes(0) + first / tile_rows);
   for (int level = 1; level < tile_levels; ++level) {
     const Row first_box = first / rows_under(level);
     const Row children = divide_up(first + rows, rows_under(level - 1)) - first_box * tile_fanout;
-    launcher_.launch(enclose<tile_fanout, Item, typename Points::Number, Points::axis_count>, children,
+    launcher_.launch(build_boxes<tile_fanout, Item, typename Points::Number, Points::axis_count>, children,
                      boxes(level - 1) + first_box * tile_fanout, children, boxes(level) + first_box);
   }
 }

@@ -28,7 +28,7 @@ struct SourceInfo {
   std::optional<Bounds> bounds;         ///< If they are known without a pass over the points.
   std::span<const PackedColor> colors;  ///< The points' own, or none.
   Motion motion = Motion::none;
-  bool shines = false;  ///< Whether the points give light, and so do not shade each other.
+  bool is_emissive = false;  ///< Whether the points give light, and so do not shade each other.
 
   int dimensions() const { return static_cast<int>(records.axes.size()); }
   const std::string& axis_name(int axis) const { return columns[records.axes[axis]]; }

@@ -43,7 +43,7 @@ class Flame : public SceneTraits {
   static constexpr std::string_view name = "flame";
   static constexpr std::string_view column = "transform";
   static constexpr int dimensions = 2;
-  static constexpr Row usual_count = 1'000'000;
+  static constexpr Row default_count = 1'000'000;
   static constexpr double steps_per_second = 16;
   /// Burn-in: after this many steps a point no longer depends on where it started.
   static constexpr std::uint64_t settling_steps = 32;
@@ -60,13 +60,13 @@ class Flame : public SceneTraits {
 
   /// The caller must then set `transforms` and `thresholds`.
   Flame(Row /*count*/, std::uint32_t seed, double seconds)
-      : stream_(scramble(seed + 1)),
+      : stream_(hash32(seed + 1)),
         first_step_(static_cast<std::uint64_t>(seconds * steps_per_second)),
         end_step_(first_step_ + settling_steps) {}
 
   /// Resumes from the points' current `step`, and sets `step` to the one that advance() will reach. If it is
   /// empty, too far behind or ahead, advance() restarts the points instead.
-  void take_over(std::optional<std::uint64_t>& step) {
+  void resume_from(std::optional<std::uint64_t>& step) {
     resumes_ = step && *step >= first_step_ && *step <= end_step_;
     if (resumes_) first_step_ = *step;
     step = end_step_;
@@ -77,18 +77,18 @@ class Flame : public SceneTraits {
   NEARGLOW_PORTABLE Walker advance(Row row, const Before& before) const {
     const auto count = static_cast<std::uint32_t>(transforms.size());
     const std::uint32_t birth = random_bits(~stream_, row);
-    Walker walker = resumes_ ? before() : Walker{anywhere(birth), scramble(birth) % count << 8 | 128};
+    Walker walker = resumes_ ? before() : Walker{anywhere(birth), hash32(birth) % count << 8 | 128};
     for (std::uint64_t step = first_step_; step < end_step_; ++step) {
-      const std::uint32_t luck = random_bits(random_bits(stream_, step), row);
+      const std::uint32_t noise = random_bits(random_bits(stream_, step), row);
       const std::uint32_t* limits = &thresholds[transform_in(walker.state) * count];
       std::uint32_t next = 0;
       for (std::uint32_t other = 0; other + 1 < count; ++other) {
-        next += limits[other] <= luck >> 1 ? 1 : 0;
+        next += limits[other] <= noise >> 1 ? 1 : 0;
       }
-      const glm::vec2 moved = transforms[next](walker.point, (luck & 1) != 0 ? 1.0F : -1.0F);
+      const glm::vec2 moved = transforms[next](walker.point, (noise & 1) != 0 ? 1.0F : -1.0F);
       const std::uint32_t shade = 255 * next / (count > 1 ? count - 1 : 1);
       // A point that diverges restarts at a random position.
-      walker = {std::abs(moved.x) + std::abs(moved.y) < 1e5F ? moved : anywhere(scramble(luck)),
+      walker = {std::abs(moved.x) + std::abs(moved.y) < 1e5F ? moved : anywhere(hash32(noise)),
                 next << 8 | (color_in(walker.state) + shade) / 2};
     }
     return walker;
@@ -101,8 +101,8 @@ class Flame : public SceneTraits {
   Bounds bounds() const;
 
  private:
-  NEARGLOW_PORTABLE static glm::vec2 anywhere(std::uint32_t luck) {
-    return {2 * unit_fraction(luck) - 1, 2 * unit_fraction(luck << 16) - 1};
+  NEARGLOW_PORTABLE static glm::vec2 anywhere(std::uint32_t noise) {
+    return {2 * unit_fraction(noise) - 1, 2 * unit_fraction(noise << 16) - 1};
   }
 
   std::uint32_t stream_;

@@ -14,8 +14,8 @@ class Galaxy : public RandomScene {
   static constexpr std::string_view name = "galaxy";
   static constexpr std::string_view column = "part";
   static constexpr int dimensions = 3;
-  static constexpr bool shines = true;
-  static constexpr Row usual_count = 400'000;
+  static constexpr bool is_emissive = true;
+  static constexpr Row default_count = 400'000;
 
   static Bounds bounds() { return {{-0.7, -0.7, -0.05}, {0.7, 0.7, 0.05}, 1}; }
 
@@ -23,8 +23,8 @@ class Galaxy : public RandomScene {
 
   NEARGLOW_PORTABLE glm::vec3 position(Row row) const {
     const Star star = star_of(row);
-    const std::uint32_t luck = random_bits(streams_[3], row);
-    const glm::vec2 wobble = direction(unit_fraction(luck + ticks_ * (60'000 + (luck & 0xFFFF))));
+    const std::uint32_t noise = random_bits(streams_[3], row);
+    const glm::vec2 wobble = direction(unit_fraction(noise + ticks_ * (60'000 + (noise & 0xFFFF))));
     const float radius = star.radius * (1 + 0.02F * wobble.y);
     const glm::vec2 heading = direction(star.turns + unit_fraction(ticks_ * 12'000) + 0.003F * wobble.x);
     const float bulge = std::max(0.04F - radius * radius, 0.0F);
@@ -39,10 +39,10 @@ class Galaxy : public RandomScene {
     const float on_arm = 1 / (1 + 130 * star.off_arm * star.off_arm);
     const float knots =
         direction(13 * star.radius + 5 * star.off_arm + 0.4F * static_cast<float>(star.arm)).x;
-    const float luck = unit_fraction(scramble(static_cast<std::uint32_t>(row)));
-    const float sparkle = 0.62F + 0.1F * knots + 0.28F * luck;
+    const float noise = unit_fraction(hash32(static_cast<std::uint32_t>(row)));
+    const float sparkle = 0.62F + 0.1F * knots + 0.28F * noise;
     const float light = 1 - outer * (1 - (0.17F + 0.83F * on_arm) * sparkle * (1 - 0.35F * star.radius));
-    const bool is_nursery = luck > 0.6F && knots * on_arm * outer > 0.78F;
+    const bool is_nursery = noise > 0.6F && knots * on_arm * outer > 0.78F;
     const glm::vec3 hue = is_nursery ? glm::vec3(255, 130, 200)
                                      : glm::vec3(255 - 120 * outer, 238 - 50 * outer, 205 + 50 * outer);
     const auto byte = [light](float level) {

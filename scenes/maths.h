@@ -19,7 +19,7 @@ inline std::uint32_t ticks_at(double seconds) {
 }
 
 /// A 32-bit hash (MurmurHash3's finaliser): neighbouring inputs give unrelated outputs.
-NEARGLOW_PORTABLE std::uint32_t scramble(std::uint32_t bits) {
+NEARGLOW_PORTABLE std::uint32_t hash32(std::uint32_t bits) {
   bits = (bits ^ (bits >> 16)) * 0x85EBCA6BU;
   bits = (bits ^ (bits >> 13)) * 0xC2B2AE35U;
   return bits ^ (bits >> 16);
@@ -29,7 +29,7 @@ NEARGLOW_PORTABLE std::uint32_t scramble(std::uint32_t bits) {
 NEARGLOW_PORTABLE std::uint32_t random_bits(std::uint32_t stream, std::uint64_t index) {
   // Each stream mixes in the high bits differently, so rows 2^32 apart do not repeat on every axis at once.
   const auto high = static_cast<std::uint32_t>(index >> 32);
-  return scramble(static_cast<std::uint32_t>(index) + stream + high * (stream | 1));
+  return hash32(static_cast<std::uint32_t>(index) + stream + high * (stream | 1));
 }
 
 NEARGLOW_PORTABLE unsigned bits_set_in(std::uint32_t word) {

@@ -23,12 +23,12 @@ class Particles : public SceneTraits {
 
   Particles(Row count, std::uint32_t seed, double seconds)
       : row_span_(UINT64_MAX / std::max<Row>(count, 1)),
-        stream_(scramble(seed + 1)),
+        stream_(hash32(seed + 1)),
         ticks_(ticks_at(seconds)) {
     for (std::uint32_t i = 0; i < eddies_.size(); ++i) {
       const auto wave = [&](std::uint32_t which) {
-        const double luck = unit_fraction(random_bits(~stream_, i * 4 + which));
-        return static_cast<float>(std::sin(2 * std::numbers::pi * (7 * luck + seconds / (50 + 40 * luck))));
+        const double noise = unit_fraction(random_bits(~stream_, i * 4 + which));
+        return static_cast<float>(std::sin(2 * std::numbers::pi * (7 * noise + seconds / (50 + 40 * noise))));
       };
       const Eddy& home = eddy_homes[i];
       eddies_[i] = {home.x + 0.16F * wave(0), home.y + 0.14F * wave(1), home.tightness,
@@ -84,11 +84,11 @@ class Particles : public SceneTraits {
 
   /// Stratified sampling: the lanes are laid end to end, and each row is jittered within an equal share.
   NEARGLOW_PORTABLE Seat seat_of(Row row) const {
-    const std::uint32_t luck = random_bits(stream_, row);
-    const std::uint64_t place = row * row_span_ + (row_span_ >> 16) * (luck & 0xFFFF);
+    const std::uint32_t noise = random_bits(stream_, row);
+    const std::uint64_t place = row * row_span_ + (row_span_ >> 16) * (noise & 0xFFFF);
     const auto lane = static_cast<std::uint32_t>(place >> (64 - lane_bits));
     const auto along = static_cast<std::uint32_t>(place >> (32 - lane_bits));
-    return {lane, along + lane * 0x9E3779B9U, unit_fraction(lane << (32 - lane_bits) | luck >> lane_bits)};
+    return {lane, along + lane * 0x9E3779B9U, unit_fraction(lane << (32 - lane_bits) | noise >> lane_bits)};
   }
 
   /// Ripples bunch the lanes into ribbons, and the curve thins them out at the centre.

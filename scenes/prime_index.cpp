@@ -14,7 +14,7 @@ PrimeIndex::PrimeIndex(std::uint64_t limit) : segments_(limit / Sieve::segment_n
   }
 }
 
-std::span<const Row> PrimeIndex::number_rows(std::span<const std::uint32_t> counts) {
+std::span<const Row> PrimeIndex::prefix_sum_rows(std::span<const std::uint32_t> counts) {
   first_rows_.assign(counts.size() + 1, 0);
   std::inclusive_scan(counts.begin(), counts.end(), first_rows_.begin() + 1, std::plus<>(), Row{0});
   return first_rows_;

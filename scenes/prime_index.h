@@ -15,7 +15,7 @@ class PrimeIndex {
   Sieve sieve() const { return {sieving_primes_, segments_}; }
 
   /// Prefix-sums the per-segment prime counts: returns each segment's first row, then the total.
-  std::span<const Row> number_rows(std::span<const std::uint32_t> counts);
+  std::span<const Row> prefix_sum_rows(std::span<const std::uint32_t> counts);
 
   /// Writes the primes of the rows from `first` on, by sieving their segments again.
   void read(Row first, std::span<std::uint64_t> primes) const;

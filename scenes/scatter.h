@@ -27,9 +27,9 @@ class Uniform : public Scatter<Dimensions> {
   NEARGLOW_PORTABLE Vec<float, Dimensions> position(Row row) const {
     Vec<float, Dimensions> point;
     for (int axis = 0; axis < Dimensions; ++axis) {
-      const std::uint32_t luck = random_bits(this->streams_[axis], row);
-      const std::uint32_t speed = (luck & 0x7FFF) - 0x4000;
-      point[axis] = unit_fraction(luck + speed * this->ticks_);
+      const std::uint32_t noise = random_bits(this->streams_[axis], row);
+      const std::uint32_t speed = (noise & 0x7FFF) - 0x4000;
+      point[axis] = unit_fraction(noise + speed * this->ticks_);
     }
     return point;
   }

@@ -37,8 +37,8 @@ bool SceneChoice::moves() const {
   return std::visit([]<class Kind>(const Kind&) { return Kind::moves; }, at(0));
 }
 
-Row SceneChoice::usual_count() const {
-  return std::visit([]<class Kind>(const Kind&) { return Kind::usual_count; }, at(0));
+Row SceneChoice::default_count() const {
+  return std::visit([]<class Kind>(const Kind&) { return Kind::default_count; }, at(0));
 }
 
 int SceneChoice::dimensions() const {

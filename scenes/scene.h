@@ -45,7 +45,7 @@ struct SceneChoice {
   int dimensions() const;
   Bounds bounds() const;
   bool moves() const;
-  Row usual_count() const;
+  Row default_count() const;
 };
 
 std::vector<std::string> scene_names();

@@ -21,7 +21,7 @@ class SceneArray : public ArrayPoints {
   /// colours. Rows keep their style, but this pass ignores it.
   virtual Candidate move(const Scene& scene, const Pass& pass) = 0;
 
-  /// Replaces move() for the primes, which must be sieved. It also calls `index.number_rows()`.
+  /// Replaces move() for the primes, which must be sieved. It also calls `index.prefix_sum_rows()`.
   virtual void sieve(PrimeIndex& index) = 0;
 
   /// Stores the colours that move() computes, so that pass() can draw them. It must come before

@@ -10,7 +10,7 @@ SceneSource::SceneSource(SceneChoice chosen) : choice(std::move(chosen)) {
              .format = "scene",
              .rows = choice.count,
              .motion = Kind::moves ? Motion::timed : Motion::none,
-             .shines = Kind::shines};
+             .is_emissive = Kind::is_emissive};
     add_axis_columns(Kind::dimensions);
     if (!Kind::column.empty()) info_.columns.emplace_back(Kind::column);
   };

@@ -51,7 +51,7 @@ void Renderer::compose(const Workspace& workspace, GLuint framebuffer) {
   }
   const ViewState& view = workspace.view;
   point_layer_.shade({view.look.resting_brightness, dense_cover_of(view),
-                      view.look.lighting * (workspace.cloud().info().shines ? 0.05F : 1),
+                      view.look.lighting * (workspace.cloud().info().is_emissive ? 0.05F : 1),
                       view.camera() != nullptr && view.camera()->perspective,
                       workspace.rows().coloring != nullptr});
   glow_layer_.draw(workspace.highlights, view);

@@ -37,7 +37,7 @@ TEST_P(Splats, StillPointsGiveThePlainImageBeforeAndAfterSorting) {
   constexpr Row count = 40'003;
   std::vector<PackedColor> colors(count);
   std::generate(colors.begin(), colors.end(),
-                [random = std::minstd_rand()]() mutable { return own_color | (random() & 0xFFFFFF); });
+                [random = std::minstd_rand()]() mutable { return rgb_flag | (random() & 0xFFFFFF); });
   for (const Layout layout : all_layouts) {
     for (const Shape shape : {Shape::clusters, Shape::outliers, Shape::gaps}) {
       const TestCloud cloud = shaped_cloud(shape, count, layout, 5);
@@ -58,8 +58,8 @@ TEST_P(Splats, StillPointsGiveThePlainImageBeforeAndAfterSorting) {
 TEST_P(Splats, CountsAddUpToThePointsInViewAndColoursAreAveraged) {
   const TestCloud cloud({{0.5, 0.5, 0}, {0.5, 0.5, 0}, {0.1, 0.9, 0}, {50, 0, 0}, {NAN, 0, 0}},
                         {NumberType::float32, 2});
-  const std::vector<PackedColor> colors{color_from_rgb(200, 0, 10), color_from_rgb(100, 50, 30), own_color,
-                                        own_color, own_color};
+  const std::vector<PackedColor> colors{color_from_rgb(200, 0, 10), color_from_rgb(100, 50, 30), rgb_flag,
+                                        rgb_flag, rgb_flag};
   const std::vector<Splat> splats = splats_of(*engine->load(cloud.positions(), colors), drawing_of(2, 1));
   EXPECT_EQ(total_of(splats), 3U);
   const Splat middle = splats[30 * screen_px.x + 48];
@@ -124,7 +124,7 @@ TEST_P(Splats, OnePassMovesRanksAndSplatsEverySceneAndItLooksTheSamePaused) {
 TEST_P(Splats, TheSumsOfTwoPartsMergeIntoThePictureOfTheWhole) {
   constexpr Row count = 9001;
   std::vector<PackedColor> colors(count);
-  std::ranges::generate(colors, [row = 0U]() mutable { return own_color | (++row * 2'654'435'761U) >> 8; });
+  std::ranges::generate(colors, [row = 0U]() mutable { return rgb_flag | (++row * 2'654'435'761U) >> 8; });
   for (const Layout layout : all_layouts) {
     const TestCloud cloud = shaped_cloud(Shape::clusters, count, layout, 3);
     const Drawing whole = drawing_of(layout.dimensions, 0.3);

@@ -56,7 +56,7 @@ class Styled : public EngineTest {
   Palette palette = [] {
     Palette colors;
     for (std::size_t code = 0; code < colors.size(); ++code) {
-      colors[code] = own_color | static_cast<PackedColor>(code * 0x0703F1 & 0xFFFFFF);
+      colors[code] = rgb_flag | static_cast<PackedColor>(code * 0x0703F1 & 0xFFFFFF);
     }
     return colors;
   }();

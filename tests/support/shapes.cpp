@@ -67,7 +67,7 @@ std::vector<Splat> plain_splats(const Positions& positions, std::span<const Pack
   });
   if (positions.dimensions == 3) return splats;
   // A mean of positions on the colour map is one too.
-  const Splat keep = !colors.empty() && colors.front() >= own_color ? ~Splat{0} : ~Splat{own_color};
+  const Splat keep = !colors.empty() && colors.front() >= rgb_flag ? ~Splat{0} : ~Splat{rgb_flag};
   std::ranges::transform(sums, splats.begin(), [&](const auto& sum) { return sum.splat() & keep; });
   return splats;
 }

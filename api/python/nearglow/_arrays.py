@@ -11,7 +11,7 @@ from . import _gpu, _library
 _TYPES = {"float32": 0, "float64": 1}
 
 
-class Lent(NamedTuple):
+class Borrowed(NamedTuple):
     points: _library.Points
     dimensions: int
     owner: object  # Keeps the memory alive.
@@ -58,7 +58,7 @@ def _layout_on_host(points: Any) -> _gpu.Layout:
     return _gpu.Layout(array, array.ctypes.data, array.shape, array.strides, array.dtype.name)
 
 
-def lend(points: Any) -> Lent:
+def borrow(points: Any) -> Borrowed:
     """Describes float32 and float64 arrays in place. On the host, other numeric types are converted."""
     points = _detached(points)
     on_gpu = _gpu.is_on_gpu(points)
@@ -75,7 +75,7 @@ def lend(points: Any) -> Lent:
     x, y, z = (address + axis * strides[1] if axis < dimensions else None for axis in range(3))
     memory = _library.DEVICE if on_gpu else _library.HOST
     described = _library.Points(x, y, z, rows, strides[0] if rows > 1 else 8, _TYPES[dtype], memory, stream)
-    return Lent(described, dimensions, owner)
+    return Borrowed(described, dimensions, owner)
 
 
 class Column(NamedTuple):

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ._arrays import lend, to_host
+from ._arrays import borrow, to_host
 from ._library import library
 
 _HIT = np.dtype([("row", np.uint64), ("distance", np.float64)])
@@ -38,21 +38,21 @@ def neighbours(points: Any, place: Any, k: int) -> list[Hit]:
     """
     if operator.index(k) < 1:
         raise ValueError(f"k must be 1 or more, not {k}")
-    lent = lend(points)
+    borrowed = borrow(points)
     target = to_host(place)
     if target.dtype.kind == "O":  # For example, a row of a DataFrame that also has text columns.
         target = np.array(target.tolist())
-    if target.shape != (lent.dimensions,) or target.dtype.kind not in "fiu":
+    if target.shape != (borrowed.dimensions,) or target.dtype.kind not in "fiu":
         raise ValueError(
-            f"the points are {lent.dimensions}D, so place must be {lent.dimensions} numbers, not {place!r}"
+            f"the points are {borrowed.dimensions}D, so place must be {borrowed.dimensions} numbers, not {place!r}"
         )
     target = np.array(target, np.float64)
     if not hasattr(_this_thread, "searcher"):
         _this_thread.searcher = _Searcher()
-    hits = np.empty(max(min(k, lent.points.count), 1), _HIT)
+    hits = np.empty(max(min(k, borrowed.points.count), 1), _HIT)
     found = ctypes.c_uint64()
     library().nearglow_nearest(
-        _this_thread.searcher.handle, lent.points, target.ctypes.data, len(hits), hits.ctypes.data, found
+        _this_thread.searcher.handle, borrowed.points, target.ctypes.data, len(hits), hits.ctypes.data, found
     )
     return [Hit(*hit) for hit in hits[: found.value].tolist()]
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _library
-from ._arrays import column_of, lend
+from ._arrays import column_of, borrow
 from ._library import library
 
 
@@ -23,11 +23,11 @@ class Viewer:
         self._selected: NDArray[np.int64] = np.empty(0, np.int64)
         self._points = points
         self._live = live
-        self._lent = lend(points)
-        column = None if color is None else column_of(color, self._lent.points.count)
+        self._borrowed = borrow(points)
+        column = None if color is None else column_of(color, self._borrowed.points.count)
         motion = _library.LIVE if live else _library.STILL
         library().nearglow_viewer_open(
-            self._lent.points, motion, title.encode(errors="replace"), self._handle
+            self._borrowed.points, motion, title.encode(errors="replace"), self._handle
         )
         if column is None:
             return
@@ -58,11 +58,11 @@ class Viewer:
         if not self.is_open:
             return
         points_now = self._points if points is None else points
-        # Calling lend() again also synchronises with GPU writes queued since the last update.
-        lent = lend(points_now) if self._live or points is not None else None
+        # Calling borrow() again also synchronises with GPU writes queued since the last update.
+        borrowed = borrow(points_now) if self._live or points is not None else None
         is_open = ctypes.c_int32()
-        library().nearglow_viewer_update(self._handle, lent and lent.points, is_open)
-        self._points, self._lent = points_now, lent or self._lent
+        library().nearglow_viewer_update(self._handle, borrowed and borrowed.points, is_open)
+        self._points, self._borrowed = points_now, borrowed or self._borrowed
         if not is_open.value:
             self.close()
 

@@ -98,8 +98,8 @@ void add_flame_flags(const Flags& flags, Options& options) {
 
 void complete_scene(Options& options) {
   SceneChoice& scene = options.source.scene;
-  const Row usual_count = scene.usual_count();
-  if (scene.count == 0) scene.count = usual_count;
+  const Row default_count = scene.default_count();
+  if (scene.count == 0) scene.count = default_count;
   const bool changes_flame = !options.transforms.empty() || !options.weights.empty();
   if ((changes_flame || options.names_a_preset) && scene.name != Flame::name)
     throw UsageError("--preset, --transform and --weights need --scene flame");

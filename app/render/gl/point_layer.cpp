@@ -88,7 +88,7 @@ void PointLayer::draw_splats(GLuint splats, float weight, const PointStyle& styl
   splat_weight_ = weight;
   if (from_splats_) return;
   bind_picture();
-  use(spread_program_, false);
+  use(dilate_program_, false);
   cover_screen();
 }
 
@@ -108,7 +108,7 @@ void PointLayer::shade(const Shading& shading) const {
                 glm::mix(1.0F, shading.keeps_hues ? 0.8F : 0.44F,
                          glm::smoothstep(0.0F, 4.0F, std::log2(std::max(shading.dense_cover, 1.0F)))));
     program.set("dense", shading.keeps_hues ? 1.37F : 1.7F);
-    program.set("paling", shading.keeps_hues ? 0.1F : 0.7F);
+    program.set("whitening", shading.keeps_hues ? 0.1F : 0.7F);
     program.set("per_dense", 1 / std::max(shading.dense_cover, 4.0F));
   }
   cover_screen();

@@ -47,7 +47,7 @@ class PointLayer {
 
   GlProgram sprite_program_{"sprite.vert", "sprite.frag"};
   GlProgram solid_sprite_program_{"sprite.vert", "solid_sprite.frag"};
-  GlProgram spread_program_{"screen.vert", "spread.frag"};
+  GlProgram dilate_program_{"screen.vert", "dilate.frag"};
   GlProgram shade_program_{"screen.vert", "shade.frag"};
   GlProgram light_program_{"screen.vert", "light.frag"};
   GlVertexArray sprite_layout_;

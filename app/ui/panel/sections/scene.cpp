@@ -62,7 +62,7 @@ void draw_scene_section(Workspace& workspace) {
   if (const auto chosen = menu("Kind", scene ? scene->name : "none", names)) {
     SceneChoice next{names[*chosen]};
     // A count that the user has chosen stays.
-    next.count = scene && scene->count != scene->usual_count() ? scene->count : next.usual_count();
+    next.count = scene && scene->count != scene->default_count() ? scene->count : next.default_count();
     if (scene) next.seed = scene->seed;
     return set_scene(workspace, next);
   }
