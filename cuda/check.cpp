@@ -22,8 +22,4 @@ void warn_if_failed(cudaError_t status, const char* call) {
   std::fprintf(stderr, "nearglow: %s failed: %s\n", call, cudaGetErrorString(status));
 }
 
-void forget_cuda_error() {
-  static_cast<void>(cudaGetLastError());
-}
-
 }  // namespace nearglow

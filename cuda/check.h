@@ -15,7 +15,9 @@ inline void check_cuda(cudaError_t status, const char* call, const char* file, i
 void warn_if_failed(cudaError_t status, const char* call);
 
 /// Clears CUDA's last error, so that a caller who recovers does not meet it again.
-void forget_cuda_error();
+inline void forget_cuda_error() {
+  static_cast<void>(cudaGetLastError());
+}
 
 }  // namespace nearglow
 

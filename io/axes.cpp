@@ -9,7 +9,6 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "dataset/column_names.h"
-#include "io/axis_names.h"
 
 namespace nearglow {
 namespace {

@@ -1,4 +1,4 @@
-#include "io/axis_names.h"
+#include "io/axes.h"
 
 #include <algorithm>
 #include <array>

@@ -5,7 +5,7 @@
 
 #include "core/error.h"
 #include "dataset/column_names.h"
-#include "io/axis_names.h"
+#include "io/axes.h"
 
 namespace nearglow {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <arrow/type_fwd.h>
 
+#include <array>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -23,5 +24,13 @@ void numbers_at(const arrow::Array& array, std::span<const std::int64_t> indices
 
 /// Empty unless the array holds text or bytes.
 std::optional<std::string_view> bytes_at(const arrow::Array& array, std::int64_t index);
+
+struct WkbPoint {
+  std::array<double, 3> coordinates{};
+  std::size_t dimensions = 2;
+};
+
+/// Reads a point in well-known binary, as GeoParquet and PostGIS store it. Empty for any other bytes.
+std::optional<WkbPoint> parse_wkb_point(std::string_view bytes);
 
 }  // namespace nearglow

@@ -9,7 +9,6 @@
 
 #include "dataset/column_names.h"
 #include "io/arrow/cells.h"
-#include "io/arrow/wkb.h"
 #include "io/encoding.h"
 #include "io/limits.h"
 

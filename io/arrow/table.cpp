@@ -9,7 +9,6 @@
 #include "io/arrow/cells.h"
 #include "io/arrow/leaves.h"
 #include "io/arrow/source.h"
-#include "io/arrow/wkb.h"
 
 namespace nearglow {
 namespace {

@@ -1,4 +1,4 @@
-#include "io/arrow/wkb.h"
+#include "io/arrow/cells.h"
 
 #include "io/binary_table.h"
 

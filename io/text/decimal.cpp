@@ -1,4 +1,4 @@
-#include "io/text/decimal.h"
+#include "io/text/dialect.h"
 
 #include <fmt/core.h>
 

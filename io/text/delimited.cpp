@@ -13,9 +13,7 @@
 #include "io/encoding.h"
 #include "io/formats.h"
 #include "io/limits.h"
-#include "io/text/decimal.h"
-#include "io/text/header.h"
-#include "io/text/separator.h"
+#include "io/text/dialect.h"
 #include "io/text/table.h"
 
 namespace nearglow {

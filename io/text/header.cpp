@@ -1,4 +1,4 @@
-#include "io/text/header.h"
+#include "io/text/dialect.h"
 
 #include <fmt/core.h>
 

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "dataset/number.h"
-#include "io/axis_names.h"
+#include "io/axes.h"
 
 namespace nearglow {
 namespace {
