@@ -39,7 +39,7 @@ bool with_list(const arrow::Array& array, const Use& use) {
 
 /// Moves to `array`, and replaces each index that is not missing by `index_in(index)`.
 template <class IndexIn>
-void move_to(std::shared_ptr<arrow::Array> array, const IndexIn& index_in, Selection& selection) {
+void move_to(std::shared_ptr<arrow::Array> array, const IndexIn& index_in, LeafValues& selection) {
   for (std::int64_t& index : selection.indices) {
     if (index != no_index) index = index_in(index);
   }
@@ -47,7 +47,7 @@ void move_to(std::shared_ptr<arrow::Array> array, const IndexIn& index_in, Selec
 }
 
 /// Marks the nulls, and resolves dictionary and extension arrays to their underlying values.
-void unwrap(Selection& selection) {
+void unwrap(LeafValues& selection) {
   for (;;) {
     const std::shared_ptr<arrow::Array> array = selection.array;
     if (array->null_count() > 0) {
@@ -68,7 +68,7 @@ void unwrap(Selection& selection) {
   }
 }
 
-void traverse(int step, Selection& selection) {
+void traverse(int step, LeafValues& selection) {
   const std::shared_ptr<arrow::Array> parent = selection.array;
   const bool is_list = with_list(*parent, [&](const auto& list) {
     const auto item_of = [&](std::int64_t index) {
@@ -85,7 +85,7 @@ template <class Use>
 void for_each_value(const Leaf& leaf, const arrow::Table& table, const Use& use) {
   for (const std::shared_ptr<arrow::Array>& chunk : table.column(leaf.column)->chunks()) {
     for (std::int64_t first = 0; first < chunk->length(); first += batch_rows) {
-      const Selection values =
+      const LeafValues values =
           select_values(leaf, chunk, first, std::min(batch_rows, chunk->length() - first));
       for (const std::int64_t index : values.indices) {
         if (index != no_index && !use(*values.array, index)) return;
@@ -178,9 +178,9 @@ std::vector<Leaf> leaves_of(const arrow::Table& table) {
   return leaves;
 }
 
-Selection select_values(const Leaf& leaf, std::shared_ptr<arrow::Array> chunk, std::int64_t first,
-                        std::int64_t count) {
-  Selection selection{std::move(chunk), std::vector<std::int64_t>(count)};
+LeafValues select_values(const Leaf& leaf, std::shared_ptr<arrow::Array> chunk, std::int64_t first,
+                         std::int64_t count) {
+  LeafValues selection{std::move(chunk), std::vector<std::int64_t>(count)};
   std::iota(selection.indices.begin(), selection.indices.end(), first);
   unwrap(selection);
   for (const int step : leaf.path) {

@@ -17,7 +17,7 @@ struct Leaf {
 };
 
 /// Some values of one array. An index is `no_index` where the value is missing.
-struct Selection {
+struct LeafValues {
   std::shared_ptr<arrow::Array> array;
   std::vector<std::int64_t> indices;
 };
@@ -27,7 +27,7 @@ struct Selection {
 std::vector<Leaf> leaves_of(const arrow::Table& table);
 
 /// The values of `leaf` in `count` rows of `chunk`, a part of its column, from `first` on.
-Selection select_values(const Leaf& leaf, std::shared_ptr<arrow::Array> chunk, std::int64_t first,
-                        std::int64_t count);
+LeafValues select_values(const Leaf& leaf, std::shared_ptr<arrow::Array> chunk, std::int64_t first,
+                         std::int64_t count);
 
 }  // namespace nearglow

@@ -25,7 +25,7 @@ Cell cell_of(const Leaf& leaf, const arrow::Array& array, std::int64_t index) {
   return coordinate ? Cell(*coordinate) : Cell();
 }
 
-void write_numbers(const Leaf& leaf, const Selection& values, std::span<double> out, std::size_t step) {
+void write_numbers(const Leaf& leaf, const LeafValues& values, std::span<double> out, std::size_t step) {
   if (!leaf.wkb_axis) return numbers_at(*values.array, values.indices, out, step);
   for (std::size_t i = 0; i < values.indices.size(); ++i) {
     out[i * step] = coordinate_at(*values.array, values.indices[i], *leaf.wkb_axis).value_or(not_a_number);
@@ -49,7 +49,7 @@ class ArrowTable final : public Table {
   const std::vector<std::string>& names() const override { return names_; }
 
   void read_cells(std::span<const std::size_t> columns, Row first, std::span<Cell> out) const override {
-    for_each_run(columns, first, out, [&](const Leaf& leaf, const Selection& values, std::span<Cell> part) {
+    for_each_run(columns, first, out, [&](const Leaf& leaf, const LeafValues& values, std::span<Cell> part) {
       for (std::size_t i = 0; i < values.indices.size(); ++i) {
         part[i * columns.size()] = cell_of(leaf, *values.array, values.indices[i]);
       }
@@ -57,9 +57,10 @@ class ArrowTable final : public Table {
   }
 
   void read_numbers(std::span<const std::size_t> columns, Row first, std::span<double> out) const override {
-    for_each_run(columns, first, out, [&](const Leaf& leaf, const Selection& values, std::span<double> part) {
-      write_numbers(leaf, values, part, columns.size());
-    });
+    for_each_run(columns, first, out,
+                 [&](const Leaf& leaf, const LeafValues& values, std::span<double> part) {
+                   write_numbers(leaf, values, part, columns.size());
+                 });
   }
 
  private:
@@ -72,7 +73,7 @@ class ArrowTable final : public Table {
     for (std::size_t slot = 0; slot < step; ++slot) {
       const Leaf& leaf = leaves_[columns[slot]];
       for (Row done = 0; done < out.size() / step;) {
-        const Selection values = values_from(leaf, first + done, out.size() / step - done);
+        const LeafValues values = values_from(leaf, first + done, out.size() / step - done);
         write(leaf, values, out.subspan(done * step + slot));
         done += values.indices.size();
       }
@@ -80,7 +81,7 @@ class ArrowTable final : public Table {
   }
 
   /// At most `count` values from the row `first` on: as many as lie in the same chunk.
-  Selection values_from(const Leaf& leaf, Row first, Row count) const {
+  LeafValues values_from(const Leaf& leaf, Row first, Row count) const {
     const arrow::ChunkLocation at = resolvers_[leaf.column].Resolve(static_cast<std::int64_t>(first));
     const auto& chunk = arrays_->column(leaf.column)->chunks()[at.chunk_index];
     return select_values(leaf, chunk, at.index_in_chunk,
