@@ -125,7 +125,6 @@ void splat(const PointRange& run, const Drawing& drawing, AccumulateMode mode, v
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-
 namespace nearglow {
 
 HWY_EXPORT(resolve);

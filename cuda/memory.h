@@ -40,7 +40,6 @@ inline DeviceArray<std::byte> allocate_device_bytes(std::uint64_t count, std::si
       count > PTRDIFF_MAX / item_bytes ? cudaErrorMemoryAllocation : cudaMalloc(&memory, count * item_bytes);
   if (status == cudaErrorMemoryAllocation) {
     forget_cuda_error();
-
     throw_out_of_memory(what, static_cast<double>(count) * static_cast<double>(item_bytes), "GPU memory",
                         free_device_bytes());
   }

@@ -155,7 +155,7 @@ TEST_P(Rows, NewPointsCancelJobsAndClearAllThatIsKeyedByRow) {
   workspace->handle(Command::select_all);
   search(*workspace, "odd");
   settle();
-  EXPECT_EQ(hover(4, 4), 24U);
+  EXPECT_EQ(hover(1, 1), 6U);
   filter(*workspace, "x > 2");
   color(*workspace, {"kind"});
   workspace->set_cloud({engines->preferred(), source_of("x,y\n0,0\n1,1\n"), 0});
