@@ -38,11 +38,11 @@ void cpu_argmin(Engine& engine, const Options& options, Report& report) {
         const Row row = nearest_uniform_row(uniform.count, Points::dimensions, type);
         report.add(
             uniform.workload("argmin", engine),
-            race({checked("nearglow", row, [&] { return Search(argmin_probe).run(*points).value(); }),
-                  threaded_read(points->positions()),
-                  checked("plain loop", row,
-                          [&] { return plain_loop<Value>(stored.span(), Value(argmin_probe.origin)); })},
-                 1.0));
+            time_all({checked("nearglow", row, [&] { return Search(argmin_probe).run(*points).value(); }),
+                      threaded_read(points->positions()),
+                      checked("plain loop", row,
+                              [&] { return plain_loop<Value>(stored.span(), Value(argmin_probe.origin)); })},
+                     1.0));
       });
 }
 

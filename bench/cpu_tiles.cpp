@@ -17,7 +17,7 @@ void time_pick(Engine& engine, const SceneChoice& choice, Report& report) {
   const Picks picks(*points, 200);
   points->build_index(unit_square, HUGE_VAL);
   report.add({"pick among still points", engine.device_name(), choice.name, choice.count},
-             race({picks.round_robin("nearglow", *points), threaded_read(points->positions())}));
+             time_all({picks.round_robin("nearglow", *points), threaded_read(points->positions())}));
 }
 
 /// nanoflann's dataset adaptor.
@@ -77,11 +77,12 @@ void time_against_tree(Engine& engine, const SceneChoice& choice, Report& report
     ask_all(ask_tree);
   };
   Workload workload{"build, then 1,000 queries", engine.device_name(), choice.name, choice.count};
-  report.add(workload, race({{"nearglow", build_tiles, [&] { points = engine.load(unsorted->positions()); }},
-                             {"nanoflann", build_tree}},
-                            0.1, 3));
+  report.add(workload,
+             time_all({{"nearglow", build_tiles, [&] { points = engine.load(unsorted->positions()); }},
+                       {"nanoflann", build_tree}},
+                      0.1, 3));
   workload.work = "one query";
-  report.add(workload, race({picks.round_robin("nearglow", *points), {"nanoflann", ask_tree}}));
+  report.add(workload, time_all({picks.round_robin("nearglow", *points), {"nanoflann", ask_tree}}));
 }
 
 [[gnu::noinline]] void plain_splat(std::span<const glm::vec2> points, glm::vec2 origin_px, glm::vec2 scale,
@@ -109,7 +110,7 @@ void time_drawing(Engine& engine, const SceneChoice& choice, bool crowded, Repor
   const auto draw = [&] { points->draw({view.projection(screen_px), {splats.data()}, {}, Form::splats}); };
   const auto draw_plainly = [&] { plain_splat(values_of(*points), origin_px, scale, screen_px, counts); };
   const std::vector<Timing> timings =
-      race({{"nearglow", draw}, {"plain one-thread splat", draw_plainly}}, 0.6);
+      time_all({{"nearglow", draw}, {"plain one-thread splat", draw_plainly}}, 0.6);
   require_answer("nearglow's count", points_in(splats), choice.count);
   require_answer("the plain splat's count", std::accumulate(counts.begin(), counts.end(), Row{0}),
                  choice.count);

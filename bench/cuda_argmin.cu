@@ -42,7 +42,7 @@ std::vector<Timing> measure(Engine& engine, Launcher& launcher, const Points& un
   for (Contender& contender : contenders) {
     contender.prepare = [] { NEARGLOW_CHECK(cudaDeviceSynchronize()); };
   }
-  return race(contenders);
+  return time_all(contenders);
 }
 
 }  // namespace
@@ -73,10 +73,10 @@ void cuda_tiles(Engine& engine, const Options& options, Report& report) {
         const auto* stored = reinterpret_cast<const Aligned<glm::vec2>*>(unsorted->positions().axes[0]);
         CubArgMin cub(device, KeyIterator<glm::vec2>(stored, {Distance<float>(argmin_probe)}), count);
         const Workload workload{"pick among still points", engine.device_name(), name, count};
-        report.add(
-            workload,
-            race({picks.round_robin("nearglow", *points),
-                  checked("CUB ArgMin", unsorted->pick(Distance<float>(argmin_probe)).row, std::ref(cub))}));
+        report.add(workload,
+                   time_all({picks.round_robin("nearglow", *points),
+                             checked("CUB ArgMin", unsorted->pick(Distance<float>(argmin_probe)).row,
+                                     std::ref(cub))}));
         report.add_figure(workload, "sorting into tiles", 1000 * sort_seconds, "ms");
       } catch (const OutOfMemory& error) {
         Report::skip(name, error.what());
@@ -98,7 +98,7 @@ Timing time_gpu_read(const Positions& positions) {
   const auto read = [&] {
     read_on_device(launcher, positions.axes[0], positions.count * positions.point_bytes());
   };
-  return race({{"plain read", read}}, 0.1).front();
+  return time_all({{"plain read", read}}, 0.1).front();
 }
 
 }  // namespace nearglow::bench

@@ -83,7 +83,7 @@ void loading(Engine& engine, const Options& options, Report& report) {
         };
       }
       const Workload workload{"loading", engine.device_name(), format, rows, static_cast<double>(bytes)};
-      report.add(workload, race(contenders, 0.8));
+      report.add(workload, time_all(contenders, 0.8));
       if (const auto peak = peak_bytes_of_load(file.path)) {
         report.add_figure(workload, "peak memory", *peak / 1e6, "MB");
         report.add_figure(workload, "beyond the file's size",

@@ -27,7 +27,7 @@ Timing summarise(std::string name, std::vector<double> seconds) {
   return {std::move(name), seconds[seconds.size() / 2], seconds[seconds.size() * 99 / 100]};
 }
 
-std::vector<Timing> race(const std::vector<Contender>& contenders, double seconds_each, int turns) {
+std::vector<Timing> time_all(const std::vector<Contender>& contenders, double seconds_each, int turns) {
   constexpr int most_runs_a_turn = 500;
   std::vector<std::vector<double>> seconds(contenders.size());
   for (int turn = 0; turn < turns; ++turn) {

@@ -25,7 +25,8 @@ struct Timing {
 Timing summarise(std::string name, std::vector<double> seconds);
 
 /// Interleaves the contenders' runs, so that a change in clock speed or load affects them all equally.
-std::vector<Timing> race(const std::vector<Contender>& contenders, double seconds_each = 0.25, int turns = 5);
+std::vector<Timing> time_all(const std::vector<Contender>& contenders, double seconds_each = 0.25,
+                             int turns = 5);
 
 /// Describes what was timed.
 struct Workload {

@@ -105,7 +105,7 @@ Projection Camera::projection(glm::ivec2 screen_px) const {
   // Eye-space offsets are in units of the pivot distance, so they fit float32 for any data.
   Probe origin{.origin = pivot_, .scale = stretch / distance_};
   if (perspective) {
-    origin.nudge = -toward[2] * distance_ / stretch;
+    origin.origin_low = -toward[2] * distance_ / stretch;
   } else {
     // Orthographic zoom does not move the eye, so keep the near plane well clear of the fitted data.
     lens.near = -to_float((8 * fitted_distance_ + std::abs(seen(fitted_pivot_).z)) / distance_);

@@ -47,7 +47,7 @@ std::vector<Neighbour> measured(PointSet& points, const Probe& probe,
   for (std::size_t i = 0; i < rows.size(); ++i) {
     neighbours.push_back(
         {rows[i], positions[i],
-         distance_between((positions[i] - probe.origin) * probe.scale, probe.nudge * probe.scale)});
+         distance_between((positions[i] - probe.origin) * probe.scale, probe.origin_low * probe.scale)});
   }
   std::ranges::sort(neighbours, {}, [](const Neighbour& one) { return std::tie(one.distance, one.row); });
   return neighbours;
@@ -63,7 +63,7 @@ std::vector<Neighbour> nearest_neighbours(PointSet& points, const Probe& probe, 
   const Point ratios = glm::abs(probe.scale) / std::max(std::abs(probe.scale.x), std::abs(probe.scale.y));
   const auto add_best = [&](double scale) {
     std::vector<Candidate> best =
-        best_candidates(points, Distance<double>({probe.origin, ratios * scale, probe.nudge}), k);
+        best_candidates(points, Distance<double>({probe.origin, ratios * scale, probe.origin_low}), k);
     best.resize(std::min(best.size(), k));
     found.insert(found.end(), best.begin(), best.end());
   };

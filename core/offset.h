@@ -13,7 +13,7 @@ struct Probe {
   Point origin{0.0};
   Point scale{1.0};
   /// A low-order term of `origin`: at high zoom the cursor lies between two adjacent doubles.
-  Point nudge{0.0};
+  Point origin_low{0.0};
 };
 
 /// Rounds to float32. Unlike a cast, it is defined for values that are too large.
@@ -33,8 +33,8 @@ struct Offset {
   Offset() = default;
   explicit Offset(const Probe& probe) {
     for (int axis = 0; axis < 3; ++axis) {
-      high[axis] = round(probe.origin[axis] + probe.nudge[axis]);
-      low[axis] = round(probe.origin[axis] - high[axis] + probe.nudge[axis]);
+      high[axis] = round(probe.origin[axis] + probe.origin_low[axis]);
+      low[axis] = round(probe.origin[axis] - high[axis] + probe.origin_low[axis]);
       scale[axis] = round(probe.scale[axis]);
     }
   }

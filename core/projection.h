@@ -120,7 +120,7 @@ class Projection {
     constexpr double limit = 1e20;
     for (int axis = 0; axis < 3; ++axis) {
       const double scale = std::abs(origin.scale[axis]);
-      const double place = std::abs(origin.origin[axis] + origin.nudge[axis]);
+      const double place = std::abs(origin.origin[axis] + origin.origin_low[axis]);
       if (place > limit || scale > limit || scale < 1 / limit) return false;
     }
     return true;

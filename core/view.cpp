@@ -53,13 +53,13 @@ void View::zoom(double factor, glm::dvec2 about_px) {
 
 Point View::to_data(glm::dvec2 px) const {
   const Probe place = probe(px);
-  return place.origin + place.nudge;
+  return place.origin + place.origin_low;
 }
 
 Probe View::probe(glm::dvec2 px) const {
   return {.origin = {anchor_, 0},
           .scale = {px_per_unit_, px_per_unit_.x},
-          .nudge = {(px - anchor_px_) / px_per_unit_, 0}};
+          .origin_low = {(px - anchor_px_) / px_per_unit_, 0}};
 }
 
 Projection View::projection(glm::ivec2 screen_px) const {

@@ -47,7 +47,7 @@ TEST_P(Nearest, TheCursorIsNotRoundedToFloat64) {
   const double second = 1'700'000'060;
   const double step = std::nextafter(second, HUGE_VAL) - second;
   const std::vector<Point> points{{second - step, 0, 0}, {second + step, 0, 0}};
-  EXPECT_EQ(nearest(points, wide, {.origin = {second, 0, 0}, .nudge = {step / 10, 0, 0}}), 1U);
+  EXPECT_EQ(nearest(points, wide, {.origin = {second, 0, 0}, .origin_low = {step / 10, 0, 0}}), 1U);
 }
 
 TEST_P(Nearest, SquaresThatOverflowOrUnderflowStillFindTheNearest) {
