@@ -102,9 +102,10 @@ void check(const LoadOptions& options) {
   }
 }
 
-/// Prefixes any error's message with `name`, and keeps its type. Without `bytes`, it reads the file `name`.
-Dataset load_named(const std::string& name, std::optional<std::string_view> bytes, const LoadOptions& options,
-                   Progress& progress) {
+}  // namespace
+
+Dataset load_dataset(const std::string& name, const LoadOptions& options, Progress& progress,
+                     std::optional<std::string_view> bytes) {
   check(options);
   const std::string prefix = (name == "-" ? "standard input" : printable(name)) + ": ";
   try {
@@ -125,12 +126,6 @@ Dataset load_named(const std::string& name, std::optional<std::string_view> byte
   }
 }
 
-}  // namespace
-
-Dataset load_dataset(const std::string& path, const LoadOptions& options, Progress& progress) {
-  return load_named(path, std::nullopt, options, progress);
-}
-
 Dataset with_axes(const Dataset& dataset, const std::vector<std::size_t>& axes, Progress& progress) {
   TablePositions taken = take_positions(*dataset.table, axes, ProgressRange(progress));
   Dataset changed{dataset.name,
@@ -145,11 +140,6 @@ Dataset with_axes(const Dataset& dataset, const std::vector<std::size_t>& axes, 
   if (taken.first_without_position)
     changed.notes.push_back(note_on_missing(*dataset.table, /*by_line=*/false, axes, taken));
   return changed;
-}
-
-Dataset load_bytes(const std::string& name, std::string_view bytes, const LoadOptions& options,
-                   Progress& progress) {
-  return load_named(name, bytes, options, progress);
 }
 
 }  // namespace nearglow

@@ -21,12 +21,9 @@ struct LoadOptions {
 };
 
 /// Opens a file of any known format, or standard input for "-". The result has at least one point.
-/// Throws an Error that starts with the file's name.
-Dataset load_dataset(const std::string& path, const LoadOptions& options, Progress& progress);
-
-/// As load_dataset, from a file's bytes. The result keeps a copy of them.
-Dataset load_bytes(const std::string& name, std::string_view bytes, const LoadOptions& options,
-                   Progress& progress);
+/// Throws an Error that starts with `name`. If `bytes` are given, a copy of them stands in for the file.
+Dataset load_dataset(const std::string& name, const LoadOptions& options, Progress& progress,
+                     std::optional<std::string_view> bytes = {});
 
 /// The same file with other columns as its axes. Throws an Error if no row then has a position.
 Dataset with_axes(const Dataset& dataset, const std::vector<std::size_t>& axes, Progress& progress);

@@ -46,7 +46,7 @@ void try_input(std::string_view bytes) {
   if (!bytes.starts_with(required_start)) return;
   try {
     Progress progress;
-    check(load_bytes("input", bytes, {}, progress));
+    check(load_dataset("input", {}, progress, bytes));
   } catch (const Error& error) {
     require_printable(error.what());
   }
@@ -59,7 +59,7 @@ void plant_seeds(const std::string& format) {
   std::filesystem::create_directories(folder);
   for (std::size_t i = 0; i < seeds.files.size(); ++i) {
     Progress progress;
-    check(load_bytes("seed " + std::to_string(i), seeds.files[i], {}, progress));
+    check(load_dataset("seed " + std::to_string(i), {}, progress, seeds.files[i]));
     std::ofstream(folder / ("seed-" + std::to_string(i)), std::ios::binary) << seeds.files[i];
   }
 }

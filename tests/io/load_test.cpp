@@ -125,10 +125,10 @@ TEST(Load, SenselessOptionsAreAUsageError) {
 
 TEST(Load, ProgressReachesOneAndALoadCanBeCancelled) {
   Progress progress;
-  load_bytes("sample", "1,2\n", {}, progress);
+  load_dataset("sample", {}, progress, "1,2\n");
   EXPECT_EQ(progress.fraction(), 1);
   progress.cancel();
-  EXPECT_THROW(load_bytes("sample", "1,2\n", {}, progress), Cancelled);
+  EXPECT_THROW(load_dataset("sample", {}, progress, "1,2\n"), Cancelled);
 }
 
 TEST(Load, DamagedFilesGivePointsOrAOneLineError) {

@@ -23,7 +23,7 @@ using Rows = std::vector<std::vector<double>>;
 
 inline Dataset load(std::string_view bytes, const LoadOptions& options = {}) {
   Progress progress;
-  return load_bytes("sample", bytes, options, progress);
+  return load_dataset("sample", options, progress, bytes);
 }
 
 inline Rows rows_of(const Dataset& dataset) {

@@ -9,7 +9,7 @@ namespace nearglow {
 
 inline Dataset dataset_of(std::string_view csv) {
   Progress progress;
-  return load_bytes("points.csv", csv, {}, progress);
+  return load_dataset("points.csv", {}, progress, csv);
 }
 
 inline SharedSource source_of(std::string_view csv) {
