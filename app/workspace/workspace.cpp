@@ -59,6 +59,7 @@ void Workspace::set_rows(RowState next) {
   if (!next.styles_like(rows_) || (!next.is_plain() && styled_up_ != up_of(view))) {
     next.apply_style(cloud(), view.height_colors());
     highlights.clear_trail();
+    stats.drawn_share = 0;
   }
   styled_up_ = up_of(view);
   rows_ = std::move(next);

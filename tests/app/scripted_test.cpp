@@ -92,6 +92,13 @@ TEST_F(Scripted, AnExportIsSavedBeforeTheWindowSleepsAndKeysAreShortcutsAgain) {
   EXPECT_EQ(workspace.view.gestures.tool, Tool::box);
 }
 
+TEST_F(Scripted, ColoursThatACallerSetsWakeAnIdleWindow) {
+  ASSERT_FALSE(app.needs_frame());
+  workspace.set_rows(resolve({.color = ColorRequest{"name"}}, workspace.cloud()));
+  EXPECT_TRUE(app.needs_frame());
+  run();
+}
+
 TEST_F(Scripted, EveryQuickClickCountsWhereItWasMade) {
   const glm::dvec2 lasso_px = control_px("Lasso");
   click(control_px("No axes"));
