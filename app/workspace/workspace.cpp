@@ -37,14 +37,17 @@ void Workspace::set_cloud(Cloud cloud, RowState rows, bool keep_view) {
             : show_first_view(next, cloud.info(), std::move(extent), camera_spec_);
   if (!rows.is_plain()) rows.apply_style(cloud, next.height_colors());
 
-  jobs.cancel_all_but({Job::Kind::load, Job::Kind::save});
+  const auto& table = cloud.info().records.table;
+  if (!cloud_ || (table ? table != cloud_->info().records.table : cloud.source() != cloud_->source())) {
+    jobs.cancel_all_but({Job::Kind::load, Job::Kind::save});
+    messages.filter_error.reset();
+  }
   cloud_.emplace(std::move(cloud));
   rows_ = std::move(rows);
   view = std::move(next);
   highlights = {};
   summary = {};
   pins_before_click_.reset();
-  messages.filter_error.reset();
   messages.error.clear();
   // A place to look at holds only for the first points.
   camera_spec_.bounds.reset();

@@ -49,8 +49,8 @@ class Workspace {
   /// Grows with each set_cloud().
   int cloud_number() const { return cloud_number_; }
 
-  /// The one way to replace the points. It cancels the jobs that read the old ones, and clears all that is
-  /// keyed by row. If it throws, nothing changes.
+  /// The one way to replace the points. It replaces all that is keyed by row, and cancels the jobs that read
+  /// the old rows unless only the engine or the axes change. If it throws, nothing changes.
   void set_cloud(Cloud cloud, RowState rows = {}, bool keep_view = false);
   /// See Cloud::replace_source.
   void replace_source(SharedSource source) {

@@ -150,6 +150,17 @@ TEST_P(Rows, OtherAxesOrAnotherEngineKeepTheFilter) {
   EXPECT_EQ(hover(2, 0), 13U);
 }
 
+TEST_P(Rows, JobsCarryOnThroughAChangeOfAxesOrEngine) {
+  set_axes(*workspace, {1, 0});
+  filter(*workspace, "x >= 3");
+  color(*workspace, {"kind"});
+  set_backend(*workspace, Backend::cpu);
+  settle();
+  EXPECT_THAT(workspace->cloud().info().records.axes, ElementsAre(1, 0));
+  EXPECT_EQ(rows().kept.count, 10U);
+  EXPECT_TRUE(rows().coloring);
+}
+
 TEST_P(Rows, NewPointsCancelJobsAndClearAllThatIsKeyedByRow) {
   drag({{4, 4}});
   workspace->handle(Command::select_all);
