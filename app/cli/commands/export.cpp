@@ -30,8 +30,9 @@ void run_export(const Options& options, Workspace& workspace) {
     return [] {};
   };
   if (options.output == "-") return write(unwatched)();
-  workspace.jobs.start(Job::Kind::save, "", write);
-  finish_jobs(workspace.jobs);
+  JobQueue jobs;  // The job borrows this function's variables, so it must end before they do.
+  jobs.start(Job::Kind::save, "", write);
+  finish_jobs(jobs);
   tell_user(fmt::format("saved {} of {} to {}", format_count(rows.count()), counted(rows.rows(), "row"),
                         options.output));
 }
