@@ -35,7 +35,7 @@ class CpuPoints final : public SceneArray {
   void prepare_to_move();
 
   PointRange unsorted_run(Row first, Row rows) const;
-  /// Partitions all points, sorted or not, into Runs of one thread task each.
+  /// Partitions all points, sorted or not, into ranges of one thread task each.
   std::vector<PointRange> runs() const;
 
   PointArray owned_;

@@ -27,8 +27,7 @@ App::App(Display& display, Workspace& workspace, bool allow_interop)
 
 bool App::step(double longest_sleep_seconds) {
   const bool sleeps = !needs_frame() || display_.state().is_hidden;
-  // This limits the frame rate where there is no vsync. It is a little short, so that it never makes one
-  // late.
+  // Limit the frame rate where there is no vsync. Sleep 5% short, so as never to delay a frame that has it.
   const double next_start = last_start_seconds_ + 0.95 * display_.state().refresh_seconds;
   std::this_thread::sleep_for(std::chrono::duration<double>(next_start - clock_.seconds()));
   const Stopwatch sleep;

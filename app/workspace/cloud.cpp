@@ -19,7 +19,7 @@ Cloud Cloud::on_best(Engines& engines, const SharedSource& source, double second
   try {
     return {preferred, source, seconds};
   } catch (const OutOfMemory& error) {
-    // Other points are in host memory already. A scene that large would be too slow there.
+    // Files and arrays are in host memory already. A scene that large would be too slow on the CPU.
     if (source->info().is_generated() || !engines.may_fall_back()) throw;
     Cloud cloud(engines.get(Backend::cpu), source, seconds);
     cloud.why_slower_ = error.what();

@@ -39,7 +39,7 @@ void open(Workspace& workspace, const SourceSpec& spec, const RowSpec& rows) {
     if (!cloud.why_slower().empty()) workspace.messages.log(cloud.why_slower() + ", so the CPU is used");
     RowState resolved = resolve(rows, cloud);
     workspace.set_cloud(std::move(cloud), std::move(resolved));
-    // A filter or a colouring holds for where a scene's points are now.
+    // Pause a scene: a filter or a colouring is valid only for the current positions.
     if (source->info().is_generated() && !workspace.rows().is_plain()) workspace.view.paused = true;
   });
   // CUDA is slow to start, and can do so while the file is read.

@@ -13,7 +13,7 @@ void start_job(Workspace& workspace, Job::Kind kind, const std::string& title,
                const std::function<Job::Finish(const Records&, Progress&)>& work) {
   if (kind != Job::Kind::summary) {
     workspace.messages.error.clear();
-    // The result holds for where a scene's points are now, so they stay there.
+    // Pause a scene: the result is valid only for the current positions.
     if (workspace.points_move()) workspace.view.paused = true;
   }
   workspace.messages.attempt([&] {

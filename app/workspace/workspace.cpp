@@ -49,7 +49,7 @@ void Workspace::set_cloud(Cloud cloud, RowState rows, bool keep_view) {
   summary = {};
   pins_before_click_.reset();
   messages.error.clear();
-  // A place to look at holds only for the first points.
+  // --bounds and --camera apply only to the first cloud.
   camera_spec_.bounds.reset();
   camera_spec_.pose.reset();
   styled_up_ = up_of(view);
@@ -78,7 +78,7 @@ void Workspace::change_rows(const std::function<void(RowState&)>& change) {
 
 void Workspace::resize(glm::ivec2 size_px, float scale) {
   Viewport viewport{size_px, scale, ui.show_panel ? panel_strip_width * scale : 0};
-  // In a very small picture the points come first.
+  // A very small picture has no room for axes or a legend.
   const glm::dvec2 room = viewport.picture().size_px / double{scale};
   if (shows_axes() && room.x >= 280 && room.y >= 200)
     viewport.gutter_px = glm::round(glm::vec2(72, 46) * scale);

@@ -9,7 +9,7 @@
 
 namespace nearglow {
 
-/// What commands ask of a user interface, if there is one. It clears each request that it carries out.
+/// What commands ask of the user interface, if there is one. The interface clears a request once it is done.
 struct UiState {
   bool show_panel = false;
   bool show_help = false;
@@ -97,7 +97,7 @@ class Workspace {
   RowState rows_;
   int cloud_number_ = 0;
   Row most_points_ = 0;
-  std::optional<UpAxis> styled_up_;  ///< A style holds colours by height, which depend on it.
+  std::optional<UpAxis> styled_up_;  ///< The up axis at the last restyle. Height colours depend on it.
   std::optional<std::vector<Row>> pins_before_click_;
   std::optional<double> last_update_seconds_;
 };
