@@ -43,8 +43,9 @@ def neighbours(points: Any, place: Any, k: int) -> list[Hit]:
     if target.dtype.kind == "O":  # For example, a row of a DataFrame that also has text columns.
         target = np.array(target.tolist())
     if target.shape != (borrowed.dimensions,) or target.dtype.kind not in "fiu":
+        dimensions = borrowed.dimensions
         raise ValueError(
-            f"the points are {borrowed.dimensions}D, so place must be {borrowed.dimensions} numbers, not {place!r}"
+            f"the points are {dimensions}D, so place must be {dimensions} numbers, not {place!r}"
         )
     target = np.array(target, np.float64)
     if not hasattr(_this_thread, "searcher"):

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _library
-from ._arrays import column_of, borrow
+from ._arrays import borrow, column_of
 from ._library import library
 
 
