@@ -10,10 +10,10 @@ namespace nearglow {
 namespace {
 
 /// A fixed-size buffer, so that reporting an out-of-memory error needs no allocation.
-thread_local std::array<char, 1024> message{};
+thread_local std::array<char, 1024> last_message{};
 
 nearglow_status fail(nearglow_status status, const char* why) {
-  std::strncpy(message.data(), why, message.size() - 1);
+  std::strncpy(last_message.data(), why, last_message.size() - 1);
   return status;
 }
 
@@ -69,7 +69,7 @@ BorrowedPoints::BorrowedPoints(const nearglow_points* points) {
 }  // namespace nearglow
 
 const char* nearglow_message() {
-  return nearglow::message.data();
+  return nearglow::last_message.data();
 }
 
 const char* nearglow_version() {

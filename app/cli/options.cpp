@@ -47,7 +47,7 @@ void add_json_flag(const Flags& flags, Options& options) {
 }
 
 void add_query_flags(const Flags& flags, Options& options) {
-  const Flag at =
+  Flag at =
       flags.with({.repeats = true})
           .value("--at", "X,Y[,Z]", "A place; may be repeated", "X,Y or X,Y,Z", [&](const std::string& text) {
             const std::size_t size = options.places.emplace_back(parse_numbers(text, ",")).size();
@@ -56,11 +56,11 @@ void add_query_flags(const Flags& flags, Options& options) {
   flags.with({.excludes = at}).text("--from", "FILE", "A file of places", [&](const std::string& path) {
     options.places_file = path;
   });
-  const Flag k = flags.value("--k", "N", "The N nearest points, not just one", "a count of 1 or more",
-                             [&](const std::string& text) {
-                               options.k = parse_count(text);
-                               return options.k > 0U;
-                             });
+  Flag k = flags.value("--k", "N", "The N nearest points, not just one", "a count of 1 or more",
+                       [&](const std::string& text) {
+                         options.k = parse_count(text);
+                         return options.k > 0U;
+                       });
   flags.with({.excludes = k})
       .number("--radius", "R", "Every point within this distance", 0, HUGE_VAL,
               [&](double radius) { options.radius = radius; });

@@ -6,9 +6,8 @@ namespace nearglow {
 namespace {
 
 void add_color_flags(const Flags& flags, RowSpec& rows) {
-  const Flag color =
-      flags.value("--color", "COLUMN", "Colours the points by a column", "a column",
-                  [&](const std::string& text) { return !(rows.color.column = text).empty(); });
+  Flag color = flags.value("--color", "COLUMN", "Colours the points by a column", "a column",
+                           [&](const std::string& text) { return !(rows.color.column = text).empty(); });
   const Flags colored = flags.with({.needs = color});
   colored.one_of("--color-scale", "SCALE", "How", color_scale_names,
                  [&](std::size_t which) { rows.color.scale = static_cast<ColorScale>(which); });
@@ -66,7 +65,7 @@ void add_3d_flags(const Flags& flags, ViewSpec& view) {
                [&](std::size_t which) {
                  camera.up = {static_cast<int>(which % 3), which >= 3};
                });
-  const Flag side =
+  Flag side =
       flags.one_of("--view", "SIDE", "Where to look from", std::array{"oblique", "top", "front", "side"},
                    [&](std::size_t which) { camera.side = static_cast<Side>(which); });
   flags.with({.excludes = side})

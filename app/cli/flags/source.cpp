@@ -16,8 +16,8 @@ void add_file_flags(const Flags& flags, LoadOptions& load) {
                         load.axes[axis] = text;
                       });
   };
-  const Flag x = add_axis("--x", 0);
-  const Flag y = add_axis("--y", 1);
+  Flag x = add_axis("--x", 0);
+  Flag y = add_axis("--y", 1);
   add_need(y, x);
   add_need(x, y);
   add_need(add_axis("--z", 2), x);
@@ -73,7 +73,7 @@ void add_flame_flags(const Flags& flags, Options& options) {
   for (const SharedRecipe& preset : flame_presets()) {
     names.push_back(preset->name().c_str());
   }
-  const Flag preset = flags.one_of("--preset", "NAME", "A flame", names, [&](std::size_t which) {
+  Flag preset = flags.one_of("--preset", "NAME", "A flame", names, [&](std::size_t which) {
     options.source.scene.flame = flame_presets().at(which);
     options.names_a_preset = true;
   });
@@ -117,8 +117,8 @@ void add_backend_flag(const Flags& flags, Options& options) {
 }
 
 void add_source_flags(const Flags& flags, Options& options) {
-  const Flag file = flags.text("FILE", "", "The points, or - for standard input",
-                               [&](const std::string& path) { options.source.file = path; });
+  Flag file = flags.text("FILE", "", "The points, or - for standard input",
+                         [&](const std::string& path) { options.source.file = path; });
   add_backend_flag(flags, options);
   add_file_flags(flags.under("Files").with({.needs = file}), options.source.load);
   add_scene_flags(flags.under("Scenes").with({.excludes = file}), options);

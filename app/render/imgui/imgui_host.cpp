@@ -49,14 +49,15 @@ ImGuiHost::ImGuiHost() : fonts_(std::make_unique<Fonts>()) {
   // Otherwise ImGui holds input back for later frames, which a sleeping window never draws.
   io.ConfigInputTrickleEventQueue = false;
 #endif
+  const auto paste = [](auto*) { return (current_host().pasted_ = current_host().read_clipboard()).c_str(); };
+  const auto copy = [](auto*, const char* text) { current_host().write_clipboard(text); };
 #if IMGUI_VERSION_NUM < 19110
-  auto [paste, copy] = std::tie(io.GetClipboardTextFn, io.SetClipboardTextFn);
+  io.GetClipboardTextFn = paste;
+  io.SetClipboardTextFn = copy;
 #else
-  ImGuiPlatformIO& platform = ImGui::GetPlatformIO();
-  auto [paste, copy] = std::tie(platform.Platform_GetClipboardTextFn, platform.Platform_SetClipboardTextFn);
+  ImGui::GetPlatformIO().Platform_GetClipboardTextFn = paste;
+  ImGui::GetPlatformIO().Platform_SetClipboardTextFn = copy;
 #endif
-  paste = [](auto*) { return (current_host().pasted_ = current_host().read_clipboard()).c_str(); };
-  copy = [](auto*, const char* text) { current_host().write_clipboard(text); };
   ImGui_ImplOpenGL3_Init("#version 330 core");
 }
 
