@@ -99,6 +99,20 @@ TEST_F(Scripted, ColoursThatACallerSetsWakeAnIdleWindow) {
   run();
 }
 
+TEST_F(Scripted, CharactersThatNeedTheFontsLoadedAgainLeaveTheWindowOpen) {
+  workspace.set_cloud({engines.preferred(), source_of("x,y,name\n0,0,5 €\n3,4,東京\n"), 0});
+  for (const Row row : {0, 1}) {
+    send(CursorMoved{workspace.view.to_px(workspace.cloud().points().position_of(row))});
+    run();
+    EXPECT_EQ(workspace.highlights.hover().value().row, row);
+  }
+  type("w");
+  send(Typed{U'→'});
+  run();
+  EXPECT_TRUE(is_open);
+  EXPECT_EQ(glGetError(), GLenum{GL_NO_ERROR});
+}
+
 TEST_F(Scripted, EveryQuickClickCountsWhereItWasMade) {
   const glm::dvec2 lasso_px = control_px("Lasso");
   click(control_px("No axes"));

@@ -124,18 +124,18 @@ void ImGuiHost::begin_frame(const Viewport& viewport) {
   ImGuiIO& io = ImGui::GetIO();
   io.DisplaySize = {static_cast<float>(viewport.size_px.x), static_cast<float>(viewport.size_px.y)};
   io.DeltaTime = std::max(to_float(std::exchange(since_frame_, {}).seconds()), 1e-6F);
+  ImGui_ImplOpenGL3_NewFrame();
   if (viewport.scale != std::exchange(scale_, viewport.scale) || fonts_->lacks_some()) {
     fonts_->load(std::round(font_size * scale_));
     apply_theme(scale_);
 #if IMGUI_VERSION_NUM < 19200
-    // The back end makes the font's texture along with its other objects.
-    ImGui_ImplOpenGL3_DestroyDeviceObjects();
-    ImGui_ImplOpenGL3_CreateDeviceObjects();
+    // Only the texture: if its buffers are made again too, 1.86 still goes by their old sizes.
+    ImGui_ImplOpenGL3_DestroyFontsTexture();
+    ImGui_ImplOpenGL3_CreateFontsTexture();
 #endif
   }
   controls_.clear();
   hand_over_input();
-  ImGui_ImplOpenGL3_NewFrame();
   ImGui::NewFrame();
 }
 
