@@ -41,12 +41,12 @@ void Workspace::set_cloud(Cloud cloud, RowState rows, bool keep_view) {
   if (!cloud_ || (table ? table != cloud_->info().records.table : cloud.source() != cloud_->source())) {
     jobs.cancel_all_but({Job::Kind::load, Job::Kind::save});
     messages.filter_error.reset();
+    summary = {};
   }
   cloud_.emplace(std::move(cloud));
   rows_ = std::move(rows);
   view = std::move(next);
   highlights = {};
-  summary = {};
   pins_before_click_.reset();
   messages.error.clear();
   // --bounds and --camera apply only to the first cloud.

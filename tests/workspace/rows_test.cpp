@@ -161,6 +161,13 @@ TEST_P(Rows, JobsCarryOnThroughAChangeOfAxesOrEngine) {
   EXPECT_TRUE(rows().coloring);
 }
 
+TEST_P(Rows, TheSummaryStaysOnShowThroughAChangeOfEngine) {
+  workspace->handle(Command::select_all);
+  settle();
+  workspace->set_cloud({engines->get(Backend::cpu), workspace->cloud().source(), 0}, rows(), true);
+  EXPECT_EQ(workspace->summary.columns.size(), 4U);
+}
+
 TEST_P(Rows, NewPointsCancelJobsAndClearAllThatIsKeyedByRow) {
   drag({{4, 4}});
   workspace->handle(Command::select_all);
