@@ -18,7 +18,9 @@ void show_scene(Workspace& workspace, const SceneChoice& choice, bool keep_view)
 }  // namespace
 
 void load(Workspace& workspace, const SourceSpec& spec, std::function<void(const SharedSource&)> on_loaded) {
-  const std::string title = "Reading " + std::filesystem::path(spec.file.value_or("")).filename().string();
+  const std::string title =
+      "Reading " + (spec.file == "-" ? "standard input"
+                                     : std::filesystem::path(spec.file.value_or("")).filename().string());
   workspace.jobs.start(
       Job::Kind::load, title, [&workspace, spec, on_loaded = std::move(on_loaded)](Progress& progress) {
         const SharedSource source = spec.file ? SharedSource(std::make_shared<FileSource>(

@@ -23,10 +23,10 @@ void draw_labels(Workspace& workspace) {
   const auto is_ticked = [&](std::size_t column) {
     return column == names.size() ? labels.empty() : std::ranges::count(labels, column) > 0;
   };
-  const std::string shown = labels.empty()       ? "any columns"
+  const std::string shown = labels.empty()       ? "automatic"
                             : labels.size() == 1 ? printable(names[labels[0]])
                                                  : counted(labels.size(), "column");
-  const auto column = menu("Tooltip", shown, names, {"any columns", is_ticked});
+  const auto column = menu("Tooltip", shown, names, {"automatic", is_ticked});
   if (!column) return;
   workspace.view.show_tooltip = true;
   workspace.change_rows([&](RowState& rows) {
