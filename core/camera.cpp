@@ -8,7 +8,7 @@ namespace nearglow {
 namespace {
 
 constexpr double quarter_turn = std::numbers::pi / 2;
-constexpr double margin = 0.05;
+constexpr double fit_margin = 0.05;
 
 /// Zoom limits, as multiples of the distance chosen by fit().
 constexpr double least_distance = 1e-10;
@@ -40,7 +40,7 @@ void Camera::move_pivot(const Point& seen_step) {
 
 void Camera::fit(const Bounds& bounds, std::span<const Point> outline) {
   pivot_ = bounds.points > 0 ? bounds.centre() : Point(0.0);
-  const glm::dvec2 reach = plot_area_.size_px * (0.5 - margin) / focal_px();
+  const glm::dvec2 reach = plot_area_.size_px * (0.5 - fit_margin) / focal_px();
   distance_ = 0;
   for (const Point& point : outline) {
     const Point place = seen(point);

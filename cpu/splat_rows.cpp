@@ -99,7 +99,7 @@ void resolve_pixels(std::span<const Buffer<std::byte>> images, std::size_t first
     std::copy_n(sums.begin(), count, static_cast<Accumulator<Kind>*>(drawing.canvas.data) + first);
     return;
   }
-  Splat* HWY_RESTRICT splats = static_cast<Splat*>(drawing.canvas.data);
+  auto* HWY_RESTRICT splats = static_cast<Splat*>(drawing.canvas.data);
   for (std::size_t i = 0; i < count; ++i) {
     splats[first + i] = sums[i].splat();
   }

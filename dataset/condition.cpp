@@ -102,7 +102,7 @@ class Parser {
     if (take({"is"})) {
       const bool negates = take({"not"});
       if (!take({"missing", "null"})) fail(next(), R"("missing" must come here)");
-      return negated_if(negates, {.kind = Condition::is_missing, .left = column_for(*left)});
+      return negated_if(negates, {.kind = Condition::missing, .left = column_for(*left)});
     }
     const bool negates = take({"not"});
     if (take({"in"})) return negated_if(negates, membership(*left));

@@ -11,7 +11,7 @@ namespace nearglow {
 
 /// The syntax tree of a filter, bound to the columns of one table.
 struct Condition {
-  enum Kind { all, any, none, is_missing, contains, compares_numbers, compares_text };
+  enum Kind { all, any, none, missing, contains, compares_numbers, compares_text };
 
   /// Bit mask of the orderings that a comparison accepts.
   enum Order { less = 1, equal = 2, greater = 4 };

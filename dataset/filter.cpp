@@ -98,7 +98,7 @@ class Batch {
 
   Mask test_text(const Condition& condition) const {
     const std::vector<Cell> left = cells_of(condition.left);
-    if (condition.kind == Condition::is_missing)
+    if (condition.kind == Condition::missing)
       return each([&](std::size_t i) { return is_missing_cell(left[i]); });
     if (condition.kind == Condition::contains) {
       const TextMatcher matcher(std::get<std::string>(condition.right));
