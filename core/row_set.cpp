@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <functional>
+#include <numeric>
 
 #include "core/buffer.h"
 
@@ -39,10 +40,35 @@ Row RowSet::next(Row first, Row last) const {
 
 std::vector<Row> RowSet::list(Row first, Row last, std::size_t most) const {
   std::vector<Row> listed;
-  for (Row row = first; listed.size() < most && (row = next(row, last)) < last; ++row) {
-    listed.push_back(row);
+  for (Row row = next(first, last); row < last && listed.size() < most; row = next(row, last)) {
+    // A run of members, up to the end of its word.
+    const Row run =
+        std::min<Row>({Row(std::countr_one(words_[row / 64] >> row % 64)), last - row, most - listed.size()});
+    listed.resize(listed.size() + run);
+    std::iota(listed.end() - static_cast<std::ptrdiff_t>(run), listed.end(), row);
+    row += run;
   }
   return listed;
+}
+
+std::vector<Row> RowSet::sample(std::size_t most) const {
+  const Row members = count();
+  if (members <= most) return list(0, rows_);
+  std::vector<Row> rows(most);
+  Row word = 0;
+  Row before_word = 0;
+  for (std::size_t i = 0; i < most; ++i) {
+    const Row rank = i * (members - 1) / std::max<Row>(most - 1, 1);
+    while (before_word + std::popcount(words_[word]) <= rank) {
+      before_word += std::popcount(words_[word++]);
+    }
+    std::uint64_t bits = words_[word];
+    for (Row skipped = before_word; skipped < rank; ++skipped) {
+      bits &= bits - 1;
+    }
+    rows[i] = 64 * word + std::countr_zero(bits);
+  }
+  return rows;
 }
 
 void RowSet::unite(const RowSet& other) {

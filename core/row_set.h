@@ -36,6 +36,9 @@ class RowSet {
   /// The members in [first, last), truncated to `most`.
   std::vector<Row> list(Row first, Row last, std::size_t most = SIZE_MAX) const;
 
+  /// All members or, if there are more than `most`, that many at even steps from the first to the last.
+  std::vector<Row> sample(std::size_t most) const;
+
   /// The other set must be of the same source.
   void unite(const RowSet& other);
   void intersect(const RowSet& other);

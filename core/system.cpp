@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -99,6 +100,12 @@ DeleteOnInterrupt::~DeleteOnInterrupt() {
 bool flush_to_disk(std::FILE* file) {
   // Pipes and some file systems cannot be synchronised, which is no failure.
   return std::fflush(file) == 0 && (fsync(fileno(file)) == 0 || errno == EINVAL || errno == ENOTSUP);
+}
+
+bool is_read_only(const std::string& path) {
+  struct stat status {};
+  return stat(path.c_str(), &status) == 0 && ((status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0 ||
+                                              (access(path.c_str(), W_OK) != 0 && errno == EACCES));
 }
 
 std::uint64_t free_host_bytes() {

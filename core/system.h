@@ -18,6 +18,9 @@ void free_pages(void* pages, std::size_t bytes);
 /// Waits until what was written to a file is on its disk. False, with errno set, if it cannot be.
 bool flush_to_disk(std::FILE* file);
 
+/// Whether a file exists that its permissions protect from writing, even if the superuser could ignore them.
+bool is_read_only(const std::string& path);
+
 /// While this object lives, SIGINT, SIGTERM and SIGHUP delete the file before ending the program. It also
 /// ignores SIGXFSZ, so exceeding the file size limit fails the write instead of killing the process.
 class DeleteOnInterrupt {

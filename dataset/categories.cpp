@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <bit>
 #include <cmath>
 #include <mutex>
 #include <unordered_map>
@@ -23,15 +24,23 @@ constexpr std::array<std::string_view, 19> lidar_classes{
     "overlap",           "guard wire",      "conductor", "transmission tower",
     "insulator",         "bridge deck",     "high noise"};
 
-/// Dictionary-encodes a column. `Value` is double or std::string.
+struct ValueHash {
+  std::size_t operator()(const std::string& text) const { return std::hash<std::string>()(text); }
+  std::size_t operator()(ExactNumber number) const {
+    // Adding 0 turns -0 into 0.
+    return std::bit_cast<std::uint64_t>(number.rounded + 0.0) * 31 + static_cast<int>(number.remainder);
+  }
+};
+
+/// Dictionary-encodes a column. `Value` is ExactNumber or std::string.
 template <class Value>
 class Coder {
  public:
-  Coder(const Table& table, std::size_t column) : table_(table), column_(column) {}
+  Coder(const Table& table, std::size_t column) : table_(table), column_(column), info_(table.info(column)) {}
 
   std::vector<Category> code(std::span<std::uint8_t> codes, const ProgressRange& progress) const {
     std::vector<Category> categories;
-    std::unordered_map<Value, std::uint8_t> code_of;
+    std::unordered_map<Value, std::uint8_t, ValueHash> code_of;
     for (const auto& [value, frequency] : commonest(progress.part(0, 0.5))) {
       code_of[value] = static_cast<std::uint8_t>(categories.size());
       const std::string text = text_of(cells_in(table_, {&column_, 1}, {&frequency.first_row, 1}).front());
@@ -60,7 +69,7 @@ class Coder {
   }
 
  private:
-  static constexpr bool is_numeric = std::is_same_v<Value, double>;
+  static constexpr bool is_numeric = std::is_same_v<Value, ExactNumber>;
 
   struct Frequency {
     Row count = 0;
@@ -68,21 +77,20 @@ class Coder {
 
     void add(const Frequency& more) { *this = {count + more.count, std::min(first_row, more.first_row)}; }
   };
-  using Histogram = std::unordered_map<Value, Frequency>;
+  using Histogram = std::unordered_map<Value, Frequency, ValueHash>;
 
   std::vector<std::optional<Value>> read(Row first, Row last) const {
     std::vector<std::optional<Value>> values(last - first);
     if constexpr (is_numeric) {
-      std::vector<double> numbers(values.size());
-      table_.read_numbers({&column_, 1}, first, numbers);
-      std::ranges::transform(numbers, values.begin(), [](double number) {
-        return std::isnan(number) ? std::nullopt : std::optional(number);
-      });
+      std::ranges::transform(exact_numbers(table_, column_, first, last), values.begin(),
+                             [](ExactNumber number) {
+                               return std::isnan(number.rounded) ? std::nullopt : std::optional(number);
+                             });
     } else {
       std::vector<Cell> cells(values.size());
       table_.read_cells({&column_, 1}, first, cells);
-      std::ranges::transform(cells, values.begin(), [](const Cell& cell) {
-        return is_missing_cell(cell) ? std::nullopt : std::optional(text_of(cell));
+      std::ranges::transform(cells, values.begin(), [&](const Cell& cell) {
+        return is_missing_cell(cell, info_) ? std::nullopt : std::optional(text_of(cell));
       });
     }
     return values;
@@ -124,16 +132,18 @@ class Coder {
       return std::tie(b.second.count, a.first) < std::tie(a.second.count, b.first);
     });
     values.resize(std::min<std::size_t>(values.size(), Coloring::last_code));
-    if (is_numeric) std::ranges::sort(values, {}, &std::pair<Value, Frequency>::first);
+    if (is_numeric) std::ranges::sort(values, [](const auto& a, const auto& b) { return a.first < b.first; });
     return values;
   }
 
   std::string label_of([[maybe_unused]] const Value& value, const std::string& text) const {
     if constexpr (is_numeric) {
+      const double number = value.rounded;
+      if (info_.time && info_.storage == ColumnInfo::Storage::integer) return text_of(number, *info_.time);
       const bool is_lidar = folded(table_.names()[column_]) == "classification" &&
                             std::ranges::count(table_.names(), "return_number") > 0;
-      if (is_lidar && value >= 0 && value < static_cast<double>(lidar_classes.size())) {
-        return text + " " + std::string(lidar_classes[static_cast<std::size_t>(value)]);
+      if (is_lidar && number >= 0 && number < static_cast<double>(lidar_classes.size())) {
+        return text + " " + std::string(lidar_classes[static_cast<std::size_t>(number)]);
       }
     }
     return text;
@@ -141,13 +151,14 @@ class Coder {
 
   const Table& table_;
   std::size_t column_;
+  ColumnInfo info_;
 };
 
 }  // namespace
 
 std::vector<Category> code_categories(const Table& table, std::size_t column, bool as_numbers,
                                       std::span<std::uint8_t> codes, const ProgressRange& progress) {
-  return as_numbers ? Coder<double>(table, column).code(codes, progress)
+  return as_numbers ? Coder<ExactNumber>(table, column).code(codes, progress)
                     : Coder<std::string>(table, column).code(codes, progress);
 }
 

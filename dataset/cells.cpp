@@ -2,11 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <numeric>
 #include <random>
 
+#include "dataset/column_names.h"
 #include "dataset/number.h"
 
 namespace nearglow {
@@ -47,6 +49,20 @@ std::optional<Cell> parse_canonical(std::string_view text) {
   return std::string_view(digits.data(), digits.size()) == text ? std::optional<Cell>(number) : std::nullopt;
 }
 
+/// `read_cells` gives the cells of the same rows.
+template <class ReadCells>
+std::vector<ExactNumber> made_exact(const std::vector<double>& numbers, const ColumnInfo& column,
+                                    const ReadCells& read_cells) {
+  std::vector<ExactNumber> exact(numbers.size());
+  std::ranges::transform(numbers, exact.begin(), [](double number) { return ExactNumber{number}; });
+  if (column.holds_floats() || column.time || std::ranges::none_of(numbers, may_be_rounded)) return exact;
+  const std::vector<Cell> cells = read_cells();
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    exact[i] = exact_number(numbers[i], cells[i], column);
+  }
+  return exact;
+}
+
 }  // namespace
 
 std::string text_of(const Cell& cell) {
@@ -62,11 +78,32 @@ std::string text_of(const Cell& cell) {
   return std::visit(spell, cell);
 }
 
-bool is_missing_cell(const Cell& cell) {
-  if (const auto* text = std::get_if<std::string>(&cell)) return is_missing(*text);
+std::string text_of(double ticks, const TimeType& type) {
+  const std::string text = format_time(type.unit.seconds_at(ticks), type.kind);
+  return text.empty() ? text_of(ticks) : text + (type.is_utc ? "Z" : "");
+}
+
+std::string exact_text_of(ExactNumber number) {
+  if (!may_be_rounded(number.rounded)) return text_of(number.rounded);
+  return fmt::format("{:.0f}", static_cast<long double>(number.rounded) + number.remainder);
+}
+
+bool is_missing_cell(const Cell& cell, const ColumnInfo& column) {
+  if (const auto* text = std::get_if<std::string>(&cell)) {
+    if (column.has_nulls || text->empty()) return text->empty();
+    // Sodium, and two names. No program writes its marker so.
+    const bool is_word = *text == "Na" || *text == "Nan" || *text == "Nat";
+    const bool is_code = text->size() == column.code_bytes && is_letter_code(*text);
+    return !is_word && !is_code && is_missing(*text);
+  }
   if (const auto* number = std::get_if<double>(&cell)) return std::isnan(*number);
   if (const auto* number = std::get_if<float>(&cell)) return std::isnan(*number);
   return std::holds_alternative<std::monostate>(cell);
+}
+
+std::optional<bool> boolean_in(std::string_view text) {
+  const std::string plain = text.size() == 4 || text.size() == 5 ? folded(text) : "";
+  return plain == "true" || plain == "false" ? std::optional(plain == "true") : std::nullopt;
 }
 
 std::optional<Cell> integer_in(std::string_view text) {
@@ -87,6 +124,33 @@ std::vector<double> numbers_in(const Table& table, std::span<const std::size_t> 
   });
 }
 
+ExactNumber exact_number(double number, const Cell& cell, const ColumnInfo& column) {
+  if (!may_be_rounded(number)) return {number};
+  const auto* text = std::get_if<std::string>(&cell);
+  if (const auto time = text != nullptr && column.time ? parse_time(*text) : std::nullopt)
+    return column.time->unit.ticks_at(time->instant);
+  const Cell value = text != nullptr ? integer_in(*text).value_or(Cell()) : cell;
+  if (const auto* integer = std::get_if<std::int64_t>(&value)) return ExactNumber::of(*integer);
+  if (const auto* integer = std::get_if<std::uint64_t>(&value)) return ExactNumber::of(*integer);
+  return {number};
+}
+
+std::vector<ExactNumber> exact_numbers(const Table& table, std::size_t column, Row first, Row last) {
+  std::vector<double> numbers(last - first);
+  table.read_numbers({&column, 1}, first, numbers);
+  return made_exact(numbers, table.info(column), [&] {
+    std::vector<Cell> cells(numbers.size());
+    table.read_cells({&column, 1}, first, cells);
+    return cells;
+  });
+}
+
+std::vector<ExactNumber> exact_numbers(const Table& table, std::size_t column, std::span<const Row> rows) {
+  return made_exact(numbers_in(table, {&column, 1}, rows), table.info(column), [&] {
+    return cells_in(table, {&column, 1}, rows);
+  });
+}
+
 std::vector<Row> sample_rows(const Table& table) {
   constexpr Row runs = 1024;
   constexpr Row run_rows = 16;
@@ -102,19 +166,30 @@ std::vector<Row> sample_rows(const Table& table) {
   return rows;
 }
 
+std::vector<Row> survey_rows(const Table& table) {
+  constexpr Row runs = 16;
+  constexpr Row cells_per_run = 16 << 10;
+  const Row run_rows =
+      std::min(std::clamp<Row>(cells_per_run / std::max<Row>(table.names().size(), 1), 1, 256), table.rows());
+  std::vector<Row> rows;
+  for (Row run = 0; run < runs; ++run) {
+    const Row end = (table.rows() - run_rows) * run / (runs - 1) + run_rows;
+    for (Row row = std::max(rows.empty() ? 0 : rows.back() + 1, end - run_rows); row < end; ++row) {
+      rows.push_back(row);
+    }
+  }
+  return rows;
+}
+
 ColumnSample sample_column(const Table& table, std::size_t column) {
   const std::vector<Row> rows = sample_rows(table);
   const std::vector<Cell> cells = cells_in(table, {&column, 1}, rows);
   const std::vector<double> numbers = numbers_in(table, {&column, 1}, rows);
+  const ColumnInfo info = table.info(column);
   ColumnSample sample;
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    sample.is_float32 = sample.is_float32 || std::holds_alternative<float>(cells[i]);
-    const auto* text = std::get_if<std::string>(&cells[i]);
-    sample.is_time =
-        sample.is_time || (text != nullptr && table.is_typed() && std::isfinite(numbers[i]) &&
-                           !is_number(*text) && text->find_first_of("-:", 1) != std::string::npos);
     if (std::isfinite(numbers[i])) sample.numbers.push_back(numbers[i]);
-    if (std::isnan(numbers[i]) && !is_missing_cell(cells[i])) ++sample.texts;
+    if (std::isnan(numbers[i]) && !is_missing_cell(cells[i], info)) ++sample.texts;
   }
   return sample;
 }

@@ -13,8 +13,17 @@ namespace nearglow {
 /// Text unchanged, a number in its shortest round-trip form, and "" for a missing value.
 std::string text_of(const Cell& cell);
 
-/// Whether a cell is null, NaN, or a common missing-value marker such as "n/a".
-bool is_missing_cell(const Cell& cell);
+/// A time in ISO 8601, with a Z if it is UTC. Outside the calendar, the number itself.
+std::string text_of(double ticks, const TimeType& type);
+
+/// The same as text_of for a Cell, with all the digits of a 64-bit integer.
+std::string exact_text_of(ExactNumber number);
+
+/// Whether a cell is null, NaN, empty, or a common marker such as "n/a" in a column where that is no value.
+bool is_missing_cell(const Cell& cell, const ColumnInfo& column);
+
+/// Reads "true" or "false", in any case.
+std::optional<bool> boolean_in(std::string_view text);
 
 /// Parses an integer of up to 64 bits. Only text_of's form is accepted: no plus sign or leading zeros.
 std::optional<Cell> integer_in(std::string_view text);
@@ -25,18 +34,30 @@ std::vector<Cell> cells_in(const Table& table, std::span<const std::size_t> colu
 std::vector<double> numbers_in(const Table& table, std::span<const std::size_t> columns,
                                std::span<const Row> rows);
 
+/// A cell's `number`, made exact if the cell holds a 64-bit integer or a time, also as text.
+ExactNumber exact_number(double number, const Cell& cell, const ColumnInfo& column);
+
+/// One column's numbers, with all the digits of 64-bit integers. It reads cells only if some may be rounded.
+std::vector<ExactNumber> exact_numbers(const Table& table, std::size_t column, Row first, Row last);
+std::vector<ExactNumber> exact_numbers(const Table& table, std::size_t column, std::span<const Row> rows);
+
 /// A stratified sample of rows, ascending, that depends only on the row count. A small table is taken whole.
 std::vector<Row> sample_rows(const Table& table);
+
+/// A smaller sample, for a look at every column of a table, however wide: runs of rows from start to end.
+std::vector<Row> survey_rows(const Table& table);
+
+/// Whether a column is of one kind. A few values of other kinds are treated as data-entry errors.
+inline bool is_mostly(std::size_t of_the_kind, std::size_t others) {
+  return of_the_kind > 0 && others * 10 <= of_the_kind;
+}
 
 /// What a sample of one column holds, besides missing values.
 struct ColumnSample {
   std::vector<double> numbers;  ///< All finite.
   std::size_t texts = 0;
-  bool is_float32 = false;
-  bool is_time = false;  ///< Displayed as text, but also has a numeric value: its ticks.
 
-  /// A little text among many numbers is treated as data-entry errors.
-  bool holds_numbers() const { return !numbers.empty() && texts * 10 <= numbers.size(); }
+  bool holds_numbers() const { return is_mostly(numbers.size(), texts); }
 };
 
 ColumnSample sample_column(const Table& table, std::size_t column);

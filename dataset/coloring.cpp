@@ -7,46 +7,83 @@
 #include <cmath>
 #include <mutex>
 #include <set>
+#include <utility>
 
 #include "core/text.h"
 #include "dataset/cells.h"
 #include "dataset/column_names.h"
+#include "dataset/number.h"
 
 namespace nearglow {
 namespace {
 
-/// Categorical if there are a few repeated integers, or more of them under a name such as "class".
-bool looks_like_labels(const std::string& name, const std::vector<double>& sample) {
-  if (!std::ranges::all_of(sample, [](double number) { return number == std::floor(number); })) return false;
+/// Categorical if there are a few repeated integers, or more of them that are 64-bit identifiers or have a
+/// name such as "class".
+bool looks_like_labels(const Table& table, std::size_t column) {
+  std::vector<ExactNumber> sample = exact_numbers(table, column, sample_rows(table));
+  std::erase_if(sample, [](ExactNumber number) { return !std::isfinite(number.rounded); });
+  if (!std::ranges::all_of(sample,
+                           [](ExactNumber number) { return number.rounded == std::floor(number.rounded); }))
+    return false;
   const std::size_t distinct = std::set(sample.begin(), sample.end()).size();
-  const std::string plain = folded(name);
+  bool has_clue = std::ranges::any_of(sample, [](ExactNumber number) { return number.remainder != 0; });
+  const std::string plain = folded(table.names()[column]);
   for (const char* word : {"class", "label", "cluster", "categ", "group", "type", "leiden", "louvain"}) {
-    if (plain.find(word) != std::string::npos) return distinct <= Coloring::last_code;
+    has_clue = has_clue || plain.find(word) != std::string::npos;
   }
-  return distinct <= 20 && 2 * distinct <= sample.size();
+  return has_clue ? distinct <= Coloring::last_code : distinct <= 20 && 2 * distinct <= sample.size();
 }
 
-/// Calls `use(first row, numbers)` from many threads. Numbers that the scale cannot show become NaN.
-template <class Use>
-void for_all_numbers(const Table& table, std::size_t column, bool logarithmic, const ProgressRange& progress,
-                     const Use& use) {
-  in_parallel(table.rows(), table_batch_rows, progress, [&](Row first, Row last) {
-    std::vector<double> numbers(last - first);
-    table.read_numbers({&column, 1}, first, numbers);
-    for (double& number : numbers) {
-      if (!std::isfinite(number) || (logarithmic && number <= 0)) number = NAN;
-    }
-    use(first, numbers);
-  });
+/// See Coloring::origin.
+double origin_for(std::vector<double> sample) {
+  if (sample.empty()) return 0;
+  std::ranges::sort(sample);
+  const double median = sample[sample.size() / 2];
+  const double spread = sample[sample.size() * 3 / 4] - sample[sample.size() / 4];
+  return may_be_rounded(median) && spread < std::abs(median) * 0x1p-40 ? median : 0;
 }
+
+/// A column's numbers as a colour scale sees them: less the origin, and NaN if it cannot show them.
+struct ScaleNumbers {
+  const Table& table;
+  std::size_t column;
+  bool logarithmic;
+  double origin;
+
+  std::vector<double> offsets(const std::vector<ExactNumber>& exact) const {
+    std::vector<double> numbers(exact.size());
+    std::ranges::transform(exact, numbers.begin(),
+                           [&](ExactNumber number) { return number.rounded - origin + number.remainder; });
+    return numbers;
+  }
+
+  /// Calls `use(first row, numbers)` from many threads.
+  template <class Use>
+  void for_all(const ProgressRange& progress, const Use& use) const {
+    in_parallel(table.rows(), table_batch_rows, progress, [&](Row first, Row last) {
+      std::vector<double> numbers(last - first);
+      if (origin == 0) {
+        table.read_numbers({&column, 1}, first, numbers);
+      } else {
+        numbers = offsets(exact_numbers(table, column, first, last));
+      }
+      for (double& number : numbers) {
+        if (!std::isfinite(number) || (logarithmic && number <= 0)) number = NAN;
+      }
+      use(first, numbers);
+    });
+  }
+};
 
 /// The minimum and maximum without outliers. Empty if there are no usable numbers.
-std::optional<Range> robust_range(const Table& table, std::size_t column, bool logarithmic,
-                                  std::vector<double> sample, const ProgressRange& progress) {
-  if (logarithmic) {
-    std::erase_if(sample, [](double number) { return number <= 0; });
+std::optional<Range> robust_range(const ScaleNumbers& column, const ProgressRange& progress) {
+  const bool logarithmic = column.logarithmic;
+  std::vector<double> sample =
+      column.offsets(exact_numbers(column.table, column.column, sample_rows(column.table)));
+  std::erase_if(sample,
+                [&](double number) { return !std::isfinite(number) || (logarithmic && number <= 0); });
+  if (logarithmic)
     std::ranges::transform(sample, sample.begin(), [](double number) { return std::log(number); });
-  }
   Range fences = sample.empty() ? Range{-HUGE_VAL, HUGE_VAL} : fences_of(std::move(sample));
   if (logarithmic) fences = {std::exp(fences.low), std::exp(fences.high)};
 
@@ -55,7 +92,7 @@ std::optional<Range> robust_range(const Table& table, std::size_t column, bool l
   };
   Range all{HUGE_VAL, -HUGE_VAL};
   std::mutex merging;
-  for_all_numbers(table, column, logarithmic, progress, [&](Row, const std::vector<double>& numbers) {
+  column.for_all(progress, [&](Row, const std::vector<double>& numbers) {
     Range some{HUGE_VAL, -HUGE_VAL};
     for (const double number : numbers) {
       if (number >= fences.low && number <= fences.high) widen(some, number, number);
@@ -66,11 +103,10 @@ std::optional<Range> robust_range(const Table& table, std::size_t column, bool l
   return all.low <= all.high ? std::optional(all) : std::nullopt;
 }
 
-void code_numbers(const Table& table, std::size_t column, Coloring& coloring, const ProgressRange& progress) {
-  const bool logarithmic = coloring.scale == ColorScale::logarithmic;
+void code_numbers(const ScaleNumbers& column, Coloring& coloring, const ProgressRange& progress) {
   std::mutex merging;
   Row missing = 0;
-  for_all_numbers(table, column, logarithmic, progress, [&](Row first, const std::vector<double>& numbers) {
+  column.for_all(progress, [&](Row first, const std::vector<double>& numbers) {
     std::array<Row, 3> counts{};
     for (const double number : numbers) {
       counts[0] += number < coloring.range.low ? 1 : 0;
@@ -88,10 +124,33 @@ void code_numbers(const Table& table, std::size_t column, Coloring& coloring, co
   });
   if (missing > 0)
     coloring.categories.push_back(
-        {"", logarithmic ? "missing or ≤ 0" : "missing", missing, Coloring::missing_code});
+        {"", column.logarithmic ? "missing or ≤ 0" : "missing", missing, Coloring::missing_code});
+}
+
+/// With the column's name as the table spells it, and the range in the column's own numbers.
+ColorRequest bound_to(const Table& table, std::size_t column, ColorRequest request) {
+  request.column = table.names()[column];
+  if (!request.range || !std::exchange(request.range_is_in_seconds, false)) return request;
+  const std::optional<TimeType> time = table.info(column).time;
+  if (!time) throw Error(excerpt(request.column) + " holds no times, so its range must be two numbers");
+  request.range = {time->unit.ticks_at(request.range->low), time->unit.ticks_at(request.range->high)};
+  return request;
 }
 
 }  // namespace
+
+bool ColorRequest::read_range(std::string_view text) {
+  std::vector<double> ends = parse_numbers(text, ",");
+  const bool are_times = ends.empty();
+  for (const std::string& part : are_times ? split(text, ",") : std::vector<std::string>()) {
+    const std::optional<ParsedTime> time = parse_time(part);
+    ends.push_back(time ? time->instant.as_seconds() : not_a_number);
+  }
+  if (ends.size() != 2 || !(ends[0] < ends[1])) return false;
+  range = {ends[0], ends[1]};
+  range_is_in_seconds = are_times;
+  return true;
+}
 
 double Coloring::share_of(double number) const {
   // Values are halved so that their differences cannot overflow.
@@ -106,15 +165,16 @@ double Coloring::share_of(double number) const {
 Coloring color_by(const Table& table, const ColorRequest& request, const ProgressRange& progress) {
   const std::size_t column = column_named(table.names(), request.column);
   const std::string& name = table.names()[column];
-  ColumnSample sample = sample_column(table, column);
+  const ColumnInfo info = table.info(column);
+  const ColumnSample sample = sample_column(table, column);
   const bool is_numeric = sample.holds_numbers() || sample.texts == 0;
-  const bool has_labels = !is_numeric || looks_like_labels(name, sample.numbers);
+  const bool has_labels = !is_numeric || info.is_boolean || looks_like_labels(table, column);
 
-  Coloring coloring{.request = request,
+  Coloring coloring{.request = bound_to(table, column, request),
                     .scale = request.scale.value_or(has_labels && !request.range ? ColorScale::categories
                                                                                  : ColorScale::linear),
-                    .codes = {table.rows(), "the colours of " + counted(table.rows(), "row")}};
-  coloring.request.column = name;
+                    .codes = {table.rows(), "the colours of " + counted(table.rows(), "row")},
+                    .column = info};
   if (coloring.scale == ColorScale::categories) {
     coloring.categories = code_categories(table, column, sample.texts == 0, coloring.codes.span(), progress);
     return coloring;
@@ -123,15 +183,16 @@ Coloring color_by(const Table& table, const ColorRequest& request, const Progres
   const bool logarithmic = coloring.scale == ColorScale::logarithmic;
   if (logarithmic && request.range && request.range->low <= 0)
     throw UsageError("a logarithmic range must start above 0");
+  if (!logarithmic && !request.range && !info.holds_floats() && !info.time)
+    coloring.origin = origin_for(sample.numbers);
+  const ScaleNumbers numbers{table, column, logarithmic, coloring.origin};
   const std::optional<Range> range =
-      request.range
-          ? request.range
-          : robust_range(table, column, logarithmic, std::move(sample.numbers), progress.part(0, 0.5));
+      request.range ? coloring.request.range : robust_range(numbers, progress.part(0, 0.5));
   if (!range)
     throw Error(
         fmt::format("{} has no numbers{} to colour by", excerpt(name), logarithmic ? " above 0" : ""));
   coloring.range = *range;
-  code_numbers(table, column, coloring, progress.part(0.5, 1));
+  code_numbers(numbers, coloring, progress.part(0.5, 1));
   return coloring;
 }
 

@@ -20,6 +20,10 @@ struct ColorRequest {
   std::string column;
   std::optional<ColorScale> scale;
   std::optional<Range> range;
+  bool range_is_in_seconds = false;  ///< It was given as two times, and not in the column's own numbers.
+
+  /// Takes two rising numbers or ISO times, with a comma between them. False if it is anything else.
+  bool read_range(std::string_view text);
 };
 
 struct Category {
@@ -43,7 +47,10 @@ struct Coloring {
   /// In legend order, without empty ones. A numeric scale has at most one, for missing values.
   std::vector<Category> categories;
 
-  Range range{0, 1};  ///< The numbers at the ends of the colour map.
+  ColumnInfo column;
+  /// Subtracted from 64-bit integers that are so close together that doubles would merge them. Otherwise 0.
+  double origin = 0;
+  Range range{0, 1};  ///< The numbers at the ends of the colour map, less the origin.
   Row below = 0;      ///< Rows outside the range, which are clamped to the end colours.
   Row above = 0;
 

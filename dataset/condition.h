@@ -11,31 +11,39 @@ namespace nearglow {
 
 /// The syntax tree of a filter, bound to the columns of one table.
 struct Condition {
-  enum Kind { all, any, none, missing, contains, compares_numbers, compares_text };
+  enum Kind {
+    all,
+    any,
+    none,
+    missing,
+    contains,
+    compares_numbers,
+    compares_text,
+    among_numbers,
+    among_texts
+  };
 
   /// Bit mask of the orderings that a comparison accepts.
   enum Order { less = 1, equal = 2, greater = 4 };
 
   struct Column {
     std::size_t index;
+    bool operator==(const Column&) const = default;
   };
-  struct RowNumber {};
-  /// The sum of the two is exact for any 64-bit integer, which a double alone is not.
-  struct Number {
-    double rounded = 0;
-    double remainder = 0;
+  struct RowNumber {
+    bool operator==(const RowNumber&) const = default;
   };
-  using Operand = std::variant<Column, RowNumber, Number, std::string>;
+  using Operand = std::variant<Column, RowNumber, ExactNumber, std::string>;
 
   Kind kind = all;
   std::vector<Condition> parts;  ///< The children of all, any and none.
   Operand left;
   Operand right;
   int accepted = equal;
+  /// What `left` must be among, in ascending order.
+  std::vector<ExactNumber> numbers;
+  std::vector<std::string> texts;
 };
-
-/// For a cell that holds a 64-bit integer, also as text: the integer minus its nearest double. Otherwise 0.
-double rounding_remainder(const Cell& cell);
 
 /// Throws a FilterSyntaxError.
 Condition parse_condition(std::string_view filter, const Table& table);

@@ -43,6 +43,7 @@ class Batch {
   // NOLINTNEXTLINE(misc-no-recursion): the parser limits the depth.
   Mask meets(const Condition& condition) const {
     if (condition.kind == Condition::compares_numbers) return compare_numbers(condition);
+    if (condition.kind == Condition::among_numbers) return find_numbers(condition);
     if (condition.parts.empty()) return test_text(condition);
     Mask mask(size_, condition.kind == Condition::any ? 0 : 1);
     for (const Condition& part : condition.parts) {
@@ -73,33 +74,79 @@ class Batch {
     return rows;
   }
 
-  std::vector<double> numbers_of(const Condition::Operand& operand) const {
-    if (const auto* column = std::get_if<Condition::Column>(&operand)) return numbers({&column->index, 1});
-    const auto* number = std::get_if<Condition::Number>(&operand);
-    std::vector<double> values(size_, number != nullptr ? number->rounded : 0);
-    if (number == nullptr) std::iota(values.begin(), values.end(), static_cast<double>(first_));
-    return values;
+  ColumnInfo info_of(const Condition::Operand& operand) const {
+    const auto* column = std::get_if<Condition::Column>(&operand);
+    return column != nullptr ? table_.info(column->index) : ColumnInfo{};
   }
 
-  /// Breaks ties from 2^53 up, where different integers round to the same double.
-  double remainder_of(const Condition::Operand& operand, std::size_t i) const {
-    if (const auto* number = std::get_if<Condition::Number>(&operand)) return number->remainder;
-    return rounding_remainder(Batch(table_, first_ + i, first_ + i + 1).cells_of(operand).front());
-  }
+  /// An operand's numbers. Its cells are read only to break ties from 2^53 up, where different integers round
+  /// to the same double.
+  class Numbers {
+   public:
+    Numbers(const Batch& batch, const Condition::Operand& operand)
+        : info(batch.info_of(operand)), batch_(batch), operand_(operand) {
+      if (const auto* column = std::get_if<Condition::Column>(&operand)) {
+        rounded = batch.numbers({&column->index, 1});
+      } else if (const auto* literal = std::get_if<ExactNumber>(&operand)) {
+        rounded.assign(batch.size_, literal->rounded);
+      } else {
+        rounded.resize(batch.size_);
+        std::iota(rounded.begin(), rounded.end(), static_cast<double>(batch.first_));
+      }
+    }
+
+    ExactNumber exact(std::size_t i) {
+      if (const auto* literal = std::get_if<ExactNumber>(&operand_)) return *literal;
+      if (!may_be_rounded(rounded[i])) return {rounded[i]};
+      if (cells_.empty()) cells_ = batch_.cells_of(operand_);
+      return exact_number(rounded[i], cells_[i], info);
+    }
+
+    void convert_to_seconds(const TimeUnit& unit) {
+      std::ranges::transform(rounded, rounded.begin(), [&](double ticks) { return unit.seconds_at(ticks); });
+    }
+
+    ColumnInfo info;
+    std::vector<double> rounded;
+
+   private:
+    const Batch& batch_;
+    const Condition::Operand& operand_;
+    std::vector<Cell> cells_;
+  };
 
   Mask compare_numbers(const Condition& condition) const {
-    const std::vector<double> left = numbers_of(condition.left);
-    const std::vector<double> right = numbers_of(condition.right);
+    Numbers left(*this, condition.left);
+    Numbers right(*this, condition.right);
+    if (left.info.time && right.info.time && left.info.time->unit != right.info.time->unit) {
+      left.convert_to_seconds(left.info.time->unit);
+      right.convert_to_seconds(right.info.time->unit);
+    }
     return each([&](std::size_t i) {
-      if (std::abs(left[i]) < 0x1p53 || left[i] != right[i]) return accepts(condition, left[i], right[i]);
-      return accepts(condition, remainder_of(condition.left, i), remainder_of(condition.right, i));
+      const double one = left.rounded[i];
+      if (one != right.rounded[i] || !may_be_rounded(one)) return accepts(condition, one, right.rounded[i]);
+      return accepts(condition, left.exact(i).remainder, right.exact(i).remainder);
+    });
+  }
+
+  Mask find_numbers(const Condition& condition) const {
+    Numbers left(*this, condition.left);
+    const std::vector<ExactNumber>& items = condition.numbers;
+    return each([&](std::size_t i) {
+      const auto found = std::ranges::lower_bound(items, left.rounded[i], {}, &ExactNumber::rounded);
+      return found != items.end() && found->rounded == left.rounded[i] &&
+             std::binary_search(found, items.end(), left.exact(i));
     });
   }
 
   Mask test_text(const Condition& condition) const {
     const std::vector<Cell> left = cells_of(condition.left);
     if (condition.kind == Condition::missing)
-      return each([&](std::size_t i) { return is_missing_cell(left[i]); });
+      return each(
+          [&, info = info_of(condition.left)](std::size_t i) { return is_missing_cell(left[i], info); });
+    if (condition.kind == Condition::among_texts)
+      return each(
+          [&](std::size_t i) { return std::ranges::binary_search(condition.texts, text_of(left[i])); });
     if (condition.kind == Condition::contains) {
       const TextMatcher matcher(std::get<std::string>(condition.right));
       return each([&](std::size_t i) { return matcher.is_in(left[i]); });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <limits>
 #include <optional>
 #include <string_view>
@@ -29,6 +30,14 @@ bool is_missing(std::string_view cell);
 /// Whether a cell is digits alone.
 inline bool is_count(std::string_view cell) {
   return !cell.empty() && cell.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+/// Whether a cell has the form of a country's or an airport's code: two letters, or three capitals.
+inline bool is_letter_code(std::string_view cell) {
+  const auto suits = [&](char c) {
+    return (c >= 'A' && c <= 'Z') || (cell.size() == 2 && c >= 'a' && c <= 'z');
+  };
+  return (cell.size() == 2 || cell.size() == 3) && std::ranges::all_of(cell, suits);
 }
 
 constexpr char other_mark(char decimal) {

@@ -1,3 +1,4 @@
+#include <array>
 #include "dataset/source.h"
 
 namespace nearglow {
@@ -10,10 +11,21 @@ class SnapshotTable final : public Table {
         axes_(source.dimensions()),
         names_(source.columns),
         points_(std::move(points)),
-        extra_(std::move(extra)) {}
+        extra_(std::move(extra)) {
+    using enum ColumnInfo::Storage;
+    Cell first;
+    if (extra_ && rows_ > 0) extra_(0, {&first, 1});
+    extra_storage_ = std::array{text, integer, integer, float32, float64, text}.at(first.index());
+  }
 
   Row rows() const override { return rows_; }
   const std::vector<std::string>& names() const override { return names_; }
+
+  ColumnInfo info(std::size_t column) const override {
+    using enum ColumnInfo::Storage;
+    const bool is_narrow = points_.positions().type == NumberType::float32;
+    return {.storage = column == axes_ ? extra_storage_ : is_narrow ? float32 : float64, .has_nulls = true};
+  }
 
   void read_cells(std::span<const std::size_t> columns, Row first, std::span<Cell> out) const override {
     read(columns, first, out, [](Cell cell) { return cell; });
@@ -53,6 +65,7 @@ class SnapshotTable final : public Table {
   std::vector<std::string> names_;
   PointArray points_;
   ExtraColumn extra_;
+  ColumnInfo::Storage extra_storage_;
 };
 
 }  // namespace

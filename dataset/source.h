@@ -33,6 +33,10 @@ struct SourceInfo {
   int dimensions() const { return static_cast<int>(records.axes.size()); }
   const std::string& axis_name(int axis) const { return columns[records.axes[axis]]; }
   std::vector<std::string> axis_names() const;
+  ColumnInfo column_info(std::size_t column) const {
+    return records.table ? records.table->info(column) : ColumnInfo{};
+  }
+  ColumnInfo axis_info(int axis) const { return column_info(records.axes[axis]); }
 
   bool is_file() const { return !path.empty(); }
   bool is_generated() const { return !positions; }

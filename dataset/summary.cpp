@@ -19,31 +19,32 @@ struct Totals {
   Row missing = 0;
   Row numbers = 0;
   long double sum = 0;
-  double lowest = HUGE_VAL;
-  double highest = -HUGE_VAL;
+  ExactNumber lowest{HUGE_VAL};
+  ExactNumber highest{-HUGE_VAL};
   std::unordered_map<std::string, Row> values;
   bool too_many = false;
 
-  void add_numbers(const std::vector<double>& batch) {
-    std::map<double, Row> labels;
-    for (const double number : batch) {
-      if (!std::isfinite(number)) continue;
+  void add_numbers(const std::vector<ExactNumber>& batch, const ColumnInfo& info) {
+    std::map<ExactNumber, Row> labels;
+    too_many = info.time || info.decimals > 0;
+    for (const ExactNumber number : batch) {
+      if (!std::isfinite(number.rounded)) continue;
       ++numbers;
-      sum += number;
+      sum += number.rounded;
       lowest = std::min(lowest, number);
       highest = std::max(highest, number);
-      too_many = too_many || number != std::floor(number) || labels.size() > most_labels;
+      too_many = too_many || number.rounded != std::floor(number.rounded) || labels.size() > most_labels;
       if (!too_many) ++labels[number];
     }
     missing = batch.size() - numbers;
     for (const auto& [label, count] : labels) {
-      values[text_of(label)] = count;
+      values[exact_text_of(label)] = count;
     }
   }
 
-  void add_texts(const std::vector<Cell>& batch) {
+  void add_texts(const std::vector<Cell>& batch, const ColumnInfo& info) {
     for (const Cell& cell : batch) {
-      ++(is_missing_cell(cell) ? missing : values[text_of(cell)]);
+      ++(is_missing_cell(cell, info) ? missing : values[text_of(cell)]);
     }
   }
 
@@ -60,9 +61,9 @@ struct Totals {
     }
   }
 
-  ColumnSummary summary(const std::string& name) const {
+  ColumnSummary summary(const std::string& name, const ColumnInfo& info) const {
     ColumnSummary result{
-        name, missing, numbers, lowest, numbers > 0 ? static_cast<double>(sum / numbers) : 0, highest};
+        name, info, missing, numbers, lowest, numbers > 0 ? static_cast<double>(sum / numbers) : 0, highest};
     if (!too_many && (numbers == 0 || 2 * values.size() <= numbers))
       result.values.assign(values.begin(), values.end());
     std::ranges::sort(result.values, [](const auto& a, const auto& b) {
@@ -77,8 +78,9 @@ struct Totals {
 std::vector<ColumnSummary> summarise_rows(const Table& table, const std::vector<std::size_t>& columns,
                                           const RowSet& rows, const ProgressRange& progress) {
   std::vector<bool> is_numeric(columns.size());
-  std::transform(columns.begin(), columns.end(), is_numeric.begin(),
-                 [&](std::size_t column) { return sample_column(table, column).holds_numbers(); });
+  std::transform(columns.begin(), columns.end(), is_numeric.begin(), [&](std::size_t column) {
+    return !table.info(column).is_boolean && sample_column(table, column).holds_numbers();
+  });
 
   std::vector<Totals> all(columns.size());
   std::mutex merging;
@@ -87,9 +89,9 @@ std::vector<ColumnSummary> summarise_rows(const Table& table, const std::vector<
     for (std::size_t i = 0; i < columns.size() && !some.empty(); ++i) {
       Totals totals;
       if (is_numeric[i]) {
-        totals.add_numbers(numbers_in(table, {&columns[i], 1}, some));
+        totals.add_numbers(exact_numbers(table, columns[i], some), table.info(columns[i]));
       } else {
-        totals.add_texts(cells_in(table, {&columns[i], 1}, some));
+        totals.add_texts(cells_in(table, {&columns[i], 1}, some), table.info(columns[i]));
       }
       const std::scoped_lock lock(merging);
       all[i].add(totals);
@@ -98,7 +100,7 @@ std::vector<ColumnSummary> summarise_rows(const Table& table, const std::vector<
 
   std::vector<ColumnSummary> summaries;
   for (std::size_t i = 0; i < columns.size(); ++i) {
-    summaries.push_back(all[i].summary(table.names()[columns[i]]));
+    summaries.push_back(all[i].summary(table.names()[columns[i]], table.info(columns[i])));
   }
   return summaries;
 }

@@ -12,12 +12,13 @@ namespace nearglow {
 /// Statistics of one column over a set of rows.
 struct ColumnSummary {
   std::string name;
+  ColumnInfo info;
   Row missing = 0;
 
   Row numbers = 0;  ///< The count of finite numbers, which the next three fields describe.
-  double lowest = 0;
+  ExactNumber lowest;
   double mean = 0;
-  double highest = 0;
+  ExactNumber highest;
 
   /// Text and labels with their counts, the commonest first. Empty if there are too many to count.
   std::vector<std::pair<std::string, Row>> values;

@@ -9,11 +9,31 @@
 #include <vector>
 
 #include "core/positions.h"
+#include "dataset/time.h"
 
 namespace nearglow {
 
 /// One cell: missing, a number of the type that the file stores, or UTF-8 text.
 using Cell = std::variant<std::monostate, std::int64_t, std::uint64_t, float, double, std::string>;
+
+/// What is known of a column as a whole.
+struct ColumnInfo {
+  /// The alternative of Cell that its values have.
+  enum class Storage { text, integer, float32, float64 };
+
+  Storage storage = Storage::text;
+  bool is_boolean = false;           ///< Its numbers are 0 and 1.
+  std::optional<TimeType> time;      ///< Its numbers are ticks.
+  std::optional<TimeUnit> duration;  ///< Its numbers are ticks too, but are shown as numbers.
+  bool is_inferred = false;          ///< Only its text says that it is boolean or a time.
+  std::optional<int> decimals;       ///< Of fixed-point numbers.
+
+  /// These say when text such as "NA" is a value, and not a marker for a missing one.
+  bool has_nulls = false;      ///< The format has a real missing value.
+  std::size_t code_bytes = 0;  ///< The values are codes of this length, as those of countries are.
+
+  bool holds_floats() const { return storage == Storage::float32 || storage == Storage::float64; }
+};
 
 /// Rows per task in a table scan: few enough to stay in the cache, and enough to amortise a text table's
 /// seek.
@@ -29,6 +49,11 @@ class Table {
 
   /// One name for each column, all different.
   virtual const std::vector<std::string>& names() const = 0;
+
+  virtual ColumnInfo info(std::size_t /*column*/) const { return {}; }
+
+  /// The table of the file's own format. A table that wraps it has the same columns, and perhaps more.
+  virtual const Table& stored() const { return *this; }
 
   /// False for untyped formats such as CSV, where every cell is its original text, even if that is a number.
   virtual bool is_typed() const { return true; }

@@ -9,8 +9,9 @@ find_package(ZLIB REQUIRED)
 add_library(nearglow_io_objects OBJECT)
 nearglow_sources(nearglow_io_objects
   axes.cpp axis_names.cpp binary_table.cpp byte_stream.cpp color_columns.cpp color_reader.cpp
-  encoding.cpp gzip.cpp header_lines.cpp limits.cpp load.cpp output_file.cpp take_positions.cpp
-  export/batches.cpp export/delimited.cpp export/ply.cpp las/fields.cpp las/header.cpp
+  encoding.cpp gzip.cpp header_lines.cpp inferred_table.cpp limits.cpp load.cpp output_file.cpp take_positions.cpp
+  export/batches.cpp export/column_types.cpp export/delimited.cpp export/ply.cpp export/ply_layout.cpp
+  las/fields.cpp las/header.cpp
   FOLDERS npy pcd ply text)
 target_link_libraries(nearglow_io_objects PUBLIC nearglow_dataset
                                           PRIVATE FastFloat::fast_float Iconv::Iconv liblzf::liblzf PkgConfig::utf8proc
@@ -34,7 +35,8 @@ if(NEARGLOW_HAS_LAZ)
   target_link_libraries(nearglow_io PRIVATE nearglow_laz)
 endif()
 if(NEARGLOW_HAS_ARROW)
-  nearglow_library(arrow_formats export/parquet.cpp FOLDERS arrow)
-  target_link_libraries(nearglow_arrow_formats PRIVATE nearglow_io nearglow_arrow)
+  nearglow_library(arrow_formats export/arrow_columns.cpp export/parquet.cpp FOLDERS arrow)
+  find_package(nlohmann_json REQUIRED)
+  target_link_libraries(nearglow_arrow_formats PRIVATE nearglow_io nearglow_arrow nlohmann_json::nlohmann_json)
   target_link_libraries(nearglow_io PRIVATE nearglow_arrow_formats)
 endif()

@@ -8,6 +8,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "dataset/cells.h"
 #include "dataset/column_names.h"
 
 namespace nearglow {
@@ -21,34 +22,34 @@ constexpr std::size_t widest_nameless = 16;
 /// What a sample of rows shows about one column.
 struct Profile {
   Row numbers = 0;
+  Row times = 0;            ///< As text, which makes an axis only if numbers are lacking.
+  bool is_binary = true;    ///< Each number is 0 or 1.
   bool counts_rows = true;  ///< Each value is whole, and one more than the one before.
   double first = 0;
 
   void add(Row row, double value) {
     if (row == 0) first = value;
     if (std::isfinite(value)) ++numbers;
+    is_binary = is_binary && (value == 0 || value == 1 || !std::isfinite(value));
     counts_rows = counts_rows && value == std::floor(first) + static_cast<double>(row);
   }
+
+  bool is_flag() const { return is_binary && numbers >= 8; }
 };
 
 /// Samples runs of rows across the whole table, since a sorted file may have its missing values together.
 std::vector<Profile> profiles_of(const Table& table) {
-  constexpr Row runs = 16;
-  constexpr Row cells_per_run = 16 << 10;
   const Columns columns = table.all_columns();
-  const Row run_rows = std::clamp<Row>(cells_per_run / columns.size(), 1, std::min<Row>(table.rows(), 256));
-
+  const std::vector<Row> rows = survey_rows(table);
+  const std::vector<double> numbers = numbers_in(table, columns, rows);
   std::vector<Profile> profiles(columns.size());
-  Row next = 0;
-  for (Row run = 0; run < runs; ++run) {
-    const Row end = (table.rows() - run_rows) * run / (runs - 1) + run_rows;
-    const Row begin = std::max(next, end - run_rows);
-    std::vector<double> numbers((end - begin) * columns.size());
-    table.read_numbers(columns, begin, numbers);
-    for (std::size_t i = 0; i < numbers.size(); ++i) {
-      profiles[i % columns.size()].add(begin + i / columns.size(), numbers[i]);
-    }
-    next = end;
+  for (std::size_t i = 0; i < numbers.size(); ++i) {
+    profiles[i % columns.size()].add(rows[i / columns.size()], numbers[i]);
+  }
+  for (const std::size_t column : columns) {
+    const ColumnInfo info = table.info(column);
+    if (info.is_inferred)
+      profiles[column] = {.times = info.time ? profiles[column].numbers : 0, .counts_rows = false};
   }
   return profiles;
 }
@@ -62,6 +63,10 @@ Axes guessed(const Table& table, const Columns& columns) {
 }
 
 [[noreturn]] void fail_to_find_axes(const Table& table, std::string_view cause) {
+  if (const std::string empty = describe_empty(table, table.all_columns()); !empty.empty())
+    throw Error(
+        fmt::format("no points: {}, and fewer than two other columns suit as axes. Its columns are: {}",
+                    empty, listed(table.names())));
   throw Error(
       fmt::format("{}. Its columns are: {}. Choose with --x and --y, or if they are split wrongly, give "
                   "--separator",
@@ -114,19 +119,29 @@ Axes first_of_nameless(const Table& table, const std::vector<Profile>& profiles,
 }
 
 Axes first_of_named(const Table& table, const std::vector<Profile>& profiles, Columns numeric) {
+  const bool has_two_numeric = numeric.size() >= 2;
   std::erase_if(numeric, [&](std::size_t column) {
     const std::string& name = table.names()[column];
     return names_an_identifier(name) || (column == 0 && is_nameless(name, column));
   });
-  if (numeric.size() < 2)
-    fail_to_find_axes(table, "it has fewer than two numeric columns besides an index or ID");
 
-  // A column that counts up is an index, unless there is nothing else: then it is a year or a step.
-  Columns measured = numeric;
-  std::erase_if(measured,
-                [&](std::size_t column) { return profiles[column].counts_rows && table.rows() >= 3; });
-  if (measured.size() < 2) measured = numeric;
-  return guessed(table, {measured[0], measured[1]});
+  // A column that counts up is an index, unless there is nothing else: then it is a year or a step. After
+  // those come times in text, and last flags.
+  const auto rank_of = [&](std::size_t column) {
+    const Profile& profile = profiles[column];
+    return profile.is_flag() ? 3 : profile.times > 0 ? 2 : profile.counts_rows && table.rows() >= 3 ? 1 : 0;
+  };
+  for (const std::size_t column : table.all_columns()) {
+    if (profiles[column].times > 0) numeric.push_back(column);
+  }
+  std::ranges::sort(numeric);
+  for (int rank = 0; rank <= 3; ++rank) {
+    Columns suitable = numeric;
+    std::erase_if(suitable, [&](std::size_t column) { return rank_of(column) > rank; });
+    if (suitable.size() >= 2) return guessed(table, {suitable[0], suitable[1]});
+  }
+  fail_to_find_axes(table, has_two_numeric ? "it has fewer than two numeric columns besides an index or ID"
+                                           : "it has fewer than two numeric columns");
 }
 
 /// True also for the header ",0,1,2" that pandas writes for an array, in which only the index has no name.
@@ -150,9 +165,32 @@ Axes find_axes(const Table& table) {
   if (const std::optional<Axes> axes = by_names(table, profiles)) return *axes;
 
   const Columns numeric = numeric_columns(profiles);
-  if (numeric.size() < 2) fail_to_find_axes(table, "it has fewer than two numeric columns");
-  return has_no_names(table.names()) ? first_of_nameless(table, profiles, numeric)
-                                     : first_of_named(table, profiles, numeric);
+  return has_no_names(table.names()) && numeric.size() >= 2 ? first_of_nameless(table, profiles, numeric)
+                                                            : first_of_named(table, profiles, numeric);
+}
+
+std::string describe_empty(const Table& table, std::span<const std::size_t> columns) {
+  Columns empty(columns.begin(), columns.end());
+  for (Row first = 0, count = 0; first < table.rows() && !empty.empty(); first += count) {
+    count = std::min(std::max<Row>(table_batch_rows / empty.size(), 1), table.rows() - first);
+    std::vector<Cell> cells(count * empty.size());
+    table.read_cells(empty, first, cells);
+    Columns still_empty;
+    for (std::size_t slot = 0; slot < empty.size(); ++slot) {
+      const ColumnInfo info = table.info(empty[slot]);
+      std::size_t i = slot;
+      while (i < cells.size() && is_missing_cell(cells[i], info)) {
+        i += empty.size();
+      }
+      if (i >= cells.size()) still_empty.push_back(empty[slot]);
+    }
+    empty = std::move(still_empty);
+  }
+  std::vector<std::string> names(empty.size());
+  std::ranges::transform(empty, names.begin(), [&](std::size_t column) { return table.names()[column]; });
+  if (names.empty()) return "";
+  return fmt::format("every value is missing in the column{} {}", names.size() == 1 ? "" : "s",
+                     listed(names));
 }
 
 std::vector<std::size_t> columns_named(const Table& table, const std::vector<std::string>& wanted) {

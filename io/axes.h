@@ -18,6 +18,9 @@ Axes find_axes(const Table& table);
 
 std::vector<std::size_t> columns_named(const Table& table, const std::vector<std::string>& wanted);
 
+/// Names those of `columns` in which every value is missing, for a message. Empty if there are none.
+std::string describe_empty(const Table& table, std::span<const std::size_t> columns);
+
 // Heuristics on column names alone, in axis_names.cpp.
 
 /// Columns whose names go together as x, y and perhaps z.

@@ -167,6 +167,16 @@ void rank_series(const std::vector<Words>& names, Ranking& ranking) {
   });
 }
 
+/// Spatial transcriptomics places its spots by the column and the row of a pixel in the tissue's image.
+void rename_pixel_positions(std::vector<Words>& words) {
+  for (const auto& [column, row] :
+       {std::pair<Words, Words>({"pxl", "col", "in", "fullres"}, {"pxl", "row", "in", "fullres"}),
+        std::pair<Words, Words>(Words{"imagecol"}, Words{"imagerow"})}) {
+    std::ranges::replace(words, column, Words{"x", "pixel"});
+    std::ranges::replace(words, row, Words{"y", "pixel"});
+  }
+}
+
 /// R calls an unnamed index column "X", which must not be chosen over a real "x" column.
 void ignore_capital_duplicates(const std::vector<std::string>& names, std::vector<Words>& words) {
   const auto has = [&](std::string_view name) { return std::ranges::count(names, name) > 0; };
@@ -183,6 +193,7 @@ std::vector<NamedAxes> named_axes(const std::vector<std::string>& names) {
   std::vector<Words> words(names.size());
   std::transform(names.begin(), names.end(), words.begin(), words_of);
   ignore_capital_duplicates(names, words);
+  rename_pixel_positions(words);
 
   Ranking ranking;
   for (std::size_t system = 0; system < systems.size(); ++system) {

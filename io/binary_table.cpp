@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstring>
 
 #include "core/error.h"
 #include "core/text.h"
+#include "dataset/cells.h"
 #include "dataset/column_names.h"
 #include "dataset/number.h"
 #include "io/encoding.h"
@@ -83,13 +85,20 @@ std::uint64_t load_bits(const char* address, BitField bits) {
   return static_cast<unsigned char>(*address) >> bits.lowest & ((1U << bits.count) - 1);
 }
 
+Cell look_up_text(const char* address, const BinaryColumn& column) {
+  const double index = number_at(address, column.type);
+  if (!(index >= 0 && index < static_cast<double>(column.texts->size()))) return {};
+  return to_utf8((*column.texts)[static_cast<std::size_t>(index)]);
+}
+
 Cell load_cell(const char* address, const BinaryColumn& column) {
   if (is_text(column.type)) return load_text(address, column.type);
   if (column.bits) return load_bits(address, *column.bits);
+  if (column.texts) return look_up_text(address, column);
   Cell cell;
   with_number_type(column.type, [&]<class Stored>(Stored) {
     const auto number = load<Stored>(address, column.type.order);
-    if (static_cast<double>(number) == column.no_data) return;
+    if (Cell(number) == column.no_data) return;
     cell = column.scaling ? Cell(column.scaling->apply(static_cast<double>(number))) : Cell(number);
   });
   return cell;
@@ -102,9 +111,10 @@ void load_numbers(const char* address, const BinaryColumn& column, std::span<dou
       out[row * step] = number_in(address + row * stride_bytes);
     }
   };
-  if (is_text(column.type)) {
-    return fill(
-        [&](const char* at) { return parse_number(load_text(at, column.type), '.').value_or(not_a_number); });
+  if (is_text(column.type) || column.texts) {
+    return fill([&](const char* at) {
+      return parse_number(text_of(load_cell(at, column)), '.').value_or(not_a_number);
+    });
   }
   if (column.bits) {
     return fill([bits = *column.bits](const char* at) { return static_cast<double>(load_bits(at, bits)); });
@@ -112,10 +122,12 @@ void load_numbers(const char* address, const BinaryColumn& column, std::span<dou
   with_number_type(column.type, [&, order = column.type.order]<class Stored>(Stored) {
     const auto stored = [order](const char* at) { return static_cast<double>(load<Stored>(at, order)); };
     if (!column.scaling && !column.no_data) return fill(stored);
-    fill([stored, scaling = column.scaling.value_or(Scaling{}),
-          no_data = column.no_data.value_or(not_a_number)](const char* at) {
-      const double number = stored(at);
-      return number == no_data ? not_a_number : scaling.apply(number);
+    using Number = decltype(load<Stored>(address, order));
+    const Number* no_data = column.no_data ? std::get_if<Number>(&*column.no_data) : nullptr;
+    fill([order, no_data, scaling = column.scaling.value_or(Scaling{})](const char* at) {
+      const Number number = load<Stored>(at, order);
+      return no_data != nullptr && number == *no_data ? not_a_number
+                                                      : scaling.apply(static_cast<double>(number));
     });
   });
 }
@@ -129,6 +141,20 @@ bool fits(const BinaryColumn& column, Row rows, std::size_t file_bytes) {
 }
 
 }  // namespace
+
+Scaling Scaling::fixed_point(double scale, double offset) {
+  // Small enough that a few rounding errors cannot pass for a whole number, and that the sums stay exact.
+  const auto is_whole = [](double number, double most) {
+    return std::abs(number) <= most && std::abs(number - std::round(number)) <= std::abs(number) * 0x1p-51;
+  };
+  constexpr int most_decimals = 12;
+  double power = 1;
+  for (int decimals = 0; decimals <= most_decimals; ++decimals, power *= 10) {
+    if (is_whole(scale * power, 1e6) && is_whole(offset * power, 1e14))
+      return {std::round(scale * power), std::round(offset * power), power, decimals};
+  }
+  return {scale, offset};
+}
 
 bool BinaryType::is_readable() const {
   return is_text(*this) || with_number_type(*this, [](auto) {});
@@ -153,6 +179,23 @@ BinaryTable::BinaryTable(Buffer<char> bytes, std::vector<BinaryColumn> columns, 
     names_.push_back(column.name);
   }
   names_ = distinct_names(std::move(names_));
+}
+
+ColumnInfo BinaryTable::info(std::size_t column) const {
+  using enum ColumnInfo::Storage;
+  const BinaryColumn& stored = columns_[column];
+  ColumnInfo info = stored.info;
+  if (is_text(stored.type) || stored.texts) {
+    info.storage = text;
+  } else if (stored.scaling) {
+    info.storage = float64;
+    info.decimals = stored.scaling->decimals;
+  } else {
+    info.storage = stored.type.kind != Kind::floating ? integer
+                   : stored.type.size_bytes <= 4      ? float32
+                                                      : float64;
+  }
+  return info;
 }
 
 void BinaryTable::read_cells(std::span<const std::size_t> columns, Row first, std::span<Cell> out) const {

@@ -27,9 +27,15 @@ struct BinaryType {
 struct Scaling {
   double scale = 1;
   double offset = 0;
+  double divisor = 1;
+  std::optional<int> decimals;  ///< If the real values have a fixed number of them.
+
+  /// For stored integers. If the scale and the offset are short decimals, such as 0.01, the result works on
+  /// whole numbers and divides last, so that each value is the double nearest to its decimal.
+  static Scaling fixed_point(double scale, double offset);
 
   /// The real value of a stored number.
-  double apply(double stored) const { return stored * scale + offset; }
+  double apply(double stored) const { return (stored * scale + offset) / divisor; }
 };
 
 /// Some bits of a one-byte unsigned integer.
@@ -46,7 +52,10 @@ struct BinaryColumn {
   std::size_t stride_bytes = 0;
   std::optional<Scaling> scaling;
   std::optional<BitField> bits;
-  std::optional<double> no_data;  ///< The stored number, before scaling, that stands for a missing value.
+  std::optional<Cell> no_data;  ///< The stored value, before scaling, that stands for a missing one.
+  ColumnInfo info;              ///< What the type alone does not say.
+  /// If set, a stored integer is an index into these, which lie in the file. Any other is a missing value.
+  std::shared_ptr<const std::vector<std::string_view>> texts;
 };
 
 /// The number stored at `address`. `type` must be a readable type of number.
@@ -63,6 +72,7 @@ class BinaryTable final : public Table {
 
   Row rows() const override { return rows_; }
   const std::vector<std::string>& names() const override { return names_; }
+  ColumnInfo info(std::size_t column) const override;
   void read_cells(std::span<const std::size_t> columns, Row first, std::span<Cell> out) const override;
   void read_numbers(std::span<const std::size_t> columns, Row first, std::span<double> out) const override;
 

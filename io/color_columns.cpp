@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cmath>
+#include <limits>
 #include <string_view>
 #include <unordered_map>
 
@@ -122,6 +125,16 @@ ColorCoding coding_of(const ColorSurvey& survey, Clue clue, Row rows) {
   constexpr double faintest_magnitude = 32;
   if (!is_sure && (survey.has_fractions || highest < faintest_magnitude)) return ColorCoding::none;
   return highest < 256 ? ColorCoding::eight_bit : ColorCoding::sixteen_bit;
+}
+
+std::optional<std::uint32_t> packed_bits(double number) {
+  if (number >= -0x1p31 && number < 0x1p32 && number == std::floor(number)) {
+    return static_cast<std::uint32_t>(static_cast<std::int64_t>(number));
+  }
+  if (!(std::abs(number) <= std::numeric_limits<float>::max())) return std::nullopt;
+  const auto bits = std::bit_cast<std::uint32_t>(static_cast<float>(number));
+  const std::uint32_t alpha = bits >> 24;
+  return alpha == 0 || alpha == 0xFF ? std::optional(bits) : std::nullopt;
 }
 
 }  // namespace nearglow

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -45,5 +46,8 @@ struct ColorSurvey {
 
 /// Infers the encoding from a survey of `rows` rows. A weaker clue needs values that look more like colours.
 ColorCoding coding_of(const ColorSurvey& survey, ColorColumns::Clue clue, Row rows);
+
+/// The bits of a packed colour, which is an integer or else a float with those bits.
+std::optional<std::uint32_t> packed_bits(double number);
 
 }  // namespace nearglow

@@ -1,9 +1,7 @@
 #include "io/color_reader.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
-#include <limits>
 #include <optional>
 #include <utility>
 
@@ -22,17 +20,6 @@ ColorSurvey survey_of(std::span<const double> numbers) {
   constexpr double rounder = 0x1.8p52;  // Adding it rounds off the fraction, faster than std::floor.
   const auto has_fraction = [](double number) { return std::abs(number + rounder - rounder - number) > 0; };
   return {ranges_of<3>(numbers), std::any_of(numbers.begin(), numbers.end(), has_fraction)};
-}
-
-/// The bits of a packed colour, which is an integer or else a float with those bits.
-std::optional<std::uint32_t> packed_bits(double number) {
-  if (number >= -0x1p31 && number < 0x1p32 && number == std::floor(number)) {
-    return static_cast<std::uint32_t>(static_cast<std::int64_t>(number));
-  }
-  if (!(std::abs(number) <= std::numeric_limits<float>::max())) return std::nullopt;
-  const auto bits = std::bit_cast<std::uint32_t>(static_cast<float>(number));
-  const std::uint32_t alpha = bits >> 24;
-  return alpha == 0 || alpha == 0xFF ? std::optional(bits) : std::nullopt;
 }
 
 /// Red, green and blue for each row. A packed colour is unpacked.
@@ -60,7 +47,7 @@ Scaling levels_of(ColorCoding coding) {
 
 void encode_colors(std::span<const double> numbers, Scaling levels, PackedColor* out) {
   const auto level = [levels](double number) {
-    const double scaled = std::isnan(number) ? grey : levels.apply(number);
+    const double scaled = std::isnan(number) ? grey : number * levels.scale + levels.offset;
     return static_cast<std::uint8_t>(static_cast<int>(std::min(std::max(scaled, 0.0), 255.0)));
   };
   for (std::size_t i = 0; i < numbers.size(); i += 3) {

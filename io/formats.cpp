@@ -1,13 +1,14 @@
 #include "io/formats.h"
 
-#include <fmt/core.h>
-
+#include <algorithm>
 #include <array>
+#include <cctype>
 
 #include "core/error.h"
 #include "io/encoding.h"
 #include "io/pcd/header.h"
 #include "io/ply/header.h"
+#include "io/text/other_formats.h"
 
 namespace nearglow {
 namespace {
@@ -50,6 +51,13 @@ constexpr std::array signatures{
     arrow_format("\xFF\xFF\xFF\xFF", "an Arrow stream", feather_reader),
     Signature{.start = "PARE", .kind = "an encrypted Parquet file", .only_if_binary = true},
     Signature{"\x89HDF", "an HDF5 file"},
+    Signature{"SIMPLE  =", "a FITS file"},
+    Signature{"II*\0"sv, "a TIFF raster"},
+    Signature{"MM\0*"sv, "a TIFF raster"},
+    Signature{"\0\0\x27\x0A"sv, "a shapefile", nullptr, "Convert it, as with ogr2ogr points.parquet FILE"},
+    Signature{"CDF\1", "a NetCDF file"},
+    Signature{"CDF\2", "a NetCDF file"},
+    Signature{"glTF\2", "a glTF model"},
     Signature{"ASTM-E57", "an E57 file"},
     Signature{"SQLite format 3", "an SQLite database"},
     Signature{"PK\3\4", "a ZIP archive, such as an .xlsx or .npz file"},
@@ -83,14 +91,19 @@ Reader& reader_for(std::string_view head) {
   if (starts_like_ply(head)) return read_ply;
   if (starts_like_pcd(head)) return read_pcd;
   const bool is_binary = !looks_like_text(head);
+  // Whatever text comes later, a binary header has a control character right after its signature.
+  const bool starts_binary = std::ranges::any_of(
+      head.substr(0, 32), [](unsigned char c) { return c < ' ' && std::isspace(c) == 0; });
   for (const Signature& signature : signatures) {
-    if (!head.starts_with(signature.start) || (signature.only_if_binary && !is_binary)) continue;
+    if (!head.starts_with(signature.start) || (signature.only_if_binary && !is_binary && !starts_binary))
+      continue;
     if (signature.reader != nullptr) return *signature.reader;
-    throw Error(fmt::format("it seems to be {}, which this nearglow does not read. {}", signature.kind,
-                            signature.advice));
+    refuse_other_text_formats(head);  // They may know which kind of XML it is.
+    refuse_format(signature.kind, signature.advice);
   }
-  if (is_binary) throw Error("it is binary data in no format that nearglow knows");
-  return read_delimited;
+  if (!is_binary) return read_delimited;
+  refuse_other_text_formats(head);  // Some have binary data below their header.
+  throw Error("it is binary data in no format that nearglow knows");
 }
 
 std::vector<std::string> readable_formats() {

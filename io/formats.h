@@ -16,6 +16,7 @@ struct Contents {
   std::vector<std::string> notes;
   /// Notes that matter only if their column becomes an axis.
   std::map<std::size_t, std::string> column_notes;
+  std::vector<std::size_t> axes;  ///< Empty unless the file itself says which columns they are.
 };
 
 /// Reads one format. Its errors leave out the file's name, which the caller adds.

@@ -2,6 +2,7 @@
 #include <zlib.h>
 
 #include <algorithm>
+#include <cctype>
 #include <new>
 #include <vector>
 
@@ -46,9 +47,10 @@ class GzipStream final : public ByteStream {
     return zlib_.avail_in > 0;
   }
 
-  /// Skips the zero padding that block devices add. False if no further gzip member follows.
+  /// Skips the zero padding that block devices add, and the line break that editors do. False if no further
+  /// gzip member follows.
   bool start_member() {
-    while (have_input() && *zlib_.next_in == 0) {
+    while (have_input() && (*zlib_.next_in == 0 || std::isspace(*zlib_.next_in) != 0)) {
       ++zlib_.next_in;
       --zlib_.avail_in;
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstring>
 #include <string>
 #include <string_view>
 
@@ -26,7 +27,8 @@ template <class Number>
 char* put_little_endian(Number number, char* out) {
   auto stored = std::bit_cast<std::array<char, sizeof number>>(number);
   if (std::endian::native != std::endian::little) std::reverse(stored.begin(), stored.end());
-  return std::copy(stored.begin(), stored.end(), out);
+  std::memcpy(out, stored.data(), stored.size());
+  return out + stored.size();
 }
 
 }  // namespace nearglow

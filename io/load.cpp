@@ -11,6 +11,7 @@
 #include "io/byte_stream.h"
 #include "io/color_reader.h"
 #include "io/formats.h"
+#include "io/inferred_table.h"
 #include "io/take_positions.h"
 #include "io/text/table.h"
 
@@ -33,7 +34,7 @@ std::string describe_missing(const Table& table, bool by_line, std::span<const s
   const std::string value = is_empty          ? "empty"
                             : text != nullptr ? excerpt(*text)
                                               : fmt::format("{}", *invalid);
-  const auto* lines = by_line ? dynamic_cast<const TextTable*>(&table) : nullptr;
+  const auto* lines = by_line ? dynamic_cast<const TextTable*>(&table.stored()) : nullptr;
   const std::string place =
       lines != nullptr ? fmt::format("on line {}", lines->index().line_of(row)) : fmt::format("row {}", row);
   return fmt::format("{}, where {} is {}", place, excerpt(table.names()[column]), value);
@@ -44,6 +45,10 @@ std::string note_on_missing(const Table& table, bool by_line, std::span<const st
                             const TablePositions& taken) {
   const std::string invalid = describe_missing(table, by_line, axes, *taken.first_without_position);
   if (taken.bounds.points == 0) {
+    if (const std::string cause = describe_empty(table, axes); !cause.empty())
+      throw Error(fmt::format(
+          "no points: {}. The first row without a position is {}. Choose other columns with --x and --y",
+          cause, invalid));
     throw Error(
         fmt::format("no points: no row has a number on every axis. The first is {}. Choose other columns "
                     "with --x and --y",
@@ -54,22 +59,36 @@ std::string note_on_missing(const Table& table, bool by_line, std::span<const st
                       : counted(missing, "row") + " have no position; the first is " + invalid;
 }
 
-Axes choose_axes(const Table& table, const LoadOptions& options) {
+Axes choose_axes(const Contents& contents, const LoadOptions& options) {
+  const Table& table = *contents.table;
   if (!options.axes.empty()) return {columns_named(table, options.axes)};
   const auto exists = [&](const std::string& name) { return std::ranges::count(table.names(), name) > 0; };
   if (options.likely_axes.empty() || !std::ranges::all_of(options.likely_axes, exists))
-    return find_axes(table);
+    return contents.axes.empty() ? find_axes(table) : Axes{contents.axes};
   return {columns_named(table, options.likely_axes)};
+}
+
+void note_idle_options(const LoadOptions& options, Contents& contents) {
+  const auto note_if = [&](bool is_given, const char* flag) {
+    if (is_given)
+      contents.notes.push_back(
+          fmt::format("{} has no effect, because the file is {}", flag, contents.format));
+  };
+  note_if(options.separator.has_value(), "--separator");
+  note_if(options.decimal.has_value(), "--decimal");
+  note_if(options.header.has_value(), options.header == true ? "--header" : "--no-header");
 }
 
 Dataset load(std::unique_ptr<ByteStream> source, const LoadOptions& options, const ProgressRange& progress) {
   const std::unique_ptr<ByteStream> stream = unpacked(std::move(source));
   Reader& read = reader_for(stream->head());
   Contents contents = read(stream->read_all(progress.part(0, 0.2)), options, progress.part(0.2, 0.7));
+  if (&read != &read_delimited) note_idle_options(options, contents);
+  if (contents.table->rows() == 0) throw Error("it has no rows, so no points");
+  contents.table = with_inferred_columns(std::move(contents.table));
   const Table& table = *contents.table;
-  if (table.rows() == 0) throw Error("it has no rows, so no points");
 
-  const Axes axes = choose_axes(table, options);
+  const Axes axes = choose_axes(contents, options);
   if (!axes.guess.empty()) contents.notes.push_back(axes.guess);
   for (const std::size_t column : axes.columns) {
     if (auto note = contents.column_notes.extract(column)) contents.notes.push_back(note.mapped());

@@ -20,6 +20,10 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
   } else if (fs::is_other(status) || fs::is_directory(status)) {
     file_.reset(std::fopen(path_.c_str(), "wb"));
   } else {
+    // Renaming over a file needs no permission on it.
+    if (is_read_only(path_))
+      throw Error(printable(path_) +
+                  ": it is read-only, so it was not replaced. Choose another name, or make it writable");
     // Replace a symbolic link's target, not the link.
     target_ = fs::weakly_canonical(path_, error);
     if (error) fail(error);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <optional>
@@ -17,13 +18,15 @@ class SideBySide {
   /// Empty unless the `Width` columns are adjacent, in native byte order, and need no decoding besides
   /// scaling.
   static std::optional<SideBySide> find(const Table& table, std::span<const std::size_t> columns) {
-    const auto* binary = dynamic_cast<const BinaryTable*>(&table);
-    if (binary == nullptr || columns.size() != Width) return std::nullopt;
+    const auto* binary = dynamic_cast<const BinaryTable*>(&table.stored());
+    if (binary == nullptr || columns.size() != Width || std::ranges::max(columns) >= binary->names().size())
+      return std::nullopt;
     const BinaryColumn& first = binary->column(columns[0]);
     SideBySide found(binary->address(first, 0), first.stride_bytes);
     for (std::size_t i = 0; i < Width; ++i) {
       const BinaryColumn& column = binary->column(columns[i]);
-      if (column.type != type || column.bits || column.no_data || column.stride_bytes != first.stride_bytes ||
+      if (column.type != type || column.bits || column.no_data || column.texts ||
+          column.stride_bytes != first.stride_bytes ||
           column.offset_bytes != first.offset_bytes + i * sizeof(Stored)) {
         return std::nullopt;
       }

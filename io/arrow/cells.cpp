@@ -75,7 +75,43 @@ double converted_number(const arrow::Array& array, std::int64_t index) {
   }
 }
 
+template <class Type>
+TimeUnit unit_of(const arrow::DataType& type) {
+  constexpr std::array<std::int64_t, 4> ticks_per_second{1, 1'000, 1'000'000, 1'000'000'000};
+  return {.per = ticks_per_second.at(static_cast<const Type&>(type).unit())};
+}
+
+std::optional<TimeType> time_type_of(const arrow::DataType& type) {
+  using enum TimeType::Kind;
+  switch (type.id()) {
+    case arrow::Type::DATE32:
+      return TimeType{.kind = date, .unit = {.seconds = day_seconds}};
+    case arrow::Type::DATE64:
+      return TimeType{.kind = date, .unit = {.per = 1'000}};
+    case arrow::Type::TIME32:
+    case arrow::Type::TIME64:
+      return TimeType{.kind = time_of_day, .unit = unit_of<arrow::TimeType>(type)};
+    case arrow::Type::TIMESTAMP:
+      return TimeType{timestamp, !static_cast<const arrow::TimestampType&>(type).timezone().empty(),
+                      unit_of<arrow::TimestampType>(type)};
+    default:
+      return std::nullopt;
+  }
+}
+
 }  // namespace
+
+ColumnInfo info_of(const arrow::DataType& type) {
+  using enum ColumnInfo::Storage;
+  const arrow::Type::type id = type.id();
+  ColumnInfo info{.is_boolean = id == arrow::Type::BOOL, .time = time_type_of(type), .has_nulls = true};
+  if (arrow::is_integer(id)) info.storage = integer;
+  if (arrow::is_floating(id)) info.storage = id == arrow::Type::DOUBLE ? float64 : float32;
+  if (id == arrow::Type::DURATION) info.duration = unit_of<arrow::DurationType>(type);
+  if (arrow::is_decimal(id))
+    info.decimals = std::clamp(static_cast<const arrow::DecimalType&>(type).scale(), 0, 17);
+  return info;
+}
 
 Cell cell_at(const arrow::Array& array, std::int64_t index) {
   if (arrow::is_numeric(array.type_id())) {

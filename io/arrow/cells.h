@@ -22,6 +22,9 @@ Cell cell_at(const arrow::Array& array, std::int64_t index);
 void numbers_at(const arrow::Array& array, std::span<const std::int64_t> indices, std::span<double> out,
                 std::size_t step);
 
+/// What a column of this type holds, as these functions read it.
+ColumnInfo info_of(const arrow::DataType& type);
+
 /// Empty unless the array holds text or bytes.
 std::optional<std::string_view> bytes_at(const arrow::Array& array, std::int64_t index);
 

@@ -70,7 +70,7 @@ Contents read_feather(Buffer<char> bytes, const LoadOptions& /*options*/, const 
   require_unpackable(static_cast<double>(table->num_rows()), file_bytes);
   // The arrays are zero-copy views of the file, and their offsets have not been validated yet.
   require_ok(table->ValidateFull(), "its data");
-  return {"Feather", flat_table(memory, table)};
+  return flat_contents("Feather", memory, table);
 }
 
 }  // namespace nearglow

@@ -10,6 +10,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "io/arrow/geo.h"
 #include "io/arrow/source.h"
 #include "io/byte_stream.h"
 #include "io/formats.h"
@@ -44,6 +45,15 @@ double declared_bytes(const parquet::FileMetaData& footer) {
 bool holds_labels(const parquet::FileMetaData& footer, int column) {
   const parquet::ColumnDescriptor& descriptor = *footer.schema()->Column(column);
   if (footer.num_row_groups() == 0 || !descriptor.logical_type()->is_string()) return false;
+  for (int group = 0; group < footer.num_row_groups(); ++group) {
+    // Arrow cannot make a dictionary from the delta encodings.
+    const std::unique_ptr<parquet::ColumnChunkMetaData> chunk = footer.RowGroup(group)->ColumnChunk(column);
+    if (std::ranges::any_of(chunk->encodings(), [](parquet::Encoding::type encoding) {
+          return encoding == parquet::Encoding::DELTA_BYTE_ARRAY ||
+                 encoding == parquet::Encoding::DELTA_LENGTH_BYTE_ARRAY;
+        }))
+      return false;
+  }
   const std::unique_ptr<parquet::ColumnChunkMetaData> chunk = footer.RowGroup(0)->ColumnChunk(column);
   constexpr std::int64_t most_code_bytes = 4;
   return chunk->total_uncompressed_size() / most_code_bytes < chunk->num_values();
@@ -121,7 +131,9 @@ std::shared_ptr<arrow::Table> read_table(FileReader& reader, const ProgressRange
     columns.push_back(value_of(arrow::ChunkedArray::Make(std::move(chunks), type), "its data"));
     schema.push_back(fields[field].field->WithType(type));
   }
-  return arrow::Table::Make(arrow::schema(std::move(schema)), std::move(columns));
+  return arrow::Table::Make(
+      arrow::schema(std::move(schema), geo_metadata_of(*reader.parquet_reader()->metadata())),
+      std::move(columns));
 }
 
 }  // namespace
@@ -133,7 +145,7 @@ Contents read_parquet(Buffer<char> bytes, const LoadOptions& /*options*/, const 
   const auto memory = std::make_shared<ArrowMemory>(bytes.size());
   try {
     const std::shared_ptr<arrow::Table> table = read_table(*open(std::move(bytes), memory->pool()), progress);
-    return {"Parquet", flat_table(memory, table)};
+    return flat_contents("Parquet", memory, table);
   } catch (const parquet::ParquetException& failure) {
     throw Error("it is damaged: " + printable(failure.what()));
   }

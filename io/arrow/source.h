@@ -8,7 +8,7 @@
 #include <memory>
 
 #include "core/buffer.h"
-#include "dataset/table.h"
+#include "io/formats.h"
 
 /// What the Parquet and Feather readers need to hand a file to Arrow safely, and to take its columns back.
 namespace nearglow {
@@ -38,8 +38,8 @@ Value value_of(arrow::Result<Value> result, std::string_view place) {
   return std::move(result).ValueUnsafe();
 }
 
-/// A table of the flattened columns of `arrays`, which must be valid and may use `memory`.
-std::shared_ptr<const Table> flat_table(std::shared_ptr<ArrowMemory> memory,
-                                        std::shared_ptr<arrow::Table> arrays);
+/// The flattened columns of `arrays`, which must be valid and may use `memory`.
+Contents flat_contents(std::string format, std::shared_ptr<ArrowMemory> memory,
+                       std::shared_ptr<arrow::Table> arrays);
 
 }  // namespace nearglow

@@ -1,14 +1,17 @@
+#include "io/arrow/table.h"
+
 #include <arrow/array.h>
-#include <arrow/chunk_resolver.h>
+#include <arrow/array/builder_base.h>
 #include <arrow/table.h>
 
 #include <algorithm>
+#include <cmath>
+#include <map>
 
 #include "dataset/column_names.h"
 #include "dataset/number.h"
 #include "io/arrow/cells.h"
-#include "io/arrow/leaves.h"
-#include "io/arrow/source.h"
+#include "io/arrow/geo.h"
 
 namespace nearglow {
 namespace {
@@ -32,74 +35,127 @@ void write_numbers(const Leaf& leaf, const LeafValues& values, std::span<double>
   }
 }
 
-class ArrowTable final : public Table {
- public:
-  ArrowTable(std::shared_ptr<ArrowMemory> memory, std::shared_ptr<arrow::Table> arrays)
-      : memory_(std::move(memory)), arrays_(std::move(arrays)), leaves_(leaves_of(*arrays_)) {
-    for (const Leaf& leaf : leaves_) {
-      names_.push_back(leaf.name);
-    }
-    names_ = distinct_names(std::move(names_));
-    for (const std::shared_ptr<arrow::ChunkedArray>& column : arrays_->columns()) {
-      resolvers_.emplace_back(column->chunks());
-    }
-  }
-
-  Row rows() const override { return arrays_->num_rows(); }
-  const std::vector<std::string>& names() const override { return names_; }
-
-  void read_cells(std::span<const std::size_t> columns, Row first, std::span<Cell> out) const override {
-    for_each_run(columns, first, out, [&](const Leaf& leaf, const LeafValues& values, std::span<Cell> part) {
-      for (std::size_t i = 0; i < values.indices.size(); ++i) {
-        part[i * columns.size()] = cell_of(leaf, *values.array, values.indices[i]);
-      }
-    });
-  }
-
-  void read_numbers(std::span<const std::size_t> columns, Row first, std::span<double> out) const override {
-    for_each_run(columns, first, out,
-                 [&](const Leaf& leaf, const LeafValues& values, std::span<double> part) {
-                   write_numbers(leaf, values, part, columns.size());
-                 });
-  }
-
- private:
-  /// Calls `write` for each run of a column's values within one chunk, with `out` starting at the run's first
-  /// slot.
-  template <class Item, class Write>
-  void for_each_run(std::span<const std::size_t> columns, Row first, std::span<Item> out,
-                    const Write& write) const {
-    const std::size_t step = columns.size();
-    for (std::size_t slot = 0; slot < step; ++slot) {
-      const Leaf& leaf = leaves_[columns[slot]];
-      for (Row done = 0; done < out.size() / step;) {
-        const LeafValues values = values_from(leaf, first + done, out.size() / step - done);
-        write(leaf, values, out.subspan(done * step + slot));
-        done += values.indices.size();
-      }
-    }
-  }
-
-  /// At most `count` values from the row `first` on: as many as lie in the same chunk.
-  LeafValues values_from(const Leaf& leaf, Row first, Row count) const {
-    const arrow::ChunkLocation at = resolvers_[leaf.column].Resolve(static_cast<std::int64_t>(first));
-    const auto& chunk = arrays_->column(leaf.column)->chunks()[at.chunk_index];
-    return select_values(leaf, chunk, at.index_in_chunk,
-                         std::min(static_cast<std::int64_t>(count), chunk->length() - at.index_in_chunk));
-  }
-
-  std::shared_ptr<ArrowMemory> memory_;  ///< First, so that it is destroyed last.
-  std::shared_ptr<arrow::Table> arrays_;
-  std::vector<Leaf> leaves_;
-  std::vector<std::string> names_;
-  std::vector<arrow::ChunkResolver> resolvers_;  ///< One for each of Arrow's columns.
-};
-
 }  // namespace
 
-std::shared_ptr<const Table> flat_table(std::shared_ptr<ArrowMemory> memory,
-                                        std::shared_ptr<arrow::Table> arrays) {
-  return std::make_shared<ArrowTable>(std::move(memory), std::move(arrays));
+ArrowTable::ArrowTable(std::shared_ptr<ArrowMemory> memory, std::shared_ptr<arrow::Table> arrays)
+    : memory_(std::move(memory)), arrays_(std::move(arrays)), leaves_(leaves_of(*arrays_)) {
+  for (const std::shared_ptr<arrow::ChunkedArray>& column : arrays_->columns()) {
+    resolvers_.emplace_back(column->chunks());
+  }
+  drop_copies_of_parts();
+  for (const Leaf& leaf : leaves_) {
+    names_.push_back(leaf.name);
+    infos_.push_back(info_of(leaf.wkb_axis ? *arrow::float64() : *values_from(leaf, 0, 0).array->type()));
+  }
+  names_ = distinct_names(std::move(names_));
+}
+
+Row ArrowTable::rows() const {
+  return arrays_->num_rows();
+}
+
+const arrow::Schema& ArrowTable::schema() const {
+  return *arrays_->schema();
+}
+
+template <class Item, class Write>
+void ArrowTable::for_each_run(std::span<const std::size_t> columns, Row first, std::span<Item> out,
+                              const Write& write) const {
+  const std::size_t step = columns.size();
+  for (std::size_t slot = 0; slot < step; ++slot) {
+    const Leaf& leaf = leaves_[columns[slot]];
+    for (Row done = 0; done < out.size() / step;) {
+      const LeafValues values = values_from(leaf, first + done, out.size() / step - done);
+      write(leaf, values, out.subspan(done * step + slot));
+      done += values.indices.size();
+    }
+  }
+}
+
+void ArrowTable::read_cells(std::span<const std::size_t> columns, Row first, std::span<Cell> out) const {
+  for_each_run(columns, first, out, [&](const Leaf& leaf, const LeafValues& values, std::span<Cell> part) {
+    for (std::size_t i = 0; i < values.indices.size(); ++i) {
+      part[i * columns.size()] = cell_of(leaf, *values.array, values.indices[i]);
+    }
+  });
+}
+
+void ArrowTable::read_numbers(std::span<const std::size_t> columns, Row first, std::span<double> out) const {
+  for_each_run(columns, first, out, [&](const Leaf& leaf, const LeafValues& values, std::span<double> part) {
+    write_numbers(leaf, values, part, columns.size());
+  });
+}
+
+arrow::Result<std::shared_ptr<arrow::Array>> ArrowTable::take(const Leaf& leaf,
+                                                              std::span<const Row> rows) const {
+  ARROW_ASSIGN_OR_RAISE(const auto builder, arrow::MakeBuilder(values_from(leaf, 0, 0).array->type(),
+                                                               arrow::system_memory_pool()));
+  while (!rows.empty()) {
+    const Row first = rows.front();
+    const LeafValues values = values_from(leaf, first, std::min(rows.back() - first + 1, table_batch_rows));
+    const arrow::ArraySpan stored(*values.array->data());
+    for (; !rows.empty() && rows.front() - first < values.indices.size(); rows = rows.subspan(1)) {
+      const std::int64_t index = values.indices[rows.front() - first];
+      ARROW_RETURN_NOT_OK(index == no_index ? builder->AppendNull()
+                                            : builder->AppendArraySlice(stored, index, 1));
+    }
+  }
+  return builder->Finish();
+}
+
+LeafValues ArrowTable::values_from(const Leaf& leaf, Row first, Row count) const {
+  const arrow::ChunkLocation at = resolvers_[leaf.column].Resolve(static_cast<std::int64_t>(first));
+  const auto& chunk = arrays_->column(leaf.column)->chunks()[at.chunk_index];
+  return select_values(leaf, chunk, at.index_in_chunk,
+                       std::min(static_cast<std::int64_t>(count), chunk->length() - at.index_in_chunk));
+}
+
+bool ArrowTable::have_equal_numbers(std::size_t a, std::size_t b) const {
+  std::vector<double> pairs;
+  for (Row first = 0; first < rows(); first += table_batch_rows) {
+    pairs.resize(2 * std::min(table_batch_rows, rows() - first));
+    read_numbers(std::array{a, b}, first, pairs);
+    for (std::size_t i = 0; i < pairs.size(); i += 2) {
+      if (pairs[i] != pairs[i + 1] && !(std::isnan(pairs[i]) && std::isnan(pairs[i + 1]))) return false;
+    }
+  }
+  return true;
+}
+
+/// An export has both a geometry and its coordinates, as "geometry.x" and so on, and they should not come
+/// twice.
+void ArrowTable::drop_copies_of_parts() {
+  const auto is_part = [](const Leaf& leaf) { return leaf.wkb_axis || !leaf.path.empty(); };
+  std::map<std::string, std::size_t> parts;
+  for (std::size_t i = 0; i < leaves_.size(); ++i) {
+    if (is_part(leaves_[i])) parts.emplace(leaves_[i].name, i);
+  }
+  std::vector<Leaf> kept;
+  for (std::size_t i = 0; i < leaves_.size(); ++i) {
+    const auto part = is_part(leaves_[i]) ? parts.end() : parts.find(leaves_[i].name);
+    const bool is_copy = part != parts.end() &&
+                         schema().field(leaves_[i].column)->type()->id() == arrow::Type::DOUBLE &&
+                         have_equal_numbers(i, part->second);
+    if (!is_copy) kept.push_back(leaves_[i]);
+  }
+  leaves_ = std::move(kept);
+}
+
+Contents flat_contents(std::string format, std::shared_ptr<ArrowMemory> memory,
+                       std::shared_ptr<arrow::Table> arrays) {
+  const auto table = std::make_shared<ArrowTable>(std::move(memory), std::move(arrays));
+  Contents contents{std::move(format), table};
+  const std::string geometry = GeoColumns(table->schema()).primary;
+  const int column = geometry.empty() ? -1 : table->schema().GetFieldIndex(geometry);
+  for (const char* axis : {".x", ".y", ".z"}) {
+    const auto leaf = std::ranges::find_if(table->leaves(), [&](const Leaf& part) {
+      return part.column == column && part.name == geometry + axis;
+    });
+    if (leaf == table->leaves().end()) break;
+    contents.axes.push_back(leaf - table->leaves().begin());
+  }
+  if (contents.axes.size() < 2) contents.axes.clear();
+  return contents;
 }
 
 }  // namespace nearglow

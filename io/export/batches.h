@@ -11,57 +11,65 @@
 
 namespace nearglow {
 
-/// The narrowest type that holds all of a column's values exactly.
-struct ColumnType {
-  enum Kind { integer, float32, float64, text };
+/// One column of consecutive exported rows.
+struct BatchColumn {
+  std::vector<double> numbers;  ///< NaN for a cell that is no number.
+  /// Empty if the numbers say it all. Numbers from a text file stay text, with a decimal point and no
+  /// thousands separators.
+  std::vector<Cell> cells;
+};
 
-  Kind kind = integer;
-  bool has_missing = false;
-  std::int64_t lowest = 0;  ///< The range of the column's integers, widened to include 0.
-  std::uint64_t highest = 0;
-  std::size_t longest_bytes = 0;  ///< Of the values as text.
-
-  bool fits_float64() const { return lowest >= -(1LL << 53) && highest <= 1ULL << 53; }
+struct ExportBatch {
+  Row rows_before = 0;  ///< In the export.
+  std::vector<Row> rows;
+  std::vector<BatchColumn> columns;  ///< One for each column of the export. Those not asked for are empty.
 };
 
 /// The rows to export, in batches that every format shares. Column 0 is the source row number, and the
 /// table's columns follow.
 class ExportBatches {
  public:
+  struct Column {
+    ColumnInfo info;
+    bool parses_numbers = false;  ///< Its cells are text, and mostly numbers.
+    bool is_axis = false;
+  };
+
   /// The arguments must outlive it.
   ExportBatches(const Records& records, const RowSet& rows);
 
+  const Table& table() const { return *table_; }
+  const RowSet& rows() const { return *rows_; }
   const std::vector<std::string>& names() const { return names_; }
+  const std::vector<Column>& columns() const { return columns_; }
   const std::vector<std::size_t>& axes() const { return axes_; }
-  Row count() const { return rows_->count(); }
-
-  /// Consecutive exported rows, in row-major order. Numbers from a text file stay text, with a decimal point
-  /// and no thousands separators. `numbers` has each cell's number, or NaN.
-  struct Batch {
-    std::vector<Cell> cells;
-    std::vector<double> numbers;
-  };
+  /// The column that holds the points' colours as the bits 0xAARRGGBB, if there is one.
+  std::optional<std::size_t> packed_color() const { return packed_color_; }
 
   /// Runs `prepare` on batches in parallel, then calls the functions that it returns serially, in row order.
+  /// A batch takes a few megabytes, however wide the table is. `wanted` is ascending.
   using Deliver = std::function<void()>;
-  void for_each_batch(const ProgressRange& progress, const std::function<Deliver(Batch&)>& prepare) const;
-
-  /// Infers the column types, which takes a full scan.
-  std::vector<ColumnType> types(const ProgressRange& progress) const;
-
-  /// Casts each cell to its column's type: text, integer or float. Missing cells stay missing.
-  void convert(Batch& batch, const std::vector<ColumnType>& types) const;
+  using Prepare = std::function<Deliver(ExportBatch&)>;
+  void for_each_batch(const std::vector<std::size_t>& wanted, const ProgressRange& progress,
+                      const Prepare& prepare) const;
+  /// With all columns.
+  void for_each_batch(const ProgressRange& progress, const Prepare& prepare) const;
 
  private:
-  Batch read(Row first, Row last) const;
-  Cell typed(const Batch& batch, std::size_t i) const;
+  void find_numeric_text();
+  void read(const std::vector<std::size_t>& wanted, ExportBatch& batch) const;
 
   const Table* table_;
   const RowSet* rows_;
   std::vector<std::string> names_;
+  std::vector<Column> columns_;
   std::vector<std::size_t> axes_;
-  std::vector<bool> holds_numbers_;
+  std::optional<std::size_t> packed_color_;
 };
+
+/// Whether digits are an identifier that a number would corrupt: a postcode with leading zeros, a telephone
+/// number, a very long ID, or a hexadecimal one whose only letter is e.
+bool is_code(std::string_view text);
 
 void write_delimited(const ExportBatches& batches, char separator, bool verbatim, OutputFile& file,
                      const ProgressRange& progress);

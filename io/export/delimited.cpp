@@ -26,18 +26,23 @@ void append_text(std::string& out, std::string_view text, bool verbatim) {
   if (quotes) out += '"';
 }
 
-std::string lines_of(std::span<const Cell> cells, std::size_t width, char separator, bool verbatim) {
+void append_cell(std::string& out, const Cell& cell, bool verbatim) {
+  if (const auto* text = std::get_if<std::string>(&cell)) return append_text(out, *text, verbatim);
+  // Readers parse digits as float64, where a float32's shortest form would give a different value.
+  const auto* narrow = std::get_if<float>(&cell);
+  out += narrow != nullptr ? text_of(double{*narrow}) : text_of(cell);
+}
+
+std::string lines_of(const ExportBatch& batch, char separator, bool verbatim) {
   std::string lines;
-  for (std::size_t i = 0; i < cells.size(); ++i) {
-    if (const auto* text = std::get_if<std::string>(&cells[i])) {
-      append_text(lines, *text, verbatim);
-    } else if (const auto* number = std::get_if<float>(&cells[i])) {
-      // Readers parse digits as float64, where a float32's shortest form would give a different value.
-      lines += text_of(double{*number});
-    } else {
-      lines += text_of(cells[i]);
+  for (std::size_t row = 0; row < batch.rows.size(); ++row) {
+    for (const BatchColumn& column : batch.columns) {
+      // A whole number below 2^53 is spelled the same as a double.
+      column.cells.empty() ? append_cell(lines, column.numbers[row], verbatim)
+                           : append_cell(lines, column.cells[row], verbatim);
+      lines += separator;
     }
-    lines += (i + 1) % width == 0 ? '\n' : separator;
+    lines.back() = '\n';
   }
   return lines;
 }
@@ -46,10 +51,15 @@ std::string lines_of(std::span<const Cell> cells, std::size_t width, char separa
 
 void write_delimited(const ExportBatches& batches, char separator, bool verbatim, OutputFile& file,
                      const ProgressRange& progress) {
-  const std::vector<Cell> header(batches.names().begin(), batches.names().end());
-  file.write(lines_of(header, header.size(), separator, verbatim));
-  batches.for_each_batch(progress, [&](const ExportBatches::Batch& batch) {
-    return [&file, lines = lines_of(batch.cells, header.size(), separator, verbatim)] { file.write(lines); };
+  std::string header;
+  for (const std::string& name : batches.names()) {
+    append_text(header, name, verbatim);
+    header += separator;
+  }
+  header.back() = '\n';
+  file.write(header);
+  batches.for_each_batch(progress, [&](const ExportBatch& batch) {
+    return [&file, lines = lines_of(batch, separator, verbatim)] { file.write(lines); };
   });
 }
 

@@ -1,18 +1,14 @@
-#include <arrow/array/builder_binary.h>
-#include <arrow/array/builder_primitive.h>
 #include <arrow/io/interfaces.h>
 #include <arrow/record_batch.h>
+#include <arrow/table.h>
+#include <arrow/util/byte_size.h>
 #include <arrow/util/compression.h>
 #include <parquet/arrow/writer.h>
 
-#include "io/export/batches.h"
+#include "io/export/arrow_columns.h"
 
 namespace nearglow {
 namespace {
-
-void check(const arrow::Status& status) {
-  if (!status.ok()) throw Error("Parquet could not be written: " + status.message());
-}
 
 /// Holds a write error to rethrow later: it says more than Arrow's status, and must not unwind through Arrow.
 class Sink final : public arrow::io::OutputStream {
@@ -43,68 +39,47 @@ class Sink final : public arrow::io::OutputStream {
   std::exception_ptr failure_;
 };
 
-template <class Builder, class Value>
-arrow::Status append(Builder& builder, const Value& value) {
-  constexpr bool builds_text = std::is_same_v<Builder, arrow::StringBuilder>;
-  if constexpr (builds_text && std::is_same_v<Value, std::string>) {
-    return builder.Append(value);
-  } else if constexpr (!builds_text && std::is_arithmetic_v<Value>) {
-    return builder.Append(static_cast<typename Builder::value_type>(value));
-  } else {
-    return builder.AppendNull();
+std::shared_ptr<parquet::WriterProperties> properties_for(const arrow::Schema& schema) {
+  parquet::WriterProperties::Builder properties;
+  properties.memory_pool(arrow::system_memory_pool())->max_row_group_length(INT64_MAX);
+  if (arrow::util::Codec::IsAvailable(arrow::Compression::SNAPPY))
+    properties.compression(arrow::Compression::SNAPPY);
+  // Floats seldom repeat and row numbers never do, so trying a dictionary on them only costs time.
+  for (const std::shared_ptr<arrow::Field>& field : schema.fields()) {
+    if (arrow::is_floating(field->type()->id()) || field == schema.field(0))
+      properties.disable_dictionary(field->name());
   }
-}
-
-template <class Builder>
-std::shared_ptr<arrow::Array> array_of(std::span<const Cell> cells, std::size_t column, std::size_t width) {
-  Builder builder;
-  for (std::size_t i = column; i < cells.size(); i += width) {
-    check(std::visit([&](const auto& value) { return append(builder, value); }, cells[i]));
-  }
-  std::shared_ptr<arrow::Array> array;
-  check(builder.Finish(&array));
-  return array;
-}
-
-arrow::ArrayVector arrays_of(std::span<const Cell> cells, const std::vector<ColumnType>& types) {
-  arrow::ArrayVector arrays;
-  for (const ColumnType& type : types) {
-    const auto build = type.kind == ColumnType::text      ? array_of<arrow::StringBuilder>
-                       : type.kind == ColumnType::float32 ? array_of<arrow::FloatBuilder>
-                       : type.kind == ColumnType::float64 ? array_of<arrow::DoubleBuilder>
-                       : type.highest > INT64_MAX         ? array_of<arrow::UInt64Builder>
-                                                          : array_of<arrow::Int64Builder>;
-    arrays.push_back(build(cells, arrays.size(), types.size()));
-  }
-  return arrays;
+  return properties.build();
 }
 
 }  // namespace
 
 void write_parquet(const ExportBatches& batches, OutputFile& file, const ProgressRange& progress) {
-  const std::vector<ColumnType> types = batches.types(progress.part(0, 0.3));
-  arrow::FieldVector fields;
-  for (const std::shared_ptr<arrow::Array>& empty : arrays_of({}, types)) {
-    fields.push_back(arrow::field(batches.names()[fields.size()], empty->type()));
-  }
-  const std::shared_ptr<arrow::Schema> schema = arrow::schema(fields);
-
-  parquet::WriterProperties::Builder properties;
-  if (arrow::util::Codec::IsAvailable(arrow::Compression::SNAPPY))
-    properties.compression(arrow::Compression::SNAPPY);
+  const ArrowColumns columns(batches, column_types(batches, progress.part(0, 0.3)));
   const auto sink = std::make_shared<Sink>(file);
-  const auto writer =
-      parquet::arrow::FileWriter::Open(*schema, arrow::default_memory_pool(), sink, properties.build());
-  check(writer.status());
-  batches.for_each_batch(progress.part(0.3, 1), [&](ExportBatches::Batch& batch) {
-    batches.convert(batch, types);
-    const arrow::ArrayVector arrays = arrays_of(batch.cells, types);
-    return [&, records = arrow::RecordBatch::Make(schema, arrays.front()->length(), arrays)] {
-      check((*writer)->WriteRecordBatch(*records));
-      sink->throw_failure();
+  const auto writer = written(parquet::arrow::FileWriter::Open(
+      *columns.schema(), arrow::system_memory_pool(), sink, properties_for(*columns.schema()),
+      parquet::ArrowWriterProperties::Builder().store_schema()->build()));
+
+  // A row group is written a column at a time, so all of it is in memory.
+  constexpr std::int64_t row_group_bytes = 64 << 20;
+  arrow::RecordBatchVector group;
+  std::int64_t group_bytes = 0;
+  const auto write_group = [&] {
+    const auto table = written(arrow::Table::FromRecordBatches(columns.schema(), std::exchange(group, {})));
+    require_written(writer->WriteTable(*table, table->num_rows()));
+    sink->throw_failure();
+    group_bytes = 0;
+  };
+  batches.for_each_batch(columns.wanted(), progress.part(0.3, 1), [&](ExportBatch& batch) {
+    return [&, records = columns.records_of(batch)] {
+      group.push_back(records);
+      group_bytes += arrow::util::TotalBufferSize(*records);
+      if (group_bytes >= row_group_bytes) write_group();
     };
   });
-  check((*writer)->Close());
+  if (!group.empty()) write_group();
+  require_written(writer->Close());
   sink->throw_failure();
 }
 

@@ -92,7 +92,7 @@ void add_extended_fields(Fields& fields) {
                    {"scan_direction_flag", 1},
                    {"edge_of_flight_line", 1}});
   fields.add_each({"classification", "user_data"}, u8);
-  fields.add("scan_angle", i16).scaling = Scaling{scan_step_degrees};
+  fields.add("scan_angle", i16).scaling = Scaling::fixed_point(scan_step_degrees, 0);
 }
 
 void add_standard_fields(const LasHeader& header, Fields& fields) {
@@ -141,7 +141,9 @@ class Descriptor {
     for (std::size_t item = 0; item < items; ++item) {
       BinaryColumn& column = fields.add(items == 1 ? name : item_name(name, item), type);
       if (has(no_data)) column.no_data = no_data_of(type, item);
-      if (has(scale) || has(offset)) column.scaling = {number(scale, item, 1), number(offset, item, 0)};
+      if (!has(scale) && !has(offset)) continue;
+      const Scaling given{number(scale, item, 1), number(offset, item, 0)};
+      column.scaling = type.kind == Kind::floating ? given : Scaling::fixed_point(given.scale, given.offset);
     }
     return true;
   }
@@ -163,10 +165,12 @@ class Descriptor {
     return has(setting) ? little_endian_at<double>(bytes_, setting.at + 8 * item) : otherwise;
   }
 
-  double no_data_of(BinaryType type, std::size_t item) const {
-    const double wide = number_at(&bytes_[no_data.at + 8 * item], {type.kind, 8});
-    const bool is_narrow = type.kind == Kind::floating && type.size_bytes == 4;
-    return is_narrow && std::abs(wide) <= std::numeric_limits<float>::max() ? static_cast<float>(wide) : wide;
+  /// The descriptor widens it to 8 bytes.
+  Cell no_data_of(BinaryType type, std::size_t item) const {
+    Cell wide = cell_at(&bytes_[no_data.at + 8 * item], {type.kind, 8});
+    const bool is_narrow =
+        type == f32 && std::abs(std::get<double>(wide)) <= std::numeric_limits<float>::max();
+    return is_narrow ? static_cast<float>(std::get<double>(wide)) : wide;
   }
 
   std::string_view bytes_;

@@ -54,7 +54,7 @@ Scaling scaling_of(std::string_view file, std::size_t axis) {
     throw Error(fmt::format("its header gives {} a scale of {} and an offset of {}", "xyz"[axis],
                             scaling.scale, scaling.offset));
   }
-  return scaling;
+  return Scaling::fixed_point(scaling.scale, scaling.offset);
 }
 
 /// Reads the fields that LAS 1.3 and 1.4 added, if `fields`, the public header block, is long enough.
@@ -73,7 +73,10 @@ void read_later_fields(std::string_view file, std::string_view fields, LasHeader
   const auto count = little_endian_at<std::uint32_t>(fields, at::late_record_count);
   if (count == 0 || offset < header.points_offset) return;
   end_points_at(offset);
+  const std::size_t early_records = header.records.size();
   add_records<std::uint64_t>(file, offset, count, at::late_record_payload, header.records);
+  if (header.records.size() == early_records + count)
+    header.records_end = header.records.back().payload.end() - file.begin();
 }
 
 }  // namespace
@@ -98,7 +101,7 @@ LasHeader parse_las_header(std::string_view file) {
   header.axes = {scaling_of(file, 0), scaling_of(file, 1), scaling_of(file, 2)};
   header.points = little_endian_at<std::uint32_t>(file, at::legacy_point_count);
   header.points_offset = little_endian_at<std::uint32_t>(file, at::points_offset);
-  header.points_end = file.size();
+  header.points_end = header.records_end = file.size();
   if (header.points_offset < shortest_header_bytes || header.points_offset > file.size()) {
     throw Error(fmt::format("it is cut short or damaged: its header puts the points at byte {} of {}",
                             header.points_offset, file.size()));

@@ -70,7 +70,8 @@ struct LasHeader {
   std::size_t point_bytes = 0;
   Row points = 0;
   std::size_t points_offset = 0;
-  std::size_t points_end = 0;  ///< Where the next part of the file starts, or the file ends.
+  std::size_t points_end = 0;   ///< Where the next part of the file starts, or the file ends.
+  std::size_t records_end = 0;  ///< Where the extended records end, or else the file.
   std::array<Scaling, 3> axes;
   std::vector<LasRecord> records;
 

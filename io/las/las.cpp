@@ -6,15 +6,31 @@
 #include "io/formats.h"
 #include "io/las/header.h"
 #include "io/limits.h"
+#include "io/little_endian.h"
+#include "io/trailing_bytes.h"
 
 namespace nearglow {
 namespace {
+
+/// Compressed points have no known length, so this looks for a second file's header after their chunk table.
+std::vector<std::string> notes_on_joined_file(std::string_view file, const LasHeader& header) {
+  if (header.points == 0) return {};
+  const auto table = little_endian_at<std::uint64_t>(file, header.points_offset);
+  for (std::size_t at = file.find("LASF", table); at != std::string_view::npos;
+       at = file.find("LASF", at + 1)) {
+    const std::string_view rest = file.substr(at);
+    if (rest.size() > las_offsets::major_version && rest[4] != '_' && rest[las_offsets::major_version] == 1)
+      return {trailing_bytes_note(rest.size())};
+  }
+  return {};
+}
 
 Contents read_compressed(std::string_view file, const LasHeader& header, const ProgressRange& progress) {
   if constexpr (NEARGLOW_HAS_LAZ) {
     return {header.find("copc", 1) != nullptr ? "COPC" : "LAZ",
             std::make_shared<BinaryTable>(unpack_laz(file, header, progress), las_columns(header, 0),
-                                          header.points)};
+                                          header.points),
+            notes_on_joined_file(file, header)};
   }
   throw Error(
       "it is a LAZ file, which this nearglow does not read. Install LASzip (laszip from conda-forge) and "
@@ -33,6 +49,10 @@ Contents read_las(Buffer<char> bytes, const LoadOptions& /*options*/, const Prog
   if (points == 0) {  // A writer that was stopped, or wrote to a pipe, never went back to fill in the count.
     points = (header.points_end - header.points_offset) / header.point_bytes;
     contents.notes.push_back("its header counts no points, and its size suggests " + format_count(points));
+  } else {
+    const std::size_t end = std::min(header.points_offset + points * header.point_bytes, header.points_end);
+    if (const std::size_t unread = header.points_end - end + bytes.size() - header.records_end; unread > 0)
+      contents.notes.push_back(trailing_bytes_note(unread));
   }
   std::vector<BinaryColumn> columns = las_columns(header, header.points_offset);
   contents.table = std::make_shared<BinaryTable>(std::move(bytes), std::move(columns), points);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <limits>
+#include <map>
 
 #include "core/error.h"
 #include "core/text.h"
@@ -13,6 +14,7 @@
 #include "io/formats.h"
 #include "io/limits.h"
 #include "io/npy/python_literal.h"
+#include "io/trailing_bytes.h"
 
 namespace nearglow {
 namespace {
@@ -56,6 +58,42 @@ void require_columns(std::size_t count) {
                           counted(count, "column"), format_count(max_columns)));
 }
 
+/// Reads the unit at the end of "<M8[ns]" or "<m8[10s]". Empty if there is none, or it is below a nanosecond.
+std::optional<TimeUnit> time_unit_of(std::string_view code) {
+  static const std::map<std::string_view, TimeUnit> units{{"Y]", {.months = 12}},
+                                                          {"M]", {.months = 1}},
+                                                          {"W]", {7 * day_seconds}},
+                                                          {"D]", {day_seconds}},
+                                                          {"h]", {3600}},
+                                                          {"m]", {60}},
+                                                          {"s]", {1}},
+                                                          {"ms]", {1, 1'000}},
+                                                          {"us]", {1, 1'000'000}},
+                                                          {"ns]", {1, 1'000'000'000}}};
+  code.remove_prefix(code.find('[') + 1);
+  std::int32_t multiple = 1;
+  const char* const name = std::from_chars(code.data(), code.data() + code.size(), multiple).ptr;
+  const auto found = units.find(code.substr(name - code.data()));
+  if (found == units.end() || multiple < 1) return std::nullopt;
+  TimeUnit unit = found->second;
+  (unit.months > 0 ? unit.months : unit.seconds) *= multiple;
+  return unit;
+}
+
+/// Makes a column of integers one of times or durations.
+Item with_time(Item item, std::string_view code, bool is_duration) {
+  BinaryColumn& column = item.columns.front();
+  column.no_data = INT64_MIN;  // NaT.
+  const std::optional<TimeUnit> unit = time_unit_of(code);
+  if (is_duration) {
+    column.info.duration = unit;
+  } else if (unit) {
+    const bool is_date = unit->months > 0 || (unit->per == 1 && unit->seconds % day_seconds == 0);
+    column.info.time = {.kind = is_date ? TimeType::Kind::date : TimeType::Kind::timestamp, .unit = *unit};
+  }
+  return item;
+}
+
 /// Reads a type such as "<f4", "|S12" or "<M8[ns]".
 Item plain_item(std::string_view code) {
   std::string_view rest = code;
@@ -76,12 +114,16 @@ Item plain_item(std::string_view code) {
     case 'f':
       return single(Kind::floating, size);
     case 'i':
+      return single(Kind::signed_integer, size);
     case 'm':
     case 'M':
-      return single(Kind::signed_integer, size);
+      return with_time(single(Kind::signed_integer, size), rest, /*is_duration=*/rest.front() == 'm');
     case 'u':
-    case 'b':
-      return single(Kind::unsigned_integer, size);
+    case 'b': {
+      Item item = single(Kind::unsigned_integer, size);
+      item.columns.front().info.is_boolean = rest.front() == 'b';
+      return item;
+    }
     case 'S':
       return single(Kind::narrow_text, size);
     case 'U':
@@ -193,7 +235,10 @@ Contents read_npy(Buffer<char> bytes, const LoadOptions& /*options*/, const Prog
     column.offset_bytes += data_offset;
     column.stride_bytes = (by_column ? 1 : width) * item.size_bytes;
   }
-  return {"NPY", std::make_shared<BinaryTable>(std::move(bytes), std::move(columns), rows)};
+  Contents contents{"NPY"};
+  note_trailing_bytes(view_of(bytes).substr(data_offset + promised_bytes), contents.notes);
+  contents.table = std::make_shared<BinaryTable>(std::move(bytes), std::move(columns), rows);
+  return contents;
 }
 
 }  // namespace nearglow

@@ -12,6 +12,7 @@
 #include "io/little_endian.h"
 #include "io/pcd/header.h"
 #include "io/text/counted_lines.h"
+#include "io/trailing_bytes.h"
 
 namespace nearglow {
 namespace {
@@ -40,6 +41,8 @@ Contents read_binary(Buffer<char> bytes, std::size_t offset, const std::vector<P
                      bool by_field) {
   const std::size_t point_bytes = record_bytes(fields);
   require_room(points, "point", point_bytes, bytes.size() - offset);
+  Contents contents{"PCD"};
+  if (!by_field) note_trailing_bytes(view_of(bytes).substr(offset + points * point_bytes), contents.notes);
   std::vector<BinaryColumn> columns;
   for (const PcdField& field : fields) {
     for (std::size_t item = 0; item < field.count && !field.is_padding(); ++item) {
@@ -48,7 +51,8 @@ Contents read_binary(Buffer<char> bytes, std::size_t offset, const std::vector<P
     }
     offset += (by_field ? points : 1) * field.size_bytes();
   }
-  return {"PCD", std::make_shared<BinaryTable>(std::move(bytes), std::move(columns), points)};
+  contents.table = std::make_shared<BinaryTable>(std::move(bytes), std::move(columns), points);
+  return contents;
 }
 
 Contents read_ascii(Buffer<char> bytes, const PcdHeader& header, const ProgressRange& progress) {
@@ -60,8 +64,11 @@ Contents read_ascii(Buffer<char> bytes, const PcdHeader& header, const ProgressR
   }
   const std::size_t end =
       pass_lines(view_of(bytes), header.data_offset, header.points, "point", progress.part(0, 0.3));
-  return read_lines("PCD", std::move(bytes), header.data_offset, end, std::move(columns),
-                    progress.part(0.3, 1));
+  const std::string_view rest = view_of(bytes).substr(end);
+  Contents contents =
+      read_lines("PCD", std::move(bytes), header.data_offset, end, std::move(columns), progress.part(0.3, 1));
+  note_trailing_bytes(rest, contents.notes);
+  return contents;
 }
 
 /// `data` is the packed size, the unpacked size and the packed bytes. Anything may follow them.
@@ -99,7 +106,11 @@ Contents read_pcd(Buffer<char> bytes, const LoadOptions& /*options*/, const Prog
   if (arrays.size() / record_bytes(fields) < header.points) {
     std::erase_if(fields, [](const PcdField& field) { return field.is_padding(); });
   }
-  return read_binary(std::move(arrays), 0, fields, header.points, /*by_field=*/true);
+  Contents contents = read_binary(std::move(arrays), 0, fields, header.points, /*by_field=*/true);
+  const std::size_t end =
+      header.data_offset + 8 + little_endian_at<std::uint32_t>(view_of(bytes), header.data_offset);
+  note_trailing_bytes(view_of(bytes).substr(end), contents.notes);
+  return contents;
 }
 
 }  // namespace nearglow

@@ -7,6 +7,7 @@
 #include "io/byte_stream.h"
 #include "io/limits.h"
 #include "io/ply/body.h"
+#include "io/trailing_bytes.h"
 
 namespace nearglow {
 namespace {
@@ -95,6 +96,50 @@ std::vector<BinaryColumn> columns_from(std::size_t offset, const PlyShape& shape
   return columns;
 }
 
+bool is_text_element(const PlyElement& element) {
+  return element.name == "text" && element.properties.size() == 1 && element.has_lists() &&
+         element.properties.front().type.size_bytes == 1;
+}
+
+/// Reads the element "text" at `offset`, and moves past it.
+auto read_texts(std::string_view file, std::size_t& offset, const PlyElement& element,
+                const ProgressRange& progress) {
+  require_room(element.count, element.noun(), least_bytes(element), file.size() - offset);
+  require_host_memory(element.count, sizeof(std::string_view), counted(element.count, "text"));
+  const auto texts = std::make_shared<std::vector<std::string_view>>();
+  texts->reserve(element.count);
+  offset = for_each_value(file, offset, element, progress, [&](const Value& value) {
+    texts->push_back(file.substr(value.offset + value.head_bytes, value.items));
+  });
+  return texts;
+}
+
+/// Makes one column of each pair that a comment declares to be the halves of a 64-bit integer.
+std::vector<BinaryColumn> with_halves_joined(const std::vector<BinaryColumn>& columns,
+                                             const PlyComments& comments) {
+  using Kind = BinaryType::Kind;
+  const auto is_half = [](const BinaryType& type) {
+    return type.size_bytes == 4 && type.order == std::endian::little && type.kind != Kind::floating;
+  };
+  std::vector<BinaryColumn> joined;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    BinaryColumn& low = joined.emplace_back(columns[i]);
+    const auto wide = comments.wide_integers.find(low.name.substr(0, low.name.rfind('_')));
+    if (wide == comments.wide_integers.end() || low.name != wide->first + "_low" || i + 1 == columns.size())
+      continue;
+    const BinaryColumn& high = columns[i + 1];
+    if (high.name != wide->first + "_high" || !is_half(low.type) || !is_half(high.type) ||
+        high.offset_bytes != low.offset_bytes + 4)
+      continue;
+    low.name = wide->first;
+    low.type = {wide->second ? Kind::signed_integer : Kind::unsigned_integer, 8};
+    if (const auto missing = comments.missing.find(low.name); missing != comments.missing.end())
+      low.no_data = missing->second;
+    ++i;
+  }
+  return joined;
+}
+
 }  // namespace
 
 Contents read_binary_ply(Buffer<char> bytes, const PlyHeader& header, const ProgressRange& progress) {
@@ -104,12 +149,28 @@ Contents read_binary_ply(Buffer<char> bytes, const PlyHeader& header, const Prog
     offset = measure(view_of(bytes), offset, element, unused, progress.part(0, 0));
   }
   PlyShape shape(header.points);
-  measure(view_of(bytes), offset, header.points, shape, progress.part(0, 0.5));
-
+  std::size_t end = measure(view_of(bytes), offset, header.points, shape, progress.part(0, 0.4));
   std::vector<std::string> notes = shape.notes();
-  if (!notes.empty()) drop_ragged_items(bytes, offset, header.points, shape, progress.part(0.5, 1));
-  return {"PLY",
-          std::make_shared<BinaryTable>(std::move(bytes), columns_from(offset, shape), header.points.count),
+  if (!notes.empty()) drop_ragged_items(bytes, offset, header.points, shape, progress.part(0.4, 0.8));
+
+  const bool has_texts =
+      !header.comments.texts.empty() && !header.after.empty() && is_text_element(header.after.front());
+  const auto texts =
+      has_texts ? read_texts(view_of(bytes), end, header.after.front(), progress.part(0.8, 1)) : nullptr;
+  if (header.after.size() == (has_texts ? 1 : 0)) note_trailing_bytes(view_of(bytes).substr(end), notes);
+
+  std::vector<BinaryColumn> columns = with_halves_joined(columns_from(offset, shape), header.comments);
+  for (BinaryColumn& column : columns) {
+    if (header.comments.texts.contains(column.name)) {
+      column.texts = texts;
+      if (!texts)
+        notes.push_back(
+            fmt::format("it lacks the texts of {}, so their numbers are shown", excerpt(column.name)));
+    }
+    if (const auto real = header.comments.names.find(column.name); real != header.comments.names.end())
+      column.name = real->second;
+  }
+  return {"PLY", std::make_shared<BinaryTable>(std::move(bytes), std::move(columns), header.points.count),
           std::move(notes)};
 }
 

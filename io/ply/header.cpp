@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <set>
 
 #include "core/error.h"
 #include "core/text.h"
+#include "dataset/cells.h"
 #include "dataset/column_names.h"
 #include "io/encoding.h"
 #include "io/header_lines.h"
@@ -91,8 +93,35 @@ void find_points(std::vector<PlyElement> elements, PlyHeader& header) {
     throw Error("it holds Gaussian splats in a compressed form. Export them as a plain PLY file");
   }
   header.points = std::move(*points);
+  header.after.assign(points + 1, elements.end());
   elements.erase(points, elements.end());
   header.before = std::move(elements);
+}
+
+std::string percent_decoded(std::string_view text) {
+  std::string bytes;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const std::string_view digits = text.substr(i + 1, 2);
+    std::uint8_t byte = 0;
+    const bool is_escape =
+        text[i] == '%' && digits.size() == 2 &&
+        std::from_chars(digits.data(), digits.data() + 2, byte, 16).ptr == digits.data() + 2;
+    bytes += is_escape ? static_cast<char>(byte) : text[i];
+    if (is_escape) i += 2;
+  }
+  return to_utf8(bytes);
+}
+
+void read_comment(const std::vector<std::string_view>& words, PlyComments& comments) {
+  const std::string name = words.size() >= 2 ? to_utf8(words[1]) : "";
+  if (words.size() == 2) {
+    if (words[0] == "text") comments.texts.insert(name);
+    if (words[0] == "int64" || words[0] == "uint64") comments.wide_integers[name] = words[0] == "int64";
+  } else if (words.size() == 3) {
+    if (words[0] == "name") comments.names[name] = percent_decoded(words[2]);
+    if (const auto value = integer_in(words[2]); value && words[0] == "missing")
+      comments.missing[name] = *value;
+  }
 }
 
 }  // namespace
@@ -117,6 +146,7 @@ PlyHeader parse_ply_header(std::string_view file) {
   bool has_format = false;
   std::size_t declarations = 0;
   std::set<std::string> texts;
+  PlyComments comments;
   HeaderLines line(file);
   // Any other line is a comment, whether it says so or not.
   while (line.next() && line.keyword() != "end_header") {
@@ -129,6 +159,8 @@ PlyHeader parse_ply_header(std::string_view file) {
       elements.push_back(element_on(line));
     } else if (line.keyword() == "comment" && line.values().size() == 2 && line.values()[0] == "utf8") {
       texts.insert(to_utf8(line.values()[1]));
+    } else if (line.keyword() == "comment") {
+      read_comment(line.values(), comments);
     } else if (line.keyword() == "property") {
       if (elements.empty()) line.fail("has a property before any element");
       require_column_count(declarations++);
@@ -139,7 +171,7 @@ PlyHeader parse_ply_header(std::string_view file) {
   }
   if (line.keyword() != "end_header") line.fail("ends the file, but the header has no end_header");
 
-  PlyHeader header{.is_text = !order, .data_offset = line.offset()};
+  PlyHeader header{.is_text = !order, .comments = std::move(comments), .data_offset = line.offset()};
   find_points(std::move(elements), header);
   return header;
 }

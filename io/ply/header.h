@@ -1,6 +1,8 @@
 #pragma once
 
+#include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,10 +28,21 @@ struct PlyElement {
   std::string noun() const;
 };
 
+/// What comments say of the points' properties, by name, for the columns that PLY has no type or name for.
+struct PlyComments {
+  std::set<std::string> texts;  ///< "comment text NAME": it holds indices into the element "text".
+  /// "comment int64 NAME" or "comment uint64 NAME": NAME_low and NAME_high are its halves. True if signed.
+  std::map<std::string, bool> wide_integers;
+  std::map<std::string, Cell> missing;       ///< "comment missing NAME INTEGER".
+  std::map<std::string, std::string> names;  ///< "comment name NAME PERCENT-ENCODED": the column's real name.
+};
+
 struct PlyHeader {
   bool is_text = false;
   std::vector<PlyElement> before;  ///< The elements that are stored ahead of the points.
   PlyElement points;
+  std::vector<PlyElement> after;
+  PlyComments comments;
   std::size_t data_offset = 0;
 };
 

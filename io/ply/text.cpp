@@ -8,6 +8,7 @@
 #include "io/byte_stream.h"
 #include "io/ply/body.h"
 #include "io/text/counted_lines.h"
+#include "io/trailing_bytes.h"
 
 namespace nearglow {
 namespace {
@@ -76,13 +77,15 @@ Contents read_text_ply(Buffer<char> bytes, const PlyHeader& header, const Progre
     for_each_list(text, begin, points, progress.part(0.2, 0.4),
                   [&](const List& list) { shape.add_length(list.property, list.items); });
   }
-  const std::vector<std::string> notes = shape.notes();
+  std::vector<std::string> notes = shape.notes();
   if (!notes.empty()) {
     for_each_list(text, begin, points, progress.part(0.4, 0.6), [&](const List& list) {
       if (shape.is_ragged(list.property))
         std::fill(bytes.data() + list.begin, bytes.data() + list.end, blanks);
     });
   }
+
+  if (header.after.empty()) note_trailing_bytes(view_of(bytes).substr(end), notes);
 
   std::vector<TextColumn> columns;
   for (const PlyShape::Column& column : shape.columns()) {

@@ -84,7 +84,8 @@ bool TextCursor::is_comment() const {
   const std::string_view first = line.take_cell().text;
   if (is_missing(first)) return false;
   const std::string_view after_mark = rest().substr(comment_mark_bytes(rest()));
-  if (!dialect_->labels_first || after_mark.starts_with(' ') || !line.next_cell()) return true;
+  const bool is_spaced = after_mark.starts_with(' ');
+  if (!dialect_->labels_first || (is_spaced && !takes_any_label()) || !line.next_cell()) return true;
 
   std::size_t cells = 1;
   std::size_t numbers = 0;
@@ -92,6 +93,7 @@ bool TextCursor::is_comment() const {
     ++cells;
     if (numbers < 2 && is_number(cell.text)) ++numbers;
   });
+  if (is_spaced) return cells != dialect_->width || numbers < 2;
   const bool may_be_prose = separator_ == blanks && dialect_->width != 0;
   return cells != dialect_->width && (numbers < 2 || may_be_prose);
 }

@@ -178,7 +178,13 @@ class TextCursor {
 
   /// Fast path: recognises most comments by their first two bytes.
   bool starts_plain_comment() const {
-    return (*at_ == '#' || *at_ == '%') && end_ - at_ > 1 && (at_[1] == ' ' || is_line_end(at_[1]));
+    return (*at_ == '#' || *at_ == '%') && end_ - at_ > 1 &&
+           ((at_[1] == ' ' && !takes_any_label()) || is_line_end(at_[1]));
+  }
+
+  /// Whether a header and separators make records so plain to see that even "# 5,1,2" is one.
+  bool takes_any_label() const {
+    return dialect_->labels_first && !dialect_->header_line.empty() && separator_ != blanks;
   }
 
   /// Scans ahead eight bytes at a time (SWAR), and stops at or before the first `mark` or control character.

@@ -14,6 +14,7 @@
 #include "io/formats.h"
 #include "io/limits.h"
 #include "io/text/dialect.h"
+#include "io/text/other_formats.h"
 #include "io/text/table.h"
 
 namespace nearglow {
@@ -127,6 +128,7 @@ std::string format_of(char separator) {
 Contents read_delimited(Buffer<char> bytes, const LoadOptions& options, const ProgressRange& progress) {
   bytes = narrowed(std::move(bytes), progress.part(0, 0.1));
   const std::string_view text = unmarked(view_of(bytes));
+  if (!options.separator) refuse_other_text_formats(text);
   const Layout layout = find_layout(text, options);
   const TextHeader& header = layout.header;
   check_limits(text, header);

@@ -171,12 +171,23 @@ class HeaderFinder {
     return true;
   }
 
+  /// Units may follow the names, and so may other names for the same columns, as TrackMate writes them.
+  std::size_t last_line_of_header(std::size_t header) const {
+    constexpr std::size_t most_lines = 5;
+    std::size_t last = header + 1 < lines_.size() && is_units(header + 1) ? header + 1 : header;
+    for (std::size_t line = header + 1; line < std::min(header + most_lines, lines_.size()); ++line) {
+      if (lines_[line].count(CellKind::number) > 0 || in_numeric_columns(line, CellKind::word).empty()) break;
+      if (is_units(line) || names_coordinates(names_in(lines_[line], separator_), sample_)) last = line;
+    }
+    return last;
+  }
+
   TextHeader header_at(std::size_t line) const {
     const std::string_view typed = text_.substr(lines_[line].begin, lines_[line].end - lines_[line].begin);
     TextHeader header{aligned_names(line), {}, lines_[line].end};
     if (lines_[line].count(CellKind::word) > 0)
       header.line = typed.substr(0, typed.find_last_not_of("\r\n") + 1);
-    if (line + 1 < lines_.size() && is_units(line + 1)) header.body_offset = lines_[line + 1].end;
+    header.body_offset = lines_[last_line_of_header(line)].end;
     if (header.names.size() > lines_[line].cells.size() && sample_.is_numeric.front() &&
         !lines_.back().cells.front().is_quoted) {
       header.doubt = fmt::format(

@@ -41,7 +41,9 @@ TEST(TextRecords, StrayQuotesSwallowNothing) {
 }
 
 TEST(TextRecords, ALabelMayStartLikeAComment) {
-  EXPECT_EQ(rows_of("colour,x,y\n#ff0000,1,2\n# a, 5, 6\n#00ff00,3,4\n"), (Rows{{1, 2}, {3, 4}}));
+  EXPECT_EQ(rows_of("colour,x,y\n#ff0000,1,2\n# a, 5, 6\n# x, y in metres\n#00ff00,3,4\n"),
+            (Rows{{1, 2}, {5, 6}, {3, 4}}));
+  EXPECT_EQ(rows_of("x,y\n1,2\n# 5,6\n3,4\n"), (Rows{{1, 2}, {3, 4}}));
 }
 
 TEST(TextRecords, EmptyAndRepeatedNamesAreMadeDistinct) {

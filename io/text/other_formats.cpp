@@ -1,0 +1,217 @@
+#include "io/text/other_formats.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "core/error.h"
+#include "core/positions.h"
+#include "core/text.h"
+#include "dataset/column_names.h"
+#include "dataset/number.h"
+#include "io/text/cursor.h"
+
+namespace nearglow {
+namespace {
+
+/// The first lines of a text, each as its words in lower case.
+class TextHead {
+ public:
+  using Line = std::vector<std::string>;
+
+  explicit TextHead(std::string_view whole) : text(whole) {
+    constexpr std::size_t most_bytes = 64 << 10;
+    const Dialect dialect{};
+    for (TextCursor cursor(text.substr(0, most_bytes), 0, dialect); !cursor.rest().empty();) {
+      lines_.push_back(take_line(cursor));
+    }
+  }
+
+  static Line take_line(TextCursor& cursor) {
+    const std::string_view rest = cursor.rest();
+    cursor.skip_line();
+    Line words = split(folded(rest.substr(0, rest.size() - cursor.rest().size())), " \t");
+    std::erase(words, "");
+    return words;
+  }
+
+  /// Whether a line has the words of a pattern. In that, "0" stands for a number, "?" for any word, a last
+  /// "*" for any further words, and a word that ends in "~" for one that starts so.
+  static bool matches(const Line& line, const Line& pattern) {
+    const bool is_open = pattern.back() == "*";
+    const std::size_t count = pattern.size() - (is_open ? 1 : 0);
+    if (line.size() < count || (line.size() > count && !is_open)) return false;
+    return std::equal(pattern.begin(), pattern.begin() + static_cast<std::ptrdiff_t>(count), line.begin(),
+                      [](std::string_view wanted, std::string_view word) {
+                        if (wanted.ends_with('~'))
+                          return word.starts_with(wanted.substr(0, wanted.size() - 1));
+                        return wanted == "0" ? is_number(word) : wanted == "?" || word == wanted;
+                      });
+  }
+
+  /// Whether consecutive lines from `first` on match the patterns.
+  bool has_at(std::size_t first, std::initializer_list<std::string_view> patterns) const {
+    return std::ranges::all_of(patterns, [&](std::string_view pattern) {
+      return first < lines_.size() && matches(lines_[first++], split(pattern, " "));
+    });
+  }
+  bool starts(std::initializer_list<std::string_view> patterns) const { return has_at(0, patterns); }
+
+  bool has(std::string_view pattern) const {
+    return std::ranges::any_of(
+        lines_, [wanted = split(pattern, " ")](const Line& line) { return matches(line, wanted); });
+  }
+
+  /// The first characters that are not white space, in lower case.
+  std::string squeezed() const {
+    std::string start = folded(text.substr(0, 512));
+    std::erase_if(start, [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; });
+    return start;
+  }
+
+  std::string_view text;
+
+ private:
+  std::vector<Line> lines_;
+};
+
+/// Chemistry's XYZ has a count, a comment and a line for each atom. One frame is a table, and more are not.
+bool has_frames_of_atoms(const TextHead& head) {
+  if (!head.starts({"0"}) || !head.has_at(2, {"? 0 0 0 *"})) return false;
+  const bool names_elements = !head.has_at(2, {"0 *"});
+  const Dialect dialect{};
+  TextCursor cursor(head.text, 0, dialect);
+  const Row atoms = parse_count(TextHead::take_line(cursor).front()).value_or(0);
+  const TextHead::Line comment = TextHead::take_line(cursor);
+  if (std::ranges::any_of(comment, [](const std::string& word) { return word.starts_with("lattice="); }))
+    return true;
+  for (Row atom = 0; names_elements && atom < atoms && !cursor.rest().empty(); ++atom) {
+    cursor.skip_line();
+  }
+  return names_elements && TextHead::matches(TextHead::take_line(cursor), {"0"});
+}
+
+bool is_obj(const TextHead& head) {
+  if (!head.has("v 0 0 0 *")) return false;
+  const auto has_line = [&](std::string_view start) {
+    return head.text.find(start) != std::string_view::npos;
+  };
+  // "v" and "f" could also be labels in a table.
+  const bool starts_so = head.has("mtllib ?") || head.starts({"v *", "v~ *"}) || head.starts({"#~ *"}) ||
+                         head.starts({"o ?"}) || head.starts({"g ?"});
+  return starts_so && (has_line("\nf ") || has_line("\nvn ") || has_line("\nvt "));
+}
+
+bool is_json(const TextHead& head) {
+  const std::string start = head.squeezed();
+  return start.starts_with("{\"") || start.starts_with("[{") || start.starts_with("[[");
+}
+
+struct OtherFormat {
+  std::string_view kind;
+  std::string_view advice;
+  bool (*fits)(const TextHead&);
+};
+
+constexpr std::string_view save_as_table = "Save its points as CSV or NPY";
+constexpr std::string_view save_as_ply = "Save it as PLY, as with MeshLab or meshio";
+constexpr std::string_view list_cells = "List its cells as points, as with gdal_translate -of XYZ";
+constexpr std::string_view save_atoms = "Save one frame as CSV or plain XYZ, as with OVITO or ASE";
+
+constexpr auto other_formats = std::to_array<OtherFormat>({
+    {"a VTK file", "Save it as CSV or PLY, as with ParaView or meshio",
+     [](const TextHead& head) {
+       const std::string start = head.squeezed();
+       return start.starts_with("#vtkdatafile") ||
+              (start.starts_with('<') && start.find("<vtkfile") != std::string::npos);
+     }},
+    {"XML", save_as_table,
+     [](const TextHead& head) {
+       const std::string start = head.squeezed();
+       return std::ranges::any_of(std::array{"<?xml", "<kml", "<gpx", "<svg"},
+                                  [&](const char* tag) { return start.starts_with(tag); });
+     }},
+    {"a web page", save_as_table,
+     [](const TextHead& head) {
+       return head.squeezed().starts_with("<!doctypehtml") || head.squeezed().starts_with("<html");
+     }},
+    {"JSON", save_as_table, is_json},
+    {"an ESRI ASCII grid, a raster", list_cells,
+     [](const TextHead& head) {
+       return head.starts({"ncols 0", "nrows 0"}) || head.starts({"nrows 0", "ncols 0"});
+     }},
+    {"a Surfer grid, a raster", list_cells,
+     [](const TextHead& head) {
+       return head.starts({"dsaa", "0 0"});
+     }},
+    {"a GRASS ASCII grid, a raster", list_cells,
+     [](const TextHead& head) {
+       return head.starts({"north: ?", "south: ?"});
+     }},
+    {"a Netpbm picture, a raster", list_cells,
+     [](const TextHead& head) {
+       return (head.starts({"p1"}) || head.starts({"p2"}) || head.starts({"p3"}) || head.starts({"p5"}) ||
+               head.starts({"p6"})) &&
+              head.has("0 0");
+     }},
+    {"an NRRD volume", save_as_table, [](const TextHead& head) { return head.starts({"nrrd000~"}); }},
+    {"an OFF mesh", save_as_ply,
+     [](const TextHead& head) {
+       return head.starts({"off"}) || head.starts({"coff"}) || head.starts({"noff"}) ||
+              head.starts({"off 0 0 0", "0 0 0"});
+     }},
+    {"an STL mesh", save_as_ply,
+     [](const TextHead& head) { return head.starts({"solid *"}) && head.has("facet normal *"); }},
+    {"a Wavefront OBJ mesh", save_as_ply, is_obj},
+    {"a Gmsh mesh", save_as_ply, [](const TextHead& head) { return head.starts({"$meshformat"}); }},
+    {"a Medit mesh", save_as_ply,
+     [](const TextHead& head) { return head.starts({"meshversionformatted *"}); }},
+    {"an Abaqus input file", save_as_ply,
+     [](const TextHead& head) { return head.starts({"*~ *"}) && head.has("*node~ *"); }},
+    {"a VRML scene", save_as_ply, [](const TextHead& head) { return head.starts({"#vrml *"}); }},
+    {"a DXF drawing", "Convert it, as with ogr2ogr",
+     [](const TextHead& head) {
+       return head.starts({"0", "section"}) || head.has_at(2, {"0", "section"});
+     }},
+    {"a PTX scan, whose points need their scanner's pose", "Save it as LAS or PLY, as with CloudCompare",
+     [](const TextHead& head) {
+       return head.starts({"0", "0", "0 0 0", "0 0 0", "0 0 0", "0 0 0", "0 0 0 0"});
+     }},
+    {"a LAMMPS dump", save_atoms,
+     [](const TextHead& head) { return head.starts({"item: *"}) && head.has("item: timestep"); }},
+    {"a LAMMPS data file", save_atoms, [](const TextHead& head) { return head.has("0 0 xlo xhi *"); }},
+    {"an XYZ trajectory or extended XYZ", save_atoms, has_frames_of_atoms},
+    {"an mmCIF structure", save_atoms,
+     [](const TextHead& head) { return head.has("data_~") && head.has("loop_"); }},
+    {"a PDB structure", save_atoms,
+     [](const TextHead& head) {
+       return head.has("atom 0 ? ? ? 0 0 0 0 *") || head.has("hetatm 0 ? ? ? 0 0 0 0 *") ||
+              (head.starts({"header *"}) && head.has("remark 0 *"));
+     }},
+    {"a GROMACS structure", save_atoms,
+     [](const TextHead& head) {
+       return head.has_at(1, {"0", "1~ ? 1 0 0 0 *"}) && !head.has_at(2, {"0 *"}) &&
+              !head.has_at(2, {"? 0 *"});
+     }},
+    {"a Matrix Market file", save_as_table,
+     [](const TextHead& head) { return head.starts({"%%matrixmarket *"}); }},
+    {"a PostScript document", save_as_table, [](const TextHead& head) { return head.starts({"%!ps~ *"}); }},
+    {"an RTF document", "Save it as plain text",
+     [](const TextHead& head) { return head.starts({"{\\rtf~ *"}); }},
+});
+
+}  // namespace
+
+void refuse_format(std::string_view kind, std::string_view advice) {
+  throw Error(fmt::format("it seems to be {}, which this nearglow does not read. {}", kind, advice));
+}
+
+void refuse_other_text_formats(std::string_view text) {
+  const TextHead head(text);
+  for (const OtherFormat& format : other_formats) {
+    if (format.fits(head)) refuse_format(format.kind, format.advice);
+  }
+}
+
+}  // namespace nearglow
