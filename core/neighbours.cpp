@@ -38,6 +38,21 @@ std::vector<Candidate> best_candidates(PointSet& points, const Metric& metric, s
   return found;
 }
 
+/// The `k` smallest keys, and all others that rounding may have put behind the last of them.
+std::vector<Candidate> contenders_for(PointSet& points, const Metric& metric, std::size_t k) {
+  std::vector<Candidate> best = best_candidates(points, metric, k);
+  if (k == 0 || best.size() < k) return best;
+  const Candidate limit{best[k - 1].key + 1, points.info().count};
+  if (best.back() > limit) {
+    std::erase_if(best, [&](Candidate one) { return one > limit; });
+    return best;
+  }
+  std::vector<Candidate> all = points.collect(metric, limit, k + Search::most_ties);
+  if (all.size() == k + Search::most_ties) return best;
+  std::sort(all.begin(), all.end());
+  return all;
+}
+
 std::vector<Neighbour> measured(PointSet& points, const Probe& probe,
                                 const std::vector<Candidate>& candidates) {
   std::vector<Row> rows(candidates.size());
@@ -62,15 +77,14 @@ std::vector<Neighbour> nearest_neighbours(PointSet& points, const Probe& probe, 
   // Each of the three scales is right for one band of distances, so their union holds the true nearest.
   const Point ratios = glm::abs(probe.scale) / std::max(std::abs(probe.scale.x), std::abs(probe.scale.y));
   const auto add_best = [&](double scale) {
-    std::vector<Candidate> best =
-        best_candidates(points, Distance<double>({probe.origin, ratios * scale, probe.origin_low}), k);
-    best.resize(std::min(best.size(), k));
+    const std::vector<Candidate> best =
+        contenders_for(points, Distance<double>({probe.origin, ratios * scale, probe.origin_low}), k);
     found.insert(found.end(), best.begin(), best.end());
   };
   add_best(1);
   if (found.size() < k) {
     add_best(0x1p-600);
-  } else if (k > 0 && found.back().key < key_of(std::numeric_limits<double>::min())) {
+  } else if (k > 0 && found[k - 1].key < key_of(std::numeric_limits<double>::min())) {
     add_best(0x1p600);
   }
   std::vector<Neighbour> neighbours = measured(points, probe, found);
@@ -81,11 +95,14 @@ std::vector<Neighbour> nearest_neighbours(PointSet& points, const Probe& probe, 
 }
 
 std::vector<Neighbour> nearest_points(PointSet& points, const Point& place, std::size_t k) {
-  if (k != 1) return nearest_neighbours(points, place, k);
-  const std::optional<Row> row = Search({place}).run(points);
-  if (!row) return {};
-  const Point position = points.position_of(*row);
-  return {{*row, position, distance_between(position, place)}};
+  std::vector<Neighbour> nearest = measured(points, {place}, Search({place}).contenders(points));
+  nearest.resize(std::min<std::size_t>({nearest.size(), k, 1}));
+  if (k < 2 || nearest.empty()) return nearest;
+  // Among more ties than can be measured, the two searches could otherwise start with different rows.
+  const std::vector<Neighbour> others =
+      nearest_other_than(nearest.front().row, points, {place}, std::min<Row>(k, points.info().count) - 1);
+  nearest.insert(nearest.end(), others.begin(), others.end());
+  return nearest;
 }
 
 std::vector<Neighbour> nearest_other_than(Row row, PointSet& points, const Probe& probe, std::size_t k) {

@@ -21,7 +21,7 @@ inline std::vector<Neighbour> nearest_neighbours(PointSet& points, const Point& 
   return nearest_neighbours(points, Probe{place}, k);
 }
 
-/// The same, but uses the faster Search when k is 1.
+/// The same, but the first comes from the faster Search, whatever `k` is.
 std::vector<Neighbour> nearest_points(PointSet& points, const Point& place, std::size_t k);
 
 /// The `k` nearest, leaving out `row`.

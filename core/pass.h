@@ -40,11 +40,14 @@ struct Drawing {
 struct Pass {
   std::optional<Metric> pick;
   std::optional<Drawing> draw;
+  bool wants_runner_up = false;
 };
 
 struct PassResult {
   Candidate best;  ///< The smallest key, at its lowest row: exactly what plain_scan gives.
   LodSlice drawn;  ///< The slice that was asked for, or all points if the pass had to move them.
+  /// If it was wanted: no other point has a smaller key than this. 0 where an engine cannot tell at no cost.
+  Key runner_up = 0;
 };
 
 /// Calls `scan(typed positions, typed metric)` with the types that the two arguments hold.

@@ -64,6 +64,9 @@ class PointSet {
   /// and makes some progress even with 0. Points outside `robust_bounds` are indexed less well.
   virtual void build_index(const Bounds& robust_bounds, double seconds) = 0;
 
+  /// Frees the BVH, and builds none again until the points move. False if there was none.
+  virtual bool drop_index() = 0;
+
   Candidate pick(const Metric& metric) { return pass({.pick = metric}).best; }
   void draw(const Drawing& drawing) { pass({.draw = drawing}); }
   std::vector<Point> points_at(std::span<const Row> rows) {

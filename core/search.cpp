@@ -1,5 +1,7 @@
 #include "core/search.h"
 
+#include <algorithm>
+#include <array>
 #include <glm/common.hpp>
 
 namespace nearglow {
@@ -26,23 +28,46 @@ Search::Search(const Probe& probe) : probe_(probe) {
   probe_.scale = scale / std::max({scale.x, scale.y, scale.z});
 }
 
-std::optional<Row> Search::run(PointSet& points, std::optional<Candidate> float32_best) const {
+std::pair<Metric, PassResult> Search::pick(PointSet& points, std::optional<Candidate> float32_best,
+                                           bool wants_runner_up) const {
+  const auto pick_by = [&](const Metric& metric) {
+    return std::pair(metric, points.pass({.pick = metric, .wants_runner_up = wants_runner_up}));
+  };
   if (points.info().type == NumberType::float32 && suits_float32(probe_.scale)) {
-    const Candidate best = float32_best ? *float32_best : points.pick(float32_metric());
-    if (is_trustworthy<float>(points, probe_, best)) return best.row;
+    const auto narrow = float32_best ? std::pair(Metric(float32_metric()), PassResult{*float32_best})
+                                     : pick_by(float32_metric());
+    if (is_trustworthy<float>(points, probe_, narrow.second.best)) return narrow;
   }
-  Candidate best = points.pick(Distance<double>(probe_));
-  if (!is_trustworthy<double>(points, probe_, best)) {
-    // Squares also leave float64's range, for distances over 1e154 or under 1e-154. Rescale and retry.
-    Probe rescaled = probe_;
-    rescaled.scale *= best ? 0x1p600 : 0x1p-600;
-    best = points.pick(Distance<double>(rescaled));
-  }
+  const auto wide = pick_by(Distance<double>(probe_));
+  if (is_trustworthy<double>(points, probe_, wide.second.best)) return wide;
+  // Squares also leave float64's range, for distances over 1e154 or under 1e-154. Rescale and retry.
+  Probe rescaled = probe_;
+  rescaled.scale *= wide.second.best ? 0x1p600 : 0x1p-600;
+  return pick_by(Distance<double>(rescaled));
+}
+
+std::optional<Row> Search::run(PointSet& points, std::optional<Candidate> float32_best) const {
+  const Candidate best = pick(points, float32_best, /*wants_runner_up=*/false).second.best;
   return best ? std::optional(best.row) : std::nullopt;
 }
 
+std::vector<Candidate> Search::contenders(PointSet& points) const {
+  const auto [metric, result] = pick(points, std::nullopt, /*wants_runner_up=*/true);
+  if (!result.best) return {};
+  // A float32 key is within 8 units in its last place. A float64 key is cut short, which is a larger error.
+  const Key limit = result.best.key + (std::holds_alternative<Distance<float>>(metric) ? 32 : 1);
+  if (result.best.key == 0 || result.runner_up > limit) return {result.best};
+  std::vector<Candidate> found = points.collect(metric, {limit, points.info().count}, most_ties + 1);
+  if (found.size() > most_ties) found = {result.best};
+  return found;
+}
+
 double distance_between(const Point& a, const Point& b) {
-  return std::hypot(std::hypot(a.x - b.x, a.y - b.y), a.z - b.z);
+  if (!is_finite(a - b)) return std::abs(a.x - b.x) + std::abs(a.y - b.y) + std::abs(a.z - b.z);
+  // A long double holds the square of any double. Sorting makes the sum's rounding the same for every order.
+  std::array<long double, 3> steps{std::abs(a.x - b.x), std::abs(a.y - b.y), std::abs(a.z - b.z)};
+  std::ranges::sort(steps);
+  return static_cast<double>(std::sqrt(steps[0] * steps[0] + steps[1] * steps[1] + steps[2] * steps[2]));
 }
 
 }  // namespace nearglow

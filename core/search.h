@@ -18,11 +18,22 @@ class Search {
   /// has applied float32_metric() already.
   std::optional<Row> run(PointSet& points, std::optional<Candidate> float32_best = std::nullopt) const;
 
+  /// That row, and any others that are as near to within the keys' rounding. Measuring them gives the exact
+  /// answer. If there are more than most_ties, it gives only that row.
+  std::vector<Candidate> contenders(PointSet& points) const;
+
+  static constexpr std::size_t most_ties = 1 << 16;
+
  private:
+  /// Picks with the first metric whose keys can be trusted, and returns both.
+  std::pair<Metric, PassResult> pick(PointSet& points, std::optional<Candidate> float32_best,
+                                     bool wants_runner_up) const;
+
   Probe probe_;
 };
 
-/// Euclidean, with no overflow or underflow on the way.
+/// Euclidean, with no overflow or underflow on the way. The order of the axes does not matter, and a distance
+/// that is a whole number is exact.
 double distance_between(const Point& a, const Point& b);
 
 }  // namespace nearglow

@@ -44,7 +44,12 @@ CpuPoints::CpuPoints(const CpuTuning& tuning, PointArray owned)
 
 PassResult CpuPoints::pass(const Pass& pass) {
   if (pass.draw) draw_still(*pass.draw);
-  return {pass.pick ? scan(*pass.pick) : Candidate{}, pass.draw ? pass.draw->lod : LodSlice{}};
+  PassResult result;
+  if (pass.pick)
+    result = pass.wants_runner_up && tiles_.sorted_rows() == 0 ? scan_for_two(*pass.pick)
+                                                               : PassResult{scan(*pass.pick)};
+  if (pass.draw) result.drawn = pass.draw->lod;
+  return result;
 }
 
 Candidate CpuPoints::scan_rows(Row first, Row rows, const Metric& metric) const {
@@ -71,6 +76,33 @@ Candidate CpuPoints::scan(const Metric& metric) const {
     best = search_tiles(chunk, metric, best);
   }
   return best;
+}
+
+PassResult CpuPoints::scan_for_two(const Metric& metric) const {
+  // The runner-up is the best of another part, or else in the winner's part, which alone is scanned twice.
+  constexpr Row part_rows = 4096;
+  const auto scan_range = [&](Row first, Row last) {
+    return scan_rows(first, std::min(last, positions_.count) - first, metric);
+  };
+  const auto merge = [](const PassResult& a, const PassResult& b) {
+    return PassResult{
+        std::min(a.best, b.best), {}, std::min({a.runner_up, b.runner_up, std::max(a.best.key, b.best.key)})};
+  };
+  PassResult result = tbb::parallel_reduce(
+      Rows(0, divide_up(positions_.count, part_rows), task_rows / part_rows), PassResult{.runner_up = no_key},
+      [&](const Rows& parts, PassResult so_far) {
+        for (Row part = parts.begin(); part < parts.end(); ++part) {
+          so_far = merge(so_far, {scan_range(part * part_rows, (part + 1) * part_rows), {}, no_key});
+        }
+        return so_far;
+      },
+      merge);
+  if (!result.best) return result;
+  const Row row = result.best.row;
+  const Row first = row / part_rows * part_rows;
+  result.runner_up =
+      std::min({result.runner_up, scan_range(first, row).key, scan_range(row + 1, first + part_rows).key});
+  return result;
 }
 
 std::vector<Candidate> CpuPoints::collect(const Metric& metric, Candidate limit, std::size_t most) {

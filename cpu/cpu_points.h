@@ -19,6 +19,7 @@ class CpuPoints final : public SceneArray {
   RowSet select(const Lasso& lasso) override;
   void set_style(const Style& style) override;
   void build_index(const Bounds& robust_bounds, double seconds) override;
+  bool drop_index() override { return tiles_.give_up(); }
 
   Candidate move(const Scene& wanted, const Pass& pass) override;
   void sieve(PrimeIndex& index) override;
@@ -27,6 +28,8 @@ class CpuPoints final : public SceneArray {
 
  private:
   Candidate scan(const Metric& metric) const;
+  /// The same for unsorted points, with the second smallest key.
+  PassResult scan_for_two(const Metric& metric) const;
   /// The argmin over a range of unsorted rows.
   Candidate scan_rows(Row first, Row rows, const Metric& metric) const;
   void draw_still(const Drawing& drawing);

@@ -53,4 +53,11 @@ void CpuTiles::clear() {
   has_no_room_ = false;
 }
 
+bool CpuTiles::give_up() {
+  if (chunks_.empty() && !next_.valid()) return false;
+  clear();
+  has_no_room_ = true;
+  return true;
+}
+
 }  // namespace nearglow

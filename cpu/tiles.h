@@ -76,6 +76,9 @@ class CpuTiles {
 
   void clear();
 
+  /// As PointSet::drop_index.
+  bool give_up();
+
  private:
   Row chunk_rows_;
   Row sorted_rows_ = 0;

@@ -4,7 +4,7 @@
 //   {
 //     argmin::ThreadMin best;
 //     for (unsigned i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += gridDim.x * blockDim.x) {
-// Non-negative floats sort like their bit patterns.
+//       best.offer(__float_as_uint(weights[i]), i);  // Non-negative floats sort like their bit patterns.
 //     }
 //     argmin::grid_min(best.entry(), slot, result);
 //   }

@@ -12,8 +12,11 @@ void throw_cuda_error(cudaError_t status, const char* call, const char* file, in
   forget_cuda_error();
   const std::string_view expression = call;
   const std::string_view path = file;
-  throw Error(fmt::format("{} failed: {} ({}:{})", expression.substr(0, expression.find('(')),
-                          cudaGetErrorString(status), path.substr(path.find_last_of("/\\") + 1), line));
+  const std::string message =
+      fmt::format("{} failed: {} ({}:{})", expression.substr(0, expression.find('(')),
+                  cudaGetErrorString(status), path.substr(path.find_last_of("/\\") + 1), line);
+  if (status == cudaErrorMemoryAllocation) throw OutOfMemory(message);
+  throw Error(message);
 }
 
 void warn_if_failed(cudaError_t status, const char* call) {

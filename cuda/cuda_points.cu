@@ -40,15 +40,19 @@ PassResult CudaPoints::pass(const Pass& pass) {
       launcher_.device().finish();
     });
   }
-  return {pass.pick ? scan(*pass.pick) : Candidate{}, pass.draw ? pass.draw->lod : LodSlice{}};
+  PassResult result = pass.pick ? scan(*pass.pick, pass.wants_runner_up) : PassResult{};
+  if (pass.draw) result.drawn = pass.draw->lod;
+  return result;
 }
 
-Candidate CudaPoints::scan(const Metric& metric) {
+PassResult CudaPoints::scan(const Metric& metric, bool wants_runner_up) {
   const Row sorted = index().sorted_rows;
-  Candidate best = scan_on_device(launcher_, positions_.slice(sorted, positions_.count - sorted),
-                                  is_filtered_ ? colors_.get() + sorted : nullptr, metric);
-  if (best) best.row += sorted;
-  return sorted > 0 ? std::min(best, search_tiles(launcher_, positions_, index(), metric)) : best;
+  PassResult result =
+      scan_on_device(launcher_, positions_.slice(sorted, positions_.count - sorted),
+                     is_filtered_ ? colors_.get() + sorted : nullptr, metric, wants_runner_up && sorted == 0);
+  if (result.best) result.best.row += sorted;
+  if (sorted > 0) result.best = std::min(result.best, search_tiles(launcher_, positions_, index(), metric));
+  return result;
 }
 
 std::vector<Candidate> CudaPoints::collect(const Metric& metric, Candidate limit, std::size_t most) {
@@ -90,6 +94,14 @@ void CudaPoints::build_index(const Bounds& robust_bounds, double seconds) {
   }
 }
 
+bool CudaPoints::drop_index() {
+  if (!tiles_) return false;
+  unsort(launcher_, index(), &positions_, colors_.get());
+  tiles_.reset();
+  has_no_room_for_tiles_ = true;
+  return true;
+}
+
 void CudaPoints::on_device(Drawing drawing, AccumulateMode mode,
                            const std::function<void(const Drawing&)>& draw) {
   if (drawing.canvas.memory == Memory::device) return draw(drawing);
@@ -103,7 +115,7 @@ void CudaPoints::on_device(Drawing drawing, AccumulateMode mode,
 void CudaPoints::prepare_to_move() {
   ++revision_;
   if (is_styled_) {
-    unsort_colors(launcher_, index(), colors_.get());
+    unsort(launcher_, index(), nullptr, colors_.get());
   } else {
     colors_.reset();
     color_mode_ = AccumulateMode::count;

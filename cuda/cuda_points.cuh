@@ -19,6 +19,7 @@ class CudaPoints final : public SceneArray {
   RowSet select(const Lasso& lasso) override;
   void set_style(const Style& style) override;
   void build_index(const Bounds& robust_bounds, double seconds) override;
+  bool drop_index() override;
 
   Candidate move(const Scene& scene, const Pass& pass) override;
   void sieve(PrimeIndex& primes) override;
@@ -27,7 +28,7 @@ class CudaPoints final : public SceneArray {
 
  private:
   TileIndex index() const;
-  Candidate scan(const Metric& metric);
+  PassResult scan(const Metric& metric, bool wants_runner_up);
 
   /// Indexing sorts in place, which rules out borrowed points and flames, whose next step needs row order.
   bool can_index() const { return owned_ && !flame_states_ && !has_no_room_for_tiles_; }

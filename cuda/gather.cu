@@ -1,3 +1,4 @@
+#include "core/error.h"
 #include "cuda/passes.cuh"
 
 namespace nearglow {
@@ -48,19 +49,44 @@ __global__ void scatter_to_rows(Items items, TileIndex index, RowRange slots, Ro
   }
 }
 
-/// Copies `rows` to any memory space in row order, from `count` items in slot order. It works on whole
-/// chunks, so it needs little scratch memory and can reorder an array in place.
+/// Rows are put in order this many at a time: whole chunks, so that an array can be reordered in place.
+Row part_rows_of(const TileIndex& index) {
+  return Row{1} << std::max(index.chunk_bits, 24);
+}
+
+/// Scratch memory for one part. If the GPU is full it is in host memory, which is slow to scatter to.
+class PartRoom {
+ public:
+  PartRoom(const TileIndex& index, Row rows, std::size_t item_bytes) {
+    const Row count = std::min(part_rows_of(index), rows);
+    try {
+      on_device_ = allocate_device_bytes(count, item_bytes, "putting points in order");
+    } catch (const OutOfMemory&) {
+      on_host_ = allocate_pinned<std::byte>(count * item_bytes);
+    }
+  }
+
+  template <class Item>
+  Item* as() const {
+    return reinterpret_cast<Item*>(on_host_ ? on_host_.get() : on_device_.get());
+  }
+
+ private:
+  DeviceArray<std::byte> on_device_;
+  PinnedArray<std::byte> on_host_;
+};
+
+/// Copies `rows` to any memory space in row order, from `count` items in slot order.
 template <class Items, class Item>
 void copy_by_row(Launcher& launcher, const Items& items, Row count, const TileIndex& index, RowRange rows,
-                 Item* by_row) {
-  const Row part_rows = Row{1} << std::max(index.chunk_bits, 24);
-  const auto room = allocate_device<Item>(std::min(part_rows, rows.count), "putting points in order");
+                 const PartRoom& room, Item* by_row) {
+  const Row part_rows = part_rows_of(index);
   for (Row row = rows.first; row < rows.end();) {
     const Row start = row / part_rows * part_rows;
     const RowRange slots{start, std::min(part_rows, count - start)};
     const RowRange part{row, std::min(slots.end(), rows.end()) - row};
-    launcher.launch(scatter_to_rows<Items, Item>, slots.count, items, index, slots, part, room.get());
-    launcher.device().copy(by_row + (row - rows.first), room.get(), part.count * sizeof(Item));
+    launcher.launch(scatter_to_rows<Items, Item>, slots.count, items, index, slots, part, room.as<Item>());
+    launcher.device().copy(by_row + (row - rows.first), room.as<Item>(), part.count * sizeof(Item));
     row = part.end();
   }
 }
@@ -91,14 +117,23 @@ PointArray Gatherer::gather(const Positions& positions, const TileIndex& index, 
 PointArray Gatherer::gather(const Positions& positions, const TileIndex& index, RowRange rows) {
   PointArray found(rows.count, positions.dimensions, positions.type);
   with_type(positions, [&]<class Points>(const Points& points) {
-    copy_by_row(launcher_, points, points.count, index, rows, found.values<Points>());
+    copy_by_row(launcher_, points, points.count, index, rows,
+                PartRoom(index, rows.count, positions.point_bytes()), found.values<Points>());
   });
   return found;
 }
 
-void unsort_colors(Launcher& launcher, const TileIndex& index, PackedColor* colors) {
-  if (index.sorted_rows > 0)
-    copy_by_row(launcher, colors, index.sorted_rows, index, {0, index.sorted_rows}, colors);
+void unsort(Launcher& launcher, const TileIndex& index, const Positions* positions, PackedColor* colors) {
+  const RowRange sorted{0, index.sorted_rows};
+  if (sorted.count == 0) return;
+  const PartRoom room(index, sorted.count,
+                      positions != nullptr ? positions->point_bytes() : sizeof(PackedColor));
+  if (colors != nullptr) copy_by_row(launcher, colors, sorted.count, index, sorted, room, colors);
+  if (positions == nullptr) return;
+  with_type(*positions, [&]<class Points>(const Points& points) {
+    auto* in_place = reinterpret_cast<typename Points::Value*>(const_cast<std::byte*>(positions->axes[0]));
+    copy_by_row(launcher, points, sorted.count, index, sorted, room, in_place);
+  });
 }
 
 }  // namespace nearglow

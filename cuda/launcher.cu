@@ -8,8 +8,8 @@
 namespace nearglow {
 namespace {
 
-__global__ void clear_slot(argmin::Slot* slot) {
-  if (grid_thread() == 0) *slot = {};
+__global__ void clear_slots(argmin::Slot* slots) {
+  if (grid_thread() < 2) slots[grid_thread()] = {};
 }
 
 }  // namespace
@@ -39,7 +39,7 @@ argmin::Entry Mailbox::receive(cudaStream_t stream) const {
 }
 
 Launcher::Launcher(const Device& device, const CudaTuning& tuning) : device_(device), tuning_(tuning) {
-  launch(clear_slot, 1, slot_.get());
+  launch(clear_slots, 2, slots_.get());
   device_.finish();
 }
 

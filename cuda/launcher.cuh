@@ -70,13 +70,27 @@ class Launcher {
   /// launches the kernel for one chunk.
   template <class Start>
   Candidate reduce(Row count, Row chunk_rows, const Start& launch_chunk) {
-    Candidate best;
+    const auto launch_one = [&](Row first, Row rows, Reduction winner, Reduction) {
+      launch_chunk(first, rows, winner);
+    };
+    return reduce_two(count, chunk_rows, false, launch_one).best;
+  }
+
+  /// The same with a second Reduction for the runner-up, which is null unless that is wanted.
+  template <class Start>
+  PassResult reduce_two(Row count, Row chunk_rows, bool wants_runner_up, const Start& launch_chunk) {
+    PassResult result{.runner_up = wants_runner_up ? no_key : 0};
     for (Row first = 0; first < count; first += chunk_rows) {
-      launch_chunk(first, std::min(chunk_rows, count - first), Reduction{slot_.get(), mailbox_.expect()});
+      launch_chunk(first, std::min(chunk_rows, count - first), Reduction{slots_.get(), mailbox_.expect()},
+                   wants_runner_up ? Reduction{slots_.get() + 1, second_mailbox_.expect()} : Reduction{});
       const argmin::Entry entry = mailbox_.receive(device_.stream());
-      if (argmin::key_in(entry) < best.key) best = {argmin::key_in(entry), first + argmin::row_in(entry)};
+      const Key key = argmin::key_in(entry);
+      if (wants_runner_up)
+        result.runner_up = std::min({result.runner_up, std::max(result.best.key, key),
+                                     argmin::key_in(second_mailbox_.receive(device_.stream()))});
+      if (key < result.best.key) result.best = {key, first + argmin::row_in(entry)};
     }
-    return best;
+    return result;
   }
 
   /// Scratch device memory, valid until the next call.
@@ -88,8 +102,9 @@ class Launcher {
 
   const Device& device_;
   CudaTuning tuning_;
-  DeviceArray<argmin::Slot> slot_ = allocate_device<argmin::Slot>(1, "the reduction");
+  DeviceArray<argmin::Slot> slots_ = allocate_device<argmin::Slot>(2, "the reduction");
   Mailbox mailbox_;
+  Mailbox second_mailbox_;
   GrowingDeviceArray scratch_;
   std::unordered_map<const void*, unsigned> most_blocks_;
 };

@@ -9,8 +9,8 @@ namespace nearglow {
 
 /// The same result as plain_scan, for positions in device memory. `pick_mask` is null, or has one PackedColor
 /// per point, whose flags say whether it can be picked.
-Candidate scan_on_device(Launcher& launcher, const Positions& positions, const PackedColor* pick_mask,
-                         const Metric& metric);
+PassResult scan_on_device(Launcher& launcher, const Positions& positions, const PackedColor* pick_mask,
+                          const Metric& metric, bool wants_runner_up = false);
 
 /// The argmin of the sorted rows by BVH traversal. The result equals a full scan's.
 Candidate search_tiles(Launcher& launcher, const Positions& positions, const TileIndex& index,
@@ -50,8 +50,9 @@ class Gatherer {
   PinnedArray<Point> points_ = allocate_pinned<Point>(capacity);  ///< Point is the largest kind of position.
 };
 
-/// Permutes `colors` in place from slot order back to row order.
-void unsort_colors(Launcher& launcher, const TileIndex& index, PackedColor* colors);
+/// Permutes the engine's own positions and colours in place, from slot order back to row order. Either may be
+/// null.
+void unsort(Launcher& launcher, const TileIndex& index, const Positions* positions, PackedColor* colors);
 
 /// As SceneArray::move, for `count` interleaved points and a canvas in device memory.
 Candidate move_on_device(Launcher& launcher, const Scene& scene, float* coordinates, FlameState* states,

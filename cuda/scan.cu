@@ -1,5 +1,6 @@
 #include "cuda/passes.cuh"
 
+#include "cuda/runner_up.cuh"
 #include "cuda/vector_load.cuh"
 
 namespace nearglow {
@@ -8,8 +9,8 @@ namespace {
 /// The argmin of interleaved points, in a grid-stride loop. Each thread keeps `Width` vector loads in flight,
 /// to saturate memory bandwidth.
 template <int Width, class Value, class KeyOf>
-__global__ void scan_packs(PackedPoints<Value> input, KeyOf key_of_point, Reduction reduction) {
-  argmin::ThreadMin best;
+__global__ void scan_packs(PackedPoints<Value> input, KeyOf key_of_point, TwoReductions reduction) {
+  ThreadBestTwo best;
   const unsigned head_row = grid_thread();
   if (head_row < input.head_rows) best.offer(key_of_point(input.points[head_row]), head_row);
 
@@ -38,8 +39,8 @@ __global__ void scan_packs(PackedPoints<Value> input, KeyOf key_of_point, Reduct
 /// The general argmin, for any layout (such as one array per axis) and for filtered points.
 template <class Points, class KeyOf>
 __global__ void scan_rows(Points points, const PackedColor* pick_mask, KeyOf key_of_point,
-                          Reduction reduction) {
-  argmin::ThreadMin best;
+                          TwoReductions reduction) {
+  ThreadBestTwo best;
 #pragma unroll 4
   for (unsigned row = grid_thread(); row < points.count; row += grid_threads()) {
     const Key key = key_of_point(points[row]);
@@ -59,7 +60,7 @@ int best_width(unsigned packs) {
 /// Launches the kernel that was compiled for `width`.
 template <std::size_t Choice = 0, class Value, class KeyOf>
 void launch_packs(Launcher& launcher, int width, const PackedPoints<Value>& input, const KeyOf& key_of_point,
-                  Reduction reduction) {
+                  TwoReductions reduction) {
   constexpr int compiled = CudaTuning::widths[Choice];
   if (width == compiled) {
     const Row threads = (input.packs + compiled - 1) / compiled;
@@ -72,29 +73,29 @@ void launch_packs(Launcher& launcher, int width, const PackedPoints<Value>& inpu
 }
 
 template <class Points, class KeyOf>
-Candidate scan_chunks(Launcher& launcher, const Points& points, const PackedColor* pick_mask,
-                      const KeyOf& key_of_point) {
+void launch_scan(Launcher& launcher, const Points& chunk, const PackedColor* pick_mask,
+                 const KeyOf& key_of_point, TwoReductions reduction) {
   using Value = typename Points::Value;
-  return launcher.reduce(
-      points.count, launcher.tuning().chunk_rows, [&](Row first, Row rows, Reduction reduction) {
-        const Points chunk = points.slice(first, rows);
-        if (const auto packed = PackedPoints<Value>::of(chunk); packed && pick_mask == nullptr) {
-          const int width =
-              launcher.tuning().width != 0 ? launcher.tuning().width : best_width<Value>(packed->packs);
-          launch_packs(launcher, width, *packed, key_of_point, reduction);
-        } else {
-          launcher.launch(scan_rows<Points, KeyOf>, rows, chunk,
-                          pick_mask != nullptr ? pick_mask + first : nullptr, key_of_point, reduction);
-        }
-      });
+  if (const auto packed = PackedPoints<Value>::of(chunk); packed && pick_mask == nullptr) {
+    const int width =
+        launcher.tuning().width != 0 ? launcher.tuning().width : best_width<Value>(packed->packs);
+    launch_packs(launcher, width, *packed, key_of_point, reduction);
+  } else {
+    launcher.launch(scan_rows<Points, KeyOf>, chunk.count, chunk, pick_mask, key_of_point, reduction);
+  }
 }
 
 }  // namespace
 
-Candidate scan_on_device(Launcher& launcher, const Positions& positions, const PackedColor* pick_mask,
-                         const Metric& metric) {
-  return with_types(positions, metric, [&](const auto& points, const auto& key_of_point) {
-    return scan_chunks(launcher, points, pick_mask, key_of_point);
+PassResult scan_on_device(Launcher& launcher, const Positions& positions, const PackedColor* pick_mask,
+                          const Metric& metric, bool wants_runner_up) {
+  return with_types<PassResult>(positions, metric, [&](const auto& points, const auto& key_of_point) {
+    return launcher.reduce_two(points.count, launcher.tuning().chunk_rows, wants_runner_up,
+                               [&](Row first, Row rows, Reduction winner, Reduction runner_up) {
+                                 launch_scan(launcher, points.slice(first, rows),
+                                             pick_mask != nullptr ? pick_mask + first : nullptr, key_of_point,
+                                             {winner, runner_up});
+                               });
   });
 }
 

@@ -15,6 +15,7 @@ class Permutations : public SceneTraits {
   static constexpr std::string_view column = "order";
   static constexpr int dimensions = 2;
   static constexpr bool moves = false;
+  static constexpr bool is_random = false;
   static constexpr Row default_count = 40'320;
 
   static Bounds bounds() { return {{-1, -1, 0}, {1, 1, 0}, 1}; }

@@ -15,6 +15,7 @@ class Primes : public SceneTraits {
   static constexpr std::string_view column = "prime";
   static constexpr int dimensions = 2;
   static constexpr bool moves = false;
+  static constexpr bool is_random = false;
   static constexpr Row default_count = 30'000;
 
   Primes(Row count, std::uint32_t /*seed*/, double /*seconds*/) : count_(count) {}

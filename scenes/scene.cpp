@@ -33,6 +33,10 @@ Scene SceneChoice::at(double seconds) const {
   return *scene;
 }
 
+bool SceneChoice::is_random() const {
+  return std::visit([]<class Kind>(const Kind&) { return Kind::is_random; }, at(0));
+}
+
 bool SceneChoice::moves() const {
   return std::visit([]<class Kind>(const Kind&) { return Kind::moves; }, at(0));
 }

@@ -45,6 +45,7 @@ struct SceneChoice {
   int dimensions() const;
   Bounds bounds() const;
   bool moves() const;
+  bool is_random() const;
   Row default_count() const;
 };
 

@@ -23,6 +23,7 @@ class ScenePoints final : public PointSet {
   RowSet select(const Lasso& lasso) override { return array().select(lasso); }
   void set_style(const Style& style) override;
   void build_index(const Bounds& robust_bounds, double seconds) override;
+  bool drop_index() override { return array_->drop_index(); }
 
   /// The engine's array, brought up to date first.
   SceneArray& array();

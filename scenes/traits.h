@@ -13,6 +13,7 @@ namespace nearglow {
 struct SceneTraits {
   static constexpr bool has_colors = true;  ///< Whether it defines color(row).
   static constexpr bool moves = true;
+  static constexpr bool is_random = true;     ///< Whether the seed matters.
   static constexpr bool is_emissive = false;  ///< Emissive points, which do not shade each other.
   /// The name of one more column beside the axes, whose cells describe() gives.
   static constexpr std::string_view column{};

@@ -56,8 +56,7 @@ void EventStream::report_pins(Workspace& workspace) const {
     if (std::ranges::count(rows_.pins, pins[i]) > 0) continue;
     const Point position = cloud.points().position_of(pins[i]);
     Json neighbours = Json::array();
-    for (const Neighbour& neighbour :
-         workspace.highlights.neighbours_of(pins[i], cloud.points(), workspace.rows())) {
+    for (const Neighbour& neighbour : workspace.neighbours_of(pins[i])) {
       neighbours.push_back({{"row", neighbour.row}, {"distance", neighbour.distance}});
     }
     send({{"event", "pin"},

@@ -50,8 +50,11 @@ void add_query_flags(const Flags& flags, Options& options) {
   Flag at =
       flags.with({.repeats = true})
           .value("--at", "X,Y[,Z]", "A place; may be repeated", "X,Y or X,Y,Z", [&](const std::string& text) {
-            const std::size_t size = options.places.emplace_back(parse_numbers(text, ",")).size();
-            return size == 2 || size == 3;
+            const std::vector<std::string>& parts = options.places.emplace_back(split(text, ","));
+            return (parts.size() == 2 || parts.size() == 3) &&
+                   std::ranges::all_of(parts, [](const std::string& part) {
+                     return !parse_numbers(part, "").empty() || parse_time(part);
+                   });
           });
   flags.with({.excludes = at}).text("--from", "FILE", "A file of places", [&](const std::string& path) {
     options.places_file = path;
@@ -140,6 +143,9 @@ std::optional<Options> parse_command_line(int argc, const char* const* argv) {
     return std::nullopt;
   if (options.run == run_query && options.places.empty() && !options.places_file) {
     throw UsageError("query needs --at X,Y or --from FILE");
+  }
+  for (const std::string_view argument : std::span(argv, argc)) {
+    if (argument.starts_with("--")) options.given.emplace(argument.substr(0, argument.find('=')));
   }
   complete_scene(options);
   return options;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include "app/cli/flags/flags.h"
 #include "app/workspace/workspace.h"
 
@@ -22,8 +23,8 @@ struct Options {
   bool json = false;
   bool events = false;
 
-  std::vector<std::vector<double>> places;  ///< query --at.
-  std::optional<std::string> places_file;   ///< query --from.
+  std::vector<std::vector<std::string>> places;  ///< query --at: numbers or times.
+  std::optional<std::string> places_file;        ///< query --from.
   std::optional<Row> k;
   std::optional<double> radius;
 
@@ -31,6 +32,8 @@ struct Options {
   std::optional<glm::dvec2> cursor_px;
   std::vector<glm::dvec2> polygon;
   bool verbatim = false;
+
+  std::set<std::string> given;  ///< The flags as the user spelled them, without their values.
 };
 
 /// Empty if the arguments only asked for help or the version, which is then printed. Throws UsageError.
@@ -43,6 +46,10 @@ void add_source_flags(const Flags& flags, Options& options);
 
 /// Completes the scene once all flags are read. Throws a UsageError if they do not go together.
 void complete_scene(Options& options);
+
+/// Tells the user of each flag that was given and cannot apply to these points, and why. Flags for colours
+/// are judged only if there is a `coloring`.
+void tell_idle_flags(const Options& options, const SourceInfo& source, const Coloring* coloring = nullptr);
 
 void add_where_flag(const Flags& flags, RowSpec& rows);
 /// All that the window and `render` have in common.

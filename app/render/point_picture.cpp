@@ -34,14 +34,15 @@ PointPicture::PointPicture(const Workspace& workspace, const RenderOptions& opti
       refines_(options.interactive && form_ == Form::splats &&
                workspace.cloud().info().motion != Motion::live),
       budget_(budget_for(workspace.cloud(), refines_)) {
-  if (form_ == Form::sprites) make_room(workspace.cloud(), {});
+  if (form_ == Form::sprites) make_room(workspace, {});
 }
 
-void PointPicture::make_room(const Cloud& cloud, const Drawing& drawing) {
-  const std::size_t bytes = cloud.points().info().canvas_bytes(drawing);
+void PointPicture::make_room(const Workspace& workspace, const Drawing& drawing) {
+  const std::size_t bytes = workspace.cloud().points().info().canvas_bytes(drawing);
   if (buffer_ && buffer_->bytes() == bytes) return;
   buffer_.reset();
-  buffer_.emplace(cloud.engine(), bytes, "drawing " + counted(rows_, "point"), options_.allow_interop);
+  buffer_.emplace(workspace.cloud().engine(), bytes, "drawing " + counted(rows_, "point"),
+                  options_.allow_interop && workspace.allows_interop());
 }
 
 double PointPicture::index_further(const Workspace& workspace) {
@@ -69,6 +70,9 @@ std::optional<Candidate> PointPicture::update(Workspace& workspace) {
   stats.drawn_share = budget_.share();
   stats.uses_interop = buffer_->is_shared();
   stats.why_no_interop = buffer_->why_not_shared();
+  if (!buffer_->is_shared() && workspace.cloud().engine().backend() == Backend::cuda &&
+      stats.why_no_interop.empty())
+    stats.why_no_interop = options_.allow_interop ? "memory ran out" : "--no-interop was given";
   return best;
 }
 
@@ -79,7 +83,7 @@ std::optional<Candidate> PointPicture::draw(Workspace& workspace) {
   std::optional<Metric> metric;
   if (moves) metric = metric_at(view, view.cursor_px().value_or(glm::dvec2(0)));
 
-  make_room(workspace.cloud(), drawing);
+  make_room(workspace, drawing);
   PassResult result;
   buffer_->fill([&](Canvas canvas) {
     drawing.canvas = canvas;

@@ -41,7 +41,7 @@ class PointPicture {
 
   double index_further(const Workspace& workspace);
   std::optional<Candidate> draw(Workspace& workspace);
-  void make_room(const Cloud& cloud, const Drawing& drawing);
+  void make_room(const Workspace& workspace, const Drawing& drawing);
 
   RenderOptions options_;
   int cloud_number_;

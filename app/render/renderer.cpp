@@ -23,18 +23,51 @@ float dense_cover_of(const ViewState& view) {
   return to_float(std::min(cover * extent.clumping, static_cast<double>(extent.all.points) * disc_px / 8));
 }
 
+void clear_to_background(GLuint framebuffer) {
+  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+  const ImVec4 ground = ImGui::ColorConvertU32ToFloat4(theme::ground);
+  glClearColor(ground.x, ground.y, ground.z, 1);
+  glClear(GL_COLOR_BUFFER_BIT);
+}
+
 }  // namespace
+
+void Renderer::with_memory(Workspace& workspace, const std::function<void()>& steps) {
+  const auto from_scratch_on_failure = [&] {
+    try {
+      steps();
+    } catch (const Error&) {
+      picture_.reset();
+      point_layer_.release();
+      throw;
+    }
+  };
+  if (options_.interactive && workspace.view.form == Form::sprites) {
+    if (workspace.messages.attempt(from_scratch_on_failure)) return;
+    workspace.view.form.reset();
+  }
+  workspace.with_memory(from_scratch_on_failure);
+}
+
+void Renderer::draw(Workspace& workspace, GLuint framebuffer, double now_seconds) {
+  with_memory(workspace, [&] {
+    workspace.hover(draw_points(workspace), now_seconds);
+    compose(workspace, framebuffer);
+  });
+}
+
+void Renderer::draw_blank(Workspace& workspace, GLuint framebuffer) {
+  picture_.reset();
+  point_layer_.release();
+  workspace.highlights = {};
+  workspace.stats.drawn_share = 1;
+  workspace.stats.indexed_share.reset();
+  clear_to_background(framebuffer);
+}
 
 std::optional<Candidate> Renderer::draw_points(Workspace& workspace) {
   if (!workspace.has_cloud()) return std::nullopt;
-  const auto start_picture = [&] { picture_.emplace(workspace, options_); };
-  if (!picture_) {
-    start_picture();
-  } else if (!picture_->is_for(workspace) && !workspace.messages.attempt(start_picture)) {
-    // Only sprites that the user has insisted on can be too many.
-    workspace.view.form.reset();
-    start_picture();
-  }
+  if (!picture_ || !picture_->is_for(workspace)) picture_.emplace(workspace, options_);
   const Stopwatch watch;
   const std::optional<Candidate> best = picture_->update(workspace);
   workspace.stats.engine_seconds = watch.seconds();
@@ -42,13 +75,9 @@ std::optional<Candidate> Renderer::draw_points(Workspace& workspace) {
 }
 
 void Renderer::compose(const Workspace& workspace, GLuint framebuffer) {
-  if (picture_) picture_->pass_to(point_layer_);
+  if (!picture_) return clear_to_background(framebuffer);
+  picture_->pass_to(point_layer_);
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-  if (!picture_) {
-    const ImVec4 ground = ImGui::ColorConvertU32ToFloat4(theme::ground);
-    glClearColor(ground.x, ground.y, ground.z, 1);
-    return glClear(GL_COLOR_BUFFER_BIT);
-  }
   const ViewState& view = workspace.view;
   point_layer_.shade({view.look.resting_brightness, dense_cover_of(view),
                       view.look.lighting * (workspace.cloud().info().is_emissive ? 0.05F : 1),
@@ -68,14 +97,17 @@ void Renderer::draw_overlay(const Workspace& workspace, const std::function<void
 
 Image Renderer::still_image(Workspace& workspace, double now_seconds) {
   const Viewport& viewport = workspace.view.viewport();
-  const GlTarget target(viewport.size_px, GL_RGBA8);
-  do {
-    workspace.hover(draw_points(workspace), now_seconds);
-  } while (workspace.stats.drawn_share < 1);
-  compose(workspace, target.framebuffer());
+  std::optional<GlTarget> target;
+  with_memory(workspace, [&] {
+    target.emplace(viewport.size_px, GL_RGBA8);
+    do {
+      workspace.hover(draw_points(workspace), now_seconds);
+    } while (workspace.stats.drawn_share < 1);
+    compose(workspace, target->framebuffer());
+  });
   if (has_annotations(workspace))
     imgui().draw_still(viewport, [&] { draw_annotations(workspace, legend_, std::nullopt); });
-  return read_pixels(target.framebuffer(), viewport.picture().size_px);
+  return read_pixels(target.value().framebuffer(), viewport.picture().size_px);
 }
 
 }  // namespace nearglow

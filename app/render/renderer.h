@@ -14,6 +14,14 @@ class Renderer {
  public:
   explicit Renderer(const RenderOptions& options) : options_(options) {}
 
+  /// The next two steps, with Workspace::hover between them. If memory runs out it gives up what is optional:
+  /// sprites that the user asked for, and then what Workspace::with_memory does. Throws if that is not
+  /// enough.
+  void draw(Workspace& workspace, GLuint framebuffer, double now_seconds);
+
+  /// Frees the picture of the points, and leaves only the background in `framebuffer`.
+  void draw_blank(Workspace& workspace, GLuint framebuffer);
+
   /// Brings the picture of the points up to date with at most one engine pass, straight into OpenGL's buffer.
   /// The result is for Workspace::hover.
   std::optional<Candidate> draw_points(Workspace& workspace);
@@ -33,6 +41,8 @@ class Renderer {
   Legend& legend() { return legend_; }
 
  private:
+  void with_memory(Workspace& workspace, const std::function<void()>& steps);
+
   RenderOptions options_;
   PointLayer point_layer_;
   GlowLayer glow_layer_;

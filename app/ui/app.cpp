@@ -20,7 +20,7 @@ App::App(Display& display, Workspace& workspace, bool allow_interop)
       workspace_(workspace),
       renderer_({allow_interop, true}),
       frames_owed_(frames_after_input) {
-  workspace.ui.show_panel = true;
+  workspace.ui.is_interactive = workspace.ui.show_panel = true;
   renderer_.imgui().read_clipboard = [&display] { return display.clipboard(); };
   renderer_.imgui().write_clipboard = [&display](const std::string& text) { display.set_clipboard(text); };
 }
@@ -68,9 +68,8 @@ void App::frame() {
   if (std::exchange(workspace_.ui.wants_screenshot, false))
     workspace_.messages.attempt([&] { save_screenshot(now); });
 
-  const std::optional<Candidate> pick = renderer_.draw_points(workspace_);
-  workspace_.hover(pick, now);
-  renderer_.compose(workspace_, display_.framebuffer());
+  if (!workspace_.messages.attempt([&] { renderer_.draw(workspace_, display_.framebuffer(), now); }))
+    renderer_.draw_blank(workspace_, display_.framebuffer());
   renderer_.draw_overlay(workspace_, [&] { panel_.draw(workspace_); });
   update_display();
   // This makes the measured frame time accurate, and stops the driver queueing frames, which adds lag.

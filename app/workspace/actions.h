@@ -41,6 +41,9 @@ void filter(Workspace& workspace, const std::string& where);
 void search(Workspace& workspace, const std::string& text);
 void next_match(Workspace& workspace);
 
+/// Pins a row or unpins it, and says so if the oldest pin has to go.
+void toggle_pin(Workspace& workspace, Row row);
+
 void select(Workspace& workspace, const Enclosed& gesture);
 /// Selects all rows that can be picked, except any in `left_out`.
 void select_all(Workspace& workspace, const SharedRows& left_out = nullptr);

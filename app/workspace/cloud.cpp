@@ -1,5 +1,6 @@
 #include "app/workspace/cloud.h"
 
+#include <mutex>
 #include "core/progress_range.h"
 #include "dataset/cells.h"
 
@@ -68,6 +69,29 @@ RowSet Cloud::placed_rows() const {
     });
   });
   return placed;
+}
+
+Bounds Cloud::bounds_of(const RowSet& rows) const {
+  Bounds bounds;
+  if (info().is_generated() || info().is_on_device()) {
+    for (const Point& point : points_->points_at(rows.sample(32'768))) {
+      bounds.add(point);
+    }
+    return bounds;
+  }
+  std::mutex merging;
+  Progress unwatched;
+  in_parallel(rows.rows(), 64 << 10, ProgressRange(unwatched), [&](Row first, Row last) {
+    Bounds some;
+    with_type(*info().positions, [&](const auto& points) {
+      for (const Row row : rows.list(first, last)) {
+        some.add(to_point(points[row]));
+      }
+    });
+    const std::scoped_lock lock(merging);
+    bounds.add(some);
+  });
+  return bounds;
 }
 
 }  // namespace nearglow

@@ -19,6 +19,9 @@ class Cloud {
   const SharedSource& source() const { return source_; }
   const SourceInfo& info() const { return source_->info(); }
 
+  /// Not for live points, or for points in their owner's GPU memory.
+  bool can_change_engine() const { return info().motion != Motion::live && !info().is_on_device(); }
+
   /// For controls that only one kind of source has. Null if it is of another.
   template <class Kind>
   const Kind* as() const {
@@ -40,6 +43,9 @@ class Cloud {
 
   /// The rows that have a position. In a caller's GPU memory, all count as having one.
   RowSet placed_rows() const;
+
+  /// Exact for positions in host memory. Otherwise it is that of an even sample of the rows.
+  Bounds bounds_of(const RowSet& rows) const;
 
   /// Why the points are not on the preferred engine, or nothing.
   const std::string& why_slower() const { return why_slower_; }

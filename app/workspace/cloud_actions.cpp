@@ -57,7 +57,7 @@ void set_backend(Workspace& workspace, Backend backend) {
   const Cloud& cloud = workspace.cloud();
   if (backend == cloud.engine().backend()) return;
   workspace.messages.attempt([&] {
-    if (cloud.info().motion == Motion::live || cloud.info().is_on_device())
+    if (!cloud.can_change_engine())
       throw Error("the engine cannot be changed for live points, or for points in their owner's GPU memory");
     workspace.set_cloud({workspace.engines.get(backend), cloud.source(), workspace.view.scene_seconds},
                         workspace.rows(), true);

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "app/workspace/actions.h"
 #include "app/workspace/json.h"
 #include "core/text.h"
 #include "io/output_file.h"
@@ -10,27 +9,11 @@
 namespace nearglow {
 namespace {
 
-/// The bounds of a few rows, or of an even sample of many.
-Bounds sampled_bounds(PointSet& points, const RowSet& rows) {
-  constexpr Row most = 16'000;
-  const Row stride = rows.count() <= most ? 1 : rows.rows() / most;
-  std::vector<Row> sample;
-  for (Row row = rows.next(0, rows.rows()); row < rows.rows();
-       row = rows.next(std::min(row + stride, rows.rows()), rows.rows())) {
-    sample.push_back(row);
-  }
-  Bounds bounds;
-  for (const Point& point : points.points_at(sample)) {
-    bounds.add(point);
-  }
-  return bounds;
-}
-
 void fit_view(Workspace& workspace) {
   const Cloud& cloud = workspace.cloud();
   if (cloud.info().motion == Motion::live) workspace.view.set_extent(cloud.source()->extent(cloud.points()));
   const CountedRows& kept = workspace.rows().kept;
-  const Bounds part = kept.count > 0 ? sampled_bounds(cloud.points(), *kept.rows) : Bounds{};
+  const Bounds part = kept.count > 0 ? cloud.bounds_of(*kept.rows) : Bounds{};
   part.points > 0 ? workspace.view.fit_part(part) : workspace.view.fit();
 }
 
@@ -123,9 +106,8 @@ void run_command(Workspace& workspace, Command command) {
     case previous_color:
       return color_next(workspace, -1);
     case pin:
-      return workspace.change_rows([&](RowState& rows) {
-        if (const std::optional<Marker> focus = workspace.highlights.focus()) rows.toggle_pin(focus->row);
-      });
+      if (const std::optional<Marker> focus = workspace.highlights.focus()) toggle_pin(workspace, focus->row);
+      return;
     case next_match:
       return nearglow::next_match(workspace);
     case lasso:

@@ -64,6 +64,21 @@ Point stretch_for(const std::vector<std::string>& axes, const Bounds& robust_bou
   return is_finite(stretch) && stretch.z > 0 ? stretch : Point(1.0);
 }
 
+bool has_time_axis(const SourceInfo& source) {
+  return std::ranges::any_of(source.records.axes,
+                             [&](std::size_t column) { return source.column_info(column).time.has_value(); });
+}
+
+/// For axes that have no unit in common.
+Point stretch_to_cube(const Bounds& robust_bounds) {
+  const Point size = robust_bounds.half_size();
+  Point stretch = std::max({size.x, size.y, size.z}) / size;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!std::isfinite(stretch[axis])) stretch[axis] = 1;
+  }
+  return stretch;
+}
+
 }  // namespace
 
 Camera first_camera(const SourceInfo& source, const Extent& extent, const CameraSpec& spec) {
@@ -73,7 +88,8 @@ Camera first_camera(const SourceInfo& source, const Extent& extent, const Camera
 
   Camera camera;
   camera.perspective = !spec.orthographic;
-  camera.stretch = stretch_for(source.axis_names(), extent.robust_bounds);
+  camera.stretch = has_time_axis(source) ? stretch_to_cube(extent.robust_bounds)
+                                         : stretch_for(source.axis_names(), extent.robust_bounds);
   Side side = Side::oblique;
   if (may_be_scan && looks_like_depth_image(extent.robust_bounds)) {
     camera.up = {1, true};
@@ -93,8 +109,9 @@ void show_first_view(ViewState& view, const SourceInfo& source, Extent extent, C
   if (spec.bounds && is_3d) throw UsageError(source.name + " is 3D, so use --camera and not --bounds");
   if (spec.pose && !is_3d) throw UsageError(source.name + " is 2D, so use --bounds and not --camera");
   // Names that go together, as x and y or UMAP_1 and UMAP_2 do, suggest one unit. So do unnamed columns.
-  const bool share_a_unit =
-      !named_axes(source.axis_names()).empty() || is_nameless(source.axis_name(0), source.records.axes[0]);
+  const bool share_a_unit = (!named_axes(source.axis_names()).empty() ||
+                             is_nameless(source.axis_name(0), source.records.axes[0])) &&
+                            source.axis_info(0).time.has_value() == source.axis_info(1).time.has_value();
   spec.aspect = spec.aspect.value_or(share_a_unit ? Aspect::same_unit : Aspect::any_units);
   const Viewpoint viewpoint = is_3d ? Viewpoint(first_camera(source, extent, spec)) : View();
   view.show(std::move(extent), viewpoint, spec);

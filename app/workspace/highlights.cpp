@@ -26,11 +26,12 @@ std::optional<double> Highlights::update(PointSet& points, const ViewState& view
   const Query query{view.cursor_px(),     view.viewpoint(),       view.viewport().size_px,
                     view.point_size_px(), points.info().revision, rows.k};
   std::optional<double> search_seconds;
-  if (query != std::exchange(query_, query)) {
+  if (query != query_) {
     const Stopwatch watch;
     nearest_ = query.cursor_px ? row_at(points, view, *query.cursor_px, first_best) : std::nullopt;
     if (query.cursor_px) search_seconds = watch.seconds();
     find_companions(points, view, rows.k);
+    query_ = query;
   }
   glow_.update(nearest_, now_seconds, view.look.fade_seconds);
   place(points, view, rows);
@@ -81,9 +82,10 @@ std::optional<Marker> Highlights::focus() const {
 
 const std::vector<Neighbour>& Highlights::neighbours_of(Row row, PointSet& points, const RowState& rows) {
   const std::size_t count = rows.k > 1 ? rows.k : 5;
-  if (const std::tuple wanted(row, points.info().revision, count);
-      wanted != std::exchange(neighbours_for_, wanted))
+  if (const std::tuple wanted(row, points.info().revision, count); wanted != neighbours_for_) {
     neighbours_ = nearest_other_than(row, points, {points.position_of(row)}, count);
+    neighbours_for_ = wanted;
+  }
   return neighbours_;
 }
 

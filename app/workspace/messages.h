@@ -27,16 +27,24 @@ struct Messages {
   /// Gets each new error, saved file and note on a file, as one line.
   std::function<void(std::string_view)> log = [](std::string_view) {};
 
-  /// Makes a change. If that throws an Error, it is kept in `error` and the result is false.
+  /// Shows a line as an error, and logs it unless it is on show already.
+  void warn(const std::string& line) {
+    if (error != line) log(line);
+    error = line;
+  }
+
+  /// Makes a change. If that fails, or the system has no memory or thread for it, the reason is kept in
+  /// `error` and the result is false.
   bool attempt(const std::function<void()>& change) {
     try {
       change();
       return true;
-    } catch (const Error& failure) {
-      if (error != failure.what()) log(failure.what());
-      error = failure.what();
-      return false;
+    } catch (const std::runtime_error& failure) {
+      warn(failure.what());
+    } catch (const std::bad_alloc&) {
+      warn("out of memory");
     }
+    return false;
   }
 
   void report_saved(Saved file) {

@@ -17,8 +17,8 @@ void start_job(Workspace& workspace, Job::Kind kind, const std::string& title,
     if (workspace.points_move()) workspace.view.paused = true;
   }
   workspace.messages.attempt([&] {
-    workspace.jobs.start(kind, title, [work, records = workspace.cloud().records()](Progress& progress) {
-      return work(records, progress);
+    workspace.jobs.start(kind, title, [work, records = workspace.records_for_job()](Progress& progress) {
+      return work(records(progress), progress);
     });
   });
 }
@@ -103,6 +103,13 @@ void next_match(Workspace& workspace) {
   });
 }
 
+void toggle_pin(Workspace& workspace, Row row) {
+  const std::size_t before = workspace.rows().pins.size();
+  workspace.change_rows([&](RowState& rows) { rows.toggle_pin(row); });
+  if (before == RowState::most_pins && workspace.rows().pins.size() == before)
+    workspace.messages.notice = "Removed the oldest pin: there can be " + counted(before, "pin");
+}
+
 void select(Workspace& workspace, const Enclosed& gesture) {
   workspace.change_rows([&](RowState& rows) {
     const Polygon polygon(gesture.corners_px);
@@ -128,7 +135,7 @@ void update_summary(Workspace& workspace) {
   if (wanted == workspace.summary.rows_and_columns) return;
   workspace.summary = {wanted};
   workspace.jobs.cancel(Job::Kind::summary);
-  // Points with no table must first be copied from the engine, which holds the window up.
+  // Points with no table must first be copied from the engine, and a scene stands still meanwhile.
   constexpr Row most_copied = 100'000'000;
   if (!selected || source.is_on_device() || (!source.records.table && source.rows > most_copied)) return;
   start_job(workspace, Job::Kind::summary, "Summarising",

@@ -59,9 +59,10 @@ void add_source(Arguments& arguments, const SourceSpec& source, double scene_sec
   if (!file) {
     arguments.add("--scene", scene.name);
     arguments.add("--count", scene.count);
-    arguments.add("--seed", scene.seed);
+    if (scene.is_random()) arguments.add("--seed", scene.seed);
     if (scene.name == Flame::name) add_flame(arguments, *scene.flame);
-    return arguments.add("--time", scene_seconds);
+    if (scene.moves()) arguments.add("--time", scene_seconds);
+    return;
   }
   arguments.words.push_back(*file);
   for (std::size_t axis = 0; axis < load.axes.size(); ++axis) {
@@ -74,7 +75,7 @@ void add_source(Arguments& arguments, const SourceSpec& source, double scene_sec
 }
 
 void add_rows(Arguments& arguments, const RowSpec& rows) {
-  const auto& [column, scale, range] = rows.color;
+  const auto& [column, scale, range, range_is_in_seconds] = rows.color;
   if (!column.empty()) arguments.add("--color", column);
   if (scale) arguments.add("--color-scale", color_scale_names.at(static_cast<std::size_t>(*scale)));
   if (range) arguments.add_numbers("--color-range", {range->low, range->high});

@@ -24,7 +24,9 @@ std::uint8_t code_named(const Coloring& coloring, const std::string& name) {
   const std::optional<double> number = parse_number(name, '.');
   const std::array<std::function<bool(const Category&)>, 3> tests{
       [&](const Category& category) { return name_of(category) == name; },
-      [&](const Category& category) { return number && parse_number(category.value, '.') == number; },
+      [&](const Category& category) {
+        return number && !may_be_rounded(*number) && parse_number(category.value, '.') == number;
+      },
       [&](const Category& category) {
         return folded(category.label) == folded(name) || category.label == category.value + " " + name;
       }};
@@ -70,8 +72,13 @@ RowState row_state_for(const RowSpec& spec, const Cloud& cloud) {
   const Records records = cloud.records();
   rows.passed = rows_passing(spec.where, *records.table, ProgressRange(unwatched));
   if (!spec.color.column.empty()) {
+    ColorRequest request = spec.color;
+    // Only categories can be hidden, and dates are categories only on request.
+    if (!spec.hidden.empty() && !request.scale &&
+        records.table->info(column_named(records.table->names(), request.column)).time)
+      request.scale = ColorScale::categories;
     rows.coloring =
-        std::make_shared<const Coloring>(color_by(*records.table, spec.color, ProgressRange(unwatched)));
+        std::make_shared<const Coloring>(color_by(*records.table, request, ProgressRange(unwatched)));
     for (const std::string& name : spec.hidden) {
       rows.hidden.set(code_named(*rows.coloring, name));
     }

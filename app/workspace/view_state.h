@@ -15,6 +15,10 @@ inline constexpr float panel_strip_width = 316;
 
 /// The framebuffer, and its layout.
 struct Viewport {
+  /// The smallest pictures that have room for these, at display scale 1.
+  static constexpr glm::dvec2 least_for_axes{280, 200};
+  static constexpr glm::dvec2 least_for_legend{480, 160};
+
   glm::ivec2 size_px{0};
   float scale = 1;         ///< The display's, for the size of points and text.
   float panel_px = 0;      ///< How much of the right side the panel takes.

@@ -35,6 +35,9 @@ void Workspace::set_cloud(Cloud cloud, RowState rows, bool keep_view) {
   Extent extent = cloud.source()->extent(cloud.points());
   keep_view ? next.set_extent(std::move(extent))
             : show_first_view(next, cloud.info(), std::move(extent), camera_spec_);
+  if (!keep_view && !cloud_ && rows.passed && !rows.dims && !camera_spec_.bounds && !camera_spec_.pose) {
+    if (const Bounds kept = cloud.bounds_of(*rows.kept.rows); kept.points > 0) next.fit_part(kept);
+  }
   if (!rows.is_plain()) rows.apply_style(cloud, next.height_colors());
 
   const auto& table = cloud.info().records.table;
@@ -43,6 +46,7 @@ void Workspace::set_cloud(Cloud cloud, RowState rows, bool keep_view) {
     messages.filter_error.reset();
     summary = {};
   }
+  copy_snapshot(HUGE_VAL);
   cloud_.emplace(std::move(cloud));
   rows_ = std::move(rows);
   view = std::move(next);
@@ -55,6 +59,24 @@ void Workspace::set_cloud(Cloud cloud, RowState rows, bool keep_view) {
   styled_up_ = up_of(view);
   most_points_ = room_for_points(*cloud_);
   ++cloud_number_;
+}
+
+void Workspace::replace_source(SharedSource source) {
+  copy_snapshot(HUGE_VAL);
+  cloud_.value().replace_source(std::move(source), view.scene_seconds);
+}
+
+RecordsForJob Workspace::records_for_job() {
+  if (cloud().info().records.table) return [records = cloud().info().records](Progress&) { return records; };
+  if (!snapshot_) snapshot_.emplace(cloud());
+  RecordsForJob records = snapshot_->records();
+  // The owner of live points may change them before the next frame.
+  copy_snapshot(cloud().info().motion == Motion::live ? HUGE_VAL : 0);
+  return records;
+}
+
+void Workspace::copy_snapshot(double seconds) {
+  if (snapshot_ && (!snapshot_->is_wanted() || snapshot_->copy_more(cloud(), seconds))) snapshot_.reset();
 }
 
 void Workspace::set_rows(RowState next) {
@@ -78,11 +100,11 @@ void Workspace::change_rows(const std::function<void(RowState&)>& change) {
 
 void Workspace::resize(glm::ivec2 size_px, float scale) {
   Viewport viewport{size_px, scale, ui.show_panel ? panel_strip_width * scale : 0};
-  // A very small picture has no room for axes or a legend.
   const glm::dvec2 room = viewport.picture().size_px / double{scale};
-  if (shows_axes() && room.x >= 280 && room.y >= 200)
+  const auto has_room = [&](glm::dvec2 least) { return room.x >= least.x && room.y >= least.y; };
+  if (shows_axes() && has_room(Viewport::least_for_axes))
     viewport.gutter_px = glm::round(glm::vec2(72, 46) * scale);
-  if (rows_.coloring && room.x >= 480 && room.y >= 160) viewport.legend_px = std::round(196 * scale);
+  if (rows_.coloring && has_room(Viewport::least_for_legend)) viewport.legend_px = std::round(196 * scale);
   view.resize(viewport);
 }
 
@@ -90,10 +112,12 @@ void Workspace::handle(const Input& input) {
   const auto* command = std::get_if<Command>(&input);
   if (command != nullptr || std::holds_alternative<Pressed>(input) || std::holds_alternative<Scrolled>(input))
     messages.notice.clear();
-  if (command != nullptr) return run_command(*this, *command);
-  const auto* dropped = std::get_if<Dropped>(&input);
-  if (dropped == nullptr) return cloud_ ? handle_pointer(input) : view.apply(input);
-  if (may_open()) open(*this, {dropped->path});
+  messages.attempt([&] {
+    if (command != nullptr) return run_command(*this, *command);
+    const auto* dropped = std::get_if<Dropped>(&input);
+    if (dropped == nullptr) return cloud_ ? handle_pointer(input) : view.apply(input);
+    if (may_open()) open(*this, {dropped->path});
+  });
 }
 
 void Workspace::handle_pointer(const Input& input) {
@@ -113,7 +137,7 @@ void Workspace::handle_pointer(const Input& input) {
   if (const auto* enclosed = std::get_if<Enclosed>(&*gesture)) return select(*this, *enclosed);
   if (const std::optional<Row> row = row_at(cloud_->points(), view, std::get<Clicked>(*gesture).px)) {
     pins_before_click_ = rows_.pins;
-    change_rows([&](RowState& next) { next.toggle_pin(*row); });
+    toggle_pin(*this, *row);
   }
 }
 
@@ -130,15 +154,22 @@ void Workspace::finish_jobs() {
   }
 }
 
+void Workspace::follow_up_axis() {
+  messages.attempt([&] { with_memory([&] { set_rows(rows_); }); });
+  styled_up_ = up_of(view);
+}
+
 void Workspace::update(double now_seconds) {
   finish_jobs();
   resize(view.viewport().size_px, view.viewport().scale);
   const double passed_seconds =
       now_seconds - std::exchange(last_update_seconds_, now_seconds).value_or(now_seconds);
   if (!cloud_) return;
-  if (points_move()) view.pass_time(passed_seconds);
+  constexpr double copying_seconds = 0.008;
+  copy_snapshot(copying_seconds);
+  if (points_move() && !snapshot_) view.pass_time(passed_seconds);
   cloud_->source()->update(cloud_->points(), view.scene_seconds);
-  if (styled_up_ != up_of(view)) change_rows([](RowState&) {});
+  if (styled_up_ != up_of(view)) follow_up_axis();
   update_summary(*this);
 }
 
@@ -153,8 +184,15 @@ void Workspace::hover(std::optional<Candidate> first_best, double now_seconds) {
   stats.search_moved = first_best.has_value();
 }
 
+const std::vector<Neighbour>& Workspace::neighbours_of(Row row) {
+  const std::vector<Neighbour>* found = nullptr;
+  with_memory([&] { found = &highlights.neighbours_of(row, cloud().points(), rows_); });
+  return *found;
+}
+
 void Workspace::finish() {
   jobs.cancel_all_but({Job::Kind::save});
+  copy_snapshot(HUGE_VAL);
   while (!jobs.wait(1)) {
   }
   finish_jobs();

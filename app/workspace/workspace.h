@@ -4,6 +4,7 @@
 #include "app/workspace/highlights.h"
 #include "app/workspace/jobs.h"
 #include "app/workspace/messages.h"
+#include "app/workspace/snapshot.h"
 #include "app/workspace/view_spec.h"
 #include "dataset/summary.h"
 
@@ -11,6 +12,7 @@ namespace nearglow {
 
 /// What commands ask of the user interface, if there is one. The interface clears a request once it is done.
 struct UiState {
+  bool is_interactive = false;
   bool show_panel = false;
   bool show_help = false;
   bool asks_to_replace = false;  ///< An export waits for the user's answer.
@@ -53,9 +55,10 @@ class Workspace {
   /// the old rows unless only the engine or the axes change. If it throws, nothing changes.
   void set_cloud(Cloud cloud, RowState rows = {}, bool keep_view = false);
   /// See Cloud::replace_source.
-  void replace_source(SharedSource source) {
-    cloud_.value().replace_source(std::move(source), view.scene_seconds);
-  }
+  void replace_source(SharedSource source);
+
+  /// The points' records as they are now. Those of a large scene arrive over the next calls of update().
+  RecordsForJob records_for_job();
 
   /// Takes a changed copy of rows(), and restyles the points to match. If it throws, nothing changes.
   void set_rows(RowState next);
@@ -74,7 +77,9 @@ class Workspace {
 
   bool points_move() const { return cloud_ && cloud_->info().motion == Motion::timed && !view.paused; }
   /// Whether the next frame would differ even with no input.
-  bool is_animating() const { return points_move() || highlights.is_fading() || stats.is_refining(); }
+  bool is_animating() const {
+    return snapshot_ || points_move() || highlights.is_fading() || stats.is_refining();
+  }
   bool shows_axes() const {
     return cloud_ && view.camera() == nullptr && view.show_axes.value_or(!cloud_->info().is_generated());
   }
@@ -85,16 +90,30 @@ class Workspace {
   /// In 3D, the point under `px`, which the view zooms toward or pivots on.
   std::optional<Point> target_at(std::optional<glm::dvec2> px) const;
 
+  /// The points nearest a pinned row, without it.
+  const std::vector<Neighbour>& neighbours_of(Row row);
+
+  /// Does `work`. Each time that runs out of memory, something optional is given up, the user is told, and it
+  /// is tried again: the tiles, then interop, then the GPU. Throws OutOfMemory if nothing is left to give up.
+  void with_memory(const std::function<void()>& work);
+  bool allows_interop() const { return allows_interop_; }
+
   /// About the largest count of a scene that the engine has room for.
   Row most_points() const { return most_points_; }
 
  private:
   void handle_pointer(const Input& input);
   void finish_jobs();
+  void copy_snapshot(double seconds);
+  void follow_up_axis();
+  /// Says what it has given up, or nothing if it cannot.
+  std::string free_memory();
 
   CameraSpec camera_spec_;
   std::optional<Cloud> cloud_;
   RowState rows_;
+  std::optional<Snapshot> snapshot_;  ///< While it is being copied.
+  bool allows_interop_ = true;
   int cloud_number_ = 0;
   Row most_points_ = 0;
   std::optional<UpAxis> styled_up_;  ///< The up axis at the last restyle. Height colours depend on it.

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "app/render/overlay/overlay.h"
+#include "app/render/overlay/ticks.h"
 
 namespace nearglow {
 namespace {

@@ -98,14 +98,14 @@ TEST_P(Tiles, GiveEveryNeighbourAndNoOther) {
     const std::size_t k = std::min<std::size_t>(*rc::gen::element(1, 2, 17, 3000), order.size());
     RC_PRE(k > 0U);
 
-    std::set<Row> expected;
-    std::transform(order.begin(), order.begin() + static_cast<std::ptrdiff_t>(k),
-                   std::inserter(expected, expected.end()), [](Candidate one) { return one.row; });
-    const std::vector<Neighbour> nearest = nearest_neighbours(*sorted.points, place, k);
-    RC_ASSERT(nearest.size() == k);
-    RC_ASSERT(std::ranges::is_sorted(nearest, {}, &Neighbour::distance));
-    RC_ASSERT(
-        std::ranges::all_of(nearest, [&](const Neighbour& one) { return expected.erase(one.row) == 1; }));
+    std::vector<std::pair<double, Row>> expected(order.size());
+    std::ranges::transform(order, expected.begin(), [&](Candidate one) {
+      return std::pair(distance_between(point_at(positions, one.row), place), one.row);
+    });
+    std::ranges::sort(expected);
+    const std::vector<Neighbour> nearest = nearest_points(*sorted.points, place, k);
+    RC_ASSERT(std::ranges::equal(nearest, std::span(expected).first(k), {},
+                                 [](const Neighbour& one) { return std::pair(one.distance, one.row); }));
 
     const double radius = nearest.back().distance;
     const auto is_within = [&](Candidate one) {

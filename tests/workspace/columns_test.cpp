@@ -110,7 +110,8 @@ TEST_F(Columns, ASummaryIsOfTheChosenRowsAlone) {
   rows.subtract(*rows_passing("row == 3", table(), unwatched));
   const std::vector<ColumnSummary> summary = summarise_rows(table(), {1, 4}, rows, unwatched);
   EXPECT_THAT(summary.at(0).values, ElementsAre(FieldsAre("NY", 2), FieldsAre("ZH", 1)));
-  EXPECT_THAT(summary.at(1), FieldsAre("head count", 1, 2, 20, 60, 100, IsEmpty()));
+  EXPECT_THAT(summary.at(1),
+              FieldsAre("head count", testing::_, 1, 2, ExactNumber{20}, 60, ExactNumber{100}, IsEmpty()));
 }
 
 TEST_F(Columns, WholeNumbersThatRepeatAreCategoriesWithCounts) {

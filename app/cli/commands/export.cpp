@@ -12,6 +12,7 @@ void run_export(const Options& options, Workspace& workspace) {
   export_format_of(options.output);
   if (options.source.file) protect_source(*options.source.file, options.output);
   const SharedSource source = read_source(workspace, options.source);
+  tell_idle_flags(options, source->info());
   // A source with a table needs no engine.
   const Records records =
       source->info().records.table

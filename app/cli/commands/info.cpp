@@ -24,6 +24,7 @@ Bounds gathered_bounds(PointSet& points) {
 void run_info(const Options& options, Workspace& workspace) {
   const SharedSource source = read_source(workspace, options.source);
   const SourceInfo& info = source->info();
+  tell_idle_flags(options, info);
   const Bounds bounds =
       info.bounds ? *info.bounds
                   : gathered_bounds(*source->load(workspace.engines.preferred(), options.view.scene_seconds));
@@ -53,6 +54,11 @@ void run_info(const Options& options, Workspace& workspace) {
     print(std::string_view("xyz").substr(axis, 1),
           fmt::format("{}, from {} to {}", info.axis_name(axis), format_coordinate(bounds.min[axis], type),
                       format_coordinate(bounds.max[axis], type)));
+  }
+  for (int axis = 0; axis < info.dimensions(); ++axis) {
+    if (const std::optional<TimeType> time = info.axis_info(axis).time)
+      print("times", fmt::format("{}, from {} to {}", info.axis_name(axis), text_of(bounds.min[axis], *time),
+                                 text_of(bounds.max[axis], *time)));
   }
   print("columns", fmt::to_string(fmt::join(info.columns, ", ")));
 }

@@ -5,21 +5,35 @@
 #include "app/workspace/json.h"
 #include "core/neighbours.h"
 #include "core/text.h"
+#include "dataset/number.h"
 
 namespace nearglow {
 namespace {
+
+double coordinate_in(const std::string& text, const SourceInfo& source, int axis) {
+  const std::optional<ParsedTime> time = parse_time(text);
+  if (!time) return parse_numbers(text, "").at(0);
+  const std::optional<TimeType> type = source.axis_info(axis).time;
+  if (!type)
+    throw UsageError(
+        fmt::format("--at: {} is a time, and {} holds none", text, excerpt(source.axis_name(axis))));
+  return type->unit.ticks_at(time->instant).rounded;
+}
 
 /// A place with no position gets an answer too, so that the answers line up with the rows of --from.
 std::vector<Point> places_of(const Options& options, Workspace& workspace) {
   const Cloud& cloud = workspace.cloud();
   const int dimensions = cloud.info().dimensions();
   std::vector<Point> places;
-  for (const std::vector<double>& place : options.places) {
+  for (const std::vector<std::string>& place : options.places) {
     if (std::ssize(place) != dimensions) {
       throw UsageError(
           fmt::format("{} is {}D, so --at needs {} numbers", cloud.info().name, dimensions, dimensions));
     }
-    places.emplace_back(place[0], place[1], dimensions == 3 ? place[2] : 0);
+    places.emplace_back(0.0);
+    for (int axis = 0; axis < dimensions; ++axis) {
+      places.back()[axis] = coordinate_in(place[axis], cloud.info(), axis);
+    }
   }
   if (!options.places_file) return places;
 
@@ -32,6 +46,15 @@ std::vector<Point> places_of(const Options& options, Workspace& workspace) {
   }
   for (Row row = 0; row < positions.count; ++row) {
     places.push_back(point_at(positions, row));
+  }
+  // The two files may count their times in different units.
+  for (int axis = 0; axis < dimensions; ++axis) {
+    const std::optional<TimeType> from = file->info().axis_info(axis).time;
+    const std::optional<TimeType> to = cloud.info().axis_info(axis).time;
+    if (!from || !to || from->unit == to->unit) continue;
+    for (Point& place : places) {
+      place[axis] = to->unit.ticks_at(from->unit.seconds_at(place[axis]));
+    }
   }
   return places;
 }
@@ -84,6 +107,7 @@ void run_query(const Options& options, Workspace& workspace) {
   }
   open(workspace, options.source, options.view.rows);
   finish_jobs(workspace.jobs);
+  tell_idle_flags(options, workspace.cloud().info());
   const Cloud& cloud = workspace.cloud();
   const std::vector<Point> places = places_of(options, workspace);
   if (tiles_would_pay(places.size(), cloud, options))

@@ -9,6 +9,7 @@
 namespace nearglow {
 
 void render_to_file(const Options& options, Workspace& workspace) {
+  tell_idle_flags(options, workspace.cloud().info(), workspace.rows().coloring.get());
   const glm::ivec2 size_px = options.view.size_px.value_or(usual_picture_px);
   // A large picture is the same picture with more detail, not one with smaller points.
   const float scale = std::max(1.0F, static_cast<float>(std::min(size_px.x, size_px.y)) / 1080);

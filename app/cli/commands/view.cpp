@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <filesystem>
+#include <utility>
 
 #include "app/cli/commands/commands.h"
 #include "app/cli/events.h"
@@ -34,8 +35,10 @@ void run_view(const Options& options, Workspace& workspace) {
   }
   App app(*window, workspace, options.allow_interop);
   EventStream events;
-  for (bool is_open = true; is_open;) {
+  for (bool is_open = true, has_told = false; is_open;) {
     is_open = app.step(HUGE_VAL);
+    if (workspace.has_cloud() && !std::exchange(has_told, true))
+      tell_idle_flags(options, workspace.cloud().info(), workspace.rows().coloring.get());
     show_progress(workspace.jobs);
     if (options.events) events.report(workspace, app.controls());
   }

@@ -13,12 +13,9 @@ void add_color_flags(const Flags& flags, RowSpec& rows) {
                  [&](std::size_t which) { rows.color.scale = static_cast<ColorScale>(which); });
   colored.one_of("--color-map", "NAME", "For numbers", color_map_names,
                  [&](std::size_t which) { rows.color_map = color_map_names.at(which); });
-  colored.value("--color-range", "LOW,HIGH", "The numbers at the map's ends",
-                "two rising numbers, such as 0,100", [&](const std::string& text) {
-                  const std::vector<double> ends = parse_numbers(text, ",");
-                  if (ends.size() == 2 && ends[0] < ends[1]) rows.color.range = {ends[0], ends[1]};
-                  return rows.color.range.has_value();
-                });
+  colored.value("--color-range", "LOW,HIGH", "The numbers or times at the map's ends",
+                "two rising numbers, such as 0,100, or two ISO times",
+                [&](const std::string& text) { return rows.color.read_range(text); });
   flags.with({.needs = color, .repeats = true})
       .text("--hide", "CATEGORY", "Hides one; may be repeated",
             [&](const std::string& name) { rows.hidden.push_back(name); });

@@ -24,11 +24,7 @@ EngineBuffer::EngineBuffer(Engine& engine, std::size_t bytes, const std::string&
   glBufferData(GL_ARRAY_BUFFER, mappable(bytes_), nullptr, GL_STREAM_DRAW);
   check_gl(fmt::format("{} ({})", what, format_bytes(static_cast<double>(bytes_))));
 
-  if (allow_interop) {
-    try_sharing([&] { shared_ = engine.share(id()); });
-  } else if (engine.backend() == Backend::cuda) {
-    why_not_shared_ = "--no-interop was given";
-  }
+  if (allow_interop) try_sharing([&] { shared_ = engine.share(id()); });
 }
 
 void EngineBuffer::fill(const std::function<void(Canvas)>& draw) {
@@ -56,6 +52,7 @@ void EngineBuffer::fill_through_host(const std::function<void(Canvas)>& draw) co
   void* memory =
       glMapBufferRange(GL_ARRAY_BUFFER, 0, mappable(bytes_), GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
   check_gl("access to its buffer");
+  if (memory == nullptr) throw OutOfMemory("OpenGL has no room to map its buffer");
   draw({memory, Memory::host});
   glUnmapBuffer(GL_ARRAY_BUFFER);
 }

@@ -24,7 +24,7 @@ class EngineBuffer {
 
   bool is_shared() const { return shared_ != nullptr; }
 
-  /// Why an engine that could share a buffer does not, or nothing.
+  /// Why sharing failed, if it was tried.
   const std::string& why_not_shared() const { return why_not_shared_; }
 
  private:

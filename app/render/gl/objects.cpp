@@ -46,6 +46,10 @@ void set_attribute(GLuint location, GLint components, GLenum type, std::size_t i
 
 void check_gl(std::string_view what) {
   const GLenum error = glGetError();
+  // A failure causes others, which a caller who recovers must not meet. There is one flag for each kind.
+  for (int kind = 0; error != GL_NO_ERROR && kind < 8; ++kind) {
+    glGetError();
+  }
   if (error == GL_OUT_OF_MEMORY) throw OutOfMemory(fmt::format("OpenGL has no room for {}", what));
   if (error != GL_NO_ERROR) throw Error(fmt::format("OpenGL refused {} (error {:#x})", what, error));
 }

@@ -38,7 +38,7 @@ void PointLayer::cover_screen() const {
 
 void PointLayer::bind_picture() {
   if (!picture_ || picture_->size_px() != style_.screen_px || picture_is_solid_ != style_.solid) {
-    picture_ = GlTarget(style_.screen_px, GL_RGBA32F, style_.solid);
+    picture_.emplace(style_.screen_px, GL_RGBA32F, style_.solid);
     picture_is_solid_ = style_.solid;
   }
   glBindFramebuffer(GL_FRAMEBUFFER, picture_->framebuffer());
@@ -90,6 +90,12 @@ void PointLayer::draw_splats(GLuint splats, float weight, const PointStyle& styl
   bind_picture();
   use(dilate_program_, false);
   cover_screen();
+}
+
+void PointLayer::release() {
+  picture_.reset();
+  splats_ = {};
+  sprite_layout_ = {};
 }
 
 void PointLayer::shade(const Shading& shading) const {

@@ -37,6 +37,9 @@ class PointLayer {
   /// is until the picture is next replaced.
   void draw_splats(GLuint splats, float weight, const PointStyle& style);
 
+  /// Frees the picture and lets go of the buffers. It must be replaced before it is next shaded.
+  void release();
+
   /// Fills the bound framebuffer with the background and the picture.
   void shade(const Shading& shading) const;
 

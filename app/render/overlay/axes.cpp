@@ -1,4 +1,5 @@
 #include "app/render/overlay/overlay.h"
+#include "app/render/overlay/ticks.h"
 #include "app/workspace/format.h"
 #include "core/text.h"
 
@@ -14,10 +15,12 @@ double widest_px(const Pen& pen, const std::vector<Tick>& ticks) {
 }
 
 /// As many ticks as fit with their labels written along the axis.
-std::vector<Tick> ticks_along(const Pen& pen, Range range, double length_px) {
-  const std::vector<Tick> close = linear_ticks(range, static_cast<int>(length_px / pen.px(64)));
-  return linear_ticks(range,
-                      static_cast<int>(length_px / std::max(pen.px(64), widest_px(pen, close) + pen.px(28))));
+std::vector<Tick> ticks_along(const Pen& pen, Range range, const ColumnInfo& column, double length_px) {
+  const auto ticks_every = [&](double step_px) {
+    return ticks_for(range, column.time, static_cast<int>(length_px / step_px));
+  };
+  return ticks_every(
+      std::max(pen.px(64), widest_px(pen, ticks_every(pen.px(64))) + pen.px(column.time ? 4 : 28)));
 }
 
 }  // namespace
@@ -25,6 +28,7 @@ std::vector<Tick> ticks_along(const Pen& pen, Range range, double length_px) {
 void draw_axes(const Pen& pen, const Workspace& workspace) {
   const Viewport& viewport = workspace.view.viewport();
   const View& view = workspace.view.view_2d();
+  const SourceInfo& source = workspace.cloud().info();
   const Area plot_area = viewport.plot_area();
   const glm::dvec2 origin_px(plot_area.corner_px.x, plot_area.size_px.y);
   const glm::dvec2 end_px(origin_px.x + plot_area.size_px.x, 0);
@@ -36,14 +40,15 @@ void draw_axes(const Pen& pen, const Workspace& workspace) {
   pen.box({{origin_px.x - thin_px, 0}, {thin_px, origin_px.y + thin_px}}, theme::hovered);
   pen.box({origin_px, {plot_area.size_px.x, thin_px}}, theme::hovered);
 
-  for (const Tick& tick : ticks_along(pen, {low.x, high.x}, plot_area.size_px.x)) {
+  for (const Tick& tick : ticks_along(pen, {low.x, high.x}, source.axis_info(0), plot_area.size_px.x)) {
     const double x = std::floor(view.to_px({tick.value, 0, 0}).x);
     pen.box({{x, origin_px.y}, {thin_px, pen.px(5)}}, theme::faint);
     if (x + pen.width_px(tick.label) / 2 < viewport.picture().size_px.x)
-      pen.text({x, origin_px.y + pen.px(7)}, {0.5, 0}, theme::faint, tick.label);
+      pen.text({std::max(x, pen.width_px(tick.label) / 2), origin_px.y + pen.px(7)}, {0.5, 0}, theme::faint,
+               tick.label);
   }
   // Labels that are too long for the gutter are rotated.
-  const std::vector<Tick> ticks = ticks_along(pen, {low.y, high.y}, plot_area.size_px.y);
+  const std::vector<Tick> ticks = ticks_along(pen, {low.y, high.y}, source.axis_info(1), plot_area.size_px.y);
   const bool turns = widest_px(pen, ticks) > pen.px(41);
   for (const Tick& tick : ticks) {
     const double y = std::floor(view.to_px({0, tick.value, 0}).y);
@@ -53,11 +58,14 @@ void draw_axes(const Pen& pen, const Workspace& workspace) {
       pen.text_upwards({origin_px.x - pen.px(17), y}, theme::faint, tick.label);
   }
 
-  const std::vector<std::string> names = workspace.cloud().info().axis_names();
+  const auto title = [&](int axis) {
+    const std::optional<TimeType> time = source.axis_info(axis).time;
+    return printable(source.axis_name(axis)) + (time && time->is_utc ? " (UTC)" : "");
+  };
   pen.text({plot_area.centre_px().x, viewport.size_px.y - pen.px(5)}, {0.5, 1}, theme::text,
-           pen.fitted(printable(names[0]), plot_area.size_px.x));
+           pen.fitted(title(0), plot_area.size_px.x));
   pen.text_upwards({pen.px(13), plot_area.centre_px().y}, theme::text,
-                   pen.fitted(printable(names[1]), std::min(plot_area.size_px.x, plot_area.size_px.y)));
+                   pen.fitted(title(1), std::min(plot_area.size_px.x, plot_area.size_px.y)));
 }
 
 }  // namespace nearglow

@@ -5,12 +5,46 @@
 #include <utility>
 
 #include "app/render/imgui/imgui_host.h"
-#include "app/render/overlay/overlay.h"
+#include "app/render/overlay/ticks.h"
 #include "app/workspace/format.h"
 #include "core/text.h"
 
 namespace nearglow {
 namespace {
+
+/// The labels of the bar's low and high ends, with a word or a sign if outliers lie beyond them.
+std::array<std::string, 2> end_labels(const Coloring& coloring) {
+  const auto [low, high] = coloring.range;
+  std::array<std::string, 2> ends{format_measure(low), format_measure(high)};
+  if (const std::optional<TimeType>& time = coloring.column.time) {
+    // The bar has room for a date and minutes, or for a time of day in full.
+    const double seconds = time->unit.seconds_at(high) - time->unit.seconds_at(low);
+    const bool has_date = time->kind == TimeType::Kind::timestamp;
+    const auto label = [&](double value) {
+      const std::string text = text_of(value, TimeType{time->kind, false, time->unit});
+      if (!has_date || text.size() < 19) return text.substr(0, 15);
+      return seconds < 600 ? text.substr(11) : text.substr(0, seconds < 60 * day_seconds ? 16 : 10);
+    };
+    return {(coloring.below > 0 ? "≤ " : "") + label(low), (coloring.above > 0 ? "≥ " : "") + label(high)};
+  }
+  if (coloring.origin != 0) {
+    // There is room only for the digits that differ.
+    ends = {exact_text_of({coloring.origin, low}), exact_text_of({coloring.origin, high})};
+    const std::size_t shared = std::ranges::mismatch(ends[0], ends[1]).in1 - ends[0].begin();
+    for (std::string& end : ends) {
+      end = "…" + end.substr(std::min(shared, end.size() - 6));
+    }
+  } else if (ends[0] == ends[1] || high - low < 1e-3 * std::abs(high)) {
+    ends = {format_statistic({low}, coloring.column), format_statistic({high}, coloring.column)};
+  }
+  return {ends[0] + (coloring.below > 0 ? " or less" : ""), ends[1] + (coloring.above > 0 ? " or more" : "")};
+}
+
+std::vector<Tick> bar_ticks(const Coloring& coloring, int most_steps) {
+  if (coloring.origin != 0) return {};
+  if (coloring.scale == ColorScale::logarithmic) return logarithmic_ticks(coloring.range, most_steps);
+  return ticks_for(coloring.range, coloring.column.time, most_steps);
+}
 
 void draw_bar(const Pen& pen, const RowState& rows, const Area& area) {
   const Coloring& coloring = *rows.coloring;
@@ -27,11 +61,10 @@ void draw_bar(const Pen& pen, const RowState& rows, const Area& area) {
     pen.text({area.corner_px.x + pen.px(25), y}, {0, 0.5}, theme::text,
              pen.fitted(text, area.size_px.x - pen.px(25)));
   };
-  // The ends are always named, with a word if outliers lie beyond them.
-  label(y_at(1), format_measure(coloring.range.high) + (coloring.above > 0 ? " or more" : ""));
-  label(y_at(0) - 1, format_measure(coloring.range.low) + (coloring.below > 0 ? " or less" : ""));
-  const auto ticks = coloring.scale == ColorScale::logarithmic ? logarithmic_ticks : linear_ticks;
-  for (const Tick& tick : ticks(coloring.range, static_cast<int>(area.size_px.y / pen.px(30)))) {
+  const auto [low, high] = end_labels(coloring);
+  label(y_at(1), high);
+  label(y_at(0) - 1, low);
+  for (const Tick& tick : bar_ticks(coloring, static_cast<int>(area.size_px.y / pen.px(30)))) {
     const double y = y_at(coloring.share_of(tick.value));
     if (std::min(y - y_at(1), y_at(0) - y) > pen.px(17)) label(y, tick.label);
   }

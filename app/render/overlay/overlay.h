@@ -22,15 +22,4 @@ void draw_tooltip(const Pen& pen, const Workspace& workspace, const Marker& poin
 /// The line that says what was just done.
 void draw_notice(const Workspace& workspace);
 
-struct Tick {
-  double value;
-  std::string label;
-};
-
-/// Round numbers in a range, rising: at most `most_steps` + 1, and none if float64 has too few there.
-std::vector<Tick> linear_ticks(Range range, int most_steps);
-
-/// The same for a logarithmic scale, whose range is above 0.
-std::vector<Tick> logarithmic_ticks(Range range, int most_steps);
-
 }  // namespace nearglow

@@ -1,4 +1,4 @@
-#include "app/render/overlay/overlay.h"
+#include "app/render/overlay/ticks.h"
 
 #include <fmt/format.h>
 

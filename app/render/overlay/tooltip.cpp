@@ -22,7 +22,8 @@ std::vector<Line> lines_for(const Workspace& workspace, const Marker& point, std
   const std::vector<Cell> cells = workspace.cloud().cells(point.row, point.position, columns);
   std::vector<Line> lines;
   for (std::size_t i = 0; i < columns.size(); ++i) {
-    lines.push_back({printable(names[columns[i]]), format_cell(cells[i])});
+    lines.push_back({printable(names[columns[i]]),
+                     format_cell(cells[i], workspace.cloud().info().column_info(columns[i]))});
   }
   if (wanted > columns.size())
     lines.push_back({fmt::format("and {} more", format_count(wanted - columns.size())), ""});

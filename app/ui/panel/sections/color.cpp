@@ -19,13 +19,8 @@ void draw_number_controls(Workspace& workspace, ColorRequest request) {
                   request.range ? "Another range, or nothing for all" : "Type a range, such as 0, 100",
                   typed))
     return;
-  const std::vector<double> ends = parse_numbers(typed, ",");
-  if (!typed.empty() && (ends.size() != 2 || ends[0] >= ends[1])) {
-    workspace.messages.error =
-        fmt::format("\"{}\" is not a range. Type two rising numbers, such as 0, 100.", typed);
-    return;
-  }
-  request.range = typed.empty() ? std::nullopt : std::optional(Range{ends[0], ends[1]});
+  if (typed.empty()) request.range.reset();
+  if (!typed.empty() && !request.read_range(typed)) return;
   color(workspace, request);
 }
 

@@ -37,14 +37,16 @@ void draw_labels(Workspace& workspace) {
 
 /// A row's number, and the first label or else the longest of its first texts, which tends to be its name.
 std::string title_of(const Workspace& workspace, Row row, const Point& position) {
-  const std::vector<Cell> cells =
-      workspace.cloud().cells(row, position, workspace.rows().shown_columns(workspace.cloud().info()));
-  if (!workspace.rows().labels.empty()) return format_cell(cells.front());
+  const SourceInfo& source = workspace.cloud().info();
+  const std::vector<std::size_t> columns = workspace.rows().shown_columns(source);
+  const std::vector<Cell> cells = workspace.cloud().cells(row, position, columns);
+  if (!workspace.rows().labels.empty())
+    return format_cell(cells.front(), source.column_info(columns.front()));
   std::string name;
-  for (const Cell& cell : cells) {
-    const auto* text = std::get_if<std::string>(&cell);
-    if (text != nullptr && text->size() > name.size() && !is_number(*text) && !is_missing_cell(cell))
-      name = *text;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    const auto* text = std::get_if<std::string>(&cells[i]);
+    if (text == nullptr || text->size() <= name.size() || is_number(*text)) continue;
+    if (!is_missing_cell(cells[i], source.column_info(columns[i]))) name = *text;
   }
   return name.empty() ? "Row " + format_count(row) : printable(name);
 }
@@ -56,7 +58,10 @@ void draw_separation(const Workspace& workspace) {
   fact(fmt::format("From {} to {}", last - 1, last), format_measure(distance_between(from, to)), theme::glow);
   const std::vector<std::string> axes = workspace.cloud().info().axis_names();
   for (int axis = 0; axis < workspace.cloud().info().dimensions(); ++axis) {
-    fact("Δ " + printable(axes[axis]), format_measure(to[axis] - from[axis]));
+    const std::optional<TimeType> time = workspace.cloud().info().axis_info(axis).time;
+    fact("Δ " + printable(axes[axis]),
+         time ? format_duration(time->unit.seconds_at(to[axis]) - time->unit.seconds_at(from[axis]))
+              : format_measure(to[axis] - from[axis]));
   }
 }
 
@@ -70,7 +75,9 @@ void draw_nearest_section(Workspace& workspace) {
   const std::vector<std::string> axes = cloud.info().axis_names();
   for (int axis = 0; axis < cloud.info().dimensions(); ++axis) {
     fact(printable(axes[axis]),
-         hover ? format_coordinate(hover->position[axis], cloud.points().info().type) : "");
+         hover ? format_typed(hover->position[axis], cloud.info().axis_info(axis))
+                     .value_or(format_coordinate(hover->position[axis], cloud.points().info().type))
+               : "");
   }
   fact("Distance", hover ? distance_text(*hover) : "");
   draw_labels(workspace);
@@ -93,10 +100,9 @@ void draw_pins_section(Workspace& workspace) {
   if (!workspace.points_move()) {
     paragraph(fmt::format("Nearest to {}", pins.size()));
     constexpr std::size_t most_listed = 20;
-    const std::vector<Neighbour>& neighbours =
-        workspace.highlights.neighbours_of(pins.back().row, workspace.cloud().points(), workspace.rows());
-    for (const auto& [row, position, distance] :
-         std::span(neighbours).first(std::min(neighbours.size(), most_listed))) {
+    std::span<const Neighbour> neighbours;
+    workspace.messages.attempt([&] { neighbours = workspace.neighbours_of(pins.back().row); });
+    for (const auto& [row, position, distance] : neighbours.first(std::min(neighbours.size(), most_listed))) {
       if (list_item(++line, title_of(workspace, row, position), theme::text, format_measure(distance)))
         workspace.view.centre_on(position);
     }

@@ -31,21 +31,33 @@ void draw_search(Workspace& workspace, Forms& forms) {
   }
 }
 
+void draw_statistics(const ColumnSummary& column) {
+  const std::string lowest = format_statistic(column.lowest, column.info);
+  const std::string highest = format_statistic(column.highest, column.info);
+  constexpr std::size_t longest_range = 24;
+  const bool fits = lowest.size() + highest.size() <= longest_range;
+  fact(printable(column.name), fits ? lowest + " to " + highest : lowest);
+  if (!fits) fact("    to", highest);
+  // To the second, unless the times are closer together than that.
+  double mean = column.mean;
+  if (const auto& time = column.info.time;
+      time && time->unit.seconds_at(column.highest.rounded - column.lowest.rounded) > 60)
+    mean = time->unit.ticks_at(std::round(time->unit.seconds_at(mean)));
+  fact("    mean", format_typed(mean, column.info).value_or(format_measure(mean)), theme::faint);
+}
+
+/// The commonest value and its share.
+std::string values_text(const ColumnSummary& column, Row rows) {
+  if (column.values.empty()) return column.missing < rows ? "many values" : "none";
+  const auto& [value, count] = column.values.front();
+  if (count == 1 && rows > 1) return counted(column.values.size(), "value");
+  return fmt::format("{} ({:.3g}%)", printable(value),
+                     100 * static_cast<double>(count) / static_cast<double>(rows));
+}
+
 void draw_column_summary(const ColumnSummary& column, Row rows) {
-  std::string text = "none";
-  if (!column.values.empty()) {
-    const auto& [value, count] = column.values.front();
-    text = count == 1 && rows > 1 ? counted(column.values.size(), "value")
-                                  : fmt::format("{} ({:.3g}%)", printable(value),
-                                                100 * static_cast<double>(count) / static_cast<double>(rows));
-  } else if (column.numbers > 0) {
-    text = fmt::format("{} to {}", format_measure(column.lowest), format_measure(column.highest));
-  } else if (column.missing < rows) {
-    text = "many values";
-  }
-  fact(printable(column.name), text);
-  if (column.values.empty() && column.numbers > 0)
-    fact("    mean", format_measure(column.mean), theme::faint);
+  column.values.empty() && column.numbers > 0 ? draw_statistics(column)
+                                              : fact(printable(column.name), values_text(column, rows));
   if (column.missing > 0) fact("    missing", format_count(column.missing), theme::faint);
 }
 

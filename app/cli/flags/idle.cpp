@@ -1,0 +1,68 @@
+#include <fmt/format.h>
+
+#include "app/cli/commands/commands.h"
+
+namespace nearglow {
+namespace {
+
+struct IdleFlags {
+  const Options& options;
+
+  void tell_if(bool are_idle, std::initializer_list<const char*> flags, std::string_view because) const {
+    for (const char* flag : flags) {
+      if (are_idle && options.given.contains(flag))
+        tell_user(fmt::format("{} has no effect, because {}", flag, because));
+    }
+  }
+};
+
+void tell_dropped_pins(const std::vector<Row>& wanted) {
+  RowState rows;
+  std::vector<Row> dropped;
+  for (const Row row : wanted) {
+    if (std::ranges::count(rows.pins, row) > 0) continue;
+    if (rows.pins.size() == RowState::most_pins) dropped.push_back(rows.pins.front());
+    rows.toggle_pin(row);
+  }
+  std::erase_if(dropped, [&](Row row) { return std::ranges::count(rows.pins, row) > 0; });
+  if (!dropped.empty())
+    tell_user(fmt::format("--pin {} has no effect, because only the last {} pins are kept",
+                          fmt::join(dropped, ", "), RowState::most_pins));
+}
+
+/// In a window, the user can still supply what these flags lack.
+void tell_idle_in_picture(const IdleFlags& idle, const SourceInfo& source) {
+  const Options& options = idle.options;
+  const RowSpec& rows = options.view.rows;
+  idle.tell_if(rows.where.empty() && rows.hidden.empty(), {"--dim"}, "there is no --where or --hide");
+  idle.tell_if(!options.cursor_px, {"--k", "--label", "--tooltip"}, "there is no --cursor");
+  idle.tell_if(options.cursor_px && options.view.tooltip == false, {"--label"}, "--no-tooltip was given");
+  const glm::dvec2 size_px = options.view.size_px.value_or(usual_picture_px);
+  idle.tell_if(source.dimensions() == 2 &&
+                   (size_px.x < Viewport::least_for_axes.x || size_px.y < Viewport::least_for_axes.y),
+               {"--axes"}, "the picture is too small");
+}
+
+}  // namespace
+
+void tell_idle_flags(const Options& options, const SourceInfo& source, const Coloring* coloring) {
+  const IdleFlags idle{options};
+  idle.tell_if(source.dimensions() == 2,
+               {"--up", "--view", "--vertical-scale", "--orthographic", "--lighting"},
+               source.name + " is 2D");
+  idle.tell_if(source.dimensions() == 3, {"--aspect", "--axes"}, source.name + " is 3D");
+  idle.tell_if(source.motion != Motion::timed, {"--time", "--paused"}, source.name + " does not move");
+  idle.tell_if(source.is_generated() && !options.source.scene.is_random(), {"--seed"},
+               source.name + " is not random");
+  idle.tell_if(coloring != nullptr && coloring->scale == ColorScale::categories,
+               {"--color-map", "--color-range"}, "the colours are categories");
+  idle.tell_if(options.backend == Backend::cpu, {"--no-interop"}, "the CPU engine needs no interop");
+  tell_dropped_pins(options.view.rows.pins);
+  if (options.run == run_render) tell_idle_in_picture(idle, source);
+  if (options.run != run_export) return;
+  const ExportFormat format = export_format_of(options.output);
+  idle.tell_if(format == ExportFormat::ply || format == ExportFormat::parquet, {"--verbatim"},
+               "only CSV and TSV guard text");
+}
+
+}  // namespace nearglow

@@ -1,0 +1,33 @@
+// What a workspace gives up, and in what order, to keep working when memory runs out.
+
+#include <utility>
+
+#include "app/workspace/workspace.h"
+
+namespace nearglow {
+
+void Workspace::with_memory(const std::function<void()>& work) {
+  while (true) {
+    try {
+      return work();
+    } catch (const OutOfMemory& error) {
+      const std::string given_up = cloud_ ? free_memory() : "";
+      if (given_up.empty()) throw;
+      messages.warn(std::string(error.what()) + ", so " + given_up);
+    }
+  }
+}
+
+std::string Workspace::free_memory() {
+  if (cloud_->points().drop_index()) return "the points are no longer sorted into tiles, which is slower";
+  if (cloud_->engine().backend() == Backend::cpu) return "";
+  if (std::exchange(allows_interop_, false) && stats.uses_interop)
+    return "pictures now go through host memory, which is slower";
+  // A window that stays open matters more than the engine that was asked for.
+  if (!cloud_->can_change_engine() || (!engines.may_fall_back() && !ui.is_interactive)) return "";
+  set_cloud({engines.get(Backend::cpu), cloud_->source(), view.scene_seconds}, rows_, true);
+  allows_interop_ = true;
+  return "the CPU is used";
+}
+
+}  // namespace nearglow
