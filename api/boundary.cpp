@@ -4,7 +4,6 @@
 #include <cstring>
 
 #include "core/error.h"
-#include "cuda/cuda_engine.h"
 
 namespace nearglow {
 namespace {
@@ -60,9 +59,9 @@ BorrowedPoints::BorrowedPoints(const nearglow_points* points) {
     require(reinterpret_cast<std::uintptr_t>(positions.axes.at(axis)) % number_bytes == 0,
             "the points' x, y and z must be aligned for their type");
     if (positions.memory == Memory::host) continue;
-    const int holder = gpu_holding(positions.axes.at(axis));
-    require(gpu.value_or(holder) == holder, "the points' x, y and z must be on one GPU");
-    gpu = holder;
+    const GpuContext holder = context_holding(positions.axes.at(axis));
+    if (!gpu) gpu = holder;
+    require(gpu->device == holder.device, "the points' x, y and z must be on one GPU");
   }
 }
 

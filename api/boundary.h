@@ -6,6 +6,7 @@
 #include "api/include/nearglow.h"
 #include "core/error.h"
 #include "core/positions.h"
+#include "cuda/context.h"
 
 namespace nearglow {
 
@@ -32,7 +33,7 @@ struct BorrowedPoints {
   explicit BorrowedPoints(const nearglow_points* points);
 
   Positions positions;
-  std::optional<int> gpu;  ///< The CUDA device that holds the points. Empty for host memory or zero points.
+  std::optional<GpuContext> gpu;  ///< Empty for host memory or zero points.
   void* stream = nullptr;
 };
 

@@ -10,6 +10,7 @@ namespace nearglow::bench {
 
 /// The functions below with cuda or gpu in their names are defined only if this is true.
 inline constexpr bool has_cuda = NEARGLOW_HAS_CUDA != 0;
+inline constexpr bool has_arrow = NEARGLOW_HAS_ARROW != 0;
 
 struct Options {
   std::vector<Row> counts;     ///< If not empty, overrides each benchmark's default point counts.
@@ -27,6 +28,12 @@ void cpu_tiles(Engine& engine, const Options& options, Report& report);
 void cuda_tiles(Engine& engine, const Options& options, Report& report);
 
 void loading(Engine& engine, const Options& options, Report& report);
+
+/// Writing every row of a file, compared with writing as many bytes and with Arrow.
+void exports(Engine& engine, const Options& options, Report& report);
+
+/// How time and memory grow with ten times the columns, or ten times the items of a filter.
+void scaling(Engine& engine, Report& report);
 
 /// Whole frames of the real viewer. This and questions() throw NoDisplay if they cannot open a window.
 void frames(Backend backend, const Options& options, Report& report);

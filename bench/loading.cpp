@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "bench/benchmarks.h"
+#include "bench/memory.h"
 #include "bench/sample_files.h"
 #include "io/load.h"
 
@@ -44,22 +45,6 @@ Row read_with_arrow(const std::string& path) {
 }
 #endif
 
-/// The peak increase in resident memory (RSS) during a load, from Linux's /proc.
-std::optional<double> peak_bytes_of_load(const std::string& path) {
-  const auto kilobytes = [](std::string_view label) {
-    std::ifstream status("/proc/self/status");
-    for (std::string word; status >> word && word != label;) {
-    }
-    double figure = 0;
-    status >> figure;
-    return figure;
-  };
-  if (!(std::ofstream("/proc/self/clear_refs") << "5" << std::flush)) return std::nullopt;
-  const double before = kilobytes("VmRSS:");
-  load(path);
-  return 1024 * (kilobytes("VmHWM:") - before);
-}
-
 }  // namespace
 
 void loading(Engine& engine, const Options& options, Report& report) {
@@ -84,7 +69,7 @@ void loading(Engine& engine, const Options& options, Report& report) {
       }
       const Workload workload{"loading", engine.device_name(), format, rows, static_cast<double>(bytes)};
       report.add(workload, time_all(contenders, 0.8));
-      if (const auto peak = peak_bytes_of_load(file.path)) {
+      if (const auto peak = peak_bytes_of([&] { load(file.path); })) {
         report.add_figure(workload, "peak memory", *peak / 1e6, "MB");
         report.add_figure(workload, "beyond the file's size",
                           (*peak - workload.bytes) / static_cast<double>(rows), "bytes a point");

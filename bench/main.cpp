@@ -13,7 +13,7 @@ namespace nearglow::bench {
 namespace {
 
 struct Request {
-  std::vector<std::string> works{"argmin", "tiles", "frames", "questions", "loading"};
+  std::vector<std::string> works{"argmin", "tiles", "frames", "questions", "loading", "exports", "scaling"};
   std::vector<std::string> backends{"cuda", "cpu"};
   Options options;
   bool json = false;
@@ -26,6 +26,8 @@ void run_work(const std::string& work, Engine& engine, const Options& options, R
     if (work == "argmin") cpu_argmin(engine, options, report);
     if (work == "tiles") cpu_tiles(engine, options, report);
     if (work == "loading") loading(engine, options, report);
+    if (work == "exports") exports(engine, options, report);
+    if (work == "scaling") scaling(engine, report);
   } else if constexpr (has_cuda) {
     if (work == "argmin") cuda_argmin(engine, options, report);
     if (work == "tiles") cuda_tiles(engine, options, report);

@@ -6,6 +6,7 @@
 #include "bench/sample_files.h"
 #include "io/axes.h"
 #include "io/file_source.h"
+#include "scenes/scene_source.h"
 
 namespace nearglow::bench {
 namespace {
@@ -111,6 +112,18 @@ void measure_all(ActionTimer& timer) {
   require_answer("the lasso", workspace.rows().selected.count, workspace.rows().kept.count);
 }
 
+/// A scene has no table, so each of these first copies its points from the engine.
+void measure_scene(ActionTimer& timer) {
+  Workspace& workspace = timer.workspace;
+  timer.measure(
+      "colour a scene", [&] { color(workspace, {"x"}); }, [&] { color(workspace, {}); });
+  timer.measure(
+      "filter a scene", [&] { filter(workspace, "x < 9e9 and row < 1000"); },
+      [&] { workspace.change_rows([](RowState& rows) { rows.passed = nullptr; }); });
+  require_answer("the filter", workspace.rows().kept.count,
+                 std::min<Row>(1000, workspace.cloud().info().rows));
+}
+
 }  // namespace
 
 void questions(Backend backend, const Options& options, Report& report) {
@@ -125,6 +138,8 @@ void questions(Backend backend, const Options& options, Report& report) {
       measure_all(timer);
       if (options.headline_only) break;
     }
+    ActionTimer timer(window, engines, std::make_shared<SceneSource>(SceneChoice{.count = rows}), report);
+    measure_scene(timer);
   }
 }
 

@@ -36,14 +36,17 @@ std::string las_header(Row rows) {
   return header;
 }
 
+std::string npy_header(Row rows, std::size_t columns) {
+  return std::string("\x93NUMPY\x01\x00\x76\x00", 10) +
+         fmt::format(
+             "{:<117}\n",
+             fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}, {}), }}", rows, columns));
+}
+
 std::string header_of(std::string_view format, Row rows) {
   if (format == "csv") return "x,y,label\n";
   if (format == "las") return las_header(rows);
-  if (format == "npy") {
-    return std::string("\x93NUMPY\x01\x00\x76\x00", 10) +
-           fmt::format("{:<117}\n",
-                       fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}, 3), }}", rows));
-  }
+  if (format == "npy") return npy_header(rows, 3);
   return fmt::format(
       "ply\nformat binary_little_endian 1.0\nelement vertex {}\nproperty float x\nproperty float y\nproperty "
       "float z\n"
@@ -73,9 +76,29 @@ void append_record(std::string& bytes, std::string_view format, Row row) {
 
 }  // namespace
 
-SampleFile::SampleFile(const std::string& format, Row rows)
+TemporaryFile::TemporaryFile(const std::string& extension)
     : path(std::filesystem::temp_directory_path() /
-           fmt::format("nearglow-bench-{}.{}", std::random_device()(), format)) {
+           fmt::format("nearglow-bench-{}.{}", std::random_device()(), extension)) {}
+
+std::string wide_table(const std::string& format, Row rows, std::size_t columns) {
+  const bool is_text = format == "csv";
+  std::string bytes = is_text ? "" : npy_header(rows, columns);
+  for (std::size_t column = 0; is_text && column < columns; ++column) {
+    bytes += fmt::format("c{}{}", column, column + 1 < columns ? ',' : '\n');
+  }
+  for (Row cell = 0; cell < rows * columns; ++cell) {
+    const float value = unit_fraction(random_bits(13, cell));
+    if (is_text) {
+      fmt::format_to(std::back_inserter(bytes), FMT_COMPILE("{:.4f}{}"), value,
+                     (cell + 1) % columns != 0 ? ',' : '\n');
+    } else {
+      bytes.append(reinterpret_cast<const char*>(&value), sizeof(value));
+    }
+  }
+  return bytes;
+}
+
+SampleFile::SampleFile(const std::string& format, Row rows) : TemporaryFile(format) {
   std::ofstream file(path, std::ios::binary);
   std::string bytes = header_of(format, rows);
   for (Row row = 0; row < rows; ++row) {

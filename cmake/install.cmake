@@ -29,6 +29,7 @@ install(FILES ${PROJECT_BINARY_DIR}/nearglow-config-version.cmake DESTINATION ${
 install(FILES api/include/nearglow.h TYPE INCLUDE)
 install(FILES api/csharp/Nearglow.cs DESTINATION ${CMAKE_INSTALL_DATADIR}/nearglow)
 install(FILES assets/nearglow.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
+install(FILES assets/mime-types.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/mime/packages RENAME nearglow.xml)
 install(FILES assets/icon.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps RENAME nearglow.svg)
 nearglow_install_terms(${CMAKE_INSTALL_DOCDIR})
 
@@ -41,7 +42,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are opened at run time, so no scan finds them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libgl1-mesa-dri")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "hicolor-icon-theme")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "hicolor-icon-theme, shared-mime-info")
 configure_file(cmake/before_packing.cmake.in before_packing.cmake @ONLY)
 set(CPACK_PRE_BUILD_SCRIPTS ${PROJECT_BINARY_DIR}/before_packing.cmake)
 include(CPack)

@@ -1,5 +1,6 @@
 #include "core/system.h"
 
+#include <dlfcn.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -123,6 +124,11 @@ void* allocate_pages(std::size_t bytes) {
 
 void free_pages(void* pages, std::size_t bytes) {
   munmap(pages, bytes);
+}
+
+void* cuda_driver_function(const char* name) {
+  static void* const driver = dlopen("libcuda.so.1", RTLD_NOW);
+  return driver != nullptr ? dlsym(driver, name) : nullptr;
 }
 
 std::string standard_input_path() {

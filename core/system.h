@@ -34,6 +34,10 @@ class DeleteOnInterrupt {
   std::string path_;
 };
 
+/// A function of the NVIDIA driver, which is loaded on first use. Null if there is no such driver or
+/// function.
+void* cuda_driver_function(const char* name);
+
 /// A path that opens standard input.
 std::string standard_input_path();
 

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "core/error.h"
+#include "cuda/context.h"
 #include "cuda/cuda_engine.h"
 #include "why_no_cuda.h"  // Written by cmake/cuda.cmake.
 
@@ -20,12 +21,23 @@ std::unique_ptr<Engine> make_cuda_engine(const CudaTuning& /*tuning*/) {
   refuse();
 }
 
-int gpu_holding(const void* /*pointer*/) {
+GpuContext context_holding(const void* /*pointer*/) {
   refuse();
 }
 
-CurrentGpu::CurrentGpu(std::optional<int> /*ordinal*/) {}
+BorrowedContext::BorrowedContext(const GpuContext& context) : context_(context) {
+  refuse();
+}
 
-CurrentGpu::~CurrentGpu() = default;
+BorrowedContext::~BorrowedContext() = default;
+
+bool BorrowedContext::is_alive() const {
+  return witness_ != nullptr && witness_id_ != 0;
+}
+
+BorrowedContext::Scope::Scope(const std::optional<BorrowedContext>& borrowed)
+    : has_pushed_(borrowed.has_value()) {}
+
+BorrowedContext::Scope::~Scope() = default;
 
 }  // namespace nearglow

@@ -11,7 +11,10 @@ inline void check_cuda(cudaError_t status, const char* call, const char* file, i
   if (status != cudaSuccess) throw_cuda_error(status, call, file, line);
 }
 
-/// For destructors, which cannot throw: prints a warning to standard error if `status` is a failure.
+/// Set while the owners of a destroyed context's resources are destructed. See BorrowedContext::Scope.
+inline thread_local bool context_is_gone = false;
+
+/// Prints a warning to standard error if `status` is a failure.
 void warn_if_failed(cudaError_t status, const char* call);
 
 /// Clears CUDA's last error, so that a caller who recovers does not meet it again.
@@ -20,5 +23,9 @@ inline void forget_cuda_error() {
 }
 
 }  // namespace nearglow
+
+/// For destructors, which cannot throw, and must not free what went with its context.
+#define NEARGLOW_RELEASE(call) \
+  ::nearglow::warn_if_failed(::nearglow::context_is_gone ? cudaSuccess : (call), #call)
 
 #define NEARGLOW_CHECK(call) ::nearglow::check_cuda((call), #call, __FILE__, __LINE__)

@@ -21,19 +21,4 @@ struct CudaTuning {
 /// Creates the engine on the current CUDA device. Throws an Error with the reason if none is usable.
 std::unique_ptr<Engine> make_cuda_engine(const CudaTuning& tuning = {});
 
-/// The ordinal of the GPU that owns `pointer`. Throws a UsageError unless it is device or managed memory.
-int gpu_holding(const void* pointer);
-
-/// A scoped cudaSetDevice for the calling thread. Does nothing if `ordinal` is empty.
-class CurrentGpu {
- public:
-  explicit CurrentGpu(std::optional<int> ordinal);
-  CurrentGpu(const CurrentGpu&) = delete;
-  CurrentGpu& operator=(const CurrentGpu&) = delete;
-  ~CurrentGpu();  // NOLINT(performance-trivially-destructible): only in a build without CUDA.
-
- private:
-  std::optional<int> before_;
-};
-
 }  // namespace nearglow

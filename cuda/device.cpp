@@ -3,12 +3,9 @@
 #include <fmt/core.h>
 
 #include "core/error.h"
-#include "cuda/cuda_engine.h"
 
 namespace nearglow {
-namespace {
 
-/// Turns the common CUDA start-up failures into actionable errors.
 void require_a_device() {
   int driver = 0;
   NEARGLOW_CHECK(cudaDriverGetVersion(&driver));
@@ -24,8 +21,6 @@ void require_a_device() {
   }
   check_cuda(status, "cudaGetDeviceCount", __FILE__, __LINE__);
 }
-
-}  // namespace
 
 Device::Device() {
   require_a_device();
@@ -50,29 +45,6 @@ Device::Device() {
 void Device::wait_for_stream(cudaStream_t other) const {
   NEARGLOW_CHECK(cudaEventRecord(event_.get(), other));
   NEARGLOW_CHECK(cudaStreamWaitEvent(stream(), event_.get()));
-}
-
-int gpu_holding(const void* pointer) {
-  require_a_device();
-  cudaPointerAttributes attributes{};
-  NEARGLOW_CHECK(cudaPointerGetAttributes(&attributes, pointer));
-  if (attributes.type != cudaMemoryTypeDevice && attributes.type != cudaMemoryTypeManaged) {
-    throw UsageError("the points were passed as GPU memory, but their address is not on a GPU");
-  }
-  return attributes.device;
-}
-
-CurrentGpu::CurrentGpu(std::optional<int> ordinal) {
-  if (!ordinal) return;
-  int current = 0;
-  NEARGLOW_CHECK(cudaGetDevice(&current));
-  if (current == *ordinal) return;
-  NEARGLOW_CHECK(cudaSetDevice(*ordinal));
-  before_ = current;
-}
-
-CurrentGpu::~CurrentGpu() {
-  if (before_) warn_if_failed(cudaSetDevice(*before_), "cudaSetDevice");
 }
 
 void Device::copy(void* to, const void* from, std::size_t bytes) const {

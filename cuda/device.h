@@ -9,10 +9,13 @@ namespace nearglow {
 
 class SharedBuffer;
 
+/// Turns the common CUDA start-up failures into actionable errors.
+void require_a_device();
+
 /// The GPU in use, and the one stream that all work goes to.
 class Device {
  public:
-  /// Takes the current device. Throws an Error that says why, if there is none.
+  /// Takes the current context, or else the current device. Throws an Error that says why, if there is none.
   Device();
 
   const std::string& name() const { return name_; }
@@ -38,10 +41,8 @@ class Device {
 
  private:
   struct Destroy {
-    void operator()(cudaStream_t stream) const {
-      warn_if_failed(cudaStreamDestroy(stream), "cudaStreamDestroy");
-    }
-    void operator()(cudaEvent_t event) const { warn_if_failed(cudaEventDestroy(event), "cudaEventDestroy"); }
+    void operator()(cudaStream_t stream) const { NEARGLOW_RELEASE(cudaStreamDestroy(stream)); }
+    void operator()(cudaEvent_t event) const { NEARGLOW_RELEASE(cudaEventDestroy(event)); }
   };
 
   int ordinal_ = 0;

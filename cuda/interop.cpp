@@ -21,9 +21,8 @@ class InteropBuffer final : public SharedBuffer {
   InteropBuffer(const InteropBuffer&) = delete;
   InteropBuffer& operator=(const InteropBuffer&) = delete;
   ~InteropBuffer() override {
-    if (mapped_)
-      warn_if_failed(cudaGraphicsUnmapResources(1, &resource_, stream_), "cudaGraphicsUnmapResources");
-    warn_if_failed(cudaGraphicsUnregisterResource(resource_), "cudaGraphicsUnregisterResource");
+    if (mapped_) NEARGLOW_RELEASE(cudaGraphicsUnmapResources(1, &resource_, stream_));
+    NEARGLOW_RELEASE(cudaGraphicsUnregisterResource(resource_));
   }
 
   Canvas map() override {

@@ -11,11 +11,11 @@
 namespace nearglow {
 
 struct FreeDeviceMemory {
-  void operator()(void* memory) const { warn_if_failed(cudaFree(memory), "cudaFree"); }
+  void operator()(void* memory) const { NEARGLOW_RELEASE(cudaFree(memory)); }
 };
 
 struct FreePinnedMemory {
-  void operator()(void* memory) const { warn_if_failed(cudaFreeHost(memory), "cudaFreeHost"); }
+  void operator()(void* memory) const { NEARGLOW_RELEASE(cudaFreeHost(memory)); }
 };
 
 template <class Item>

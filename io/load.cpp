@@ -40,19 +40,17 @@ std::string describe_missing(const Table& table, bool by_line, std::span<const s
   return fmt::format("{}, where {} is {}", place, excerpt(table.names()[column]), value);
 }
 
-/// Throws if no row has a position.
+/// Throws if no row has a position. `by_line` is set while a file is opened, when flags can choose other
+/// axes.
 std::string note_on_missing(const Table& table, bool by_line, std::span<const std::size_t> axes,
                             const TablePositions& taken) {
   const std::string invalid = describe_missing(table, by_line, axes, *taken.first_without_position);
   if (taken.bounds.points == 0) {
-    if (const std::string cause = describe_empty(table, axes); !cause.empty())
-      throw Error(fmt::format(
-          "no points: {}. The first row without a position is {}. Choose other columns with --x and --y",
-          cause, invalid));
-    throw Error(
-        fmt::format("no points: no row has a number on every axis. The first is {}. Choose other columns "
-                    "with --x and --y",
-                    invalid));
+    const std::string cause = describe_empty(table, axes);
+    throw Error(fmt::format("no points: {} is {}{}",
+                            cause.empty() ? "no row has a number on every axis. The first"
+                                          : cause + ". The first row without a position",
+                            invalid, by_line ? ". Choose other columns with --x and --y" : ""));
   }
   const Row missing = table.rows() - taken.bounds.points;
   return missing == 1 ? "1 row has no position; it is " + invalid

@@ -69,6 +69,10 @@ void save_file(const std::string& path, std::string_view bytes) {
   file.finish();
 }
 
+void require_writable(const std::string& path) {
+  if (std::error_code ignored; !fs::is_other(path, ignored)) const OutputFile trial(path);
+}
+
 void protect_source(const std::string& source, const std::string& output) {
   std::error_code missing;
   if (output != "-" && fs::equivalent(source == "-" ? standard_input_path() : source, output, missing)) {

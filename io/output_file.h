@@ -36,6 +36,9 @@ class OutputFile {
 
 void save_file(const std::string& path, std::string_view bytes);
 
+/// Throws what OutputFile would, and leaves no trace. A pipe or a device is not tried.
+void require_writable(const std::string& path);
+
 /// Throws a UsageError if `output` is the file `source`, under any name. A source of "-" is standard input.
 void protect_source(const std::string& source, const std::string& output);
 

@@ -94,7 +94,7 @@ public sealed class Searcher : SafeHandle {
   }
 }
 
-/// <summary>A window on points. Use it only on the thread that opened it, and dispose of it there.</summary>
+/// <summary>A window on points. Update it only on the thread that opened it. Any thread may dispose of it.</summary>
 public sealed class Viewer : IDisposable {
   readonly ulong count;
   IntPtr handle;

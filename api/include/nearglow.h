@@ -8,7 +8,12 @@
  * Streams: calls are synchronous. They read GPU memory after all work already queued on the points' stream.
  *
  * Threads: any thread may use a searcher, one at a time. A process has one viewer at most, which belongs to
- * the thread that opened it. That should be the main thread, and nothing else may use GLFW meanwhile.
+ * the thread that opened it. That should be the main thread, and nothing else may use GLFW meanwhile. Other
+ * threads may read what is hovered or selected, and may close it. Its owner's next update then sets `is_open`
+ * to 0, and the owner may close it too.
+ *
+ * Contexts: GPU memory is read in the CUDA context that it belongs to, whichever is current. A searcher may
+ * outlive the contexts that it has been used with.
  */
 #ifndef NEARGLOW_H
 #define NEARGLOW_H
@@ -43,7 +48,7 @@ typedef struct nearglow_points {
   void* stream;    /* The cudaStream_t that writes the points. NULL is the legacy default stream. */
 } nearglow_points;
 
-/* Searching. It needs no display. A searcher caches per-device resources between calls, but no points. */
+/* Searching. It needs no display. A searcher caches per-context resources between calls, but no points. */
 
 typedef struct nearglow_searcher nearglow_searcher;
 

@@ -30,22 +30,23 @@ bool App::step(double longest_sleep_seconds) {
   // Limit the frame rate where there is no vsync. Sleep 5% short, so as never to delay a frame that has it.
   const double next_start = last_start_seconds_ + 0.95 * display_.state().refresh_seconds;
   std::this_thread::sleep_for(std::chrono::duration<double>(next_start - clock_.seconds()));
-  const Stopwatch sleep;
+  // Nothing wakes a hidden window when a job ends.
+  if (!workspace_.jobs.running().empty()) longest_sleep_seconds = std::min(longest_sleep_seconds, 0.01);
   for (Input& input : display_.wait_for_input(sleeps ? longest_sleep_seconds : 0)) {
     // On slow frames, a held key's repeats would pile up and go on after its release.
     const auto* key = std::get_if<KeyPressed>(&input);
     if (key == nullptr || !key->is_repeat || inputs_.empty()) inputs_.push_back(std::move(input));
   }
-  const bool was_woken = sleeps && sleep.seconds() < longest_sleep_seconds;
-  frames_owed_ = was_woken || has_work() ? frames_after_input : std::max(frames_owed_ - 1, 0);
+  frames_owed_ = has_work() ? frames_after_input : std::max(frames_owed_ - 1, 0);
 
   if (display_.state().is_hidden) {
+    workspace_.update(clock_.seconds());
     workspace_.view.pointer_is_covered = true;
-    workspace_.hover(std::nullopt, clock_.seconds());
+    workspace_.messages.attempt([&] { workspace_.hover(std::nullopt, clock_.seconds()); });
   } else if (!sleeps || frames_owed_ > 0 || longest_sleep_seconds == 0) {
     const double start = clock_.seconds();
     frame();
-    workspace_.stats.add_frame(clock_.seconds() - start, was_woken ? 0 : start - last_start_seconds_);
+    workspace_.stats.add_frame(clock_.seconds() - start, sleeps ? 0 : start - last_start_seconds_);
     last_start_seconds_ = start;
     display_.present();
   }
@@ -78,8 +79,7 @@ void App::frame() {
 
 void App::take_inputs() {
   // What is typed after a key such as W belongs to the text box that is about to get the keyboard.
-  while (!inputs_.empty() && !workspace_.ui.focus && !panel_.is_moving_focus() &&
-         renderer_.imgui().is_ready_for(inputs_.front())) {
+  while (!inputs_.empty() && !workspace_.ui.focus && renderer_.imgui().is_ready_for(inputs_.front())) {
     dispatch(inputs_.front());
     inputs_.pop_front();
   }

@@ -13,7 +13,7 @@ class Display {
   virtual ~Display() = default;
 
   /// What the user did since the last call. Waits up to `seconds` for anything to happen, or for ever if that
-  /// is infinite.
+  /// is infinite. It may wake with nothing, and gives at least one input if the window must be redrawn.
   virtual std::vector<Input> wait_for_input(double seconds) = 0;
 
   struct State {

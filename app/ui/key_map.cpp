@@ -41,7 +41,7 @@ constexpr auto bindings = std::to_array<Binding>({
     {"Ctrl+A", "all", {"Ctrl+a"}, Command::select_all},
     {"I", "invert", {"i"}, Command::invert_selection},
     {"Z", "undo", {"z", "Ctrl+z"}, Command::undo},
-    {"Esc", "end tool, selection, pins", {"Escape"}, Command::cancel},
+    {"Esc", "cancel; deselect; unpin", {"Escape"}, Command::cancel},
     {"", "Copy and save"},
     {"C", "copy the record", {"c", "Ctrl+c"}, Command::copy_record},
     {"E", "export rows", {"e"}, Command::export_rows},
@@ -50,6 +50,18 @@ constexpr auto bindings = std::to_array<Binding>({
     {"R", "copy a render command", {"r"}, Command::copy_render_command},
 });
 
+std::optional<Command> command_named(const std::string& name) {
+  for (const Binding& binding : bindings) {
+    if (std::ranges::count(binding.keys, name) > 0) return binding.command;
+  }
+  return std::nullopt;
+}
+
+std::optional<Command> command_typed(char32_t character) {
+  if (character == 0 || character >= 128) return std::nullopt;
+  return command_named({static_cast<char>(std::tolower(static_cast<int>(character)))});
+}
+
 }  // namespace
 
 std::span<const Binding> key_map() {
@@ -57,15 +69,13 @@ std::span<const Binding> key_map() {
 }
 
 std::optional<Command> command_for(const Input& input) {
-  std::string name;
-  if (const auto* typed = std::get_if<Typed>(&input); typed != nullptr && typed->character < 128)
-    name = static_cast<char>(std::tolower(static_cast<int>(typed->character)));
-  if (const auto* key = std::get_if<KeyPressed>(&input); key != nullptr && !key->is_repeat)
-    name = key->name.size() == 1 ? "Ctrl+" + key->name : key->name;
-  for (const Binding& binding : bindings) {
-    if (!name.empty() && std::ranges::count(binding.keys, name) > 0) return binding.command;
+  if (const auto* typed = std::get_if<Typed>(&input)) {
+    const std::optional<Command> command = command_typed(typed->character);
+    return command ? command : command_typed(static_cast<char32_t>(typed->us_character));
   }
-  return std::nullopt;
+  const auto* key = std::get_if<KeyPressed>(&input);
+  if (key == nullptr || key->is_repeat || key->name.empty()) return std::nullopt;
+  return command_named(key->name.size() == 1 ? "Ctrl+" + key->name : key->name);
 }
 
 }  // namespace nearglow

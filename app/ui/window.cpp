@@ -5,13 +5,12 @@
 #include <GLFW/glfw3.h>
 
 #include <cmath>
-#include <cstring>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
-#include <map>
 #include <utility>
 
 #include "app/render/image.h"
+#include "app/ui/glfw_keys.h"
 #include "assets/assets.h"
 #include "core/system.h"
 
@@ -22,31 +21,6 @@ std::string last_glfw_error() {
   const char* description = nullptr;
   glfwGetError(&description);
   return description != nullptr ? description : "no reason was given";
-}
-
-/// As KeyPressed has it, or nothing for a key that is of no use.
-std::string key_name(int key, int scancode, bool with_control) {
-  static const std::map<int, std::string> names{{GLFW_KEY_ESCAPE, "Escape"},
-                                                {GLFW_KEY_ENTER, "Enter"},
-                                                {GLFW_KEY_KP_ENTER, "Enter"},
-                                                {GLFW_KEY_TAB, "Tab"},
-                                                {GLFW_KEY_BACKSPACE, "Backspace"},
-                                                {GLFW_KEY_DELETE, "Delete"},
-                                                {GLFW_KEY_INSERT, "Insert"},
-                                                {GLFW_KEY_LEFT, "Left"},
-                                                {GLFW_KEY_RIGHT, "Right"},
-                                                {GLFW_KEY_UP, "Up"},
-                                                {GLFW_KEY_DOWN, "Down"},
-                                                {GLFW_KEY_HOME, "Home"},
-                                                {GLFW_KEY_END, "End"},
-                                                {GLFW_KEY_F1, "F1"}};
-  if (names.contains(key)) return names.at(key);
-  if (!with_control) return "";
-  // A letter goes by the layout or, if that is not Latin, by its place on a US keyboard.
-  const char* letter = glfwGetKeyName(key, scancode);
-  if (letter != nullptr && std::strlen(letter) == 1) return letter;
-  return key >= GLFW_KEY_A && key <= GLFW_KEY_Z ? std::string(1, static_cast<char>('a' + key - GLFW_KEY_A))
-                                                : "";
 }
 
 /// Of the fastest monitor, since GLFW does not say which one a window is on.
@@ -60,16 +34,32 @@ double shortest_refresh_seconds() {
   return 1.0 / hertz;
 }
 
-glm::ivec2 usual_size() {
-  glm::vec2 size(1360, 820);
-  if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
-    glm::ivec2 room(0);
-    glm::vec2 scale(1);
+/// GLFW 3.4's name, which earlier releases ignore. The desktop entry is matched by it.
+constexpr int wayland_app_id_hint = 0x00026001;
+
+/// At display scale 1.
+constexpr glm::vec2 usual_window_px(1360, 820);
+constexpr glm::vec2 least_window_px(400, 240);
+
+float monitor_scale() {
+  float scale = 1;
+  if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) glfwGetMonitorContentScale(monitor, &scale, nullptr);
+  return scale > 0 ? scale : 1;
+}
+
+glm::vec2 usual_size_px() {
+  glm::ivec2 room(0);
+  if (GLFWmonitor* monitor = glfwGetPrimaryMonitor())
     glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.x, &room.y);
-    glfwGetMonitorContentScale(monitor, &scale.x, &scale.y);
-    if (room.x > 0 && room.y > 0) size = glm::min(size * scale, 0.9F * glm::vec2(room));
-  }
-  return size;
+  const glm::vec2 size = usual_window_px * monitor_scale();
+  return room.x > 0 && room.y > 0 ? glm::min(size, 0.9F * glm::vec2(room)) : size;
+}
+
+/// Only there does a window not know its place. GLFW 3.3 has no call that names the platform.
+bool is_on_wayland(GLFWwindow* window) {
+  glfwGetError(nullptr);
+  glfwGetWindowPos(window, nullptr, nullptr);
+  return glfwGetError(nullptr) != GLFW_NO_ERROR;
 }
 
 }  // namespace
@@ -92,9 +82,19 @@ Window::Window(std::optional<glm::ivec2> size) {
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
   glfwWindowHintString(GLFW_X11_CLASS_NAME, "nearglow");
   glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "nearglow");
-  const glm::ivec2 chosen = size ? *size : usual_size();
-  window_ = glfwCreateWindow(chosen.x, chosen.y, "nearglow", nullptr, nullptr);
+  glfwWindowHintString(wayland_app_id_hint, "nearglow");
+  glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+  const glm::ivec2 wanted_px = size ? *size : glm::ivec2(usual_size_px());
+  window_ = glfwCreateWindow(wanted_px.x, wanted_px.y, "nearglow", nullptr, nullptr);
   if (window_ == nullptr) throw Error("no window with OpenGL 3.3 could be opened: " + last_glfw_error());
+
+  is_on_wayland_ = is_on_wayland(window_);
+  // Wayland's window sizes are logical, and the compositor multiplies them by the scale.
+  const float px_per_unit = is_on_wayland_ ? monitor_scale() : 1;
+  const glm::ivec2 wanted = glm::ceil(glm::vec2(wanted_px) / px_per_unit);
+  const glm::ivec2 least = glm::min(glm::ivec2(least_window_px * monitor_scale() / px_per_unit), wanted);
+  if (wanted != wanted_px) glfwSetWindowSize(window_, wanted.x, wanted.y);
+  glfwSetWindowSizeLimits(window_, least.x, least.y, GLFW_DONT_CARE, GLFW_DONT_CARE);
 
   glfwMakeContextCurrent(window_);
   if (gladLoadGL(glfwGetProcAddress) == 0) throw Error("OpenGL's functions could not be loaded");
@@ -105,6 +105,7 @@ Window::Window(std::optional<glm::ivec2> size) {
   glfwSetWindowIcon(window_, 1, &image);
   text_cursor_ = glfwCreateStandardCursor(GLFW_IBEAM_CURSOR);
   refresh_seconds_ = shortest_refresh_seconds();
+  glfwShowWindow(window_);
   glfwGetWindowSize(window_, &size_.x, &size_.y);
   glfwGetFramebufferSize(window_, &size_px_.x, &size_px_.y);
   listen();
@@ -126,6 +127,8 @@ void Window::listen() {
       window_, [](GLFWwindow* window, int x, int y) { moved(window).size_px_ = glm::ivec2(x, y); });
   glfwSetWindowIconifyCallback(
       window_, [](GLFWwindow* window, int is) { moved(window).is_iconified_ = is == GLFW_TRUE; });
+  glfwSetWindowRefreshCallback(window_, [](GLFWwindow* window) { moved(window); });
+  glfwSetWindowContentScaleCallback(window_, [](GLFWwindow* window, float, float) { moved(window); });
   glfwSetCursorEnterCallback(window_, [](GLFWwindow* window, int) { moved(window); });
   glfwSetCursorPosCallback(window_, [](GLFWwindow* window, double x, double y) {
     Window& own = self(window);
@@ -142,13 +145,15 @@ void Window::listen() {
     self(window).inputs_.emplace_back(Scrolled{notches, self(window).pointer_px_, sideways});
   });
   glfwSetCharCallback(window_, [](GLFWwindow* window, unsigned character) {
-    self(window).inputs_.emplace_back(Typed{character});
+    self(window).inputs_.emplace_back(Typed{character, std::exchange(self(window).us_character_, 0)});
   });
   glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
+    const bool with_shift = (modifiers & GLFW_MOD_SHIFT) != 0;
+    self(window).us_character_ = action == GLFW_RELEASE ? '\0' : us_character(key, with_shift);
     if (action == GLFW_RELEASE || key == GLFW_KEY_UNKNOWN) return;
     const bool with_control = (modifiers & GLFW_MOD_CONTROL) != 0;
-    const KeyPressed pressed{key_name(key, scancode, with_control), with_control,
-                             (modifiers & GLFW_MOD_SHIFT) != 0, action == GLFW_REPEAT};
+    const KeyPressed pressed{key_name(key, scancode, with_control), with_control, with_shift,
+                             action == GLFW_REPEAT};
     if (!pressed.name.empty()) self(window).inputs_.emplace_back(pressed);
   });
   glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
@@ -220,9 +225,14 @@ void Window::make_current() const {
   if (glfwGetCurrentContext() != window_) glfwMakeContextCurrent(window_);
 }
 
+void Window::release_context() {
+  glfwMakeContextCurrent(nullptr);
+}
+
 void Window::set_vsync(bool on) const {
   make_current();
-  glfwSwapInterval(on ? 1 : 0);
+  // On Wayland a swap that waits would block for as long as the window is hidden, and none tears.
+  glfwSwapInterval(on && !is_on_wayland_ ? 1 : 0);
 }
 
 glm::dvec2 pixel_under(glm::dvec2 position, glm::ivec2 window_size, glm::ivec2 framebuffer_px) {

@@ -34,10 +34,11 @@ class Window final : public Display {
   /// Asks the display server where the pointer is. Empty unless it is over the window.
   std::optional<glm::dvec2> ask_pointer_px() const;
 
-  /// For a caller that has used another OpenGL context since.
+  /// Gives the OpenGL context to the calling thread, or takes it away so that another thread can have it.
   void make_current() const;
+  static void release_context();
 
-  /// Whether present() waits for the display. It does at first.
+  /// Whether present() waits for the display. It does at first, except on Wayland.
   void set_vsync(bool on) const;
 
  private:
@@ -56,13 +57,16 @@ class Window final : public Display {
   GLFWwindow* window_ = nullptr;
   GLFWcursor* text_cursor_ = nullptr;
   bool shows_text_cursor_ = false;
+  bool is_on_wayland_ = false;
+  char us_character_ = 0;  ///< Of the key that was just pressed, whose character comes next.
   double refresh_seconds_ = 0;
   // Kept up to date by events, since asking for them takes a round trip to the display server.
   glm::ivec2 size_{0};
   glm::ivec2 size_px_{0};
   bool is_iconified_ = false;
   glm::dvec2 pointer_px_{0};
-  /// The window has appeared or moved under the pointer, which then sends no event.
+  /// The window has appeared, moved or changed, perhaps under the pointer, which then sends no event. The
+  /// answer is an input, so a frame follows.
   bool must_ask_pointer_ = true;
   std::vector<Input> inputs_;
   Pressed last_press_{};

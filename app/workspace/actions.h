@@ -34,7 +34,8 @@ void color(Workspace& workspace, const ColorRequest& request);
 /// Goes `step` columns on, or back.
 void color_next(Workspace& workspace, int step);
 
-void filter(Workspace& workspace, const std::string& where);
+/// False if the text is no filter, for the reason in Messages::filter_error.
+bool filter(Workspace& workspace, const std::string& where);
 
 /// Goes to the first row with this text, or to the next if the text is the same as before. No text ends the
 /// search.
@@ -53,6 +54,8 @@ void update_summary(Workspace& workspace);
 
 /// The selection, or else all rows that are kept.
 CountedRows rows_to_export(const Workspace& workspace);
+/// Throws an Error if it is plain already that an export to this path would fail.
+void check_export(const Workspace& workspace, const std::string& path);
 void export_to(Workspace& workspace, const std::string& path, const ExportOptions& options);
 
 }  // namespace nearglow

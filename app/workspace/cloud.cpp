@@ -28,11 +28,13 @@ Cloud Cloud::on_best(Engines& engines, const SharedSource& source, double second
   }
 }
 
-Records Cloud::records() const {
+Records Cloud::records(Row most_copied) const {
   if (info().records.table) return info().records;
-  const RowRange all{0, info().rows};
-  return {snapshot_table(info(), points_->gather(all), source_->extra_column(*points_, all)),
-          info().records.axes};
+  SourceInfo part = info();
+  part.rows = std::min(part.rows, most_copied);
+  const RowRange rows{0, part.rows};
+  return {snapshot_table(part, points_->gather(rows), source_->extra_column(*points_, rows)),
+          part.records.axes};
 }
 
 std::vector<Cell> Cloud::record(Row row, const Point& position) const {

@@ -34,8 +34,8 @@ class Cloud {
     source_->update(*points_, seconds);
   }
 
-  /// The source's table, or a snapshot of the points as they are now. Throws OutOfMemory.
-  Records records() const;
+  /// The source's table, or a copy of the first points as they are now. Throws OutOfMemory.
+  Records records(Row most_copied = UINT64_MAX) const;
 
   /// One cell for each column, or for some. `position` is where the row is now.
   std::vector<Cell> record(Row row, const Point& position) const;

@@ -78,6 +78,9 @@ struct KeyPressed {
 
 struct Typed {
   char32_t character;
+  /// What the key types on a US keyboard, if a shortcut should go by that: for every key of a layout that is
+  /// not Latin, and for the digits, which need Shift on some layouts. Otherwise 0.
+  char us_character = 0;
 };
 
 struct Dropped {

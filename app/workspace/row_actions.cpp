@@ -57,21 +57,29 @@ void color_next(Workspace& workspace, int step) {
   color(workspace, {next < std::ssize(names) ? names[next] : ""});
 }
 
-void filter(Workspace& workspace, const std::string& where) {
-  const auto work = [&workspace, where](const Records& records, Progress& progress) -> Job::Finish {
+bool filter(Workspace& workspace, const std::string& where) {
+  // Parsing needs only the columns, and does not wait for the job, so that the user can go on typing.
+  workspace.messages.filter_error.reset();
+  const bool parsed = workspace.messages.attempt([&] {
     try {
-      return [&workspace, where, passed = rows_passing(where, *records.table, ProgressRange(progress))] {
-        workspace.messages.filter_error.reset();
-        workspace.change_rows([&](RowState& rows) {
-          rows.where = passed ? where : "";
-          rows.passed = passed;
-        });
-      };
+      if (!is_blank_filter(where))
+        parse_condition(where, *workspace.cloud().records(/*most_copied=*/1024).table);
     } catch (const FilterSyntaxError& error) {
-      return [&workspace, error] { workspace.messages.filter_error = error; };
+      workspace.messages.filter_error = error;
     }
-  };
-  start_job(workspace, Job::Kind::filter, "Filtering", work);
+  });
+  if (!parsed || workspace.messages.filter_error) return false;
+  start_job(workspace, Job::Kind::filter, "Filtering",
+            [&workspace, where](const Records& records, Progress& progress) {
+              return
+                  [&workspace, where, passed = rows_passing(where, *records.table, ProgressRange(progress))] {
+                    workspace.change_rows([&](RowState& rows) {
+                      rows.where = passed ? where : "";
+                      rows.passed = passed;
+                    });
+                  };
+            });
+  return true;
 }
 
 void search(Workspace& workspace, const std::string& text) {
@@ -153,13 +161,15 @@ CountedRows rows_to_export(const Workspace& workspace) {
   return rows.kept.rows ? rows.kept : CountedRows{nullptr, workspace.cloud().info().rows};
 }
 
+void check_export(const Workspace& workspace, const std::string& path) {
+  if (path == "-") throw Error("the window exports to a file, not to standard output");
+  export_format_of(path);
+  if (workspace.cloud().info().is_file()) protect_source(workspace.cloud().info().path, path);
+  require_writable(path);
+}
+
 void export_to(Workspace& workspace, const std::string& path, const ExportOptions& options) {
-  const bool may_write = workspace.messages.attempt([&] {
-    if (path == "-") throw Error("the window exports to a file, not to standard output");
-    export_format_of(path);
-    if (workspace.cloud().info().is_file()) protect_source(workspace.cloud().info().path, path);
-  });
-  if (!may_write) return;
+  if (!workspace.messages.attempt([&] { check_export(workspace, path); })) return;
   const auto work = [&workspace, path, options, chosen = rows_to_export(workspace)](const Records& records,
                                                                                     Progress& progress) {
     const SharedRows rows =

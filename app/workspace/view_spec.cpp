@@ -152,7 +152,7 @@ ViewSpec spec_of(const ViewState& view, const RowState& rows, const SourceInfo& 
 }
 
 SharedRows rows_passing(std::string_view where, const Table& table, const ProgressRange& progress) {
-  if (where.find_first_not_of(" \t\r\n") == std::string_view::npos) return nullptr;
+  if (is_blank_filter(where)) return nullptr;
   return std::make_shared<const RowSet>(rows_where(table, parse_condition(where, table), progress));
 }
 

@@ -52,6 +52,10 @@ std::vector<std::string> to_argv(const SourceSpec& source, const ViewSpec& view)
 /// One line that a shell reads as these words. Words with control characters are in $'...' quotes.
 std::string shell_line(const std::vector<std::string>& words);
 
+inline bool is_blank_filter(std::string_view where) {
+  return where.find_first_not_of(" \t\r\n") == std::string_view::npos;
+}
+
 /// The rows that a filter lets through, or null if it is blank. Throws a FilterSyntaxError.
 SharedRows rows_passing(std::string_view where, const Table& table, const ProgressRange& progress);
 

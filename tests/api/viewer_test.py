@@ -117,6 +117,22 @@ def test_misuse_is_refused_and_the_viewer_goes_on(desktop):
     assert not viewer.is_open
 
 
+def test_another_thread_may_close_a_viewer_and_later_ones_open(desktop, convert):
+    viewer = nearglow.Viewer(convert(CORNERS))
+    desktop.focus()
+    desktop.do("key", "ctrl+a")
+    desktop.update_until(viewer, lambda: len(viewer.selected) == 4)
+    with ThreadPoolExecutor() as pool:
+        closing = pool.submit(viewer.close)
+        desktop.update_until(viewer, closing.done)
+        closing.result()
+    assert not viewer.is_open
+    assert viewer.selected.tolist() == [0, 1, 2, 3]
+    with nearglow.Viewer(CORNERS) as later:
+        later.update()
+        assert later.is_open
+
+
 def test_with_no_display_it_says_so(monkeypatch):
     monkeypatch.delenv("DISPLAY", raising=False)
     monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)

@@ -41,6 +41,41 @@ TEST_F(Commands, InfoDescribesAFile) {
   EXPECT_THAT(run_nearglow({"info", towns}).out, HasSubstr("x, from -3 to 0"));
 }
 
+TEST_F(Commands, AFlagThatCannotApplyGetsANote) {
+  const std::string cube = folder.write("cube.csv", "x,y,z,kind\n0,0,0,a\n1,1,1,b\n");
+  const std::vector<std::pair<std::vector<std::string>, std::string>> cases{
+      {{towns, "--up=z"}, "--up has no effect"},
+      {{towns, "--lighting", "2"}, "is 2D"},
+      {{cube, "--aspect", "free"}, "is 3D"},
+      {{cube, "--dim"}, "there is no --where"},
+      {{cube, "--k", "3"}, "there is no --cursor"},
+      {{cube, "--color", "kind", "--color-map", "ember"}, "the colours are categories"},
+      {{"--scene", "primes", "--count", "9", "--seed", "2"}, "is not random"},
+      {{"--scene", "primes", "--count", "9", "--time", "2"}, "does not move"},
+      {{"--pin=0", "--pin=1", "--pin=2", "--pin=3", "--pin=4", "--pin=5", "--pin=6", "--pin=7", "--pin=8",
+        "--pin=9"},
+       "--pin 0 has no effect"}};
+  const auto notes_for = [&](std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(), {"render", "--size", "64x64", "-o", folder.path("out.png")});
+    const Outcome outcome = run_nearglow(arguments);
+    EXPECT_EQ(outcome.status, 0);
+    return outcome.err;
+  };
+  for (const auto& [arguments, note] : cases) {
+    EXPECT_THAT(notes_for(arguments), HasSubstr(note));
+  }
+  EXPECT_EQ(notes_for({cube, "--up", "z", "--where", "x > 0", "--dim", "--cursor", "9,9", "--k", "2"}), "");
+  EXPECT_THAT(run_nearglow({"export", cube, "--verbatim", "-o", folder.path("out.ply")}).err,
+              HasSubstr("--verbatim has no effect"));
+}
+
+TEST_F(Commands, APlaceMayBeATime) {
+  const std::string log = folder.write("log.csv", "day,level\n2024-01-01,1\n2024-03-01,2\n2024-05-01,3\n");
+  EXPECT_EQ(json_lines(run_nearglow({"query", log, "--at", "2024-02-20,0", "--json"})).at(0)["row"], 1);
+  EXPECT_THAT(run_nearglow({"query", log, "--at", "0,2024-02-20"}).err, HasSubstr("is a time"));
+  EXPECT_THAT(run_nearglow({"info", log}).out, HasSubstr("day, from 2024-01-01 to 2024-05-01"));
+}
+
 TEST_F(Commands, FlagsChooseTheAxes) {
   const json info =
       json_lines(run_nearglow({"info", towns, "--json", "--z", "x", "--x", "high", "--y", "y"})).at(0);

@@ -2,6 +2,7 @@
 
 #include "core/search.h"
 
+#include "core/neighbours.h"
 #include "tests/support/cloud.h"
 #include "tests/support/engines.h"
 #include "tests/support/property.h"
@@ -95,6 +96,55 @@ TEST_P(Nearest, AnyCloudGivesTheFloat64AnswerToOnePartInAMillion) {
               exact_distance(point_at(cloud.positions(), *exact), target) * (1 + 1e-6L));
   };
   expect_property(property, 600);
+}
+
+TEST_P(Nearest, WholeDistancesAreExactAndTiesGoByRowInAnyOrderOfAxes) {
+  const TestCloud cloud({{61, 62, 2}, {1, 3, 1}, {1, 1, 3}, {3, 1, 1}}, {NumberType::float32, 3});
+  const auto points = engine->load(cloud.positions());
+  EXPECT_TRUE(
+      std::ranges::equal(nearest_points(*points, Point(0.0), 2), std::array{1U, 2U}, {}, &Neighbour::row));
+  EXPECT_TRUE(std::ranges::equal(neighbours_within(*points, Point(0.0), 87), std::array{1U, 2U, 3U, 0U}, {},
+                                 &Neighbour::row));
+}
+
+TEST_P(Nearest, NearTiesAreMeasuredBeforeAnyAreCut) {
+  for (const Layout layout : all_layouts) {
+    // A ring about the place, whose radii differ only by rounding, among far points.
+    std::vector<Point> places(20'000, Point(9, 9, 0));
+    for (std::size_t i = 0; i < places.size(); i += 97) {
+      places[i] = {std::cos(static_cast<double>(i)), std::sin(static_cast<double>(i)), 0};
+    }
+    const TestCloud cloud(places, layout);
+    const auto points = engine->load(cloud.positions());
+    std::vector<Neighbour> all = neighbours_within(*points, Point(0.0), 2);
+    for (const std::size_t k : {1, 2, 7}) {
+      EXPECT_TRUE(std::ranges::equal(nearest_points(*points, Point(0.0), k), std::span(all).first(k), {},
+                                     &Neighbour::row, &Neighbour::row))
+          << k;
+    }
+  }
+}
+
+TEST_P(Nearest, TheRunnerUpIsNeverOverstatedAndMostlyExact) {
+  int exact = 0;
+  constexpr int trials = 40;
+  const TestCloud cloud(70'001, flat_float32);
+  const auto points = engine->load(cloud.positions());
+  for (int trial = 0; trial < trials; ++trial) {
+    const Distance<float> metric({{1 + trial / 41.0, 1.9 - trial / 50.0, 0}});
+    std::vector<Key> keys;
+    with_types<void>(cloud.positions(), metric, [&](const auto& typed, const auto& key_of_point) {
+      for (Row row = 0; row < typed.count; ++row) {
+        keys.push_back(key_of_point(typed[row]));
+      }
+    });
+    std::ranges::partial_sort(keys, keys.begin() + 2);
+    const PassResult result = points->pass({.pick = metric, .wants_runner_up = true});
+    EXPECT_EQ(result.best.key, keys[0]);
+    EXPECT_LE(result.runner_up, keys[1]);
+    exact += result.runner_up == keys[1] ? 1 : 0;
+  }
+  EXPECT_GT(exact, trials * 3 / 4);
 }
 
 INSTANTIATE_TEST_SUITE_P(Engines, Nearest, testing::ValuesIn(all_engines()), EngineTest::case_name);

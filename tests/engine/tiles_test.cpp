@@ -128,6 +128,24 @@ TEST_P(Tiles, NeighboursAreRightWhereSquaresLeaveFloat64) {
   }
 }
 
+TEST_P(Tiles, CanBeDroppedWithNoChangeOfRowsOrFilter) {
+  const TestCloud cloud = shaped_cloud(Shape::clusters, 20'001, {NumberType::float64, 3}, 1);
+  const auto points = engine->load(cloud.positions());
+  RowSet kept(20'001);
+  kept.add(777);
+  const Palette palette{};
+  points->set_style({.palette = palette, .kept = kept.words()});
+  points->build_index(bounds_of(cloud.positions()), HUGE_VAL);
+  EXPECT_TRUE(points->drop_index());
+  points->build_index(bounds_of(cloud.positions()), HUGE_VAL);
+  EXPECT_FALSE(points->drop_index());
+  EXPECT_EQ(points->pick(Distance<double>(Probe{})).row, 777U);
+  const PointArray all = points->gather(RowRange{0, 20'001});
+  for (Row row = 0; row < 20'001; ++row) {
+    ASSERT_EQ(point_at(all.positions(), row), point_at(cloud.positions(), row));
+  }
+}
+
 TEST_P(Tiles, EveryRowKeepsItsNumberAndItsPosition) {
   for (const Layout layout : all_layouts) {
     const TestCloud cloud = shaped_cloud(Shape::clusters, 20'001, layout, 1);

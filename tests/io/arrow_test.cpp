@@ -4,12 +4,19 @@
 
 #include <arrow/array.h>
 #include <arrow/array/builder_binary.h>
+#include <arrow/io/file.h>
 #include <arrow/io/memory.h>
 #include <arrow/ipc/feather.h>
 #include <arrow/ipc/writer.h>
 #include <arrow/json/from_string.h>
 #include <arrow/table.h>
+#include <arrow/util/key_value_metadata.h>
+#include <parquet/arrow/reader.h>
 #include <parquet/arrow/writer.h>
+
+#include "dataset/cells.h"
+#include "io/export/export.h"
+#include "tests/support/scratch_folder.h"
 
 namespace nearglow {
 namespace {
@@ -72,6 +79,65 @@ class ArrowFormats : public testing::TestWithParam<Write> {
  protected:
   static std::string file(const Columns& columns) { return file_of(columns, GetParam()); }
 };
+
+/// Exports some rows as Parquet, and reads them as another program would.
+std::shared_ptr<arrow::Table> exported(const Dataset& dataset, const RowSet& rows) {
+  const ScratchFolder folder;
+  Progress progress;
+  export_rows(dataset.records(), rows, folder.path("out.parquet"), {}, progress);
+  const auto reader =
+      parquet::arrow::OpenFile(arrow::io::ReadableFile::Open(folder.path("out.parquet")).ValueOrDie(),
+                               arrow::default_memory_pool())
+          .ValueOrDie();
+  return reader->GetRecordBatchReader().ValueOrDie()->ToTable().ValueOrDie();
+}
+
+TEST(ParquetExport, KeepsTimesBooleansAndTextThatLooksLikeAGap) {
+  const Columns columns{{"at", array_of(arrow::timestamp(arrow::TimeUnit::NANO, "Europe/Oslo"),
+                                        "[1709209800000000001, null, 0]")},
+                        {"day", array_of(arrow::date32(), "[19782, -1, null]")},
+                        {"flag", array_of(arrow::boolean(), "[true, null, false]")},
+                        {"land", array_of(arrow::utf8(), R"(["NA", null, "null"])")}};
+  const Dataset source = load(file_of(with_xy(columns), write_parquet));
+  EXPECT_FALSE(is_missing_cell(cell_named(source, 0, "land"), source.table->info(3)));
+  const auto back = exported(source, RowSet::all_of(3));
+  for (const auto& [name, array] : columns) {
+    EXPECT_TRUE(back->GetColumnByName(name)->Equals(arrow::ChunkedArray(array)))
+        << back->GetColumnByName(name)->ToString();
+  }
+}
+
+TEST(ParquetExport, KeepsGeometryAndItsCoordinateSystem) {
+  arrow::BinaryBuilder points;
+  for (const double x : {1.0, 3.0}) {
+    ASSERT_TRUE(points.Append("\1" + u32(1) + packed({x, 2.0})).ok());
+  }
+  const auto geometry = points.Finish().ValueOrDie();
+  const auto metadata = arrow::key_value_metadata(
+      {"geo"},
+      {R"({"version":"1.1.0","primary_column":"shape","columns":{"shape":{"encoding":"WKB","geometry_types":["Point"],)"
+       R"("crs":{"id":{"authority":"EPSG","code":25832}},"bbox":[1,2,3,2]}}})"});
+  const Sink sink = arrow::io::BufferOutputStream::Create().ValueOrDie();
+  ASSERT_TRUE(
+      write_parquet(
+          *arrow::Table::Make(arrow::schema({arrow::field("shape", arrow::binary())}, metadata), {geometry}),
+          sink)
+          .ok());
+  RowSet second(2);
+  second.add(1);
+  const auto back = exported(load(sink->Finish().ValueOrDie()->ToString()), second);
+  EXPECT_TRUE(back->GetColumnByName("shape")->Equals(arrow::ChunkedArray(geometry->Slice(1))));
+  EXPECT_THAT(back->schema()->metadata()->Get("geo").ValueOrDie(),
+              AllOf(HasSubstr("25832"), testing::Not(HasSubstr("bbox"))));
+}
+
+TEST(ParquetSignature, OutranksAStartThatLooksLikeText) {
+  const std::string hashes = "[\"" + repeat("0123456789abcdef", 4000) + "\", \"a\", \"b\"]";
+  const auto write_plain = [](const arrow::Table& table, const Sink& sink) {
+    return parquet::arrow::WriteTable(table, arrow::default_memory_pool(), sink);
+  };
+  EXPECT_EQ(rows_of(file_of(with_xy({{"hash", array_of(arrow::utf8(), hashes)}}), write_plain)), xy_rows);
+}
 
 TEST_P(ArrowFormats, RowsKeepTheirOrderAcrossGroupsAndNullsHaveNoPosition) {
   const Dataset dataset = load(file(with_xy()));

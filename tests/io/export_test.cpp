@@ -1,6 +1,7 @@
 #include <fstream>
 
 #include "dataset/cells.h"
+#include "dataset/column_names.h"
 #include "io/export/export.h"
 #include "tests/io/loading.h"
 #include "tests/support/scratch_folder.h"
@@ -116,6 +117,43 @@ TEST_P(EveryFormat, ACancelledExportLeavesTheOldFileAndNoOther) {
   EXPECT_EQ(files(), 1);
 }
 
+TEST_P(EveryFormat, SignedIntegersOf64BitsSurviveBesideGaps) {
+  const Dataset back = round_trip(load("x,y,id\n0,0,-9223372036854775807\n0,1,\n0,2,9223372036854775807\n"));
+  EXPECT_EQ(text_of(cell_named(back, 0, "id")), "-9223372036854775807");
+  EXPECT_EQ(text_of(cell_named(back, 1, "id")), "");
+  EXPECT_EQ(text_of(cell_named(back, 2, "id")), "9223372036854775807");
+}
+
+TEST_P(EveryFormat, OneLongCellDoesNotPadTheOtherRows) {
+  std::string text = "x,y,note\n0,0," + std::string(40'000, 'a') + "\n";
+  for (int row = 1; row < 10'000; ++row) {
+    text += "1,2,n" + std::to_string(row) + "\n";
+  }
+  const std::string saved = save(load(text), std::string("out.") + GetParam());
+  EXPECT_LT(saved.size(), 4 * text.size());
+  EXPECT_EQ(text_of(cell_named(load(saved), 0, "note")).size(), 40'000U);
+  EXPECT_EQ(text_of(cell_named(load(saved), 9999, "note")), "n9999");
+}
+
+TEST_P(EveryFormat, TimesStayTimes) {
+  const Dataset back =
+      round_trip(load("x,y,day,at\n0,0,2024-02-29,2024-02-29T12:30:00.5Z\n0,1,,1970-01-01T00:00:01Z\n"));
+  for (const auto& [name, text] : {std::pair("day", "2024-02-29"), {"at", "2024-02-29 12:30:00.5Z"}}) {
+    const std::size_t column = column_named(back.table->names(), name);
+    EXPECT_EQ(text_of(exact_numbers(*back.table, column, 0, 1).at(0).rounded,
+                      back.table->info(column).time.value()),
+              text);
+  }
+}
+
+TEST_P(EveryFormat, AReadOnlyFileIsNotReplaced) {
+  const std::string name = std::string("out.") + GetParam();
+  std::filesystem::permissions(folder.write(name, "precious"), std::filesystem::perms::owner_read);
+  EXPECT_THAT(error_of([&] { save(load("x,y\n1,2\n"), name); }),
+              AllOf(HasSubstr(name), HasSubstr("read-only")));
+  EXPECT_EQ(contents(name), "precious");
+}
+
 INSTANTIATE_TEST_SUITE_P(Formats, EveryFormat, testing::Values("csv", "tsv", "ply", "parquet"),
                          [](const auto& test) { return test.param; });
 
@@ -133,6 +171,32 @@ TEST_F(Export, ADecimalCommaBecomesAPointAndNoDigitChanges) {
 
 TEST_F(Export, APlyOfTwoAxesGainsNoThird) {
   EXPECT_EQ(rows_of(save(load("ra,dec,Z\n1,2,3\n", {.axes = {"ra", "dec"}}), "out.ply")), (Rows{{1, 2}}));
+}
+
+TEST_F(Export, LasCoordinatesHaveOnlyTheDecimalsOfTheirScale) {
+  std::string file = las({.points = {las_point(0, 84'939'395, 7, 0)}});
+  file.replace(131, 48, packed({0.01, 0.01, 0.01, 0.0, 0.0, 0.0}));
+  ASSERT_NE(84'939'395 * 0.01, 849'393.95);
+  EXPECT_THAT(save(load(file), "out.csv"), HasSubstr("\n0,849393.95,0.07,0,"));
+  EXPECT_EQ(load(file).table->info(0).decimals, 2);
+}
+
+TEST_F(Export, APlysVerticesHaveOnlyTheFormatsOwnScalarTypes) {
+  const std::string file = save(load("x,y,id,long name\n0,0,18446744073709551615,Zürich\n"), "out.ply");
+  const std::size_t start = file.find("element vertex");
+  EXPECT_EQ(
+      file.substr(start, file.find("element text") - start),
+      "element vertex 1\nproperty double x\nproperty double y\nproperty uchar row\nproperty uint id_low\n"
+      "property uint id_high\nproperty uint long_name\n");
+}
+
+TEST_F(Export, APackedColourBecomesPlysChannels) {
+  const std::string cloud = pcd("FIELDS x y rgb\nSIZE 4 4 4\nTYPE F F F\nCOUNT 1 1 1\n", 1, "binary",
+                                packed({1.0F, 2.0F}) + u32(0x102030));
+  const Dataset back = load(save(load(cloud), "out.ply"));
+  EXPECT_EQ(text_of(cell_named(back, 0, "red")), "16");
+  EXPECT_EQ(text_of(cell_named(back, 0, "blue")), "48");
+  EXPECT_EQ(colors_of(contents("out.ply")), colors_of(cloud));
 }
 
 TEST_F(Export, APathThatCannotBeWrittenIsNamedWithTheCause) {

@@ -1,5 +1,4 @@
 import ctypes
-import threading
 from typing import Any
 
 import numpy as np
@@ -13,13 +12,12 @@ from ._library import library
 class Viewer:
     """A window on points that the caller's loop changes. Points on a GPU are never copied to the host.
 
-    Only one viewer can be open, and only the thread that opened it may use it. `color` has a number or a
+    Only one viewer can be open, and only the thread that opened it may update it. `color` has a number or a
     label for each point. With `live=False` the points must not change, and they draw faster.
     """
 
     def __init__(self, points: Any, *, color: Any = None, title: str = "points", live: bool = True) -> None:
         self._handle = ctypes.c_void_p()
-        self._thread = threading.get_ident()
         self._selected: NDArray[np.int64] = np.empty(0, np.int64)
         self._points = points
         self._live = live
@@ -55,13 +53,14 @@ class Viewer:
 
         `points` replaces the previous array, for libraries with immutable arrays, such as JAX.
         """
-        if not self.is_open:
+        handle = self._handle  # Another thread may close the viewer meanwhile.
+        if not handle:
             return
         points_now = self._points if points is None else points
         # Calling borrow() again also synchronises with GPU writes queued since the last update.
         borrowed = borrow(points_now) if self._live or points is not None else None
         is_open = ctypes.c_int32()
-        library().nearglow_viewer_update(self._handle, borrowed and borrowed.points, is_open)
+        library().nearglow_viewer_update(handle, borrowed and borrowed.points, is_open)
         self._points, self._borrowed = points_now, borrowed or self._borrowed
         if not is_open.value:
             self.close()
@@ -70,18 +69,19 @@ class Viewer:
     def hovered(self) -> int | None:
         """The highlighted row (the point nearest the cursor), or None."""
         row = ctypes.c_uint64(_library.NO_ROW)
-        if self.is_open:
-            library().nearglow_viewer_hovered(self._handle, row)
+        if handle := self._handle:
+            library().nearglow_viewer_hovered(handle, row)
         return None if row.value == _library.NO_ROW else row.value
 
     @property
     def selected(self) -> NDArray[np.int64]:
         """The selected rows in ascending order. After the window closes, the last selection."""
-        if self.is_open:
-            count = ctypes.c_uint64()
-            library().nearglow_viewer_selected(self._handle, None, 0, count)
-            self._selected = np.empty(count.value, np.int64)
-            library().nearglow_viewer_selected(self._handle, self._selected.ctypes.data, count.value, count)
+        if handle := self._handle:
+            rows, count = np.empty(0, np.int64), ctypes.c_uint64(1)
+            while count.value > len(rows):
+                rows = np.empty(count.value, np.int64)
+                library().nearglow_viewer_selected(handle, rows.ctypes.data, len(rows), count)
+            self._selected = rows[: count.value]
         return self._selected
 
     def close(self) -> None:
@@ -97,8 +97,7 @@ class Viewer:
         self.close()
 
     def __del__(self) -> None:
-        if self._thread == threading.get_ident():
-            self.close()
+        self.close()
 
 
 def show(points: Any, *, color: Any = None, title: str = "points") -> NDArray[np.int64]:

@@ -14,7 +14,7 @@ namespace {
 /// The keys that a text box uses, by KeyPressed's names.
 constexpr auto imgui_keys =
     std::to_array<std::pair<std::string_view, ImGuiKey>>({{"Escape", ImGuiKey_Escape},
-                                                          {"Enter", ImGuiKey_Enter},
+
                                                           {"Tab", ImGuiKey_Tab},
                                                           {"Backspace", ImGuiKey_Backspace},
                                                           {"Delete", ImGuiKey_Delete},
@@ -31,6 +31,9 @@ constexpr auto imgui_keys =
                                                           {"x", ImGuiKey_X},
                                                           {"y", ImGuiKey_Y},
                                                           {"z", ImGuiKey_Z}});
+
+/// ImGui takes this long to lay out a new window and move the keyboard to one of its text boxes.
+constexpr int frames_to_move_focus = 3;
 
 ImGuiHost& current_host() {
   return *static_cast<ImGuiHost*>(ImGui::GetIO().UserData);
@@ -67,7 +70,7 @@ ImGuiHost::~ImGuiHost() {
 }
 
 bool ImGuiHost::is_ready_for(const Input& input) const {
-  if (!key_.name.empty() || has_click_) return false;
+  if (!key_.name.empty() || has_click_ || frames_to_focus_ > 0) return false;
   if (std::holds_alternative<KeyPressed>(input)) return !has_text_ && !had_key_;
   return !has_text_ || !std::holds_alternative<Pressed>(input);
 }
@@ -142,9 +145,10 @@ void ImGuiHost::begin_frame(const Viewport& viewport) {
 void ImGuiHost::end_frame() {
   ImGui::Render();
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+  frames_to_focus_ = key_.name == "Tab" ? frames_to_move_focus : std::max(frames_to_focus_ - 1, 0);
   had_key_ = !std::exchange(key_.name, "").empty();
   if (!buttons_down_[0]) key_ = {};
-  has_text_ = has_click_ = false;
+  has_text_ = has_click_ = keeps_keyboard_ = false;
 }
 
 void ImGuiHost::draw_frame(const Viewport& viewport, const std::function<void()>& draw) {
@@ -164,7 +168,7 @@ void ImGuiHost::draw_still(const Viewport& viewport, const std::function<void()>
 }
 
 bool ImGuiHost::is_busy() const {
-  return fonts_->lacks_some();
+  return fonts_->lacks_some() || frames_to_focus_ > 0;
 }
 
 void ImGuiHost::want_characters(std::string_view text) {
@@ -175,8 +179,24 @@ void ImGuiHost::add_control(std::string_view label, glm::dvec2 centre_px) {
   current_host().controls_.push_back({std::string(label), centre_px});
 }
 
-bool ImGuiHost::escape_pressed() {
-  return current_host().key_.name == "Escape";
+bool ImGuiHost::key_pressed(std::string_view name) {
+  return current_host().key_.name == name;
+}
+
+void ImGuiHost::await_focus() {
+  current_host().frames_to_focus_ = frames_to_move_focus + 1;
+}
+
+void ImGuiHost::keep_keyboard() {
+  current_host().keeps_keyboard_ = true;
+}
+
+void ImGuiHost::release_keyboard_after_enter() {
+  if (key_pressed("Enter") && !current_host().keeps_keyboard_) release_keyboard();
+}
+
+void ImGuiHost::release_keyboard() {
+  ImGui::SetWindowFocus(nullptr);
 }
 
 }  // namespace nearglow

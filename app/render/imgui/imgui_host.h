@@ -44,7 +44,7 @@ class ImGuiHost {
   /// characters.
   void draw_still(const Viewport& viewport, const std::function<void()>& draw);
 
-  /// Whether it needs another frame to show new characters.
+  /// Whether it needs another frame to show new characters or to move the keyboard.
   bool is_busy() const;
 
   /// The controls that the last frame drew.
@@ -54,7 +54,15 @@ class ImGuiHost {
   /// want_characters.
   static void want_characters(std::string_view text);
   static void add_control(std::string_view label, glm::dvec2 centre_px);
-  static bool escape_pressed();
+  static bool key_pressed(std::string_view name);
+
+  /// Makes input wait for as many frames as it takes to move the keyboard to a text box.
+  static void await_focus();
+  /// ImGui never sees Enter. The key ends the typing at release_keyboard_after_enter(), unless
+  /// keep_keyboard() was called in the same frame, so that rejected text can be corrected.
+  static void keep_keyboard();
+  static void release_keyboard_after_enter();
+  static void release_keyboard();
 
  private:
   void hand_over_input();
@@ -73,6 +81,8 @@ class ImGuiHost {
   std::array<bool, 3> buttons_down_{};
   KeyPressed key_;        ///< Its modifiers last as long as a drag.
   bool had_key_ = false;  ///< In the last frame.
+  bool keeps_keyboard_ = false;
+  int frames_to_focus_ = 0;
   bool has_text_ = false;
   bool has_click_ = false;
 };

@@ -28,38 +28,35 @@ void FileBrowser::enter(const fs::path& folder) {
   std::error_code error;
   const fs::path plain = fs::canonical(folder, error);
   folder_ = error ? folder : plain;
-  entries_.clear();
+  std::vector<std::pair<bool, fs::path>> found;  // Folders come first.
   for (fs::directory_iterator item(folder_, error), end; !error && item != end; item.increment(error)) {
-    const std::string name = item->path().filename().string();
-    if (name.starts_with('.')) continue;
-    std::error_code no_size;
-    const bool is_folder = item->is_directory(no_size);
-    const auto bytes = static_cast<double>(item->file_size(no_size));
-    entries_.push_back({item->path(), is_folder, printable(name) + (is_folder ? "/" : ""),
-                        no_size ? "" : format_bytes(bytes)});
+    std::error_code unknown;
+    if (!item->path().filename().string().starts_with('.'))
+      found.emplace_back(!item->is_directory(unknown), item->path());
   }
-  std::ranges::sort(entries_, [](const Entry& a, const Entry& b) {
-    return a.is_folder != b.is_folder ? a.is_folder : a.name < b.name;
-  });
-  if (folder_.has_relative_path())
-    entries_.insert(entries_.begin(), {folder_.parent_path(), true, "../", ""});
+  std::ranges::sort(found);
+  paths_.assign(folder_.has_relative_path() ? 1 : 0, folder_.parent_path());
+  lines_.assign(paths_.size(), {"../", theme::cool});
+  for (const auto& [is_file, path] : found) {
+    std::error_code no_size;
+    const auto bytes = static_cast<double>(fs::file_size(path, no_size));
+    paths_.push_back(path);
+    lines_.push_back({printable(path.filename().string()) + (is_file ? "" : "/"),
+                      is_file ? theme::text : theme::cool, no_size ? "" : format_bytes(bytes)});
+  }
   error_ = error ? error.message() : "";
+  list_.restart();
 }
 
-std::optional<fs::path> FileBrowser::draw_entries() const {
-  std::optional<fs::path> clicked;
-  ImGui::BeginChild(ImGui::GetID(folder_.string().c_str()), {0, -ImGui::GetFrameHeightWithSpacing()});
-  ImGuiListClipper visible;
-  visible.Begin(static_cast<int>(entries_.size()));
-  while (visible.Step()) {
-    for (int i = visible.DisplayStart; i < visible.DisplayEnd; ++i) {
-      const Entry& entry = entries_[i];
-      if (list_item(i, entry.name, entry.is_folder ? theme::cool : theme::text, entry.size))
-        clicked = entry.path;
-    }
+std::optional<fs::path> FileBrowser::draw_list() {
+  const std::optional<std::size_t> line =
+      list_.draw("Type a name or a path", lines_, -ImGui::GetFrameHeightWithSpacing());
+  if (ImGuiHost::key_pressed("Enter") && !list_.typed().empty() && !(line && list_.has_moved())) {
+    const fs::path typed = folder_ / with_home(list_.typed());
+    if (std::error_code ignored; fs::exists(typed, ignored)) return typed;
+    if (!line) error_ = "There is no " + printable(typed.string());
   }
-  ImGui::EndChild();
-  return clicked;
+  return line ? std::optional(paths_[*line]) : std::nullopt;
 }
 
 std::optional<std::string> FileBrowser::draw() {
@@ -72,11 +69,9 @@ std::optional<std::string> FileBrowser::draw() {
   paragraph(printable(folder_.string()), theme::glow);
   if (!error_.empty()) paragraph(error_, theme::alarm);
 
-  if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
-  const std::optional<std::string> typed = text_box("##path", "Type a path, or choose below");
-  std::optional<fs::path> chosen = draw_entries();
-  if (typed) chosen = folder_ / with_home(*typed);
-  if (choice("close", std::array{"Cancel"}, std::nullopt) || ImGuiHost::escape_pressed()) is_open_ = false;
+  const std::optional<fs::path> chosen = draw_list();
+  if (choice("close", std::array{"Cancel"}, std::nullopt) || ImGuiHost::key_pressed("Escape"))
+    is_open_ = false;
   ImGui::End();
 
   if (!chosen) return std::nullopt;
@@ -85,6 +80,7 @@ std::optional<std::string> FileBrowser::draw() {
     return std::nullopt;
   }
   is_open_ = false;
+  ImGuiHost::release_keyboard();
   return chosen->string();
 }
 

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "app/ui/panel/lists.h"
+
 namespace nearglow {
 
 /// A typed path, with the home folder in place of a ~ at its start.
@@ -22,19 +24,14 @@ class FileBrowser {
   std::optional<std::string> draw();
 
  private:
-  struct Entry {
-    std::filesystem::path path;
-    bool is_folder;
-    std::string name;  ///< Safe to show.
-    std::string size;
-  };
-
   void enter(const std::filesystem::path& folder);
-  std::optional<std::filesystem::path> draw_entries() const;
+  std::optional<std::filesystem::path> draw_list();
 
   bool is_open_ = false;
   std::filesystem::path folder_;
-  std::vector<Entry> entries_;
+  std::vector<std::filesystem::path> paths_;  ///< One for each line.
+  std::vector<SearchableList::Line> lines_;
+  SearchableList list_;
   std::string error_;
 };
 

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "app/render/imgui/imgui_host.h"
 #include "app/ui/panel/widgets.h"
 #include "core/text.h"
 
@@ -54,6 +55,9 @@ void draw_messages(Workspace& workspace) {
 
 void Panel::draw_sections(Workspace& workspace) {
   if (!workspace.has_cloud()) return draw_messages(workspace);
+  if (const SourceInfo& source = workspace.cloud().info();
+      source.name != std::exchange(shown_name_, source.name))
+    forms_ = {.export_options = forms_.export_options};
   draw_heading(workspace);
   draw_messages(workspace);
   // Messages are at the top, and the panel may have been scrolled.
@@ -70,11 +74,11 @@ void Panel::draw_sections(Workspace& workspace) {
     if (section("Look", is_scene)) draw_look_section(workspace);
   };
   ImGui::PushID(is_scene ? "scene" : "data");
-  if (is_scene && section("Scene")) draw_scene_section(workspace);
+  if (is_scene && section("Scene")) draw_scene_section(workspace, forms_);
   if (section("Nearest point")) draw_nearest_section(workspace);
   if (!workspace.highlights.pins().empty() && section("Pins")) draw_pins_section(workspace);
   if (is_scene) draw_drawing();
-  if (section("Colour", !is_scene)) draw_color_section(workspace);
+  if (section("Colour", !is_scene)) draw_color_section(workspace, forms_);
   if (section("Find and filter", !is_scene,
               workspace.ui.focus == Command::find || workspace.ui.focus == Command::filter))
     draw_filter_section(workspace, forms_);
@@ -83,7 +87,7 @@ void Panel::draw_sections(Workspace& workspace) {
     draw_save_section(workspace, forms_);
   if (section("View", !is_scene)) draw_view_section(workspace);
   if (!is_scene) draw_drawing();
-  if (workspace.cloud().info().is_file() && section("Scenes", false)) draw_scene_section(workspace);
+  if (workspace.cloud().info().is_file() && section("Scenes", false)) draw_scene_section(workspace, forms_);
   ImGui::PopID();
   ImGui::Separator();
   if (list_item(0, "Keys", theme::text, "?")) workspace.handle(Command::help);
@@ -107,11 +111,11 @@ void Panel::draw(Workspace& workspace) {
     ImGui::End();
   }
   const std::optional<Command> focus = std::exchange(workspace.ui.focus, std::nullopt);
-  frames_to_focus_ = focus ? 2 : std::max(frames_to_focus_ - 1, 0);
   if (focus == Command::open) browser_.open(workspace.has_cloud() ? workspace.cloud().info().path : "");
   if (workspace.ui.show_help) draw_help(workspace.view.viewport());
   if (const auto path = browser_.draw()) open(workspace, {*path});
 
+  ImGuiHost::release_keyboard_after_enter();
   has_menu_ = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
   is_dragged_ = ImGui::IsAnyItemActive() && ImGui::IsMouseDown(ImGuiMouseButton_Left);
   // WantTextInput alone is a frame late.

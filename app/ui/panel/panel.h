@@ -19,8 +19,7 @@ class Panel {
   }
   /// Also while a control is being dragged, wherever the pointer has gone.
   bool has_pointer(glm::dvec2 px) const { return covers(px) || is_dragged_; }
-  bool has_keyboard() const { return browser_.is_open() || is_typed_in_; }
-  bool is_moving_focus() const { return frames_to_focus_ > 0; }
+  bool has_keyboard() const { return browser_.is_open() || has_menu_ || is_typed_in_; }
   bool wants_text_cursor() const { return wants_text_cursor_; }
 
  private:
@@ -29,12 +28,12 @@ class Panel {
   FileBrowser browser_;
   Forms forms_;
   std::optional<Area> area_;
+  std::string shown_name_;
   std::string shown_error_;
   bool has_menu_ = false;
   bool is_dragged_ = false;
   bool is_typed_in_ = false;
   bool wants_text_cursor_ = false;
-  int frames_to_focus_ = 0;  ///< ImGui takes two frames to focus a text box.
 };
 
 }  // namespace nearglow

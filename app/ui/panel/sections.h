@@ -1,24 +1,28 @@
 // The parts of the panel, each without its heading.
 #pragma once
 
+#include "app/ui/panel/text_input.h"
 #include "app/workspace/actions.h"
 
 namespace nearglow {
 
 /// What the panel keeps between frames, such as text that is being typed.
 struct Forms {
+  TextEntry count;
+  TextEntry range;
   std::string search;
+  bool awaits_search = false;
   std::string where;
   std::string applied_where;
-  std::string export_path;
+  TextEntry export_path;
   bool has_just_asked = false;
   ExportOptions export_options;
 };
 
-void draw_scene_section(Workspace& workspace);
+void draw_scene_section(Workspace& workspace, Forms& forms);
 void draw_nearest_section(Workspace& workspace);
 void draw_pins_section(Workspace& workspace);
-void draw_color_section(Workspace& workspace);
+void draw_color_section(Workspace& workspace, Forms& forms);
 void draw_filter_section(Workspace& workspace, Forms& forms);
 void draw_select_section(Workspace& workspace);
 void draw_save_section(Workspace& workspace, Forms& forms);

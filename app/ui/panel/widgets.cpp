@@ -7,7 +7,6 @@
 
 #include "app/render/imgui/imgui_host.h"
 #include "app/render/imgui/text_width.h"
-#include "core/text.h"
 
 namespace nearglow {
 namespace {
@@ -18,14 +17,14 @@ void write(ImVec2 at, ImU32 color, std::string_view text) {
                                       text.data() + text.size());
 }
 
-/// Records the last ImGui item as a Control.
+}  // namespace
+
 void label_item(std::string_view label) {
   const ImVec2 low = ImGui::GetItemRectMin();
   const ImVec2 high = ImGui::GetItemRectMax();
   if (ImGui::IsItemVisible()) ImGuiHost::add_control(label, {(low.x + high.x) / 2, (low.y + high.y) / 2});
 }
 
-/// Writes a name at the left of a line and a value at its right.
 void write_pair(ImVec2 at, float width, std::string_view name, ImU32 name_color, std::string_view value,
                 ImU32 color) {
   const std::string left = shortened(name, std::max(width - width_of(value) - scaled(10), 0.45F * width));
@@ -33,8 +32,6 @@ void write_pair(ImVec2 at, float width, std::string_view name, ImU32 name_color,
   write(at, name_color, left);
   write({at.x + width - width_of(right), at.y}, color, right);
 }
-
-}  // namespace
 
 float scaled(float size) {
   return size * ImGui::GetFontSize() / font_size;
@@ -136,57 +133,6 @@ std::optional<std::size_t> choice(const char* id, std::span<const char* const> l
   return clicked;
 }
 
-bool text_field(const char* id, const char* hint, std::string& text, bool takes_focus) {
-  std::vector<char> typed(text.begin(), text.end());
-  typed.resize(text.size() + 4096);
-  ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
-  if (takes_focus) {
-    ImGui::SetKeyboardFocusHere();
-    ImGui::SetScrollHereY();
-  }
-  const bool entered =
-      ImGui::InputTextWithHint(id, hint, typed.data(), typed.size(), ImGuiInputTextFlags_EnterReturnsTrue);
-  label_item(hint);
-  text = typed.data();
-  ImGuiHost::want_characters(text);
-  return entered;
-}
-
-std::optional<std::string> text_box(const char* id, const char* hint) {
-  std::string typed;
-  return text_field(id, hint, typed) && !typed.empty() ? std::optional(typed) : std::nullopt;
-}
-
-std::optional<std::size_t> menu(const char* name, std::string_view shown,
-                                const std::vector<std::string>& items, const MenuStyle& style) {
-  const ImVec2 at = ImGui::GetCursorScreenPos();
-  const float width = ImGui::GetContentRegionAvail().x;
-  const ImVec2 padding = ImGui::GetStyle().FramePadding;
-  std::optional<std::size_t> clicked;
-  ImGui::PushID(name);
-  ImGui::SetNextItemWidth(width);
-  if (ImGui::BeginCombo("##menu", "", ImGuiComboFlags_NoArrowButton | ImGuiComboFlags_HeightLarge)) {
-    const int before = style.none != nullptr ? 1 : 0;
-    ImGuiListClipper visible;
-    visible.Begin(static_cast<int>(items.size()) + before);
-    while (visible.Step()) {
-      for (int line = visible.DisplayStart; line < visible.DisplayEnd; ++line) {
-        const std::size_t item = line < before ? items.size() : line - before;
-        const std::string label = style.none != nullptr && line == 0 ? style.none : printable(items[item]);
-        const bool is_on = style.is_ticked ? style.is_ticked(item) : label == shown;
-        if (list_item(line, label, is_on ? theme::glow : theme::text, "", static_cast<bool>(style.is_ticked)))
-          clicked = item;
-      }
-    }
-    ImGui::EndCombo();
-  }
-  label_item(name);
-  ImGui::PopID();
-  write_pair({at.x + padding.x, at.y + padding.y}, width - 2 * padding.x, name, theme::faint, shown,
-             theme::text);
-  return clicked;
-}
-
 bool number_grid(const char* id, std::vector<std::vector<double>>& rows) {
   const float gap = scaled(3);
   const auto columns = static_cast<float>(rows.front().size());
@@ -233,12 +179,11 @@ void marked_text(std::string_view before, std::string_view marked, std::string_v
   ImGui::Dummy({width, ImGui::GetTextLineHeight() + scaled(2)});
 }
 
-bool list_item(int index, std::string_view name, ImU32 color, std::string_view detail, bool keeps_menu) {
+bool list_item(int index, std::string_view name, ImU32 color, std::string_view detail, bool is_highlighted) {
   const ImVec2 at = ImGui::GetCursorScreenPos();
   const float width = ImGui::GetContentRegionAvail().x;
   ImGui::PushID(index);
-  const bool clicked =
-      ImGui::Selectable("##item", false, keeps_menu ? ImGuiSelectableFlags_DontClosePopups : 0);
+  const bool clicked = ImGui::Selectable("##item", is_highlighted, ImGuiSelectableFlags_DontClosePopups);
   label_item(name);
   ImGui::PopID();
   write_pair({at.x + scaled(4), at.y}, width - scaled(8), name, color, detail, theme::faint);

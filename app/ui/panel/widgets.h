@@ -2,7 +2,6 @@
 
 #include <imgui.h>
 
-#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -16,6 +15,13 @@ namespace nearglow {
 
 /// A size at display scale 1, in pixels.
 float scaled(float size);
+
+/// Records the last ImGui item as a Control.
+void label_item(std::string_view label);
+
+/// Writes a name at the left of a line and a value at its right.
+void write_pair(ImVec2 at, float width, std::string_view name, ImU32 name_color, std::string_view value,
+                ImU32 color);
 
 /// The panel's first line, with a button at its right. True if that was clicked.
 bool title_bar(std::string_view text, const char* button);
@@ -37,22 +43,6 @@ bool slider(const char* name, float& value, float least, float most, std::string
 std::optional<std::size_t> choice(const char* id, std::span<const char* const> labels,
                                   std::optional<std::size_t> chosen);
 
-/// A box that edits `text`. True once the user presses Enter.
-bool text_field(const char* id, const char* hint, std::string& text, bool takes_focus = false);
-
-/// An empty box with a hint in it. Returns what was typed, once the user presses Enter.
-std::optional<std::string> text_box(const char* id, const char* hint);
-
-struct MenuStyle {
-  const char* none = nullptr;  ///< A first line, which counts as one past the last item.
-  /// If set, many items may be chosen, and the menu stays open.
-  std::function<bool(std::size_t)> is_ticked;
-};
-
-/// A bar with a name and what is chosen, which opens a list. Returns the item that was clicked.
-std::optional<std::size_t> menu(const char* name, std::string_view shown,
-                                const std::vector<std::string>& items, const MenuStyle& style = {});
-
 /// Numbers from 0 up, which are dragged, or typed after a double click. True if one was changed.
 bool number_grid(const char* id, std::vector<std::vector<double>>& rows);
 
@@ -61,7 +51,7 @@ void marked_text(std::string_view before, std::string_view marked, std::string_v
 
 /// One line of a list. True if it was clicked.
 bool list_item(int index, std::string_view name, ImU32 color, std::string_view detail,
-               bool keeps_menu = false);
+               bool is_highlighted = false);
 
 struct PlotLine {
   std::span<const float> values;

@@ -1,32 +1,39 @@
 #include <fmt/core.h>
 
+#include "app/ui/panel/lists.h"
 #include "app/ui/panel/sections.h"
 #include "app/ui/panel/widgets.h"
 #include "core/text.h"
-#include "dataset/number.h"
 
 namespace nearglow {
 namespace {
 
-void draw_number_controls(Workspace& workspace, ColorRequest request) {
+void draw_number_controls(Workspace& workspace, ColorRequest request, TextEntry& range) {
   const std::size_t current =
       std::ranges::find(color_map_names, workspace.rows().color_map) - color_map_names.begin();
   if (const auto map = choice("map", color_map_names, current)) {
     workspace.change_rows([&](RowState& rows) { rows.color_map = color_map_names.at(*map); });
   }
-  std::string typed;
-  if (!text_field("##range",
-                  request.range ? "Another range, or nothing for all" : "Type a range, such as 0, 100",
-                  typed))
-    return;
-  if (typed.empty()) request.range.reset();
-  if (!typed.empty() && !request.read_range(typed)) return;
-  color(workspace, request);
+  const bool holds_times = workspace.rows().coloring->column.time.has_value();
+  const std::string example = holds_times ? "2024-01-01, 2024-07-01" : "0, 100";
+  const std::string hint = request.range ? "Another range, or nothing for all"
+                                         : (holds_times ? "Range: " : "Type a range, such as ") + example;
+  text_entry("##range", hint.c_str(), range, [&] {
+    if (range.text.empty()) {
+      request.range.reset();
+    } else if (!request.read_range(range.text) || (request.range_is_in_seconds && !holds_times)) {
+      throw Error(fmt::format("Type two rising {}, such as {}.", holds_times ? "times" : "numbers", example));
+    } else if (request.scale == ColorScale::logarithmic && request.range.value().low <= 0) {
+      throw Error("A logarithmic range must start above 0.");
+    }
+    range.text.clear();
+    color(workspace, request);
+  });
 }
 
 }  // namespace
 
-void draw_color_section(Workspace& workspace) {
+void draw_color_section(Workspace& workspace, Forms& forms) {
   const std::vector<std::string>& names = workspace.cloud().info().columns;
   const std::shared_ptr<const Coloring> coloring = workspace.rows().coloring;
   if (const auto column =
@@ -38,7 +45,8 @@ void draw_color_section(Workspace& workspace) {
                                 static_cast<std::size_t>(coloring->scale))) {
     color(workspace, {coloring->request.column, static_cast<ColorScale>(*scale)});
   }
-  if (coloring->scale != ColorScale::categories) return draw_number_controls(workspace, coloring->request);
+  if (coloring->scale != ColorScale::categories)
+    return draw_number_controls(workspace, coloring->request, forms.range);
   if (workspace.rows().hidden.none())
     return paragraph("In the legend, a click hides and a right click isolates.");
   if (choice("hidden", std::array{"Show all categories"}, std::nullopt))

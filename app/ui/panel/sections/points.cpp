@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "app/ui/panel/lists.h"
 #include "app/ui/panel/sections.h"
 #include "app/ui/panel/widgets.h"
 #include "app/workspace/format.h"

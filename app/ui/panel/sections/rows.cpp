@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "app/render/imgui/imgui_host.h"
 #include "app/ui/panel/file_browser.h"
 #include "app/ui/panel/sections.h"
 #include "app/ui/panel/widgets.h"
@@ -18,9 +19,16 @@ std::string share_text(Row count, const Cloud& cloud) {
 }
 
 void draw_search(Workspace& workspace, Forms& forms) {
-  if (text_field("##search", "Find text in any column", forms.search, workspace.ui.focus == Command::find))
+  if (text_field("##search", "Find text in any column", forms.search, workspace.ui.focus == Command::find)) {
     search(workspace, forms.search);
+    forms.awaits_search = !forms.search.empty();
+    if (forms.awaits_search) ImGuiHost::keep_keyboard();
+  }
   const TextSearch& matches = workspace.rows().search;
+  // The box keeps the keyboard until there is a match, so that text with none can be corrected.
+  if (workspace.jobs.find(Job::Kind::search) == nullptr && std::exchange(forms.awaits_search, false) &&
+      ImGui::IsItemActive() && matches.count > 0 && matches.text == forms.search)
+    ImGuiHost::release_keyboard();
   if (!matches.found) return;
   if (matches.count == 0) return paragraph("No point on show has that text.", theme::alarm);
   fact("Match", fmt::format("{} of {}", format_count(matches.number), format_count(matches.count)),
@@ -61,19 +69,33 @@ void draw_column_summary(const ColumnSummary& column, Row rows) {
   if (column.missing > 0) fact("    missing", format_count(column.missing), theme::faint);
 }
 
+/// Throws an Error if the path will not do.
+void export_or_ask(Workspace& workspace, Forms& forms, const std::string& path) {
+  check_export(workspace, path);
+  std::error_code ignored;
+  workspace.ui.asks_to_replace = forms.has_just_asked = std::filesystem::exists(path, ignored);
+  if (!workspace.ui.asks_to_replace) return export_to(workspace, path, forms.export_options);
+  workspace.messages.notice = "Not saved yet: " + path + " is there already. Answer in the panel";
+  ImGuiHost::keep_keyboard();
+}
+
 void draw_export(Workspace& workspace, Forms& forms) {
   const std::string suggested = unused_path(workspace.rows().selected.rows ? "selection" : "rows", "csv");
   const std::string hint = suggested + ", or a .ply or .parquet";
-  const std::string before = forms.export_path;
-  bool exports =
-      text_field("##export", hint.c_str(), forms.export_path, workspace.ui.focus == Command::export_rows);
-  if (forms.export_path != before) workspace.ui.asks_to_replace = false;
-  const std::string path = forms.export_path.empty() ? suggested : with_home(forms.export_path).string();
+  const std::string& typed = forms.export_path.text;
+  const auto path = [&] { return typed.empty() ? suggested : with_home(typed).string(); };
+  const auto start = [&] { export_or_ask(workspace, forms, path()); };
+  const std::string before = typed;
+  text_entry("##export", hint.c_str(), forms.export_path, start, workspace.ui.focus == Command::export_rows);
+  if (workspace.ui.asks_to_replace && (typed != before || ImGuiHost::key_pressed("Escape"))) {
+    workspace.ui.asks_to_replace = false;
+    workspace.messages.notice.clear();
+  }
 
   if (workspace.ui.asks_to_replace) {
-    paragraph(printable(path) + " is there already.", theme::alarm);
+    paragraph(printable(path()) + " is there already.", theme::alarm);
     const auto answer = choice("replace", std::array{"Replace it", "Keep it"}, std::nullopt);
-    if (answer == 0) export_to(workspace, path, forms.export_options);
+    if (answer == 0) export_to(workspace, path(), forms.export_options);
     if (answer) workspace.messages.notice.clear();
     // Scrolls the question into view.
     if (std::exchange(forms.has_just_asked, false)) ImGui::SetScrollHereY();
@@ -81,18 +103,10 @@ void draw_export(Workspace& workspace, Forms& forms) {
     return;
   }
   const std::string label = "Export " + counted(rows_to_export(workspace).count, "row") + "###export";
-  exports = choice("export", std::array{label.c_str()}, std::nullopt) || exports;
+  if (choice("export", std::array{label.c_str()}, std::nullopt)) submit(forms.export_path, start);
   if (const auto text =
           choice("text", std::array{"Guard formulas", "Verbatim"}, forms.export_options.verbatim ? 1 : 0))
     forms.export_options.verbatim = *text == 1;
-  if (!exports) return;
-  std::error_code ignored;
-  const SourceInfo& source = workspace.cloud().info();
-  if (source.is_file() && !workspace.messages.attempt([&] { protect_source(source.path, path); })) return;
-  workspace.ui.asks_to_replace = forms.has_just_asked = std::filesystem::exists(path, ignored);
-  if (workspace.ui.asks_to_replace)
-    workspace.messages.notice = "Not saved yet: " + path + " is there already. Answer in the panel";
-  if (!workspace.ui.asks_to_replace) export_to(workspace, path, forms.export_options);
 }
 
 }  // namespace
@@ -102,8 +116,9 @@ void draw_filter_section(Workspace& workspace, Forms& forms) {
   const RowState& rows = workspace.rows();
   if (rows.where != std::exchange(forms.applied_where, rows.where)) forms.where = rows.where;
   if (text_field("##where", R"(Filter: x > 0 and name == "Ann")", forms.where,
-                 workspace.ui.focus == Command::filter))
-    filter(workspace, forms.where);
+                 workspace.ui.focus == Command::filter) &&
+      !filter(workspace, forms.where))
+    ImGuiHost::keep_keyboard();
   if (const std::optional<FilterSyntaxError>& syntax_error = workspace.messages.filter_error) {
     marked_text(printable(syntax_error->before), printable(syntax_error->wrong),
                 printable(syntax_error->after));

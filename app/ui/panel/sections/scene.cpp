@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "app/render/imgui/imgui_host.h"
+#include "app/ui/panel/lists.h"
 #include "app/ui/panel/sections.h"
 #include "app/ui/panel/widgets.h"
 #include "core/text.h"
@@ -16,7 +18,7 @@ Row rounded_count(double count) {
   return static_cast<Row>(std::floor(count / unit) * unit);
 }
 
-void draw_count(Workspace& workspace) {
+void draw_count(Workspace& workspace, TextEntry& typed) {
   constexpr std::array<Row, 5> presets{10'000, 1'000'000, 10'000'000, 100'000'000, 1'000'000'000};
   constexpr std::array labels{"10k", "1M", "10M", "100M", "1B"};
   const Row count = workspace.cloud().info().rows;
@@ -29,11 +31,13 @@ void draw_count(Workspace& workspace) {
   const std::size_t current = std::find(presets.begin(), presets.end(), count) - presets.begin();
   if (const auto preset = choice("presets", labels, current)) set_count(workspace, presets.at(*preset));
 
-  if (const auto typed = text_box("##count", "Type a count, such as 2.5M")) {
-    const Row wanted = parse_count(*typed).value_or(0);
-    if (wanted > 0) return set_count(workspace, wanted);
-    workspace.messages.error = fmt::format("\"{}\" is not a count. Try 50000 or 2.5M.", *typed);
-  }
+  text_entry("##count", "Type a count, such as 2.5M", typed, [&] {
+    if (typed.text.empty()) return;
+    const Row wanted = parse_count(typed.text).value_or(0);
+    if (wanted == 0) throw Error("That is not a count. Try 50000 or 2.5M.");
+    set_count(workspace, wanted);
+    workspace.cloud().info().rows == wanted ? typed.text.clear() : ImGuiHost::keep_keyboard();
+  });
 }
 
 void draw_flame(Workspace& workspace, SceneChoice scene) {
@@ -55,7 +59,7 @@ void draw_flame(Workspace& workspace, SceneChoice scene) {
 
 }  // namespace
 
-void draw_scene_section(Workspace& workspace) {
+void draw_scene_section(Workspace& workspace, Forms& forms) {
   const auto* source = workspace.cloud().as<SceneSource>();
   const std::optional<SceneChoice> scene = source != nullptr ? std::optional(source->choice) : std::nullopt;
   const std::vector<std::string> names = scene_names();
@@ -67,7 +71,7 @@ void draw_scene_section(Workspace& workspace) {
     return set_scene(workspace, next);
   }
   if (!scene) return;
-  draw_count(workspace);
+  draw_count(workspace, forms.count);
   if (!scene->moves()) return;
   ViewState& view = workspace.view;
   slider("Speed", view.speed, 0.05F, 8, fmt::format("{:.2f}×", view.speed), true);

@@ -1,0 +1,18 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- The types of nearglow.desktop that shared-mime-info may lack. -->
+<mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
+  <mime-type type="application/vnd.las">
+    <comment>LAS point cloud</comment>
+    <magic><match type="string" offset="0" value="LASF"/></magic>
+    <glob pattern="*.las"/>
+  </mime-type>
+  <mime-type type="application/vnd.laszip">
+    <comment>LAZ point cloud</comment>
+    <glob pattern="*.laz"/>
+  </mime-type>
+  <mime-type type="application/vnd.apache.parquet">
+    <comment>Parquet table</comment>
+    <magic><match type="string" offset="0" value="PAR1"/></magic>
+    <glob pattern="*.parquet"/>
+  </mime-type>
+</mime-info>
