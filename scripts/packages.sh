@@ -11,7 +11,7 @@ build_packages=(
   libpng-dev zlib1g-dev liblzf-dev
 )
 test_packages=(
-  libgtest-dev libgmock-dev librapidcheck-dev libx11-dev xvfb xdotool xclip openbox fonts-wqy-microhei
+  libgtest-dev libgmock-dev librapidcheck-dev libx11-dev xvfb xdotool xclip openbox weston x11-xkb-utils fonts-wqy-microhei
   libnanoflann-dev spin python3-numpy python3-pandas python3-pytest mono-mcs mono-runtime
 )
 lint_packages=(git clang-format clang-tidy shellcheck python3-venv)

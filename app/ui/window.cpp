@@ -12,6 +12,7 @@
 #include "app/render/image.h"
 #include "app/ui/glfw_keys.h"
 #include "assets/assets.h"
+#include "core/stopwatch.h"
 #include "core/system.h"
 
 namespace nearglow {
@@ -109,6 +110,16 @@ Window::Window(std::optional<glm::ivec2> size) {
   glfwGetWindowSize(window_, &size_.x, &size_.y);
   glfwGetFramebufferSize(window_, &size_px_.x, &size_px_.y);
   listen();
+  if (px_per_unit > 1) await_scale();
+}
+
+void Window::await_scale() {
+  // The compositor gives a window its scale only once it has shown a frame.
+  glClear(GL_COLOR_BUFFER_BIT);
+  present();
+  for (const Stopwatch watch; size_px_ == size_ && watch.seconds() < 0.5;) {
+    glfwWaitEventsTimeout(0.05);
+  }
 }
 
 void Window::listen() {

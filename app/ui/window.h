@@ -51,6 +51,7 @@ class Window final : public Display {
   };
 
   void listen();
+  void await_scale();
   void press(Button button, int modifiers);
 
   Library library_;
