@@ -15,7 +15,7 @@ test_packages=(
   libnanoflann-dev spin python3-numpy python3-pandas python3-pytest mono-mcs mono-runtime
 )
 lint_packages=(git clang-format clang-tidy shellcheck python3-venv)
-install_packages=(ccache desktop-file-utils dpkg-dev file python3-venv)
+install_packages=(ccache desktop-file-utils dpkg-dev file python3-venv shared-mime-info)
 fuzz_packages=(clang libclang-rt-dev)
 
 # Prints those of the named packages that are installed.

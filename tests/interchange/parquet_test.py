@@ -1,0 +1,43 @@
+"""Parquet exports, as GeoPandas and pandas read them."""
+
+import datetime
+
+import geopandas
+import pandas as pd
+import pytest
+
+
+@pytest.mark.parametrize("encoding", ["WKB", "geoarrow"])
+def test_geopandas_gets_the_geometry_and_its_coordinate_system(export, tmp_path, encoding):
+    points = geopandas.points_from_xy([500_000.25, 500_010, 500_020], [5e6, 5.1e6, 5.2e6])
+    wells = geopandas.GeoDataFrame({"depth": [1, 2, 3]}, geometry=points, crs="EPSG:32633")
+    wells.to_parquet(tmp_path / "wells.parquet", geometry_encoding=encoding)
+    kept = geopandas.read_parquet(export(tmp_path / "wells.parquet", "kept.parquet", "--where", "depth != 2"))
+    assert kept.crs == wells.crs
+    assert list(kept.geometry) == [points[0], points[2]]
+    assert list(kept["row"]) == [0, 2]
+
+
+def test_typed_columns_keep_their_types(export, tmp_path):
+    source = pd.DataFrame(
+        {
+            "x": [0.5, 1.5],
+            "y": [2.5, 3.5],
+            "when": pd.to_datetime(["2024-03-05 12:30:00.000000001", None]).tz_localize("Europe/Oslo"),
+            "day": [datetime.date(1969, 7, 20), datetime.date(2024, 2, 29)],
+            "took": pd.to_timedelta([90, 1], unit="ms"),
+            "flag": [True, False],
+            "country": ["NA", None],
+            "id": [2**63 + 1, 2**63 + 2],
+        }
+    )
+    source.to_parquet(tmp_path / "events.parquet")
+    exported = pd.read_parquet(export(tmp_path / "events.parquet", "all.parquet"))
+    pd.testing.assert_frame_equal(exported.drop(columns="row"), source)
+
+
+def test_iso_text_becomes_times(export):
+    path = export("x,y,when\n1,2,2024-03-05T12:30:00+01:00\n3,4,\n", "times.parquet")
+    first, second = pd.read_parquet(path)["when"]
+    assert first == pd.Timestamp("2024-03-05 11:30", tz="UTC")
+    assert pd.isna(second)
