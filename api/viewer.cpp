@@ -1,4 +1,5 @@
 #include <atomic>
+#include <list>
 #include <mutex>
 #include <thread>
 
@@ -77,7 +78,7 @@ struct OpenViewer {
 struct nearglow_viewer {  // NOLINT(readability-identifier-naming): the C interface names it.
   std::thread::id owner = std::this_thread::get_id();
   std::optional<BorrowedContext> context;
-  /// Null once another thread has closed it. The rest stays, since its owner may be about to use it.
+  /// Null once it is closed. The rest is never freed, since another thread may be about to use it.
   std::unique_ptr<OpenViewer> open;
   CountedRows last_selected;
 };
@@ -174,7 +175,8 @@ nearglow_status nearglow_viewer_open(const nearglow_points* points, int32_t moti
     const BorrowedContext::Scope scope(opened->context);
     opened->open = std::make_unique<OpenViewer>(callers, motion == NEARGLOW_LIVE, title);
     Window::release_context();
-    *viewer = opened.release();
+    static auto& all_viewers = *new std::list<std::unique_ptr<nearglow_viewer>>;
+    *viewer = all_viewers.emplace_back(std::move(opened)).get();
   });
 }
 
@@ -188,7 +190,7 @@ void nearglow_viewer_close(nearglow_viewer* viewer) {
       viewer->open.reset();
     }
     viewer->context.reset();
-    if (viewer->owner == std::this_thread::get_id()) delete viewer;
+    if (viewer->owner == std::this_thread::get_id()) viewer->last_selected = {};
   });
 }
 

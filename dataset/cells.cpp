@@ -125,7 +125,7 @@ std::vector<double> numbers_in(const Table& table, std::span<const std::size_t> 
 }
 
 ExactNumber exact_number(double number, const Cell& cell, const ColumnInfo& column) {
-  if (!may_be_rounded(number)) return {number};
+  if (!may_be_rounded_in(column, number)) return {number};
   const auto* text = std::get_if<std::string>(&cell);
   if (const auto time = text != nullptr && column.time ? parse_time(*text) : std::nullopt)
     return column.time->unit.ticks_at(time->instant);
@@ -188,6 +188,8 @@ ColumnSample sample_column(const Table& table, std::size_t column) {
   const ColumnInfo info = table.info(column);
   ColumnSample sample;
   for (std::size_t i = 0; i < rows.size(); ++i) {
+    const auto* text = std::get_if<std::string>(&cells[i]);
+    sample.has_codes |= text != nullptr && text->size() > 1 && text->starts_with('0') && is_count(*text);
     if (std::isfinite(numbers[i])) sample.numbers.push_back(numbers[i]);
     if (std::isnan(numbers[i]) && !is_missing_cell(cells[i], info)) ++sample.texts;
   }

@@ -34,6 +34,11 @@ std::vector<Cell> cells_in(const Table& table, std::span<const std::size_t> colu
 std::vector<double> numbers_in(const Table& table, std::span<const std::size_t> columns,
                                std::span<const Row> rows);
 
+/// Whether different values of a column may round to this double: 64-bit integers, and times in text.
+inline bool may_be_rounded_in(const ColumnInfo& column, double number) {
+  return may_be_rounded(number) || (column.time && column.is_inferred);
+}
+
 /// A cell's `number`, made exact if the cell holds a 64-bit integer or a time, also as text.
 ExactNumber exact_number(double number, const Cell& cell, const ColumnInfo& column);
 
@@ -56,6 +61,7 @@ inline bool is_mostly(std::size_t of_the_kind, std::size_t others) {
 struct ColumnSample {
   std::vector<double> numbers;  ///< All finite.
   std::size_t texts = 0;
+  bool has_codes = false;  ///< Some numbers are written with leading zeros, as postcodes are.
 
   bool holds_numbers() const { return is_mostly(numbers.size(), texts); }
 };

@@ -169,12 +169,13 @@ Coloring color_by(const Table& table, const ColorRequest& request, const Progres
   const ColumnSample sample = sample_column(table, column);
   const bool is_numeric = sample.holds_numbers() || sample.texts == 0;
   const bool has_labels = !is_numeric || info.is_boolean || looks_like_labels(table, column);
+  const bool shows_labels = has_labels && (!request.range || sample.numbers.empty());
 
-  Coloring coloring{.request = bound_to(table, column, request),
-                    .scale = request.scale.value_or(has_labels && !request.range ? ColorScale::categories
-                                                                                 : ColorScale::linear),
-                    .codes = {table.rows(), "the colours of " + counted(table.rows(), "row")},
-                    .column = info};
+  Coloring coloring{
+      .request = bound_to(table, column, request),
+      .scale = request.scale.value_or(shows_labels ? ColorScale::categories : ColorScale::linear),
+      .codes = {table.rows(), "the colours of " + counted(table.rows(), "row")},
+      .column = info};
   if (coloring.scale == ColorScale::categories) {
     coloring.categories = code_categories(table, column, sample.texts == 0, coloring.codes.span(), progress);
     return coloring;

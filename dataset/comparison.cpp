@@ -11,9 +11,23 @@
 namespace nearglow {
 namespace {
 
+std::string number_wanted(const Token& column) {
+  return fmt::format(R"("{}" holds numbers, so this must be one, with no quotes)", column.value);
+}
+
 std::string time_wanted(const Token& column, const TimeType& type) {
   return fmt::format(R"("{}" holds times, so this must be one in quotes, such as "{}")", column.value,
                      type.kind == TimeType::Kind::time_of_day ? "09:30:00" : "2024-01-31");
+}
+
+/// Whether text starts as an ISO time does, as "2024-03" does, and so sorts among those by its bytes.
+bool starts_like_time(std::string_view text, TimeType::Kind kind) {
+  const std::string_view form = kind == TimeType::Kind::time_of_day ? "00:00:00" : "0000-00-00 00:00:00";
+  const auto fits = [](char sign, char wanted) {
+    return wanted == '0' ? sign >= '0' && sign <= '9' : sign == wanted || (wanted == ' ' && sign == 'T');
+  };
+  const std::size_t size = std::min(text.size(), form.size());
+  return std::ranges::equal(text.substr(0, size), form.substr(0, size), fits);
 }
 
 }  // namespace
@@ -72,37 +86,56 @@ ExactNumber ComparisonBinder::number_for(const Token& column, const Known& value
 }
 
 /// Quoted text stands for a number if it is a time or a truth value, and so are the column's values.
-Condition::Operand ComparisonBinder::text_for(const Token& column, const Known& values,
-                                              const Token& literal) const {
+void ComparisonBinder::bind_text(const Token& column, const Known& values, const Token& literal,
+                                 Condition& condition) const {
   const ColumnInfo& info = values.info;
   const std::string& text = literal.value;
+  const auto stand_for = [&](ExactNumber number) {
+    condition.right = number;
+    if (info.is_inferred) condition.quoted = text;
+  };
   if (const std::optional<bool> truth = boolean_in(text); truth && info.is_boolean)
-    return ExactNumber{*truth ? 1.0 : 0.0};
-  if (text.empty()) return text;
+    return stand_for({*truth ? 1.0 : 0.0});
 
-  if (info.time) {
+  if (info.time && !text.empty()) {
     const std::optional<ParsedTime> time = parse_time(text);
     constexpr TimeType::Kind clock = TimeType::Kind::time_of_day;
     if (time ? (time->kind == clock) != (info.time->kind == clock)
              : info.storage != ColumnInfo::Storage::text)
       fail(literal, time_wanted(column, *info.time));
     // Beside text with offsets from UTC, a time without one means the time as it is written there.
-    const bool is_local = time && !time->has_zone && info.is_inferred && info.time->is_utc;
-    return time && !is_local ? Condition::Operand(info.time->unit.ticks_at(time->instant)) : text;
+    condition.by_wall_clock = time && !time->has_zone && info.is_inferred && info.time->is_utc;
+    if (time && !condition.by_wall_clock) return stand_for(info.time->unit.ticks_at(time->instant));
+  } else if (!text.empty() && !values.sample.numbers.empty() && !values.texts.contains(text)) {
+    // No sampled cell has this text. It was meant as a number if the column has the same value written
+    // differently, or holds no text at all.
+    const std::optional<double> number = parse_number(text, '.');
+    if (number ? std::ranges::binary_search(values.sample.numbers, *number) : !values.has_strings)
+      fail(literal, number_wanted(column));
   }
-  if (values.sample.numbers.empty() || values.texts.contains(text)) return text;
-  if (info.is_boolean)
-    fail(literal, fmt::format(R"("{}" is true or false, so this must be one of those)", column.value));
-  // No sampled cell has this text. It was meant as a number if the column has the same value written
-  // differently, or holds no text at all.
-  const std::optional<double> number = parse_number(text, '.');
-  if (number ? std::ranges::binary_search(values.sample.numbers, *number) : !values.has_strings)
-    fail(literal, fmt::format(R"("{}" holds numbers, so this must be one, with no quotes)", column.value));
-  return text;
+  condition.kind = Condition::compares_text;
+  condition.right = condition.by_wall_clock ? wall_clock_text(text) : text;
+  if (((condition.accepted & Condition::less) != 0) != ((condition.accepted & Condition::greater) != 0))
+    check_order(column, values, literal);
+}
+
+void ComparisonBinder::check_order(const Token& column, const Known& values, const Token& literal) const {
+  const std::string& text = literal.value;
+  if (const std::optional<TimeType>& time = values.info.time) {
+    if (!starts_like_time(text, time->kind)) fail(literal, time_wanted(column, *time));
+    return;
+  }
+  // Codes of one length, such as postcodes, sort as their numbers do.
+  const auto sorts_wrongly = [&](const std::string& cell) {
+    return is_number(cell) && !(is_count(cell) && is_count(text) && cell.size() == text.size());
+  };
+  if (values.sample.holds_numbers() && !values.sample.has_codes && is_number(text) &&
+      std::ranges::any_of(values.texts, sorts_wrongly))
+    fail(literal, number_wanted(column));
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): once, to swap the sides.
-Condition ComparisonBinder::comparison(const Token& left, int orders, const Token& right) {
+Condition ComparisonBinder::comparison(const Token& left, int orders, const Token& right, bool is_in_list) {
   if (is_literal(left) && !is_literal(right)) {
     const int mirrored =
         (orders & Condition::equal) | (orders & Condition::less) << 2 | (orders & Condition::greater) >> 2;
@@ -115,8 +148,11 @@ Condition ComparisonBinder::comparison(const Token& left, int orders, const Toke
   const Known& values = known(condition.left);
 
   if (right.kind == Token::text) {
-    condition.right = text_for(left, values, right);
-    if (std::holds_alternative<std::string>(condition.right)) condition.kind = Condition::compares_text;
+    const bool is_other_word =
+        !right.value.empty() && !boolean_in(right.value) && !values.texts.contains(right.value);
+    if (values.info.is_boolean && values.sample.texts == 0 && is_other_word && !is_in_list)
+      fail(right, fmt::format(R"("{}" is true or false, so this must be one of those)", left.value));
+    bind_text(left, values, right, condition);
   } else if (is_literal(right)) {
     condition.right = number_for(left, values, right);
   } else {

@@ -24,7 +24,7 @@ class ComparisonBinder {
   bool is_literal(const Token& token) const;
 
   /// `orders` is a mask of Condition::Order.
-  Condition comparison(const Token& left, int orders, const Token& right);
+  Condition comparison(const Token& left, int orders, const Token& right, bool is_in_list = false);
 
   /// The test that a column is true, or nothing unless the token names a boolean column.
   std::optional<Condition> truth_of(const Token& token) const;
@@ -42,7 +42,9 @@ class ComparisonBinder {
 
   const Known& known(const Condition::Operand& operand);
   ExactNumber number_for(const Token& column, const Known& values, const Token& literal) const;
-  Condition::Operand text_for(const Token& column, const Known& values, const Token& literal) const;
+  /// Throws if the order of bytes is not the order that the user means.
+  void check_order(const Token& column, const Known& values, const Token& literal) const;
+  void bind_text(const Token& column, const Known& values, const Token& literal, Condition& condition) const;
 
   std::string_view filter_;
   const Table& table_;

@@ -30,9 +30,11 @@ std::vector<Condition> with_equalities_merged(std::vector<Condition> parts) {
       continue;
     }
     const Condition::Kind kind = number != nullptr ? Condition::among_numbers : Condition::among_texts;
-    auto list = std::ranges::find_if(
-        merged, [&](const Condition& other) { return other.kind == kind && other.left == part.left; });
-    if (list == merged.end()) list = merged.insert(list, {.kind = kind, .left = part.left});
+    auto list = std::ranges::find_if(merged, [&](const Condition& other) {
+      return other.kind == kind && other.left == part.left && other.by_wall_clock == part.by_wall_clock;
+    });
+    if (list == merged.end())
+      list = merged.insert(list, {.kind = kind, .left = part.left, .by_wall_clock = part.by_wall_clock});
     number != nullptr ? list->numbers.push_back(*number) : list->texts.push_back(*text);
   }
   for (Condition& list : merged) {
@@ -151,7 +153,7 @@ class Parser {
     if (!take({"(", "["})) fail(next(), "a list in brackets must come here, such as (1, 2)");
     std::vector<Condition> parts;
     do {
-      parts.push_back(binder_.comparison(left, Condition::equal, operand()));
+      parts.push_back(binder_.comparison(left, Condition::equal, operand(), /*is_in_list=*/true));
     } while (take({","}));
     if (!take({")", "]"})) fail(next(), "a comma or a closing bracket must come here");
     return joined(Condition::any, std::move(parts));

@@ -40,6 +40,9 @@ struct Condition {
   Operand left;
   Operand right;
   int accepted = equal;
+  bool by_wall_clock = false;  ///< Text is compared as wall_clock_text gives it.
+  /// Where a number stands for quoted text, that text, for the cells that are no number.
+  std::optional<std::string> quoted;
   /// What `left` must be among, in ascending order.
   std::vector<ExactNumber> numbers;
   std::vector<std::string> texts;

@@ -97,9 +97,13 @@ class Batch {
 
     ExactNumber exact(std::size_t i) {
       if (const auto* literal = std::get_if<ExactNumber>(&operand_)) return *literal;
-      if (!may_be_rounded(rounded[i])) return {rounded[i]};
+      if (!may_be_rounded_in(info, rounded[i])) return {rounded[i]};
+      return exact_number(rounded[i], cell(i), info);
+    }
+
+    const Cell& cell(std::size_t i) {
       if (cells_.empty()) cells_ = batch_.cells_of(operand_);
-      return exact_number(rounded[i], cells_[i], info);
+      return cells_[i];
     }
 
     void convert_to_seconds(const TimeUnit& unit) {
@@ -118,13 +122,18 @@ class Batch {
   Mask compare_numbers(const Condition& condition) const {
     Numbers left(*this, condition.left);
     Numbers right(*this, condition.right);
-    if (left.info.time && right.info.time && left.info.time->unit != right.info.time->unit) {
+    const bool converts = left.info.time && right.info.time && left.info.time->unit != right.info.time->unit;
+    if (converts) {
       left.convert_to_seconds(left.info.time->unit);
       right.convert_to_seconds(right.info.time->unit);
     }
     return each([&](std::size_t i) {
       const double one = left.rounded[i];
-      if (one != right.rounded[i] || !may_be_rounded(one)) return accepts(condition, one, right.rounded[i]);
+      if (condition.quoted && std::isnan(one))
+        return !is_missing_cell(left.cell(i), left.info) &&
+               accepts(condition, text_of(left.cell(i)), *condition.quoted);
+      if (one != right.rounded[i] || !may_be_rounded_in(left.info, one) || converts)
+        return accepts(condition, one, right.rounded[i]);
       return accepts(condition, left.exact(i).remainder, right.exact(i).remainder);
     });
   }
@@ -144,16 +153,18 @@ class Batch {
     if (condition.kind == Condition::missing)
       return each(
           [&, info = info_of(condition.left)](std::size_t i) { return is_missing_cell(left[i], info); });
+    const auto text_at = [&](std::size_t i) {
+      return condition.by_wall_clock ? wall_clock_text(text_of(left[i])) : text_of(left[i]);
+    };
     if (condition.kind == Condition::among_texts)
-      return each(
-          [&](std::size_t i) { return std::ranges::binary_search(condition.texts, text_of(left[i])); });
+      return each([&](std::size_t i) { return std::ranges::binary_search(condition.texts, text_at(i)); });
     if (condition.kind == Condition::contains) {
       const TextMatcher matcher(std::get<std::string>(condition.right));
       return each([&](std::size_t i) { return matcher.is_in(left[i]); });
     }
     if (const auto* text = std::get_if<std::string>(&condition.right)) {
       return each([&](std::size_t i) {
-        const std::string value = text_of(left[i]);
+        const std::string value = text_at(i);
         return (!value.empty() || text->empty()) && accepts(condition, value, *text);
       });
     }

@@ -79,7 +79,8 @@ std::vector<ColumnSummary> summarise_rows(const Table& table, const std::vector<
                                           const RowSet& rows, const ProgressRange& progress) {
   std::vector<bool> is_numeric(columns.size());
   std::transform(columns.begin(), columns.end(), is_numeric.begin(), [&](std::size_t column) {
-    return !table.info(column).is_boolean && sample_column(table, column).holds_numbers();
+    const ColumnSample sample = sample_column(table, column);
+    return !table.info(column).is_boolean && sample.holds_numbers() && !sample.has_codes;
   });
 
   std::vector<Totals> all(columns.size());

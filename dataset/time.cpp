@@ -113,8 +113,11 @@ ExactNumber TimeUnit::ticks_at(Instant instant) const {
   if (months != 0 || std::abs(instant.seconds) >= INT64_MAX / per) return {ticks_at(instant.as_seconds())};
   const std::int64_t tick_nanoseconds = second_nanoseconds / per;
   ExactNumber ticks = ExactNumber::of(instant.seconds * per + instant.nanoseconds / tick_nanoseconds);
-  ticks.rounded +=
+  const double whole = ticks.rounded;
+  const double fraction =
       static_cast<double>(instant.nanoseconds % tick_nanoseconds) / static_cast<double>(tick_nanoseconds);
+  ticks.rounded += fraction;
+  ticks.remainder += fraction - (ticks.rounded - whole);
   return seconds == 1 ? ticks : ExactNumber{ticks.rounded / static_cast<double>(seconds)};
 }
 
@@ -129,9 +132,17 @@ std::optional<ParsedTime> parse_time(std::string_view text) {
     time = {{time.instant.seconds + clock.seconds, clock.nanoseconds},
             TimeType::Kind::timestamp,
             !scanner.rest.empty()};
-    if (time.has_zone) time.instant.seconds -= scanner.take_zone();
+    if (time.has_zone) time.zone_seconds = scanner.take_zone();
+    time.instant.seconds -= time.zone_seconds;
   }
   return scanner.is_valid && scanner.rest.empty() ? std::optional(time) : std::nullopt;
+}
+
+std::string wall_clock_text(std::string text) {
+  const std::optional<ParsedTime> time = parse_time(text);
+  if (!time) return text;
+  const auto seconds = static_cast<double>(time->instant.seconds + time->zone_seconds);
+  return fmt::format("{}.{:09}", format_time(seconds, TimeType::Kind::timestamp), time->instant.nanoseconds);
 }
 
 std::string format_time(double seconds, TimeType::Kind kind) {

@@ -45,11 +45,16 @@ struct ParsedTime {
   Instant instant;
   TimeType::Kind kind = TimeType::Kind::date;
   bool has_zone = false;
+  int zone_seconds = 0;  ///< How far the time as written is ahead of `instant`.
 };
 
 /// Reads ISO 8601: "2024-03-05", "12:30:00.5", or a date and a time with a T or a space between them. After a
 /// date the seconds may be left out, and "Z", "UTC" or an offset such as "+01:00" may follow.
 std::optional<ParsedTime> parse_time(std::string_view text);
+
+/// A date and time as written, without its zone, in one spelling that sorts by its bytes. Any other text is
+/// returned as it is.
+std::string wall_clock_text(std::string text);
 
 /// ISO 8601 with a space for the T, to the microsecond and without zeros at the end of the fraction. Empty
 /// outside the years 0 to 9999.

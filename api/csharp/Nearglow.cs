@@ -97,7 +97,7 @@ public sealed class Searcher : SafeHandle {
 /// <summary>A window on points. Update it only on the thread that opened it. Any thread may dispose of it.</summary>
 public sealed class Viewer : IDisposable {
   readonly ulong count;
-  IntPtr handle;
+  readonly IntPtr handle;
 
   /// <summary>If live is false the points must not change, and they draw faster.</summary>
   public Viewer(Points points, string title = "points", bool live = true) {
@@ -138,10 +138,7 @@ public sealed class Viewer : IDisposable {
     return rows;
   }
 
-  public void Dispose() {
-    Native.nearglow_viewer_close(handle);
-    handle = IntPtr.Zero;
-  }
+  public void Dispose() => Native.nearglow_viewer_close(handle);
 
   bool Step(Points[] points) {
     int isOpen;

@@ -9,8 +9,8 @@
  *
  * Threads: any thread may use a searcher, one at a time. A process has one viewer at most, which belongs to
  * the thread that opened it. That should be the main thread, and nothing else may use GLFW meanwhile. Other
- * threads may read what is hovered or selected, and may close it. Its owner's next update then sets `is_open`
- * to 0, and the owner may close it too.
+ * threads may read what is hovered or selected, and may close it. A closed viewer may still be passed to any
+ * call, and an update then sets `is_open` to 0.
  *
  * Contexts: GPU memory is read in the CUDA context that it belongs to, whichever is current. A searcher may
  * outlive the contexts that it has been used with.

@@ -13,6 +13,10 @@ namespace {
 /// The panel takes a few frames to settle after input, as when a click opens a section.
 constexpr int frames_after_input = 4;
 
+bool is_key(const Input& input) {
+  return std::holds_alternative<Typed>(input) || std::holds_alternative<KeyPressed>(input);
+}
+
 }  // namespace
 
 App::App(Display& display, Workspace& workspace, bool allow_interop)
@@ -77,11 +81,28 @@ void App::frame() {
   glFinish();
 }
 
+const Job* App::job_holding(const Input& input) const {
+  if (!is_key(input)) return nullptr;
+  if (panel_.awaits_search()) return workspace_.jobs.find(Job::Kind::search);
+  const std::optional<Command> command = panel_.has_keyboard() ? std::nullopt : command_for(input);
+  const bool starts_typing =
+      command == Command::filter || command == Command::find || command == Command::export_rows;
+  return starts_typing || panel_.awaits_file() ? workspace_.jobs.find(Job::Kind::load) : nullptr;
+}
+
 void App::take_inputs() {
   // What is typed after a key such as W belongs to the text box that is about to get the keyboard.
-  while (!inputs_.empty() && !workspace_.ui.focus && renderer_.imgui().is_ready_for(inputs_.front())) {
-    dispatch(inputs_.front());
-    inputs_.pop_front();
+  while (!inputs_.empty() && !workspace_.ui.focus) {
+    auto next = inputs_.begin();
+    if (const Job* job = job_holding(*next)) {
+      // If that takes long, the mouse goes ahead of the keys, and can cancel it.
+      if (job->watch.seconds() < 1) return;
+      workspace_.messages.notice = job->title + ". What you type will follow";
+      next = std::ranges::find_if_not(inputs_, is_key);
+    }
+    if (next == inputs_.end() || !renderer_.imgui().is_ready_for(*next)) return;
+    dispatch(*next);
+    inputs_.erase(next);
   }
 }
 

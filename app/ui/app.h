@@ -26,6 +26,8 @@ class App {
   const std::vector<Control>& controls() { return renderer_.imgui().controls(); }
 
  private:
+  /// The job whose end decides where this key and later ones go: a search, or the loading of a file. Or null.
+  const Job* job_holding(const Input& input) const;
   void take_inputs();
   /// Gives an input to the panel, the legend or the workspace.
   void dispatch(const Input& input);

@@ -53,11 +53,12 @@ std::vector<Item> column_out_of(std::vector<Item>& items, std::size_t slot, std:
   return column;
 }
 
-/// Few enough values to stay in the cache, unless the table is so wide that columns would be very short.
-Row rows_per_batch(std::size_t columns) {
+/// Few enough values to stay in the cache, unless the table is so wide that columns would be very short. A
+/// long text counts as several values.
+Row rows_per_batch(std::size_t row_values) {
   constexpr Row cached_values = 32 << 10;
   constexpr Row most_values = 512 << 10;
-  const Row width = std::max<Row>(columns, 1);
+  const Row width = std::max<Row>(row_values, 1);
   return std::max<Row>(cached_values / width, std::clamp<Row>(most_values / width, 1, 256));
 }
 
@@ -90,7 +91,18 @@ ExportBatches::ExportBatches(const Records& records, const RowSet& rows)
   if (records.colors.size() == 1) packed_color_ = records.colors.front() + 1;
   names_.insert(names_.begin(), unused_name(names_));
   names_ = distinct_names(std::move(names_));
+  measure_texts();
   if (!table_->is_typed()) find_numeric_text();
+}
+
+void ExportBatches::measure_texts() {
+  const std::vector<std::size_t> all = table_->all_columns();
+  const std::vector<Row> sample = rows_->sample(std::clamp<std::size_t>((64 << 10) / all.size(), 1, 64));
+  std::size_t bytes = 0;
+  for (const Cell& cell : cells_in(*table_, all, sample)) {
+    if (const auto* text = std::get_if<std::string>(&cell)) bytes += text->size();
+  }
+  text_values_ = bytes / sizeof(Cell) / std::max<std::size_t>(sample.size(), 1);
 }
 
 /// Samples all columns in one pass, since reading one of a text's columns scans those before it.
@@ -99,7 +111,7 @@ void ExportBatches::find_numeric_text() {
   const std::vector<Row> sample = sample_rows(*table_);
   std::vector<std::size_t> finite(all.size());
   std::vector<std::size_t> texts(all.size());
-  const Row step = rows_per_batch(all.size());
+  const Row step = rows_per_batch(all.size() + text_values_);
   for (Row first = 0; first < sample.size(); first += step) {
     const auto rows = std::span(sample).subspan(first, std::min(step, sample.size() - first));
     const std::vector<double> numbers = numbers_in(*table_, all, rows);
@@ -146,7 +158,7 @@ void ExportBatches::read(const std::vector<std::size_t>& wanted, ExportBatch& ba
 
 void ExportBatches::for_each_batch(const std::vector<std::size_t>& wanted, const ProgressRange& progress,
                                    const Prepare& prepare) const {
-  const Row batch_rows = rows_per_batch(wanted.size());
+  const Row batch_rows = rows_per_batch(wanted.size() + text_values_);
   const Row end = rows_->rows();
   Row next = 0;
   Row done = 0;

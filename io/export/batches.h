@@ -47,7 +47,7 @@ class ExportBatches {
   std::optional<std::size_t> packed_color() const { return packed_color_; }
 
   /// Runs `prepare` on batches in parallel, then calls the functions that it returns serially, in row order.
-  /// A batch takes a few megabytes, however wide the table is. `wanted` is ascending.
+  /// A batch takes a few megabytes, however wide its rows are. `wanted` is ascending.
   using Deliver = std::function<void()>;
   using Prepare = std::function<Deliver(ExportBatch&)>;
   void for_each_batch(const std::vector<std::size_t>& wanted, const ProgressRange& progress,
@@ -56,6 +56,7 @@ class ExportBatches {
   void for_each_batch(const ProgressRange& progress, const Prepare& prepare) const;
 
  private:
+  void measure_texts();
   void find_numeric_text();
   void read(const std::vector<std::size_t>& wanted, ExportBatch& batch) const;
 
@@ -65,6 +66,7 @@ class ExportBatches {
   std::vector<Column> columns_;
   std::vector<std::size_t> axes_;
   std::optional<std::size_t> packed_color_;
+  std::size_t text_values_ = 0;  ///< The size of a typical row's texts, in cells.
 };
 
 /// Whether digits are an identifier that a number would corrupt: a postcode with leading zeros, a telephone

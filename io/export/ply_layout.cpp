@@ -131,6 +131,17 @@ std::vector<Field> fields_of(const ExportBatches& batches, const std::vector<Col
   return fields;
 }
 
+/// The first two texts are kept for false and true, so that other programs see 0 and 1.
+void number_booleans(const std::set<std::string>& values, std::vector<std::string>& labels, Field& field) {
+  for (const std::string& value : values) {
+    const std::optional<bool> truth = boolean_in(value);
+    if (!truth) continue;
+    std::string& spelling = labels[*truth ? 1 : 0];
+    if (spelling.empty()) spelling = value;
+    if (spelling == value) field.index_of_label[value] = *truth ? 1 : 0;
+  }
+}
+
 }  // namespace
 
 PlyLayout::PlyLayout(const ExportBatches& batches, const std::vector<ColumnType>& types)
@@ -138,16 +149,21 @@ PlyLayout::PlyLayout(const ExportBatches& batches, const std::vector<ColumnType>
   std::vector<std::string> names(fields.size());
   std::ranges::transform(fields, names.begin(), &Field::name);
   names = distinct_names(std::move(names));
+  const auto has_booleans = [&](const Field& field) {
+    return field.coding == Coding::label && batches.columns()[field.column].info.is_boolean;
+  };
+  if (std::ranges::any_of(fields, has_booleans)) labels.resize(2);
   for (std::size_t i = 0; i < fields.size(); ++i) {
     Field& field = fields[i];
     field.name = names[i];
+    field.is_literal = batches.columns()[field.column].info.has_nulls;
     if (field.coding == Coding::row_text) {
       field.text_slot = row_texts.size();
       row_texts.push_back(field.column);
     } else if (const auto& values = types[field.column].labels; values && field.coding == Coding::label) {
+      if (has_booleans(field)) number_booleans(*values, labels, field);
       for (const std::string& label : *values) {
-        field.index_of_label[label] = static_cast<std::uint32_t>(labels.size());
-        labels.push_back(label);
+        if (field.index_of_label.emplace(label, labels.size()).second) labels.push_back(label);
       }
     }
   }
@@ -165,7 +181,7 @@ std::string PlyLayout::header() const {
     if (name != field.name)
       comments += fmt::format("comment name {} {}\n", name, percent_encoded(field.name));
     if (field.coding == Coding::label || field.coding == Coding::row_text)
-      comments += fmt::format("comment text {}\n", name);
+      comments += fmt::format("comment text {}{}\n", name, field.is_literal ? " literal" : "");
     if (field.missing) comments += fmt::format("comment missing {} {}\n", name, text_of(*field.missing));
     if (is_split(field)) {
       comments += fmt::format("comment {} {}\n", field.type, name);

@@ -20,6 +20,7 @@ struct PlyLayout {
     int color_shift = 0;          ///< The lowest bit to take of a packed colour.
     std::optional<Cell> missing;  ///< What stands for a missing integer.
     std::unordered_map<std::string, std::uint32_t> index_of_label;
+    bool is_literal = false;    ///< Text such as "NA" is a value.
     std::size_t text_slot = 0;  ///< Its place in `row_texts`.
   };
 

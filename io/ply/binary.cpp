@@ -163,6 +163,7 @@ Contents read_binary_ply(Buffer<char> bytes, const PlyHeader& header, const Prog
   for (BinaryColumn& column : columns) {
     if (header.comments.texts.contains(column.name)) {
       column.texts = texts;
+      column.info.has_nulls = header.comments.texts.at(column.name);
       if (!texts)
         notes.push_back(
             fmt::format("it lacks the texts of {}, so their numbers are shown", excerpt(column.name)));

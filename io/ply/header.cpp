@@ -115,9 +115,10 @@ std::string percent_decoded(std::string_view text) {
 void read_comment(const std::vector<std::string_view>& words, PlyComments& comments) {
   const std::string name = words.size() >= 2 ? to_utf8(words[1]) : "";
   if (words.size() == 2) {
-    if (words[0] == "text") comments.texts.insert(name);
+    if (words[0] == "text") comments.texts[name] = false;
     if (words[0] == "int64" || words[0] == "uint64") comments.wide_integers[name] = words[0] == "int64";
   } else if (words.size() == 3) {
+    if (words[0] == "text" && words[2] == "literal") comments.texts[name] = true;
     if (words[0] == "name") comments.names[name] = percent_decoded(words[2]);
     if (const auto value = integer_in(words[2]); value && words[0] == "missing")
       comments.missing[name] = *value;

@@ -30,7 +30,9 @@ struct PlyElement {
 
 /// What comments say of the points' properties, by name, for the columns that PLY has no type or name for.
 struct PlyComments {
-  std::set<std::string> texts;  ///< "comment text NAME": it holds indices into the element "text".
+  /// "comment text NAME": it holds indices into the element "text". True if "literal" follows: then only an
+  /// empty text is missing.
+  std::map<std::string, bool> texts;
   /// "comment int64 NAME" or "comment uint64 NAME": NAME_low and NAME_high are its halves. True if signed.
   std::map<std::string, bool> wide_integers;
   std::map<std::string, Cell> missing;       ///< "comment missing NAME INTEGER".

@@ -98,6 +98,20 @@ bool ends_with_totals(const TextIndex& index) {
   return std::find(labels.begin(), labels.end(), label) != labels.end();
 }
 
+/// The offset of the first record that starts with a comment's mark and a space.
+std::optional<std::size_t> first_marked_record(std::string_view text, const Layout& layout) {
+  if (!layout.dialect.labels_first) return std::nullopt;
+  for (const char* mark : {"# ", "% "}) {
+    for (std::size_t at = text.find(mark, layout.header.body_offset); at != std::string_view::npos;
+         at = text.find(mark, at + 1)) {
+      if (at > 0 && (text[at - 1] == '\n' || text[at - 1] == '\r') &&
+          TextCursor(text, at, layout.dialect).find_record(at + 1))
+        return at;
+    }
+  }
+  return std::nullopt;
+}
+
 std::vector<std::string> notes_on(std::string_view text, const Layout& layout, const TextIndex& index) {
   std::vector<std::string> notes{layout.separator_doubt, layout.header.doubt};
   std::erase(notes, "");
@@ -111,6 +125,11 @@ std::vector<std::string> notes_on(std::string_view text, const Layout& layout, c
   if (layout.announced_rows > index.rows()) {
     notes.push_back(fmt::format("it announces {} and has {}, so it may be cut short",
                                 counted(*layout.announced_rows, "row"), format_count(index.rows())));
+  }
+  if (const std::optional<std::size_t> offset = first_marked_record(text, layout)) {
+    notes.push_back(
+        fmt::format("line {} starts like a comment, and was read as a record because its cells fit",
+                    line_number(text, *offset)));
   }
   if (ends_with_totals(index)) {
     notes.push_back(fmt::format("line {} looks like a row of totals, and was read like any other",

@@ -56,11 +56,28 @@ class TextHead {
       return first < lines_.size() && matches(lines_[first++], split(pattern, " "));
     });
   }
-  bool starts(std::initializer_list<std::string_view> patterns) const { return has_at(0, patterns); }
+  /// The same from the first line on, or from the first that is neither blank nor a comment.
+  bool starts(std::initializer_list<std::string_view> patterns) const {
+    const auto body = std::ranges::find_if(
+        lines_, [](const Line& line) { return !line.empty() && !line.front().starts_with('#'); });
+    return has_at(0, patterns) || has_at(body - lines_.begin(), patterns);
+  }
+
+  /// Whether the first line is a header with the columns x and y, and as many words as the next.
+  bool has_header() const {
+    return lines_.size() > 1 && lines_[0].size() == lines_[1].size() &&
+           std::ranges::count(lines_[0], "x") == 1 && std::ranges::count(lines_[0], "y") == 1;
+  }
 
   bool has(std::string_view pattern) const {
     return std::ranges::any_of(
         lines_, [wanted = split(pattern, " ")](const Line& line) { return matches(line, wanted); });
+  }
+
+  /// Whether any word holds `part`.
+  bool has_word(std::string_view part) const {
+    const auto holds = [&](const std::string& word) { return word.find(part) != std::string::npos; };
+    return std::ranges::any_of(lines_, [&](const Line& line) { return std::ranges::any_of(line, holds); });
   }
 
   /// The first characters that are not white space, in lower case.
@@ -78,7 +95,7 @@ class TextHead {
 
 /// Chemistry's XYZ has a count, a comment and a line for each atom. One frame is a table, and more are not.
 bool has_frames_of_atoms(const TextHead& head) {
-  if (!head.starts({"0"}) || !head.has_at(2, {"? 0 0 0 *"})) return false;
+  if (!head.has_at(0, {"0"}) || !head.has_at(2, {"? 0 0 0 *"})) return false;
   const bool names_elements = !head.has_at(2, {"0 *"});
   const Dialect dialect{};
   TextCursor cursor(head.text, 0, dialect);
@@ -98,7 +115,7 @@ bool is_obj(const TextHead& head) {
     return head.text.find(start) != std::string_view::npos;
   };
   // "v" and "f" could also be labels in a table.
-  const bool starts_so = head.has("mtllib ?") || head.starts({"v *", "v~ *"}) || head.starts({"#~ *"}) ||
+  const bool starts_so = head.has("mtllib ? *") || head.starts({"v *", "v~ *"}) || head.starts({"#~ *"}) ||
                          head.starts({"o ?"}) || head.starts({"g ?"});
   return starts_so && (has_line("\nf ") || has_line("\nvn ") || has_line("\nvt "));
 }
@@ -194,6 +211,21 @@ constexpr auto other_formats = std::to_array<OtherFormat>({
        return head.has_at(1, {"0", "1~ ? 1 0 0 0 *"}) && !head.has_at(2, {"0 *"}) &&
               !head.has_at(2, {"? 0 *"});
      }},
+    {"an SDF or MOL structure", save_atoms,
+     [](const TextHead& head) {
+       return head.has_at(3, {"0 *"}) && (head.has_word("v2000") || head.has_word("v3000"));
+     }},
+    {"a MOL2 structure", save_atoms, [](const TextHead& head) { return head.has("@<tripos>~"); }},
+    {"a VASP structure", save_atoms,
+     [](const TextHead& head) {
+       return head.has_at(1, {"0", "0 0 0", "0 0 0", "0 0 0"}) &&
+              (head.has("direct *") || head.has("cartesian *"));
+     }},
+    {"a Tecplot mesh", save_as_ply,
+     [](const TextHead& head) {
+       return head.has("zone *") &&
+              (head.has_word("fepoint") || head.has_word("feblock") || head.has_word("zonetype=fe"));
+     }},
     {"a Matrix Market file", save_as_table,
      [](const TextHead& head) { return head.starts({"%%matrixmarket *"}); }},
     {"a PostScript document", save_as_table, [](const TextHead& head) { return head.starts({"%!ps~ *"}); }},
@@ -209,8 +241,11 @@ void refuse_format(std::string_view kind, std::string_view advice) {
 
 void refuse_other_text_formats(std::string_view text) {
   const TextHead head(text);
+  if (head.has_header()) return;
   for (const OtherFormat& format : other_formats) {
-    if (format.fits(head)) refuse_format(format.kind, format.advice);
+    if (format.fits(head))
+      refuse_format(format.kind,
+                    fmt::format("{}. If it is a table after all, give --separator", format.advice));
   }
 }
 

@@ -1,3 +1,4 @@
+import copy
 import signal
 import subprocess
 import sys
@@ -158,3 +159,22 @@ def test_every_way_of_missing_a_colour_is_missing():
         for color in colors:
             column = column_of(color, 2)
             np.testing.assert_equal((column.values, column.labels), ([value, np.nan], labels))
+
+
+def test_close_ids_of_64_bits_stay_apart():
+    column = column_of(np.array([2**62 + 1, 2**62, 2**62 + 1]), 3)
+    assert [column.labels[int(value)] for value in column.values] == [str(2**62 + i) for i in (1, 0, 1)]
+
+
+def test_a_thread_that_still_holds_a_closed_viewer_reads_nothing(desktop):
+    viewer = nearglow.Viewer([[0.0, 0.0]])
+    reader = copy.copy(viewer)
+    viewer.close()
+    with nearglow.Viewer([[0.0, 0.0]]) as later:
+        desktop.focus()
+        desktop.point_at(50, 50)
+        desktop.update_until(later, lambda: later.hovered == 0)
+        assert reader.hovered is None
+        reader.close()
+        later.update()
+        assert later.is_open

@@ -30,6 +30,17 @@ class Commands : public testing::Test {
   const std::string towns = folder.write("towns.csv", "code,x,y,high\n007,0,0,5\n008,,1,6\n009,-3,4,7\n");
 };
 
+TEST_F(Commands, AnOpenGlLibraryThatDoesNotLoadIsAnError) {
+  folder.write("libGL.so", "");
+  folder.write("libGL.so.1", "");
+  const Outcome outcome = Process({"LD_LIBRARY_PATH=" + folder.path(), nearglow_program(), "render", towns,
+                                   "-o", folder.path("towns.png")})
+                              .finish();
+  if (outcome.status == 127) GTEST_SKIP() << "this build links to libGL";
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("OpenGL"));
+}
+
 TEST_F(Commands, InfoDescribesAFile) {
   const json info = json_lines(run_nearglow({"info", towns, "--json"})).at(0);
   EXPECT_EQ(info["rows"], 3);

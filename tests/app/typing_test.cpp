@@ -134,5 +134,48 @@ TEST_F(Typing, TheDialogTakesPathsNamesAndArrows) {
   EXPECT_FALSE(has_control("Cancel"));
 }
 
+TEST_F(Typing, AFilterTypedWhileAFileLoadsAppliesToThatFile) {
+  set_scene(workspace, {"uniform", 100});
+  std::promise<void> gate;
+  const SharedSource source = source_of("x,y,qty\n1,2,3\n4,5,6\n");
+  workspace.jobs.start(Job::Kind::load, "Reading", [&](Progress&) {
+    gate.get_future().wait();
+    return [&] { workspace.set_cloud({engines.preferred(), source, 0}); };
+  });
+  type("wqty > 5\n");
+  for (int frame = 0; frame < 10; ++frame) {
+    EXPECT_TRUE(app.step(0));
+  }
+  gate.set_value();
+  run();
+  EXPECT_EQ(workspace.rows().where, "qty > 5");
+  EXPECT_EQ(workspace.rows().kept.count, 1U);
+}
+
+TEST_F(Typing, TheDialogComesBackIfItsFileCannotBeOpened) {
+  folder.write("q.csv", "x,y\n1,2\n");
+  type("o" + folder.write("bad.csv", "no points\n") + "\nq");
+  run();
+  EXPECT_TRUE(has_control("Cancel"));
+  send(KeyPressed{"a", true});
+  type(folder.path("q.csv") + "\n");
+  run();
+  EXPECT_EQ(workspace.cloud().info().rows, 1U);
+}
+
+TEST_F(Typing, KeysAfterASearchActOnItsMatches) {
+  type("/n\nn");
+  run();
+  EXPECT_EQ(workspace.rows().search.text, "n");
+  EXPECT_EQ(workspace.rows().search.match, 2U);
+}
+
+TEST_F(Typing, ANewSearchOrExportStartsWithAnEmptyBox) {
+  type("/ann\n/bo\ne" + folder.path("1.csv") + "\ne" + folder.path("2.csv") + "\n");
+  run();
+  EXPECT_EQ(workspace.rows().search.match, 1U);
+  EXPECT_EQ(read_file(folder.path("2.csv")), read_file(folder.path("1.csv")));
+}
+
 }  // namespace
 }  // namespace nearglow

@@ -36,6 +36,12 @@ def test_typed_columns_keep_their_types(export, tmp_path):
     pd.testing.assert_frame_equal(exported.drop(columns="row"), source)
 
 
+def test_na_stays_text_through_ply(export, tmp_path):
+    pd.DataFrame({"x": [1, 2, 3], "y": [4, 5, 6], "note": ["NA", "null", None]}).to_parquet(tmp_path / "a.parquet")
+    ply = export(tmp_path / "a.parquet", "a.ply")
+    assert list(pd.read_csv(export(ply, "a.csv", "--where", "note is missing"))["row"]) == [2]
+
+
 def test_iso_text_becomes_times(export):
     path = export("x,y,when\n1,2,2024-03-05T12:30:00+01:00\n3,4,\n", "times.parquet")
     first, second = pd.read_parquet(path)["when"]

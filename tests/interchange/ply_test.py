@@ -48,3 +48,8 @@ def test_a_survey_keeps_its_decimals(export, tmp_path):
     path = export(tmp_path / "scan.las", "scan.ply")
     assert plyfile.PlyData.read(path)["vertex"][0].tolist()[:3] == (849393.95, 637012.24, 411.19)
     assert read_with_pdal(path)[0]["Intensity"] == 7
+
+
+def test_booleans_are_zero_and_one(export):
+    path = export("x,y,name,paid,sent\n1,2,a,True,True\n3,4,b,False,True\n", "flags.ply")
+    assert [(point["paid"], point["sent"]) for point in read_with_pdal(path)] == [(1, 1), (0, 1)]

@@ -71,6 +71,46 @@ TEST_F(Values, TimesAreComparedAndColouredAsInstants) {
   EXPECT_EQ(color_by(*table, request, unwatched).above, 1U);
 }
 
+TEST_F(Values, TimesInTextDifferByANanosecond) {
+  set({"2024-01-01T00:00:00.123456789Z", "2024-01-01T00:00:00.123456790Z", "2024-01-01T00:00:00.123456791Z"});
+  EXPECT_THAT(where("v == '2024-01-01T00:00:00.123456790Z'"), ElementsAre(1));
+  EXPECT_THAT(where("v > '2024-01-01T00:00:00.123456790Z'"), ElementsAre(2));
+  EXPECT_THAT(where("v in ('2024-01-01T00:00:00.123456789Z', '2025-01-01T00:00Z')"), ElementsAre(0));
+}
+
+TEST_F(Values, TextThatWouldSortWronglyIsRefused) {
+  set({"2024-03-31", "2024-04-02", "2024-11-01"});
+  EXPECT_THROW(where("v > '2024-4-1'"), FilterSyntaxError);
+  EXPECT_THROW(where("v > '04/01/2024'"), FilterSyntaxError);
+  EXPECT_THAT(where("v >= '2024-04'"), ElementsAre(1, 2));
+  set({"9.5", "250"});
+  EXPECT_THROW(where("v > '100'"), FilterSyntaxError);
+}
+
+TEST_F(Values, AFewCellsOfAnotherKindAreComparedAsText) {
+  std::vector<std::string> cells(20, "08:00:00");
+  cells.insert(cells.end(), {"25:30:00", ""});
+  set(cells);
+  EXPECT_THAT(where("v > '23:30:00'"), ElementsAre(20));
+  cells.assign(20, "True");
+  cells.insert(cells.end(), {"maybe", "False"});
+  set(cells);
+  EXPECT_THAT(where("v != 'True'"), ElementsAre(20, 21));
+  EXPECT_THAT(where("v in ('False', 'no')"), ElementsAre(21));
+}
+
+TEST_F(Values, ATimeWithNoZoneMeansTheTimeAsWritten) {
+  set({"2024-03-05T00:30:00+02:00", "2024-03-05T12:30:00+02:00"});
+  EXPECT_THAT(where("v > '2024-03-05 06:00'"), ElementsAre(1));
+  EXPECT_THAT(where("v in ('2024-03-05 00:30', '2024-01-01')"), ElementsAre(0));
+}
+
+TEST_F(Values, PostcodesKeepTheirZeros) {
+  set({"00501", "10001", "00501", "00501"});
+  EXPECT_EQ(summary().values.at(0).first, "00501");
+  EXPECT_THAT(where("v > '05'"), ElementsAre(1));
+}
+
 TEST_F(Values, AListMatchesEachOfManyItems) {
   set({"b7", "c", "a4999", "a5000"});
   std::string items;

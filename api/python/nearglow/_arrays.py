@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from . import _gpu, _library
 
 _TYPES = {"float32": 0, "float64": 1}
+_MOST_CATEGORIES = 254
 
 
 class Borrowed(NamedTuple):
@@ -92,7 +93,10 @@ def _is_missing(item: Any) -> bool:
 
 
 def column_of(color: Any, rows: int) -> Column:
-    """Numbers stay numbers, and anything else becomes labels. None, NaN, NA and masked values are missing."""
+    """Numbers stay numbers, and anything else becomes labels, as do a few IDs that float64 would merge.
+
+    None, NaN, NA and masked values are missing.
+    """
     # Without dtype=object, NumPy turns NaN into the string "nan" in a list that also has strings.
     array = np.array(color, object) if isinstance(color, list | tuple) else to_host(color)
     if array.shape != (rows,):
@@ -108,7 +112,8 @@ def column_of(color: Any, rows: int) -> Column:
     given_name = color.name if hasattr(color, "iloc") else None
     name = ("value" if present.dtype.kind == "f" else "label") if given_name is None else str(given_name)
     values = np.full(rows, np.nan)
-    if present.dtype.kind in "fiu":
+    has_wide_ids = present.dtype.kind in "iu" and bool(np.any(np.abs(present.astype(float)) >= 2**53))
+    if present.dtype.kind in "fiu" and not (has_wide_ids and len(np.unique(present)) <= _MOST_CATEGORIES):
         values[~is_missing] = present
         return Column(name, values, [])
     labels, values[~is_missing] = np.unique(present.astype(str), return_inverse=True)

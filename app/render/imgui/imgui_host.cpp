@@ -7,6 +7,7 @@
 
 #include "app/render/imgui/fonts.h"
 #include "app/render/imgui/theme.h"
+#include "core/error.h"
 
 namespace nearglow {
 namespace {
@@ -14,7 +15,6 @@ namespace {
 /// The keys that a text box uses, by KeyPressed's names.
 constexpr auto imgui_keys =
     std::to_array<std::pair<std::string_view, ImGuiKey>>({{"Escape", ImGuiKey_Escape},
-
                                                           {"Tab", ImGuiKey_Tab},
                                                           {"Backspace", ImGuiKey_Backspace},
                                                           {"Delete", ImGuiKey_Delete},
@@ -61,7 +61,9 @@ ImGuiHost::ImGuiHost() : fonts_(std::make_unique<Fonts>()) {
   ImGui::GetPlatformIO().Platform_GetClipboardTextFn = paste;
   ImGui::GetPlatformIO().Platform_SetClipboardTextFn = copy;
 #endif
-  ImGui_ImplOpenGL3_Init("#version 330 core");
+  if (ImGui_ImplOpenGL3_Init("#version 330 core")) return;
+  ImGui::DestroyContext();
+  throw Error("text cannot be drawn, because OpenGL's functions could not be loaded. Install libgl1");
 }
 
 ImGuiHost::~ImGuiHost() {

@@ -8,6 +8,7 @@
 #include "app/render/overlay/ticks.h"
 #include "app/workspace/format.h"
 #include "core/text.h"
+#include "dataset/number.h"
 
 namespace nearglow {
 namespace {
@@ -70,6 +71,16 @@ void draw_bar(const Pen& pen, const RowState& rows, const Area& area) {
   }
 }
 
+/// Long IDs differ in their last digits, so those are kept.
+std::string fitted_label(const Pen& pen, std::string_view label, double width_px) {
+  if (!is_count(label) || pen.width_px(label) <= width_px) return pen.fitted(printable(label), width_px);
+  label = label.substr(label.size() - std::min<std::size_t>(label.size(), 32));
+  while (label.size() > 1 && pen.width_px("…") + pen.width_px(label) > width_px) {
+    label.remove_prefix(1);
+  }
+  return "…" + std::string(label);
+}
+
 void draw_category(const Pen& pen, const RowState& rows, const Category& category, const Area& line) {
   const bool is_hidden = rows.hidden[category.code];
   const double y = line.centre_px().y;
@@ -77,7 +88,7 @@ void draw_category(const Pen& pen, const RowState& rows, const Category& categor
   pen.box({{line.corner_px.x, y - pen.px(5.5)}, glm::dvec2(pen.px(11))},
           faded(theme_color(rows.palette.at(category.code)), is_hidden ? 0.18 : 1), 3);
   pen.text({line.corner_px.x + pen.px(18), y}, {0, 0.5}, faded(theme::text, is_hidden ? 0.3 : 1),
-           pen.fitted(printable(category.label), line.size_px.x - pen.px(24) - pen.width_px(count)));
+           fitted_label(pen, category.label, line.size_px.x - pen.px(24) - pen.width_px(count)));
   pen.text({line.corner_px.x + line.size_px.x, y}, {1, 0.5}, faded(theme::faint, is_hidden ? 0.4 : 1), count);
 }
 

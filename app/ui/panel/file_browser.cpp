@@ -24,6 +24,12 @@ void FileBrowser::open(const fs::path& near) {
   is_open_ = true;
 }
 
+void FileBrowser::reopen(const std::string& error) {
+  is_open_ = true;
+  error_ = printable(error);
+  list_.take_focus();
+}
+
 void FileBrowser::enter(const fs::path& folder) {
   std::error_code error;
   const fs::path plain = fs::canonical(folder, error);

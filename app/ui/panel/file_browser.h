@@ -23,6 +23,9 @@ class FileBrowser {
   /// Returns the path that was chosen in this frame.
   std::optional<std::string> draw();
 
+  /// Opens it again as it was, with the reason why the chosen file would not do.
+  void reopen(const std::string& error);
+
  private:
   void enter(const std::filesystem::path& folder);
   std::optional<std::filesystem::path> draw_list();

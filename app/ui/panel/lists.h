@@ -22,6 +22,8 @@ class SearchableList {
   /// Empties the box, and highlights a line.
   void restart(std::size_t highlighted = 0);
 
+  void take_focus();
+
   /// Returns the line that was chosen. `height` is that of the lines, as ImGui::BeginChild takes it.
   std::optional<std::size_t> draw(const char* hint, const std::vector<Line>& lines, float height);
 
@@ -32,7 +34,6 @@ class SearchableList {
  private:
   /// Whole names first, then those that start with the text, then those that hold it.
   std::vector<std::size_t> matches(const std::vector<Line>& lines) const;
-  void take_focus();
   void follow_keys(int count);
 
   std::string typed_;

@@ -73,6 +73,8 @@ void Panel::draw_sections(Workspace& workspace) {
     if (section("Engine", is_scene)) draw_engine_section(workspace);
     if (section("Look", is_scene)) draw_look_section(workspace);
   };
+  // Nothing can be typed about points that are about to be replaced.
+  ImGui::BeginDisabled(workspace.jobs.find(Job::Kind::load) != nullptr);
   ImGui::PushID(is_scene ? "scene" : "data");
   if (is_scene && section("Scene")) draw_scene_section(workspace, forms_);
   if (section("Nearest point")) draw_nearest_section(workspace);
@@ -89,8 +91,22 @@ void Panel::draw_sections(Workspace& workspace) {
   if (!is_scene) draw_drawing();
   if (workspace.cloud().info().is_file() && section("Scenes", false)) draw_scene_section(workspace, forms_);
   ImGui::PopID();
+  ImGui::EndDisabled();
   ImGui::Separator();
   if (list_item(0, "Keys", theme::text, "?")) workspace.handle(Command::help);
+}
+
+void Panel::draw_dialog(Workspace& workspace) {
+  if (opening_over_ && workspace.jobs.find(Job::Kind::load) == nullptr) {
+    if (opening_over_ == workspace.cloud_number() && !workspace.messages.error.empty())
+      browser_.reopen(std::exchange(workspace.messages.error, ""));
+    opening_over_.reset();
+  }
+  if (const auto path = browser_.draw()) {
+    workspace.messages.error.clear();
+    opening_over_ = workspace.cloud_number();
+    open(workspace, {*path});
+  }
 }
 
 void Panel::draw(Workspace& workspace) {
@@ -113,7 +129,7 @@ void Panel::draw(Workspace& workspace) {
   const std::optional<Command> focus = std::exchange(workspace.ui.focus, std::nullopt);
   if (focus == Command::open) browser_.open(workspace.has_cloud() ? workspace.cloud().info().path : "");
   if (workspace.ui.show_help) draw_help(workspace.view.viewport());
-  if (const auto path = browser_.draw()) open(workspace, {*path});
+  draw_dialog(workspace);
 
   ImGuiHost::release_keyboard_after_enter();
   has_menu_ = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);

@@ -20,16 +20,21 @@ class Panel {
   /// Also while a control is being dragged, wherever the pointer has gone.
   bool has_pointer(glm::dvec2 px) const { return covers(px) || is_dragged_; }
   bool has_keyboard() const { return browser_.is_open() || has_menu_ || is_typed_in_; }
+  bool awaits_search() const { return forms_.awaits_search; }
+  /// The dialog comes back if its file cannot be opened.
+  bool awaits_file() const { return opening_over_.has_value(); }
   bool wants_text_cursor() const { return wants_text_cursor_; }
 
  private:
   void draw_sections(Workspace& workspace);
+  void draw_dialog(Workspace& workspace);
 
   FileBrowser browser_;
   Forms forms_;
   std::optional<Area> area_;
   std::string shown_name_;
   std::string shown_error_;
+  std::optional<int> opening_over_;  ///< The cloud's number, while a file from the dialog loads.
   bool has_menu_ = false;
   bool is_dragged_ = false;
   bool is_typed_in_ = false;

@@ -43,7 +43,9 @@ void text_entry(const char* id, const char* hint, TextEntry& entry, const std::f
   const bool entered = text_field(id, hint, entry.text, takes_focus);
   if (entry.text != before) entry.error.clear();
   if (entered) submit(entry, take);
-  if (!entry.error.empty()) paragraph(printable(entry.error), theme::alarm);
+  if (entry.error.empty()) return;
+  paragraph(printable(entry.error), theme::alarm);
+  if (ImGuiHost::key_pressed("Enter")) scroll_to_last_item();
 }
 
 }  // namespace nearglow

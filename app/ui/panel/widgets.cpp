@@ -25,6 +25,11 @@ void label_item(std::string_view label) {
   if (ImGui::IsItemVisible()) ImGuiHost::add_control(label, {(low.x + high.x) / 2, (low.y + high.y) / 2});
 }
 
+void scroll_to_last_item() {
+  if (ImGui::GetItemRectMax().y > ImGui::GetWindowPos().y + ImGui::GetWindowHeight())
+    ImGui::SetScrollHereY(1);
+}
+
 void write_pair(ImVec2 at, float width, std::string_view name, ImU32 name_color, std::string_view value,
                 ImU32 color) {
   const std::string left = shortened(name, std::max(width - width_of(value) - scaled(10), 0.45F * width));

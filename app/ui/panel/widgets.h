@@ -19,6 +19,9 @@ float scaled(float size);
 /// Records the last ImGui item as a Control.
 void label_item(std::string_view label);
 
+/// Scrolls the last item into view, if it is below it.
+void scroll_to_last_item();
+
 /// Writes a name at the left of a line and a value at its right.
 void write_pair(ImVec2 at, float width, std::string_view name, ImU32 name_color, std::string_view value,
                 ImU32 color);

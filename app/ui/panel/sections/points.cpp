@@ -47,7 +47,9 @@ std::string title_of(const Workspace& workspace, Row row, const Point& position)
   for (std::size_t i = 0; i < cells.size(); ++i) {
     const auto* text = std::get_if<std::string>(&cells[i]);
     if (text == nullptr || text->size() <= name.size() || is_number(*text)) continue;
-    if (!is_missing_cell(cells[i], source.column_info(columns[i]))) name = *text;
+    const ColumnInfo info = source.column_info(columns[i]);
+    const bool is_geometry = std::ranges::count(source.columns, source.columns[columns[i]] + ".x") > 0;
+    if (!is_missing_cell(cells[i], info) && !is_geometry) name = *text;
   }
   return name.empty() ? "Row " + format_count(row) : printable(name);
 }

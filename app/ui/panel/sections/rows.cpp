@@ -19,6 +19,7 @@ std::string share_text(Row count, const Cloud& cloud) {
 }
 
 void draw_search(Workspace& workspace, Forms& forms) {
+  if (workspace.ui.focus == Command::find) forms.search.clear();
   if (text_field("##search", "Find text in any column", forms.search, workspace.ui.focus == Command::find)) {
     search(workspace, forms.search);
     forms.awaits_search = !forms.search.empty();
@@ -86,6 +87,7 @@ void draw_export(Workspace& workspace, Forms& forms) {
   const auto path = [&] { return typed.empty() ? suggested : with_home(typed).string(); };
   const auto start = [&] { export_or_ask(workspace, forms, path()); };
   const std::string before = typed;
+  if (workspace.ui.focus == Command::export_rows) forms.export_path = {};
   text_entry("##export", hint.c_str(), forms.export_path, start, workspace.ui.focus == Command::export_rows);
   if (workspace.ui.asks_to_replace && (typed != before || ImGuiHost::key_pressed("Escape"))) {
     workspace.ui.asks_to_replace = false;
@@ -123,6 +125,7 @@ void draw_filter_section(Workspace& workspace, Forms& forms) {
     marked_text(printable(syntax_error->before), printable(syntax_error->wrong),
                 printable(syntax_error->after));
     paragraph(printable(syntax_error->what()), theme::alarm);
+    if (ImGuiHost::key_pressed("Enter")) scroll_to_last_item();
   }
   if (!rows.kept.rows) return;
   fact("Rows kept", share_text(rows.kept.count, workspace.cloud()));
