@@ -3,7 +3,7 @@
 #include <array>
 #include <cstring>
 
-#include "core/error.h"
+#include "core/progress.h"
 
 namespace nearglow {
 namespace {
@@ -23,6 +23,8 @@ nearglow_status status_of_exception() noexcept {
     throw;
   } catch (const UsageError& error) {
     return fail(NEARGLOW_BAD_ARGUMENT, error.what());
+  } catch (const Cancelled&) {
+    return fail(NEARGLOW_STOPPED, "the call was stopped");
   } catch (const OutOfMemory& error) {
     return fail(NEARGLOW_OUT_OF_MEMORY, error.what());
   } catch (const std::bad_alloc&) {

@@ -27,6 +27,12 @@ void cuda_argmin(Engine& engine, const Options& options, Report& report);
 void cpu_tiles(Engine& engine, const Options& options, Report& report);
 void cuda_tiles(Engine& engine, const Options& options, Report& report);
 
+/// The window's 100 nearest and, on the CPU, a NeighbourIndex beside nanoflann.
+void neighbours(Engine& engine, const Options& options, Report& report);
+
+/// How a NeighbourIndex's time grows with ten times the points and places, on data that troubles indexes.
+void awkward_neighbours(Engine& engine, const Options& options, Report& report);
+
 void loading(Engine& engine, const Options& options, Report& report);
 
 /// Writing every row of a file, compared with writing as many bytes and with Arrow.

@@ -1,5 +1,3 @@
-#include <nanoflann.hpp>
-
 #include "bench/sample_points.h"
 #include "core/view.h"
 
@@ -18,71 +16,6 @@ void time_pick(Engine& engine, const SceneChoice& choice, Report& report) {
   points->build_index(unit_square, HUGE_VAL);
   report.add({"pick among still points", engine.device_name(), choice.name, choice.count},
              time_all({picks.round_robin("nearglow", *points), threaded_read(points->positions())}));
-}
-
-/// nanoflann's dataset adaptor.
-struct KdPoints {
-  std::span<const glm::vec2> values;
-
-  std::size_t kdtree_get_point_count() const { return values.size(); }
-  float kdtree_get_pt(std::size_t row, std::size_t axis) const {
-    return axis == 0 ? values[row].x : values[row].y;
-  }
-  template <class Box>
-  bool kdtree_get_bbox(Box& /*box*/) const {
-    return false;
-  }
-};
-
-using KdTree = nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<float, KdPoints>, KdPoints, 2,
-                                                   std::uint32_t>;
-
-void time_against_tree(Engine& engine, const SceneChoice& choice, Report& report) {
-  constexpr std::size_t queries = 1000;
-  const auto unsorted = still_points(engine, choice);
-  const Picks picks(*unsorted, queries);
-  const KdPoints kd_points{values_of(*unsorted)};
-  std::optional<KdTree> tree;
-
-  // nanoflann breaks ties its own way, so its answers are checked by their distances.
-  std::vector<float> least;
-  const auto squared = [&](std::size_t query, Row row) {
-    const glm::vec2 step = kd_points.values[row] - glm::vec2(picks.places()[query]);
-    return step.x * step.x + step.y * step.y;
-  };
-  std::unique_ptr<PointSet> points = engine.load(unsorted->positions());
-  points->build_index(unit_square, HUGE_VAL);
-  for (std::size_t query = 0; query < queries; ++query) {
-    least.push_back(squared(query, Search({picks.places()[query]}).run(*points).value()));
-  }
-  const auto ask_tree = [&, turn = std::size_t{0}]() mutable {
-    turn = (turn + 1) % queries;
-    const glm::vec2 place = picks.places()[turn];
-    std::uint32_t row = 0;
-    float found = 0;
-    tree->knnSearch(&place.x, 1, &row, &found);
-    require_answer("nanoflann", key_of(squared(turn, row)), key_of(least[turn]));
-  };
-  const auto ask_all = [](auto ask) {
-    for (std::size_t query = 0; query < queries; ++query) {
-      ask();
-    }
-  };
-  const auto build_tiles = [&] {
-    points->build_index(unit_square, HUGE_VAL);
-    ask_all(picks.round_robin("nearglow", *points).run);
-  };
-  const auto build_tree = [&] {
-    tree.emplace(2, kd_points, nanoflann::KDTreeSingleIndexAdaptorParams(32));
-    ask_all(ask_tree);
-  };
-  Workload workload{"build, then 1,000 queries", engine.device_name(), choice.name, choice.count};
-  report.add(workload,
-             time_all({{"nearglow", build_tiles, [&] { points = engine.load(unsorted->positions()); }},
-                       {"nanoflann", build_tree}},
-                      0.1, 3));
-  workload.work = "one query";
-  report.add(workload, time_all({picks.round_robin("nearglow", *points), {"nanoflann", ask_tree}}));
 }
 
 [[gnu::noinline]] void plain_splat(std::span<const glm::vec2> points, glm::vec2 origin_px, glm::vec2 scale,
@@ -133,7 +66,6 @@ void cpu_tiles(Engine& engine, const Options& options, Report& report) {
     if (choice.name == "uniform") time_drawing(engine, choice, true, report);
   });
   each_set(100'000'000, [&](const SceneChoice& choice) { time_pick(engine, choice, report); });
-  each_set(10'000'000, [&](const SceneChoice& choice) { time_against_tree(engine, choice, report); });
 }
 
 }  // namespace nearglow::bench

@@ -3,6 +3,7 @@
 #include "app/ui/app.h"
 #include "app/ui/window.h"
 #include "bench/benchmarks.h"
+#include "dataset/array_source.h"
 #include "scenes/scene_points.h"
 #include "scenes/scene_source.h"
 
@@ -11,7 +12,8 @@ namespace {
 
 constexpr glm::ivec2 frame_px(1920, 1080);
 
-enum class Moving { points, view, cursor };
+/// A caller's array holds a scene's points, and is drawn as if it had changed before every frame.
+enum class Moving { points, view, cursor, array, colored_array };
 
 struct Case {
   std::string scene;
@@ -40,6 +42,8 @@ std::vector<Case> cases_for(Backend backend, const Options& options) {
       }
       add(Moving::points, "particles", true);
       add(Moving::points, "uniform", true);
+      add(Moving::array, "uniform");
+      add(Moving::colored_array, "uniform");
     }
     add(Moving::view, "uniform");
     add(Moving::view, "clusters");
@@ -73,11 +77,35 @@ void check_frame(const Workspace& workspace) {
   require_answer("a picture's count", points_in(splats), workspace.cloud().info().rows);
 }
 
+/// Shows an array as nearglow_viewer_open and nearglow_viewer_color do.
+void show_array(Workspace& workspace, Engine& engine, const Positions& positions, bool is_colored) {
+  const ExtraColumn values = [](Row first, std::span<Cell> cells) {
+    std::ranges::generate(cells, [&] { return unit_fraction(random_bits(0, first++)); });
+  };
+  const auto source =
+      std::make_shared<ArraySource>(ArraySource::Arrays{"array", positions, true, "value", values});
+  workspace.set_cloud({engine, source, 0});
+  if (!is_colored) return;
+  RowState rows = workspace.rows();
+  Progress unwatched;
+  rows.coloring = std::make_shared<const Coloring>(
+      color_by(*snapshot_table(source->info(), {}, values), {"value"}, ProgressRange(unwatched)));
+  workspace.set_rows(std::move(rows));
+}
+
 /// Runs the program's own frames in a real window, with the pointer going round in a circle.
 void measure(const Case& one, Window& window, Engines& engines, Report& report) {
-  Workspace workspace(engines, {.form = one.form, .paused = one.motion != Moving::points});
-  workspace.set_cloud(
-      {engines.preferred(), std::make_shared<SceneSource>(SceneChoice{one.scene, one.count}), 0});
+  std::optional<ScenePoints> callers;
+  const bool moves = one.motion != Moving::view && one.motion != Moving::cursor;
+  Workspace workspace(engines, {.form = one.form, .paused = !moves});
+  const SceneChoice scene{one.scene, one.count};
+  if (moves && one.motion != Moving::points) {
+    show_array(workspace, engines.preferred(),
+               callers.emplace(engines.preferred(), scene, 0).array().positions(),
+               one.motion == Moving::colored_array);
+  } else {
+    workspace.set_cloud({engines.preferred(), std::make_shared<SceneSource>(scene), 0});
+  }
   App app(window, workspace);
   const bool on_gpu = engines.preferred().backend() == Backend::cuda;
   double peak_bytes = 0;
@@ -120,10 +148,11 @@ void measure(const Case& one, Window& window, Engines& engines, Report& report) 
                               summarise("the engine's part", seconds[1]),
                               summarise("handed to the display", seconds[2])};
   if constexpr (has_cuda) {
-    auto& points = dynamic_cast<ScenePoints&>(workspace.cloud().points());
-    if (on_gpu && one.motion == Moving::view) timings.push_back(time_gpu_read(points.array().positions()));
+    if (on_gpu && one.motion == Moving::view)
+      timings.push_back(
+          time_gpu_read(dynamic_cast<ScenePoints&>(workspace.cloud().points()).array().positions()));
   }
-  constexpr std::array motions{"moving", "panning", "hovering"};
+  constexpr std::array motions{"moving", "panning", "hovering", "a caller's", "a caller's coloured"};
   const Workload workload{
       fmt::format("{}x{} frames", window.state().size_px.x, window.state().size_px.y),
       engines.preferred().device_name(),
@@ -131,6 +160,11 @@ void measure(const Case& one, Window& window, Engines& engines, Report& report) 
                   one.scene, workspace.stats.form == Form::sprites ? "sprites" : "splats"),
       one.count};
   report.add(workload, timings);
+  // A flame's points jump 16 times a second, and are only drawn in the frames between.
+  if (one.scene == Flame::name) {
+    std::ranges::sort(seconds[0]);
+    report.add_figure(workload, "95th percentile", 1e3 * seconds[0][seconds[0].size() * 95 / 100], "ms");
+  }
   drawn_share /= static_cast<double>(seconds[0].size());
   if (drawn_share < 1) report.add_figure(workload, "drawn each frame", 100 * drawn_share, "%");
   if (on_gpu) report.add_figure(workload, "peak GPU memory", peak_bytes / 1e9, "GB");

@@ -13,13 +13,16 @@ namespace nearglow::bench {
 namespace {
 
 struct Request {
-  std::vector<std::string> works{"argmin", "tiles", "frames", "questions", "loading", "exports", "scaling"};
+  std::vector<std::string> works{"argmin",    "tiles",   "neighbours", "awkward", "frames",
+                                 "questions", "loading", "exports",    "scaling"};
   std::vector<std::string> backends{"cuda", "cpu"};
   Options options;
   bool json = false;
 };
 
 void run_work(const std::string& work, Engine& engine, const Options& options, Report& report) {
+  if (work == "neighbours") neighbours(engine, options, report);
+  if (work == "awkward") awkward_neighbours(engine, options, report);
   if (work == "frames") frames(engine.backend(), options, report);
   if (work == "questions") questions(engine.backend(), options, report);
   if (engine.backend() == Backend::cpu) {

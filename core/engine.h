@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 
+#include "core/neighbour_index.h"
 #include "core/point_set.h"
 
 namespace nearglow {
@@ -36,6 +37,11 @@ class Engine {
   /// empty, or a host array with one RGB colour (`rgb_flag`) per row. Throws OutOfMemory.
   virtual std::unique_ptr<ArrayPoints> load(const Positions& positions,
                                             std::span<const PackedColor> colors = {}) = 0;
+
+  /// Sorts a copy of positions that are in the engine's memory space or the host's. `kept` is null, or the
+  /// rows that may be found. Throws OutOfMemory or Cancelled.
+  virtual std::unique_ptr<NeighbourIndex> index(const Positions& positions, const RowSet* kept,
+                                                const ProgressRange& progress) = 0;
 
   /// Allocates the array behind a ScenePoints. Throws OutOfMemory.
   virtual std::unique_ptr<SceneArray> allocate(Row count, int dimensions) = 0;

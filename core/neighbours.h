@@ -4,7 +4,8 @@
 
 #include "core/point_set.h"
 
-/// k-nearest and radius searches. They compare in float64, and prune with the BVH as a pick does.
+/// k-nearest and radius searches from one place, on the points as they lie. They compare in float64, and
+/// prune with the tiles as a pick does. For many places, a NeighbourIndex gives the same answers faster.
 namespace nearglow {
 
 struct Neighbour {

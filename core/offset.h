@@ -39,6 +39,8 @@ struct Offset {
     }
   }
 
+  bool operator==(const Offset&) const = default;
+
   template <class Number, int Dimensions>
   NEARGLOW_PORTABLE Vec<Real, Dimensions> operator()(Vec<Number, Dimensions> point) const {
     static_assert(sizeof(Number) <= sizeof(Real), "narrowing a position could change which point is nearest");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <cstdint>
 
 #include "core/error.h"
 
@@ -15,9 +16,13 @@ class Cancelled : public Error {
 /// Lets one thread watch and stop work that others do.
 class Progress {
  public:
+  Progress() = default;
+  /// It also counts as cancelled once `*stop` is not 0, unless that is null.
+  explicit Progress(const volatile std::int32_t* stop) : stop_(stop) {}
+
   /// For the workers: records how far they are, from 0 to 1. Throws Cancelled after cancel().
   void report(double fraction) {
-    if (cancelled_) throw Cancelled();
+    if (cancelled_ || (stop_ != nullptr && *stop_ != 0)) throw Cancelled();
     fraction_ = fraction;
   }
 
@@ -25,6 +30,7 @@ class Progress {
   void cancel() { cancelled_ = true; }
 
  private:
+  const volatile std::int32_t* stop_ = nullptr;
   std::atomic<double> fraction_ = 0;
   std::atomic<bool> cancelled_ = false;
 };

@@ -30,6 +30,8 @@ struct Lens {
   glm::vec2 centre_px{0};
   float near = 0;
   float perspective = 0;  ///< 1 or 0. A bool would prevent auto-vectorisation.
+
+  bool operator==(const Lens&) const = default;
 };
 
 /// Projects points from data space to the framebuffer.
@@ -45,6 +47,8 @@ class Projection {
         lens_(lens),
         screen_px_(screen_px),
         needs_float64_(!suits_float32(origin)) {}
+
+  bool operator==(const Projection&) const = default;
 
   NEARGLOW_PORTABLE glm::ivec2 screen_px() const { return screen_px_; }
 

@@ -1,8 +1,9 @@
 #include "core/search.h"
 
 #include <algorithm>
-#include <array>
 #include <glm/common.hpp>
+
+#include "core/length.h"
 
 namespace nearglow {
 namespace {
@@ -63,11 +64,7 @@ std::vector<Candidate> Search::contenders(PointSet& points) const {
 }
 
 double distance_between(const Point& a, const Point& b) {
-  if (!is_finite(a - b)) return std::abs(a.x - b.x) + std::abs(a.y - b.y) + std::abs(a.z - b.z);
-  // A long double holds the square of any double. Sorting makes the sum's rounding the same for every order.
-  std::array<long double, 3> steps{std::abs(a.x - b.x), std::abs(a.y - b.y), std::abs(a.z - b.z)};
-  std::ranges::sort(steps);
-  return static_cast<double>(std::sqrt(steps[0] * steps[0] + steps[1] * steps[1] + steps[2] * steps[2]));
+  return length_of(a - b);
 }
 
 }  // namespace nearglow

@@ -32,8 +32,7 @@ class Search {
   Probe probe_;
 };
 
-/// Euclidean, with no overflow or underflow on the way. The order of the axes does not matter, and a distance
-/// that is a whole number is exact.
+/// See length_of.
 double distance_between(const Point& a, const Point& b);
 
 }  // namespace nearglow

@@ -34,6 +34,22 @@ NEARGLOW_PORTABLE unsigned lod_order(unsigned slot, unsigned chunk_rows) {
   return tile_start + tile_rows <= chunk_rows ? tile_start + slot * 157 % tile_rows : slot;
 }
 
+/// Moves bit i to bit i * Dimensions.
+template <int Dimensions>
+NEARGLOW_PORTABLE std::uint32_t spread_bits(std::uint32_t bits) {
+  if constexpr (Dimensions == 2) {
+    bits = (bits | bits << 8) & 0x00FF00FF;
+    bits = (bits | bits << 4) & 0x0F0F0F0F;
+    bits = (bits | bits << 2) & 0x33333333;
+    return (bits | bits << 1) & 0x55555555;
+  } else {
+    bits = (bits | bits << 16) & 0x030000FF;
+    bits = (bits | bits << 8) & 0x0300F00F;
+    bits = (bits | bits << 4) & 0x030C30C3;
+    return (bits | bits << 2) & 0x09249249;
+  }
+}
+
 /// Computes 32-bit Morton codes on a grid over the robust bounds. Outliers are clamped to the edge cells,
 /// which costs some speed but changes no result.
 class MortonEncoder {
@@ -57,29 +73,13 @@ class MortonEncoder {
     for (int axis = 0; axis < Dimensions; ++axis) {
       const double cell = (point[axis] / 2.0 - half_min_[axis]) * cells_per_half_[axis];
       const auto whole = static_cast<std::int32_t>(cell > 0 ? (cell < last_cell ? cell : last_cell) : 0);
-      place |= spread<Dimensions>(whole) << axis;
+      place |= spread_bits<Dimensions>(whole) << axis;
     }
     return Box<Number, Dimensions>::has_position(point) ? place : UINT32_MAX;
   }
 
  private:
   NEARGLOW_PORTABLE static constexpr int bits_per_axis(int dimensions) { return 32 / dimensions; }
-
-  /// Moves bit i to bit i * Dimensions.
-  template <int Dimensions>
-  NEARGLOW_PORTABLE static std::uint32_t spread(std::uint32_t bits) {
-    if constexpr (Dimensions == 2) {
-      bits = (bits | bits << 8) & 0x00FF00FF;
-      bits = (bits | bits << 4) & 0x0F0F0F0F;
-      bits = (bits | bits << 2) & 0x33333333;
-      return (bits | bits << 1) & 0x55555555;
-    } else {
-      bits = (bits | bits << 16) & 0x030000FF;
-      bits = (bits | bits << 8) & 0x0300F00F;
-      bits = (bits | bits << 4) & 0x030C30C3;
-      return (bits | bits << 2) & 0x09249249;
-    }
-  }
 
   Point half_min_;  ///< Coordinates are halved so that their differences cannot overflow.
   Point cells_per_half_{0.0};

@@ -6,10 +6,16 @@
 #include "core/error.h"
 #include "core/system.h"
 #include "core/text.h"
+#include "cpu/cpu_index.h"
 #include "cpu/cpu_points.h"
 
 namespace nearglow {
 namespace {
+
+const Positions& on_host(const Positions& positions) {
+  if (positions.memory != Memory::host) throw Error("the CPU engine cannot read points in GPU memory");
+  return positions;
+}
 
 class CpuEngine final : public Engine {
  public:
@@ -26,8 +32,12 @@ class CpuEngine final : public Engine {
 
   std::unique_ptr<ArrayPoints> load(const Positions& positions,
                                     std::span<const PackedColor> colors) override {
-    if (positions.memory != Memory::host) throw Error("the CPU engine cannot read points in GPU memory");
-    return std::make_unique<CpuPoints>(tuning_, positions, colors);
+    return std::make_unique<CpuPoints>(tuning_, on_host(positions), colors);
+  }
+
+  std::unique_ptr<NeighbourIndex> index(const Positions& positions, const RowSet* kept,
+                                        const ProgressRange& progress) override {
+    return std::make_unique<CpuIndex>(on_host(positions), kept, progress);
   }
 
   std::unique_ptr<SceneArray> allocate(Row count, int dimensions) override {

@@ -1,6 +1,7 @@
 if(NEARGLOW_HAS_CUDA)
-  nearglow_library(cuda accumulators.cu cuda_engine.cu cuda_points.cu draw.cu gather.cu launcher.cu move.cu
-                   scan.cu select.cu sieve.cu style.cu tile_search.cu check.cpp context.cpp device.cpp interop.cpp SEPARATE tiles.cu)
+  nearglow_library(cuda accumulators.cu bins.cu cuda_engine.cu cuda_points.cu draw.cu gather.cu launcher.cu move.cu
+                   scan.cu select.cu sieve.cu style.cu tile_search.cu check.cpp context.cpp device.cpp interop.cpp
+                   SEPARATE cuda_index.cu curve_sort.cu packet_search.cu tiles.cu warp_search.cu)
   target_link_libraries(nearglow_cuda PRIVATE CUDA::cudart_static nearglow_glad)
 else()
   nearglow_library(cuda absent.cpp)

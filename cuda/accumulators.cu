@@ -1,5 +1,7 @@
 #include "cuda/accumulators.cuh"
 
+#include "core/error.h"
+
 namespace nearglow {
 namespace {
 
@@ -22,8 +24,9 @@ __global__ void write_splats(const Accumulator<Kind>* accumulators, unsigned pix
 
 }  // namespace
 
-AccumulatorImage DeviceAccumulators::begin(const Drawing& drawing, AccumulateMode mode) {
-  if (drawing.lod.first != 0) return image_;
+void DeviceAccumulators::begin(const Drawing& drawing, AccumulateMode mode) {
+  image_.buckets = nullptr;
+  if (drawing.lod.first != 0) return;
   mode_ = mode;
   pixels_ = static_cast<unsigned>(drawing.projection.pixels());
   const std::size_t accumulator_words = pixels_ * accumulator_bytes(mode) / sizeof(std::uint64_t);
@@ -32,10 +35,45 @@ AccumulatorImage DeviceAccumulators::begin(const Drawing& drawing, AccumulateMod
 
   auto* words = static_cast<unsigned long long*>(memory_.at_least(bytes, "the picture"));
   launcher_.device().clear(words, bytes);
-  return image_ = {words, words + accumulator_words, static_cast<unsigned>(drawing.projection.screen_px().x)};
+  image_ = {words, words + accumulator_words, static_cast<unsigned>(drawing.projection.screen_px().x)};
 }
 
-void DeviceAccumulators::carry() {
+bool DeviceAccumulators::prepare_bins(const Drawing& drawing, const Positions& positions,
+                                      std::size_t bucket_bytes) {
+  const CudaTuning& tuning = launcher_.tuning();
+  // Every round of bins ends by visiting every pixel, so it must have several points for each.
+  const Row least_rows = tuning.least_binned_rows_per_pixel * pixels_;
+  if (!allows_bins_ || drawing.lod != LodSlice{} || positions.count < least_rows ||
+      divide_up(pixels_, bin_count) > BinnedPixel::no_index ||
+      !are_scattered(launcher_, positions, drawing.projection))
+    return false;
+
+  const std::size_t batch_bytes = bin_count * bucket_bytes;
+  const Row batches = divide_up(positions.count, batch_rows_);
+  if (bins_.bytes() == 0) {
+    // Half of the free memory is left for what cannot be done without.
+    const std::size_t bytes =
+        std::min({batches * batch_bytes, tuning.most_bin_bytes, free_device_bytes() / 2});
+    if (bytes / batch_bytes * batch_rows_ < least_rows) return false;
+    try {
+      bins_.at_least(bytes, "the bins");
+    } catch (const OutOfMemory&) {
+      return allows_bins_ = false;
+    }
+  }
+  image_.buckets_per_bin = static_cast<unsigned>(std::min(batches, bins_.bytes() / batch_bytes));
+  if (image_.buckets_per_bin > 0) image_.buckets = static_cast<std::byte*>(bins_.at_least(0, "the bins"));
+  return image_.buckets != nullptr;
+}
+
+bool DeviceAccumulators::drop_bins() {
+  allows_bins_ = false;
+  return std::exchange(bins_, {}).bytes() > 0;
+}
+
+void DeviceAccumulators::carry(Row rows) {
+  if (image_.buckets != nullptr)
+    sum_bins(launcher_, image_, mode_, pixels_, static_cast<unsigned>(divide_up(rows, batch_rows_)));
   if (mode_ != AccumulateMode::shade) return;
   launcher_.launch(carry_packed, pixels_, image_.packed, pixels_,
                    reinterpret_cast<Accumulator<AccumulateMode::shade>*>(image_.accumulators));

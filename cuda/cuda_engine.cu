@@ -1,6 +1,7 @@
-#include "core/text.h"
 #include "cuda/cuda_engine.h"
+#include "cuda/cuda_index.cuh"
 #include "cuda/cuda_points.cuh"
+#include "cuda/device_positions.h"
 
 namespace nearglow {
 namespace {
@@ -18,22 +19,22 @@ class CudaEngine final : public Engine {
     if (positions.memory == Memory::device)
       return std::make_unique<CudaPoints>(launcher_, gatherer_, positions, nullptr, colors);
 
-    const std::size_t point_bytes = positions.point_bytes();
-    auto memory = allocate_device_bytes(positions.count, point_bytes, counted(positions.count, "point"));
-    // Upload in parts, so that strided positions never need a full interleaved copy on the host.
-    constexpr Row part_rows = 1 << 22;
-    for (Row first = 0; first < positions.count; first += part_rows) {
-      const Positions part = positions.slice(first, std::min(part_rows, positions.count - first));
-      const PointArray copy = part.is_interleaved() ? PointArray() : PointArray::copy_of(part);
-      const std::byte* source = (part.is_interleaved() ? part : copy.positions()).axes[0];
-      device_.copy(memory.get() + first * point_bytes, source, part.count * point_bytes);
-    }
-    return own(std::move(memory), positions.count, positions.dimensions, positions.type, colors);
+    DevicePositions uploaded = upload_positions(device_, positions);
+    return std::make_unique<CudaPoints>(launcher_, gatherer_, uploaded.positions, std::move(uploaded.memory),
+                                        colors);
+  }
+
+  std::unique_ptr<NeighbourIndex> index(const Positions& positions, const RowSet* kept,
+                                        const ProgressRange& progress) override {
+    const DevicePositions source = positions.memory == Memory::device ? DevicePositions{positions}
+                                                                      : upload_positions(device_, positions);
+    return std::make_unique<CudaIndex>(launcher_, sorting_scratch_, source.positions, kept, progress);
   }
 
   std::unique_ptr<SceneArray> allocate(Row count, int dimensions) override {
-    return own(allocate_device_bytes(count, dimensions * sizeof(float), counted(count, "point")), count,
-               dimensions, NumberType::float32, {});
+    DevicePositions room = allocate_positions(count, dimensions, NumberType::float32);
+    return std::make_unique<CudaPoints>(launcher_, gatherer_, room.positions, std::move(room.memory),
+                                        std::span<const PackedColor>());
   }
 
   void wait_for_stream(void* stream) override { device_.wait_for_stream(static_cast<cudaStream_t>(stream)); }
@@ -43,15 +44,10 @@ class CudaEngine final : public Engine {
   }
 
  private:
-  std::unique_ptr<SceneArray> own(DeviceArray<std::byte> memory, Row count, int dimensions, NumberType type,
-                                  std::span<const PackedColor> colors) {
-    const Positions positions = Positions::interleaved(memory.get(), count, dimensions, type, Memory::device);
-    return std::make_unique<CudaPoints>(launcher_, gatherer_, positions, std::move(memory), colors);
-  }
-
   Device device_;
   Launcher launcher_;
   Gatherer gatherer_{launcher_};
+  GrowingDeviceArray sorting_scratch_;
 };
 
 }  // namespace

@@ -16,6 +16,10 @@ struct CudaTuning {
   unsigned block_threads = 512;
   unsigned most_blocks = 0;   ///< The largest grid, or 0 to choose by the size of the GPU.
   Row chunk_rows = 1U << 30;  ///< The most rows for one launch, at most 2^31.
+
+  /// For drawing points that are in no spatial order.
+  Row least_binned_rows_per_pixel = 8;
+  std::size_t most_bin_bytes = 800 << 20;
 };
 
 /// Creates the engine on the current CUDA device. Throws an Error with the reason if none is usable.

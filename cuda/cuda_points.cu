@@ -82,9 +82,13 @@ void CudaPoints::set_style(const Style& style) {
 
 void CudaPoints::build_index(const Bounds& robust_bounds, double seconds) {
   try {
-    if (can_index() && !tiles_) tiles_.emplace(launcher_, positions_);
+    if (can_index() && !tiles_) {
+      accumulators_.drop_bins();
+      tiles_.emplace(launcher_, positions_);
+    }
   } catch (const OutOfMemory&) {
     has_no_room_for_tiles_ = true;
+    accumulators_.allow_bins();
   }
   // A chunk sorts in a few milliseconds, so it fits between frames and needs no background thread.
   for (const Stopwatch watch; can_index() && index().sorted_rows < positions_.count;) {
@@ -95,7 +99,7 @@ void CudaPoints::build_index(const Bounds& robust_bounds, double seconds) {
 }
 
 bool CudaPoints::drop_index() {
-  if (!tiles_) return false;
+  if (!tiles_) return accumulators_.drop_bins();
   unsort(launcher_, index(), &positions_, colors_.get());
   tiles_.reset();
   has_no_room_for_tiles_ = true;
@@ -120,6 +124,7 @@ void CudaPoints::prepare_to_move() {
     colors_.reset();
     color_mode_ = AccumulateMode::count;
   }
+  if (tiles_) accumulators_.allow_bins();
   tiles_.reset();
   has_no_room_for_tiles_ = false;
 }

@@ -14,9 +14,9 @@ __global__ void draw_sprites(Points points, const PackedColor* colors, Drawing d
 }
 
 /// One warp splats a full tile of interleaved points, issuing all its 16-byte loads before using any.
-template <AccumulateMode Kind, class Value>
+template <class Splats, class Value>
 __device__ void splat_whole_tile(const Value* tile, const PackedColor* colors, const Drawing& drawing,
-                                 BlockSplats<Kind>& splats) {
+                                 Splats& splats) {
   constexpr unsigned rows = Pack<Value>::rows;
   constexpr unsigned steps = tile_rows / rows / argmin::warp_size;
   Pack<Value> packs[steps];
@@ -25,7 +25,7 @@ __device__ void splat_whole_tile(const Value* tile, const PackedColor* colors, c
   for (unsigned step = 0; step < steps; ++step) {
     const unsigned pack = step * argmin::warp_size + lane();
     packs[step] = Pack<Value>::load(reinterpret_cast<const Pack<Value>*>(tile) + pack);
-    for (unsigned i = 0; i < rows && Kind != AccumulateMode::count && colors != nullptr; ++i) {
+    for (unsigned i = 0; i < rows && Splats::mode != AccumulateMode::count && colors != nullptr; ++i) {
       loaded[step][i] = __ldg(colors + pack * rows + i);
     }
   }
@@ -43,9 +43,9 @@ __device__ void splat_whole_tile(const Value* tile, const PackedColor* colors, c
 
 /// One warp splats the drawing's LOD slice of the tile at `first`. `is_plain` enables the fast path: the
 /// points are aligned and interleaved, Projection::has_fast_path() holds, and the slice is the whole tile.
-template <AccumulateMode Kind, class Points>
+template <class Splats, class Points>
 __device__ void splat_tile(const Points& points, const PackedColor* colors, Row first, bool is_plain,
-                           const Drawing& drawing, BlockSplats<Kind>& splats) {
+                           const Drawing& drawing, Splats& splats) {
   if (is_plain && first + tile_rows <= points.count) {
     const auto* tile = reinterpret_cast<const typename Points::Value*>(points.axes[0]) + first;
     return splat_whole_tile(tile, colors != nullptr ? colors + first : nullptr, drawing, splats);
@@ -60,18 +60,20 @@ __device__ void splat_tile(const Points& points, const PackedColor* colors, Row 
 }
 
 /// Each block takes a batch of tiles: one thread culls each tile's box, then one warp draws each tile.
-template <AccumulateMode Kind, class Points>
+template <class Splats, class Points>
 __global__ void splat_batches(Points points, const PackedColor* colors, TileIndex index, Row first_tile,
                               Row last_tile, bool is_plain, Drawing drawing, AccumulatorImage image) {
+  constexpr unsigned batch_tiles = Splats::batch_tiles;
   __shared__ TileAction actions[batch_tiles];
-  BlockSplats<Kind> splats(image);
+  Splats splats(image);
   for (Row batch = first_tile + Row{blockIdx.x} * batch_tiles; batch < last_tile;
        batch += gridDim.x * batch_tiles) {
     for (unsigned i = threadIdx.x; i < batch_tiles; i += blockDim.x) {
       const Row tile = batch + i;
-      actions[i] = tile >= last_tile        ? TileAction{TileAction::skip}
-                   : index.has_box(0, tile) ? action_for<Kind>(index.box<Points>(0, tile), drawing.projection)
-                                            : TileAction{TileAction::each_point};
+      actions[i] = tile >= last_tile ? TileAction{TileAction::skip}
+                   : index.has_box(0, tile)
+                       ? action_for<Splats::mode>(index.box<Points>(0, tile), drawing.projection)
+                       : TileAction{TileAction::each_point};
     }
     __syncthreads();
 
@@ -79,33 +81,33 @@ __global__ void splat_batches(Points points, const PackedColor* colors, TileInde
       const TileAction action = actions[i];
       if (action.kind == TileAction::each_point)
         splat_tile(points, colors, (batch + i) * tile_rows, is_plain, drawing, splats);
-      if constexpr (Kind == AccumulateMode::count) {
+      if constexpr (Splats::mode == AccumulateMode::count) {
         if (action.kind == TileAction::one_pixel && lane() == 0) {
           splats.add(action.x_px, action.y_px, {drawing.lod.last - drawing.lod.first});
         }
       }
     }
-    splats.flush();
+    splats.flush(static_cast<unsigned>(batch - first_tile) / batch_tiles);
   }
 }
 
 template <AccumulateMode Kind, class Points>
 void draw_splats(Launcher& launcher, const Points& points, const PackedColor* colors, const TileIndex& index,
                  DeviceAccumulators& accumulators, const Drawing& drawing) {
-  const AccumulatorImage image = accumulators.begin(drawing, Kind);
   const bool is_plain =
       points.is_interleaved() && reinterpret_cast<std::uintptr_t>(points.axes[0]) % 16 == 0 &&
       drawing.projection.has_fast_path<typename Points::Number>() && drawing.lod == LodSlice{};
   const Row tiles = divide_up(points.count, tile_rows);
-  const Row launch_tiles =
-      divide_up(std::min(most_rows_per_launch(Kind), launcher.tuning().chunk_rows), tile_rows);
-  for (Row first = 0; first < tiles; first += launch_tiles) {
-    const Row last = std::min(first + launch_tiles, tiles);
-    launcher.launch_blocks(splat_batches<Kind, Points>, divide_up(last - first, batch_tiles), points, colors,
-                           index, first, last, is_plain, drawing, image);
-    accumulators.carry();
-  }
-  accumulators.resolve(drawing);
+  const auto launch = [&]<class Splats>(std::type_identity<Splats>, AccumulatorImage image, Row most_rows) {
+    const Row launch_tiles = divide_up(most_rows, tile_rows);
+    for (Row first = 0; first < tiles; first += launch_tiles) {
+      const Row last = std::min(first + launch_tiles, tiles);
+      launcher.launch_blocks(splat_batches<Splats, Points>, divide_up(last - first, Splats::batch_tiles),
+                             points, colors, index, first, last, is_plain, drawing, image);
+      accumulators.carry((last - first) * tile_rows);
+    }
+  };
+  accumulators.draw<Kind>(drawing, points, launch);
 }
 
 }  // namespace

@@ -45,7 +45,15 @@ Launcher::Launcher(const Device& device, const CudaTuning& tuning) : device_(dev
 
 void Launcher::start(const void* kernel, Row blocks, unsigned block_threads, void** arguments) {
   const auto grid = static_cast<unsigned>(std::clamp<Row>(blocks, 1, most_blocks(kernel, block_threads)));
-  NEARGLOW_CHECK(cudaLaunchKernel(kernel, grid, block_threads, arguments, 0, device_.stream()));
+  start(kernel, {grid, block_threads}, arguments);
+}
+
+void Launcher::start(const void* kernel, GridShape shape, void** arguments) {
+  if (shape.shared_bytes > 0)
+    NEARGLOW_CHECK(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                        static_cast<int>(shape.shared_bytes)));
+  NEARGLOW_CHECK(cudaLaunchKernel(kernel, shape.blocks, shape.block_threads, arguments, shape.shared_bytes,
+                                  device_.stream()));
 }
 
 unsigned Launcher::most_blocks(const void* kernel, unsigned block_threads) {

@@ -38,6 +38,12 @@ struct Reduction {
   }
 };
 
+struct GridShape {
+  unsigned blocks;
+  unsigned block_threads;
+  unsigned shared_bytes = 0;  ///< Dynamic shared memory. Turing allows 64 KB.
+};
+
 /// Sizes grids, launches kernels and collects their reductions.
 class Launcher {
  public:
@@ -64,6 +70,14 @@ class Launcher {
     std::array<void*, sizeof...(Parameters)> addresses{&arguments...};
     start(reinterpret_cast<const void*>(kernel), blocks, std::min(tuning_.block_threads, 256U),
           addresses.data());
+  }
+
+  /// For a kernel that needs one shape of grid, or more than 48 KB of shared memory.
+  template <class... Parameters>
+  void launch_grid(void (*kernel)(Parameters...), GridShape shape,
+                   std::type_identity_t<Parameters>... arguments) {
+    std::array<void*, sizeof...(Parameters)> addresses{&arguments...};
+    start(reinterpret_cast<const void*>(kernel), shape, addresses.data());
   }
 
   /// The argmin of `count` rows, in chunks whose rows fit 32 bits. `launch_chunk(first, rows, reduction)`
@@ -95,9 +109,11 @@ class Launcher {
 
   /// Scratch device memory, valid until the next call.
   void* scratch(std::size_t bytes) { return scratch_.at_least(bytes, "a search's results"); }
+  GrowingDeviceArray& scratch_array() { return scratch_; }
 
  private:
   void start(const void* kernel, Row blocks, unsigned block_threads, void** arguments);
+  void start(const void* kernel, GridShape shape, void** arguments);
   unsigned most_blocks(const void* kernel, unsigned block_threads);
 
   const Device& device_;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "core/buffer.h"
@@ -53,6 +54,19 @@ DeviceArray<Item> allocate_device(std::uint64_t count, std::string_view what) {
       reinterpret_cast<Item*>(allocate_device_bytes(count, sizeof(Item), what).release()));
 }
 
+/// A pointer that GrowingDeviceArray::share_out sets, and the room that it needs.
+template <class Item>
+struct ArrayPart {
+  Item*& pointer;
+  std::size_t bytes;
+};
+
+template <class Item>
+ArrayPart<Item> part(Item*& pointer, std::size_t count) {
+  constexpr std::size_t alignment = 256;
+  return {pointer, (count * sizeof(Item) + alignment - 1) / alignment * alignment};
+}
+
 /// A reusable device buffer that reallocates when it is too small.
 class GrowingDeviceArray {
  public:
@@ -66,6 +80,15 @@ class GrowingDeviceArray {
     }
     return memory_.get();
   }
+
+  /// Makes room for several arrays at once.
+  template <class... Items>
+  void share_out(std::string_view what, ArrayPart<Items>... parts) {
+    auto* next = static_cast<std::byte*>(at_least((parts.bytes + ...), what));
+    ((parts.pointer = reinterpret_cast<Items*>(std::exchange(next, next + parts.bytes))), ...);
+  }
+
+  std::size_t bytes() const { return bytes_; }
 
  private:
   DeviceArray<std::byte> memory_;

@@ -7,11 +7,11 @@ namespace {
 template <class Kind>
 using FrameMetric = std::conditional_t<Kind::dimensions == 2, Distance<float>, ScreenMetric>;
 
-/// For a flame, `states[i]` is the state of `row`.
+/// Only a flame reads `state`.
 template <class Kind>
-__device__ PackedColor color_of(const Kind& scene, Row row, const FlameState* states, Row i) {
+__device__ PackedColor color_of(const Kind& scene, Row row, const FlameState* state) {
   if constexpr (std::is_same_v<Kind, Flame>) {
-    return Flame::color_in(states[i]);
+    return Flame::color_in(*state);
   } else {
     return scene.color(row);
   }
@@ -30,36 +30,49 @@ struct Mover {
   FrameMetric<Kind> metric;
   Drawing drawing;
 
-  __device__ Value place(unsigned i) const {
+  /// A point, and a flame's state with it.
+  struct Moved {
+    Value point;
+    FlameState state;
+  };
+
+  /// What move() needs from memory. Only a flame that resumes needs anything.
+  __device__ Moved load(unsigned i) const {
     if constexpr (std::is_same_v<Kind, Flame>) {
-      const Flame::Walker walker = scene.advance(first + i, [&] {
+      if (scene.resumes() && i < rows) {
         const float2 point = __ldcs(reinterpret_cast<const float2*>(points + i));
-        return Flame::Walker{{point.x, point.y}, __ldcs(states + i)};
+        return {{point.x, point.y}, __ldcs(states + i)};
+      }
+    }
+    return {};
+  }
+
+  /// Computes and stores one point. In 2D a streaming store avoids evicting the image from the cache.
+  __device__ Moved move(unsigned i, Moved before) const {
+    Moved moved{};
+    if constexpr (std::is_same_v<Kind, Flame>) {
+      if (!scene.has_steps()) return before;
+      const Flame::Walker walker = scene.advance(first + i, [&] {
+        return Flame::Walker{before.point, before.state};
       });
+      moved = {walker.point, walker.state};
       __stcs(states + i, walker.state);
-      return walker.point;
     } else {
-      return scene.position(first + i);
+      moved.point = scene.position(first + i);
     }
-  }
-
-  /// Computes, stores and ranks one point. In 2D a streaming store avoids evicting the image from the cache.
-  __device__ Value move(unsigned i, argmin::ThreadMin& best) const {
-    const Value point = place(i);
     if constexpr (Kind::dimensions == 2) {
-      __stcs(reinterpret_cast<float2*>(points + i), {point.x, point.y});
+      __stcs(reinterpret_cast<float2*>(points + i), {moved.point.x, moved.point.y});
     } else {
-      points[i] = point;
+      points[i] = moved.point;
     }
-    best.offer(metric(point), i);
-    return point;
+    return moved;
   }
 
-  __device__ PackedColor color(unsigned i, Value point) const {
+  __device__ PackedColor color(unsigned i, const Moved& moved) const {
     if constexpr (Kind::has_colors) {
-      return color_of(scene, first + i, states, i);
+      return color_of(scene, first + i, &moved.state);
     } else {
-      return drawing.height_colors(point);
+      return drawing.height_colors(moved.point);
     }
   }
 };
@@ -70,28 +83,38 @@ __global__ void move_to_sprites(Mover<Kind> mover, Reduction reduction) {
   auto* sprites = static_cast<Sprite*>(mover.drawing.canvas.data);
   argmin::ThreadMin best;
   for (unsigned i = grid_thread(); i < mover.rows; i += grid_threads()) {
-    const auto point = mover.move(i, best);
+    const auto moved = mover.move(i, mover.load(i));
+    best.offer(mover.metric(moved.point), i);
     if (sprites != nullptr)
-      sprites[mover.first + i] = sprite_of(point, mover.color(i, point), mover.drawing.projection);
+      sprites[mover.first + i] = sprite_of(moved.point, mover.color(i, moved), mover.drawing.projection);
   }
   reduction.finish(best);
 }
 
-/// The fused frame kernel: each point is computed, ranked and splatted while it is in registers.
-template <class Kind>
+/// The fused frame kernel: each point is computed, ranked and splatted while it is in registers. A 3D
+/// metric has the drawing's projection, so one result of that serves both.
+template <class Kind, class Splats>
 __global__ void move_to_splats(Mover<Kind> mover, AccumulatorImage image, Reduction reduction) {
   const Projection& projection = mover.drawing.projection;
-  BlockSplats<scene_mode<Kind>> splats(image);
+  constexpr unsigned batch_rows = Splats::batch_tiles * tile_rows;
+  Splats splats(image);
   argmin::ThreadMin best;
-  for (unsigned batch = blockIdx.x * batch_rows; batch < mover.rows; batch += gridDim.x * batch_rows) {
+  for (unsigned batch = blockIdx.x; batch * batch_rows < mover.rows; batch += gridDim.x) {
+    const unsigned last = min((batch + 1) * batch_rows, mover.rows);
+    unsigned i = batch * batch_rows + threadIdx.x;
+    auto next = mover.load(i);
     __syncthreads();
-    const unsigned last = min(batch + batch_rows, mover.rows);
-    for (unsigned i = batch + threadIdx.x; i < last; i += blockDim.x) {
-      const auto point = mover.move(i, best);
-      const ScreenPoint spot = projection(point);
-      if (projection.in_view(spot)) splats.add(spot, [&] { return mover.color(i, point); });
+    for (; i < last; i += blockDim.x) {
+      const auto moved = mover.move(i, std::exchange(next, mover.load(i + blockDim.x)));
+      const ScreenPoint spot = projection(moved.point);
+      if constexpr (Kind::dimensions == 2) {
+        best.offer(mover.metric(moved.point), i);
+      } else {
+        best.offer(mover.metric(spot), i);
+      }
+      if (projection.in_view(spot)) splats.add(spot, [&] { return mover.color(i, moved); });
     }
-    splats.flush();
+    splats.flush(batch);
   }
   reduction.finish(best);
 }
@@ -99,30 +122,45 @@ __global__ void move_to_splats(Mover<Kind> mover, AccumulatorImage image, Reduct
 template <class Kind>
 __global__ void color_rows(Kind scene, Row count, const FlameState* states, PackedColor* colors) {
   for (Row row = grid_thread(); row < count; row += grid_threads()) {
-    colors[row] = color_of(scene, row, states, row);
+    colors[row] = color_of(scene, row, states + row);
   }
 }
 
 template <class Kind>
 Candidate move_scene(Launcher& launcher, Mover<Kind> mover, Row count, DeviceAccumulators& accumulators) {
-  const bool splats = mover.drawing.form != Form::sprites;
-  const AccumulatorImage image =
-      splats ? accumulators.begin(mover.drawing, scene_mode<Kind>) : AccumulatorImage{};
-  // A restarted flame runs many steps in one launch, so it gets fewer rows per launch.
-  const Row most_rows = most_rows_per_launch(scene_mode<Kind>) / (std::is_same_v<Kind, Flame> ? 4 : 1);
-  const Row launch_rows = std::min(most_rows, launcher.tuning().chunk_rows);
   auto* const points = mover.points;
   FlameState* const states = mover.states;
-  const Candidate best = launcher.reduce(count, launch_rows, [&](Row first, Row rows, Reduction reduction) {
-    mover.first = first;
-    mover.rows = static_cast<unsigned>(rows);
-    mover.points = points + first;
-    if (states != nullptr) mover.states = states + first;
-    if (!splats) return launcher.launch(move_to_sprites<Kind>, rows, mover, reduction);
-    launcher.launch_blocks(move_to_splats<Kind>, divide_up(rows, batch_rows), mover, image, reduction);
-    accumulators.carry();
-  });
-  if (splats) accumulators.resolve(mover.drawing);
+  Candidate best;
+  const auto in_launches = [&](Row most_rows, const auto& launch) {
+    // A restarted flame runs many steps in one launch, so it gets fewer rows per launch.
+    if constexpr (std::is_same_v<Kind, Flame>) {
+      if (!mover.scene.resumes()) most_rows = std::min(most_rows, Row{1} << 26);
+    }
+    best = launcher.reduce(count, most_rows, [&](Row first, Row rows, Reduction reduction) {
+      mover.first = first;
+      mover.rows = static_cast<unsigned>(rows);
+      mover.points = points + first;
+      if (states != nullptr) mover.states = states + first;
+      launch(rows, reduction);
+    });
+  };
+  if (mover.drawing.form == Form::sprites) {
+    in_launches(launcher.tuning().chunk_rows, [&](Row rows, Reduction reduction) {
+      launcher.launch(move_to_sprites<Kind>, rows, mover, reduction);
+    });
+    return best;
+  }
+  const auto splat = [&]<class Splats>(std::type_identity<Splats>, AccumulatorImage image, Row most_rows) {
+    in_launches(most_rows, [&](Row rows, Reduction reduction) {
+      launcher.launch_blocks(move_to_splats<Kind, Splats>, divide_up(rows, Splats::batch_tiles * tile_rows),
+                             mover, image, reduction);
+      accumulators.carry(rows);
+    });
+  };
+  // The last frame's positions tell how scattered this one's will be.
+  accumulators.draw<scene_mode<Kind>>(
+      mover.drawing,
+      Positions::interleaved(points, count, Kind::dimensions, NumberType::float32, Memory::device), splat);
   return best;
 }
 

@@ -2,6 +2,8 @@
 
 #include <cub/device/device_radix_sort.cuh>
 
+#include "cuda/warp.cuh"
+
 namespace nearglow {
 namespace {
 
@@ -44,15 +46,7 @@ __global__ void build_boxes(const Item* items, Row count, Box<Number, Dimensions
          item += argmin::warp_size) {
       box.add(items[item]);
     }
-    for (unsigned offset = argmin::warp_size / 2; offset > 0; offset /= 2) {
-      Box<Number, Dimensions> other;
-      for (int axis = 0; axis < Dimensions; ++axis) {
-        other.min[axis] = __shfl_xor_sync(argmin::all_lanes, box.min[axis], offset);
-        other.max[axis] = __shfl_xor_sync(argmin::all_lanes, box.max[axis], offset);
-      }
-      other.points = __shfl_xor_sync(argmin::all_lanes, box.points, offset);
-      box.add(other);
-    }
+    box = warp::bounds(box);
     if (lane() == 0) boxes[index] = box;
   }
 }

@@ -28,6 +28,13 @@ std::vector<std::string> distinct_names(std::vector<std::string> names) {
   return names;
 }
 
+std::string unused_name(std::string name, const std::vector<std::string>& names) {
+  while (std::ranges::count(names, name, folded) > 0) {
+    name.insert(0, "source_");
+  }
+  return name;
+}
+
 std::string item_name(std::string_view name, std::size_t item) {
   // Every item repeats the name, so a long one is cut.
   constexpr std::size_t longest_bytes = 256;

@@ -10,6 +10,9 @@ namespace nearglow {
 /// A name that is already unique never changes.
 std::vector<std::string> distinct_names(std::vector<std::string> names);
 
+/// For a column that nearglow adds: `name`, after as many "source_" as it takes to differ from `names`.
+std::string unused_name(std::string name, const std::vector<std::string>& names);
+
 /// The name of one item of an array or list: "normal[2]".
 std::string item_name(std::string_view name, std::size_t item);
 

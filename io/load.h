@@ -18,6 +18,7 @@ struct LoadOptions {
   std::optional<bool> header;     ///< --header or --no-header.
   /// With no `axes`, these columns are taken if the file has all of them.
   std::vector<std::string> likely_axes;
+  std::optional<std::string> distance_to;  ///< --distance-to, which load_dataset leaves to its caller.
 };
 
 /// Opens a file of any known format, or standard input for "-". The result has at least one point.

@@ -10,9 +10,8 @@ namespace nearglow {
 /// Per-point flame state: `last_transform << 8 | colour_map_index`.
 using FlameState = std::uint32_t;
 
-/// An affine map followed by a weighted sum of nonlinear variations. Every thread evaluates every variation
-/// and only the coefficients differ, so warps do not diverge.
-struct FlameTransform {
+/// An affine map followed by a weighted sum of nonlinear variations. It is aligned for vector loads.
+struct alignas(16) FlameTransform {
   static constexpr std::array variations{"linear",    "sinusoidal", "spherical", "swirl",
                                          "horseshoe", "bubble",     "julia"};
 
@@ -25,14 +24,22 @@ struct FlameTransform {
     const float x = affine[0] * point.x + affine[1] * point.y + affine[2];
     const float y = affine[3] * point.x + affine[4] * point.y + affine[5];
     const float squared = x * x + y * y + 1e-12F;
-    const float radius = std::sqrt(squared);
+    float scale = amounts[0];
+    if (amounts[2] != 0) scale += amounts[2] / squared;
+    if (amounts[5] != 0) scale += amounts[5] * 4 / (squared + 4);
     const glm::vec2 twist = direction(squared * turns_per_radian);
-    const glm::vec2 root(std::sqrt(std::max(radius + x, 0.0F) / 2),
-                         std::copysign(std::sqrt(std::max(radius - x, 0.0F) / 2), y));
-    return (amounts[0] + amounts[2] / squared + amounts[5] * 4 / (squared + 4)) * glm::vec2(x, y) +
-           amounts[1] * glm::vec2(direction(x * turns_per_radian).y, direction(y * turns_per_radian).y) +
-           amounts[3] * glm::vec2(x * twist.y - y * twist.x, x * twist.x + y * twist.y) +
-           amounts[4] / radius * glm::vec2(x * x - y * y, 2 * x * y) + amounts[6] * sign * root;
+    glm::vec2 sum =
+        scale * glm::vec2(x, y) +
+        amounts[1] * glm::vec2(direction(x * turns_per_radian).y, direction(y * turns_per_radian).y) +
+        amounts[3] * glm::vec2(x * twist.y - y * twist.x, x * twist.x + y * twist.y);
+    // Divisions and roots cost most, and a GPU divides zero especially slowly, so unused ones are skipped.
+    if (amounts[4] == 0 && amounts[6] == 0) return sum;
+    const float radius = std::sqrt(squared);
+    if (amounts[4] != 0) sum += amounts[4] / radius * glm::vec2(x * x - y * y, 2 * x * y);
+    if (amounts[6] == 0) return sum;
+    return sum + amounts[6] * sign *
+                     glm::vec2(std::sqrt(std::max(radius + x, 0.0F) / 2),
+                               std::copysign(std::sqrt(std::max(radius - x, 0.0F) / 2), y));
   }
 };
 
@@ -72,12 +79,19 @@ class Flame : public SceneTraits {
     step = end_step_;
   }
 
+  NEARGLOW_PORTABLE bool resumes() const { return resumes_; }
+  NEARGLOW_PORTABLE bool has_steps() const { return first_step_ < end_step_; }
+
   /// `before()` loads the walker's previous state, and is called only when resuming.
   template <class Before>
   NEARGLOW_PORTABLE Walker advance(Row row, const Before& before) const {
     const auto count = static_cast<std::uint32_t>(transforms.size());
-    const std::uint32_t birth = random_bits(~stream_, row);
-    Walker walker = resumes_ ? before() : Walker{anywhere(birth), hash32(birth) % count << 8 | 128};
+    const std::uint32_t shade_step = (255U << 24) / (count > 1 ? count - 1 : 1) + 1;  // In fixed point.
+    const auto born = [&] {
+      const std::uint32_t birth = random_bits(~stream_, row);
+      return Walker{anywhere(birth), hash32(birth) % count << 8 | 128};
+    };
+    Walker walker = resumes_ ? before() : born();
     for (std::uint64_t step = first_step_; step < end_step_; ++step) {
       const std::uint32_t noise = random_bits(random_bits(stream_, step), row);
       const std::uint32_t* limits = &thresholds[transform_in(walker.state) * count];
@@ -85,8 +99,9 @@ class Flame : public SceneTraits {
       for (std::uint32_t other = 0; other + 1 < count; ++other) {
         next += limits[other] <= noise >> 1 ? 1 : 0;
       }
-      const glm::vec2 moved = transforms[next](walker.point, (noise & 1) != 0 ? 1.0F : -1.0F);
-      const std::uint32_t shade = 255 * next / (count > 1 ? count - 1 : 1);
+      const FlameTransform transform = transforms[next];
+      const glm::vec2 moved = transform(walker.point, (noise & 1) != 0 ? 1.0F : -1.0F);
+      const std::uint32_t shade = next * shade_step >> 24;
       // A point that diverges restarts at a random position.
       walker = {std::abs(moved.x) + std::abs(moved.y) < 1e5F ? moved : anywhere(hash32(noise)),
                 next << 8 | (color_in(walker.state) + shade) / 2};

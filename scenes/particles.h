@@ -66,6 +66,10 @@ class Particles : public SceneTraits {
       const float dx = point.x - x;
       const float dy = point.y - y;
       const float inside = 1 - (dx * dx + dy * dy) * tightness;
+#ifdef __CUDA_ARCH__
+      // The same result as below. A warp's rows are neighbours, so they nearly always branch together.
+      if (inside <= 0) return {x + dx, y + dy};
+#endif
       const float pull = inside > 0 ? inside : 0;
       const glm::vec2 turn = direction(turns * pull * pull * pull);
       return {x + dx * turn.x - dy * turn.y, y + dx * turn.y + dy * turn.x};

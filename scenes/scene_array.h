@@ -17,8 +17,8 @@ class SceneArray : public ArrayPoints {
   }
 
   /// A fused pass that moves every point to its position in `scene`, picking and drawing as it goes. The
-  /// metric must be a Distance<float> in 2D and a ScreenMetric in 3D. It drops the index and the stored
-  /// colours. Rows keep their style, but this pass ignores it.
+  /// metric must be a Distance<float> in 2D and in 3D a ScreenMetric with the drawing's projection. It drops
+  /// the index and the stored colours. Rows keep their style, but this pass ignores it.
   virtual Candidate move(const Scene& scene, const Pass& pass) = 0;
 
   /// Replaces move() for the primes, which must be sieved. It also calls `index.prefix_sum_rows()`.

@@ -3,6 +3,15 @@
 #include "core/error.h"
 
 namespace nearglow {
+namespace {
+
+bool is_fusable(const Metric& metric, const Drawing& drawing, int dimensions) {
+  if (dimensions == 2) return std::holds_alternative<Distance<float>>(metric);
+  const auto* on_screen = std::get_if<ScreenMetric>(&metric);
+  return on_screen != nullptr && on_screen->projection == drawing.projection;
+}
+
+}  // namespace
 
 ScenePoints::ScenePoints(Engine& engine, SceneChoice choice, double seconds)
     : choice_(std::move(choice)),
@@ -64,9 +73,7 @@ PassResult ScenePoints::pass(const Pass& pass) {
 
   Pass fused = pass;
   fused.draw->lod = {};
-  const bool picks_afterwards =
-      pass.pick && !(choice_.dimensions() == 2 ? std::holds_alternative<Distance<float>>(*pass.pick)
-                                               : std::holds_alternative<ScreenMetric>(*pass.pick));
+  const bool picks_afterwards = pass.pick && !is_fusable(*pass.pick, *pass.draw, choice_.dimensions());
   if (picks_afterwards) fused.pick.reset();
   const Candidate best = array_->move(choice_.at(seconds_), fused);
   state_ = State::resting;

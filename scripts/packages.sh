@@ -12,7 +12,7 @@ build_packages=(
 )
 test_packages=(
   libgtest-dev libgmock-dev librapidcheck-dev libx11-dev xvfb xdotool xclip openbox weston x11-xkb-utils fonts-wqy-microhei
-  libnanoflann-dev spin python3-numpy python3-pandas python3-pytest mono-mcs mono-runtime
+  libnanoflann-dev spin python3-numpy python3-pandas python3-pytest python3-scipy mono-mcs mono-runtime
 )
 lint_packages=(git clang-format clang-tidy shellcheck python3-venv)
 install_packages=(ccache desktop-file-utils dpkg-dev file python3-venv shared-mime-info)

@@ -4,6 +4,7 @@ using System;
 using System.Linq;
 using System.Runtime.InteropServices;
 using System.Text;
+using System.Threading;
 
 namespace Nearglow {
 
@@ -94,6 +95,98 @@ public sealed class Searcher : SafeHandle {
   }
 }
 
+/// <summary>Hits for many places. Those of place i are from Offsets[i] up to Offsets[i + 1].</summary>
+public sealed class Hits {
+  public ulong[] Offsets;
+  public ulong[] Rows;
+  public double[] Distances;
+}
+
+/// <summary>A sorted copy of points, on the CPU or their GPU, for searches from many places at once. Any threads
+/// may search it. Methods that return arrays take places in host memory, and the others write to addresses in
+/// the memory of their places.</summary>
+public sealed class NeighbourIndex : SafeHandle {
+  public NeighbourIndex(Points points, CancellationToken cancel = default(CancellationToken))
+      : base(IntPtr.Zero, true) {
+    Call(cancel, stop => Native.nearglow_index_create(ref points, stop, out handle));
+  }
+
+  public override bool IsInvalid => handle == IntPtr.Zero;
+
+  /// <summary>Each place's k nearest points among those nearer than `below`. A missing hit has an infinite
+  /// distance, and the points' count as its row.</summary>
+  public Hits Query(Points places, int k = 1, double below = double.PositiveInfinity,
+                    CancellationToken cancel = default(CancellationToken)) {
+    if (k < 1) throw new ArgumentException("k must be 1 or more");
+    Hits hits = RoomFor(Enumerable.Repeat((ulong)k, CountOnHost(places)).ToArray());
+    Pin(at => Query(places, k, below, at[0], at[1], cancel), hits.Distances, hits.Rows);
+    return hits;
+  }
+
+  public void Query(Points places, int k, double below, IntPtr distances, IntPtr rows,
+                    CancellationToken cancel = default(CancellationToken)) {
+    Call(cancel, stop => Native.nearglow_index_query(this, ref places, (ulong)Math.Max(k, 0), below, distances, rows,
+                                                     stop));
+  }
+
+  /// <summary>How many points are no farther than `radius` from each place.</summary>
+  public ulong[] Count(Points places, double radius, CancellationToken cancel = default(CancellationToken)) {
+    var counts = new ulong[CountOnHost(places)];
+    Pin(at => Count(places, radius, at[0], cancel), counts);
+    return counts;
+  }
+
+  public void Count(Points places, double radius, IntPtr counts,
+                    CancellationToken cancel = default(CancellationToken)) {
+    Call(cancel, stop => Native.nearglow_index_count(this, ref places, radius, counts, stop));
+  }
+
+  /// <summary>Those points, nearest first.</summary>
+  public Hits Within(Points places, double radius, CancellationToken cancel = default(CancellationToken)) {
+    Hits hits = RoomFor(Count(places, radius, cancel));
+    if (hits.Rows.LongLength == 0) return hits;
+    Pin(at => Within(places, radius, at[0], at[1], at[2], cancel), hits.Offsets, hits.Distances, hits.Rows);
+    return hits;
+  }
+
+  public void Within(Points places, double radius, IntPtr offsets, IntPtr distances, IntPtr rows,
+                     CancellationToken cancel = default(CancellationToken)) {
+    Call(cancel, stop => Native.nearglow_index_within(this, ref places, radius, offsets, distances, rows, stop));
+  }
+
+  protected override bool ReleaseHandle() {
+    Native.nearglow_index_destroy(handle);
+    return true;
+  }
+
+  static int CountOnHost(Points places) {
+    if (places.Memory != MemoryKind.Host) throw new ArgumentException("the places must be in host memory");
+    return checked((int)places.Count);
+  }
+
+  static Hits RoomFor(ulong[] counts) {
+    var offsets = new ulong[counts.Length + 1];
+    for (int i = 0; i < counts.Length; ++i) offsets[i + 1] = offsets[i] + counts[i];
+    return new Hits { Offsets = offsets, Rows = new ulong[offsets.Last()], Distances = new double[offsets.Last()] };
+  }
+
+  static void Pin(Action<IntPtr[]> use, params Array[] arrays) {
+    GCHandle[] pins = arrays.Select(array => GCHandle.Alloc(array, GCHandleType.Pinned)).ToArray();
+    try {
+      use(pins.Select(pin => pin.AddrOfPinnedObject()).ToArray());
+    } finally {
+      Array.ForEach(pins, pin => pin.Free());
+    }
+  }
+
+  static void Call(CancellationToken cancel, Func<IntPtr, int> call) {
+    var stop = new int[1];
+    using (cancel.Register(() => Volatile.Write(ref stop[0], 1))) {
+      Pin(at => Native.Check(call(at[0])), stop);
+    }
+  }
+}
+
 /// <summary>A window on points. Update it only on the thread that opened it. Any thread may dispose of it.</summary>
 public sealed class Viewer : IDisposable {
   readonly ulong count;
@@ -160,6 +253,7 @@ static class Native {
     string message = Encoding.UTF8.GetString(bytes);
     if (status == 1) throw new ArgumentException(message);
     if (status == 2) throw new OutOfMemoryException(message);
+    if (status == 4) throw new OperationCanceledException(message);
     throw new NearglowException(message);
   }
 
@@ -168,6 +262,14 @@ static class Native {
   [DllImport(Library)] public static extern void nearglow_searcher_destroy(IntPtr searcher);
   [DllImport(Library)] public static extern int nearglow_nearest(Searcher searcher, ref Points points, double[] place,
                                                                  ulong k, [Out] Hit[] hits, out ulong found);
+  [DllImport(Library)] public static extern int nearglow_index_create(ref Points points, IntPtr stop, out IntPtr index);
+  [DllImport(Library)] public static extern void nearglow_index_destroy(IntPtr index);
+  [DllImport(Library)] public static extern int nearglow_index_query(
+      NeighbourIndex index, ref Points places, ulong k, double below, IntPtr distances, IntPtr rows, IntPtr stop);
+  [DllImport(Library)] public static extern int nearglow_index_count(
+      NeighbourIndex index, ref Points places, double radius, IntPtr counts, IntPtr stop);
+  [DllImport(Library)] public static extern int nearglow_index_within(
+      NeighbourIndex index, ref Points places, double radius, IntPtr offsets, IntPtr distances, IntPtr rows, IntPtr stop);
   [DllImport(Library)] public static extern int nearglow_viewer_open(ref Points points, int motion, byte[] title,
                                                                      out IntPtr viewer);
   [DllImport(Library)] public static extern void nearglow_viewer_close(IntPtr viewer);

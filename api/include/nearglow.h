@@ -27,6 +27,7 @@ extern "C" {
 
 typedef int32_t nearglow_status;
 enum { NEARGLOW_OK = 0, NEARGLOW_BAD_ARGUMENT = 1, NEARGLOW_OUT_OF_MEMORY = 2, NEARGLOW_FAILED = 3 };
+enum { NEARGLOW_STOPPED = 4 };
 
 /* This thread's last error message, in UTF-8. Valid until another call fails on this thread. */
 const char* nearglow_message(void);
@@ -64,6 +65,38 @@ void nearglow_searcher_destroy(nearglow_searcher* searcher); /* NULL is allowed.
  * their number to `found`. The nearest comes first, and ties go to the lowest row. */
 nearglow_status nearglow_nearest(nearglow_searcher* searcher, const nearglow_points* points,
                                  const double* place, uint64_t k, nearglow_hit* hits, uint64_t* found);
+
+/* Searching from many places at once. An index is a sorted copy of up to 2^32 - 65 points, on the CPU or the
+ * GPU where they lie, and any threads may search it at once.
+ *
+ * `places` have the points' dimensions and either type. They lie in host memory or on the index's GPU, and
+ * the arrays of answers and offsets lie where the places do. A place that is not finite has no neighbours.
+ * Hits come nearest first, and ties go to the lowest row.
+ *
+ * `stop` may be NULL. If another thread or a signal handler sets it to 1, the call soon returns
+ * NEARGLOW_STOPPED. A search that fails or stops may have written some of its answers. */
+
+typedef struct nearglow_index nearglow_index;
+
+nearglow_status nearglow_index_create(const nearglow_points* points, const volatile int32_t* stop,
+                                      nearglow_index** index);
+void nearglow_index_destroy(nearglow_index* index); /* NULL is allowed. */
+
+/* Writes `k` hits for each place: its nearest points among those nearer than `below`, which may be INFINITY.
+ * A missing hit has an infinite distance, and the points' count as its row. */
+nearglow_status nearglow_index_query(nearglow_index* index, const nearglow_points* places, uint64_t k,
+                                     double below, double* distances, uint64_t* rows,
+                                     const volatile int32_t* stop);
+
+/* Writes for each place how many points are no farther from it than `radius`. */
+nearglow_status nearglow_index_count(nearglow_index* index, const nearglow_points* places, double radius,
+                                     uint64_t* counts, const volatile int32_t* stop);
+
+/* Writes those points, for place i from offsets[i] up to offsets[i + 1]. The offsets must be 0 and then the
+ * running sums of those counts. */
+nearglow_status nearglow_index_within(nearglow_index* index, const nearglow_points* places, double radius,
+                                      const uint64_t* offsets, double* distances, uint64_t* rows,
+                                      const volatile int32_t* stop);
 
 /* Viewing. The points must stay valid until the viewer is closed or is given new ones. */
 

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "app/workspace/comparing.h"
 #include "io/file_source.h"
 #include "scenes/scene_source.h"
 
@@ -21,18 +22,25 @@ void load(Workspace& workspace, const SourceSpec& spec, std::function<void(const
   const std::string title =
       "Reading " + (spec.file == "-" ? "standard input"
                                      : std::filesystem::path(spec.file.value_or("")).filename().string());
-  workspace.jobs.start(
-      Job::Kind::load, title, [&workspace, spec, on_loaded = std::move(on_loaded)](Progress& progress) {
-        const SharedSource source = spec.file ? SharedSource(std::make_shared<FileSource>(
-                                                    load_dataset(*spec.file, spec.load, progress), spec.load))
-                                              : std::make_shared<SceneSource>(spec.scene);
-        return [&workspace, source, on_loaded] {
-          for (const std::string& note : source->info().notes) {
-            workspace.messages.log(source->info().name + ": " + note);
-          }
-          on_loaded(source);
-        };
-      });
+  const Backend backend = spec.load.distance_to ? workspace.engines.preferred().backend() : Backend::cpu;
+  const auto read = [spec, backend,
+                     may_fall_back = workspace.engines.may_fall_back()](Progress& progress) -> SharedSource {
+    if (!spec.file) return std::make_shared<SceneSource>(spec.scene);
+    Dataset dataset = load_dataset(*spec.file, spec.load, progress);
+    if (spec.load.distance_to)
+      add_distances(dataset, *spec.load.distance_to, backend, may_fall_back, progress);
+    return std::make_shared<FileSource>(std::move(dataset), spec.load);
+  };
+  workspace.jobs.start(Job::Kind::load, title,
+                       [&workspace, read, on_loaded = std::move(on_loaded)](Progress& progress) {
+                         const SharedSource source = read(progress);
+                         return [&workspace, source, on_loaded] {
+                           for (const std::string& note : source->info().notes) {
+                             workspace.messages.log(source->info().name + ": " + note);
+                           }
+                           on_loaded(source);
+                         };
+                       });
 }
 
 void open(Workspace& workspace, const SourceSpec& spec, const RowSpec& rows) {

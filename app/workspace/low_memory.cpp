@@ -19,7 +19,8 @@ void Workspace::with_memory(const std::function<void()>& work) {
 }
 
 std::string Workspace::free_memory() {
-  if (cloud_->points().drop_index()) return "the points are no longer sorted into tiles, which is slower";
+  if (cloud_->points().drop_index())
+    return "the points are no longer sorted into tiles or bins, which is slower";
   if (cloud_->engine().backend() == Backend::cpu) return "";
   if (std::exchange(allows_interop_, false) && stats.uses_interop)
     return "pictures now go through host memory, which is slower";

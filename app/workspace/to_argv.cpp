@@ -70,6 +70,7 @@ void add_source(Arguments& arguments, const SourceSpec& source, double scene_sec
   }
   if (load.separator)
     arguments.add("--separator", load.separator == '\t' ? "tab" : std::string(1, *load.separator));
+  if (load.distance_to) arguments.add("--distance-to", *load.distance_to);
   arguments.add("--decimal", load.decimal);
   arguments.add_if(load.header.has_value(), load.header == true ? "--header" : "--no-header");
 }

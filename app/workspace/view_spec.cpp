@@ -135,6 +135,8 @@ std::optional<SourceSpec> spec_of(const Cloud& cloud) {
   if (file == nullptr) return std::nullopt;
   const std::string& path = cloud.info().path;
   SourceSpec spec{path == "-" ? path : std::filesystem::absolute(path).string(), file->options};
+  if (std::optional<std::string>& other = spec.load.distance_to; other && other != "-")
+    other = std::filesystem::absolute(*other).string();
   spec.load.axes = cloud.info().axis_names();
   return spec;
 }

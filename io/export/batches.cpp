@@ -28,14 +28,6 @@ void spell_plainly(BatchColumn& values, bool is_axis) {
   }
 }
 
-std::string unused_name(const std::vector<std::string>& names) {
-  std::string name = "row";
-  while (std::ranges::any_of(names, [&](const std::string& other) { return folded(other) == name; })) {
-    name.insert(0, "source_");
-  }
-  return name;
-}
-
 /// Numbers cannot tell a missing value from NaN, and they round 64-bit integers.
 bool needs_cells(const ColumnInfo& column, const std::vector<double>& numbers) {
   if (column.storage == ColumnInfo::Storage::text) return true;
@@ -89,7 +81,7 @@ ExportBatches::ExportBatches(const Records& records, const RowSet& rows)
     if (is_nameless(names_[column], column)) names_[column] = std::array{"red", "green", "blue"}.at(channel);
   }
   if (records.colors.size() == 1) packed_color_ = records.colors.front() + 1;
-  names_.insert(names_.begin(), unused_name(names_));
+  names_.insert(names_.begin(), unused_name("row", names_));
   names_ = distinct_names(std::move(names_));
   measure_texts();
   if (!table_->is_typed()) find_numeric_text();

@@ -53,6 +53,9 @@ def test_csharp_reaches_the_rest_of_the_interface(desktop, tmp_path, monkeypatch
     assert subprocess.check_output(program, text=True, timeout=120).splitlines() == [
         "1:0 0:3",
         "the place must be finite",
+        "2 1 2 3",
+        "0 2 2, 0 2",
+        "the call was stopped",
         "each value must be the number of a label, or NaN",
         "0 then 1",
     ]

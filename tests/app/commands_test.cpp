@@ -41,6 +41,43 @@ TEST_F(Commands, AnOpenGlLibraryThatDoesNotLoadIsAnError) {
   EXPECT_THAT(outcome.err, HasSubstr("OpenGL"));
 }
 
+TEST_F(Commands, DistanceToAddsColumnsForFiltersAndExports) {
+  const std::string wells = folder.write("wells.csv", "y,x\n,1\n4,0\n0,1\n");
+  EXPECT_EQ(run_nearglow({"export", towns, "--distance-to", wells, "-o", "-"}).out,
+            "row,code,x,y,high,distance,nearest_row\n0,007,0,0,5,1,2\n1,008,,1,6,,\n2,009,-3,4,7,3,1\n");
+  const std::string far = folder.path("far.ply");
+  EXPECT_EQ(
+      run_nearglow({"export", towns, "--distance-to", wells, "--where", "distance > 2", "-o", far}).status,
+      0);
+  const json hit =
+      json_lines(run_nearglow({"query", far, "--distance-to", towns, "--at", "0,0", "--json"})).at(0);
+  EXPECT_EQ(hit["fields"]["distance"], 3);
+  EXPECT_EQ(hit["fields"]["source_distance"], 0);
+  EXPECT_EQ(hit["fields"]["source_nearest_row"], 2);
+
+  EXPECT_THAT(run_nearglow({"info", towns, "--distance-to", folder.write("3d.txt", "1 2 3\n")}).err,
+              HasSubstr("3d.txt: its places are 3D"));
+  EXPECT_EQ(run_nearglow({"export", towns, "--distance-to", wells, "-o", wells}).status, 2);
+}
+
+TEST_F(Commands, ManyPlacesGetTheAnswersThatEachGetsAlone) {
+  std::string places = "x,y\n0.5,0.5\n,1\n";
+  for (int i = 0; i < 40; ++i) {
+    places += std::to_string(i) + ",0\n";
+  }
+  const std::string many = folder.write("many.csv", places);
+  const std::string two = folder.write("two.csv", places.substr(0, 15));
+  for (const auto& [flag, value] : {std::pair("--k", "3"), {"--radius", "0.02"}}) {
+    const auto answer = [&, asked = std::pair(flag, value)](const std::string& from) {
+      return run_nearglow({"query", "--scene", "uniform", "--count", "20k", "--where", "x > 0.5", "--json",
+                           asked.first, asked.second, "--from", from})
+          .out;
+    };
+    EXPECT_THAT(answer(two), HasSubstr("fields\":{"));
+    EXPECT_THAT(answer(many), testing::StartsWith(answer(two)));
+  }
+}
+
 TEST_F(Commands, InfoDescribesAFile) {
   const json info = json_lines(run_nearglow({"info", towns, "--json"})).at(0);
   EXPECT_EQ(info["rows"], 3);

@@ -134,6 +134,10 @@ class FailingInterop final : public Engine {
                                     std::span<const PackedColor> colors) override {
     return real_.load(positions, colors);
   }
+  std::unique_ptr<NeighbourIndex> index(const Positions& positions, const RowSet* kept,
+                                        const ProgressRange& progress) override {
+    return real_.index(positions, kept, progress);
+  }
   std::unique_ptr<SceneArray> allocate(Row count, int dimensions) override {
     return real_.allocate(count, dimensions);
   }

@@ -65,6 +65,10 @@ struct ShortEngine final : Engine {
                                     std::span<const PackedColor> colors) override {
     return std::make_unique<ShortPoints>(real->load(positions, colors), shortage);
   }
+  std::unique_ptr<NeighbourIndex> index(const Positions& positions, const RowSet* kept,
+                                        const ProgressRange& progress) override {
+    return real->index(positions, kept, progress);
+  }
   std::unique_ptr<SceneArray> allocate(Row count, int dimensions) override {
     return real->allocate(count, dimensions);
   }

@@ -55,6 +55,44 @@ TEST_P(Splats, StillPointsGiveThePlainImageBeforeAndAfterSorting) {
   }
 }
 
+TEST_P(Splats, ScatteredPointsGiveThePlainSumsOnAnyScreenHoweverCrowdedSomePixelsAre) {
+  constexpr Row count = 600'011;
+  std::mt19937 random(3);
+  std::uniform_real_distribution<double> unit;
+  std::vector<Point> places(count);
+  std::vector<PackedColor> colors(count);
+  for (Row row = 0; row < count; ++row) {
+    // One pixel has a tenth of the points, and forty more have enough for their sums to pass 16 bits.
+    places[row] = row % 10 == 0   ? Point(0.5, 0.5, 0)
+                  : row % 10 == 1 ? Point(0.1 + static_cast<double>(random() % 40) / 50, 0.3, 0)
+                                  : Point(unit(random), unit(random), 0);
+    colors[row] = rgb_flag | (random() & 0xFFFFFF) | (row % 101 == 0 ? never_drawn : 0);
+  }
+  const TestCloud cloud(places, {NumberType::float32, 2});
+  for (const glm::ivec2 size_px : {glm::ivec2(2561, 1441), {1920, 1080}, {53, 41}}) {
+    Drawing drawing{View::fitting(unit_cube, {{0, 0}, size_px}).projection(size_px), {}, {}, Form::sums};
+    using Sums = std::vector<std::array<std::uint64_t, 4>>;
+    Sums expected(drawing.projection.pixels());
+    for (Row row = 0; row < count; ++row) {
+      const ScreenPoint spot = drawing.projection(glm::vec2(places[row]));
+      if (!is_drawn(colors[row])) continue;
+      auto& sums = expected.at(static_cast<int>(spot.y_px) * size_px.x + static_cast<int>(spot.x_px));
+      ++sums[0];
+      for (int channel = 0; channel < 3; ++channel) {
+        sums.at(1 + channel) += channel_of(colors[row], channel);
+      }
+    }
+    Sums sums(expected.size());
+    drawing.canvas = {sums.data()};
+    engine->load(cloud.positions(), colors)->draw(drawing);
+    EXPECT_TRUE(sums == expected) << size_px.x;
+    drawing.form = Form::splats;
+    EXPECT_TRUE(splats_of(*engine->load(cloud.positions()), drawing) ==
+                plain_splats(cloud.positions(), {}, drawing))
+        << size_px.x;
+  }
+}
+
 TEST_P(Splats, CountsAddUpToThePointsInViewAndColoursAreAveraged) {
   const TestCloud cloud({{0.5, 0.5, 0}, {0.5, 0.5, 0}, {0.1, 0.9, 0}, {50, 0, 0}, {NAN, 0, 0}},
                         {NumberType::float32, 2});

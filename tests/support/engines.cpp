@@ -37,6 +37,9 @@ std::vector<EngineCase> all_engines() {
   }
   cases.push_back(cuda_case("CudaManyWarpSizedBlocks", {.block_threads = 32, .most_blocks = 100'000}));
   cases.push_back(cuda_case("CudaSmallChunks", {.chunk_rows = 4099}));
+  cases.push_back(cuda_case("CudaBins", {.least_binned_rows_per_pixel = 0}));
+  cases.push_back(cuda_case("CudaBinsInRounds",
+                            {.most_blocks = 1, .least_binned_rows_per_pixel = 0, .most_bin_bytes = 90'000}));
   return cases;
 }
 

@@ -1,7 +1,8 @@
 """Nearest-neighbour search and a viewer for arrays of points. GPU arrays stay on the GPU."""
 
+from ._index import Index
 from ._library import NearglowError, version
 from ._search import Hit, nearest, neighbours
 from ._viewer import Viewer, show
 
-__all__ = ["Hit", "NearglowError", "Viewer", "nearest", "neighbours", "show", "version"]
+__all__ = ["Hit", "Index", "NearglowError", "Viewer", "nearest", "neighbours", "show", "version"]

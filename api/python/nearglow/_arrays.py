@@ -59,7 +59,7 @@ def _layout_on_host(points: Any) -> _gpu.Layout:
     return _gpu.Layout(array, array.ctypes.data, array.shape, array.strides, array.dtype.name)
 
 
-def borrow(points: Any) -> Borrowed:
+def borrow(points: Any, noun: str = "points") -> Borrowed:
     """Describes float32 and float64 arrays in place. On the host, other numeric types are converted."""
     points = _detached(points)
     on_gpu = _gpu.is_on_gpu(points)
@@ -67,12 +67,12 @@ def borrow(points: Any) -> Borrowed:
         _gpu.layout_on_gpu(points) if on_gpu else _layout_on_host(points)
     )
     if len(shape) != 2 or shape[1] not in (2, 3):
-        raise ValueError(f"points must have the shape (n, 2) or (n, 3), not {shape}")
+        raise ValueError(f"{noun} must have the shape (n, 2) or (n, 3), not {shape}")
     if dtype not in _TYPES:
-        raise TypeError(f"points must be float32 or float64, not {dtype}")
+        raise TypeError(f"{noun} must be float32 or float64, not {dtype}")
     rows, dimensions = shape
     if rows > 1 and strides[0] <= 0:
-        raise ValueError("points on a GPU must have a positive row stride: pass a contiguous copy")
+        raise ValueError(f"{noun} on a GPU must have a positive row stride: pass a contiguous copy")
     x, y, z = (address + axis * strides[1] if axis < dimensions else None for axis in range(3))
     memory = _library.DEVICE if on_gpu else _library.HOST
     described = _library.Points(x, y, z, rows, strides[0] if rows > 1 else 8, _TYPES[dtype], memory, stream)

@@ -39,18 +39,18 @@ class Layout(NamedTuple):
     stream: int = 0
 
 
-def _is_tensor(array: Any) -> bool:
+def is_tensor(array: Any) -> bool:
     return isinstance(array, getattr(sys.modules.get("torch"), "Tensor", ()))
 
 
 def is_on_gpu(array: Any) -> bool:
-    if _is_tensor(array):
+    if is_tensor(array):
         return bool(array.is_cuda)
     return hasattr(array, "__dlpack_device__") and array.__dlpack_device__()[0] in _CUDA_DEVICES
 
 
 def layout_on_gpu(array: Any) -> Layout:
-    if not _is_tensor(array):
+    if not is_tensor(array):
         return _by_dlpack(array)
     # PyTorch supports DLPack too, but the export alone costs half as much as searching 100 million points.
     return Layout(

@@ -3,7 +3,7 @@
 import ctypes
 import functools
 import os
-from ctypes import POINTER, c_char_p, c_int32, c_uint64, c_void_p
+from ctypes import POINTER, c_char_p, c_double, c_int32, c_uint64, c_void_p
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +32,10 @@ class Points(ctypes.Structure):
 _CHECKED: dict[str, tuple[Any, ...]] = {
     "searcher_create": (POINTER(c_void_p),),
     "nearest": (c_void_p, POINTER(Points), c_void_p, c_uint64, c_void_p, POINTER(c_uint64)),
+    "index_create": (POINTER(Points), POINTER(c_int32), POINTER(c_void_p)),
+    "index_query": (c_void_p, POINTER(Points), c_uint64, c_double, c_void_p, c_void_p, POINTER(c_int32)),
+    "index_count": (c_void_p, POINTER(Points), c_double, c_void_p, POINTER(c_int32)),
+    "index_within": (c_void_p, POINTER(Points), c_double, c_void_p, c_void_p, c_void_p, POINTER(c_int32)),
     "viewer_open": (POINTER(Points), c_int32, c_char_p, POINTER(c_void_p)),
     "viewer_color": (c_void_p, c_char_p, c_void_p, POINTER(c_char_p), c_uint64),
     "viewer_update": (c_void_p, POINTER(Points), POINTER(c_int32)),
@@ -59,7 +63,7 @@ def library() -> ctypes.CDLL:
         function = getattr(loaded, f"nearglow_{name}")
         function.argtypes = arguments
         function.errcheck = check
-    for function in (loaded.nearglow_searcher_destroy, loaded.nearglow_viewer_close):
+    for function in (loaded.nearglow_searcher_destroy, loaded.nearglow_index_destroy, loaded.nearglow_viewer_close):
         function.argtypes = (c_void_p,)
         function.restype = None
     loaded.nearglow_message.restype = loaded.nearglow_version.restype = c_char_p

@@ -11,6 +11,7 @@ namespace nearglow {
 void run_export(const Options& options, Workspace& workspace) {
   export_format_of(options.output);
   if (options.source.file) protect_source(*options.source.file, options.output);
+  if (options.source.load.distance_to) protect_source(*options.source.load.distance_to, options.output);
   const SharedSource source = read_source(workspace, options.source);
   tell_idle_flags(options, source->info());
   // A source with a table needs no engine.

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "app/cli/commands/commands.h"
+#include "app/workspace/comparing.h"
 #include "app/workspace/format.h"
 #include "app/workspace/json.h"
 #include "core/neighbours.h"
@@ -21,39 +22,25 @@ double coordinate_in(const std::string& text, const SourceInfo& source, int axis
 }
 
 /// A place with no position gets an answer too, so that the answers line up with the rows of --from.
-std::vector<Point> places_of(const Options& options, Workspace& workspace) {
-  const Cloud& cloud = workspace.cloud();
+PointArray places_of(const Options& options, const Cloud& cloud) {
+  if (options.places_file) {
+    Progress unwatched;
+    std::vector<std::string> notes;
+    PointArray places = read_points_like(*options.places_file, cloud.records(/*most_copied=*/1),
+                                         cloud.info().name, unwatched, notes);
+    std::ranges::for_each(notes, tell_user);
+    return places;
+  }
   const int dimensions = cloud.info().dimensions();
-  std::vector<Point> places;
+  PointArray places(options.places.size(), dimensions, NumberType::float64);
+  auto next = places.coordinates<double>().begin();
   for (const std::vector<std::string>& place : options.places) {
     if (std::ssize(place) != dimensions) {
       throw UsageError(
           fmt::format("{} is {}D, so --at needs {} numbers", cloud.info().name, dimensions, dimensions));
     }
-    places.emplace_back(0.0);
     for (int axis = 0; axis < dimensions; ++axis) {
-      places.back()[axis] = coordinate_in(place[axis], cloud.info(), axis);
-    }
-  }
-  if (!options.places_file) return places;
-
-  const SharedSource file =
-      read_source(workspace, {options.places_file, {.likely_axes = cloud.info().axis_names()}});
-  const Positions& positions = *file->info().positions;
-  if (positions.dimensions != dimensions) {
-    throw Error(fmt::format("{}: its places are {}D, and the points of {} are {}D", file->info().path,
-                            positions.dimensions, cloud.info().name, dimensions));
-  }
-  for (Row row = 0; row < positions.count; ++row) {
-    places.push_back(point_at(positions, row));
-  }
-  // The two files may count their times in different units.
-  for (int axis = 0; axis < dimensions; ++axis) {
-    const std::optional<TimeType> from = file->info().axis_info(axis).time;
-    const std::optional<TimeType> to = cloud.info().axis_info(axis).time;
-    if (!from || !to || from->unit == to->unit) continue;
-    for (Point& place : places) {
-      place[axis] = to->unit.ticks_at(from->unit.seconds_at(place[axis]));
+      *next++ = coordinate_in(place[axis], cloud.info(), axis);
     }
   }
   return places;
@@ -91,12 +78,66 @@ std::vector<Neighbour> hits_at(const Point& place, PointSet& points, const Optio
   return nearest_points(points, place, options.k.value_or(1));
 }
 
-/// Sorting costs about as much as a hundred whole scans on either engine, and a search for several points
+void print_hits(Row query, const std::vector<Neighbour>& hits, const Cloud& cloud, bool json) {
+  if (hits.empty()) print_miss(query, json);
+  for (const Neighbour& hit : hits) {
+    print_hit(query, hit, cloud, json);
+  }
+}
+
+/// Building an index costs as much as some dozens of scans on either engine, and a search for several points
 /// takes several scans.
-bool tiles_would_pay(std::size_t places, const Cloud& cloud, const Options& options) {
-  const std::size_t scans_each = options.k > 1U ? 4 : 1;
-  const Row few_rows = cloud.engine().backend() == Backend::cuda ? 3'000'000 : 5'000;
-  return places * scans_each >= 100 && cloud.info().rows > few_rows;
+bool index_would_pay(Row places, const Options& options) {
+  return places * (options.k > 1U ? 4 : 1) >= 32;
+}
+
+/// Answers through an index, in batches of a bounded number of hits.
+void answer_all(NeighbourIndex& index, const Positions& points, const Positions& places, const Cloud& cloud,
+                const Options& options) {
+  constexpr Row batch_hits = 4 << 20;
+  Progress progress;
+  const ProgressRange unwatched(progress);
+  const Row k = std::min(options.k.value_or(1), points.count);
+  std::vector<Row> counts(places.count, k);
+  if (options.radius) index.search(places, NeighbourQuery::count(*options.radius, counts.data()), unwatched);
+  for (Row first = 0, last = 0; first < places.count; first = last) {
+    std::vector<Row> offsets{0};
+    while (last < places.count && offsets.back() < batch_hits) {
+      offsets.push_back(offsets.back() + counts[last++]);
+    }
+    Buffer<double> distances(offsets.back(), "the answers");
+    Buffer<Row> rows(offsets.back(), "the answers");
+    const HitArrays arrays{distances.data(), rows.data()};
+    index.search(places.slice(first, last - first),
+                 options.radius ? NeighbourQuery::within(*options.radius, offsets.data(), arrays)
+                                : NeighbourQuery::nearest(k, arrays),
+                 unwatched);
+    for (Row query = first; query < last; ++query) {
+      std::vector<Neighbour> hits;
+      for (Row i = offsets[query - first]; i < offsets[query - first + 1] && rows[i] < points.count; ++i) {
+        hits.push_back({rows[i], point_at(points, rows[i]), distances[i]});
+      }
+      print_hits(query, hits, cloud, options.json);
+    }
+  }
+}
+
+/// False if there is no room for an index.
+bool answer_by_index(const Positions& places, const Workspace& workspace, const Options& options) {
+  const Cloud& cloud = workspace.cloud();
+  if (cloud.info().rows > NeighbourIndex::most_rows) return false;
+  PointArray generated;
+  std::unique_ptr<NeighbourIndex> index;
+  const auto points = [&] { return cloud.info().positions.value_or(generated.positions()); };
+  try {
+    Progress unwatched;
+    if (cloud.info().is_generated()) generated = cloud.points().gather(RowRange{0, cloud.info().rows});
+    index = cloud.engine().index(points(), workspace.rows().kept.rows.get(), ProgressRange(unwatched));
+  } catch (const OutOfMemory&) {
+    return false;
+  }
+  answer_all(*index, points(), places, cloud, options);
+  return true;
 }
 
 }  // namespace
@@ -109,15 +150,14 @@ void run_query(const Options& options, Workspace& workspace) {
   finish_jobs(workspace.jobs);
   tell_idle_flags(options, workspace.cloud().info());
   const Cloud& cloud = workspace.cloud();
-  const std::vector<Point> places = places_of(options, workspace);
-  if (tiles_would_pay(places.size(), cloud, options))
-    cloud.points().build_index(workspace.view.extent().robust_bounds, HUGE_VAL);
-  for (std::size_t query = 0; query < places.size(); ++query) {
-    const std::vector<Neighbour> hits = hits_at(places[query], cloud.points(), options);
-    if (hits.empty()) print_miss(query, options.json);
-    for (const Neighbour& hit : hits) {
-      print_hit(query, hit, cloud, options.json);
-    }
+  const PointArray given = places_of(options, cloud);
+  const Positions places = given.positions();
+  if (index_would_pay(places.count, options)) {
+    if (answer_by_index(places, workspace, options)) return;
+    cloud.points().build_index(workspace.view.extent().robust_bounds, HUGE_VAL);  // Tiles need less memory.
+  }
+  for (Row query = 0; query < places.count; ++query) {
+    print_hits(query, hits_at(point_at(places, query), cloud.points(), options), cloud, options.json);
   }
 }
 

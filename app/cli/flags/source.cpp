@@ -32,6 +32,9 @@ void add_file_flags(const Flags& flags, LoadOptions& load) {
                [&](std::size_t which) { load.decimal = which == 0 ? '.' : ','; });
   flags.toggle("--header,!--no-header", "Whether a text file's first line names its columns",
                [&](bool on) { load.header = on; });
+  flags.text("--distance-to", "FILE",
+             "Adds the columns distance and nearest_row, to the points of another file",
+             [&](const std::string& path) { load.distance_to = path; });
 }
 
 void add_scene_flags(const Flags& flags, Options& options) {
