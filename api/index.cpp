@@ -37,19 +37,19 @@ namespace {
 void search_index(nearglow_index* index, const nearglow_points* places, const NeighbourQuery& query,
                   bool has_arrays, const volatile int32_t* stop) {
   require(index != nullptr, "index must not be NULL");
-  const BorrowedPoints callers(places);
+  const std::optional<BorrowedContext>& context = index->shared->context;
+  require(!context || context->is_alive(), "the index's CUDA context has been destroyed");
+  const EngineTurn turn(*index->shared);
+  const BorrowedPoints callers(places);  // Memory from a pool now counts as the index's context's.
   if (callers.positions.count == 0) return;
   require(has_arrays, "the arrays of answers and offsets must not be NULL");
   require(callers.positions.count <= NeighbourIndex::most_rows, "there must be fewer than 2^32 - 64 places");
   require(query.k <= PTRDIFF_MAX / sizeof(Row) / callers.positions.count, "the answers must fit in memory");
   require(index->rows == 0 || callers.positions.dimensions == index->dimensions,
           "the places must have as many dimensions as the points");
-  const std::optional<BorrowedContext>& context = index->shared->context;
-  require(!callers.gpu || (context && context->context().device == callers.gpu->device),
-          "the places must be in host memory or on the index's GPU");
-  require(!context || context->is_alive(), "the index's CUDA context has been destroyed");
+  require(!callers.gpu || (context && context->context() == callers.gpu),
+          "the places must be in host memory, or on the index's GPU and in its CUDA context");
 
-  const EngineTurn turn(*index->shared);
   if (callers.gpu) index->shared->engine->wait_for_stream(callers.stream);
   Positions from = callers.positions;
   from.dimensions = index->dimensions;  // No points may have been described as 2D.

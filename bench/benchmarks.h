@@ -13,8 +13,9 @@ inline constexpr bool has_cuda = NEARGLOW_HAS_CUDA != 0;
 inline constexpr bool has_arrow = NEARGLOW_HAS_ARROW != 0;
 
 struct Options {
-  std::vector<Row> counts;     ///< If not empty, overrides each benchmark's default point counts.
-  bool headline_only = false;  ///< Leaves out 3D and float64.
+  std::vector<Row> counts;          ///< If not empty, overrides each benchmark's default point counts.
+  std::vector<std::string> scenes;  ///< If not empty, the only scenes whose frames are timed.
+  bool headline_only = false;       ///< Leaves out 3D and float64.
 
   std::vector<Row> counts_or(const std::vector<Row>& usual) const { return counts.empty() ? usual : counts; }
 };

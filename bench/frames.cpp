@@ -177,6 +177,7 @@ void frames(Backend backend, const Options& options, Report& report) {
   Window window(frame_px);
   window.set_vsync(false);
   for (const Case& one : cases_for(backend, options)) {
+    if (!options.scenes.empty() && std::ranges::count(options.scenes, one.scene) == 0) continue;
     try {
       measure(one, window, engines, report);
     } catch (const OutOfMemory& error) {

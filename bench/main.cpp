@@ -67,6 +67,9 @@ int parse_and_run(int argc, char** argv) {
       ->expected(1)
       ->check(CLI::IsMember(request.backends));
   app.add_option("--points", counts, "Counts, such as 1M,2.5M")->delimiter(',')->allow_extra_args(false);
+  app.add_option("--scenes", request.options.scenes, "Only the frames of these")
+      ->delimiter(',')
+      ->allow_extra_args(false);
   app.add_flag("--headline", request.options.headline_only, "Only 2D float32 points");
   app.add_flag("--json", request.json, "One JSON object per line");
   CLI11_PARSE(app, argc, argv);

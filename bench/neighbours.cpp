@@ -110,10 +110,15 @@ void time_nearest_hundred(Engine& engine, const SceneChoice& choice, Report& rep
 }
 
 /// Builds an index of points from the host, and finds 8 for as many places.
-Contender indexing_and_asking(Engine& engine, const Distribution& distribution, Row count, bool is_filtered) {
+Contender indexing_and_asking(Engine& engine, const Distribution& distribution, Row count,
+                              const std::string& name) {
   constexpr Row k = 8;
   const auto points = std::make_shared<RandomPoints>(distribution, count, 1);
   const auto places = std::make_shared<RandomPoints>(distribution, count, 2);
+  const bool is_filtered = name.starts_with("filtered");
+  for (glm::vec3& place : places->values) {
+    if (name == "far places") place = (place - 0.5F) * 1e7F;
+  }
   const auto distances = std::make_shared<std::vector<double>>(count * k);
   const auto rows = std::make_shared<std::vector<Row>>(count * k);
   const auto kept = std::make_shared<RowSet>(count);
@@ -167,13 +172,13 @@ void awkward_neighbours(Engine& engine, const Options& options, Report& report) 
        [](const Draw& uniform, const Draw& normal) {
          return in_cube(uniform, normal) * (uniform() < 0.001 ? std::pow(1e30, uniform()) : 1);
        }},
+      {"far places", in_cube},
       {"filtered to a slab", in_cube}};
   for (const Row count : options.counts_or({200'000})) {
     for (const auto& [name, distribution] : cases) {
-      const bool is_filtered = name.starts_with("filtered");
       report.add({"ten times the points and places", engine.device_name(), name, count},
-                 time_all({indexing_and_asking(engine, distribution, count, is_filtered),
-                           indexing_and_asking(engine, distribution, 10 * count, is_filtered)},
+                 time_all({indexing_and_asking(engine, distribution, count, name),
+                           indexing_and_asking(engine, distribution, 10 * count, name)},
                           0.1, 3));
     }
   }

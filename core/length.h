@@ -6,22 +6,31 @@
 
 namespace nearglow {
 
-/// The largest square goes last, so that the sum is rounded alike for every order of the axes.
+/// A rounded result, and about what the rounding lost.
+struct Compensated {
+  double value;
+  double error;
+
+  NEARGLOW_PORTABLE static Compensated square_of(double x) { return {x * x, std::fma(x, x, -(x * x))}; }
+
+  /// Knuth's TwoSum.
+  NEARGLOW_PORTABLE Compensated operator+(Compensated other) const {
+    const double sum = value + other.value;
+    const double from_other = sum - value;
+    return {sum, ((value - (sum - from_other)) + (other.value - from_other)) + (error + other.error)};
+  }
+};
+
+/// It is rounded only once, so that steps of exactly equal length tie, in any direction.
 template <int Dimensions>
 NEARGLOW_PORTABLE double sum_of_squares(Vec<double, Dimensions> step) {
-  const double x = step.x * step.x;
-  const double y = step.y * step.y;
-  if constexpr (Dimensions == 2) {
-    return x + y;
-  } else {
-    const double z = step.z * step.z;
-    const double larger = x > y ? x : y;
-    return ((x > y ? y : x) + (larger > z ? z : larger)) + (larger > z ? larger : z);
-  }
+  Compensated sum = Compensated::square_of(step.x) + Compensated::square_of(step.y);
+  if constexpr (Dimensions == 3) sum = sum + Compensated::square_of(step.z);
+  return sum.value < HUGE_VAL ? sum.value + sum.error : sum.value;
 }
 
-/// The Euclidean length, by which every search orders its answers. It does not depend on the order of the
-/// axes, never falls as a component grows, and neither overflows nor underflows on the way.
+/// The Euclidean length, by which every search orders its answers. It neither overflows nor underflows on the
+/// way.
 template <int Dimensions>
 NEARGLOW_PORTABLE double length_of(Vec<double, Dimensions> step) {
   const double sum = sum_of_squares(step);

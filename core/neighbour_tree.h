@@ -145,7 +145,7 @@ class TreePlace {
     constexpr double largest = std::numeric_limits<Number>::max();
     for (int axis = 0; axis < Dimensions; ++axis) {
       high_[axis] = static_cast<Number>(std::clamp(exact[axis], -largest, largest));
-      low_[axis] = static_cast<Number>(exact[axis] - high_[axis]);
+      low_[axis] = static_cast<Number>(std::clamp(exact[axis] - high_[axis], -largest, largest));
     }
   }
 

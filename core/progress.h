@@ -22,8 +22,12 @@ class Progress {
 
   /// For the workers: records how far they are, from 0 to 1. Throws Cancelled after cancel().
   void report(double fraction) {
-    if (cancelled_ || (stop_ != nullptr && *stop_ != 0)) throw Cancelled();
+    check();
     fraction_ = fraction;
+  }
+
+  void check() const {
+    if (cancelled_ || (stop_ != nullptr && *stop_ != 0)) throw Cancelled();
   }
 
   double fraction() const { return fraction_; }

@@ -16,7 +16,7 @@ class ProgressRange {
   void report(double fraction) const { progress_->report(start_ + fraction * length_); }
 
   /// Checks for cancellation without advancing the progress.
-  void check() const { progress_->report(progress_->fraction()); }
+  void check() const { progress_->check(); }
 
   ProgressRange part(double from, double to) const {
     ProgressRange progress = *this;

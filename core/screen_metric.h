@@ -47,10 +47,15 @@ struct ScreenMetric {
   }
 
   NEARGLOW_PORTABLE Key key_at(const ScreenPoint& spot) const {
-    const glm::vec2 step_px(std::floor(spot.x_px) - std::floor(cursor_px.x),
-                            std::floor(spot.y_px) - std::floor(cursor_px.y));
     const float dx = spot.x_px - cursor_px.x;
     const float dy = spot.y_px - cursor_px.y;
+#ifdef __CUDA_ARCH__
+    // The same result as below. Nearly all warps branch together here.
+    if (dx * dx + dy * dy > (radius_px + 2) * (radius_px + 2))
+      return beside | std::bit_cast<Key>(dx * dx + dy * dy);
+#endif
+    const glm::vec2 step_px(std::floor(spot.x_px) - std::floor(cursor_px.x),
+                            std::floor(spot.y_px) - std::floor(cursor_px.y));
     // Adding +0 turns a depth of -0 into +0, whose bits sort first.
     return disc_covers(step_px, radius_px) ? std::bit_cast<Key>(spot.depth + 0.0F)
                                            : beside | std::bit_cast<Key>(dx * dx + dy * dy);

@@ -75,7 +75,7 @@ void CpuIndex::search(const Positions& places, const NeighbourQuery& query, cons
       query.k >= 1 && query.k <= most_simd_packet_k && places.count * most_points_per_place >= points;
   in_parallel(places.count, run_places, progress, [&](Row first, Row last) {
     (uses_packets ? search_packets : search_places)(
-        {tree_, places, order.items.span().subspan(first, last - first)}, query);
+        {tree_, places, order.items.span().subspan(first, last - first), progress}, query);
   });
 }
 

@@ -64,7 +64,7 @@ class Packet {
       }
       NeighbourQuery alone = query_;
       alone.limit = packet::narrowed(query_.limit, thresholds_[lane]);
-      search_places({run.tree, run.places, run.rows.subspan(lane, 1)}, alone);
+      search_places({run.tree, run.places, run.rows.subspan(lane, 1), run.progress}, alone);
     }
   }
 
@@ -264,7 +264,7 @@ void search_typed(const Tree& tree, const PlaceRun& run, const NeighbourQuery& q
       hwy::Prefetch(query.hits.distances + row * query.k);
       hwy::Prefetch(query.hits.rows + row * query.k);
     }
-    packet.search({run.tree, run.places, places_from(first)});
+    packet.search({run.tree, run.places, places_from(first), run.progress});
   }
 }
 

@@ -185,6 +185,7 @@ template <class Tree>
 void search_typed(const Tree& tree, const PlaceRun& run, const NeighbourQuery& query) {
   std::vector<Hit> appended;
   for (std::size_t i = 0; i < run.rows.size(); ++i) {
+    run.progress.check();
     // Places and answers are in the caller's order, which is random here.
     const Row ahead = run.rows[std::min(i + 4, run.rows.size() - 1)] & UINT32_MAX;
     hwy::Prefetch(run.places.axes[0] + ahead * run.places.stride_bytes);

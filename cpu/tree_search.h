@@ -13,6 +13,7 @@ struct PlaceRun {
   const AnyTree& tree;
   const Positions& places;
   std::span<const std::uint64_t> rows;
+  const ProgressRange& progress;  ///< Only checked, since one place can take as long as a scan.
 };
 
 void search_places(const PlaceRun& run, const NeighbourQuery& query);

@@ -13,8 +13,26 @@ namespace {
 constexpr Row least_sorted_places = 4096;
 /// Packets pay if there is a place for every so many points.
 constexpr Row most_points_per_packed_place = 16;
-/// Allocating takes longer than a search, so this much scratch memory is kept between calls.
-constexpr std::size_t most_kept_scratch_bytes = 256 << 20;
+
+/// Frees large scratch arrays when a call ends, in whatever way. Small ones are kept, since allocating takes
+/// longer than a search.
+class ScratchTrimmer {
+ public:
+  ScratchTrimmer(Launcher& launcher, GrowingDeviceArray& scratch)
+      : arrays_{&launcher.scratch_array(), &scratch} {}
+  ScratchTrimmer(const ScratchTrimmer&) = delete;
+  ScratchTrimmer& operator=(const ScratchTrimmer&) = delete;
+  ~ScratchTrimmer() {
+    for (GrowingDeviceArray* array : arrays_) {
+      if (array->bytes() > most_kept_bytes) *array = {};
+    }
+  }
+
+ private:
+  static constexpr std::size_t most_kept_bytes = 256 << 20;
+
+  std::array<GrowingDeviceArray*, 2> arrays_;
+};
 
 /// Each warp gathers one leaf's points, and describes the leaf to its parent.
 template <class Points>
@@ -49,6 +67,7 @@ __global__ void build_level(Tree tree, int level) {
 CudaIndex::CudaIndex(Launcher& launcher, GrowingDeviceArray& scratch, const Positions& positions,
                      const RowSet* kept, const ProgressRange& progress)
     : launcher_(launcher), scratch_(scratch) {
+  const ScratchTrimmer trimmer(launcher, scratch);
   Uploads uploads(launcher.device(), "the rows to index");
   const DeviceOrder order =
       sort_along_curve(launcher, scratch, positions,
@@ -66,17 +85,12 @@ CudaIndex::CudaIndex(Launcher& launcher, GrowingDeviceArray& scratch, const Posi
     tree_ = tree;
   });
   launcher.device().finish();
-  trim_scratch();
-}
-
-void CudaIndex::trim_scratch() {
-  if (scratch_.bytes() > most_kept_scratch_bytes) scratch_ = {};
 }
 
 void CudaIndex::search(const Positions& places, const NeighbourQuery& query, const ProgressRange& progress) {
+  const ScratchTrimmer trimmer(launcher_, scratch_);
   places.memory == Memory::host ? search_from_host(places, query, progress)
                                 : search_on_device(places, query, progress);
-  trim_scratch();
 }
 
 void CudaIndex::search_on_device(const Positions& places, const NeighbourQuery& query,
@@ -86,9 +100,12 @@ void CudaIndex::search_on_device(const Positions& places, const NeighbourQuery& 
                                 : DeviceOrder{};
   const bool uses_packets = order.rows != nullptr && query.k >= 1 && query.k <= most_packet_k &&
                             places.count * most_points_per_packed_place >= points_;
-  // Slices grow until one takes this long. So a search can be cancelled, and never holds up a display.
+  // Slices are sized to take about this long, so that a search can be cancelled and shares the GPU with a
+  // display. The first is short even if every place has to look at every point.
   constexpr double slice_seconds = 0.05;
-  Row slice = std::max<Row>((query.k > 0 ? 32 << 20 : 1 << 16) / (query.k + 31), 1);
+  const Row least_slice = std::clamp<Row>((32 << 20) / (query.k + 1), 1, least_sorted_places);
+  Row slice = std::max(least_slice, std::min((Row{1} << 37) / (points_ + 1),
+                                             (query.k > 0 ? 32 << 20 : 1 << 21) / (query.k + 31)));
   for (Row first = 0; first < places.count;) {
     const Stopwatch watch;
     PlaceList list{places, order.rows, static_cast<unsigned>(first),
@@ -103,7 +120,8 @@ void CudaIndex::search_on_device(const Positions& places, const NeighbourQuery& 
     search_by_warps(launcher_, tree_, list, query);
     launcher_.device().finish();
     progress.report(static_cast<double>(first) / static_cast<double>(places.count));
-    slice *= static_cast<Row>(std::clamp(slice_seconds / watch.seconds(), 1.0, 64.0));
+    const double growth = std::min(slice_seconds / watch.seconds(), 128.0);
+    slice = std::max(least_slice, static_cast<Row>(list.count * growth));
   }
 }
 

@@ -15,7 +15,6 @@ class CudaIndex final : public NeighbourIndex {
  private:
   void search_on_device(const Positions& places, const NeighbourQuery& query, const ProgressRange& progress);
   void search_from_host(const Positions& places, const NeighbourQuery& query, const ProgressRange& progress);
-  void trim_scratch();
 
   Launcher& launcher_;
   GrowingDeviceArray& scratch_;

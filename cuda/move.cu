@@ -36,6 +36,9 @@ struct Mover {
     FlameState state;
   };
 
+  /// A launch's rows share their high word. Seeing that, the compiler hoists it out of the scene's hashes.
+  __device__ Row row(unsigned i) const { return first >> 32 << 32 | (static_cast<unsigned>(first) + i); }
+
   /// What move() needs from memory. Only a flame that resumes needs anything.
   __device__ Moved load(unsigned i) const {
     if constexpr (std::is_same_v<Kind, Flame>) {
@@ -47,30 +50,32 @@ struct Mover {
     return {};
   }
 
-  /// Computes and stores one point. In 2D a streaming store avoids evicting the image from the cache.
+  /// Computes and stores one point. A streaming store avoids evicting the image from the cache.
   __device__ Moved move(unsigned i, Moved before) const {
     Moved moved{};
     if constexpr (std::is_same_v<Kind, Flame>) {
       if (!scene.has_steps()) return before;
-      const Flame::Walker walker = scene.advance(first + i, [&] {
+      const Flame::Walker walker = scene.advance(row(i), [&] {
         return Flame::Walker{before.point, before.state};
       });
       moved = {walker.point, walker.state};
       __stcs(states + i, walker.state);
     } else {
-      moved.point = scene.position(first + i);
+      moved.point = scene.position(row(i));
     }
     if constexpr (Kind::dimensions == 2) {
       __stcs(reinterpret_cast<float2*>(points + i), {moved.point.x, moved.point.y});
     } else {
-      points[i] = moved.point;
+      for (int axis = 0; axis < 3; ++axis) {
+        __stcs(&points[i][axis], moved.point[axis]);
+      }
     }
     return moved;
   }
 
   __device__ PackedColor color(unsigned i, const Moved& moved) const {
     if constexpr (Kind::has_colors) {
-      return color_of(scene, first + i, &moved.state);
+      return color_of(scene, row(i), &moved.state);
     } else {
       return drawing.height_colors(moved.point);
     }
@@ -91,8 +96,8 @@ __global__ void move_to_sprites(Mover<Kind> mover, Reduction reduction) {
   reduction.finish(best);
 }
 
-/// The fused frame kernel: each point is computed, ranked and splatted while it is in registers. A 3D
-/// metric has the drawing's projection, so one result of that serves both.
+/// The fused frame kernel: each point is computed, ranked and splatted while it is in registers. A 3D metric
+/// has the drawing's projection, so one result of that serves both.
 template <class Kind, class Splats>
 __global__ void move_to_splats(Mover<Kind> mover, AccumulatorImage image, Reduction reduction) {
   const Projection& projection = mover.drawing.projection;
@@ -107,12 +112,10 @@ __global__ void move_to_splats(Mover<Kind> mover, AccumulatorImage image, Reduct
     for (; i < last; i += blockDim.x) {
       const auto moved = mover.move(i, std::exchange(next, mover.load(i + blockDim.x)));
       const ScreenPoint spot = projection(moved.point);
-      if constexpr (Kind::dimensions == 2) {
-        best.offer(mover.metric(moved.point), i);
-      } else {
-        best.offer(mover.metric(spot), i);
-      }
-      if (projection.in_view(spot)) splats.add(spot, [&] { return mover.color(i, moved); });
+      if constexpr (Kind::dimensions == 2) best.offer(mover.metric(moved.point), i);
+      if (!projection.in_view(spot)) continue;
+      if constexpr (Kind::dimensions == 3) best.offer(mover.metric.key_at(spot), i);
+      splats.add(spot, [&] { return mover.color(i, moved); });
     }
     splats.flush(batch);
   }

@@ -130,6 +130,40 @@ __global__ void order_pairs(HitArrays hits, Row count, Row mask) {
   }
 }
 
+/// For a very large k, of one place for each warp. It finds by bisection a radius that admits little more
+/// than k points, and leaves them unsorted and padded in the warp's part of `work`.
+template <class Tree>
+__global__ void gather_nearest(Tree tree, PlaceList list, NeighbourQuery query, ManyRoom work) {
+  for (unsigned i = grid_warp(); i < list.count; i += grid_warps()) {
+    const PlaceIn<Tree> place(list.places, list.row_at(i));
+    AppendedHits found{query.limit, query.k, work.hits.from(i * work.capacity), work.capacity};
+    for (std::uint64_t low = 0; low < found.limit.hit.distance_bits;) {
+      HitCounter counter{HitLimit(Hit{low + (found.limit.hit.distance_bits - low) / 2, no_row})};
+      traverse(tree, place, counter);
+      const unsigned count = warp::sum(counter.own);
+      if (count < query.k) {
+        low = counter.limit.hit.distance_bits + 1;
+        continue;
+      }
+      found.limit = counter.limit;
+      if (count + warp::size <= work.capacity) break;
+    }
+    traverse(tree, place, found);
+    for (Row slot = found.size + lane(); slot < work.capacity; slot += warp::size) {
+      Hit::none().write(found.hits, slot, no_row);
+    }
+  }
+}
+
+__global__ void copy_nearest(PlaceList list, NeighbourQuery query, ManyRoom work, Row all_rows) {
+  for (Row i = grid_thread(); i < list.count * query.k; i += grid_threads()) {
+    const auto place = static_cast<unsigned>(i / query.k);
+    const Row slot = place * work.capacity + i % query.k;
+    Hit::at(work.hits.distances[slot], static_cast<std::uint32_t>(work.hits.rows[slot]))
+        .write(query.hits, list.row_at(place) * query.k + i % query.k, all_rows);
+  }
+}
+
 /// For the queries that may have no more hits than room for them.
 template <class Tree>
 void find_many_in_place(Launcher& launcher, const Tree& tree, const PlaceList& list,
@@ -158,7 +192,18 @@ void find_many_nearest(Launcher& launcher, const Tree& tree, const PlaceList& li
   work.warps = std::clamp<Row>(most_hits / work.capacity, 1, std::min(list.count, 1U << 14));
   const Row hits = work.warps * work.capacity;
   launcher.scratch_array().share_out("a search", part(work.hits.distances, hits), part(work.hits.rows, hits));
-  launcher.launch_blocks(find_many<Tree>, divide_up(work.warps, 8), tree, list, query, work);
+  if (work.capacity <= most_sorted_by_warp)
+    return launcher.launch_blocks(find_many<Tree>, divide_up(work.warps, 8), tree, list, query, work);
+  for (Row done = 0; done < list.count; done += work.warps) {
+    const PlaceList some{list.places, list.rows, static_cast<unsigned>(list.first + done),
+                         static_cast<unsigned>(std::min(work.warps, list.count - done))};
+    launcher.launch_blocks(gather_nearest<Tree>, divide_up(some.count, 8), tree, some, query, work);
+    // No step reaches from one place's part into the next, so all are sorted at once.
+    const Row gathered = some.count * work.capacity;
+    for_each_bitonic_step(
+        work.capacity, [&](Row mask) { launcher.launch(order_pairs, gathered, work.hits, gathered, mask); });
+    launcher.launch(copy_nearest, some.count * query.k, some, query, work, tree.rows);
+  }
 }
 
 }  // namespace

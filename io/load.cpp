@@ -60,7 +60,9 @@ std::string note_on_missing(const Table& table, bool by_line, std::span<const st
 Axes choose_axes(const Contents& contents, const LoadOptions& options) {
   const Table& table = *contents.table;
   if (!options.axes.empty()) return {columns_named(table, options.axes)};
-  const auto exists = [&](const std::string& name) { return std::ranges::count(table.names(), name) > 0; };
+  const auto exists = [&](const std::string& name) {
+    return std::ranges::count(table.names(), folded(name), folded) > 0;
+  };
   if (options.likely_axes.empty() || !std::ranges::all_of(options.likely_axes, exists))
     return contents.axes.empty() ? find_axes(table) : Axes{contents.axes};
   return {columns_named(table, options.likely_axes)};

@@ -18,7 +18,11 @@ struct LoadOptions {
   std::optional<bool> header;     ///< --header or --no-header.
   /// With no `axes`, these columns are taken if the file has all of them.
   std::vector<std::string> likely_axes;
-  std::optional<std::string> distance_to;  ///< --distance-to, which load_dataset leaves to its caller.
+
+  // load_dataset leaves these to its caller.
+  std::optional<std::string> distance_to;  ///< --distance-to.
+  std::vector<std::string> distance_axes;  ///< --distance-axes: columns of that file.
+  std::vector<std::string> distance_from;  ///< --distance-from: columns of this one, in place of its axes.
 };
 
 /// Opens a file of any known format, or standard input for "-". The result has at least one point.

@@ -25,10 +25,10 @@ class Galaxy : public RandomScene {
     const Star star = star_of(row);
     const std::uint32_t noise = random_bits(streams_[3], row);
     const glm::vec2 wobble = direction(unit_fraction(noise + ticks_ * (60'000 + (noise & 0xFFFF))));
-    const float radius = star.radius * (1 + 0.02F * wobble.y);
-    const glm::vec2 heading = direction(star.turns + unit_fraction(ticks_ * 12'000) + 0.003F * wobble.x);
-    const float bulge = std::max(0.04F - radius * radius, 0.0F);
-    const float thickness = 0.012F * (1.1F - star.radius) + 1.9F * bulge;
+    const float radius = star.radius * mad(0.02F, wobble.y, 1);
+    const glm::vec2 heading = direction(mad(0.003F, wobble.x, star.turns + unit_fraction(ticks_ * 12'000)));
+    const float bulge = std::max(mad(-radius, radius, 0.04F), 0.0F);
+    const float thickness = mad(1.9F, bulge, 0.012F * (1.1F - star.radius));
     return {radius * heading.x, radius * heading.y, thickness * star.height * wobble.x};
   }
 
@@ -72,13 +72,13 @@ class Galaxy : public RandomScene {
     const std::uint32_t aside = random_bits(streams_[1], row);
     const std::uint32_t other = random_bits(streams_[2], row);
     // Odd powers crowd the stars toward the centre and the arms' ridges, and thin them out at the rim.
-    const float radius =
-        outward * (0.5F + 0.3F * outward) + 0.22F * outward * outward * outward * unit_fraction(other << 16);
-    const float side = 2 * unit_fraction(aside) - 1;
-    const float spread = std::max(1 - 5 * radius, 0.22F * unit_fraction(aside << 20));
-    const float off_arm = 0.25F * side * (spread + (1 - spread) * side * side);
+    const float radius = mad(outward, mad(0.3F, outward, 0.5F),
+                             0.22F * outward * outward * outward * unit_fraction(other << 16));
+    const float side = mad(2, unit_fraction(aside), -1);
+    const float spread = std::max(mad(-5, radius, 1), 0.22F * unit_fraction(aside << 20));
+    const float off_arm = 0.25F * side * mad((1 - spread) * side, side, spread);
     const int arm = static_cast<int>(other & 1);
-    return {arm, radius, off_arm, 0.5F * static_cast<float>(arm) + off_arm - 1.75F * std::sqrt(radius),
+    return {arm, radius, off_arm, mad(-1.75F, fast_sqrt(radius), mad(0.5F, static_cast<float>(arm), off_arm)),
             unit_fraction(other)};
   }
 };

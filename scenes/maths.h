@@ -40,6 +40,26 @@ NEARGLOW_PORTABLE unsigned bits_set_in(std::uint32_t word) {
 #endif
 }
 
+/// `a * b + c`. The build turns contraction off so that the engines agree, but scenes need not agree in their
+/// last digits, and on a GPU they are bound by their arithmetic.
+NEARGLOW_PORTABLE float mad(float a, float b, float c) {
+#ifdef __CUDA_ARCH__
+  return fmaf(a, b, c);
+#else
+  return a * b + c;
+#endif
+}
+
+/// A square root that may be wrong in its last bit.
+NEARGLOW_PORTABLE float fast_sqrt(float x) {
+#ifdef __CUDA_ARCH__
+  asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(x));
+  return x;
+#else
+  return std::sqrt(x);
+#endif
+}
+
 /// Maps the top 24 bits to [0, 1).
 NEARGLOW_PORTABLE float unit_fraction(std::uint32_t bits) {
   return static_cast<float>(static_cast<std::int32_t>(bits >> 8)) * 0x1p-24F;

@@ -65,14 +65,14 @@ class Particles : public SceneTraits {
     NEARGLOW_PORTABLE glm::vec2 twist(glm::vec2 point) const {
       const float dx = point.x - x;
       const float dy = point.y - y;
-      const float inside = 1 - (dx * dx + dy * dy) * tightness;
+      const float inside = mad(mad(dx, dx, dy * dy), -tightness, 1);
 #ifdef __CUDA_ARCH__
-      // The same result as below. A warp's rows are neighbours, so they nearly always branch together.
-      if (inside <= 0) return {x + dx, y + dy};
+      // A warp's rows are neighbours, so they nearly always branch together.
+      if (inside <= 0) return point;
 #endif
       const float pull = inside > 0 ? inside : 0;
       const glm::vec2 turn = direction(turns * pull * pull * pull);
-      return {x + dx * turn.x - dy * turn.y, y + dx * turn.y + dy * turn.x};
+      return {mad(-dy, turn.y, mad(dx, turn.x, x)), mad(dy, turn.x, mad(dx, turn.y, y))};
     }
   };
   static constexpr std::array<Eddy, 4> eddy_homes{{{-0.72F, 0.22F, 2.0F, 0.62F},
@@ -97,8 +97,8 @@ class Particles : public SceneTraits {
 
   /// Ripples bunch the lanes into ribbons, and the curve thins them out at the centre.
   NEARGLOW_PORTABLE static float radius_at(float across) {
-    const float rippled = across + 0.0115F * direction(11 * across).y;
-    return 0.1F + rippled * (1.6F - rippled * (1.15F - 0.45F * rippled));
+    const float rippled = mad(0.0115F, direction(11 * across).y, across);
+    return mad(rippled, mad(-rippled, mad(-0.45F, rippled, 1.15F), 1.6F), 0.1F);
   }
 
   std::uint64_t row_span_;

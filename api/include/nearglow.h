@@ -67,11 +67,11 @@ nearglow_status nearglow_nearest(nearglow_searcher* searcher, const nearglow_poi
                                  const double* place, uint64_t k, nearglow_hit* hits, uint64_t* found);
 
 /* Searching from many places at once. An index is a sorted copy of up to 2^32 - 65 points, on the CPU or the
- * GPU where they lie, and any threads may search it at once.
+ * GPU where they lie, and any threads may search it at once. An index of no points is on the CPU.
  *
- * `places` have the points' dimensions and either type. They lie in host memory or on the index's GPU, and
- * the arrays of answers and offsets lie where the places do. A place that is not finite has no neighbours.
- * Hits come nearest first, and ties go to the lowest row.
+ * `places` have the points' dimensions and either type. They lie in host memory or in the index's CUDA
+ * context, and the arrays of answers and offsets lie where the places do. A place that is not finite has no
+ * neighbours. Hits come nearest first, and ties go to the lowest row.
  *
  * `stop` may be NULL. If another thread or a signal handler sets it to 1, the call soon returns
  * NEARGLOW_STOPPED. A search that fails or stops may have written some of its answers. */

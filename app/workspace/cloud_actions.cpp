@@ -26,10 +26,8 @@ void load(Workspace& workspace, const SourceSpec& spec, std::function<void(const
   const auto read = [spec, backend,
                      may_fall_back = workspace.engines.may_fall_back()](Progress& progress) -> SharedSource {
     if (!spec.file) return std::make_shared<SceneSource>(spec.scene);
-    Dataset dataset = load_dataset(*spec.file, spec.load, progress);
-    if (spec.load.distance_to)
-      add_distances(dataset, *spec.load.distance_to, backend, may_fall_back, progress);
-    return std::make_shared<FileSource>(std::move(dataset), spec.load);
+    if (spec.load.distance_to) return load_compared(*spec.file, spec.load, backend, may_fall_back, progress);
+    return std::make_shared<FileSource>(load_dataset(*spec.file, spec.load, progress), spec.load);
   };
   workspace.jobs.start(Job::Kind::load, title,
                        [&workspace, read, on_loaded = std::move(on_loaded)](Progress& progress) {

@@ -1,9 +1,11 @@
 #include "app/workspace/comparing.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/workspace/engines.h"
+#include "core/search.h"
 #include "core/text.h"
+#include "dataset/column_names.h"
 #include "dataset/distance_table.h"
 
 namespace nearglow {
@@ -21,22 +23,51 @@ void convert_times(Dataset& dataset, std::size_t axis, const TimeUnit& from, con
   dataset.points = std::move(converted);
 }
 
+std::string file_name_of(const Dataset& dataset) {
+  return dataset.name == "-" ? "standard input" : printable(dataset.name);
+}
+
+std::vector<std::string> axis_names(const Records& records) {
+  std::vector<std::string> names;
+  for (const std::size_t column : records.axes) {
+    names.push_back(records.table->names()[column]);
+  }
+  return names;
+}
+
+/// Says what was measured, since a column that was left out or mistaken would otherwise pass unseen.
+void note_comparison(Dataset& dataset, const Dataset& other) {
+  for (std::string note : other.notes) {
+    constexpr std::string_view flags = "--x, --y and --z";
+    if (note.ends_with(flags)) note.replace(note.size() - flags.size(), flags.size(), "--distance-axes");
+    dataset.notes.push_back(note);
+  }
+  const std::vector<std::string>& names = dataset.table->names();
+  dataset.notes.push_back(fmt::format("the new columns {} and {} measure from ({}) to ({}) in {}",
+                                      names.end()[-2], names.back(), listed(axis_names(dataset.records())),
+                                      listed(axis_names(other.records())), file_name_of(other)));
+  const Bounds ours = dataset.bounds;
+  const Bounds theirs = bounds_of(other.points.positions());
+  const Point gap = glm::max(glm::max(ours.min - theirs.max, theirs.min - ours.max), 0.0);
+  if (distance_between(gap, Point(0.0)) >
+      10 * (distance_between(ours.min, ours.max) + distance_between(theirs.min, theirs.max)))
+    dataset.notes.emplace_back("the two files lie far apart: check their axes and coordinate systems");
+}
+
 }  // namespace
 
-PointArray read_points_like(const std::string& path, const Records& like, std::string_view like_name,
-                            Progress& progress, std::vector<std::string>& notes) {
-  LoadOptions options;
-  for (const std::size_t column : like.axes) {
-    options.likely_axes.push_back(like.table->names()[column]);
-  }
+Dataset load_like(const std::string& path, LoadOptions options, const Records& like,
+                  std::string_view like_name, std::string_view advice, Progress& progress) {
+  options.likely_axes = axis_names(like);
   Dataset dataset = load_dataset(path, options, progress);
-  const std::string name = path == "-" ? "standard input" : printable(path);
-  for (const std::string& note : dataset.notes) {
-    notes.push_back(fmt::format("{}: {}", name, note));
+  const std::string name = file_name_of(dataset);
+  for (std::string& note : dataset.notes) {
+    note = fmt::format("{}: {}", name, note);
   }
   if (dataset.axes.size() != like.axes.size()) {
-    throw Error(fmt::format("{}: its places are {}D, and the points of {} are {}D", name, dataset.axes.size(),
-                            like_name, like.axes.size()));
+    throw Error(fmt::format("{}: its places are {}D, and the points of {} are {}D: ({}) against ({}){}", name,
+                            dataset.axes.size(), like_name, like.axes.size(),
+                            listed(axis_names(dataset.records())), listed(options.likely_axes), advice));
   }
   if (dataset.table->rows() > NeighbourIndex::most_rows)
     throw Error(fmt::format("{}: it has more than {}", name, counted(NeighbourIndex::most_rows, "row")));
@@ -45,18 +76,23 @@ PointArray read_points_like(const std::string& path, const Records& like, std::s
     const std::optional<TimeType> to = like.table->info(like.axes[axis]).time;
     if (from && to && from->unit != to->unit) convert_times(dataset, axis, from->unit, to->unit);
   }
-  return std::move(dataset.points);
+  return dataset;
 }
 
-void add_distances(Dataset& dataset, const std::string& path, Backend backend, bool may_fall_back,
-                   Progress& progress) {
-  if (path == "-" && dataset.name == "-") throw UsageError("standard input cannot hold both files");
+SharedSource load_compared(const std::string& path, LoadOptions options, Backend backend, bool may_fall_back,
+                           Progress& progress) {
+  const std::string other_path = options.distance_to.value();
+  if (path == "-" && other_path == "-") throw UsageError("standard input cannot hold both files");
+  LoadOptions reading = options;
+  if (!options.distance_from.empty()) reading.axes = options.distance_from;
+  Dataset dataset = load_dataset(path, reading, progress);
   if (dataset.table->rows() > NeighbourIndex::most_rows)
     throw Error(fmt::format("--distance-to takes at most {}", counted(NeighbourIndex::most_rows, "row")));
-  const PointArray others =
-      read_points_like(path, dataset.records(), printable(dataset.name), progress, dataset.notes);
+  reading.axes = options.distance_axes;
+  const Dataset other = load_like(other_path, reading, dataset.records(), file_name_of(dataset),
+                                  ". --distance-axes chooses its columns", progress);
   const auto measure_on = [&](Backend chosen) {
-    dataset.table = with_distances(dataset.table, dataset.points.positions(), others.positions(),
+    dataset.table = with_distances(dataset.table, dataset.points.positions(), other.points.positions(),
                                    Engines(chosen).preferred(), ProgressRange(progress));
   };
   try {
@@ -66,9 +102,24 @@ void add_distances(Dataset& dataset, const std::string& path, Backend backend, b
     dataset.notes.push_back(fmt::format("{}, so the CPU measures the distances", error.what()));
     measure_on(Backend::cpu);
   }
-  const std::vector<std::string>& names = dataset.table->names();
-  if (names.end()[-2] != "distance" || names.back() != "nearest_row")
-    dataset.notes.push_back(fmt::format("--distance-to adds {} and {}", names.end()[-2], names.back()));
+  note_comparison(dataset, other);
+
+  // Kept for the copied command, whatever the axes become. A name with a comma goes by its number.
+  const bool has_other_axes = !std::exchange(options.distance_from, {}).empty() && !options.axes.empty();
+  for (const std::size_t column : dataset.axes) {
+    const std::string& name = dataset.table->names()[column];
+    options.distance_from.push_back(name.find(',') == std::string::npos ? name : std::to_string(column));
+  }
+  if (has_other_axes) {
+    std::vector<std::size_t> axes;
+    for (const std::string& name : options.axes) {
+      axes.push_back(column_named(dataset.table->names(), name));
+    }
+    std::vector<std::string> notes = std::move(dataset.notes);
+    dataset = with_axes(dataset, axes, progress);
+    dataset.notes.insert(dataset.notes.begin(), notes.begin(), notes.end());
+  }
+  return std::make_shared<FileSource>(std::move(dataset), options);
 }
 
 }  // namespace nearglow

@@ -5,14 +5,15 @@
 
 namespace nearglow {
 
-/// The points of the file at `path`, on axes like those of `like`: the columns of the same names if it has
-/// them, and times in the same units. Its notes are appended to `notes`. Throws an Error that names it.
-PointArray read_points_like(const std::string& path, const Records& like, std::string_view like_name,
-                            Progress& progress, std::vector<std::string>& notes);
+/// The file at `path`, on axes like those of `like`: unless `options` name others, the columns of the same
+/// names if it has them, and times in the same units. Its notes start with its name. Throws an Error that
+/// names it, with `advice` if the dimensions differ.
+Dataset load_like(const std::string& path, LoadOptions options, const Records& like,
+                  std::string_view like_name, std::string_view advice, Progress& progress);
 
-/// Adds the columns of --distance-to. It starts an engine of its own, so any thread may call it. If
-/// `may_fall_back`, the CPU takes over from a GPU that has no room.
-void add_distances(Dataset& dataset, const std::string& path, Backend backend, bool may_fall_back,
-                   Progress& progress);
+/// Opens a file, with the columns of --distance-to. It starts an engine of its own, so any thread may call
+/// it. If `may_fall_back`, the CPU takes over from a GPU that has no room.
+SharedSource load_compared(const std::string& path, LoadOptions options, Backend backend, bool may_fall_back,
+                           Progress& progress);
 
 }  // namespace nearglow

@@ -71,6 +71,10 @@ void add_source(Arguments& arguments, const SourceSpec& source, double scene_sec
   if (load.separator)
     arguments.add("--separator", load.separator == '\t' ? "tab" : std::string(1, *load.separator));
   if (load.distance_to) arguments.add("--distance-to", *load.distance_to);
+  for (const auto& [flag, columns] :
+       {std::pair("--distance-axes", load.distance_axes), {"--distance-from", load.distance_from}}) {
+    if (!columns.empty()) arguments.add(flag, fmt::to_string(fmt::join(columns, ",")));
+  }
   arguments.add("--decimal", load.decimal);
   arguments.add_if(load.header.has_value(), load.header == true ? "--header" : "--no-header");
 }

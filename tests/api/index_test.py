@@ -100,17 +100,21 @@ def test_bad_arguments_are_refused():
     for call, words in (
         (lambda: index.query(PLACES[:, :2]), "3D"),
         (lambda: index.query(PLACES, 0), "k must"),
+        (lambda: index.query(PLACES, 1.5), "whole"),
         (lambda: index.query(PLACES, p=1), "Euclidean"),
         (lambda: index.query(PLACES, distance_upper_bound=math.nan), "NaN"),
         (lambda: index.count(PLACES, -1), "radius"),
     ):
         with pytest.raises(ValueError, match=words):
             call()
+    with pytest.raises(TypeError):
+        index.count(PLACES, np.ones(len(PLACES)))
     with pytest.raises(TypeError, match="copied"):
         copy.copy(index)
 
 
-def test_ctrl_c_stops_a_search_that_would_take_hours():
+@pytest.mark.parametrize("presses", [1, 2])
+def test_ctrl_c_stops_a_search_that_would_take_hours(presses):
     # From the centre of a circle, no box can be ruled out.
     code = """
 import numpy as np, nearglow, signal
@@ -118,13 +122,20 @@ signal.signal(2, signal.default_int_handler)
 turns = np.linspace(0, 6, 1_000_000)
 index = nearglow.Index(np.c_[np.cos(turns), np.sin(turns)])
 print(flush=True)
-index.query(np.zeros((1_000_000, 2)))
+try:
+    index.query(np.zeros((1_000_000, 2)))
+except KeyboardInterrupt:
+    signal.signal(2, signal.SIG_IGN)
+    print("stopped")
 """
     with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         try:
             process.stdout.readline()
             time.sleep(0.5)
-            process.send_signal(signal.SIGINT)
-            assert b"KeyboardInterrupt" in process.communicate(timeout=120)[1]
+            for _ in range(presses):
+                process.send_signal(signal.SIGINT)
+                time.sleep(0.002)
+            assert process.communicate(timeout=120)[0] == b"stopped\n"
+            assert process.returncode == 0
         finally:
             process.kill()

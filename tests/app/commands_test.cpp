@@ -60,9 +60,24 @@ TEST_F(Commands, DistanceToAddsColumnsForFiltersAndExports) {
   EXPECT_EQ(run_nearglow({"export", towns, "--distance-to", wells, "-o", wells}).status, 2);
 }
 
+TEST_F(Commands, DistanceToSaysWhichColumnsItMeasuresAndTakesOthers) {
+  const std::string now = folder.write("now.txt", "E:N:H\n0:0:13\n5:5:14\n");
+  const std::string before = folder.write("before.txt", "h:e:n:far\n10:0:0:9000\n10:5:5:9000\n");
+  const auto compare = [&](std::vector<std::string> flags) {
+    flags.insert(flags.begin(), {"export", now, "--separator", ":", "--distance-to", before, "-o", "-"});
+    return run_nearglow(flags);
+  };
+  const std::string changes = "row,E,N,H,distance,nearest_row\n0,0,0,13,3,0\n1,5,5,14,4,1\n";
+  EXPECT_THAT(compare({}).err, HasSubstr("measure from (E, N) to (e, n) in"));
+  EXPECT_EQ(compare({"--x", "e", "--y", "n", "--z", "h"}).out, changes);
+  EXPECT_EQ(compare({"--distance-from", "E,N,H", "--x", "E", "--y", "distance"}).out, changes);
+  EXPECT_THAT(compare({"--distance-axes", "e,far"}).err, HasSubstr("far apart"));
+  EXPECT_THAT(compare({"--distance-axes", "e,n,h"}).err, HasSubstr("(e, n, h) against (E, N)"));
+}
+
 TEST_F(Commands, ManyPlacesGetTheAnswersThatEachGetsAlone) {
   std::string places = "x,y\n0.5,0.5\n,1\n";
-  for (int i = 0; i < 40; ++i) {
+  for (int i = 0; i < 100; ++i) {
     places += std::to_string(i) + ",0\n";
   }
   const std::string many = folder.write("many.csv", places);

@@ -111,7 +111,7 @@ class Indexes : public EngineTest {
           answers[2].of(place) != first(0, [&](double distance) { return distance <= radius; }))
         return false;
     }
-    const Answers alone = Searches(*engine, points).nearest(places, std::max(k, most_simd_packet_k + 1));
+    const Answers alone = Searches(*engine, points).nearest(places, std::max(k, most_simd_packet_k) + 1);
     for (Row place = 0; place < count; ++place) {
       const auto hits = alone.of(place);
       if (!std::ranges::equal(answers[0].of(place), std::span(hits).first(k))) return false;
@@ -151,6 +151,22 @@ TEST_P(Indexes, LongListsAreSortedAndPadded) {
   const Layout layout{NumberType::float32, 3};
   EXPECT_TRUE(are_right(lattice(35, layout), TestCloud(2, layout), 3000, HUGE_VAL));
   EXPECT_TRUE(are_right(lattice(35, layout), TestCloud(1, layout), 50'000, 20));
+}
+
+TEST_P(Indexes, ALargeShareOfThePointsIsFoundAmongTiesToo) {
+  const Layout layout{NumberType::float32, 2};
+  EXPECT_TRUE(are_right(lattice(300, layout), TestCloud(3, layout), 25'000, 100));
+  EXPECT_TRUE(are_right({std::vector(70'000, Point(1.0)), layout}, TestCloud(1, layout), 25'000, 0));
+}
+
+TEST_P(Indexes, PlacesMayLieBeyondTheRangeOfThePointsType) {
+  for (const int dimensions : {2, 3}) {
+    const TestCloud places({Point(-1e39), Point(1e39), Point(-1e300), {1e300, 0, 0}},
+                           {NumberType::float64, dimensions});
+    for (const Row count : {3, 2000}) {
+      EXPECT_TRUE(are_right(TestCloud(count, {NumberType::float32, dimensions}), places, 2, HUGE_VAL));
+    }
+  }
 }
 
 TEST_P(Indexes, NestedClustersAndEqualPointsAreSortedToTheEnd) {
@@ -216,6 +232,15 @@ TEST(Lengths, AreWithinRoundingAtEveryScaleAndIgnoreTheOrderOfAxes) {
     EXPECT_NEAR(static_cast<double>(length / exact_distance(step, Point(0.0))), 1, 4e-16);
     EXPECT_EQ(distance_between({step.z, -step.x, step.y}, Point(0.0)), length);
   }
+}
+
+TEST(Lengths, AreEqualForExactTiesWhoseSquaresDoNotFitFloat64) {
+  for (int step = 0; step < 4000; ++step) {
+    const double unit = 390'675'000 + step;
+    ASSERT_EQ(distance_between({3 * unit, 4 * unit, 0}, Point(0.0)), 5 * unit);
+    ASSERT_EQ(distance_between({2 * unit, 6 * unit, 3 * unit}, Point(0.0)), 7 * unit);
+  }
+  EXPECT_EQ(distance_between({HUGE_VAL, 1, 0}, Point(0.0)), HUGE_VAL);
 }
 
 template <int Dimensions>

@@ -1,6 +1,5 @@
 import ctypes
 import math
-import operator
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -13,7 +12,7 @@ from ._answers import Answers, answers_for
 from ._arrays import borrow
 from ._library import library
 
-_QUICK_HITS = 10_000  # A CPU finds this many within milliseconds, and a GPU a thousand times more.
+_QUICK_PAIRS = 10**8  # A CPU measures this many distances within a second, and a GPU 200 times more.
 
 
 def _call_stoppably(call: Callable[[Any], object], is_quick: bool) -> None:
@@ -40,6 +39,8 @@ class Index:
     coordinate that is not finite is never found, and such a place has no neighbours.
     """
 
+    _handle = ctypes.c_void_p()
+
     def __init__(self, points: Any) -> None:
         self._handle = ctypes.c_void_p()
         self._destroy = library().nearglow_index_destroy
@@ -49,7 +50,7 @@ class Index:
         self._is_on_gpu = borrowed.points.memory == _library.DEVICE and self.n > 0
         _call_stoppably(
             lambda stop: library().nearglow_index_create(borrowed.points, stop, self._handle),
-            self._is_quick(self.n // 10),
+            self._is_quick(self.n * 100),
         )
 
     def __del__(self) -> None:
@@ -76,15 +77,15 @@ class Index:
         """
         if p != 2:
             raise ValueError(f"distances are Euclidean, so p must be 2, not {p}")
-        ranks = [operator.index(rank) for rank in np.ravel(k)]
-        if min(ranks, default=0) < 1:
-            raise ValueError(f"k must be 1 or more, not {k}")
+        ranks = [int(rank) for rank in np.ravel(k)]
+        if min(ranks, default=0) < 1 or ranks != list(np.ravel(k)):
+            raise ValueError(f"k must be 1 or more, and whole, not {k!r}")
         most = max(ranks)
         answers, shape = self._prepare(x)
         with answers.working():
             size = math.prod(shape) * most
             found = answers.empty(size, "float64"), answers.empty(size, "int64")
-            self._search(library().nearglow_index_query, answers, (most, distance_upper_bound), found, size)
+            self._search(library().nearglow_index_query, answers, (most, float(distance_upper_bound)), found)
             if np.ndim(k) > 0:
                 chosen = np.array(ranks) - 1
                 distances, rows = (array.reshape(*shape, most)[..., chosen] for array in found)
@@ -110,12 +111,11 @@ class Index:
             size = int(offsets[-1])
             distances, rows = answers.empty(size, "float64"), answers.empty(size, "int64")
             if size > 0:
-                arrays = offsets, distances, rows
-                self._search(library().nearglow_index_within, answers, (radius,), arrays, size + len(offsets))
+                self._search(library().nearglow_index_within, answers, (float(radius),), (offsets, distances, rows))
         return answers.finished(offsets), answers.finished(rows), answers.finished(distances)
 
-    def _is_quick(self, hits: float) -> bool:
-        return hits <= _QUICK_HITS * (1000 if self._is_on_gpu else 1)
+    def _is_quick(self, pairs: int) -> bool:
+        return pairs <= _QUICK_PAIRS * (200 if self._is_on_gpu else 1)
 
     def _prepare(self, places: Any) -> tuple[Answers, tuple[int, ...]]:
         """Flattens the places, and returns their shape without its last axis."""
@@ -129,16 +129,17 @@ class Index:
 
     def _count(self, answers: Answers, radius: float) -> Any:
         counts = answers.empty(len(answers.places), "int64")
-        work = len(counts) * max(1, self.n ** (2 / 3) / 100)
-        self._search(library().nearglow_index_count, answers, (radius,), [counts], work)
+        self._search(library().nearglow_index_count, answers, (float(radius),), [counts])
         return counts
 
-    def _search(
-        self, function: Any, answers: Answers, settings: Sequence[float], arrays: Sequence[Any], hits: float
-    ) -> None:
-        addresses = [answers.address(array) for array in arrays]
+    def _search(self, function: Any, answers: Answers, settings: Sequence[float], arrays: Sequence[Any]) -> None:
+        # A second Ctrl-C can leave the worker behind, so the call must hold the arrays and not only their addresses.
+        held = [(array, answers.address(array)) for array in arrays]
         # Last, so that the search also waits for the work that made those arrays.
         places = borrow(answers.places, "places")
+        # At worst each place is measured against every point, and each hit is sorted.
+        pairs = len(answers.places) * self.n + 100 * len(arrays[-1])
         _call_stoppably(
-            lambda stop: function(self._handle, places.points, *settings, *addresses, stop), self._is_quick(hits)
+            lambda stop: function(self._handle, places.points, *settings, *(address for _, address in held), stop),
+            self._is_quick(pairs),
         )

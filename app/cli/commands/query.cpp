@@ -25,11 +25,10 @@ double coordinate_in(const std::string& text, const SourceInfo& source, int axis
 PointArray places_of(const Options& options, const Cloud& cloud) {
   if (options.places_file) {
     Progress unwatched;
-    std::vector<std::string> notes;
-    PointArray places = read_points_like(*options.places_file, cloud.records(/*most_copied=*/1),
-                                         cloud.info().name, unwatched, notes);
-    std::ranges::for_each(notes, tell_user);
-    return places;
+    Dataset file = load_like(*options.places_file, {}, cloud.records(/*most_copied=*/1), cloud.info().name,
+                             "", unwatched);
+    std::ranges::for_each(file.notes, tell_user);
+    return std::move(file.points);
   }
   const int dimensions = cloud.info().dimensions();
   PointArray places(options.places.size(), dimensions, NumberType::float64);
@@ -85,15 +84,15 @@ void print_hits(Row query, const std::vector<Neighbour>& hits, const Cloud& clou
   }
 }
 
-/// Building an index costs as much as some dozens of scans on either engine, and a search for several points
-/// takes several scans.
-bool index_would_pay(Row places, const Options& options) {
-  return places * (options.k > 1U ? 4 : 1) >= 32;
+/// A search for several points takes several scans.
+Row scans_for(Row places, const Options& options) {
+  return places * (options.k > 1U ? 4 : 1);
 }
 
-/// Answers through an index, in batches of a bounded number of hits.
+/// Answers through an index, in batches of a bounded number of hits. `answered` counts the places that are
+/// printed.
 void answer_all(NeighbourIndex& index, const Positions& points, const Positions& places, const Cloud& cloud,
-                const Options& options) {
+                const Options& options, Row& answered) {
   constexpr Row batch_hits = 4 << 20;
   Progress progress;
   const ProgressRange unwatched(progress);
@@ -118,26 +117,27 @@ void answer_all(NeighbourIndex& index, const Positions& points, const Positions&
         hits.push_back({rows[i], point_at(points, rows[i]), distances[i]});
       }
       print_hits(query, hits, cloud, options.json);
+      ++answered;
     }
   }
 }
 
-/// False if there is no room for an index.
-bool answer_by_index(const Positions& places, const Workspace& workspace, const Options& options) {
+/// Returns how many places it has answered: all, unless memory runs out.
+Row answer_by_index(const Positions& places, const Workspace& workspace, const Options& options) {
   const Cloud& cloud = workspace.cloud();
-  if (cloud.info().rows > NeighbourIndex::most_rows) return false;
-  PointArray generated;
-  std::unique_ptr<NeighbourIndex> index;
-  const auto points = [&] { return cloud.info().positions.value_or(generated.positions()); };
+  Row answered = 0;
   try {
     Progress unwatched;
+    PointArray generated;
     if (cloud.info().is_generated()) generated = cloud.points().gather(RowRange{0, cloud.info().rows});
-    index = cloud.engine().index(points(), workspace.rows().kept.rows.get(), ProgressRange(unwatched));
+    const Positions points = cloud.info().positions.value_or(generated.positions());
+    const auto index =
+        cloud.engine().index(points, workspace.rows().kept.rows.get(), ProgressRange(unwatched));
+    answer_all(*index, points, places, cloud, options, answered);
   } catch (const OutOfMemory&) {
-    return false;
+    return answered;
   }
-  answer_all(*index, points(), places, cloud, options);
-  return true;
+  return places.count;
 }
 
 }  // namespace
@@ -152,11 +152,18 @@ void run_query(const Options& options, Workspace& workspace) {
   const Cloud& cloud = workspace.cloud();
   const PointArray given = places_of(options, cloud);
   const Positions places = given.positions();
-  if (index_would_pay(places.count, options)) {
-    if (answer_by_index(places, workspace, options)) return;
-    cloud.points().build_index(workspace.view.extent().robust_bounds, HUGE_VAL);  // Tiles need less memory.
-  }
-  for (Row query = 0; query < places.count; ++query) {
+  // Tiles are sorted where the points lie, and take less memory. An index repays its copy only for many
+  // places.
+  constexpr Row least_sorted_scans = 100;  // About what sorting costs, on either engine.
+  constexpr Row most_points_per_scan = 20'000;
+  const Row rows = cloud.info().rows;
+  const bool uses_index =
+      rows <= NeighbourIndex::most_rows &&
+      scans_for(places.count, options) >= std::max(least_sorted_scans, rows / most_points_per_scan);
+  const Row answered = uses_index ? answer_by_index(places, workspace, options) : 0;
+  if (scans_for(places.count - answered, options) >= least_sorted_scans)
+    cloud.points().build_index(workspace.view.extent().robust_bounds, HUGE_VAL);
+  for (Row query = answered; query < places.count; ++query) {
     print_hits(query, hits_at(point_at(places, query), cloud.points(), options), cloud, options.json);
   }
 }

@@ -32,9 +32,18 @@ void add_file_flags(const Flags& flags, LoadOptions& load) {
                [&](std::size_t which) { load.decimal = which == 0 ? '.' : ','; });
   flags.toggle("--header,!--no-header", "Whether a text file's first line names its columns",
                [&](bool on) { load.header = on; });
-  flags.text("--distance-to", "FILE",
-             "Adds the columns distance and nearest_row, to the points of another file",
-             [&](const std::string& path) { load.distance_to = path; });
+  Flag other = flags.text("--distance-to", "OTHER",
+                          "Adds the columns distance and nearest_row, to the points of another file",
+                          [&](const std::string& path) { load.distance_to = path; });
+  const auto add_columns = [&](const char* flag, const char* help, std::vector<std::string>& columns) {
+    flags.with({.needs = other})
+        .value(flag, "X,Y[,Z]", help, "two or three columns", [&columns](const std::string& text) {
+          columns = split(text, ",");
+          return columns.size() == 2 || columns.size() == 3;
+        });
+  };
+  add_columns("--distance-axes", "The other file's columns to measure to", load.distance_axes);
+  add_columns("--distance-from", "The columns to measure from, if not the axes", load.distance_from);
 }
 
 void add_scene_flags(const Flags& flags, Options& options) {
