@@ -29,12 +29,18 @@ NEARGLOW_PORTABLE double sum_of_squares(Vec<double, Dimensions> step) {
   return sum.value < HUGE_VAL ? sum.value + sum.error : sum.value;
 }
 
+/// Whether the root of a sum of squares is the length, since nothing that matters has overflowed or
+/// underflowed.
+NEARGLOW_PORTABLE bool is_in_range(double sum) {
+  return sum >= 0x1p-800 && sum <= 0x1p800;
+}
+
 /// The Euclidean length, by which every search orders its answers. It neither overflows nor underflows on the
 /// way.
 template <int Dimensions>
 NEARGLOW_PORTABLE double length_of(Vec<double, Dimensions> step) {
   const double sum = sum_of_squares(step);
-  if (sum >= 0x1p-800 && sum <= 0x1p800) return std::sqrt(sum);
+  if (is_in_range(sum)) return std::sqrt(sum);
   const bool is_large = sum > 1;
   return std::sqrt(sum_of_squares(step * (is_large ? 0x1p-600 : 0x1p600))) * (is_large ? 0x1p600 : 0x1p-600);
 }

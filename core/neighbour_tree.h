@@ -167,6 +167,10 @@ class TreePlace {
     return rough_key(static_cast<float>(squared), child);
   }
 
+  NEARGLOW_PORTABLE Vec<double, Dimensions> exact_step(const Leaf& leaf, unsigned child) const {
+    return Vec<double, Dimensions>(leaf.point(child)) - position;
+  }
+
   NEARGLOW_PORTABLE Hit exact(const Leaf& leaf, unsigned child) const { return leaf.hit(child, position); }
 
   /// These give the nearest spot of a child's box, or with `Farthest` its farthest corner. Rounding is
@@ -183,13 +187,18 @@ class TreePlace {
   }
 
   template <bool Farthest = false>
-  NEARGLOW_PORTABLE Hit exact(const Node& node, unsigned child) const {
+  NEARGLOW_PORTABLE Vec<double, Dimensions> exact_step(const Node& node, unsigned child) const {
     Vec<double, Dimensions> step;
     for (int axis = 0; axis < Dimensions; ++axis) {
       step[axis] =
           reach<Farthest>(node.min[axis][child] - position[axis], node.max[axis][child] - position[axis]);
     }
-    return Hit::at(length_of(step), node.first_rows[child]);
+    return step;
+  }
+
+  template <bool Farthest = false>
+  NEARGLOW_PORTABLE Hit exact(const Node& node, unsigned child) const {
+    return Hit::at(length_of(exact_step<Farthest>(node, child)), node.first_rows[child]);
   }
 
   /// Whether a point, or every point of a child, is within a radius: a limit from HitLimit::up_to.

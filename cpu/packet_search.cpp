@@ -54,17 +54,25 @@ class Packet {
 
   /// `run` has up to 16 places.
   void search(const PlaceRun& run) {
-    const bool is_complete = start(run) && traverse();
+    const bool is_usable = start(run);
+    const auto repeats = [&](const auto& position) { return position == last_alone_; };
+    const bool is_complete = is_usable && !std::ranges::all_of(positions_, repeats) && traverse();
     for (unsigned lane = 0; lane < run.rows.size(); ++lane) {
       const std::uint32_t runner_up = words_[query_.k][lane];
+      const HitArrays out = query_.hits.from((run.rows[lane] & UINT32_MAX) * query_.k);
       if (is_complete &&
           (runner_up == no_word || std::bit_cast<float>(runner_up & ~origin_mask) > thresholds_[lane])) {
-        write(lane, query_.hits.from((run.rows[lane] & UINT32_MAX) * query_.k));
-        continue;
+        write(lane, out);
+      } else if (repeats(positions_[lane])) {
+        std::copy_n(last_hits_.distances, query_.k, out.distances);
+        std::copy_n(last_hits_.rows, query_.k, out.rows);
+      } else {
+        NeighbourQuery alone = query_;
+        alone.limit = packet::narrowed(query_.limit, thresholds_[lane]);
+        search_places({run.tree, run.places, run.rows.subspan(lane, 1), run.progress}, alone);
+        last_alone_ = positions_[lane];
+        last_hits_ = out;
       }
-      NeighbourQuery alone = query_;
-      alone.limit = packet::narrowed(query_.limit, thresholds_[lane]);
-      search_places({run.tree, run.places, run.rows.subspan(lane, 1), run.progress}, alone);
     }
   }
 
@@ -245,6 +253,9 @@ class Packet {
   const NeighbourQuery& query_;
   Value anchor_;
   packet::Span<dimensions> span_;
+  /// Equal places are sorted together and usually meet ties, so the last lone search is reused.
+  Vec<double, dimensions> last_alone_{NAN};
+  HitArrays last_hits_;
   float reach_ = 0;  ///< The largest threshold.
   unsigned candidates_ = 0;
 };

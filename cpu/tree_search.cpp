@@ -46,6 +46,27 @@ class RoughKeys {
   Key floor_ = 0;
 };
 
+/// The exact distances of all children at once, for when rough keys tie, as they do among equal points and
+/// from far away.
+template <class Place, class Parent>
+HWY_INLINE PerChild<double> exact_distances(const Place& place, const Parent& parent) {
+  PerChild<double> distances;
+  std::uint64_t awkward = 0;
+  for (std::uint64_t child = 0; child < tree_width; ++child) {
+    const auto step = place.exact_step(parent, static_cast<unsigned>(child));
+    const double sum = sum_of_squares(step);
+    double size = std::abs(step.x) + std::abs(step.y);
+    if constexpr (step.length() == 3) size += std::abs(step.z);
+    distances[child] = std::sqrt(sum);
+    awkward |= std::uint64_t{!is_in_range(sum) && size != 0} << child;
+  }
+  for (; awkward != 0; awkward &= awkward - 1) {
+    const auto child = static_cast<unsigned>(std::countr_zero(awkward));
+    distances[child] = place.exact(parent, child).distance();
+  }
+  return distances;
+}
+
 /// The best `k` hits so far, for a small k: sorted by insertion.
 struct SortedHits {
   static constexpr Row most = 64;
@@ -101,8 +122,17 @@ struct NearestFirst {
 
   HWY_INLINE void visit_leaf(const typename Tree::Leaf& leaf) const {
     RoughKeys children(place, leaf);
-    for (Key key = children.take(); key <= found.limit.fails_above; key = children.take()) {
+    Key key = children.take();
+    // One key that is too close to the limit to tell is usual, and the second suggests many.
+    for (int close = 0; key <= found.limit.fails_above; key = children.take()) {
+      if (key >= found.limit.passes_below && ++close == 2) break;
       if (const Hit hit = place.exact(leaf, key % tree_width); hit < found.limit.hit) found.add(hit);
+    }
+    if (key > found.limit.fails_above) return;
+    const PerChild<double> distances = exact_distances(place, leaf);
+    for (unsigned child = 0; child < tree_width; ++child) {
+      const Hit hit = Hit::at(distances[child], leaf.rows[child]);
+      if (hit < found.limit.hit && children.keys[child] >= key) found.add(hit);
     }
   }
 
@@ -118,6 +148,7 @@ struct NearestFirst {
     for (; key < found.limit.passes_below; key = children.take()) {
       visit_child(level, index * tree_width + key % tree_width);
     }
+    if (key > found.limit.fails_above) return;
     // Rough keys cannot order the rest, or tell them from the limit.
     struct Bounded {
       Hit bound;
@@ -125,9 +156,10 @@ struct NearestFirst {
     };
     PerChild<Bounded> close;
     auto end = close.begin();
-    for (; key <= found.limit.fails_above; key = children.take()) {
-      *end = {place.exact(node, key % tree_width), key % tree_width};
-      if (end->bound < found.limit.hit) ++end;
+    const PerChild<double> distances = exact_distances(place, node);
+    for (unsigned child = 0; child < tree_width; ++child) {
+      *end = {Hit::at(distances[child], node.first_rows[child]), child};
+      if (end->bound < found.limit.hit && children.keys[child] >= key) ++end;
     }
     for (; end != close.begin(); --end) {
       const auto next =

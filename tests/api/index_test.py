@@ -123,7 +123,7 @@ turns = np.linspace(0, 6, 1_000_000)
 index = nearglow.Index(np.c_[np.cos(turns), np.sin(turns)])
 print(flush=True)
 try:
-    index.query(np.zeros((1_000_000, 2)))
+    index.query(np.random.rand(1_000_000, 2) * 1e-20)
 except KeyboardInterrupt:
     signal.signal(2, signal.SIG_IGN)
     print("stopped")
