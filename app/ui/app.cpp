@@ -65,6 +65,8 @@ bool App::has_work() {
 
 void App::frame() {
   const double now = clock_.seconds();
+  if (display_.state().size_px != workspace_.view.viewport().size_px)
+    workspace_.messages.attempt([&] { workspace_.make_room_for_window(display_.state().size_px); });
   workspace_.resize(display_.state().size_px, display_.state().scale);
   take_inputs();
   workspace_.update(now);

@@ -18,6 +18,15 @@ void Workspace::with_memory(const std::function<void()>& work) {
   }
 }
 
+void Workspace::make_room_for_window(glm::ivec2 size_px) {
+  const double bytes = 32.0 * size_px.x * size_px.y;
+  with_memory([&] {
+    if (!cloud_ || cloud_->engine().backend() == Backend::cpu) return;
+    if (const std::uint64_t free = cloud_->engine().free_bytes(); static_cast<double>(free) < bytes)
+      throw_out_of_memory("a window of this size", bytes, "GPU memory", free);
+  });
+}
+
 std::string Workspace::free_memory() {
   if (cloud_->points().drop_index())
     return "the points are no longer sorted into tiles or bins, which is slower";

@@ -96,6 +96,10 @@ class Workspace {
   /// Does `work`. Each time that runs out of memory, something optional is given up, the user is told, and it
   /// is tried again: the tiles, then interop, then the GPU. Throws OutOfMemory if nothing is left to give up.
   void with_memory(const std::function<void()>& work);
+
+  /// Gives up the same until the GPU has room for a window's buffers. A driver that fails to resize those
+  /// does not say so, and shows no more frames.
+  void make_room_for_window(glm::ivec2 size_px);
   bool allows_interop() const { return allows_interop_; }
 
   /// About the largest count of a scene that the engine has room for.

@@ -63,9 +63,11 @@ TEST_P(Interop, IsInUseAndNoPositionButTheLitOnesCrossesTheBus) {
 
       ASSERT_TRUE(hover());
       EXPECT_EQ(workspace->stats.uses_interop, allow_interop) << workspace->stats.why_no_interop;
-      EXPECT_EQ(copied_bytes, allow_interop           ? 0
-                              : form == Form::sprites ? 2'000'000 * sizeof(Sprite)
-                                                      : view.projection().pixels() * sizeof(Splat));
+      const std::size_t picture_bytes =
+          form == Form::sprites ? 2'000'000 * sizeof(Sprite) : view.projection().pixels() * sizeof(Splat);
+      // One more word says whether moving points are scattered enough for bins.
+      const std::size_t sample_bytes = form == Form::splats && !paused ? sizeof(unsigned) : 0;
+      EXPECT_EQ(copied_bytes, (allow_interop ? 0 : picture_bytes) + sample_bytes);
       // Kernels can also write to host memory, but only 16,384 positions a launch.
       EXPECT_TRUE(launches > 0 && launches < 10) << launches;
     }

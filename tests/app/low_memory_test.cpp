@@ -12,6 +12,7 @@ using testing::HasSubstr;
 struct Shortage {
   bool with_tiles = false;
   bool always = false;
+  std::uint64_t free_bytes = 1 << 30;
 };
 
 /// Points on the CPU engine, as if on a device that is short of memory.
@@ -60,7 +61,7 @@ class ShortPoints final : public ArrayPoints {
 struct ShortEngine final : Engine {
   Backend backend() const override { return claimed; }
   std::string device_name() const override { return "a small device"; }
-  std::uint64_t free_bytes() const override { return 0; }
+  std::uint64_t free_bytes() const override { return shortage.free_bytes; }
   std::unique_ptr<ArrayPoints> load(const Positions& positions,
                                     std::span<const PackedColor> colors) override {
     return std::make_unique<ShortPoints>(real->load(positions, colors), shortage);
@@ -119,6 +120,15 @@ TEST_F(LowMemory, TheGpuGoesLast) {
   EXPECT_EQ(workspace.messages.error, "there is no room, so the CPU is used");
   EXPECT_EQ(workspace.cloud().engine().backend(), Backend::cpu);
   EXPECT_TRUE(workspace.highlights.hover());
+}
+
+TEST_F(LowMemory, RoomIsMadeForTheWindowsOwnBuffers) {
+  device.shortage.free_bytes = 1 << 20;
+  run();
+  EXPECT_EQ(&workspace.cloud().engine(), &device);
+  resize({900, 800});
+  EXPECT_THAT(workspace.messages.error, HasSubstr("a window of this size would take 23 MB"));
+  EXPECT_EQ(workspace.cloud().engine().backend(), Backend::cpu);
 }
 
 TEST_F(LowMemory, AChangeOfUpAxisGivesUpTheSame) {
