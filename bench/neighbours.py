@@ -34,7 +34,9 @@ def points_of(xp: Any, shape: str, count: int, dimensions: int, seed: int) -> An
     random = xp.random.RandomState(seed)
     uniform = random.rand(count, dimensions)
     if shape == "clustered":
-        layout = xp.asarray(np.random.default_rng(0).random((64, dimensions + 1)))[random.randint(0, 64, count)]
+        layout = xp.asarray(np.random.default_rng(0).random((64, dimensions + 1)))[
+            random.randint(0, 64, count)
+        ]
         return layout[:, 1:] + random.randn(count, dimensions) * (0.005 + 0.03 * layout[:, :1])
     if shape == "scan":
         x, y = 1000 * uniform[:, 0], 1000 * uniform[:, 1]

@@ -22,9 +22,11 @@ std::vector<std::span<std::uint64_t>> crowded_cells(std::span<std::uint64_t> ite
       slot += crowded_cell_points;
       continue;
     }
-    const auto cell = std::ranges::equal_range(items, key_in(items[slot]), {}, key_in);
-    cells.emplace_back(cell);
-    slot = cell.end() - items.begin();
+    const auto [first, last] =
+        std::equal_range(items.begin(), items.end(), items[slot],
+                         [&](std::uint64_t a, std::uint64_t b) { return key_in(a) < key_in(b); });
+    cells.emplace_back(first, last);
+    slot = last - items.begin();
   }
   return cells;
 }

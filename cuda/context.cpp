@@ -20,6 +20,7 @@ Function* find_in_driver(const char* name) {
 /// The runtime knows only each GPU's primary context, so this file calls the driver. Its functions are found
 /// at run time, so that the program also starts without one.
 struct Driver {
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it is a declaration.
 #define NEARGLOW_DRIVER_FUNCTION(member, name) decltype(name)* member = find_in_driver<decltype(name)>(#name)
   NEARGLOW_DRIVER_FUNCTION(get_attributes, cuPointerGetAttributes);
   NEARGLOW_DRIVER_FUNCTION(get_current, cuCtxGetCurrent);

@@ -133,7 +133,8 @@ class Parser {
       return negated_if(negates, {.kind = Condition::contains, .left = column, .right = part.value});
     }
     if (negates || orders_for(next()) == 0) {
-      if (std::optional<Condition> truth = negates ? std::nullopt : binder_.truth_of(*left)) return *truth;
+      if (std::optional<Condition> truth = negates ? std::nullopt : binder_.truth_of(*left))
+        return std::move(*truth);
       fail(next(), next().kind == Token::word && left->kind == Token::word
                        ? "a comparison must come here. A name with spaces goes in backticks"
                        : "a comparison must come here, such as ==, <, contains or in");

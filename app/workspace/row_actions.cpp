@@ -18,9 +18,9 @@ void start_job(Workspace& workspace, Job::Kind kind, const std::string& title,
     if (workspace.points_move()) workspace.view.paused = true;
   }
   workspace.messages.attempt([&] {
-    workspace.jobs.start(kind, title, [work, records = workspace.records_for_job()](Progress& progress) {
-      return work(records(progress), progress);
-    });
+    const RecordsForJob records = workspace.records_for_job();
+    workspace.jobs.start(kind, title,
+                         [work, records](Progress& progress) { return work(records(progress), progress); });
   });
 }
 

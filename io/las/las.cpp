@@ -13,7 +13,8 @@ namespace nearglow {
 namespace {
 
 /// Compressed points have no known length, so this looks for a second file's header after their chunk table.
-std::vector<std::string> notes_on_joined_file(std::string_view file, const LasHeader& header) {
+[[maybe_unused]] std::vector<std::string> notes_on_joined_file(std::string_view file,
+                                                               const LasHeader& header) {
   if (header.points == 0) return {};
   const auto table = little_endian_at<std::uint64_t>(file, header.points_offset);
   for (std::size_t at = file.find("LASF", table); at != std::string_view::npos;

@@ -106,7 +106,7 @@ auto read_texts(std::string_view file, std::size_t& offset, const PlyElement& el
                 const ProgressRange& progress) {
   require_room(element.count, element.noun(), least_bytes(element), file.size() - offset);
   require_host_memory(element.count, sizeof(std::string_view), counted(element.count, "text"));
-  const auto texts = std::make_shared<std::vector<std::string_view>>();
+  auto texts = std::make_shared<std::vector<std::string_view>>();
   texts->reserve(element.count);
   offset = for_each_value(file, offset, element, progress, [&](const Value& value) {
     texts->push_back(file.substr(value.offset + value.head_bytes, value.items));

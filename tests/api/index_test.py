@@ -128,7 +128,9 @@ except KeyboardInterrupt:
     signal.signal(2, signal.SIG_IGN)
     print("stopped")
 """
-    with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+    with subprocess.Popen(
+        [sys.executable, "-c", code], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as process:
         try:
             process.stdout.readline()
             time.sleep(0.5)

@@ -32,7 +32,9 @@ def under_weston(display, tmp_path):
     shared = {**os.environ, "XDG_RUNTIME_DIR": str(tmp_path), "DISPLAY": display}
     client = {**shared, "DISPLAY": "", "WAYLAND_DISPLAY": "test", "WAYLAND_DEBUG": "client"}
     client["LD_PRELOAD"] = os.environ.get("NEARGLOW_TEST_GLFW", "")
-    flags = "--backend=x11-backend.so --use-pixman --no-config --socket=test --scale=2 --width=960 --height=540"
+    flags = (
+        "--backend=x11-backend.so --use-pixman --no-config --socket=test --scale=2 --width=960 --height=540"
+    )
 
     def run(code, idle_seconds=0):
         command = ["weston", *flags.split(), f"--idle-time={idle_seconds}"]
@@ -42,7 +44,12 @@ def under_weston(display, tmp_path):
                     assert weston.poll() is None
                     time.sleep(0.05)
                 done = subprocess.run(
-                    [sys.executable, "-c", code], env=client, capture_output=True, text=True, timeout=90, check=False
+                    [sys.executable, "-c", code],
+                    env=client,
+                    capture_output=True,
+                    text=True,
+                    timeout=90,
+                    check=False,
                 )
             finally:
                 weston.terminate()

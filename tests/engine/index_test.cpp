@@ -78,9 +78,10 @@ std::vector<std::pair<double, Row>> scanned_hits(const TestCloud& points, const 
 }
 
 TestCloud lattice(int side, Layout layout, double shift = 0) {
-  std::vector<Point> points;
-  for (int i = 0; i < side * side * (layout.dimensions == 3 ? side : 1); ++i) {
-    points.push_back(Point(i % side, i / side % side, i / side / side) + shift);
+  const int count = side * side * (layout.dimensions == 3 ? side : 1);
+  std::vector<Point> points(count);
+  for (int i = 0; i < count; ++i) {
+    points[i] = Point(i % side, i / side % side, i / side / side) + shift;
   }
   std::ranges::shuffle(points, std::mt19937(side));
   return {points, layout};

@@ -37,7 +37,9 @@ def test_typed_columns_keep_their_types(export, tmp_path):
 
 
 def test_na_stays_text_through_ply(export, tmp_path):
-    pd.DataFrame({"x": [1, 2, 3], "y": [4, 5, 6], "note": ["NA", "null", None]}).to_parquet(tmp_path / "a.parquet")
+    pd.DataFrame({"x": [1, 2, 3], "y": [4, 5, 6], "note": ["NA", "null", None]}).to_parquet(
+        tmp_path / "a.parquet"
+    )
     ply = export(tmp_path / "a.parquet", "a.ply")
     assert list(pd.read_csv(export(ply, "a.csv", "--where", "note is missing"))["row"]) == [2]
 

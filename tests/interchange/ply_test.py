@@ -29,13 +29,18 @@ def test_pdal_reads_every_column(export):
 def test_plyfile_reads_text_and_wide_integers(export):
     ply = plyfile.PlyData.read(export(TABLE, "rows.ply"))
     vertices = ply["vertex"]
-    assert [bytes(ply["text"]["utf8"][index]).decode() for index in vertices["name"]] == ["東京", "5 €, or so"]
+    assert [bytes(ply["text"]["utf8"][index]).decode() for index in vertices["name"]] == [
+        "東京",
+        "5 €, or so",
+    ]
     halves = zip(vertices["id_high"].tolist(), vertices["id_low"].tolist(), strict=True)
     assert [high << 32 | low for high, low in halves] == [2**64 - 1, 2**53 + 1]
 
 
 def test_a_packed_colour_becomes_channels(export):
-    header = "VERSION .7\nFIELDS x y z rgb\nSIZE 4 4 4 4\nTYPE F F F U\nWIDTH 1\nHEIGHT 1\nPOINTS 1\nDATA ascii\n"
+    header = (
+        "VERSION .7\nFIELDS x y z rgb\nSIZE 4 4 4 4\nTYPE F F F U\nWIDTH 1\nHEIGHT 1\nPOINTS 1\nDATA ascii\n"
+    )
     path = export(f"{header}1 2 3 {0x102030}\n", "colours.ply")
     (point,) = read_with_pdal(path)
     assert [point["Red"], point["Green"], point["Blue"]] == [0x10, 0x20, 0x30]
@@ -44,7 +49,9 @@ def test_a_packed_colour_becomes_channels(export):
 
 def test_a_survey_keeps_its_decimals(export, tmp_path):
     (tmp_path / "scan.txt").write_text("X,Y,Z,Intensity\n849393.95,637012.24,411.19,7\n")
-    subprocess.run(["pdal", "translate", tmp_path / "scan.txt", tmp_path / "scan.las"], check=True, timeout=120)
+    subprocess.run(
+        ["pdal", "translate", tmp_path / "scan.txt", tmp_path / "scan.las"], check=True, timeout=120
+    )
     path = export(tmp_path / "scan.las", "scan.ply")
     assert plyfile.PlyData.read(path)["vertex"][0].tolist()[:3] == (849393.95, 637012.24, 411.19)
     assert read_with_pdal(path)[0]["Intensity"] == 7

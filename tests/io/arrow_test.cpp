@@ -132,7 +132,7 @@ TEST(ParquetExport, KeepsGeometryAndItsCoordinateSystem) {
 }
 
 TEST(ParquetSignature, OutranksAStartThatLooksLikeText) {
-  const std::string hashes = "[\"" + repeat("0123456789abcdef", 4000) + "\", \"a\", \"b\"]";
+  const std::string hashes = "[\"" + repeat("0123456789abcdef", 4000) + R"(", "a", "b"])";
   const auto write_plain = [](const arrow::Table& table, const Sink& sink) {
     return parquet::arrow::WriteTable(table, arrow::default_memory_pool(), sink);
   };

@@ -111,7 +111,9 @@ class Index:
             size = int(offsets[-1])
             distances, rows = answers.empty(size, "float64"), answers.empty(size, "int64")
             if size > 0:
-                self._search(library().nearglow_index_within, answers, (float(radius),), (offsets, distances, rows))
+                self._search(
+                    library().nearglow_index_within, answers, (float(radius),), (offsets, distances, rows)
+                )
         return answers.finished(offsets), answers.finished(rows), answers.finished(distances)
 
     def _is_quick(self, pairs: int) -> bool:
@@ -123,7 +125,9 @@ class Index:
             places = places if hasattr(places, "reshape") else np.array(np.asarray(places).tolist())
         shape = tuple(places.shape)
         if not shape or shape[-1] != self.m:
-            raise ValueError(f"the points are {self.m}D, so places must have the shape (..., {self.m}), not {shape}")
+            raise ValueError(
+                f"the points are {self.m}D, so places must have the shape (..., {self.m}), not {shape}"
+            )
         flat = places if len(shape) == 2 else places.reshape(-1, self.m)
         return answers_for(flat, self._is_on_gpu), shape[:-1]
 
@@ -132,14 +136,18 @@ class Index:
         self._search(library().nearglow_index_count, answers, (float(radius),), [counts])
         return counts
 
-    def _search(self, function: Any, answers: Answers, settings: Sequence[float], arrays: Sequence[Any]) -> None:
-        # A second Ctrl-C can leave the worker behind, so the call must hold the arrays and not only their addresses.
+    def _search(
+        self, function: Any, answers: Answers, settings: Sequence[float], arrays: Sequence[Any]
+    ) -> None:
+        # A second Ctrl-C can leave the worker behind, so the call must keep the arrays alive.
         held = [(array, answers.address(array)) for array in arrays]
         # Last, so that the search also waits for the work that made those arrays.
         places = borrow(answers.places, "places")
         # At worst each place is measured against every point, and each hit is sorted.
         pairs = len(answers.places) * self.n + 100 * len(arrays[-1])
         _call_stoppably(
-            lambda stop: function(self._handle, places.points, *settings, *(address for _, address in held), stop),
+            lambda stop: function(
+                self._handle, places.points, *settings, *(address for _, address in held), stop
+            ),
             self._is_quick(pairs),
         )

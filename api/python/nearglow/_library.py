@@ -63,7 +63,11 @@ def library() -> ctypes.CDLL:
         function = getattr(loaded, f"nearglow_{name}")
         function.argtypes = arguments
         function.errcheck = check
-    for function in (loaded.nearglow_searcher_destroy, loaded.nearglow_index_destroy, loaded.nearglow_viewer_close):
+    for function in (
+        loaded.nearglow_searcher_destroy,
+        loaded.nearglow_index_destroy,
+        loaded.nearglow_viewer_close,
+    ):
         function.argtypes = (c_void_p,)
         function.restype = None
     loaded.nearglow_message.restype = loaded.nearglow_version.restype = c_char_p
