@@ -20,8 +20,12 @@ bool text_field(const char* id, const char* hint, std::string& text, bool takes_
     ImGui::SetKeyboardFocusHere();
     ImGui::SetScrollHereY();
   }
+  std::string given = text;
   ImGui::InputTextWithHint(id, hint, text.data(), text.size() + 1, ImGuiInputTextFlags_CallbackResize, resize,
                            &text);
+  // A frame after a box loses the keyboard, newer versions of ImGui write its text back over any change
+  // since.
+  if (!ImGui::IsItemActive() && !ImGuiHost::key_pressed("Escape")) text = std::move(given);
   label_item(hint);
   ImGuiHost::want_characters(text);
   return ImGui::IsItemActive() && ImGuiHost::key_pressed("Enter");
