@@ -7,6 +7,7 @@
 #include "core/text.h"
 #include "dataset/column_names.h"
 #include "dataset/distance_table.h"
+#include "io/axes.h"
 
 namespace nearglow {
 namespace {
@@ -111,12 +112,8 @@ SharedSource load_compared(const std::string& path, LoadOptions options, Backend
     options.distance_from.push_back(name.find(',') == std::string::npos ? name : std::to_string(column));
   }
   if (has_other_axes) {
-    std::vector<std::size_t> axes;
-    for (const std::string& name : options.axes) {
-      axes.push_back(column_named(dataset.table->names(), name));
-    }
     std::vector<std::string> notes = std::move(dataset.notes);
-    dataset = with_axes(dataset, axes, progress);
+    dataset = with_axes(dataset, columns_named(*dataset.table, options.axes), progress);
     dataset.notes.insert(dataset.notes.begin(), notes.begin(), notes.end());
   }
   return std::make_shared<FileSource>(std::move(dataset), options);
