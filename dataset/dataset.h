@@ -23,6 +23,8 @@ struct Dataset {
   Buffer<PackedColor> colors;  ///< One for each row if the file has colours of its own, and otherwise empty.
   std::vector<std::size_t> color_columns;  ///< The columns that `colors` came from.
   std::vector<std::string> notes;          ///< What the user should know, such as a guess. One line each.
+  std::string crs;          ///< The coordinate system of x and y, by name and code. Empty if it is unknown.
+  std::string length_unit;  ///< Of all axes: "m" or "ft". Empty if it is unknown, mixed or an angle.
 
   Records records() const { return {table, axes, color_columns}; }
 };

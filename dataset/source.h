@@ -19,6 +19,8 @@ struct SourceInfo {
   std::string path;  ///< As the user gave it. Empty unless the source is a file.
   std::string format;
   std::vector<std::string> notes;  ///< What the user should know, such as a guess. One line each.
+  std::string crs;                 ///< As in Dataset.
+  std::string length_unit;         ///< As in Dataset.
 
   Row rows = 0;
   std::vector<std::string> columns;

@@ -11,8 +11,8 @@ nearglow_sources(nearglow_io_objects
   axes.cpp axis_names.cpp binary_table.cpp byte_stream.cpp color_columns.cpp color_reader.cpp
   encoding.cpp gzip.cpp header_lines.cpp inferred_table.cpp limits.cpp load.cpp output_file.cpp take_positions.cpp
   export/batches.cpp export/column_types.cpp export/delimited.cpp export/ply.cpp export/ply_layout.cpp
-  las/fields.cpp las/header.cpp
-  FOLDERS npy pcd ply text)
+  las/envelope.cpp las/fields.cpp las/header.cpp las/table.cpp
+  FOLDERS crs npy pcd ply text)
 target_link_libraries(nearglow_io_objects PUBLIC nearglow_dataset
                                           PRIVATE FastFloat::fast_float Iconv::Iconv liblzf::liblzf PkgConfig::utf8proc
                                                   TBB::tbb ZLIB::ZLIB)

@@ -65,7 +65,7 @@ double number_at(const char* address, const BinaryType& type);
 Cell cell_at(const char* address, const BinaryType& type);
 
 /// The table for every format with fixed-size values, whether row-major or column-major.
-class BinaryTable final : public Table {
+class BinaryTable : public Table {
  public:
   /// Throws an Error if a column's type is not readable or its rows do not all lie within `bytes`.
   BinaryTable(Buffer<char> bytes, std::vector<BinaryColumn> columns, Row rows);

@@ -15,6 +15,8 @@ class FileSource final : public Source {
              .path = dataset.name,
              .format = dataset.format,
              .notes = dataset.notes,
+             .crs = dataset.crs,
+             .length_unit = dataset.length_unit,
              .rows = dataset.points.positions().count,
              .columns = dataset.table->names(),
              .records = dataset.records(),

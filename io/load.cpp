@@ -10,6 +10,7 @@
 #include "io/axes.h"
 #include "io/byte_stream.h"
 #include "io/color_reader.h"
+#include "io/crs/coordinate_system.h"
 #include "io/formats.h"
 #include "io/inferred_table.h"
 #include "io/take_positions.h"
@@ -106,7 +107,9 @@ Dataset load(std::unique_ptr<ByteStream> source, const LoadOptions& options, con
           .bounds = taken.bounds,
           .colors = colors.finish(progress.part(1, 1)),
           .color_columns = colors.columns(),
-          .notes = std::move(contents.notes)};
+          .notes = std::move(contents.notes),
+          .crs = crs_of(table, axes.columns),
+          .length_unit = length_unit_of(table, axes.columns)};
 }
 
 void check(const LoadOptions& options) {
@@ -155,6 +158,8 @@ Dataset with_axes(const Dataset& dataset, const std::vector<std::size_t>& axes, 
                   taken.bounds,
                   Buffer<PackedColor>(dataset.colors.size(), "the points' colours"),
                   dataset.color_columns};
+  changed.crs = crs_of(*dataset.table, axes);
+  changed.length_unit = length_unit_of(*dataset.table, axes);
   std::ranges::copy(dataset.colors.span(), changed.colors.data());
   if (taken.first_without_position)
     changed.notes.push_back(note_on_missing(*dataset.table, /*by_line=*/false, axes, taken));

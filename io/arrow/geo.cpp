@@ -36,12 +36,55 @@ Json crs_named(const std::string& name, const parquet::FileMetaData& footer) {
   return definition.is_object() ? definition : Json(name);
 }
 
+const Json no_json;
+
+/// These two give null if there is no such member or item.
+const Json& member_of(const Json& object, const char* key) {
+  return object.contains(key) ? object[key] : no_json;
+}
+
+const Json& item_of(const Json& array, std::size_t index) {
+  return array.is_array() && index < array.size() ? array[index] : no_json;
+}
+
+/// A string, or an integer's digits.
+std::string word_in(const Json& value) {
+  return value.is_string() ? value.get<std::string>() : value.is_number_integer() ? value.dump() : "";
+}
+
+CoordinateSystem single_system_in(const Json& projjson) {
+  const Json& crs = projjson.contains("source_crs") ? projjson["source_crs"] : projjson;
+  CoordinateSystem system{word_in(member_of(crs, "name"))};
+  if (const Json& id = member_of(crs, "id"); id.is_object())
+    system.code = word_in(member_of(id, "authority")) + ':' + word_in(member_of(id, "code"));
+  const Json& unit = member_of(item_of(member_of(member_of(crs, "coordinate_system"), "axis"), 0), "unit");
+  const Json& factor = member_of(unit, "conversion_factor");
+  if (word_in(unit) == "metre") system.unit_metres = 1;
+  if (word_in(member_of(unit, "type")) == "LinearUnit" && factor.is_number())
+    system.unit_metres = factor.get<double>();
+  return system;
+}
+
+/// A column's "crs" is PROJJSON, or in early files WKT or a code. Absent, it means longitude and latitude.
+CoordinateSystem system_of_column(const Json& column) {
+  if (!column.is_object()) return {};
+  if (!column.contains("crs")) return {"WGS 84", "OGC:CRS84"};
+  const Json& crs = column["crs"];
+  if (const std::string text = word_in(crs); !text.empty())
+    return text.find('[') == std::string::npos ? CoordinateSystem{.code = text} : system_in_wkt(text);
+  const Json& parts = member_of(crs, "components");
+  if (parts.is_null()) return single_system_in(crs);
+  return compound_system(single_system_in(crs), single_system_in(item_of(parts, 0)),
+                         single_system_in(item_of(parts, 1)));
+}
+
 }  // namespace
 
 GeoColumns::GeoColumns(const arrow::Schema& schema) {
   Json geo = parsed_json(value_for(schema.metadata(), "geo"));
   if (!geo.is_object() || !geo["columns"].is_object() || !geo["primary_column"].is_string()) return;
   primary = geo["primary_column"];
+  system = system_of_column(member_of(geo["columns"], primary.c_str()));
   for (const auto& [name, column] : geo["columns"].items()) {
     if (!column.is_object() || schema.GetFieldIndex(name) < 0) continue;
     names.push_back(name);

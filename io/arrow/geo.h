@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "io/crs/coordinate_system.h"
+
 namespace parquet {
 class FileMetaData;
 }
@@ -17,6 +19,7 @@ struct GeoColumns {
   explicit GeoColumns(const arrow::Schema& schema);
 
   std::string primary;
+  CoordinateSystem system;  ///< Of the primary column.
   std::vector<std::string> names;
   /// The metadata for any subset of the rows: the same without bounding boxes.
   std::shared_ptr<const arrow::KeyValueMetadata> for_subset;

@@ -141,21 +141,28 @@ void ArrowTable::drop_copies_of_parts() {
   leaves_ = std::move(kept);
 }
 
+CoordinateSystem ArrowTable::coordinate_system() const {
+  return GeoColumns(schema()).system;
+}
+
+std::vector<std::size_t> ArrowTable::coordinate_columns() const {
+  const std::string geometry = GeoColumns(schema()).primary;
+  const int column = geometry.empty() ? -1 : schema().GetFieldIndex(geometry);
+  std::vector<std::size_t> columns;
+  for (const char* axis : {".x", ".y", ".z"}) {
+    const auto leaf = std::ranges::find_if(
+        leaves_, [&](const Leaf& part) { return part.column == column && part.name == geometry + axis; });
+    if (leaf == leaves_.end()) break;
+    columns.push_back(leaf - leaves_.begin());
+  }
+  if (columns.size() < 2) columns.clear();
+  return columns;
+}
+
 Contents flat_contents(std::string format, std::shared_ptr<ArrowMemory> memory,
                        std::shared_ptr<arrow::Table> arrays) {
   const auto table = std::make_shared<ArrowTable>(std::move(memory), std::move(arrays));
-  Contents contents{std::move(format), table};
-  const std::string geometry = GeoColumns(table->schema()).primary;
-  const int column = geometry.empty() ? -1 : table->schema().GetFieldIndex(geometry);
-  for (const char* axis : {".x", ".y", ".z"}) {
-    const auto leaf = std::ranges::find_if(table->leaves(), [&](const Leaf& part) {
-      return part.column == column && part.name == geometry + axis;
-    });
-    if (leaf == table->leaves().end()) break;
-    contents.axes.push_back(leaf - table->leaves().begin());
-  }
-  if (contents.axes.size() < 2) contents.axes.clear();
-  return contents;
+  return {.format = std::move(format), .table = table, .axes = table->coordinate_columns()};
 }
 
 }  // namespace nearglow

@@ -4,11 +4,12 @@
 
 #include "io/arrow/leaves.h"
 #include "io/arrow/source.h"
+#include "io/crs/coordinate_system.h"
 
 namespace nearglow {
 
 /// The flattened columns of a Parquet or Feather file.
-class ArrowTable final : public Table {
+class ArrowTable final : public Table, public Georeferenced {
  public:
   ArrowTable(std::shared_ptr<ArrowMemory> memory, std::shared_ptr<arrow::Table> arrays);
 
@@ -17,6 +18,10 @@ class ArrowTable final : public Table {
   ColumnInfo info(std::size_t column) const override { return infos_[column]; }
   void read_cells(std::span<const std::size_t> columns, Row first, std::span<Cell> out) const override;
   void read_numbers(std::span<const std::size_t> columns, Row first, std::span<double> out) const override;
+
+  /// Those of GeoParquet's primary geometry.
+  CoordinateSystem coordinate_system() const override;
+  std::vector<std::size_t> coordinate_columns() const override;
 
   const arrow::Schema& schema() const;
   const std::vector<Leaf>& leaves() const { return leaves_; }

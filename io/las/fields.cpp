@@ -33,6 +33,7 @@ struct Fields {
   std::size_t point_bytes;
   std::size_t used_bytes = 0;
   std::vector<BinaryColumn> columns;
+  std::vector<LasRangedField> ranged;
 
   BinaryColumn& add(std::string name, BinaryType type) {
     columns.push_back({std::move(name), type, offset_bytes + used_bytes, point_bytes});
@@ -141,11 +142,26 @@ class Descriptor {
     for (std::size_t item = 0; item < items; ++item) {
       BinaryColumn& column = fields.add(items == 1 ? name : item_name(name, item), type);
       if (has(no_data)) column.no_data = no_data_of(type, item);
+      if (has(least) || has(greatest)) fields.ranged.push_back({column, bytes_.data(), item});
       if (!has(scale) && !has(offset)) continue;
       const Scaling given{number(scale, item, 1), number(offset, item, 0)};
       column.scaling = type.kind == Kind::floating ? given : Scaling::fixed_point(given.scale, given.offset);
     }
     return true;
+  }
+
+  /// Writes an item's range into `copy`, widened to 8 bytes.
+  static void state_range(std::size_t item, const Cell& low, const Cell& high, char* copy) {
+    for (const auto& [setting, value] : {std::pair(least, low), std::pair(greatest, high)}) {
+      char* const out = copy + setting.at + 8 * item;
+      if (std::holds_alternative<std::monostate>(value))
+        copy[options_at] = static_cast<char>(copy[options_at] & ~setting.bit);
+      if ((copy[options_at] & setting.bit) == 0) continue;
+      if (const auto* number = std::get_if<std::int64_t>(&value)) put_little_endian(*number, out);
+      if (const auto* number = std::get_if<std::uint64_t>(&value)) put_little_endian(*number, out);
+      if (const auto* number = std::get_if<float>(&value)) put_little_endian<double>(*number, out);
+      if (const auto* number = std::get_if<double>(&value)) put_little_endian(*number, out);
+    }
   }
 
  private:
@@ -155,10 +171,13 @@ class Descriptor {
     std::size_t at;
   };
   static constexpr Setting no_data{1, 40};
+  static constexpr Setting least{2, 64};
+  static constexpr Setting greatest{4, 88};
   static constexpr Setting scale{8, 112};
   static constexpr Setting offset{16, 136};
+  static constexpr std::size_t options_at = 3;
 
-  std::size_t options() const { return little_endian_at<std::uint8_t>(bytes_, 3); }
+  std::size_t options() const { return little_endian_at<std::uint8_t>(bytes_, options_at); }
   bool has(Setting setting) const { return (options() & setting.bit) != 0; }
 
   double number(Setting setting, std::size_t item, double otherwise) const {
@@ -187,14 +206,26 @@ void add_described_fields(const LasHeader& header, Fields& fields) {
   }
 }
 
-}  // namespace
-
-std::vector<BinaryColumn> las_columns(const LasHeader& header, std::size_t offset_bytes) {
+Fields all_fields(const LasHeader& header, std::size_t offset_bytes) {
   Fields fields{offset_bytes, header.point_bytes};
   add_standard_fields(header, fields);
   add_described_fields(header, fields);
   fields.add_bytes("extra_bytes", fields.bytes_left());
-  return std::move(fields.columns);
+  return fields;
+}
+
+}  // namespace
+
+std::vector<BinaryColumn> las_columns(const LasHeader& header, std::size_t offset_bytes) {
+  return all_fields(header, offset_bytes).columns;
+}
+
+std::vector<LasRangedField> las_ranged_fields(const LasHeader& header) {
+  return all_fields(header, 0).ranged;
+}
+
+void state_range(const LasRangedField& field, const Cell& least, const Cell& greatest, char* descriptor) {
+  Descriptor::state_range(field.item, least, greatest, descriptor);
 }
 
 }  // namespace nearglow

@@ -24,7 +24,8 @@ void add_records(std::string_view bytes, std::uint64_t offset, std::uint32_t cou
     if (length > bytes.size() - payload_at) return;
     records.push_back({las_text(bytes.substr(at::record_user, user_bytes)),
                        little_endian_at<std::uint16_t>(bytes, at::record_id),
-                       bytes.substr(payload_at, length)});
+                       bytes.substr(payload_at, length), bytes.substr(0, payload_at + length),
+                       payload_at == at::late_record_payload});
     bytes.remove_prefix(payload_at + length);
   }
 }
@@ -64,7 +65,8 @@ void read_later_fields(std::string_view file, std::string_view fields, LasHeader
   };
   if (header.minor_version < 3 || fields.size() < at::late_records_offset) return;
   if (header.format.has_waveform())
-    end_points_at(little_endian_at<std::uint64_t>(fields, at::waveforms_offset));
+    header.waveforms_offset = little_endian_at<std::uint64_t>(fields, at::waveforms_offset);
+  end_points_at(header.waveforms_offset);
 
   if (header.minor_version < 4 || fields.size() < at::end_in_1_4) return;
   if (const Row points = little_endian_at<std::uint64_t>(fields, at::point_count); points > 0)
@@ -93,7 +95,8 @@ LasHeader parse_las_header(std::string_view file) {
   if (file.size() < shortest_header_bytes) {
     throw Error(fmt::format("it is cut short at byte {}, within its header", file.size()));
   }
-  LasHeader header{.minor_version = little_endian_at<std::uint8_t>(file, at::minor_version)};
+  LasHeader header{.minor_version = little_endian_at<std::uint8_t>(file, at::minor_version),
+                   .encoding = little_endian_at<std::uint16_t>(file, at::encoding)};
   if (const int major = little_endian_at<std::uint8_t>(file, at::major_version); major != 1) {
     throw Error(fmt::format("it is LAS {}.{}; 1.0 to 1.4 are known", major, header.minor_version));
   }
@@ -108,11 +111,12 @@ LasHeader parse_las_header(std::string_view file) {
   }
 
   const std::string_view before_points = file.substr(0, header.points_offset);
-  const auto header_bytes = little_endian_at<std::uint16_t>(file, at::header_bytes);
-  add_records<std::uint16_t>(before_points, header_bytes,
+  header.header_bytes = std::clamp<std::size_t>(little_endian_at<std::uint16_t>(file, at::header_bytes),
+                                                shortest_header_bytes, header.points_offset);
+  add_records<std::uint16_t>(before_points, header.header_bytes,
                              little_endian_at<std::uint32_t>(file, at::record_count), at::record_payload,
                              header.records);
-  read_later_fields(file, before_points.substr(0, header_bytes), header);
+  read_later_fields(file, before_points.substr(0, header.header_bytes), header);
   return header;
 }
 

@@ -15,12 +15,22 @@ struct LasRecord {
   std::string_view user;
   std::uint16_t id = 0;
   std::string_view payload;
+  std::string_view bytes;  ///< Its header and its payload.
+  bool is_late = false;
 };
+
+/// The record that says how a LAZ file is compressed.
+inline constexpr std::string_view laz_record_user = "laszip encoded";
+inline constexpr std::uint16_t laz_record_id = 22204;
 
 /// Byte offsets of the header's fields.
 namespace las_offsets {
+inline constexpr std::size_t encoding = 6;
 inline constexpr std::size_t major_version = 24;
 inline constexpr std::size_t minor_version = 25;
+inline constexpr std::size_t system = 26;
+inline constexpr std::size_t software = 58;
+inline constexpr std::size_t date = 90;
 inline constexpr std::size_t header_bytes = 94;
 inline constexpr std::size_t points_offset = 96;
 inline constexpr std::size_t record_count = 100;
@@ -29,6 +39,7 @@ inline constexpr std::size_t point_bytes = 105;
 inline constexpr std::size_t legacy_point_count = 107;
 inline constexpr std::size_t scales = 131;
 inline constexpr std::size_t origins = 155;
+inline constexpr std::size_t bounds = 179;
 inline constexpr std::size_t waveforms_offset = 227;
 inline constexpr std::size_t late_records_offset = 235;
 inline constexpr std::size_t late_record_count = 243;
@@ -42,6 +53,13 @@ inline constexpr std::size_t record_length = 20;
 inline constexpr std::size_t record_payload = 54;
 inline constexpr std::size_t late_record_payload = 60;
 }  // namespace las_offsets
+
+/// Bits of the header's global encoding.
+namespace las_encoding {
+inline constexpr std::uint16_t inner_waveforms = 2;
+inline constexpr std::uint16_t outer_waveforms = 4;
+inline constexpr std::uint16_t wkt = 16;
+}  // namespace las_encoding
 
 /// One of the point formats 0 to 10. A point has its parts in the order of these functions.
 struct LasPointFormat {
@@ -65,13 +83,16 @@ struct LasPointFormat {
 
 struct LasHeader {
   int minor_version = 0;
+  std::uint16_t encoding = 0;
+  std::size_t header_bytes = 0;
   LasPointFormat format;
   bool is_compressed = false;
   std::size_t point_bytes = 0;
   Row points = 0;
   std::size_t points_offset = 0;
-  std::size_t points_end = 0;   ///< Where the next part of the file starts, or the file ends.
-  std::size_t records_end = 0;  ///< Where the extended records end, or else the file.
+  std::size_t points_end = 0;          ///< Where the next part of the file starts, or the file ends.
+  std::size_t records_end = 0;         ///< Where the extended records end, or else the file.
+  std::uint64_t waveforms_offset = 0;  ///< As stated, or 0.
   std::array<Scaling, 3> axes;
   std::vector<LasRecord> records;
 
@@ -90,6 +111,17 @@ inline std::string_view las_text(std::string_view field) {
 
 /// A column for each field of a point, extra bytes included, where the first point lies at `offset_bytes`.
 std::vector<BinaryColumn> las_columns(const LasHeader& header, std::size_t offset_bytes);
+
+/// A field of the extra bytes whose descriptor states its least or greatest value.
+struct LasRangedField {
+  BinaryColumn column;  ///< Its offset is from the start of a point.
+  const char* descriptor = nullptr;
+  std::size_t item = 0;  ///< A descriptor may have up to three.
+};
+std::vector<LasRangedField> las_ranged_fields(const LasHeader& header);
+
+/// Makes `descriptor`, a copy of the field's, state these stored values. Missing ones make it state none.
+void state_range(const LasRangedField& field, const Cell& least, const Cell& greatest, char* descriptor);
 
 /// The points of a LAZ file as a LAS file would store them. Defined only in a build with LASzip.
 Buffer<char> unpack_laz(std::string_view file, const LasHeader& header, const ProgressRange& progress);

@@ -4,7 +4,7 @@
 #include "core/text.h"
 #include "io/byte_stream.h"
 #include "io/formats.h"
-#include "io/las/header.h"
+#include "io/las/table.h"
 #include "io/limits.h"
 #include "io/little_endian.h"
 #include "io/trailing_bytes.h"
@@ -26,12 +26,13 @@ namespace {
   return {};
 }
 
-Contents read_compressed(std::string_view file, const LasHeader& header, const ProgressRange& progress) {
+Contents read_compressed(Buffer<char> file, const LasHeader& header, const ProgressRange& progress) {
   if constexpr (NEARGLOW_HAS_LAZ) {
-    return {header.find("copc", 1) != nullptr ? "COPC" : "LAZ",
-            std::make_shared<BinaryTable>(unpack_laz(file, header, progress), las_columns(header, 0),
-                                          header.points),
-            notes_on_joined_file(file, header)};
+    Buffer<char> points = unpack_laz(view_of(file), header, progress);
+    Contents contents{.format = header.find("copc", 1) != nullptr ? "COPC" : "LAZ",
+                      .notes = notes_on_joined_file(view_of(file), header)};
+    contents.table = LasTable::of_laz(std::move(file), header, std::move(points));
+    return contents;
   }
   throw Error(
       "it is a LAZ file, which this nearglow does not read. Install LASzip (laszip from conda-forge) and "
@@ -42,7 +43,7 @@ Contents read_compressed(std::string_view file, const LasHeader& header, const P
 
 Contents read_las(Buffer<char> bytes, const LoadOptions& /*options*/, const ProgressRange& progress) {
   const LasHeader header = parse_las_header(view_of(bytes));
-  if (header.is_compressed) return read_compressed(view_of(bytes), header, progress);
+  if (header.is_compressed) return read_compressed(std::move(bytes), header, progress);
 
   Contents contents{"LAS"};
   Row points = header.points;
@@ -55,8 +56,7 @@ Contents read_las(Buffer<char> bytes, const LoadOptions& /*options*/, const Prog
     if (const std::size_t unread = header.points_end - end + bytes.size() - header.records_end; unread > 0)
       contents.notes.push_back(trailing_bytes_note(unread));
   }
-  std::vector<BinaryColumn> columns = las_columns(header, header.points_offset);
-  contents.table = std::make_shared<BinaryTable>(std::move(bytes), std::move(columns), points);
+  contents.table = LasTable::of_las(std::move(bytes), header, points);
   return contents;
 }
 

@@ -12,9 +12,6 @@
 namespace nearglow {
 namespace {
 
-constexpr std::string_view scheme_user = "laszip encoded";
-constexpr std::uint16_t scheme_id = 22204;
-
 /// Byte offsets in the LASzip record. Each item is a type, a size and a version.
 constexpr std::size_t compressor_at = 0;
 constexpr std::size_t chunk_points_at = 12;
@@ -89,7 +86,7 @@ void read_versions(std::string_view record, LasPointFormat format, std::vector<I
 
 LazScheme::LazScheme(const LasHeader& header)
     : format(header.format), point_bytes(header.point_bytes), items(items_of(header)) {
-  const LasRecord* record = header.find(scheme_user, scheme_id);
+  const LasRecord* record = header.find(laz_record_user, laz_record_id);
   if (record == nullptr) throw Error("its header says that it is compressed, and it has no LASzip record");
   if (header.extra_bytes() > max_laz_extra_bytes) {
     throw Error(fmt::format("its points have {}, and the limit for LAZ is {}",
@@ -128,8 +125,8 @@ std::string LazScheme::file_start(std::uint32_t points, std::uint32_t points_per
   put_little_endian(static_cast<std::uint16_t>(point_bytes), &start[at::point_bytes]);
   put_little_endian<std::uint64_t>(points, &start[at::point_count]);
 
-  start.replace(record_at + at::record_user, scheme_user.size(), scheme_user);
-  put_little_endian(scheme_id, &start[record_at + at::record_id]);
+  start.replace(record_at + at::record_user, laz_record_user.size(), laz_record_user);
+  put_little_endian(laz_record_id, &start[record_at + at::record_id]);
   put_little_endian(static_cast<std::uint16_t>(points_at - scheme_at), &start[record_at + at::record_length]);
   put_little_endian(format.is_extended() ? layered_chunks : chunks, &start[scheme_at + compressor_at]);
   put_little_endian(points_per_chunk, &start[scheme_at + chunk_points_at]);

@@ -42,7 +42,8 @@ void run_info(const Options& options, Workspace& workspace) {
                                   {"min", to_json(bounds.min, info.dimensions())},
                                   {"max", to_json(bounds.max, info.dimensions())},
                                   {"axes", info.axis_names()},
-                                  {"columns", info.columns}}));
+                                  {"columns", info.columns},
+                                  {"crs", info.crs.empty() ? Json() : Json(info.crs)}}));
   }
   const auto print = [](std::string_view label, const std::string& value) {
     print_line(fmt::format("{:<8} {}", label, printable(value)));
@@ -60,6 +61,7 @@ void run_info(const Options& options, Workspace& workspace) {
       print("times", fmt::format("{}, from {} to {}", info.axis_name(axis), text_of(bounds.min[axis], *time),
                                  text_of(bounds.max[axis], *time)));
   }
+  if (!info.crs.empty()) print("crs", info.crs);
   print("columns", fmt::to_string(fmt::join(info.columns, ", ")));
 }
 
