@@ -12,7 +12,7 @@ nearglow_sources(nearglow_io_objects
   encoding.cpp gzip.cpp header_lines.cpp inferred_table.cpp limits.cpp load.cpp output_file.cpp take_positions.cpp
   export/batches.cpp export/column_types.cpp export/delimited.cpp export/ply.cpp export/ply_layout.cpp
   las/envelope.cpp las/fields.cpp las/header.cpp las/table.cpp
-  FOLDERS crs npy pcd ply text)
+  FOLDERS crs export/las npy pcd ply text)
 target_link_libraries(nearglow_io_objects PUBLIC nearglow_dataset
                                           PRIVATE FastFloat::fast_float Iconv::Iconv liblzf::liblzf PkgConfig::utf8proc
                                                   TBB::tbb ZLIB::ZLIB)
@@ -30,7 +30,7 @@ endfunction()
 nearglow_io_library(io_plain OFF OFF)
 nearglow_io_library(io ${NEARGLOW_HAS_LAZ} ${NEARGLOW_HAS_ARROW})
 if(NEARGLOW_HAS_LAZ)
-  nearglow_library(laz las/laz.cpp las/laz_codec.cpp las/laz_scheme.cpp)
+  nearglow_library(laz las/laz.cpp las/laz_codec.cpp las/laz_packer.cpp las/laz_scheme.cpp)
   target_link_libraries(nearglow_laz PRIVATE nearglow_io nearglow_laszip)
   target_link_libraries(nearglow_io PRIVATE nearglow_laz)
 endif()

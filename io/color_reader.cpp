@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/text.h"
+#include "dataset/cells.h"
 #include "io/side_by_side.h"
 
 namespace nearglow {
@@ -22,17 +23,22 @@ ColorSurvey survey_of(std::span<const double> numbers) {
   return {ranges_of<3>(numbers), std::any_of(numbers.begin(), numbers.end(), has_fraction)};
 }
 
-/// Red, green and blue for each row. A packed colour is unpacked.
-Buffer<double> read_channels(const Table& table, const ColorColumns& source, Row begin, Row end) {
-  Buffer<double> numbers((end - begin) * 3, "a batch of colours");
-  table.read_numbers(source.columns, begin, numbers.span().first((end - begin) * source.columns.size()));
-  for (Row row = end - begin; source.clue == Clue::packed && row-- > 0;) {
+/// Turns the packed colours in the first third of `numbers` into red, green and blue.
+void unpack_channels(std::span<double> numbers) {
+  for (Row row = numbers.size() / 3; row-- > 0;) {
     const std::optional<std::uint32_t> bits = packed_bits(numbers[row]);
     for (std::size_t channel = 0; channel < 3; ++channel) {
       numbers[row * 3 + channel] =
           bits ? static_cast<double>(*bits >> (16 - 8 * channel) & 0xFF) : std::nan("");
     }
   }
+}
+
+/// Red, green and blue for each row.
+Buffer<double> read_channels(const Table& table, const ColorColumns& source, Row begin, Row end) {
+  Buffer<double> numbers((end - begin) * 3, "a batch of colours");
+  table.read_numbers(source.columns, begin, numbers.span().first((end - begin) * source.columns.size()));
+  if (source.clue == Clue::packed) unpack_channels(numbers.span());
   return numbers;
 }
 
@@ -136,6 +142,39 @@ Buffer<PackedColor> ColorReader::finish(const ProgressRange& progress) {
     in_parallel(table_->rows(), table_batch_rows, progress, [this](Row begin, Row end) { read(begin, end); });
   }
   return {};
+}
+
+WideColors::WideColors(const Records& records, const ProgressRange& progress)
+    : table_(records.table.get()), source_{records.colors, Clue::words} {
+  // The columns are known to be colours, so a weak clue need not be tested again.
+  for (const ColorColumns& candidate : color_columns(table_->names(), records.axes)) {
+    const bool has_own_coding = candidate.clue == Clue::packed || candidate.clue == Clue::harmonics;
+    if (has_own_coding && candidate.columns == records.colors) source_ = candidate;
+  }
+  ColorSurvey whole;
+  std::mutex merging;
+  in_parallel(table_->rows(), table_batch_rows, progress, [&](Row begin, Row end) {
+    const ColorSurvey part = survey_of(read_channels(*table_, source_, begin, end).span());
+    const std::scoped_lock lock(merging);
+    whole.add(part);
+  });
+  coding_ = coding_of(whole, source_.clue, table_->rows());
+}
+
+std::vector<std::uint16_t> WideColors::of(std::span<const Row> rows) const {
+  constexpr double widening = 257;  // It takes 255 to 65,535.
+  std::vector<double> numbers = numbers_in(*table_, source_.columns, rows);
+  numbers.resize(rows.size() * 3);
+  if (source_.clue == Clue::packed) unpack_channels(numbers);
+  Scaling levels{1, 0.5};
+  if (coding_ != ColorCoding::sixteen_bit) levels.scale = widening * levels_of(coding_).scale;
+  if (coding_ == ColorCoding::harmonics) levels.offset = 0x8000;
+  std::vector<std::uint16_t> channels(numbers.size());
+  std::ranges::transform(numbers, channels.begin(), [&](double number) {
+    const double level = std::isnan(number) ? grey * widening : levels.apply(number);
+    return static_cast<std::uint16_t>(std::clamp(level, 0.0, 65535.0));
+  });
+  return channels;
 }
 
 }  // namespace nearglow

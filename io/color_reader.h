@@ -42,4 +42,19 @@ class ColorReader {
   std::mutex merging_;
 };
 
+/// The points' own colours at 16 bits a channel, for an export.
+class WideColors {
+ public:
+  /// `records` must have colours, and its table must outlive this. All rows are read, to find the encoding.
+  WideColors(const Records& records, const ProgressRange& progress);
+
+  /// Red, green and blue for each of some ascending rows. A missing value is grey.
+  std::vector<std::uint16_t> of(std::span<const Row> rows) const;
+
+ private:
+  const Table* table_;
+  ColorColumns source_;
+  ColorCoding coding_ = ColorCoding::none;
+};
+
 }  // namespace nearglow

@@ -53,6 +53,11 @@ void OutputFile::write(std::string_view bytes) {
   check(bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) == bytes.size());
 }
 
+void OutputFile::rewrite_start(std::string_view bytes) {
+  check(std::fseek(file_.get(), 0, SEEK_SET) == 0);
+  write(bytes);
+}
+
 void OutputFile::finish() {
   check(flush_to_disk(file_.get()));
   if (temporary_.empty()) return;

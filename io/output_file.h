@@ -21,6 +21,10 @@ class OutputFile {
   ~OutputFile();
 
   void write(std::string_view bytes);
+  /// False for what is written directly.
+  bool can_rewrite() const { return !temporary_.empty(); }
+  /// Replaces the first bytes. Only finish() may follow.
+  void rewrite_start(std::string_view bytes);
   void finish();
 
  private:

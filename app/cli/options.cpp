@@ -107,7 +107,7 @@ std::vector<glm::dvec2> parse_corners(const std::string& text) {
 
 void add_export_flags(const Flags& flags, Options& options) {
   flags.with({.is_required = true})
-      .text("-o,--output", "FILE", "Ends in .csv, .tsv, .ply or .parquet; - is CSV to standard output",
+      .text("-o,--output", "FILE", "Ends in .csv, .tsv, .ply, .parquet, .las or .laz; - prints CSV",
             [&](const std::string& path) { options.output = path; });
   add_where_flag(flags, options.view.rows);
   flags.value("--polygon", R"("X,Y X,Y ...")", "Only rows whose x and y lie in it",

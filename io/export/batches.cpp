@@ -61,6 +61,28 @@ bool is_code(std::string_view text) {
          std::string_view::npos;
 }
 
+void for_each_batch_of(const RowSet& rows, Row batch_rows, const ProgressRange& progress,
+                       const PrepareBatch& prepare) {
+  const Row end = rows.rows();
+  Row next = 0;
+  Row done = 0;
+  const auto cut = [&](tbb::flow_control& flow) {
+    progress.report(static_cast<double>(next) / static_cast<double>(end));
+    ExportBatch batch{done, rows.list(next, end, batch_rows)};
+    if (batch.rows.empty()) flow.stop();
+    next = batch.rows.empty() ? end : batch.rows.back() + 1;
+    done += batch.rows.size();
+    return batch;
+  };
+  const auto work = [&](ExportBatch batch) { return prepare(batch); };
+  tbb::parallel_pipeline(
+      2 * tbb::this_task_arena::max_concurrency(),
+      tbb::make_filter<void, ExportBatch>(tbb::filter_mode::serial_in_order, cut) &
+          tbb::make_filter<ExportBatch, DeliverBatch>(tbb::filter_mode::parallel, work) &
+          tbb::make_filter<DeliverBatch, void>(tbb::filter_mode::serial_in_order,
+                                               [](const DeliverBatch& deliver) { deliver(); }));
+}
+
 ExportBatches::ExportBatches(const Records& records, const RowSet& rows)
     : table_(records.table.get()),
       rows_(&rows),
@@ -149,31 +171,14 @@ void ExportBatches::read(const std::vector<std::size_t>& wanted, ExportBatch& ba
 }
 
 void ExportBatches::for_each_batch(const std::vector<std::size_t>& wanted, const ProgressRange& progress,
-                                   const Prepare& prepare) const {
-  const Row batch_rows = rows_per_batch(wanted.size() + text_values_);
-  const Row end = rows_->rows();
-  Row next = 0;
-  Row done = 0;
-  const auto cut = [&](tbb::flow_control& flow) {
-    progress.report(static_cast<double>(next) / static_cast<double>(end));
-    ExportBatch batch{done, rows_->list(next, end, batch_rows)};
-    if (batch.rows.empty()) flow.stop();
-    next = batch.rows.empty() ? end : batch.rows.back() + 1;
-    done += batch.rows.size();
-    return batch;
-  };
-  const auto work = [&](ExportBatch batch) {
+                                   const PrepareBatch& prepare) const {
+  for_each_batch_of(*rows_, rows_per_batch(wanted.size() + text_values_), progress, [&](ExportBatch& batch) {
     read(wanted, batch);
     return prepare(batch);
-  };
-  tbb::parallel_pipeline(2 * tbb::this_task_arena::max_concurrency(),
-                         tbb::make_filter<void, ExportBatch>(tbb::filter_mode::serial_in_order, cut) &
-                             tbb::make_filter<ExportBatch, Deliver>(tbb::filter_mode::parallel, work) &
-                             tbb::make_filter<Deliver, void>(tbb::filter_mode::serial_in_order,
-                                                             [](const Deliver& deliver) { deliver(); }));
+  });
 }
 
-void ExportBatches::for_each_batch(const ProgressRange& progress, const Prepare& prepare) const {
+void ExportBatches::for_each_batch(const ProgressRange& progress, const PrepareBatch& prepare) const {
   std::vector<std::size_t> all(columns_.size());
   std::iota(all.begin(), all.end(), 0);
   for_each_batch(all, progress, prepare);

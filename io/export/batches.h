@@ -25,6 +25,13 @@ struct ExportBatch {
   std::vector<BatchColumn> columns;  ///< One for each column of the export. Those not asked for are empty.
 };
 
+/// Cuts `rows` into batches of `batch_rows`, with no columns. Runs `prepare` on them in parallel, then calls
+/// the functions that it returns serially, in row order. Only a few batches for each thread exist at a time.
+using DeliverBatch = std::function<void()>;
+using PrepareBatch = std::function<DeliverBatch(ExportBatch&)>;
+void for_each_batch_of(const RowSet& rows, Row batch_rows, const ProgressRange& progress,
+                       const PrepareBatch& prepare);
+
 /// The rows to export, in batches that every format shares. Column 0 is the source row number, and the
 /// table's columns follow.
 class ExportBatches {
@@ -46,14 +53,12 @@ class ExportBatches {
   /// The column that holds the points' colours as the bits 0xAARRGGBB, if there is one.
   std::optional<std::size_t> packed_color() const { return packed_color_; }
 
-  /// Runs `prepare` on batches in parallel, then calls the functions that it returns serially, in row order.
-  /// A batch takes a few megabytes, however wide its rows are. `wanted` is ascending.
-  using Deliver = std::function<void()>;
-  using Prepare = std::function<Deliver(ExportBatch&)>;
+  /// As for_each_batch_of, with the columns `wanted`, which is ascending. A batch takes a few megabytes,
+  /// however wide its rows are.
   void for_each_batch(const std::vector<std::size_t>& wanted, const ProgressRange& progress,
-                      const Prepare& prepare) const;
+                      const PrepareBatch& prepare) const;
   /// With all columns.
-  void for_each_batch(const ProgressRange& progress, const Prepare& prepare) const;
+  void for_each_batch(const ProgressRange& progress, const PrepareBatch& prepare) const;
 
  private:
   void measure_texts();

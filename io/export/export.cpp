@@ -7,39 +7,62 @@
 #include "core/text.h"
 #include "dataset/column_names.h"
 #include "io/export/batches.h"
+#include "io/export/las/writer.h"
 
 namespace nearglow {
+namespace {
+
+#if NEARGLOW_HAS_LAZ
+constexpr MakeLazPacker* laz_packer_maker = make_laz_packer;
+#else
+constexpr MakeLazPacker* laz_packer_maker = nullptr;
+#endif
+
+Exported write_rows(const Records& records, const RowSet& rows, ExportFormat format,
+                    const ExportOptions& options, OutputFile& file, const ProgressRange& progress) {
+  if (format == ExportFormat::las) return write_las(records, rows, nullptr, file, progress);
+  if (format == ExportFormat::laz) return write_las(records, rows, laz_packer_maker, file, progress);
+  const ExportBatches batches(records, rows);
+  if (format == ExportFormat::csv) write_delimited(batches, ',', options.verbatim, file, progress);
+  if (format == ExportFormat::tsv) write_delimited(batches, '\t', options.verbatim, file, progress);
+  if (format == ExportFormat::ply) write_ply(batches, file, progress);
+#if NEARGLOW_HAS_ARROW
+  if (format == ExportFormat::parquet) write_parquet(batches, file, progress);
+#endif
+  return {rows.count()};
+}
+
+}  // namespace
 
 ExportFormat export_format_of(const std::string& path) {
   const std::string extension = folded(std::filesystem::path(path).extension().string());
+  const auto lacking = [&](const char* format, const char* library, const char* package) {
+    return Error(fmt::format("{}: writing {} needs {}. Install {} from conda-forge and build again",
+                             printable(path), format, library, package));
+  };
   if (extension == ".csv" || path == "-") return ExportFormat::csv;
   if (extension == ".tsv") return ExportFormat::tsv;
   if (extension == ".ply") return ExportFormat::ply;
-  if (extension != ".parquet") {
-    throw UsageError(fmt::format("{}: its name must end in .csv, .tsv, .ply or .parquet", printable(path)));
+  if (extension == ".las") return ExportFormat::las;
+  if (extension == ".laz") {
+    if constexpr (NEARGLOW_HAS_LAZ) return ExportFormat::laz;
+    throw lacking("LAZ", "LASzip", "laszip");
   }
-#if NEARGLOW_HAS_ARROW
-  return ExportFormat::parquet;
-#else
-  throw Error(fmt::format(
-      "{}: writing Parquet needs Apache Arrow. Install libparquet from conda-forge and build again",
-      printable(path)));
-#endif
+  if (extension == ".parquet") {
+    if constexpr (NEARGLOW_HAS_ARROW) return ExportFormat::parquet;
+    throw lacking("Parquet", "Apache Arrow", "libparquet");
+  }
+  throw UsageError(
+      fmt::format("{}: its name must end in .csv, .tsv, .ply, .parquet, .las or .laz", printable(path)));
 }
 
-void export_rows(const Records& records, const RowSet& rows, const std::string& path,
-                 const ExportOptions& options, Progress& progress) {
+Exported export_rows(const Records& records, const RowSet& rows, const std::string& path,
+                     const ExportOptions& options, Progress& progress) {
   const ExportFormat format = export_format_of(path);
   OutputFile file(path);
-  const ExportBatches batches(records, rows);
-  const ProgressRange whole(progress);
-  if (format == ExportFormat::csv) write_delimited(batches, ',', options.verbatim, file, whole);
-  if (format == ExportFormat::tsv) write_delimited(batches, '\t', options.verbatim, file, whole);
-  if (format == ExportFormat::ply) write_ply(batches, file, whole);
-#if NEARGLOW_HAS_ARROW
-  if (format == ExportFormat::parquet) write_parquet(batches, file, whole);
-#endif
+  Exported exported = write_rows(records, rows, format, options, file, ProgressRange(progress));
   file.finish();
+  return exported;
 }
 
 }  // namespace nearglow

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "core/progress.h"
 #include "core/row_set.h"
@@ -8,7 +9,7 @@
 
 namespace nearglow {
 
-enum class ExportFormat { csv, tsv, ply, parquet };
+enum class ExportFormat { csv, tsv, ply, parquet, las, laz };
 
 /// By the extension; CSV for "-". Throws a UsageError for any other, and an Error if this build lacks it.
 ExportFormat export_format_of(const std::string& path);
@@ -18,9 +19,15 @@ struct ExportOptions {
   bool verbatim = false;
 };
 
-/// Writes `rows`, each with its row number and every column. If it throws, a file at `path` is left
-/// unchanged.
-void export_rows(const Records& records, const RowSet& rows, const std::string& path,
-                 const ExportOptions& options, Progress& progress);
+/// What the user must be told of an export.
+struct Exported {
+  Row rows = 0;                    ///< Fewer than were asked for, if the format cannot hold some.
+  std::vector<std::string> notes;  ///< What the file lacks. One line each.
+};
+
+/// Writes `rows`, each with its row number and every column, except in LAS and LAZ. If it throws, a file at
+/// `path` is left unchanged.
+Exported export_rows(const Records& records, const RowSet& rows, const std::string& path,
+                     const ExportOptions& options, Progress& progress);
 
 }  // namespace nearglow

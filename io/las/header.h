@@ -22,6 +22,8 @@ struct LasRecord {
 /// The record that says how a LAZ file is compressed.
 inline constexpr std::string_view laz_record_user = "laszip encoded";
 inline constexpr std::uint16_t laz_record_id = 22204;
+/// A LAZ file adds this to its point format.
+inline constexpr int laz_format_bit = 0x80;
 
 /// Byte offsets of the header's fields.
 namespace las_offsets {
@@ -52,6 +54,9 @@ inline constexpr std::size_t record_id = 18;
 inline constexpr std::size_t record_length = 20;
 inline constexpr std::size_t record_payload = 54;
 inline constexpr std::size_t late_record_payload = 60;
+
+/// From the start of a point: the byte whose lowest bits are the return number.
+inline constexpr std::size_t point_returns = 14;
 }  // namespace las_offsets
 
 /// Bits of the header's global encoding.

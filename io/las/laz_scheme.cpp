@@ -121,7 +121,7 @@ std::string LazScheme::file_start(std::uint32_t points, std::uint32_t points_per
   put_little_endian<std::uint16_t>(record_at, &start[at::header_bytes]);
   put_little_endian(static_cast<std::uint32_t>(points_at), &start[at::points_offset]);
   put_little_endian<std::uint32_t>(1, &start[at::record_count]);
-  start[at::point_format] = static_cast<char>(format.number | 0x80);
+  start[at::point_format] = static_cast<char>(format.number | laz_format_bit);
   put_little_endian(static_cast<std::uint16_t>(point_bytes), &start[at::point_bytes]);
   put_little_endian<std::uint64_t>(points, &start[at::point_count]);
 

@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 
@@ -15,5 +16,16 @@ def export(tmp_path):
         command = [os.environ["NEARGLOW_PROGRAM"], "export", source, "-o", tmp_path / name, *flags]
         subprocess.run([*command, "--backend", "cpu"], check=True, timeout=120)
         return tmp_path / name
+
+    return run
+
+
+@pytest.fixture
+def crs_in_info():
+    """The coordinate system that `info` names for a file."""
+
+    def run(path):
+        command = [os.environ["NEARGLOW_PROGRAM"], "info", path, "--json"]
+        return json.loads(subprocess.check_output(command, timeout=120))["crs"]
 
     return run

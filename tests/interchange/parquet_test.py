@@ -18,6 +18,16 @@ def test_geopandas_gets_the_geometry_and_its_coordinate_system(export, tmp_path,
     assert list(kept["row"]) == [0, 2]
 
 
+def test_info_names_the_coordinate_system(crs_in_info, tmp_path):
+    for crs, label in [
+        ("EPSG:32633", "WGS 84 / UTM zone 33N (EPSG:32633)"),
+        ("EPSG:2992+5703", "NAD83 / Oregon GIC Lambert (ft) + NAVD88 height (EPSG:2992 + EPSG:5703)"),
+        (None, None),
+    ]:
+        geopandas.GeoDataFrame(geometry=geopandas.points_from_xy([1], [2]), crs=crs).to_parquet(tmp_path / "a")
+        assert crs_in_info(tmp_path / "a") == label
+
+
 def test_typed_columns_keep_their_types(export, tmp_path):
     source = pd.DataFrame(
         {

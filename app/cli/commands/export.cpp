@@ -27,16 +27,18 @@ void run_export(const Options& options, Workspace& workspace) {
           rows_passing(options.view.rows.where, *records.table, ProgressRange(unwatched)))
     rows.intersect(*passed);
 
+  Exported exported;
   const auto write = [&](Progress& progress) {
-    export_rows(records, rows, options.output, {options.verbatim}, progress);
+    exported = export_rows(records, rows, options.output, {options.verbatim}, progress);
     return [] {};
   };
   if (options.output == "-") return write(unwatched)();
   JobQueue jobs;  // The job borrows this function's variables, so it must end before they do.
   jobs.start(Job::Kind::save, "", write);
   finish_jobs(jobs);
-  tell_user(fmt::format("saved {} of {} to {}", format_count(rows.count()), counted(rows.rows(), "row"),
+  tell_user(fmt::format("saved {} of {} to {}", format_count(exported.rows), counted(rows.rows(), "row"),
                         options.output));
+  std::ranges::for_each(exported.notes, tell_user);
 }
 
 }  // namespace nearglow

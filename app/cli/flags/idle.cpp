@@ -61,7 +61,7 @@ void tell_idle_flags(const Options& options, const SourceInfo& source, const Col
   if (options.run == run_render) tell_idle_in_picture(idle, source);
   if (options.run != run_export) return;
   const ExportFormat format = export_format_of(options.output);
-  idle.tell_if(format == ExportFormat::ply || format == ExportFormat::parquet, {"--verbatim"},
+  idle.tell_if(format != ExportFormat::csv && format != ExportFormat::tsv, {"--verbatim"},
                "only CSV and TSV guard text");
 }
 

@@ -1,0 +1,64 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "dataset/column_names.h"
+#include "io/export/las/points.h"
+
+namespace nearglow {
+namespace {
+
+class CopiedPoints final : public LasPoints {
+ public:
+  CopiedPoints(const LasTable& file, const Records& records, const RowSet& rows)
+      : file_(&file), records_(&records), rows_(&rows) {}
+
+  const LasEnvelope& envelope() const override { return file_->envelope(); }
+  const RowSet& rows() const override { return *rows_; }
+
+  std::string records_of(std::span<const Row> rows) override {
+    std::string bytes;
+    bytes.reserve(rows.size() * file_->point(0).size());
+    for (const Row row : rows) {
+      bytes += file_->point(row);
+    }
+    return bytes;
+  }
+
+  std::vector<std::string> notes() const override {
+    std::vector<std::string> notes{note_on_lost_columns("the export has the source's own LAS records",
+                                                        *records_->table, file_->all_columns())};
+    if (!std::ranges::equal(records_->axes, std::span(own_axes).first(records_->axes.size()))) {
+      std::vector<std::string> names;
+      for (const std::size_t column : records_->axes) {
+        names.push_back(records_->table->names()[column]);
+      }
+      notes.push_back(
+          fmt::format("its positions are the source's x, y and z, not the chosen axes ({})", listed(names)));
+    }
+    if (!envelope().waveforms.empty() && rows_->count() < rows_->rows())
+      notes.emplace_back("it holds all of the source's waveforms, also those of the rows that are left out");
+    if (envelope().waveforms.empty() && parse_las_header(envelope().bytes).format.has_waveform()) {
+      notes.emplace_back(
+          "its waveforms are not in the file. If the source has a .wdp file, copy that under the export's "
+          "name");
+    }
+    return notes;
+  }
+
+ private:
+  static constexpr std::array<std::size_t, 3> own_axes{0, 1, 2};
+
+  const LasTable* file_;
+  const Records* records_;
+  const RowSet* rows_;
+};
+
+}  // namespace
+
+std::unique_ptr<LasPoints> copied_las_points(const LasTable& file, const Records& records,
+                                             const RowSet& rows) {
+  return std::make_unique<CopiedPoints>(file, records, rows);
+}
+
+}  // namespace nearglow
