@@ -18,6 +18,12 @@ constexpr MakeLazPacker* laz_packer_maker = make_laz_packer;
 constexpr MakeLazPacker* laz_packer_maker = nullptr;
 #endif
 
+[[noreturn, maybe_unused]] void fail_without_library(const std::string& path, const char* format,
+                                                     const char* library, const char* package) {
+  throw Error(fmt::format("{}: writing {} needs {}. Install {} from conda-forge and build again",
+                          printable(path), format, library, package));
+}
+
 Exported write_rows(const Records& records, const RowSet& rows, ExportFormat format,
                     const ExportOptions& options, OutputFile& file, const ProgressRange& progress) {
   if (format == ExportFormat::las) return write_las(records, rows, nullptr, file, progress);
@@ -36,21 +42,17 @@ Exported write_rows(const Records& records, const RowSet& rows, ExportFormat for
 
 ExportFormat export_format_of(const std::string& path) {
   const std::string extension = folded(std::filesystem::path(path).extension().string());
-  const auto lacking = [&](const char* format, const char* library, const char* package) {
-    return Error(fmt::format("{}: writing {} needs {}. Install {} from conda-forge and build again",
-                             printable(path), format, library, package));
-  };
   if (extension == ".csv" || path == "-") return ExportFormat::csv;
   if (extension == ".tsv") return ExportFormat::tsv;
   if (extension == ".ply") return ExportFormat::ply;
   if (extension == ".las") return ExportFormat::las;
   if (extension == ".laz") {
     if constexpr (NEARGLOW_HAS_LAZ) return ExportFormat::laz;
-    throw lacking("LAZ", "LASzip", "laszip");
+    fail_without_library(path, "LAZ", "LASzip", "laszip");
   }
   if (extension == ".parquet") {
     if constexpr (NEARGLOW_HAS_ARROW) return ExportFormat::parquet;
-    throw lacking("Parquet", "Apache Arrow", "libparquet");
+    fail_without_library(path, "Parquet", "Apache Arrow", "libparquet");
   }
   throw UsageError(
       fmt::format("{}: its name must end in .csv, .tsv, .ply, .parquet, .las or .laz", printable(path)));

@@ -167,7 +167,7 @@ class LaszipPacker final : public LazPacker {
   /// The table is compressed too. LASzip makes it for chunks of one point that seem to have these sizes, and
   /// writes it after a seek. An empty one is a version and a count of 0.
   std::string chunk_table(std::span<const std::size_t> sizes) const override {
-    if (sizes.empty()) return std::string(2 * sizeof(std::uint32_t), '\0');
+    if (sizes.empty()) return {0, 0, 0, 0, 0, 0, 0, 0};
     constexpr LasPointFormat smallest{0};
     PretendFile file;
     Encoder encoder(file, smallest, smallest.size_bytes(), 1);

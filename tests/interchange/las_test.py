@@ -79,6 +79,13 @@ def test_both_read_many_chunks_and_seek_among_them(export, crs_in_info, tmp_path
         assert reader.read_points(5000).array.tobytes() == source.points.array[105_000:].tobytes()
 
 
+def test_added_columns_are_named_and_left_out(export, capfd, tmp_path):
+    source = write_survey(tmp_path / "survey.las", "1.2", 0, 5)
+    path = export(tmp_path / "survey.las", "out.las", "--distance-to", tmp_path / "survey.las")
+    assert laspy.read(path).points == source.points
+    assert "lacks the columns row, distance, nearest_row" in capfd.readouterr().err
+
+
 def test_copc_becomes_plain_laz(export, tmp_path):
     write_survey(tmp_path / "survey.las", "1.4", 6, 500)
     output_of("pdal", "translate", tmp_path / "survey.las", tmp_path / "survey.copc.laz")

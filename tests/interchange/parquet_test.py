@@ -24,7 +24,9 @@ def test_info_names_the_coordinate_system(crs_in_info, tmp_path):
         ("EPSG:2992+5703", "NAD83 / Oregon GIC Lambert (ft) + NAVD88 height (EPSG:2992 + EPSG:5703)"),
         (None, None),
     ]:
-        geopandas.GeoDataFrame(geometry=geopandas.points_from_xy([1], [2]), crs=crs).to_parquet(tmp_path / "a")
+        geopandas.GeoDataFrame(geometry=geopandas.points_from_xy([1], [2]), crs=crs).to_parquet(
+            tmp_path / "a"
+        )
         assert crs_in_info(tmp_path / "a") == label
 
 
