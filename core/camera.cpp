@@ -59,6 +59,16 @@ void Camera::look_from(Side side) {
   pitch_ = side == Side::oblique ? 0.5 : side == Side::top ? quarter_turn : 0;
 }
 
+void Camera::look_across(const Point& rightward) {
+  look_from(Side::front);
+  const Point along = (rightward * stretch) * axes();
+  yaw_ = std::atan2(-along.z, along.x);
+}
+
+Point Camera::to_data(glm::dvec2 px) const {
+  return pivot_ + axes() * Point((px - plot_area_.centre_px()) / magnification(), 0) / stretch;
+}
+
 Pose Camera::pose() const {
   return {pivot_, distance_, glm::degrees(yaw_), glm::degrees(pitch_)};
 }

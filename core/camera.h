@@ -40,6 +40,9 @@ class Camera {
 
   void look_from(Side side);
 
+  /// Looks level, with `rightward` running to the right.
+  void look_across(const Point& rightward);
+
   Pose pose() const;
   void set_pose(const Pose& pose);
   void orbit(glm::dvec2 step_px);
@@ -55,6 +58,12 @@ class Camera {
   /// Not finite for a point behind the camera.
   glm::dvec2 to_px(const Point& point) const;
 
+  /// The point at the pivot's depth that is drawn at `px`.
+  Point to_data(glm::dvec2 px) const;
+
+  /// Its columns are right, down and forward, in stretched units.
+  glm::dmat3 axes() const;
+
   /// Pixels per unit of stretched data, at the pivot's depth.
   double magnification() const { return focal_px() / distance_; }
 
@@ -63,8 +72,6 @@ class Camera {
   bool operator==(const Camera&) const = default;
 
  private:
-  /// Its columns are right, down and forward.
-  glm::dmat3 axes() const;
   double focal_px() const { return 1.5 * plot_area_.size_px.y; }  // About 37 degrees from top to bottom.
 
   /// To camera space, relative to the pivot and in stretched units.

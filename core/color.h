@@ -6,12 +6,16 @@
 
 namespace nearglow {
 
-/// A point's colour in 25 bits: a colour map index from 0 to 255, or `rgb_flag | 0xBBGGRR`.
+/// A point's colour in 25 bits: `rgb_flag | 0xBBGGRR`, or a colour map index from 0 to 255. A Style may put a
+/// 16-bit rank above an index.
 using PackedColor = std::uint32_t;
 
 inline constexpr PackedColor rgb_flag = 1U << 24;
 
-/// Flags that a Style may set above the 25 colour bits.
+/// A Style may set the bits above those: a layer of three bits, and two flags. Each layer is drawn over those
+/// with lower numbers.
+inline constexpr int color_bits = 25;
+inline constexpr unsigned most_layers = 8;
 inline constexpr PackedColor never_picked = 1U << 30;
 inline constexpr PackedColor never_drawn = 1U << 31;
 
@@ -22,7 +26,15 @@ NEARGLOW_PORTABLE constexpr bool is_drawn(PackedColor color) {
   return (color & never_drawn) == 0;
 }
 NEARGLOW_PORTABLE constexpr PackedColor without_flags(PackedColor color) {
-  return color & ~(never_picked | never_drawn);
+  return color & ((1U << color_bits) - 1);
+}
+
+NEARGLOW_PORTABLE constexpr unsigned layer_of(PackedColor color) {
+  return (color >> color_bits) % most_layers;
+}
+
+NEARGLOW_PORTABLE constexpr PackedColor in_layer(PackedColor color, unsigned layer) {
+  return without_flags(color) | layer << color_bits;
 }
 
 NEARGLOW_PORTABLE constexpr std::uint32_t channel_of(PackedColor color, int channel) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <functional>
+#include <glm/geometric.hpp>
+#include <numbers>
 #include <random>
 
 namespace nearglow {
@@ -84,6 +86,38 @@ Range fences_of(std::vector<double> sample) {
   const Range near = fences(0.02, 0.5);
   const Range far = fences(0.12, 30);
   return {std::max(near.low, far.low), std::min(near.high, far.high)};
+}
+
+double surface_spacing(const Extent& extent, const Point& stretch) {
+  constexpr std::size_t least_points = 2000;
+  constexpr std::size_t probes = 128;
+  constexpr std::size_t few = 8;
+  const std::vector<Point>& sample = extent.outline;
+  if (sample.size() < least_points) return 0;
+
+  // The squared radius that holds a few neighbours, and its growth for four times as many.
+  std::vector<double> areas;
+  std::vector<double> growths;
+  std::vector<double> squares(sample.size());
+  for (std::size_t probe = 0; probe < probes; ++probe) {
+    const Point centre = sample[probe * sample.size() / probes];
+    std::ranges::transform(sample, squares.begin(), [&](const Point& point) {
+      const Point step = (point - centre) * stretch;
+      return glm::dot(step, step);
+    });
+    std::partial_sort(squares.begin(), squares.begin() + 4 * few + 1, squares.end());
+    if (!std::isnormal(squares[few])) continue;
+    areas.push_back(std::numbers::pi * squares[few]);
+    growths.push_back(squares[4 * few] / squares[few]);
+  }
+  if (areas.size() < probes / 2) return 0;
+  std::ranges::sort(areas);
+  std::ranges::sort(growths);
+
+  // It grows by 4 on a surface, and by 2.5 in a volume.
+  if (growths[growths.size() / 2] < 2.95) return 0;
+  const double sampled_share = static_cast<double>(sample.size()) / static_cast<double>(extent.all.points);
+  return std::sqrt(areas[areas.size() * 2 / 3] / few * sampled_share);
 }
 
 Extent measure_extent(PointSet& points, Bounds all) {

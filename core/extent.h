@@ -24,6 +24,10 @@ struct Range {
 /// Outlier fences: values outside the range are outliers. `sample` must be non-empty and finite.
 Range fences_of(std::vector<double> sample);
 
+/// The typical distance between neighbours in the whole set, once its axes are stretched, going by the
+/// outline. It is 0 unless the points lie on surfaces, as a scan's do.
+double surface_spacing(const Extent& extent, const Point& stretch);
+
 /// Uses a fixed-size sample, so it is fast for any number of points. If `all` holds only a count and no box,
 /// the sample's bounds are used instead.
 Extent measure_extent(PointSet& points, Bounds all);

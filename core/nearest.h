@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "core/box.h"
+#include "core/color.h"
 #include "core/offset.h"
 
 /// What a pick minimises. The point with the smallest key wins, and ties go to the lowest row.
@@ -58,6 +59,9 @@ struct Distance {
     if constexpr (Dimensions == 3) squared += step.z * step.z;
     return key_of(squared);
   }
+
+  /// Whether a styled point with this key may win.
+  NEARGLOW_PORTABLE static bool admits(Key /*key*/, PackedColor color) { return is_pickable(color); }
 
   /// A lower bound on the key of any point in the box.
   template <class Number, int Dimensions>

@@ -15,6 +15,12 @@ namespace nearglow {
 /// Gives each point the key that a pick minimises.
 using Metric = std::variant<Distance<float>, Distance<double>, ScreenMetric>;
 
+/// Whether a metric asks for each point's layer.
+inline bool is_layered(const Metric& metric) {
+  const auto* on_screen = std::get_if<ScreenMetric>(&metric);
+  return on_screen != nullptr && on_screen->lowest_layer > 0;
+}
+
 /// A render target. Every engine can draw into host memory.
 struct Canvas {
   void* data = nullptr;
@@ -24,7 +30,7 @@ struct Canvas {
 enum class Form {
   sprites,  ///< A Sprite for each point.
   splats,   ///< A Splat for each pixel, the top row first.
-  sums      ///< An Accumulator for each pixel. Unlike splats, those of two sets merge exactly.
+  sums      ///< An Accumulator for each pixel of each plane. Unlike splats, those of two sets merge exactly.
 };
 
 struct Drawing {
@@ -35,6 +41,22 @@ struct Drawing {
   /// Ignored for sprites. A slice that does not start at 0 accumulates onto the previous drawing, which must
   /// have had the same projection, revision and indexed share.
   LodSlice lod;
+
+  /// Pickable points with this colour map index get a layer of their own, above all others. It needs no
+  /// restyling, but points that add up ignore it.
+  std::optional<std::uint8_t> highlighted;
+
+  Stacking stacking;  ///< The engine sets it, from the points' style.
+
+  NEARGLOW_PORTABLE PackedColor with_highlight(PackedColor color) const {
+    const bool is_highlighted = highlighted && (color & (never_picked | rgb_flag | 0xFF)) == *highlighted;
+    return is_highlighted ? in_layer(color, stacking.layers) : color;
+  }
+
+  template <class Number, int Dimensions>
+  NEARGLOW_PORTABLE Sprite sprite(Vec<Number, Dimensions> point, PackedColor color) const {
+    return sprite_of(point, with_highlight(color), projection, stacking.by_rank);
+  }
 };
 
 struct Pass {

@@ -7,6 +7,7 @@
 #include "core/pass.h"
 #include "core/point_array.h"
 #include "core/polygon.h"
+#include "core/section.h"
 #include "core/style.h"
 
 namespace nearglow {
@@ -18,12 +19,14 @@ struct PointSetInfo {
   AccumulateMode mode = AccumulateMode::count;
   double indexed_share = 0;    ///< build_index's progress. Also 1 if it cannot go on (out of memory).
   std::uint64_t revision = 0;  ///< Changes whenever a position or a colour does.
+  Stacking stacking;
 
   /// The size of the canvas that a drawing of these points fills.
   std::size_t canvas_bytes(const Drawing& drawing) const {
     if (drawing.form == Form::sprites) return count * sizeof(Sprite);
-    return drawing.projection.pixels() *
-           (drawing.form == Form::splats ? sizeof(Splat) : accumulator_bytes(mode));
+    return drawing.projection.pixels() * (drawing.form == Form::splats
+                                              ? sizeof(Splat)
+                                              : accumulator_bytes(mode) * planes_for(mode, stacking.layers));
   }
 };
 
@@ -33,6 +36,8 @@ struct RowRange {
 
   NEARGLOW_PORTABLE Row end() const { return first + count; }
 };
+
+using Region = std::variant<Lasso, Section>;
 
 using RowsToGather = std::variant<std::span<const Row>, RowRange>;
 
@@ -54,8 +59,8 @@ class PointSet {
   /// A copy of these rows' positions, in host memory.
   virtual PointArray gather(const RowsToGather& rows) = 0;
 
-  /// The rows inside an outline, whatever their style.
-  virtual RowSet select(const Lasso& lasso) = 0;
+  /// The rows in a region, whatever their style.
+  virtual RowSet select(const Region& region) = 0;
 
   /// Replaces every point's colour and visibility. The style's arrays are in host memory, and are not kept.
   virtual void set_style(const Style& style) = 0;
@@ -68,6 +73,18 @@ class PointSet {
   virtual bool drop_index() = 0;
 
   Candidate pick(const Metric& metric) { return pass({.pick = metric}).best; }
+
+  /// The 3D pick: of the points that cover the cursor, those of the highest layer come first. `of_all` is the
+  /// result of `metric` itself, if a pass has applied it.
+  Candidate pick_by_layer(const ScreenMetric& metric, std::optional<Candidate> of_all = std::nullopt) {
+    ScreenMetric layered = metric;
+    for (layered.lowest_layer = info().stacking.layers - 1; layered.lowest_layer > 0;
+         --layered.lowest_layer) {
+      if (const Candidate best = pick(layered)) return best;
+    }
+    return of_all ? *of_all : pick(metric);
+  }
+
   void draw(const Drawing& drawing) { pass({.draw = drawing}); }
   std::vector<Point> points_at(std::span<const Row> rows) {
     const PointArray gathered = gather(rows);

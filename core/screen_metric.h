@@ -23,6 +23,12 @@ struct ScreenMetric {
   Projection projection;
   glm::vec2 cursor_px{0};
   float radius_px = 0;
+  unsigned lowest_layer = 0;  ///< Above 0, only points that cover the cursor from this layer up may win.
+
+  /// Whether a styled point with this key may win.
+  NEARGLOW_PORTABLE bool admits(Key key, PackedColor color) const {
+    return is_pickable(color) && (lowest_layer == 0 || (key < beside && layer_of(color) >= lowest_layer));
+  }
 
   template <class Number>
   NEARGLOW_PORTABLE Key operator()(Vec<Number, 3> point) const {
@@ -42,8 +48,9 @@ struct ScreenMetric {
     const auto nearest = [](Interval<float> range, float to) {
       return std::min(std::max(to, range.low), range.high);
     };
-    return key_at({nearest(spots.x_px, cursor_px.x), nearest(spots.y_px, cursor_px.y),
-                   std::max(spots.depth.low, 0.0F)});
+    const Key least = key_at({nearest(spots.x_px, cursor_px.x), nearest(spots.y_px, cursor_px.y),
+                              std::max(spots.depth.low, 0.0F)});
+    return lowest_layer == 0 || least < beside ? least : no_key;
   }
 
   NEARGLOW_PORTABLE Key key_at(const ScreenPoint& spot) const {

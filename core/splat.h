@@ -10,29 +10,35 @@
 /// Splatting: the engine accumulates points per pixel, and OpenGL sees only the resulting image.
 namespace nearglow {
 
-/// One pixel: `amount << 25 | PackedColor`, with a 39-bit amount, or 0 if empty. In 2D the amount is the
-/// point count and the colour is the mean. In 3D both come from the nearest point, and the amount is its
-/// inverted depth, so the nearer of two splats compares larger.
+/// One pixel of the highest layer that has a point there, or 0 if empty: `layer << 61 | amount << 25 |
+/// colour`. Where points add up, the amount is their count and the colour is their mean. Otherwise both come
+/// from the winning point, and the amount is its inverted depth, so the splat that should be seen compares
+/// larger.
 using Splat = std::uint64_t;
 
-inline constexpr int color_bits = 25;
+inline constexpr int splat_layer_shift = 61;
 
 NEARGLOW_PORTABLE constexpr std::uint64_t amount_in(Splat splat) {
-  return splat >> color_bits;
+  return (splat & ((Splat{1} << splat_layer_shift) - 1)) >> color_bits;
+}
+
+NEARGLOW_PORTABLE constexpr unsigned layer_in(Splat splat) {
+  return static_cast<unsigned>(splat >> splat_layer_shift);
 }
 NEARGLOW_PORTABLE constexpr PackedColor color_in(Splat splat) {
   return splat & ((1U << color_bits) - 1);
 }
 
 NEARGLOW_PORTABLE Splat depth_splat(float depth, PackedColor color) {
-  return Splat{~std::bit_cast<std::uint32_t>(depth) & 0x7FFFFFFF} << color_bits | without_flags(color);
+  return Splat{layer_of(color)} << splat_layer_shift |
+         Splat{~std::bit_cast<std::uint32_t>(depth) & 0x7FFFFFFF} << color_bits | without_flags(color);
 }
 
 enum class AccumulateMode {
   count,  ///< 2D points with no colours.
   shade,  ///< 2D points with colour map indices.
   color,  ///< 2D points with RGB colours.
-  depth   ///< 3D points.
+  depth   ///< 3D points, and points that are stacked by rank.
 };
 
 /// How many bytes of a PackedColor are summed beside the count.
@@ -41,7 +47,7 @@ inline constexpr int channels_of = Kind == AccumulateMode::color   ? 3
                                    : Kind == AccumulateMode::shade ? 1
                                                                    : 0;
 
-/// One pixel's running totals: the count and then each channel's sum, or in 3D the nearest depth_splat. It
+/// One pixel's running totals: the count and then each channel's sum, or the largest depth_splat. It
 /// cannot overflow for any point count that fits in memory.
 template <AccumulateMode Kind>
 struct Accumulator {
@@ -54,7 +60,7 @@ struct Accumulator {
     }
   }
 
-  NEARGLOW_PORTABLE Splat splat() const {
+  NEARGLOW_PORTABLE Splat splat(unsigned layer = 0) const {
     if (Kind == AccumulateMode::depth) return words[0];
     const auto count = static_cast<float>(static_cast<std::int64_t>(words[0] > 0 ? words[0] : 1));
     PackedColor mean = Kind == AccumulateMode::count   ? HeightColors::plain
@@ -64,7 +70,7 @@ struct Accumulator {
       const float level = static_cast<float>(static_cast<std::int64_t>(words[1 + channel])) / count;
       mean |= static_cast<PackedColor>(static_cast<std::int32_t>(std::rint(level))) << 8 * channel;
     }
-    return words[0] > 0 ? words[0] << color_bits | mean : 0;
+    return words[0] > 0 ? Splat{layer} << splat_layer_shift | words[0] << color_bits | mean : 0;
   }
 };
 
@@ -82,6 +88,11 @@ inline std::size_t accumulator_bytes(AccumulateMode mode) {
   std::size_t bytes = 0;
   with_mode(mode, [&](auto kind) { bytes = sizeof(Accumulator<decltype(kind)::value>); });
   return bytes;
+}
+
+/// Sums need an image for each layer, which follow each other in memory. A depth_splat holds its own layer.
+NEARGLOW_PORTABLE constexpr unsigned planes_for(AccumulateMode mode, unsigned layers) {
+  return mode == AccumulateMode::depth ? 1 : layers;
 }
 
 /// 3D always uses depth. `colors` is the mode that the points' colours would need in 2D.

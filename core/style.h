@@ -6,40 +6,75 @@
 
 #include "core/color.h"
 #include "core/row_set.h"
+#include "core/splat.h"
+#include "core/stacking.h"
 
 namespace nearglow {
 
 /// An RGB colour (`rgb_flag`) for each value of a byte.
 using Palette = std::array<PackedColor, 256>;
 
-/// Computes each row's PackedColor from a colouring, a filter and a selection. It does not own its arrays,
-/// and all but the palette may be empty.
+/// Computes each row's PackedColor from a colouring and some sets of rows. It does not own its arrays, and
+/// any may be empty.
 struct Style {
-  /// A row's colour is `palette[codes[row]]`, else `colors[row]`, else `palette[height_colors(point)]`.
+  /// The code of a row with no value, which has the last rank.
+  static constexpr std::uint8_t missing_code = 255;
+
+  /// A row's colour is the index `codes[row]`, else `colors[row]`, else the index `height_colors(point)`.
+  /// Codes go through the palette only if their colours are to be averaged.
   std::span<const PackedColor> palette;
   std::span<const std::uint8_t> codes;
   std::span<const PackedColor> colors;
   HeightColors height_colors;
+  bool keeps_indices = false;  ///< In place of `height_colors`, each point keeps the index that it has.
+  Overlap overlap = Overlap::mean;
 
-  /// RowSet bitmasks. Rows outside `kept` (the filter) cannot be picked; rows outside `selected` fade.
+  /// RowSet bitmasks. Rows outside `kept` cannot be picked, and are hidden unless `dims` gives them the
+  /// lowest layer. The other two sets each get a layer above the rest, in this order.
   std::span<const std::uint64_t> kept;
   std::span<const std::uint64_t> selected;
-  bool dims = false;  ///< Draw filtered-out rows in dark grey instead of hiding them.
+  std::span<const std::uint64_t> matched;
+  bool dims = false;
 
   /// Whether the style has no effect, so that no per-point colours need storing.
-  bool is_plain() const { return codes.empty() && colors.empty() && kept.empty() && selected.empty(); }
+  bool is_plain() const {
+    return codes.empty() && colors.empty() && kept.empty() && selected.empty() && matched.empty();
+  }
 
+  Stacking stacking(int dimensions) const {
+    return {selected_layer() + (matched.empty() ? 1 : 2),
+            !is_plain() && (overlap == Overlap::max || (overlap == Overlap::top && dimensions == 2))};
+  }
+
+  AccumulateMode mode(int dimensions) const {
+    if (dimensions == 3 || stacking(dimensions).by_rank) return AccumulateMode::depth;
+    if (is_plain()) return AccumulateMode::count;
+    return codes.empty() && colors.empty() ? AccumulateMode::shade : AccumulateMode::color;
+  }
+
+  /// `before` points to the point's present colour, and is read only with `keeps_indices`.
   template <class Number, int Dimensions>
-  NEARGLOW_PORTABLE PackedColor operator()(Row row, Vec<Number, Dimensions> point) const {
-    if (!kept.empty() && !has_row(kept, row)) {
-      return color_from_rgb(58, 63, 78) | never_picked | (dims ? 0 : never_drawn);
-    }
-    const PackedColor color = !codes.empty()    ? palette[codes[row]]
+  NEARGLOW_PORTABLE PackedColor operator()(Row row, Vec<Number, Dimensions> point,
+                                           const PackedColor* before = nullptr) const {
+    const PackedColor color = !codes.empty()    ? color_of_code(row, Dimensions)
                               : !colors.empty() ? colors[row]
-                                                : palette[height_colors(point)];
-    if (selected.empty() || has_row(selected, row)) return color;
-    // Fade: a quarter of each channel, plus a dark grey.
-    return (color >> 2 & 0x3F3F3F) + color_from_rgb(26, 29, 38);
+                              : keeps_indices   ? channel_of(*before, 0)
+                                                : height_colors(point);
+    if (!kept.empty() && !has_row(kept, row)) return color | never_picked | (dims ? 0 : never_drawn);
+    if (!matched.empty() && has_row(matched, row)) return in_layer(color, selected_layer() + 1);
+    return in_layer(color, !selected.empty() && has_row(selected, row) ? selected_layer() : kept_layer());
+  }
+
+  NEARGLOW_PORTABLE unsigned kept_layer() const { return dims && !kept.empty() ? 1 : 0; }
+  NEARGLOW_PORTABLE unsigned selected_layer() const { return kept_layer() + (selected.empty() ? 0 : 1); }
+
+  NEARGLOW_PORTABLE PackedColor color_of_code(Row row, int dimensions) const {
+    const PackedColor code = codes[row];
+    if (overlap == Overlap::mean && dimensions == 2) return palette[code];
+    const unsigned rank = code == missing_code      ? 0xFFFF
+                          : overlap == Overlap::max ? missing_code - code
+                                                    : random_rank(hash_of_row(row));
+    return rank << 8 | code;
   }
 };
 

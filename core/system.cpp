@@ -1,6 +1,8 @@
 #include "core/system.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -96,6 +98,21 @@ DeleteOnInterrupt::DeleteOnInterrupt(std::string path) : path_(std::move(path)) 
 
 DeleteOnInterrupt::~DeleteOnInterrupt() {
   replace_doomed(path_.c_str(), nullptr);
+}
+
+FileLock::FileLock(const std::string& path)
+    : file_(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR)),
+      // Some network file systems have no locks, and there it always succeeds.
+      is_held_(file_ >= 0 && (flock(file_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK)) {}
+
+FileLock::~FileLock() {
+  if (file_ >= 0) close(file_);
+}
+
+std::string user_state_folder() {
+  if (const char* folder = std::getenv("XDG_STATE_HOME"); folder != nullptr && *folder == '/') return folder;
+  const char* home = std::getenv("HOME");
+  return home != nullptr && *home == '/' ? std::string(home) + "/.local/state" : "";
 }
 
 bool flush_to_disk(std::FILE* file) {

@@ -34,6 +34,25 @@ class DeleteOnInterrupt {
   std::string path_;
 };
 
+/// An exclusive lock on a file, which ends with this object or with the process, however that ends.
+class FileLock {
+ public:
+  /// Makes the file if need be, and does not wait.
+  explicit FileLock(const std::string& path);
+  FileLock(const FileLock&) = delete;
+  FileLock& operator=(const FileLock&) = delete;
+  ~FileLock();
+
+  bool is_held() const { return is_held_; }
+
+ private:
+  int file_;
+  bool is_held_;
+};
+
+/// Where this user's programs keep what should outlast a run. Empty if there is no such folder.
+std::string user_state_folder();
+
 /// A function of the NVIDIA driver, which is loaded on first use. Null if there is no such driver or
 /// function.
 void* cuda_driver_function(const char* name);

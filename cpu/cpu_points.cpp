@@ -43,7 +43,7 @@ CpuPoints::CpuPoints(const CpuTuning& tuning, PointArray owned)
     : SceneArray(owned.positions()), owned_(std::move(owned)), tiles_(tuning.chunk_rows) {}
 
 PassResult CpuPoints::pass(const Pass& pass) {
-  if (pass.draw) draw_still(*pass.draw);
+  if (pass.draw) draw_still(stacked(*pass.draw));
   PassResult result;
   if (pass.pick)
     result = pass.wants_runner_up && tiles_.sorted_rows() == 0 ? scan_for_two(*pass.pick)
@@ -53,15 +53,17 @@ PassResult CpuPoints::pass(const Pass& pass) {
 }
 
 Candidate CpuPoints::scan_rows(Row first, Row rows, const Metric& metric) const {
-  if (!is_filtered_) return from_row(first, vector_scan(positions_.slice(first, rows), metric));
+  if (!masks(metric)) return from_row(first, vector_scan(positions_.slice(first, rows), metric));
   Candidate best;
   for (const Row last = first + rows; first < last; first += batch_rows) {
     const Row end = std::min(first + batch_rows, last);
-    // Early out: most batches cannot beat `best`, even counting their unpickable rows.
-    if (vector_scan(positions_.slice(first, end - first), metric).key >= best.key) continue;
+    const Key least = vector_scan(positions_.slice(first, end - first), metric).key;
     best = with_types(positions_, metric, [&](const auto& points, const auto& key_of_point) {
+      // Early out: most batches cannot beat `best`, even if their style admits every row.
+      if (least >= best.key || !key_of_point.admits(least, in_layer(0, most_layers - 1))) return best;
       for (Row row = first; row < end; ++row) {
-        if (is_pickable(colors_[row])) best = std::min(best, Candidate{key_of_point(points[row]), row});
+        const Key key = key_of_point(points[row]);
+        if (key_of_point.admits(key, colors_[row])) best = std::min(best, Candidate{key, row});
       }
       return best;
     });
@@ -118,8 +120,9 @@ std::vector<Candidate> CpuPoints::collect(const Metric& metric, Candidate limit,
     const std::scoped_lock lock(adding);
     with_types<void>(positions_, metric, [&](const auto& points, const auto& key_of_point) {
       for (Row row = first; row < first + rows && found.size() < most; ++row) {
-        if (is_filtered_ && !is_pickable(colors_[row])) continue;
-        if (const Candidate one{key_of_point(points[row]), row}; one && one <= limit) found.push_back(one);
+        const Candidate one{key_of_point(points[row]), row};
+        if (masks(metric) && !key_of_point.admits(one.key, colors_[row])) continue;
+        if (one && one <= limit) found.push_back(one);
       }
     });
     full = found.size() >= most;
@@ -144,15 +147,18 @@ PointArray CpuPoints::gather(const RowsToGather& rows) {
   return found;
 }
 
-RowSet CpuPoints::select(const Lasso& lasso) {
+RowSet CpuPoints::select(const Region& region) {
   RowSet taken(positions_.count);
-  with_type(positions_, [&](const auto& points) {
-    tbb::parallel_for(Row{0}, divide_up(points.count, task_rows), [&](Row task) {
-      for (Row row = task * task_rows; row < std::min((task + 1) * task_rows, points.count); ++row) {
-        if (lasso.takes(points[row])) taken.add(row);
-      }
+  const auto mark = [&](const auto& shape) {
+    with_type(positions_, [&](const auto& points) {
+      tbb::parallel_for(Row{0}, divide_up(points.count, task_rows), [&](Row task) {
+        for (Row row = task * task_rows; row < std::min((task + 1) * task_rows, points.count); ++row) {
+          if (shape.takes(points[row])) taken.add(row);
+        }
+      });
     });
-  });
+  };
+  std::visit(mark, region);
   return taken;
 }
 
@@ -161,7 +167,7 @@ void CpuPoints::set_style(const Style& style) {
   with_type(positions_, [&](const auto& points) {
     tbb::parallel_for(Rows(0, colors.size(), task_rows), [&](const Rows& rows) {
       for (Row row = rows.begin(); row < rows.end(); ++row) {
-        colors[row] = style(row, points[row]);
+        colors[row] = style(row, points[row], style.keeps_indices ? colors_ + row : nullptr);
       }
     });
   });

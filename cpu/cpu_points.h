@@ -16,7 +16,7 @@ class CpuPoints final : public SceneArray {
   PassResult pass(const Pass& pass) override;
   std::vector<Candidate> collect(const Metric& metric, Candidate limit, std::size_t most) override;
   PointArray gather(const RowsToGather& rows) override;
-  RowSet select(const Lasso& lasso) override;
+  RowSet select(const Region& region) override;
   void set_style(const Style& style) override;
   void build_index(const Bounds& robust_bounds, double seconds) override;
   bool drop_index() override { return tiles_.give_up(); }

@@ -47,8 +47,7 @@ void project_loop(const Points points, const PackedColor* colors, const Drawing 
                   Sprite* HWY_RESTRICT sprites) {
   for (Row row = 0; row < points.count; ++row) {
     const auto point = points[row];
-    sprites[row] =
-        sprite_of(point, colors != nullptr ? colors[row] : drawing.height_colors(point), drawing.projection);
+    sprites[row] = drawing.sprite(point, colors != nullptr ? colors[row] : drawing.height_colors(point));
   }
 }
 

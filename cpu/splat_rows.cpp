@@ -15,10 +15,11 @@ namespace {
 /// separate loops.
 template <AccumulateMode Kind, class Value>
 HWY_INLINE void add_points(const Value* points, const PackedColor* colors, unsigned count,
-                           const Projection& projection, const HeightColors& height_colors,
-                           Accumulator<Kind>* HWY_RESTRICT accumulators) {
+                           const Drawing& drawing, Accumulator<Kind>* HWY_RESTRICT accumulators) {
+  const Projection& projection = drawing.projection;
   const int width = projection.screen_px().x;
-  const auto height = static_cast<float>(projection.screen_px().y);
+  const int planes = static_cast<int>(planes_for(Kind, drawing.stacking.layers));
+  const auto height = static_cast<float>(projection.screen_px().y * planes);
   std::array<std::int32_t, tile_rows> pixels;
   std::array<float, tile_rows> depths;
   const auto locate = [&](std::size_t i, ScreenPoint spot) __attribute__((always_inline)) {
@@ -34,11 +35,25 @@ HWY_INLINE void add_points(const Value* points, const PackedColor* colors, unsig
   for (std::size_t i = 0; i < (has_fast_path ? 0 : count); ++i) {
     locate(i, projection(points[i]));
   }
-  std::array<PackedColor, tile_rows> by_height;
-  for (std::size_t i = 0; i < (Kind == AccumulateMode::depth && colors == nullptr ? count : 0); ++i) {
-    by_height[i] = height_colors(points[i]);
+  std::array<PackedColor, tile_rows> changed;
+  const PackedColor* shown = colors;
+  if constexpr (Kind == AccumulateMode::depth) {
+    for (std::size_t i = 0; i < (colors == nullptr ? count : 0); ++i) {
+      changed[i] = drawing.height_colors(points[i]);
+    }
+    for (std::size_t i = 0; i < (colors != nullptr && drawing.highlighted ? count : 0); ++i) {
+      changed[i] = drawing.with_highlight(colors[i]);
+    }
+    if (colors == nullptr || drawing.highlighted) shown = changed.data();
+    for (std::size_t i = 0; i < (drawing.stacking.by_rank ? count : 0); ++i) {
+      depths[i] = rank_of(points[i], shown[i]);
+    }
   }
-  const PackedColor* shown = colors != nullptr ? colors : by_height.data();
+  const int plane_pixels = width * projection.screen_px().y;
+  for (std::size_t i = 0; i < (planes > 1 ? count : 0); ++i) {
+    pixels[i] =
+        std::min(pixels[i] + static_cast<int>(layer_of(shown[i])) * plane_pixels, planes * plane_pixels);
+  }
   for (std::size_t i = 0; i < count; ++i) {
     if (Kind != AccumulateMode::count && !is_drawn(shown[i])) continue;
     auto& words = accumulators[pixels[i]].words;
@@ -75,8 +90,8 @@ void add_tiles(const TypedPositions<Number, Dimensions>& positions, const PointR
       for (Row row = ahead; row < std::min(ahead + count, positions.count); row += 64 / sizeof(*points)) {
         hwy::Prefetch(points + row);
       }
-      add_points(points + first, run.colors != nullptr ? run.colors + first : nullptr, count,
-                 drawing.projection, drawing.height_colors, accumulators);
+      add_points(points + first, run.colors != nullptr ? run.colors + first : nullptr, count, drawing,
+                 accumulators);
     }
   }
 }
@@ -84,25 +99,28 @@ void add_tiles(const TypedPositions<Number, Dimensions>& positions, const PointR
 template <AccumulateMode Kind>
 void resolve_pixels(std::span<const Buffer<std::byte>> images, std::size_t first, std::size_t count,
                     const Drawing& drawing) {
-  std::array<Accumulator<Kind>, resolve_run_pixels> sums;
-  const auto accumulators_of = [&](const Buffer<std::byte>& image) {
-    return reinterpret_cast<const Accumulator<Kind>*>(image.data()) + first;
-  };
-  std::copy_n(accumulators_of(images.front()), count, sums.begin());
-  for (const Buffer<std::byte>& image : images.subspan(1)) {
-    const Accumulator<Kind>* accumulators = accumulators_of(image);
+  std::array<Splat, resolve_run_pixels> splats{};
+  for (unsigned plane = 0; plane < planes_for(Kind, drawing.stacking.layers); ++plane) {
+    const std::size_t start = plane * drawing.projection.pixels() + first;
+    const auto accumulators_of = [&](const Buffer<std::byte>& image) {
+      return reinterpret_cast<const Accumulator<Kind>*>(image.data()) + start;
+    };
+    std::array<Accumulator<Kind>, resolve_run_pixels> sums;
+    std::copy_n(accumulators_of(images.front()), count, sums.begin());
+    for (const Buffer<std::byte>& image : images.subspan(1)) {
+      const Accumulator<Kind>* accumulators = accumulators_of(image);
+      for (std::size_t i = 0; i < count; ++i) {
+        sums[i].add(accumulators[i]);
+      }
+    }
+    if (drawing.form == Form::sums)
+      std::copy_n(sums.begin(), count, static_cast<Accumulator<Kind>*>(drawing.canvas.data) + start);
     for (std::size_t i = 0; i < count; ++i) {
-      sums[i].add(accumulators[i]);
+      splats[i] = std::max(splats[i], sums[i].splat(plane));
     }
   }
-  if (drawing.form == Form::sums) {
-    std::copy_n(sums.begin(), count, static_cast<Accumulator<Kind>*>(drawing.canvas.data) + first);
-    return;
-  }
-  auto* HWY_RESTRICT splats = static_cast<Splat*>(drawing.canvas.data);
-  for (std::size_t i = 0; i < count; ++i) {
-    splats[first + i] = sums[i].splat();
-  }
+  if (drawing.form == Form::splats)
+    std::copy_n(splats.begin(), count, static_cast<Splat*>(drawing.canvas.data) + first);
 }
 
 void resolve(std::span<const Buffer<std::byte>> images, AccumulateMode mode, std::size_t first,
@@ -113,7 +131,7 @@ void resolve(std::span<const Buffer<std::byte>> images, AccumulateMode mode, std
 void splat(const PointRange& run, const Drawing& drawing, AccumulateMode mode, void* accumulators) {
   with_type(run.positions, [&]<class Points>(const Points& points) {
     with_mode(mode, [&](auto kind) {
-      if constexpr ((kind() == AccumulateMode::depth) == (Points::axis_count == 3)) {
+      if constexpr (kind() == AccumulateMode::depth || Points::axis_count == 2) {
         add_tiles(points, run, drawing, static_cast<Accumulator<kind()>*>(accumulators));
       }
     });

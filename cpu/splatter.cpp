@@ -25,7 +25,8 @@ Candidate Splatter::draw(const Drawing& drawing, AccumulateMode mode, Row rows, 
   const std::size_t pixels = drawing.projection.pixels();
   const bool starts_afresh = drawing.lod.first == 0;
   if (starts_afresh) {
-    const std::size_t bytes = (pixels + 1) * accumulator_bytes(mode);
+    const std::size_t bytes =
+        (pixels * planes_for(mode, drawing.stacking.layers) + 1) * accumulator_bytes(mode);
     images_.resize(images_for(rows, pixels, bytes));
     for (Buffer<std::byte>& image : images_) {
       if (image.size() != bytes) image = Buffer<std::byte>(bytes, "the picture");

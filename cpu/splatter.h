@@ -12,7 +12,7 @@ namespace nearglow {
 class Splatter {
  public:
   /// Adds one part's points to `accumulators`, and returns its best candidate. The array has one Accumulator
-  /// per pixel, plus one that absorbs points out of view.
+  /// per pixel of each plane, plus one that absorbs points out of view.
   using AddPart = std::function<Candidate(Row part, void* accumulators)>;
 
   /// Runs every part, writes the image to the drawing's canvas, and returns the best candidate. The

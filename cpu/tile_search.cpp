@@ -37,11 +37,13 @@ struct Traversal {
     std::array<Key, tile_rows> keys;
     const Key least = write_keys(positions.slice(tile * tile_rows, rows), metric, keys.data());
     if (least == no_key || least > limit.key) return;
-    // If the tile has colours, its best point may be flagged unpickable.
+    // If the tile has colours, its best point may not be admitted.
     const PackedColor* colors = chunk.colors();
     const Key worst = std::min(only_best && colors == nullptr ? least : limit.key, no_key - 1);
     for (Row i = 0; i < rows; ++i) {
-      if (keys[i] > worst || (colors != nullptr && !is_pickable(colors[tile * tile_rows + i]))) continue;
+      if (keys[i] > worst ||
+          (colors != nullptr && !key_of_point.admits(keys[i], colors[tile * tile_rows + i])))
+        continue;
       if (const Candidate candidate{keys[i], chunk.row_at(tile * tile_rows + i)}; candidate <= limit)
         offer(candidate);
     }

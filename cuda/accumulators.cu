@@ -16,9 +16,14 @@ __global__ void carry_packed(unsigned long long* packed, unsigned pixels,
 }
 
 template <AccumulateMode Kind>
-__global__ void write_splats(const Accumulator<Kind>* accumulators, unsigned pixels, Splat* splats) {
+__global__ void write_splats(const Accumulator<Kind>* accumulators, unsigned pixels, unsigned planes,
+                             Splat* splats) {
   for (unsigned pixel = grid_thread(); pixel < pixels; pixel += grid_threads()) {
-    splats[pixel] = accumulators[pixel].splat();
+    Splat highest = 0;
+    for (unsigned plane = 0; plane < planes; ++plane) {
+      highest = std::max(highest, accumulators[plane * pixels + pixel].splat(plane));
+    }
+    splats[pixel] = highest;
   }
 }
 
@@ -28,7 +33,8 @@ void DeviceAccumulators::begin(const Drawing& drawing, AccumulateMode mode) {
   image_.buckets = nullptr;
   if (drawing.lod.first != 0) return;
   mode_ = mode;
-  pixels_ = static_cast<unsigned>(drawing.projection.pixels());
+  planes_ = planes_for(mode, drawing.stacking.layers);
+  pixels_ = planes_ * static_cast<unsigned>(drawing.projection.pixels());
   const std::size_t accumulator_words = pixels_ * accumulator_bytes(mode) / sizeof(std::uint64_t);
   const std::size_t bytes =
       (accumulator_words + (mode == AccumulateMode::shade ? pixels_ : 0)) * sizeof(std::uint64_t);
@@ -85,9 +91,9 @@ void DeviceAccumulators::resolve(const Drawing& drawing) {
                                    pixels_ * accumulator_bytes(mode_));
   with_mode(mode_, [&](auto kind) {
     constexpr AccumulateMode mode = decltype(kind)::value;
-    launcher_.launch(write_splats<mode>, pixels_,
-                     reinterpret_cast<const Accumulator<mode>*>(image_.accumulators), pixels_,
-                     static_cast<Splat*>(drawing.canvas.data));
+    launcher_.launch(write_splats<mode>, pixels_ / planes_,
+                     reinterpret_cast<const Accumulator<mode>*>(image_.accumulators), pixels_ / planes_,
+                     planes_, static_cast<Splat*>(drawing.canvas.data));
   });
 }
 

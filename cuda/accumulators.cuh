@@ -53,7 +53,8 @@ class DeviceAccumulators {
   bool allows_bins_ = true;
   AccumulatorImage image_{};
   AccumulateMode mode_ = AccumulateMode::count;
-  unsigned pixels_ = 0;
+  unsigned planes_ = 1;
+  unsigned pixels_ = 0;  ///< Of all planes.
   unsigned batch_rows_ = 0;
 };
 

@@ -22,10 +22,10 @@ CudaPoints::CudaPoints(Launcher& launcher, Gatherer& gatherer, const Positions& 
   launcher.device().copy(colors_.get(), colors.data(), colors.size_bytes());
 }
 
-TileIndex CudaPoints::index() const {
-  TileIndex index = tiles_ ? tiles_->index() : TileIndex{};
-  if (is_filtered_) index.pick_mask = colors_.get();
-  return index;
+TileIndex CudaPoints::index_for(const Metric& metric) const {
+  TileIndex masked = index();
+  if (masks(metric)) masked.pick_mask = colors_.get();
+  return masked;
 }
 
 PointSetInfo CudaPoints::info() const {
@@ -35,7 +35,7 @@ PointSetInfo CudaPoints::info() const {
 
 PassResult CudaPoints::pass(const Pass& pass) {
   if (pass.draw) {
-    on_device(*pass.draw, info().mode, [&](const Drawing& drawing) {
+    on_device(stacked(*pass.draw), info().mode, [&](const Drawing& drawing) {
       draw_on_device(launcher_, positions_, colors_.get(), index(), info().mode, accumulators_, drawing);
       launcher_.device().finish();
     });
@@ -47,24 +47,25 @@ PassResult CudaPoints::pass(const Pass& pass) {
 
 PassResult CudaPoints::scan(const Metric& metric, bool wants_runner_up) {
   const Row sorted = index().sorted_rows;
-  PassResult result =
-      scan_on_device(launcher_, positions_.slice(sorted, positions_.count - sorted),
-                     is_filtered_ ? colors_.get() + sorted : nullptr, metric, wants_runner_up && sorted == 0);
+  PassResult result = scan_on_device(launcher_, positions_.slice(sorted, positions_.count - sorted),
+                                     masks(metric) ? colors_.get() + sorted : nullptr, metric,
+                                     wants_runner_up && sorted == 0);
   if (result.best) result.best.row += sorted;
-  if (sorted > 0) result.best = std::min(result.best, search_tiles(launcher_, positions_, index(), metric));
+  if (sorted > 0)
+    result.best = std::min(result.best, search_tiles(launcher_, positions_, index_for(metric), metric));
   return result;
 }
 
 std::vector<Candidate> CudaPoints::collect(const Metric& metric, Candidate limit, std::size_t most) {
-  return collect_on_device(launcher_, positions_, index(), metric, limit, most);
+  return collect_on_device(launcher_, positions_, index_for(metric), metric, limit, most);
 }
 
 PointArray CudaPoints::gather(const RowsToGather& rows) {
   return std::visit([&](auto some) { return gatherer_.gather(positions_, index(), some); }, rows);
 }
 
-RowSet CudaPoints::select(const Lasso& lasso) {
-  return select_on_device(launcher_, positions_, index(), lasso);
+RowSet CudaPoints::select(const Region& region) {
+  return select_on_device(launcher_, positions_, index(), region);
 }
 
 void CudaPoints::set_style(const Style& style) {
@@ -109,7 +110,9 @@ bool CudaPoints::drop_index() {
 void CudaPoints::on_device(Drawing drawing, AccumulateMode mode,
                            const std::function<void(const Drawing&)>& draw) {
   if (drawing.canvas.memory == Memory::device) return draw(drawing);
-  const std::size_t bytes = PointSetInfo{.count = positions_.count, .mode = mode}.canvas_bytes(drawing);
+  const std::size_t bytes =
+      PointSetInfo{.count = positions_.count, .mode = mode, .stacking = drawing.stacking}.canvas_bytes(
+          drawing);
   const Canvas host =
       std::exchange(drawing.canvas, {staging_.at_least(bytes, "the picture"), Memory::device});
   draw(drawing);

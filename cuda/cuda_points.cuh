@@ -16,7 +16,7 @@ class CudaPoints final : public SceneArray {
   PassResult pass(const Pass& pass) override;
   std::vector<Candidate> collect(const Metric& metric, Candidate limit, std::size_t most) override;
   PointArray gather(const RowsToGather& rows) override;
-  RowSet select(const Lasso& lasso) override;
+  RowSet select(const Region& region) override;
   void set_style(const Style& style) override;
   void build_index(const Bounds& robust_bounds, double seconds) override;
   bool drop_index() override;
@@ -27,7 +27,9 @@ class CudaPoints final : public SceneArray {
   std::vector<FlameState> flame_states(RowRange rows) override;
 
  private:
-  TileIndex index() const;
+  TileIndex index() const { return tiles_ ? tiles_->index() : TileIndex{}; }
+  /// With the mask that this metric needs.
+  TileIndex index_for(const Metric& metric) const;
   PassResult scan(const Metric& metric, bool wants_runner_up);
 
   /// Indexing sorts in place, which rules out borrowed points and flames, whose next step needs row order.

@@ -9,7 +9,26 @@ __global__ void draw_sprites(Points points, const PackedColor* colors, Drawing d
   for (Row slot = grid_thread(); slot < points.count; slot += grid_threads()) {
     const auto point = points[slot];
     static_cast<Sprite*>(drawing.canvas.data)[slot] =
-        sprite_of(point, colors != nullptr ? colors[slot] : drawing.height_colors(point), drawing.projection);
+        drawing.sprite(point, colors != nullptr ? colors[slot] : drawing.height_colors(point));
+  }
+}
+
+/// Splats a point that is in view. `color` counts only if the points have colours.
+template <class Splats, class Value>
+__device__ void splat_point(Value point, ScreenPoint spot, bool has_colors, PackedColor color,
+                            const Drawing& drawing, Splats& splats) {
+  if constexpr (Splats::mode == AccumulateMode::depth) {
+    if (!has_colors) return splats.add(spot, [&] { return drawing.height_colors(point); });
+    color = drawing.with_highlight(color);
+    if (drawing.stacking.by_rank) spot.depth = rank_of(point, color);
+    splats.add(
+        spot, [&] { return color; }, layer_of(color));
+  } else {
+    // The layers' planes make up one tall image.
+    if (const unsigned layer = layer_of(color); layer > 0)
+      spot.y_px =
+          static_cast<float>(static_cast<unsigned>(spot.y_px) + layer * drawing.projection.screen_px().y);
+    splats.add(spot, [&] { return color; });
   }
 }
 
@@ -36,7 +55,7 @@ __device__ void splat_whole_tile(const Value* tile, const PackedColor* colors, c
       const Value point = packs[step].points[i];
       const ScreenPoint spot = drawing.projection.project_fast(point);
       if (drawing.projection.in_view(spot) && is_drawn(loaded[step][i]))
-        splats.add(spot, [&] { return colors != nullptr ? loaded[step][i] : drawing.height_colors(point); });
+        splat_point(point, spot, colors != nullptr, loaded[step][i], drawing, splats);
     }
   }
 }
@@ -54,8 +73,9 @@ __device__ void splat_tile(const Points& points, const PackedColor* colors, Row 
   for (Row slot = first + drawing.lod.first + lane(); slot < last; slot += argmin::warp_size) {
     const auto point = points[slot];
     const ScreenPoint spot = drawing.projection(point);
-    if (drawing.projection.in_view(spot) && (colors == nullptr || is_drawn(colors[slot])))
-      splats.add(spot, [&] { return colors != nullptr ? colors[slot] : drawing.height_colors(point); });
+    if (!drawing.projection.in_view(spot)) continue;
+    const PackedColor color = colors != nullptr ? colors[slot] : 0;
+    if (is_drawn(color)) splat_point(point, spot, colors != nullptr, color, drawing, splats);
   }
 }
 
@@ -120,7 +140,7 @@ void draw_on_device(Launcher& launcher, const Positions& positions, const Packed
       return launcher.launch(draw_sprites<Points>, points.count, points, colors, drawing);
     with_mode(mode, [&](auto kind) {
       constexpr AccumulateMode chosen = decltype(kind)::value;
-      if constexpr ((chosen == AccumulateMode::depth) == (Points::axis_count == 3))
+      if constexpr (chosen == AccumulateMode::depth || Points::axis_count == 2)
         draw_splats<chosen>(launcher, points, colors, index, accumulators, drawing);
     });
   });

@@ -8,7 +8,7 @@
 namespace nearglow {
 
 /// The same result as plain_scan, for positions in device memory. `pick_mask` is null, or has one PackedColor
-/// per point, whose flags say whether it can be picked.
+/// per point, which the metric must admit.
 PassResult scan_on_device(Launcher& launcher, const Positions& positions, const PackedColor* pick_mask,
                           const Metric& metric, bool wants_runner_up = false);
 
@@ -26,8 +26,9 @@ void draw_on_device(Launcher& launcher, const Positions& positions, const Packed
                     const TileIndex& index, AccumulateMode mode, DeviceAccumulators& accumulators,
                     const Drawing& drawing);
 
-/// As PointSet::select. The lasso's arrays are in host memory.
-RowSet select_on_device(Launcher& launcher, const Positions& positions, const TileIndex& index, Lasso lasso);
+/// As PointSet::select. A lasso's arrays are in host memory.
+RowSet select_on_device(Launcher& launcher, const Positions& positions, const TileIndex& index,
+                        Region region);
 
 /// Writes each slot's colour, and synchronises. The style's arrays are in host memory.
 void style_on_device(Launcher& launcher, const Positions& positions, const TileIndex& index, Style style,

@@ -44,7 +44,7 @@ __global__ void scan_rows(Points points, const PackedColor* pick_mask, KeyOf key
 #pragma unroll 4
   for (unsigned row = grid_thread(); row < points.count; row += grid_threads()) {
     const Key key = key_of_point(points[row]);
-    best.offer(pick_mask == nullptr || is_pickable(pick_mask[row]) ? key : no_key, row);
+    best.offer(pick_mask == nullptr || key_of_point.admits(key, pick_mask[row]) ? key : no_key, row);
   }
   reduction.finish(best);
 }

@@ -125,7 +125,7 @@ class BlockSplats {
   Table& table_;
 };
 
-/// Depth-tests 3D points into the image. Nearly all are occluded, and a non-atomic early-Z read spares them
+/// Depth-tests points into the image. Nearly all are occluded, and a non-atomic early-Z read spares them
 /// the atomic. A stale read costs only a redundant atomic.
 template <>
 class BlockSplats<AccumulateMode::depth> {
@@ -135,13 +135,15 @@ class BlockSplats<AccumulateMode::depth> {
 
   __device__ explicit BlockSplats(const AccumulatorImage& image) : image_(image) {}
 
+  /// `layer` is that of the colour.
   template <class ColorOf>
-  __device__ void add(const ScreenPoint& spot, const ColorOf& color_of) {
+  __device__ void add(const ScreenPoint& spot, const ColorOf& color_of, unsigned layer = 0) {
     auto* nearest = image_.accumulators +
                     (static_cast<unsigned>(spot.y_px) * image_.width + static_cast<unsigned>(spot.x_px));
     // The high 32 bits alone reject nearly all points, and do not depend on the colour.
     const unsigned seen = __ldca(reinterpret_cast<const unsigned*>(nearest) + 1);
-    if (depth_splat(spot.depth, 0) >> 32 >= seen) atomicMax(nearest, depth_splat(spot.depth, color_of()));
+    if (depth_splat(spot.depth, in_layer(0, layer)) >> 32 >= seen)
+      atomicMax(nearest, depth_splat(spot.depth, color_of()));
   }
 
   __device__ void flush(unsigned /*batch*/) { __syncthreads(); }

@@ -6,7 +6,7 @@ namespace {
 template <class Points>
 __global__ void style_slots(Points points, TileIndex index, Style style, PackedColor* colors) {
   for (Row slot = grid_thread(); slot < points.count; slot += grid_threads()) {
-    colors[slot] = style(index.row_at(slot), points[slot]);
+    colors[slot] = style(index.row_at(slot), points[slot], colors + slot);
   }
 }
 
@@ -20,6 +20,7 @@ void style_on_device(Launcher& launcher, const Positions& positions, const TileI
   style.colors = uploads.add(style.colors);
   style.kept = uploads.add(style.kept);
   style.selected = uploads.add(style.selected);
+  style.matched = uploads.add(style.matched);
   with_type(positions, [&]<class Points>(const Points& points) {
     launcher.launch(style_slots<Points>, points.count, points, index, style, colors);
   });

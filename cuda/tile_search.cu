@@ -29,20 +29,21 @@ struct Traversal {
     constexpr unsigned steps = tile_rows / warp_size;
     typename Points::Value loaded[steps];
     std::uint32_t offsets[steps];
-    bool pickable[steps];
+    PackedColor masks[steps];
 #pragma unroll
     for (unsigned step = 0; step < steps; ++step) {
       const Row at = min(tile * tile_rows + step * warp_size + lane(), index.sorted_rows - 1);
       loaded[step] = points[at];
       offsets[step] = index.offsets[at];
-      pickable[step] = index.can_pick(at);
+      masks[step] = index.mask_at(at);
     }
     const auto chunk_start = static_cast<std::uint32_t>(index.chunk_start(tile * tile_rows) - first_row);
     Entry least = argmin::none;
 #pragma unroll
     for (unsigned step = 0; step < steps; ++step) {
-      const Key key = pickable[step] ? key_of_point(loaded[step]) : no_key;
-      least = min(least, key == no_key ? argmin::none : argmin::make_entry(key, chunk_start + offsets[step]));
+      const Key key = key_of_point(loaded[step]);
+      if (key != no_key && key_of_point.admits(key, masks[step]))
+        least = min(least, argmin::make_entry(key, chunk_start + offsets[step]));
     }
     least = argmin::warp_min(least);
     best = from_lane_0(lane() == 0 ? argmin::trade(slot, least) : least);
@@ -113,7 +114,7 @@ __global__ void collect_groups(Points points, TileIndex index, KeyOf key_of_poin
       const Row first = (group * tile_fanout + __ffs(tiles) - 1) * tile_rows;
       for (Row slot = first + lane(); slot < min(first + tile_rows, points.count); slot += warp_size) {
         const Key key = key_of_point(points[slot]);
-        if (key == no_key || key > limit.key || !index.can_pick(slot)) continue;
+        if (key == no_key || key > limit.key || !key_of_point.admits(key, index.mask_at(slot))) continue;
         if (const Row row = index.row_at(slot); key < limit.key || row <= limit.row) buffer.add({key, row});
       }
     }

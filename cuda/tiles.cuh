@@ -22,7 +22,7 @@ struct TileIndex {
   std::array<const void*, tile_levels> levels{};
   const PackedColor* pick_mask = nullptr;  ///< Per-slot colours and flags. Null if all are pickable.
 
-  __device__ bool can_pick(Row slot) const { return pick_mask == nullptr || is_pickable(pick_mask[slot]); }
+  __device__ PackedColor mask_at(Row slot) const { return pick_mask != nullptr ? pick_mask[slot] : 0; }
 
   __device__ Row chunk_start(Row slot) const { return slot >> chunk_bits << chunk_bits; }
   __device__ Row row_at(Row slot) const {

@@ -16,13 +16,32 @@ namespace {
 /// With more distinct values than this, a sample decides which ones get a colour.
 constexpr std::size_t most_counted = 1 << 16;
 
-/// The standard classes of LAS.
-constexpr std::array<std::string_view, 19> lidar_classes{
-    "never classified",  "unclassified",    "ground",    "low vegetation",
-    "medium vegetation", "high vegetation", "building",  "low noise",
-    "key point",         "water",           "rail",      "road",
-    "overlap",           "guard wire",      "conductor", "transmission tower",
-    "insulator",         "bridge deck",     "high noise"};
+struct LidarClass {
+  std::string_view name;
+  PackedColor color;
+};
+
+/// The standard classes of LAS, in the hues that surveyors expect.
+constexpr auto lidar_classes =
+    std::to_array<LidarClass>({{"never classified", color_from_rgb(120, 124, 134)},
+                               {"unclassified", color_from_rgb(172, 176, 184)},
+                               {"ground", color_from_rgb(176, 118, 58)},
+                               {"low vegetation", color_from_rgb(168, 214, 92)},
+                               {"medium vegetation", color_from_rgb(84, 186, 72)},
+                               {"high vegetation", color_from_rgb(28, 138, 62)},
+                               {"building", color_from_rgb(230, 70, 56)},
+                               {"low noise", color_from_rgb(232, 62, 214)},
+                               {"key point", color_from_rgb(250, 160, 150)},
+                               {"water", color_from_rgb(48, 122, 240)},
+                               {"rail", color_from_rgb(138, 84, 190)},
+                               {"road", color_from_rgb(88, 92, 104)},
+                               {"overlap", color_from_rgb(206, 196, 140)},
+                               {"guard wire", color_from_rgb(70, 200, 206)},
+                               {"conductor", color_from_rgb(242, 210, 40)},
+                               {"transmission tower", color_from_rgb(250, 146, 30)},
+                               {"insulator", color_from_rgb(150, 170, 250)},
+                               {"bridge deck", color_from_rgb(40, 130, 140)},
+                               {"high noise", color_from_rgb(168, 36, 110)}});
 
 struct ValueHash {
   std::size_t operator()(const std::string& text) const { return std::hash<std::string>()(text); }
@@ -44,8 +63,11 @@ class Coder {
     for (const auto& [value, frequency] : commonest(progress.part(0, 0.5))) {
       code_of[value] = static_cast<std::uint8_t>(categories.size());
       const std::string text = text_of(cells_in(table_, {&column_, 1}, {&frequency.first_row, 1}).front());
-      categories.push_back({text, label_of(value, text), 0, code_of[value]});
+      categories.push_back(
+          {text, text, 0, code_of[value], frequency.first_row, std::nullopt, code_of[value]});
+      if constexpr (is_numeric) describe_number(categories.back(), value.rounded);
     }
+    if constexpr (is_numeric) place_other_numbers(categories);
     categories.push_back({"(other)", "other", 0, Coloring::last_code});
     categories.push_back({"", "missing", 0, Coloring::missing_code});
 
@@ -132,21 +154,35 @@ class Coder {
       return std::tie(b.second.count, a.first) < std::tie(a.second.count, b.first);
     });
     values.resize(std::min<std::size_t>(values.size(), Coloring::last_code));
-    if (is_numeric) std::ranges::sort(values, [](const auto& a, const auto& b) { return a.first < b.first; });
+    std::ranges::sort(values, [](const auto& a, const auto& b) { return a.first < b.first; });
     return values;
   }
 
-  std::string label_of([[maybe_unused]] const Value& value, const std::string& text) const {
-    if constexpr (is_numeric) {
-      const double number = value.rounded;
-      if (info_.time && info_.storage == ColumnInfo::Storage::integer) return text_of(number, *info_.time);
-      const bool is_lidar = folded(table_.names()[column_]) == "classification" &&
-                            std::ranges::count(table_.names(), "return_number") > 0;
-      if (is_lidar && number >= 0 && number < static_cast<double>(lidar_classes.size())) {
-        return text + " " + std::string(lidar_classes[static_cast<std::size_t>(number)]);
+  /// A small whole number indexes the palette, so that it has the same colour in every file.
+  void describe_number(Category& category, double number) const {
+    const bool is_index = number >= 0 && number < Coloring::last_code && number == std::floor(number);
+    category.palette_index = is_index ? static_cast<std::uint8_t>(number) : Coloring::last_code;
+    // A table that once had missing labels has them all as floats.
+    if (category.label.ends_with(".0")) category.label.resize(category.label.size() - 2);
+    if (info_.time && info_.storage == ColumnInfo::Storage::integer)
+      category.label = text_of(number, *info_.time);
+    const bool is_lidar = folded(table_.names()[column_]) == "classification" &&
+                          std::ranges::count(table_.names(), "return_number") > 0;
+    if (!is_lidar || category.palette_index >= lidar_classes.size()) return;
+    category.label += " " + std::string(lidar_classes.at(category.palette_index).name);
+    category.color = lidar_classes.at(category.palette_index).color;
+  }
+
+  /// They take the places of the palette that are left, in order.
+  static void place_other_numbers(std::vector<Category>& categories) {
+    std::uint8_t next = 0;
+    for (Category& category : categories) {
+      if (category.palette_index != Coloring::last_code) continue;
+      while (std::ranges::count(categories, next, &Category::palette_index) > 0) {
+        ++next;
       }
+      category.palette_index = next;
     }
-    return text;
   }
 
   const Table& table_;

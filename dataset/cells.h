@@ -22,6 +22,11 @@ std::string exact_text_of(ExactNumber number);
 /// Whether a cell is null, NaN, empty, or a common marker such as "n/a" in a column where that is no value.
 bool is_missing_cell(const Cell& cell, const ColumnInfo& column);
 
+/// Equal, or both NaN.
+inline bool are_alike(const Cell& one, const Cell& other) {
+  return one == other || (one.index() == other.index() && text_of(one) == text_of(other));
+}
+
 /// Reads "true" or "false", in any case.
 std::optional<bool> boolean_in(std::string_view text);
 

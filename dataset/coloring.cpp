@@ -162,7 +162,52 @@ double Coloring::share_of(double number) const {
   return length > 0 ? (place(number) - low) / length : number < range.low ? 0 : number > range.high ? 1 : 0.5;
 }
 
-Coloring color_by(const Table& table, const ColorRequest& request, const ProgressRange& progress) {
+CodeCounts Coloring::counts(const RowSet* rows) const {
+  CodeCounts all{};
+  if (rows == nullptr && scale == ColorScale::categories) {
+    for (const Category& category : categories) {
+      all[category.code] = category.count;
+    }
+    return all;
+  }
+  std::mutex merging;
+  Progress unwatched;
+  in_parallel(divide_up(codes.size(), 64), 4 << 10, ProgressRange(unwatched), [&](Row first, Row last) {
+    CodeCounts some{};
+    for (Row word = first; word < last; ++word) {
+      const Row in_word = std::min<Row>(64, codes.size() - 64 * word);
+      for (auto bits = rows != nullptr ? rows->words()[word] : UINT64_MAX >> (64 - in_word); bits != 0;
+           bits &= bits - 1) {
+        ++some[codes[64 * word + std::countr_zero(bits)]];
+      }
+    }
+    const std::scoped_lock lock(merging);
+    std::ranges::transform(all, some, all.begin(), std::plus());
+  });
+  return all;
+}
+
+RowSet Coloring::rows_with(const std::bitset<256>& wanted) const {
+  std::array<std::uint64_t, 256> bit_of{};
+  for (std::size_t code = 0; code < bit_of.size(); ++code) {
+    bit_of.at(code) = wanted[code] ? 1 : 0;
+  }
+  RowSet rows(codes.size());
+  Progress unwatched;
+  in_parallel(rows.words().size(), 4 << 10, ProgressRange(unwatched), [&](Row first, Row last) {
+    for (Row word = first; word < last; ++word) {
+      std::uint64_t bits = 0;
+      for (Row row = std::min(64 * word + 64, rows.rows()); row-- > 64 * word;) {
+        bits = bits << 1 | bit_of[codes[row]];
+      }
+      rows.words()[word] = bits;
+    }
+  });
+  return rows;
+}
+
+Coloring color_by(const Table& table, const ColorRequest& request, const ProgressRange& progress,
+                  std::span<const PackedColor> own_colors) {
   const std::size_t column = column_named(table.names(), request.column);
   const std::string& name = table.names()[column];
   const ColumnInfo info = table.info(column);
@@ -177,7 +222,11 @@ Coloring color_by(const Table& table, const ColorRequest& request, const Progres
       .codes = {table.rows(), "the colours of " + counted(table.rows(), "row")},
       .column = info};
   if (coloring.scale == ColorScale::categories) {
-    coloring.categories = code_categories(table, column, sample.texts == 0, coloring.codes.span(), progress);
+    // The sample may have missed every value of a sparse column.
+    const bool as_numbers =
+        sample.texts == 0 && (!sample.numbers.empty() || info.storage != ColumnInfo::Storage::text);
+    coloring.categories = code_categories(table, column, as_numbers, coloring.codes.span(), progress);
+    take_own_colors(coloring, table, own_colors);
     return coloring;
   }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,6 +9,7 @@
 #include "core/buffer.h"
 #include "core/extent.h"
 #include "core/progress_range.h"
+#include "core/style.h"
 #include "dataset/table.h"
 
 namespace nearglow {
@@ -31,14 +33,23 @@ struct Category {
   std::string label;  ///< The value, and perhaps its meaning.
   Row count = 0;
   std::uint8_t code = 0;
+  Row first_row = 0;
+
+  /// The file's own colour for it, or a LAS class's conventional one. With none, it has the palette's at
+  /// `palette_index`.
+  std::optional<PackedColor> color;
+  std::uint8_t palette_index = 0;
 };
+
+/// How many rows have each code.
+using CodeCounts = std::array<Row, 256>;
 
 /// A column, reduced to one byte a row.
 struct Coloring {
   /// Numbers and categories use the codes 0 to `last_code`. For categories, `last_code` means "other": all
   /// the values that got no code of their own.
   static constexpr std::uint8_t last_code = 254;
-  static constexpr std::uint8_t missing_code = 255;
+  static constexpr std::uint8_t missing_code = Style::missing_code;
 
   ColorRequest request;  ///< With the column's name as the table spells it.
   ColorScale scale = ColorScale::linear;
@@ -56,14 +67,29 @@ struct Coloring {
 
   /// A number's normalised position: 0 at the range's low end and 1 at its high end.
   double share_of(double number) const;
+
+  /// The counts of some rows, or of all if that is null.
+  CodeCounts counts(const RowSet* rows) const;
+
+  /// The rows whose code is one of these.
+  RowSet rows_with(const std::bitset<256>& wanted) const;
 };
 
 /// Throws an Error if there is no such column, or its values do not suit the scale.
-Coloring color_by(const Table& table, const ColorRequest& request, const ProgressRange& progress);
+/// `own_colors` are the points' own, if they have any.
+Coloring color_by(const Table& table, const ColorRequest& request, const ProgressRange& progress,
+                  std::span<const PackedColor> own_colors = {});
 
 /// Dictionary encoding: writes each row's code and returns the categories. Numbers are sorted by value, and
-/// equal ones share a category however they are written. Text is sorted by descending frequency.
+/// equal ones share a category however they are written. Text is sorted by its bytes.
 std::vector<Category> code_categories(const Table& table, std::size_t column, bool as_numbers,
                                       std::span<std::uint8_t> codes, const ProgressRange& progress);
+
+/// Gives the categories the file's own colours, if each has one of its own: in a column of "#RRGGBB" with a
+/// name such as "color", or else in `own_colors`.
+void take_own_colors(Coloring& coloring, const Table& table, std::span<const PackedColor> own_colors);
+
+/// Reads "#RRGGBB".
+std::optional<PackedColor> parse_color(std::string_view text);
 
 }  // namespace nearglow

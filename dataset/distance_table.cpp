@@ -1,74 +1,34 @@
 #include "dataset/distance_table.h"
 
+#include <algorithm>
+#include <cmath>
+
+#include "core/buffer.h"
 #include "core/text.h"
-#include "dataset/cells.h"
+#include "dataset/added_columns.h"
 #include "dataset/column_names.h"
 #include "dataset/number.h"
 
 namespace nearglow {
 namespace {
 
-class DistanceTable final : public Table {
- public:
-  DistanceTable(std::shared_ptr<const Table> base, Buffer<double> distances, Buffer<Row> nearest)
-      : base_(std::move(base)),
-        names_(base_->names()),
-        distance_column_(names_.size()),
-        distances_(std::move(distances)),
-        nearest_(std::move(nearest)) {
-    names_.push_back(unused_name("distance", names_));
-    names_.push_back(unused_name("nearest_row", names_));
-  }
+template <class Value>
+using SharedBufferOf = std::shared_ptr<const Buffer<Value>>;
 
-  Row rows() const override { return base_->rows(); }
-  const std::vector<std::string>& names() const override { return names_; }
-  const Table& stored() const override { return base_->stored(); }
-  bool is_typed() const override { return base_->is_typed(); }
-
-  ColumnInfo info(std::size_t column) const override {
-    using enum ColumnInfo::Storage;
-    if (column < distance_column_) return base_->info(column);
-    return {.storage = !is_typed() ? text : column == distance_column_ ? float64 : integer};
-  }
-
-  void read_cells(std::span<const std::size_t> columns, Row first, std::span<Cell> out) const override {
-    read(columns, first, out, &Table::read_cells, [&](bool is_distance, Row row) {
-      const Cell cell = std::isinf(distances_[row]) ? Cell()
-                        : is_distance               ? Cell(distances_[row])
-                                                    : Cell(nearest_[row]);
-      return is_typed() ? cell : text_of(cell);
-    });
-  }
-
-  void read_numbers(std::span<const std::size_t> columns, Row first, std::span<double> out) const override {
-    read(columns, first, out, &Table::read_numbers, [&](bool is_distance, Row row) {
-      if (std::isinf(distances_[row])) return not_a_number;
-      return is_distance ? distances_[row] : static_cast<double>(nearest_[row]);
-    });
-  }
-
- private:
-  template <class Item, class ReadBase, class ItemAt>
-  void read(std::span<const std::size_t> columns, Row first, std::span<Item> out, ReadBase read_base,
-            const ItemAt& item_at) const {
-    // The base's first column holds the place of an added one.
-    const auto is_added = [&](std::size_t column) { return column >= distance_column_; };
-    std::vector<std::size_t> of_base(columns.begin(), columns.end());
-    std::ranges::replace_if(of_base, is_added, 0);
-    if (!std::ranges::all_of(columns, is_added)) ((*base_).*read_base)(of_base, first, out);
-    for (std::size_t slot = 0; slot < columns.size(); ++slot) {
-      for (Row row = 0; is_added(columns[slot]) && row < out.size() / columns.size(); ++row) {
-        out[row * columns.size() + slot] = item_at(columns[slot] == distance_column_, first + row);
+/// It is missing wherever the distance is infinite.
+template <class Value>
+AddedColumn measured_column(std::string name, ColumnInfo::Storage storage, SharedBufferOf<Value> values,
+                            const SharedBufferOf<double>& distances) {
+  const auto reader = [&]<class Item>(Item missing) {
+    return [=](Row row, std::span<Item> items) {
+      for (Item& item : items) {
+        item = std::isinf((*distances)[row]) ? missing : static_cast<Item>((*values)[row]);
+        ++row;
       }
-    }
-  }
-
-  std::shared_ptr<const Table> base_;
-  std::vector<std::string> names_;
-  std::size_t distance_column_;
-  Buffer<double> distances_;
-  Buffer<Row> nearest_;
-};
+    };
+  };
+  return {std::move(name), {.storage = storage}, reader(Cell()), reader(not_a_number)};
+}
 
 }  // namespace
 
@@ -76,12 +36,17 @@ std::shared_ptr<const Table> with_distances(std::shared_ptr<const Table> table, 
                                             const Positions& others, Engine& engine,
                                             const ProgressRange& progress) {
   const std::string what = "the distances of " + counted(positions.count, "point");
-  Buffer<double> distances(positions.count, what);
-  Buffer<Row> nearest(positions.count, what);
+  const auto distances = std::make_shared<Buffer<double>>(positions.count, what);
+  const auto nearest = std::make_shared<Buffer<Row>>(positions.count, what);
   engine.index(others, nullptr, progress.part(0, 0.3))
-      ->search(positions, NeighbourQuery::nearest(1, {distances.data(), nearest.data()}),
+      ->search(positions, NeighbourQuery::nearest(1, {distances->data(), nearest->data()}),
                progress.part(0.3, 1));
-  return std::make_shared<DistanceTable>(std::move(table), std::move(distances), std::move(nearest));
+
+  using enum ColumnInfo::Storage;
+  std::vector<AddedColumn> added{
+      measured_column<double>(unused_name("distance", table->names()), float64, distances, distances),
+      measured_column<Row>(unused_name("nearest_row", table->names()), integer, nearest, distances)};
+  return with_columns(std::move(table), std::move(added));
 }
 
 }  // namespace nearglow

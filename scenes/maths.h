@@ -6,6 +6,7 @@
 #include <glm/vec2.hpp>
 #include <numbers>
 
+#include "core/hash.h"
 #include "core/portable.h"
 
 /// Stateless, branchless random numbers and trigonometry, so that any row can be computed independently.
@@ -16,13 +17,6 @@ namespace nearglow {
 inline std::uint32_t ticks_at(double seconds) {
   constexpr double ticks_per_second = 4096;
   return static_cast<std::uint32_t>(std::fmod(seconds * ticks_per_second, 0x1p32));
-}
-
-/// A 32-bit hash (MurmurHash3's finaliser): neighbouring inputs give unrelated outputs.
-NEARGLOW_PORTABLE std::uint32_t hash32(std::uint32_t bits) {
-  bits = (bits ^ (bits >> 16)) * 0x85EBCA6BU;
-  bits = (bits ^ (bits >> 13)) * 0xC2B2AE35U;
-  return bits ^ (bits >> 16);
 }
 
 /// The `index`th random number of `stream`.

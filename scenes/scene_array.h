@@ -36,19 +36,30 @@ class SceneArray : public ArrayPoints {
 
   PointSetInfo info_with(double indexed_share) const {
     const AccumulateMode mode = mode_for(positions_.dimensions, color_mode_);
-    return {positions_.count, positions_.dimensions, positions_.type, mode, indexed_share, revision_};
+    return {positions_.count, positions_.dimensions, positions_.type, mode, indexed_share, revision_,
+            stacking_};
   }
+
+  Drawing stacked(Drawing drawing) const {
+    drawing.stacking = stacking_;
+    return drawing;
+  }
+
+  /// Whether a pick must read the points' colours.
+  bool masks(const Metric& metric) const { return is_filtered_ || is_layered(metric); }
 
   /// Call it once the style's colours are stored.
   void record_style(const Style& style) {
     is_styled_ = !style.is_plain();
     is_filtered_ = !style.kept.empty();
-    color_mode_ = is_styled_ ? AccumulateMode::color : AccumulateMode::count;
+    color_mode_ = style.mode(positions_.dimensions);
+    stacking_ = style.stacking(positions_.dimensions);
     ++revision_;
   }
 
   Positions positions_;
   AccumulateMode color_mode_ = AccumulateMode::count;
+  Stacking stacking_;
   std::optional<std::uint64_t> flame_step_;
   std::uint64_t revision_ = 0;
   bool is_styled_ = false;

@@ -80,8 +80,14 @@ PassResult ScenePoints::pass(const Pass& pass) {
   return {picks_afterwards ? array_->pick(*pass.pick) : best};
 }
 
-void ScenePoints::set_style(const Style& style) {
-  array().set_style(style);
+void ScenePoints::set_style(const Style& style) {  // NOLINT(misc-no-recursion): once, with a plain style.
+  Style own = style;
+  own.keeps_indices = !style.is_plain() && style.codes.empty() && has_colors(choice_.at(seconds_)) &&
+                      !has_no_room_for_colors_;
+  if (own.keeps_indices && has_codes_) set_style({});
+  if (own.keeps_indices) array().store_colors(choice_.at(seconds_));
+  array().set_style(own);
+  has_codes_ = !style.codes.empty();
   is_styled_ = !style.is_plain();
   if (!is_styled_) state_ = State::stale;
   ++revision_;

@@ -20,7 +20,7 @@ class ScenePoints final : public PointSet {
     return array().collect(metric, limit, most);
   }
   PointArray gather(const RowsToGather& rows) override { return array().gather(rows); }
-  RowSet select(const Lasso& lasso) override { return array().select(lasso); }
+  RowSet select(const Region& region) override { return array().select(region); }
   void set_style(const Style& style) override;
   void build_index(const Bounds& robust_bounds, double seconds) override;
   bool drop_index() override { return array_->drop_index(); }
@@ -48,6 +48,7 @@ class ScenePoints final : public PointSet {
   State state_ = State::stale;
   std::uint64_t revision_ = 0;
   bool is_styled_ = false;
+  bool has_codes_ = false;  ///< A style has replaced the scene's own colours.
   bool has_no_room_for_colors_ = false;
 };
 

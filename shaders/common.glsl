@@ -1,6 +1,5 @@
 // Prepended to every shader. Pixel coordinates start at the top left, as in the rest of the program.
 
-const vec3 ground = vec3(0.035, 0.043, 0.067);
 
 const uint mark_halo = 0u;
 const uint mark_ring = 1u;

@@ -1,7 +1,7 @@
 // Eye-dome lighting: a pixel darkens by how far it lies behind its neighbours, which shows slopes and edges
 // with no need for normals.
 
-uniform float gain;  // The resting brightness, as a factor on sRGB.
+uniform float lone;  // The level of a point in full light, as toned() takes it.
 uniform float strength;
 uniform int reach_px;
 uniform bool perspective;
@@ -14,7 +14,7 @@ void main() {
   ivec2 px = ivec2(gl_FragCoord.xy);
   vec4 here = picture_at(px);
   if (here.a == 0.0) {
-    pixel = vec4(ground, 1.0);
+    pixel = layer_pixel(ground, 0.0);
     return;
   }
 
@@ -27,6 +27,8 @@ void main() {
     float slope = depth == 0.0 ? 0.0 : max(here.a - depth, 0.0) * per_px / float(reach_px);
     shade += slope / (slope + 5.0);
   }
-  vec3 color = here.rgb * (exp(-0.75 * strength * shade) * 1.25 * gain);
-  pixel = vec4(max(color, ground), 1.0);
+  // Shade stops short of a dark ground, or it would hide dark points.
+  vec3 color = toned(here.rgb, lone);
+  vec3 darkest = min(color, is_light() ? color * 0.35 : vec3(0.13));
+  pixel = layer_pixel(mix(darkest, color, exp(-0.8 * strength * (1.0 - 0.7 * fading) * shade)), 1.0);
 }

@@ -19,7 +19,7 @@ void send(const Json& event) {
 void EventStream::report(Workspace& workspace, const std::vector<Control>& controls) {
   if (!workspace.has_cloud() || workspace.stats.frames.empty()) return;
   const Cloud& cloud = workspace.cloud();
-  const std::shared_ptr<const Table>& table = cloud.info().records.table;
+  const std::shared_ptr<const Table>& table = cloud.source()->info().records.table;
   if (!std::exchange(ready_, true)) {
     table_ = table;
     const glm::ivec2 size_px = workspace.view.viewport().size_px;
@@ -41,8 +41,9 @@ void EventStream::report(Workspace& workspace, const std::vector<Control>& contr
   rows_ = workspace.rows();
 
   for (const auto& saved = workspace.messages.saved; files_saved_ < saved.size(); ++files_saved_) {
-    const auto& [path, rows] = saved[files_saved_];
-    send({{"event", "saved"}, {"path", path}, {"rows", rows ? Json(*rows) : Json()}});
+    const auto& [path, rows, is_session] = saved[files_saved_];
+    if (is_session) send({{"event", "session"}, {"path", path}});
+    if (!is_session) send({{"event", "saved"}, {"path", path}, {"rows", rows ? Json(*rows) : Json()}});
   }
 }
 
@@ -59,6 +60,14 @@ void EventStream::report_pins(Workspace& workspace) const {
     for (const Neighbour& neighbour : workspace.neighbours_of(pins[i])) {
       neighbours.push_back({{"row", neighbour.row}, {"distance", neighbour.distance}});
     }
+    Json run;
+    Json slope;
+    if (const auto incline =
+            workspace.view.incline(cloud.points().position_of(pins[i > 0 ? i - 1 : i]), position);
+        incline && i > 0) {
+      run = incline->run;
+      slope = incline->degrees();
+    }
     send({{"event", "pin"},
           {"row", pins[i]},
           {"position", to_json(position, cloud.info().dimensions())},
@@ -66,6 +75,8 @@ void EventStream::report_pins(Workspace& workspace) const {
           {"neighbours", neighbours},
           {"distance",
            i > 0 ? Json(distance_between(position, cloud.points().position_of(pins[i - 1]))) : Json()},
+          {"horizontal_distance", run},
+          {"slope_degrees", slope},
           {"pins", pins}});
   }
 }
@@ -86,6 +97,18 @@ void EventStream::report_rows(const Workspace& workspace) const {
                       : now.selected.count <= most_listed ? Json(rows->list(0, rows->rows()))
                                                           : Json();
     send({{"event", "select"}, {"count", now.selected.count}, {"rows", list}});
+  }
+  if (const SharedAnnotations annotations = now.selection.annotations();
+      annotations != rows_.selection.annotations()) {
+    Json counts = Json::object();
+    for (const Annotation& annotation : annotations ? annotations->list() : std::vector<Annotation>()) {
+      counts[annotation.name] = annotation.count;
+    }
+    send({{"event", "annotate"}, {"counts", counts}});
+  }
+  if (const std::optional<Section>& cut = now.section; cut != rows_.section) {
+    send({{"event", "section"},
+          {"section", cut ? Json{cut->from.x, cut->from.y, cut->to.x, cut->to.y, cut->width} : Json()}});
   }
   if (now.search.match && now.search.match != rows_.search.match) {
     send({{"event", "match"}, {"row", *now.search.match}, {"count", now.search.count}});

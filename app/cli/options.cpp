@@ -1,8 +1,11 @@
 #include "app/cli/options.h"
 
+#include <fmt/core.h>
+
 #include <sstream>
 
 #include "app/cli/commands/commands.h"
+#include "app/workspace/session.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "dataset/number.h"
@@ -28,11 +31,17 @@ constexpr const char* query_examples = R"(Examples:
 
 constexpr const char* render_examples = R"(Examples:
   nearglow render map.csv --color label --size 3840x2160 -o map.png
-  nearglow render scan.laz --color classification --hide ground --view top -o trees.png)";
+  nearglow render scan.laz --color classification --hide ground --view top -o trees.png
+  nearglow render map.csv --color label --names --theme light --title Digits -o figure.png)";
 
 constexpr const char* export_examples = R"(Examples:
   nearglow export airports.csv --where 'state == "NY" and latitude > 42' -o north.csv
-  nearglow export scan.laz --polygon "0,0 50,0 50,80" -o corner.ply)";
+  nearglow export scan.laz --polygon "0,0 50,0 50,80" -o corner.ply
+  nearglow export scan.laz --section 0,0,40,30,2 -o section.laz
+  nearglow export cells.nearglow --where 'annotation is not missing' -o named.csv)";
+
+constexpr const char* save_examples = R"(Examples:
+  nearglow save cells.csv --color type --annotate 'T cells: type in ("CD4", "CD8")' -o cells.nearglow)";
 
 void add_window_flags(const Flags& flags, Options& options) {
   add_picture_flags(flags, options);
@@ -109,12 +118,20 @@ void add_export_flags(const Flags& flags, Options& options) {
   flags.with({.is_required = true})
       .text("-o,--output", "FILE", "Ends in .csv, .tsv, .ply, .parquet, .las or .laz; - prints CSV",
             [&](const std::string& path) { options.output = path; });
-  add_where_flag(flags, options.view.rows);
+  add_choosing_flags(flags, options.view.rows);
+  add_up_flag(flags, options.view.camera);
   flags.value("--polygon", R"("X,Y X,Y ...")", "Only rows whose x and y lie in it",
               R"(three or more corners, such as "0,0 4,0 4,3")",
               [&](const std::string& text) { return (options.polygon = parse_corners(text)).size() >= 3; });
   flags.toggle("--verbatim", "Does not guard text that a spreadsheet would run",
                [&](bool on) { options.verbatim = on; });
+}
+
+void add_save_flags(const Flags& flags, Options& options) {
+  flags.with({.is_required = true})
+      .text("-o,--output", "NAME.nearglow", "The session to write",
+            [&](const std::string& path) { options.output = path; });
+  add_picture_flags(flags, options);
 }
 
 void describe_commands(const Flags& window, Options& options) {
@@ -131,22 +148,53 @@ void describe_commands(const Flags& window, Options& options) {
                    options);
   add_export_flags(command("export", run_export, "Write some rows, or all, to another file", export_examples),
                    options);
+  add_save_flags(
+      command("save", run_save, "Write a session, which every command takes as a source", save_examples),
+      options);
   command("doctor", run_doctor, "List devices and formats, and check the search", "");
+}
+
+/// A session may supply what a flag needs, so this is checked once both are read.
+void check_needs(const Options& options) {
+  if (options.run == run_query && options.places.empty() && !options.places_file)
+    throw UsageError("query needs --at X,Y or --from FILE");
+  for (const char* flag :
+       {"--color-scale", "--color-map", "--color-range", "--hide", "--highlight", "--palette"}) {
+    if (options.given.contains(flag) && options.view.rows.color.column.empty())
+      throw UsageError(fmt::format("{} requires --color", flag));
+  }
+  const RowSpec& rows = options.view.rows;
+  if (options.given.contains("--selection-only") && rows.select.empty() && !rows.selection)
+    throw UsageError("--selection-only requires --select, or a session with a selection");
 }
 
 }  // namespace
 
 std::optional<Options> parse_command_line(int argc, const char* const* argv) {
-  Options options{run_view};
-  if (!read_flags(argc, argv, window_examples,
-                  [&](const Flags& flags) { describe_commands(flags, options); }))
-    return std::nullopt;
-  if (options.run == run_query && options.places.empty() && !options.places_file) {
-    throw UsageError("query needs --at X,Y or --from FILE");
-  }
+  std::set<std::string> given;
   for (const std::string_view argument : std::span(argv, argc)) {
-    if (argument.starts_with("--")) options.given.emplace(argument.substr(0, argument.find('=')));
+    if (argument.starts_with("--")) given.emplace(argument.substr(0, argument.find('=')));
   }
+  const auto read_into = [&](Options& options) {
+    options.run = run_view;
+    options.given = given;
+    return read_flags(argc, argv, window_examples,
+                      [&](const Flags& flags) { describe_commands(flags, options); });
+  };
+  Options options{};
+  if (!read_into(options)) return std::nullopt;
+
+  // The flags are read again over a session's values, and so replace them.
+  if (options.source.file && is_session_path(*options.source.file)) {
+    options = options_of_session(*options.source.file, given);
+    const std::optional<std::string> file = options.source.file;
+    read_into(options);
+    options.source.file = file;
+    options.source.session.value().opens_without_annotations = options.run == run_view;
+  }
+  check_needs(options);
+  if (std::optional<Section>& section = options.view.rows.section; section && given.contains("--section"))
+    section->up_axis = options.view.camera.up.value_or(UpAxis()).axis;
   complete_scene(options);
   return options;
 }

@@ -23,6 +23,25 @@ FrameBudget budget_for(const Cloud& cloud, bool in_slices) {
   return {in_slices ? budget_seconds : HUGE_VAL, static_cast<double>(cloud.info().rows) / points_per_second};
 }
 
+PointStyle style_of(const Workspace& workspace) {
+  const ViewState& view = workspace.view;
+  const PointSetInfo points = workspace.cloud().points().info();
+  PointStyle style{view.viewport().size_px,
+                   points.stacking.by_rank  ? Blend::rank
+                   : points.dimensions == 3 ? Blend::depth
+                                            : Blend::sum,
+                   {},
+                   workspace.color_map()};
+  // A few points that are singled out must be easy to see. In 3D their size would change the pick.
+  constexpr Row most_enlarged = 50'000;
+  for (const Layer& layer : workspace.rows().layers(workspace.cloud().info())) {
+    const bool grows = !style.sizes_px.empty() && layer.fading == 0 && layer.count <= most_enlarged &&
+                       points.dimensions == 2 && !view.look.point_size;
+    style.sizes_px.push_back(std::max(view.point_size_px(), grows ? 3 * view.viewport().scale : 0));
+  }
+  return style;
+}
+
 }  // namespace
 
 PointPicture::PointPicture(const Workspace& workspace, const RenderOptions& options)
@@ -57,8 +76,7 @@ double PointPicture::index_further(const Workspace& workspace) {
 
 std::optional<Candidate> PointPicture::update(Workspace& workspace) {
   const ViewState& view = workspace.view;
-  const Inputs inputs{view.viewpoint(),
-                      {view.viewport().size_px, view.point_size_px(), view.camera() != nullptr},
+  const Inputs inputs{view.viewpoint(), style_of(workspace), workspace.rows().highlighted,
                       workspace.cloud().points().info().revision};
   if (inputs != std::exchange(inputs_, inputs)) budget_.restart();
 
@@ -79,7 +97,9 @@ std::optional<Candidate> PointPicture::update(Workspace& workspace) {
 std::optional<Candidate> PointPicture::draw(Workspace& workspace) {
   const ViewState& view = workspace.view;
   const bool moves = workspace.points_move();
-  Drawing drawing{view.projection(), {}, view.height_colors(), form_, moves ? LodSlice{} : budget_.next()};
+  Drawing drawing{
+      view.projection(),           {}, view.height_colors(), form_, moves ? LodSlice{} : budget_.next(),
+      workspace.rows().highlighted};
   std::optional<Metric> metric;
   if (moves) metric = metric_at(view, view.cursor_px().value_or(glm::dvec2(0)));
 

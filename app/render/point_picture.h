@@ -35,6 +35,7 @@ class PointPicture {
   struct Inputs {
     Viewpoint viewpoint;
     PointStyle style;
+    std::optional<std::uint8_t> highlighted;
     std::uint64_t revision;
     bool operator==(const Inputs&) const = default;
   };

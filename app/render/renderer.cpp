@@ -23,10 +23,24 @@ float dense_cover_of(const ViewState& view) {
   return to_float(std::min(cover * extent.clumping, static_cast<double>(extent.all.points) * disc_px / 8));
 }
 
+Shading shading_of(const Workspace& workspace) {
+  const ViewState& view = workspace.view;
+  const SourceInfo& source = workspace.cloud().info();
+  Shading shading{view.look.resting_brightness, dense_cover_of(view),
+                  view.look.lighting * (source.is_emissive ? 0.05F : 1),
+                  view.camera() != nullptr && view.camera()->perspective,
+                  workspace.rows().coloring || workspace.shows_heights() ? ColorKind::legend
+                  : source.colors.empty()                                ? ColorKind::decoration
+                                                                         : ColorKind::own};
+  std::ranges::transform(workspace.rows().layers(source), std::back_inserter(shading.fadings),
+                         &Layer::fading);
+  return shading;
+}
+
 void clear_to_background(GLuint framebuffer) {
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-  const ImVec4 ground = ImGui::ColorConvertU32ToFloat4(theme::ground);
-  glClearColor(ground.x, ground.y, ground.z, 1);
+  const glm::vec3 ground = rgb_of(theme::ground);
+  glClearColor(ground.r, ground.g, ground.b, 1);
   glClear(GL_COLOR_BUFFER_BIT);
 }
 
@@ -62,6 +76,7 @@ void Renderer::draw_blank(Workspace& workspace, GLuint framebuffer) {
   workspace.highlights = {};
   workspace.stats.drawn_share = 1;
   workspace.stats.indexed_share.reset();
+  use_theme(workspace.view.figure.theme);
   clear_to_background(framebuffer);
 }
 
@@ -75,21 +90,18 @@ std::optional<Candidate> Renderer::draw_points(Workspace& workspace) {
 }
 
 void Renderer::compose(const Workspace& workspace, GLuint framebuffer) {
+  use_theme(workspace.view.figure.theme);
   if (!picture_) return clear_to_background(framebuffer);
   picture_->pass_to(point_layer_);
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-  const ViewState& view = workspace.view;
-  point_layer_.shade({view.look.resting_brightness, dense_cover_of(view),
-                      view.look.lighting * (workspace.cloud().info().is_emissive ? 0.05F : 1),
-                      view.camera() != nullptr && view.camera()->perspective,
-                      workspace.rows().coloring != nullptr});
-  glow_layer_.draw(workspace.highlights, view);
+  point_layer_.shade(shading_of(workspace));
+  glow_layer_.draw(workspace.highlights, workspace.view);
   check_gl("a frame");
 }
 
 void Renderer::draw_overlay(const Workspace& workspace, const std::function<void()>& draw_panel) {
   imgui().draw_frame(workspace.view.viewport(), [&] {
-    draw_annotations(workspace, legend_, workspace.view.pointer_px);
+    draw_overlay_of(workspace, legend_, workspace.view.pointer_px);
     draw_notice(workspace);
     draw_panel();
   });
@@ -105,8 +117,8 @@ Image Renderer::still_image(Workspace& workspace, double now_seconds) {
     } while (workspace.stats.drawn_share < 1);
     compose(workspace, target->framebuffer());
   });
-  if (has_annotations(workspace))
-    imgui().draw_still(viewport, [&] { draw_annotations(workspace, legend_, std::nullopt); });
+  if (has_overlay(workspace))
+    imgui().draw_still(viewport, [&] { draw_overlay_of(workspace, legend_, std::nullopt); });
   return read_pixels(target.value().framebuffer(), viewport.picture().size_px);
 }
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "app/ui/key_map.h"
+#include "app/workspace/actions.h"
 #include "io/output_file.h"
 
 namespace nearglow {
@@ -41,6 +42,10 @@ bool App::step(double longest_sleep_seconds) {
     const auto* key = std::get_if<KeyPressed>(&input);
     if (key == nullptr || !key->is_repeat || inputs_.empty()) inputs_.push_back(std::move(input));
   }
+  if (display_.state().is_closed && workspace_.has_unsaved_annotations()) {
+    display_.keep_open();
+    inputs_.emplace_front(Command::quit);
+  }
   frames_owed_ = has_work() ? frames_after_input : std::max(frames_owed_ - 1, 0);
 
   if (display_.state().is_hidden) {
@@ -54,7 +59,8 @@ bool App::step(double longest_sleep_seconds) {
     last_start_seconds_ = start;
     display_.present();
   }
-  if (!workspace_.ui.wants_to_quit && !display_.state().is_closed) return true;
+  const bool is_closed = display_.state().is_closed && !workspace_.has_unsaved_annotations();
+  if (!workspace_.ui.wants_to_quit && !is_closed) return true;
   workspace_.finish();
   return false;
 }
@@ -69,6 +75,7 @@ void App::frame() {
     workspace_.messages.attempt([&] { workspace_.make_room_for_window(display_.state().size_px); });
   workspace_.resize(display_.state().size_px, display_.state().scale);
   take_inputs();
+  hover_legend();
   workspace_.update(now);
   const std::optional<glm::dvec2>& pointer_px = workspace_.view.pointer_px;
   workspace_.view.pointer_is_covered = pointer_px && !is_over_points(*pointer_px);
@@ -87,14 +94,14 @@ const Job* App::job_holding(const Input& input) const {
   if (!is_key(input)) return nullptr;
   if (panel_.awaits_search()) return workspace_.jobs.find(Job::Kind::search);
   const std::optional<Command> command = panel_.has_keyboard() ? std::nullopt : command_for(input);
-  const bool starts_typing =
-      command == Command::filter || command == Command::find || command == Command::export_rows;
+  const bool starts_typing = command == Command::filter || command == Command::find ||
+                             command == Command::export_rows || command == Command::save;
   return starts_typing || panel_.awaits_file() ? workspace_.jobs.find(Job::Kind::load) : nullptr;
 }
 
 void App::take_inputs() {
   // What is typed after a key such as W belongs to the text box that is about to get the keyboard.
-  while (!inputs_.empty() && !workspace_.ui.focus) {
+  while (!inputs_.empty() && !workspace_.ui.focus && !panel_.is_about_to_ask(workspace_)) {
     auto next = inputs_.begin();
     if (const Job* job = job_holding(*next)) {
       // If that takes long, the mouse goes ahead of the keys, and can cancel it.
@@ -129,11 +136,23 @@ void App::dispatch(const Input& input) {
 
 void App::press_legend(const Pressed& pressed) {
   const std::optional<std::uint8_t> code = renderer_.legend().category_at(pressed.px);
+  if (!code || !workspace_.rows().coloring) return;
+  if (pressed.with_control)
+    return select_category(workspace_, *code, pressed.with_shift ? Combine::add : Combine::replace);
   workspace_.change_rows([&](RowState& rows) {
-    if (!code || !rows.coloring) return;
     if (pressed.again || pressed.with_shift || pressed.button == Button::right) return rows.isolate(*code);
     rows.hidden.flip(*code);
   });
+}
+
+void App::hover_legend() {
+  const std::optional<glm::dvec2> px = workspace_.view.pointer_px;
+  const RowState& rows = workspace_.rows();
+  const bool is_free = px && rows.coloring && !panel_.has_pointer(*px) && !workspace_.view.is_dragging();
+  std::optional<std::uint8_t> code = is_free ? renderer_.legend().category_at(*px) : std::nullopt;
+  if (code && rows.hidden[*code]) code.reset();
+  if (code != std::exchange(hovered_code_, code))
+    workspace_.change_rows([&](RowState& next) { next.highlighted = code; });
 }
 
 bool App::is_over_points(glm::dvec2 px) {
@@ -151,9 +170,11 @@ void App::update_display() {
   if (const auto text = std::exchange(workspace_.ui.to_clipboard, std::nullopt))
     display_.set_clipboard(*text);
   display_.set_text_cursor(panel_.wants_text_cursor());
-  if (!workspace_.has_cloud() || title_ == workspace_.cloud().info().name) return;
-  title_ = workspace_.cloud().info().name;
-  display_.set_title(std::filesystem::path(title_).filename().string() + " - nearglow");
+  if (!workspace_.has_cloud()) return;
+  const std::string title = (workspace_.has_unsaved_annotations() ? "*" : "") +
+                            std::filesystem::path(workspace_.cloud().info().name).filename().string() +
+                            " - nearglow";
+  if (title != std::exchange(title_, title)) display_.set_title(title);
 }
 
 }  // namespace nearglow

@@ -32,6 +32,8 @@ class App {
   /// Gives an input to the panel, the legend or the workspace.
   void dispatch(const Input& input);
   void press_legend(const Pressed& pressed);
+  /// Highlights the category whose line is under the pointer.
+  void hover_legend();
   bool is_over_points(glm::dvec2 px);
   void save_screenshot(double now_seconds);
   void update_display();
@@ -47,6 +49,7 @@ class App {
   double last_start_seconds_ = -1;
   int frames_owed_;
   std::string title_;
+  std::optional<std::uint8_t> hovered_code_;
 };
 
 }  // namespace nearglow

@@ -25,6 +25,9 @@ class Display {
   };
   virtual State state() const = 0;
 
+  /// Takes back the user's closing of it.
+  virtual void keep_open() {}
+
   /// The OpenGL framebuffer that frames are drawn to, and that present() shows.
   virtual unsigned framebuffer() const { return 0; }
   virtual void present() = 0;

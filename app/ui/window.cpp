@@ -211,6 +211,12 @@ Display::State Window::state() const {
           size_px_.x <= 0 || size_px_.y <= 0 || is_iconified_, glfwWindowShouldClose(window_) == GLFW_TRUE};
 }
 
+void Window::keep_open() {
+  glfwSetWindowShouldClose(window_, GLFW_FALSE);
+  glfwRequestWindowAttention(window_);
+  if (is_iconified_) glfwRestoreWindow(window_);
+}
+
 void Window::present() {
   glfwSwapBuffers(window_);
 }

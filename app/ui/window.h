@@ -25,6 +25,7 @@ class Window final : public Display {
 
   std::vector<Input> wait_for_input(double seconds) override;
   State state() const override;
+  void keep_open() override;
   void present() override;
   void set_title(const std::string& title) override;
   void set_text_cursor(bool on) override;

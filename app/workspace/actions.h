@@ -11,12 +11,27 @@ void run_command(Workspace& workspace, Command command);
 
 // Actions that replace the points, in cloud_actions.cpp.
 
+/// A source that has been read.
+struct Loaded {
+  SharedSource source;
+  std::shared_ptr<FileIdentity> identity;
+
+  /// If a session's source has other rows than before, `rows` has lost all that is keyed by row, and
+  /// `warning` says so.
+  RowSpec rows;
+  std::string warning;
+};
+
 /// Starts the job that reads a source, in place of any other. When that has ended, it logs the source's notes
 /// and hands it over. Every command, a drop and the dialog load through here.
-void load(Workspace& workspace, const SourceSpec& spec, std::function<void(const SharedSource&)> on_loaded);
+void load(Workspace& workspace, const SourceSpec& spec, const RowSpec& rows,
+          std::function<void(const Loaded&)> on_loaded);
 
-/// Loads a source and shows it.
-void open(Workspace& workspace, const SourceSpec& spec, const RowSpec& rows = {});
+/// Loads a source and shows it. Of the view it takes the rows, and for a session all the rest too.
+void open(Workspace& workspace, const SourceSpec& spec, const ViewSpec& view = {});
+
+/// Opens a file or a session that the user has chosen, once unsaved annotations are dealt with.
+void open_file(Workspace& workspace, const std::string& path);
 
 void set_scene(Workspace& workspace, const SceneChoice& choice);
 void set_backend(Workspace& workspace, Backend backend);
@@ -49,6 +64,15 @@ void select(Workspace& workspace, const Enclosed& gesture);
 /// Selects all rows that can be picked, except any in `left_out`.
 void select_all(Workspace& workspace, const SharedRows& left_out = nullptr);
 
+/// Selects the kept rows of a category.
+void select_category(Workspace& workspace, std::uint8_t code, Combine combine);
+
+/// Names the selected rows, or with no name takes theirs away.
+void annotate(Workspace& workspace, const std::string& name);
+
+/// Renews what was made from the column of annotations, once that has changed.
+void follow_annotations(Workspace& workspace);
+
 /// Starts a new summary if the selection or the columns on show have changed.
 void update_summary(Workspace& workspace);
 
@@ -57,5 +81,35 @@ CountedRows rows_to_export(const Workspace& workspace);
 /// Throws an Error if it is plain already that an export to this path would fail.
 void check_export(const Workspace& workspace, const std::string& path);
 void export_to(Workspace& workspace, const std::string& path, const ExportOptions& options);
+
+// Sections, in section_actions.cpp.
+
+/// Drops any section, looks from the top, and has the next drag draw a line.
+void begin_section(Workspace& workspace);
+void cut_section(Workspace& workspace, const Sliced& line);
+
+/// Keeps the points of a section and looks at them, or with none goes back to the view before.
+void set_section(Workspace& workspace, const std::optional<Section>& section);
+
+/// Moves it sideways by this many times its width.
+void step_section(Workspace& workspace, int steps);
+
+/// Reads "X1,Y1,X2,Y2,WIDTH".
+std::optional<Section> parse_section(std::string_view text, int up_axis);
+
+// Sessions, in session_actions.cpp.
+
+/// Why no session can name these points, or nothing.
+std::string why_no_session(const Cloud& cloud);
+
+/// Throws an Error if it is plain already that saving a session to this path would fail.
+void check_session(const Workspace& workspace, const std::string& path);
+void save_session(Workspace& workspace, const std::string& path);
+
+/// Does `action`, after asking the user about any annotations that are unsaved.
+void guard_annotations(Workspace& workspace, std::function<void()> action);
+
+/// Keeps the backup in step with the annotations that are unsaved.
+void update_backup(Workspace& workspace);
 
 }  // namespace nearglow

@@ -1,13 +1,16 @@
 #include "app/workspace/cloud.h"
 
 #include <mutex>
+#include <numeric>
+#include <utility>
+
 #include "core/progress_range.h"
 #include "dataset/cells.h"
 
 namespace nearglow {
 
 Cloud::Cloud(Engine& engine, SharedSource source, double seconds)
-    : engine_(&engine), source_(std::move(source)) {
+    : engine_(&engine), source_(std::move(source)), info_(source_->info()) {
   try {
     points_ = source_->load(engine, seconds);
   } catch (const OutOfMemory& error) {
@@ -28,9 +31,47 @@ Cloud Cloud::on_best(Engines& engines, const SharedSource& source, double second
   }
 }
 
-Records Cloud::records(Row most_copied) const {
-  if (info().records.table) return info().records;
-  SourceInfo part = info();
+void Cloud::set_annotations(SharedAnnotations annotations) {
+  if (annotations != std::exchange(annotations_, annotations)) describe();
+}
+
+void Cloud::describe() {
+  info_ = source_->info();
+  if (!annotations_) return;
+  info_.columns.push_back(annotations_->column(info_.columns).name);
+  if (info_.records.table) info_.records = annotator()(info_.records);
+}
+
+std::function<Records(Records)> Cloud::annotator() const {
+  return [annotations = annotations_](Records records) {
+    if (annotations)
+      records.table = with_columns(records.table, {annotations->column(records.table->names())});
+    return records;
+  };
+}
+
+const Cell* Cloud::usual_cell(std::size_t column) const {
+  const std::shared_ptr<const Table>& table = source_->info().records.table;
+  if (!table || table->rows() < 2 || column >= table->names().size()) return nullptr;
+  while (usual_cells_.size() <= column) {
+    std::vector<std::size_t> some(std::min<std::size_t>(table->names().size() - usual_cells_.size(), 64));
+    std::iota(some.begin(), some.end(), usual_cells_.size());
+    const std::vector<Cell> cells = cells_in(*table, some, survey_rows(*table));
+    for (std::size_t i = 0; i < some.size(); ++i) {
+      bool varies = false;
+      for (std::size_t cell = i; cell < cells.size() && !varies; cell += some.size()) {
+        varies = !are_alike(cells[cell], cells[i]);
+      }
+      usual_cells_.push_back(varies ? std::nullopt : std::optional(cells[i]));
+    }
+  }
+  const std::optional<Cell>& usual = usual_cells_[column];
+  return usual ? &*usual : nullptr;
+}
+
+Records Cloud::source_records(Row most_copied) const {
+  if (info().records.table) return source_->info().records;
+  SourceInfo part = source_->info();
   part.rows = std::min(part.rows, most_copied);
   const RowRange rows{0, part.rows};
   return {snapshot_table(part, points_->gather(rows), source_->extra_column(*points_, rows)),
@@ -46,6 +87,7 @@ std::vector<Cell> Cloud::record(Row row, const Point& position) const {
   }
   if (const ExtraColumn extra = source_->extra_column(*points_, {row, 1}))
     extra(row, {&all.emplace_back(), 1});
+  if (annotations_) annotations_->column({}).cells(row, {&all.emplace_back(), 1});
   return all;
 }
 

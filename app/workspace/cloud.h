@@ -1,6 +1,9 @@
 #pragma once
 
+#include <functional>
+
 #include "app/workspace/engines.h"
+#include "dataset/annotations.h"
 #include "dataset/source.h"
 
 namespace nearglow {
@@ -17,7 +20,16 @@ class Cloud {
   Engine& engine() const { return *engine_; }
   PointSet& points() const { return *points_; }
   const SharedSource& source() const { return source_; }
-  const SourceInfo& info() const { return source_->info(); }
+
+  /// The source's, with the column of annotations if there is one.
+  const SourceInfo& info() const { return info_; }
+
+  /// Null leaves the column out.
+  void set_annotations(SharedAnnotations annotations);
+  const SharedAnnotations& annotations() const { return annotations_; }
+
+  /// Adds the present annotations to records of the source. Any thread may call the result.
+  std::function<Records(Records)> annotator() const;
 
   /// Not for live points, or for points in their owner's GPU memory.
   bool can_change_engine() const { return info().motion != Motion::live && !info().is_on_device(); }
@@ -32,10 +44,17 @@ class Cloud {
   void replace_source(SharedSource source, double seconds) {
     source_ = std::move(source);
     source_->update(*points_, seconds);
+    describe();
   }
 
   /// The source's table, or a copy of the first points as they are now. Throws OutOfMemory.
-  Records records(Row most_copied = UINT64_MAX) const;
+  Records records(Row most_copied = UINT64_MAX) const { return annotator()(source_records(most_copied)); }
+
+  /// The same without the annotations.
+  Records source_records(Row most_copied = UINT64_MAX) const;
+
+  /// The one value that a sample of rows has in a column, or null if it varies.
+  const Cell* usual_cell(std::size_t column) const;
 
   /// One cell for each column, or for some. `position` is where the row is now.
   std::vector<Cell> record(Row row, const Point& position) const;
@@ -51,8 +70,14 @@ class Cloud {
   const std::string& why_slower() const { return why_slower_; }
 
  private:
+  void describe();
+
   Engine* engine_;
   SharedSource source_;
+  SharedAnnotations annotations_;
+  SourceInfo info_;
+  mutable std::vector<std::optional<Cell>>
+      usual_cells_;                   ///< Of the first columns, as far as they were wanted.
   std::unique_ptr<PointSet> points_;  // After the source, whose memory it may borrow.
   std::string why_slower_;
 };

@@ -1,8 +1,12 @@
 #include "app/workspace/actions.h"
 
+#include <fmt/core.h>
+
 #include <filesystem>
 
 #include "app/workspace/comparing.h"
+#include "app/workspace/session.h"
+#include "core/text.h"
 #include "io/file_source.h"
 #include "scenes/scene_source.h"
 
@@ -16,47 +20,110 @@ void show_scene(Workspace& workspace, const SceneChoice& choice, bool keep_view)
       {.k = workspace.rows().k}, keep_view);
 }
 
+/// Takes from the spec what is keyed by row, if the session's source no longer has the same rows.
+void check_rows(const SessionOrigin& session, Loaded& loaded, Progress& progress) {
+  const SourceInfo& source = loaded.source->info();
+  const bool has_as_many = session.fingerprint.value().rows == source.rows;
+  if (session.trusts_rows && has_as_many) return;
+  const std::string change = loaded.identity->change_since(
+      *session.fingerprint, source.records.table->stored(), ProgressRange(progress));
+  if (change.empty()) return;
+
+  const std::string what =
+      fmt::format("the rows of {} have changed since it was saved: {}", source.name, change);
+  const std::string advice =
+      has_as_many ? ". If they are the same rows in the same order, add --same-rows" : "";
+  RowSpec& rows = loaded.rows;
+  const bool has_annotations = rows.annotations && !rows.annotations->list().empty();
+  if (has_annotations && !session.opens_without_annotations)
+    throw Error(what + ". Its annotations could be on the wrong rows" + advice);
+  loaded.warning = printable(session.path) + ": " + what;
+  if (has_annotations || rows.selection || !rows.pins.empty())
+    loaded.warning += ". Its annotations, selection and pins are left out, and stay in that file" + advice;
+  if (rows.annotations) rows.annotations = std::make_shared<const Annotations>();
+  rows.selection.reset();
+  rows.pins.clear();
+  rows.hidden.clear();
+}
+
+void remember_origin(Workspace& workspace, const SourceSpec& spec, const Loaded& loaded) {
+  Document& document = *workspace.document;
+  document.identity = loaded.identity;
+  const bool is_backup = spec.session && spec.session->backup_of;
+  if (spec.session && loaded.warning.empty()) {
+    document.path = spec.session->backup_of.value_or(std::filesystem::absolute(spec.session->path).string());
+    if (!is_backup) document.saved_annotations = loaded.rows.annotations;
+    if (workspace.user_state) workspace.user_state->accept_offer(spec.session->path);
+  }
+  if (workspace.user_state && !is_backup && (spec.session || spec.file))
+    workspace.user_state->add_recent(spec.session ? spec.session->path : *spec.file);
+}
+
 }  // namespace
 
-void load(Workspace& workspace, const SourceSpec& spec, std::function<void(const SharedSource&)> on_loaded) {
+void load(Workspace& workspace, const SourceSpec& spec, const RowSpec& rows,
+          std::function<void(const Loaded&)> on_loaded) {
   const std::string title =
       "Reading " + (spec.file == "-" ? "standard input"
                                      : std::filesystem::path(spec.file.value_or("")).filename().string());
   const Backend backend = spec.load.distance_to ? workspace.engines.preferred().backend() : Backend::cpu;
-  const auto read = [spec, backend,
-                     may_fall_back = workspace.engines.may_fall_back()](Progress& progress) -> SharedSource {
-    if (!spec.file) return std::make_shared<SceneSource>(spec.scene);
-    if (spec.load.distance_to) return load_compared(*spec.file, spec.load, backend, may_fall_back, progress);
-    return std::make_shared<FileSource>(load_dataset(*spec.file, spec.load, progress), spec.load);
+  const auto read = [spec, rows, backend,
+                     may_fall_back = workspace.engines.may_fall_back()](Progress& progress) {
+    if (!spec.file) return Loaded{std::make_shared<SceneSource>(spec.scene), nullptr, rows};
+    Loaded loaded{nullptr, std::make_shared<FileIdentity>(*spec.file), rows};
+    try {
+      loaded.source =
+          spec.load.distance_to
+              ? load_compared(*spec.file, spec.load, backend, may_fall_back, progress)
+              : std::make_shared<FileSource>(load_dataset(*spec.file, spec.load, progress), spec.load);
+      if (spec.session) check_rows(*spec.session, loaded, progress);
+    } catch (const Error& error) {
+      if (!spec.session) throw;
+      throw Error(printable(spec.session->path) + ": " + error.what());
+    }
+    return loaded;
   };
   workspace.jobs.start(Job::Kind::load, title,
                        [&workspace, read, on_loaded = std::move(on_loaded)](Progress& progress) {
-                         const SharedSource source = read(progress);
-                         return [&workspace, source, on_loaded] {
-                           for (const std::string& note : source->info().notes) {
-                             workspace.messages.log(source->info().name + ": " + note);
+                         return [&workspace, loaded = read(progress), on_loaded] {
+                           for (const std::string& note : loaded.source->info().notes) {
+                             workspace.messages.log(loaded.source->info().name + ": " + note);
                            }
-                           on_loaded(source);
+                           on_loaded(loaded);
+                           if (!loaded.warning.empty()) workspace.messages.warn(loaded.warning);
                          };
                        });
 }
 
-void open(Workspace& workspace, const SourceSpec& spec, const RowSpec& rows) {
-  load(workspace, spec, [&workspace, rows](const SharedSource& source) {
-    Cloud cloud = Cloud::on_best(workspace.engines, source, workspace.view.scene_seconds);
+void open(Workspace& workspace, const SourceSpec& spec, const ViewSpec& view) {
+  load(workspace, spec, view.rows, [&workspace, spec, view](const Loaded& loaded) {
+    Cloud cloud = Cloud::on_best(workspace.engines, loaded.source,
+                                 spec.session ? view.scene_seconds : workspace.view.scene_seconds);
     if (!cloud.why_slower().empty()) workspace.messages.log(cloud.why_slower() + ", so the CPU is used");
-    RowState resolved = resolve(rows, cloud);
-    workspace.set_cloud(std::move(cloud), std::move(resolved));
+    RowState resolved = resolve(loaded.rows, cloud);
+    workspace.set_cloud(std::move(cloud), std::move(resolved), false, spec.session ? &view : nullptr);
+    remember_origin(workspace, spec, loaded);
     // Pause a scene: a filter or a colouring is valid only for the current positions.
-    if (source->info().is_generated() && !workspace.rows().is_plain()) workspace.view.paused = true;
+    if (loaded.source->info().is_generated() && !workspace.rows().is_plain()) workspace.view.paused = true;
   });
   // CUDA is slow to start, and can do so while the file is read.
   workspace.engines.preferred();
 }
 
+void open_file(Workspace& workspace, const std::string& path) {
+  guard_annotations(workspace, [&workspace, path] {
+    if (!is_session_path(path)) return open(workspace, {path});
+    Session session = read_session(path);
+    session.source.session.value().opens_without_annotations = true;
+    open(workspace, session.source, session.view);
+  });
+}
+
 void set_scene(Workspace& workspace, const SceneChoice& choice) {
-  if (workspace.messages.attempt([&] { show_scene(workspace, choice, false); }))
+  guard_annotations(workspace, [&workspace, choice] {
+    show_scene(workspace, choice, false);
     workspace.view.paused = false;
+  });
 }
 
 void set_backend(Workspace& workspace, Backend backend) {
@@ -73,11 +140,11 @@ void set_backend(Workspace& workspace, Backend backend) {
 void set_count(Workspace& workspace, Row count) {
   SceneChoice choice = workspace.cloud().as<SceneSource>()->choice;
   if (count == choice.count) return;
-  const auto show_count = [&](Row points) {
-    choice.count = points;
-    show_scene(workspace, choice, true);
-  };
-  workspace.messages.attempt([&, old_count = choice.count] {
+  guard_annotations(workspace, [&workspace, choice, count, old_count = choice.count]() mutable {
+    const auto show_count = [&](Row points) {
+      choice.count = points;
+      show_scene(workspace, choice, true);
+    };
     try {
       return show_count(count);
     } catch (const OutOfMemory&) {
@@ -112,9 +179,12 @@ void set_axes(Workspace& workspace, const std::vector<std::size_t>& axes) {
             changed = std::make_shared<FileSource>(with_axes(file->dataset, axes, progress), file->options)] {
       RowState rows = workspace.rows();
       rows.search.match.reset();
+      rows.section.reset();
       std::erase_if(rows.pins,
                     [&](Row row) { return !is_finite(point_at(*changed->info().positions, row)); });
-      workspace.set_cloud({workspace.cloud().engine(), changed, 0}, std::move(rows));
+      Cloud cloud(workspace.cloud().engine(), changed, 0);
+      rows.derive(workspace.rows(), cloud);
+      workspace.set_cloud(std::move(cloud), std::move(rows));
     };
   });
 }

@@ -12,8 +12,10 @@ namespace {
 void fit_view(Workspace& workspace) {
   const Cloud& cloud = workspace.cloud();
   if (cloud.info().motion == Motion::live) workspace.view.set_extent(cloud.source()->extent(cloud.points()));
-  const CountedRows& kept = workspace.rows().kept;
+  const CountedRows& kept = workspace.rows().on_show();
   const Bounds part = kept.count > 0 ? cloud.bounds_of(*kept.rows) : Bounds{};
+  if (const auto& section = workspace.rows().section; section && workspace.view.camera() != nullptr)
+    return workspace.view.look_at_section(*section, part);
   part.points > 0 ? workspace.view.fit_part(part) : workspace.view.fit();
 }
 
@@ -23,14 +25,15 @@ void zoom_view(Workspace& workspace, double notches) {
             workspace.target_at(view.cursor_px()));
 }
 
-/// Escape cancels the first of these that is active: a prompt, the help, an outline, the tool, the search,
-/// the selection, the pins.
+/// Escape cancels the first of these that is active: the help, an outline, the tool, the search, the
+/// selection, the pins, the section.
 void cancel_one(Workspace& workspace) {
   Gestures& gestures = workspace.view.gestures;
-  if (std::exchange(workspace.ui.asks_to_replace, false) || std::exchange(workspace.ui.show_help, false))
-    return;
+  if (std::exchange(workspace.ui.show_help, false)) return;
   if (gestures.abandon() || std::exchange(gestures.tool, Tool::move) != Tool::move) return;
-  if (workspace.rows().search.match) return search(workspace, "");
+  if (workspace.rows().matched) return search(workspace, "");
+  if (!workspace.rows().selection.rows() && workspace.rows().pins.empty())
+    return set_section(workspace, std::nullopt);
   workspace.change_rows(
       [](RowState& rows) { rows.selection.rows() ? rows.selection.clear() : rows.pins.clear(); });
 }
@@ -60,8 +63,10 @@ void copy_command(Workspace& workspace, bool as_picture) {
   const std::string flags = shell_line(to_argv(*source, view));
   workspace.ui.to_clipboard =
       as_picture ? "nearglow render " + flags + " -o " + unused_path("nearglow", "png") : "nearglow " + flags;
-  workspace.messages.notice = std::string("Copied the command") +
-                              (workspace.rows().selected.rows ? ", which leaves out the selection" : "");
+  workspace.messages.notice = view.rows.annotations
+                                  ? "Copied the command. It leaves out the annotations, which Ctrl+S saves"
+                              : view.rows.selection ? "Copied the command, which leaves out the selection"
+                                                    : "Copied the command";
 }
 
 }  // namespace
@@ -118,14 +123,33 @@ void run_command(Workspace& workspace, Command command) {
       return nearglow::select_all(workspace);
     case invert_selection:
       return nearglow::select_all(workspace, workspace.rows().selected.rows);
+    case selection_only:
+      return workspace.change_rows(
+          [](RowState& rows) { rows.shows_selection_only = !rows.shows_selection_only; });
+    case section:
+      return view.gestures.tool == Tool::section ? toggle_tool(Tool::section) : begin_section(workspace);
+    case section_forward:
+      return step_section(workspace, 1);
+    case section_back:
+      return step_section(workspace, -1);
     case undo:
       return workspace.change_rows([](RowState& rows) { rows.selection.undo(); });
     case cancel:
       return cancel_one(workspace);
+    case annotate:
+      if (!workspace.rows().selected.rows) return;
+      [[fallthrough]];
     case find:
     case filter:
-    case export_rows:
       ui.show_panel = true;
+      return set(ui.focus, command);
+    case save:
+      if (!workspace.document->path.empty()) return save_session(workspace, workspace.document->path);
+      [[fallthrough]];
+    case save_as:
+      if (const std::string why = why_no_session(workspace.cloud()); !why.empty()) throw Error(why);
+      return set(ui.focus, save_as);
+    case export_rows:
       return set(ui.focus, command);
     case open:
       if (workspace.may_open()) ui.focus = command;
@@ -139,7 +163,7 @@ void run_command(Workspace& workspace, Command command) {
     case screenshot:
       return set(ui.wants_screenshot, true);
     case quit:
-      return set(ui.wants_to_quit, true);
+      return guard_annotations(workspace, [&ui] { ui.wants_to_quit = true; });
   }
 }
 

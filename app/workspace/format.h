@@ -15,6 +15,11 @@ inline std::string format_measure(double value) {
                                                           : fmt::format("{:.5g}", value);
 }
 
+/// "700 of 3,000,000".
+inline std::string format_share(Row count, Row of) {
+  return format_count(count) + " of " + format_count(of);
+}
+
 /// A length of time, in the largest unit that it has two of.
 inline std::string format_duration(double seconds) {
   for (const auto& [unit, name] : {std::pair(86'400.0, " days"), {3600.0, " h"}, {60.0, " min"}}) {

@@ -21,7 +21,9 @@ std::optional<Gesture> Gestures::apply(const Input& input, double slack_px) {
 
   std::optional<Gesture> gesture;
   if (!has_moved_ && !press_->again) gesture = Clicked{press_->px};
-  if (std::vector<glm::dvec2> corners = outline_px(); corners.size() >= 3) {
+  if (std::vector<glm::dvec2> corners = outline_px(); corners.size() == 2 && tool == Tool::section) {
+    gesture = Sliced{corners[0], corners[1]};
+  } else if (corners.size() >= 3) {
     gesture = Enclosed{std::move(corners), press_->with_control ? Combine::subtract
                                            : press_->with_shift ? Combine::add
                                                                 : Combine::replace};
@@ -35,6 +37,7 @@ std::vector<glm::dvec2> Gestures::outline_px() const {
   if (tool == Tool::lasso) return path_px_;
   const glm::dvec2 from = path_px_.front();
   const glm::dvec2 to = path_px_.back();
+  if (tool == Tool::section) return {from, to};
   return {from, {to.x, from.y}, to, {from.x, to.y}};
 }
 

@@ -9,7 +9,7 @@
 namespace nearglow {
 
 /// What dragging with the left button does.
-enum class Tool { move, lasso, box };
+enum class Tool { move, lasso, box, section };
 
 struct Clicked {
   glm::dvec2 px;
@@ -20,9 +20,13 @@ struct Enclosed {
   Combine combine;
 };
 
-using Gesture = std::variant<Clicked, Enclosed>;
+struct Sliced {
+  glm::dvec2 from_px;
+  glm::dvec2 to_px;
+};
+using Gesture = std::variant<Clicked, Enclosed, Sliced>;
 
-/// Follows the left button, and tells clicks and outlines from other drags.
+/// Follows the left button, and tells clicks, outlines and a section's line from other drags.
 class Gestures {
  public:
   Tool tool = Tool::move;

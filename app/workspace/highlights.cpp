@@ -17,7 +17,7 @@ Metric metric_at(const ViewState& view, glm::dvec2 px) {
 std::optional<Row> row_at(PointSet& points, const ViewState& view, glm::dvec2 px,
                           std::optional<Candidate> first_best) {
   if (view.camera() == nullptr) return Search(view.view_2d().probe(px)).run(points, first_best);
-  const Candidate best = first_best ? *first_best : points.pick(metric_at(view, px));
+  const Candidate best = points.pick_by_layer(std::get<ScreenMetric>(metric_at(view, px)), first_best);
   return best ? std::optional(best.row) : std::nullopt;
 }
 

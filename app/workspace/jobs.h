@@ -13,7 +13,7 @@ namespace nearglow {
 
 /// Work that runs on a thread of its own.
 struct Job {
-  enum class Kind { load, color, filter, search, summary, axes, save };
+  enum class Kind { load, color, filter, search, summary, axes, save, backup };
 
   /// What is left for the queue's thread to do once the work has ended.
   using Finish = std::function<void()>;

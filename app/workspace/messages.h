@@ -16,11 +16,13 @@ namespace nearglow {
 struct Messages {
   struct Saved {
     std::string path;
-    std::optional<Row> rows;  ///< Empty for a picture.
+    std::optional<Row> rows;  ///< Of an export.
+    bool is_session = false;
   };
 
-  std::string error;   ///< Why the last change was not made, until it is dismissed.
-  std::string notice;  ///< What was just done, until the user does something else.
+  std::string error;               ///< Why the last change was not made, until it is dismissed.
+  std::string notice;              ///< What was just done, until the user does something else.
+  std::vector<std::string> notes;  ///< What the last export lacks, until they are dismissed.
   std::optional<FilterSyntaxError> filter_error;
   std::vector<Saved> saved;
 
@@ -48,7 +50,11 @@ struct Messages {
   }
 
   void report_saved(Saved file) {
-    notice = "Saved " + (file.rows ? counted(*file.rows, "row") : "the picture") + " to " + file.path;
+    notice = "Saved " +
+             (file.rows         ? counted(*file.rows, "row")
+              : file.is_session ? "the session"
+                                : "the picture") +
+             " to " + file.path;
     error.clear();
     log(notice);
     saved.push_back(std::move(file));

@@ -1,7 +1,9 @@
 #include "app/workspace/actions.h"
 
 #include <filesystem>
+#include <utility>
 
+#include "dataset/column_names.h"
 #include "dataset/filter.h"
 #include "io/file_source.h"
 #include "io/output_file.h"
@@ -26,8 +28,17 @@ void start_job(Workspace& workspace, Job::Kind kind, const std::string& title,
 
 void set_coloring(Workspace& workspace, const std::shared_ptr<const Coloring>& coloring) {
   workspace.change_rows([&](RowState& rows) {
-    rows.coloring = coloring;
-    rows.hidden.reset();
+    const std::shared_ptr<const Coloring> before = std::exchange(rows.coloring, coloring);
+    const std::bitset<256> hidden = std::exchange(rows.hidden, {});
+    rows.highlighted.reset();
+    if (!before || !coloring) return;
+    if ((before->scale == ColorScale::categories) != (coloring->scale == ColorScale::categories))
+      rows.overlap.reset();
+    if (before->request.column != coloring->request.column) return rows.chosen_colors.clear();
+    for (const Category& category : before->categories) {
+      const auto same = std::ranges::find(coloring->categories, name_of(category), name_of);
+      if (same != coloring->categories.end()) rows.hidden[same->code] = hidden[category.code];
+    }
   });
 }
 
@@ -39,12 +50,13 @@ void color(Workspace& workspace, const ColorRequest& request) {
     workspace.jobs.cancel(Job::Kind::color);
     return set_coloring(workspace, nullptr);
   }
-  start_job(workspace, Job::Kind::color, "Colouring by " + request.column,
-            [&workspace, request](const Records& records, Progress& progress) {
-              const auto coloring = std::make_shared<const Coloring>(
-                  color_by(*records.table, request, ProgressRange(progress)));
-              return [&workspace, coloring] { set_coloring(workspace, coloring); };
-            });
+  start_job(
+      workspace, Job::Kind::color, "Colouring by " + request.column,
+      [&workspace, request, source = workspace.cloud().source()](const Records& records, Progress& progress) {
+        const auto coloring = std::make_shared<const Coloring>(
+            color_by(*records.table, request, ProgressRange(progress), source->info().colors));
+        return [&workspace, coloring] { set_coloring(workspace, coloring); };
+      });
 }
 
 void color_next(Workspace& workspace, int step) {
@@ -99,16 +111,16 @@ void search(Workspace& workspace, const std::string& text) {
 }
 
 void next_match(Workspace& workspace) {
-  if (!workspace.rows().search.found) return;
+  if (!workspace.rows().matched) return;
   workspace.change_rows([&](RowState& rows) {
     TextSearch& found = rows.search;
-    const RowSet matches = rows.count_matches(workspace.cloud());
+    const RowSet& matches = *rows.matched;
     const Row end = matches.rows();
     Row row = matches.next(found.match ? *found.match + 1 : 0, end);
     found.number = found.match && row < end ? std::min(found.number + 1, found.count) : 1;
     if (row == end) row = matches.next(0, end);
-    found.match = row < end ? std::optional(row) : std::nullopt;
-    if (row < end) workspace.view.centre_on(workspace.cloud().points().position_of(row));
+    found.match = row;
+    workspace.view.centre_on(workspace.cloud().points().position_of(row));
   });
 }
 
@@ -122,8 +134,8 @@ void toggle_pin(Workspace& workspace, Row row) {
 void select(Workspace& workspace, const Enclosed& gesture) {
   workspace.change_rows([&](RowState& rows) {
     const Polygon polygon(gesture.corners_px);
-    RowSet inside = workspace.cloud().points().select({workspace.view.projection(), polygon.outline()});
-    if (rows.kept.rows) inside.intersect(*rows.kept.rows);
+    RowSet inside = workspace.cloud().points().select(Lasso{workspace.view.projection(), polygon.outline()});
+    if (rows.on_show().rows) inside.intersect(*rows.on_show().rows);
     rows.selection.change(std::move(inside), gesture.combine);
   });
 }
@@ -136,11 +148,41 @@ void select_all(Workspace& workspace, const SharedRows& left_out) {
   });
 }
 
+void select_category(Workspace& workspace, std::uint8_t code, Combine combine) {
+  workspace.change_rows([&](RowState& rows) {
+    RowSet members = rows.coloring->rows_with(std::bitset<256>().set(code));
+    members.intersect(rows.pickable(workspace.cloud()));
+    rows.selection.change(std::move(members), combine);
+  });
+}
+
+void annotate(Workspace& workspace, const std::string& name) {
+  const CountedRows selected = workspace.rows().selected;
+  if (!selected.rows) return;
+  workspace.change_rows([&](RowState& rows) { rows.selection.annotate(*selected.rows, name); });
+  if (workspace.rows().selected.rows) return;
+  const std::string rows = counted(selected.count, "row");
+  workspace.messages.notice = name.empty() ? "Took the names from " + rows : "Named " + rows + ": " + name;
+  const SourceInfo& source = workspace.cloud().info();
+  const bool has_no_colors = !workspace.rows().coloring && source.colors.empty() && source.dimensions() == 2;
+  if (has_no_colors && !source.is_generated()) color(workspace, {source.columns.back()});
+}
+
+void follow_annotations(Workspace& workspace) {
+  const std::string column = workspace.cloud().info().columns.back();
+  const RowState rows = workspace.rows();
+  workspace.summary = {};
+  const bool is_colored = rows.coloring && rows.coloring->request.column == column;
+  if (rows.requested_column.empty() ? is_colored : rows.requested_column == column)
+    color(workspace, {column});
+  if (folded(rows.where).find(column) != std::string::npos) filter(workspace, rows.where);
+}
+
 void update_summary(Workspace& workspace) {
   const SourceInfo& source = workspace.cloud().info();
   const SharedRows& selected = workspace.rows().selected.rows;
-  const std::pair wanted(selected,
-                         selected ? workspace.rows().shown_columns(source) : std::vector<std::size_t>());
+  const std::pair wanted(
+      selected, selected ? workspace.rows().shown_columns(workspace.cloud()) : std::vector<std::size_t>());
   if (wanted == workspace.summary.rows_and_columns) return;
   workspace.summary = {wanted};
   workspace.jobs.cancel(Job::Kind::summary);
@@ -173,13 +215,29 @@ void check_export(const Workspace& workspace, const std::string& path) {
 
 void export_to(Workspace& workspace, const std::string& path, const ExportOptions& options) {
   if (!workspace.messages.attempt([&] { check_export(workspace, path); })) return;
-  const auto work = [&workspace, path, options, chosen = rows_to_export(workspace)](const Records& records,
-                                                                                    Progress& progress) {
+  const CountedRows chosen = rows_to_export(workspace);
+  // Where no session can be saved, an export of all annotated rows is what keeps them.
+  const SharedAnnotations annotations = workspace.cloud().annotations();
+  const auto is_exported = [&](const Annotation& annotation) {
+    RowSet rest = *annotation.rows;
+    rest.subtract(*chosen.rows);
+    return rest.count() == 0;
+  };
+  const bool has_annotations = annotations && !why_no_session(workspace.cloud()).empty() &&
+                               (!chosen.rows || std::ranges::all_of(annotations->list(), is_exported));
+  const auto work = [&workspace, path, options, chosen, has_annotations, annotations,
+                     document = workspace.document](const Records& records, Progress& progress) {
     const SharedRows rows =
         chosen.rows ? chosen.rows : std::make_shared<RowSet>(RowSet::all_of(chosen.count));
-    export_rows(records, *rows, path, options, progress);
-    return [&workspace, saved = Messages::Saved{std::filesystem::absolute(path).string(), chosen.count}] {
-      workspace.messages.report_saved(saved);
+    const Exported exported = export_rows(records, *rows, path, options, progress);
+    return [&workspace, exported, has_annotations, document, annotations,
+            path = std::filesystem::absolute(path).string()] {
+      workspace.messages.report_saved({path, exported.rows});
+      for (const std::string& note : exported.notes) {
+        workspace.messages.log(note);
+      }
+      workspace.messages.notes = exported.notes;
+      if (has_annotations && exported.notes.empty()) document->saved_annotations = annotations;
     };
   };
   start_job(workspace, Job::Kind::save, "Saving " + path, work);

@@ -1,27 +1,33 @@
 #include "app/workspace/row_state.h"
 
+#include <numeric>
 #include <set>
+
+#include "dataset/cells.h"
 
 namespace nearglow {
 namespace {
 
-RowSet rows_not_hidden(const Coloring& coloring, const std::bitset<256>& hidden) {
-  std::array<std::uint64_t, 256> shows{};
-  for (std::size_t code = 0; code < shows.size(); ++code) {
-    shows.at(code) = hidden[code] ? 0 : 1;
-  }
-  RowSet shown(coloring.codes.size());
-  Progress unwatched;
-  in_parallel(shown.words().size(), 4 << 10, ProgressRange(unwatched), [&](Row first, Row last) {
-    for (Row word = first; word < last; ++word) {
-      std::uint64_t bits = 0;
-      for (Row row = std::min(64 * word + 64, shown.rows()); row-- > 64 * word;) {
-        bits = bits << 1 | shows[coloring.codes[row]];
-      }
-      shown.words()[word] = bits;
-    }
-  });
-  return shown;
+Overlap overlap_for(const RowState& rows, const SourceInfo& source) {
+  if (!rows.coloring)
+    return rows.overlap == Overlap::top && !source.colors.empty() ? Overlap::top : Overlap::mean;
+  const Overlap wanted =
+      rows.overlap.value_or(rows.coloring->scale == ColorScale::categories ? Overlap::top : Overlap::mean);
+  // Points that add up cannot be told apart by their codes.
+  return wanted == Overlap::mean && rows.highlighted ? Overlap::top : wanted;
+}
+
+/// The search's rows that can be picked, which it also counts.
+SharedRows count_matches(RowState& rows, const Cloud& cloud) {
+  TextSearch& search = rows.search;
+  if (!search.found) return nullptr;
+  const auto matches = std::make_shared<RowSet>(rows.pickable(cloud));
+  matches->intersect(*search.found);
+  if (rows.shows_selection_only) matches->intersect(*rows.selected.rows);
+  if (search.match && !matches->contains(*search.match)) search.match.reset();
+  search.count = matches->count();
+  search.number = search.match ? std::min(search.number, search.count) : 0;
+  return search.count > 0 ? matches : nullptr;
 }
 
 /// Null stands for all rows.
@@ -42,19 +48,29 @@ std::span<const std::uint64_t> words_of(const SharedRows& rows) {
 }  // namespace
 
 void RowState::derive(const RowState& before, const Cloud& cloud) {
-  if (coloring && (coloring != before.coloring || color_map != before.color_map)) {
-    palette = palette_of(*coloring, color_map);
-  }
-  if (passed != before.passed || hidden != before.hidden) {
-    kept = in_both(passed,
-                   hidden.any() ? std::make_shared<RowSet>(rows_not_hidden(*coloring, hidden)) : nullptr);
+  const bool is_recolored = coloring != before.coloring;
+  if (coloring && (is_recolored || color_map != before.color_map || chosen_colors != before.chosen_colors))
+    palette = palette_of(*coloring, color_map, chosen_colors);
+  overlap_in_use = overlap_for(*this, cloud.info());
+
+  if (section != before.section)
+    in_section = section ? std::make_shared<RowSet>(cloud.points().select(*section)) : nullptr;
+  if (passed != before.passed || in_section != before.in_section) filtered = in_both(passed, in_section);
+  if (filtered.rows != before.filtered.rows || hidden != before.hidden || (is_recolored && hidden.any())) {
+    kept = hidden.any() ? in_both(filtered.rows, std::make_shared<RowSet>(coloring->rows_with(~hidden)))
+                        : filtered;
   }
   if (selection.rows() != before.selection.rows() || kept.rows != before.kept.rows) {
     selected = selection.rows() ? in_both(selection.rows(), kept.rows) : CountedRows{};
     if (selected.count == 0) selected = {};
   }
-  if (search.match && kept.rows && !kept.rows->contains(*search.match)) search.match.reset();
-  if (search.found && kept.rows != before.kept.rows) count_matches(cloud);
+  if (!selected.rows) shows_selection_only = false;
+
+  if (search.found != before.search.found || on_show().rows != before.on_show().rows)
+    matched = count_matches(*this, cloud);
+  const bool counts_others = selected.rows != before.selected.rows || filtered.rows != before.filtered.rows;
+  if (coloring && (is_recolored || counts_others))
+    counts = coloring->counts((selected.rows ? selected : filtered).rows.get());
 }
 
 RowSet RowState::pickable(const Cloud& cloud) const {
@@ -63,18 +79,30 @@ RowSet RowState::pickable(const Cloud& cloud) const {
   return rows;
 }
 
-RowSet RowState::count_matches(const Cloud& cloud) {
-  RowSet matches = pickable(cloud);
-  matches.intersect(*search.found);
-  search.count = matches.count();
-  search.number = search.match ? std::min(search.number, search.count) : 0;
-  return matches;
+std::vector<Layer> RowState::layers(const SourceInfo& source) const {
+  constexpr float faded = 0.82F;
+  std::vector<Layer> all;
+  const auto add = [&](Row count) {
+    for (Layer& lower : all) {
+      lower.fading = std::max(lower.fading, faded);
+    }
+    all.push_back({0, count});
+  };
+  if (dims && kept.rows && !shows_selection_only) all.push_back({1, source.rows - kept.count});
+  add(on_show().rows ? on_show().count : source.rows);
+  if (selected.rows && !shows_selection_only) add(selected.count);
+  if (matched) add(search.count);
+  if (highlighted) add(counts.at(*highlighted));
+  return all;
 }
 
 bool RowState::styles_like(const RowState& other) const {
-  return coloring == other.coloring && (!coloring || palette == other.palette) &&
+  // Only colours that are averaged go through the palette before they are stored.
+  return coloring == other.coloring && overlap_in_use == other.overlap_in_use &&
+         (!coloring || overlap_in_use != Overlap::mean || palette == other.palette) &&
          kept.rows == other.kept.rows && (!kept.rows || dims == other.dims) &&
-         selected.rows == other.selected.rows;
+         selected.rows == other.selected.rows && shows_selection_only == other.shows_selection_only &&
+         matched == other.matched;
 }
 
 void RowState::toggle_pin(Row row) {
@@ -92,24 +120,35 @@ void RowState::isolate(std::uint8_t code) {
 }
 
 void RowState::apply_style(const Cloud& cloud, const HeightColors& height_colors) const {
-  const Palette colors = coloring ? palette : palette_of("glacier");
-  cloud.points().set_style({.palette = colors,
+  cloud.points().set_style({.palette = palette,
                             .codes = coloring ? coloring->codes.span() : std::span<const std::uint8_t>(),
                             .colors = coloring ? std::span<const PackedColor>() : cloud.info().colors,
                             .height_colors = height_colors,
-                            .kept = words_of(kept.rows),
-                            .selected = words_of(selected.rows),
-                            .dims = dims});
+                            .overlap = overlap_in_use,
+                            .kept = words_of(on_show().rows),
+                            .selected = words_of(shows_selection_only ? nullptr : selected.rows),
+                            .matched = words_of(matched),
+                            .dims = dims && !shows_selection_only});
 }
 
-std::vector<std::size_t> RowState::shown_columns(const SourceInfo& source) const {
+std::vector<std::size_t> RowState::shown_columns(const Cloud& cloud, std::optional<Row> row) const {
   if (!labels.empty()) return labels;
-  constexpr std::size_t most = 16;
+  const SourceInfo& source = cloud.info();
   const std::vector<std::string>& names = source.columns;
   std::set<std::size_t> columns(source.records.axes.begin(), source.records.axes.end());
   if (coloring) columns.insert(std::ranges::find(names, coloring->request.column) - names.begin());
-  for (std::size_t column = 0; column < names.size() && columns.size() < most; ++column) {
-    columns.insert(column);
+  if (cloud.annotations()) columns.insert(names.size() - 1);
+
+  constexpr std::size_t most_examined = 256;
+  std::vector<std::size_t> first_columns(std::min(names.size(), most_examined));
+  std::iota(first_columns.begin(), first_columns.end(), 0);
+  const std::vector<Cell> cells = row && source.records.table
+                                      ? cells_in(*source.records.table, first_columns, {&*row, 1})
+                                      : std::vector<Cell>();
+  for (std::size_t column = 0; column < first_columns.size() && columns.size() < most_shown_columns;
+       ++column) {
+    const Cell* usual = cloud.usual_cell(column);
+    if (usual == nullptr || (!cells.empty() && !are_alike(cells[column], *usual))) columns.insert(column);
   }
   return {columns.begin(), columns.end()};
 }

@@ -54,8 +54,9 @@ bool Snapshot::copy_more(const Cloud& cloud, double seconds) {
     for (const Stopwatch watch; copy_slice(cloud), extras_.size() * slice_rows < cloud.info().rows;) {
       if (watch.seconds() >= seconds) return false;
     }
-    promise_.set_value({snapshot_table(cloud.info(), std::move(points_), joined(std::move(extras_))),
-                        cloud.info().records.axes});
+    promise_.set_value(
+        {snapshot_table(cloud.source()->info(), std::move(points_), joined(std::move(extras_))),
+         cloud.info().records.axes});
   } catch (const std::exception&) {
     promise_.set_exception(std::current_exception());
   }

@@ -55,7 +55,7 @@ void add_flame(Arguments& arguments, const FlameRecipe& recipe) {
 }
 
 void add_source(Arguments& arguments, const SourceSpec& source, double scene_seconds) {
-  const auto& [file, load, scene] = source;
+  const auto& [file, load, scene, session] = source;
   if (!file) {
     arguments.add("--scene", scene.name);
     arguments.add("--count", scene.count);
@@ -85,9 +85,16 @@ void add_rows(Arguments& arguments, const RowSpec& rows) {
   if (scale) arguments.add("--color-scale", color_scale_names.at(static_cast<std::size_t>(*scale)));
   if (range) arguments.add_numbers("--color-range", {range->low, range->high});
   arguments.add("--color-map", rows.color_map);
+  for (const auto& [name, color] : rows.chosen_colors) {
+    arguments.add("--palette", name + "=" + color_text(color));
+  }
+  if (rows.overlap) arguments.add("--overlap", overlap_names.at(static_cast<std::size_t>(*rows.overlap)));
   arguments.add("--hide", rows.hidden);
   if (!rows.where.empty()) arguments.add("--where", rows.where);
+  if (const auto& cut = rows.section)
+    arguments.add_numbers("--section", {cut->from.x, cut->from.y, cut->to.x, cut->to.y, cut->width});
   arguments.add_if(rows.dims, "--dim");
+  if (!rows.find.empty()) arguments.add("--find", rows.find);
   arguments.add("--pin", rows.pins);
   arguments.add("--label", rows.labels);
   if (rows.k > 1) arguments.add("--k", rows.k);
@@ -117,6 +124,14 @@ void add_look(Arguments& arguments, const ViewSpec& view) {
   if (view.form) arguments.add("--draw", view.form == Form::sprites ? "sprites" : "splats");
 }
 
+void add_figure(Arguments& arguments, const Figure& figure) {
+  if (figure.theme != Figure().theme)
+    arguments.add("--theme", theme_names.at(static_cast<std::size_t>(figure.theme)));
+  if (!figure.title.empty()) arguments.add("--title", figure.title);
+  arguments.add_if(!figure.shows_legend, "--no-legend");
+  arguments.add_if(figure.shows_names.has_value(), figure.shows_names == true ? "--names" : "--no-names");
+}
+
 std::string in_quotes(const std::string& word) {
   constexpr std::string_view harmless =
       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+,./:@=";
@@ -143,6 +158,7 @@ std::vector<std::string> to_argv(const SourceSpec& source, const ViewSpec& view)
   if (view.size_px) arguments.add("--size", fmt::format("{}x{}", view.size_px->x, view.size_px->y));
   add_camera(arguments, view.camera);
   add_look(arguments, view);
+  add_figure(arguments, view.figure);
   arguments.add_if(view.paused, "--paused");
   return arguments.words;
 }

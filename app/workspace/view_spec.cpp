@@ -7,6 +7,7 @@
 #include "core/text.h"
 #include "dataset/column_names.h"
 #include "dataset/filter.h"
+#include "dataset/filter_syntax_error.h"
 #include "dataset/number.h"
 #include "io/file_source.h"
 #include "scenes/scene_source.h"
@@ -14,29 +15,12 @@
 namespace nearglow {
 namespace {
 
-/// How --hide names a category.
-std::string name_of(const Category& category) {
-  return category.code == Coloring::missing_code ? "(missing)" : category.value;
-}
-
-/// By its name, else by its number however it is spelled, else by the last words of its label.
-std::uint8_t code_named(const Coloring& coloring, const std::string& name) {
-  const std::optional<double> number = parse_number(name, '.');
-  const std::array<std::function<bool(const Category&)>, 3> tests{
-      [&](const Category& category) { return name_of(category) == name; },
-      [&](const Category& category) {
-        return number && !may_be_rounded(*number) && parse_number(category.value, '.') == number;
-      },
-      [&](const Category& category) {
-        return folded(category.label) == folded(name) || category.label == category.value + " " + name;
-      }};
-  for (const auto& test : tests) {
-    const auto found = std::ranges::find_if(coloring.categories, test);
-    if (found != coloring.categories.end()) return found->code;
-  }
+/// `verb` is what the user wants to do to it.
+std::uint8_t code_named(const Coloring& coloring, const std::string& name, std::string_view verb) {
+  if (const Category* category = category_named(coloring, name)) return category->code;
   std::vector<std::string> names(coloring.categories.size());
   std::ranges::transform(coloring.categories, names.begin(), name_of);
-  throw Error(fmt::format(R"("{}" has no category "{}" to hide. {})", coloring.request.column, name,
+  throw Error(fmt::format(R"("{}" has no category "{}" to {}. {})", coloring.request.column, name, verb,
                           coloring.scale == ColorScale::categories
                               ? "Its categories are: " + listed(names)
                               : "Add --color-scale categories, or use --where"));
@@ -55,9 +39,54 @@ std::vector<std::size_t> label_columns(const std::vector<std::string>& labels,
   return columns;
 }
 
-RowState row_state_for(const RowSpec& spec, const Cloud& cloud) {
-  RowState rows{.where = spec.where, .dims = spec.dims, .k = std::min(spec.k, RowState::most_lit)};
-  rows.color_map = spec.color_map.value_or(rows.color_map);
+/// Flags other than --where name themselves in a syntax error.
+SharedRows rows_for_flag(std::string_view flag, const std::string& filter, const Table& table) {
+  Progress unwatched;
+  try {
+    return rows_passing(filter, table, ProgressRange(unwatched));
+  } catch (const FilterSyntaxError& error) {
+    throw UsageError(fmt::format("{} {}: {}", flag, excerpt(filter), error.what()));
+  }
+}
+
+void resolve_colors(const RowSpec& spec, const Table& table, const SourceInfo& source, RowState& rows) {
+  ColorRequest request = spec.color;
+  // Only categories can be hidden, and dates are categories only on request.
+  if (!spec.hidden.empty() && !request.scale && table.info(column_named(table.names(), request.column)).time)
+    request.scale = ColorScale::categories;
+  Progress unwatched;
+  rows.coloring =
+      std::make_shared<const Coloring>(color_by(table, request, ProgressRange(unwatched), source.colors));
+  for (const std::string& name : spec.hidden) {
+    rows.hidden.set(code_named(*rows.coloring, name, "hide"));
+  }
+  if (spec.highlighted) rows.highlighted = code_named(*rows.coloring, *spec.highlighted, "highlight");
+}
+
+RowState row_state_for(const RowSpec& spec, Cloud& cloud, std::optional<Records>& source_records) {
+  const auto table = [&] {
+    if (!source_records) source_records = cloud.source_records();
+    return cloud.annotator()(*source_records).table;
+  };
+  cloud.set_annotations(spec.annotations);
+  for (const auto& [name, filter] : spec.annotate) {
+    const auto next =
+        std::make_shared<Annotations>(cloud.annotations() ? *cloud.annotations() : Annotations());
+    next->assign(*rows_for_flag("--annotate", filter, *table()), name);
+    cloud.set_annotations(next);
+  }
+
+  RowState rows{.color_map = spec.color_map.value_or(RowState().color_map),
+                .chosen_colors = spec.chosen_colors,
+                .overlap = spec.overlap,
+                .where = spec.where,
+                .dims = spec.dims,
+                .section = spec.section,
+                .selection = Selection(
+                    spec.select.empty() ? spec.selection : rows_for_flag("--select", spec.select, *table()),
+                    cloud.annotations()),
+                .shows_selection_only = spec.shows_selection_only,
+                .k = std::min(spec.k, RowState::most_lit)};
   rows.labels = label_columns(spec.labels, cloud.info().columns);
   for (const Row row : spec.pins) {
     if (row >= cloud.info().rows)
@@ -66,34 +95,34 @@ RowState row_state_for(const RowSpec& spec, const Cloud& cloud) {
       throw Error(fmt::format("row {} has no position to pin", row));
     if (std::ranges::count(rows.pins, row) == 0) rows.toggle_pin(row);
   }
-  if (spec.where.empty() && spec.color.column.empty()) return rows;
 
   Progress unwatched;
-  const Records records = cloud.records();
-  rows.passed = rows_passing(spec.where, *records.table, ProgressRange(unwatched));
-  if (!spec.color.column.empty()) {
-    ColorRequest request = spec.color;
-    // Only categories can be hidden, and dates are categories only on request.
-    if (!spec.hidden.empty() && !request.scale &&
-        records.table->info(column_named(records.table->names(), request.column)).time)
-      request.scale = ColorScale::categories;
-    rows.coloring =
-        std::make_shared<const Coloring>(color_by(*records.table, request, ProgressRange(unwatched)));
-    for (const std::string& name : spec.hidden) {
-      rows.hidden.set(code_named(*rows.coloring, name));
-    }
-  }
+  if (!spec.where.empty()) rows.passed = rows_passing(spec.where, *table(), ProgressRange(unwatched));
+  if (!spec.color.column.empty()) resolve_colors(spec, *table(), cloud.info(), rows);
+  if (!spec.find.empty())
+    rows.search = {spec.find,
+                   std::make_shared<RowSet>(rows_containing(*table(), spec.find, ProgressRange(unwatched)))};
   rows.derive({}, cloud);
   return rows;
 }
 
 RowSpec row_spec_of(const RowState& rows, const SourceInfo& source) {
-  RowSpec spec{.where = rows.where, .dims = rows.dims, .pins = rows.pins, .k = rows.k};
+  RowSpec spec{.where = rows.where,
+               .dims = rows.dims,
+               .pins = rows.pins,
+               .k = rows.k,
+               .overlap = rows.overlap,
+               .section = rows.section,
+               .find = rows.search.text,
+               .shows_selection_only = rows.shows_selection_only,
+               .selection = rows.selection.rows(),
+               .annotations = rows.selection.annotations()};
   for (const std::size_t column : rows.labels) {
     spec.labels.push_back(source.columns[column]);
   }
   if (!rows.coloring) return spec;
   spec.color = rows.coloring->request;
+  spec.chosen_colors = rows.chosen_colors;
   if (rows.color_map != RowState().color_map) spec.color_map = rows.color_map;
   for (const Category& category : rows.coloring->categories) {
     if (rows.hidden[category.code]) spec.hidden.push_back(name_of(category));
@@ -119,14 +148,21 @@ CameraSpec camera_spec_of(const ViewState& view) {
 
 }  // namespace
 
-RowState resolve(const RowSpec& spec, const Cloud& cloud) {
+RowState resolve(const RowSpec& spec, Cloud& cloud, std::optional<Records> source_records) {
   try {
-    return row_state_for(spec, cloud);
+    return row_state_for(spec, cloud, source_records);
   } catch (const UsageError&) {
     throw;
   } catch (const Error& error) {
     throw Error(cloud.info().name + ": " + error.what());
   }
+}
+
+RowSpec without_looks(RowSpec spec) {
+  if (spec.hidden.empty()) spec.color = {};
+  spec.find.clear();
+  spec.pins.clear();
+  return spec;
 }
 
 std::optional<SourceSpec> spec_of(const Cloud& cloud) {
@@ -151,7 +187,8 @@ ViewSpec spec_of(const ViewState& view, const RowState& rows, const SourceInfo& 
           view.show_axes,
           view.show_tooltip,
           view.scene_seconds,
-          view.paused};
+          view.paused,
+          view.figure};
 }
 
 SharedRows rows_passing(std::string_view where, const Table& table, const ProgressRange& progress) {

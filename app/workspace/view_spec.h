@@ -2,6 +2,7 @@
 
 #include "app/workspace/row_state.h"
 #include "app/workspace/view_state.h"
+#include "io/fingerprint.h"
 #include "io/load.h"
 #include "scenes/scene.h"
 
@@ -9,10 +10,22 @@
 /// them, and to_argv() turns them back into flags.
 namespace nearglow {
 
+/// What a session file says of its source, beside where it is.
+struct SessionOrigin {
+  std::string path;  ///< Of the session file.
+  std::optional<Fingerprint> fingerprint;
+  bool trusts_rows = false;                ///< --same-rows: only their number is checked.
+  bool opens_without_annotations = false;  ///< If the rows have changed. Otherwise that is an error.
+
+  /// For a backup, the session file that it would be saved to, or "" if there is none yet.
+  std::optional<std::string> backup_of;
+};
+
 struct SourceSpec {
   std::optional<std::string> file;  ///< Empty for the scene.
   LoadOptions load;
   SceneChoice scene;
+  std::optional<SessionOrigin> session;
 };
 
 /// A RowState by names, before there are rows to apply it to.
@@ -25,7 +38,23 @@ struct RowSpec {
   std::vector<Row> pins;
   std::vector<std::string> labels;
   std::size_t k = 1;
+  ChosenColors chosen_colors;
+  std::optional<Overlap> overlap;
+  std::optional<std::string> highlighted;  ///< A category.
+  std::optional<Section> section;
+  std::string find;
+  bool shows_selection_only = false;
+
+  /// From a session.
+  SharedRows selection;
+  SharedAnnotations annotations;
+
+  /// From flags, as filters. Each name's is added to the annotations, and `select` replaces the selection.
+  std::vector<std::pair<std::string, std::string>> annotate;
+  std::string select;
 };
+
+inline constexpr std::array overlap_names{"mean", "max", "top"};
 
 struct ViewSpec {
   RowSpec rows;
@@ -37,17 +66,21 @@ struct ViewSpec {
   std::optional<bool> tooltip;
   double scene_seconds = 0;
   bool paused = false;
+  Figure figure;
 };
 
-/// Filters and colours at once. Throws a FilterSyntaxError for the filter, and otherwise an Error that names
-/// the source.
-RowState resolve(const RowSpec& spec, const Cloud& cloud);
+/// Annotates the cloud, and filters and colours at once. `source_records` spares it a copy of the cloud's, if
+/// the caller has one. Throws a FilterSyntaxError for a filter, and otherwise an Error that names the source.
+RowState resolve(const RowSpec& spec, Cloud& cloud, std::optional<Records> source_records = std::nullopt);
 
-/// The specs that would show the same again. No spec holds a selection, or names a caller's arrays.
+/// Leaves out what changes only how rows look, and not which are kept.
+RowSpec without_looks(RowSpec spec);
+
+/// The specs that would show the same again. No spec names a caller's arrays.
 std::optional<SourceSpec> spec_of(const Cloud& cloud);
 ViewSpec spec_of(const ViewState& view, const RowState& rows, const SourceInfo& source);
 
-/// The flags that give these specs.
+/// The flags that give these specs, less the selection and the annotations.
 std::vector<std::string> to_argv(const SourceSpec& source, const ViewSpec& view);
 /// One line that a shell reads as these words. Words with control characters are in $'...' quotes.
 std::string shell_line(const std::vector<std::string>& words);

@@ -33,16 +33,23 @@ Area Viewport::picture() const {
 }
 
 Area Viewport::plot_area() const {
-  return {{gutter_px.x, 0}, picture().size_px - glm::dvec2(gutter_px.x + legend_px, gutter_px.y)};
+  return {{gutter_px.x, title_px},
+          picture().size_px - glm::dvec2(gutter_px.x + legend_px, gutter_px.y + title_px)};
 }
 
 void ViewState::show(Extent extent, const Viewpoint& viewpoint, const CameraSpec& spec) {
-  extent_ = std::move(extent);
   viewpoint_ = viewpoint;
   if (camera() != nullptr) first_stretch_ = camera()->stretch;
+  set_extent(std::move(extent));
+  before_section_.reset();
   drag_.reset();
   spec_ = spec;
   frame(spec.bounds || spec.pose ? Framing::given : Framing::robust_bounds);
+}
+
+void ViewState::set_extent(Extent extent) {
+  extent_ = std::move(extent);
+  spacing_ = camera() != nullptr ? surface_spacing(extent_, first_stretch_) : 0;
 }
 
 void ViewState::set_aspect(Aspect aspect) {
@@ -53,7 +60,37 @@ void ViewState::set_aspect(Aspect aspect) {
 void ViewState::fit_part(const Bounds& part) {
   const bool is_framed = framing_ == Framing::part && part.min == part_.min && part.max == part_.max;
   part_ = part;
+  part_outline_ = corners_of(part);
   frame(is_framed ? Framing::robust_bounds : Framing::part);
+}
+
+void ViewState::look_at_section(const Section& section, const Bounds& inside, std::optional<Point> step) {
+  auto* camera = std::get_if<Camera>(&viewpoint_);
+  if (camera == nullptr) return;
+  if (!before_section_)
+    before_section_ = {viewpoint_, framing_ == Framing::robust_bounds ? framing_ : Framing::by_user};
+  if (step && framing_ == Framing::by_user) return camera->pivot_on(camera->pose().pivot + *step);
+
+  const Bounds& heights = inside.points > 0 ? inside : extent_.robust_bounds;
+  part_ = {};
+  part_outline_.clear();
+  for (const glm::dvec2 end : {section.from, section.to}) {
+    for (const Point& limit : {heights.min, heights.max}) {
+      part_.add(part_outline_.emplace_back(section.point_at(end, limit[section.up_axis])));
+    }
+  }
+  camera->perspective = false;
+  camera->look_across(section.point_at(section.to - section.from, 0));
+  frame(Framing::part);
+}
+
+void ViewState::leave_section() {
+  const auto before = std::exchange(before_section_, std::nullopt);
+  if (!before) return;
+  Camera camera = std::get<Camera>(before->first);
+  camera.set_plot_area(viewport_.plot_area());
+  framing_ = before->second;
+  adjust(camera);
 }
 
 void ViewState::centre_on(const Point& point) {
@@ -107,10 +144,27 @@ Projection ViewState::projection() const {
 
 float ViewState::point_size_px() const {
   if (look.point_size) return viewport_.scale * *look.point_size;
-  if (camera() != nullptr)
-    return std::fmax(1.0F, std::fmin(solid_size_px(extent_, *camera()), 6.5F * viewport_.scale));
-  const auto points = static_cast<float>(std::max<Row>(extent_.all.points, 1));
+  if (camera() != nullptr) {
+    // Discs of this size cover over nine tenths of a surface that was sampled at random.
+    const float closing_px = to_float(1.8 * spacing_ * camera()->magnification());
+    return std::fmax(std::fmax(1.0F, std::fmin(closing_px, 32 * viewport_.scale)),
+                     std::fmin(solid_size_px(extent_, *camera()), 6.5F * viewport_.scale));
+  }
+  // About how many would be in view if they were evenly spread.
+  const glm::dvec2 screens = glm::dvec2(extent_.robust_bounds.half_size()) * view_2d().magnification() * 2.0 /
+                             viewport_.plot_area().size_px;
+  const float points = to_float(static_cast<double>(std::max<Row>(extent_.all.points, 1)) /
+                                (std::fmax(screens.x, 1) * std::fmax(screens.y, 1)));
   return std::max(1.0F, viewport_.scale * std::min(3.4F * std::pow(10'000 / points, 0.25F), 8.0F));
+}
+
+std::optional<Incline> ViewState::incline(const Point& from, const Point& to) const {
+  if (camera() == nullptr) return std::nullopt;
+  const Section level{.up_axis = camera()->up.axis};
+  if (const glm::dvec2 stretch = level.level_part(camera()->stretch); stretch.x != stretch.y)
+    return std::nullopt;
+  const glm::dvec2 run = level.level_part(to - from);
+  return Incline{std::hypot(run.x, run.y), glm::dot(to - from, camera()->up.vector())};
 }
 
 HeightColors ViewState::height_colors() const {
@@ -130,8 +184,10 @@ void ViewState::frame(Framing framing) {
   const Aspect aspect = spec_.aspect.value_or(Aspect::same_unit);
   if (auto* camera = std::get_if<Camera>(&viewpoint_)) {
     camera->set_plot_area(viewport_.plot_area());
-    camera->fit(bounds, &bounds != &extent_.robust_bounds || extent_.outline.empty() ? corners_of(bounds)
-                                                                                     : extent_.outline);
+    const bool has_outline = &bounds == &extent_.robust_bounds && !extent_.outline.empty();
+    camera->fit(bounds, framing == Framing::part ? part_outline_
+                        : has_outline            ? extent_.outline
+                                                 : corners_of(bounds));
     if (framing == Framing::given && spec_.pose) camera->set_pose(*spec_.pose);
   } else if (framing == Framing::given && spec_.bounds) {
     viewpoint_ = View::fitting(*spec_.bounds, viewport_.plot_area(), aspect, 0);

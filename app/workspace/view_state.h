@@ -1,11 +1,15 @@
 #pragma once
 
+#include <array>
+#include <glm/trigonometric.hpp>
 #include <optional>
+#include <string>
 #include <variant>
 
 #include "app/workspace/gestures.h"
 #include "core/camera.h"
 #include "core/extent.h"
+#include "core/section.h"
 #include "core/view.h"
 
 namespace nearglow {
@@ -18,16 +22,19 @@ struct Viewport {
   /// The smallest pictures that have room for these, at display scale 1.
   static constexpr glm::dvec2 least_for_axes{280, 200};
   static constexpr glm::dvec2 least_for_legend{480, 160};
+  static constexpr glm::dvec2 least_for_title{60, 100};
 
   glm::ivec2 size_px{0};
   float scale = 1;         ///< The display's, for the size of points and text.
   float panel_px = 0;      ///< How much of the right side the panel takes.
   glm::vec2 gutter_px{0};  ///< How much of the left side and the bottom the axes take.
   float legend_px = 0;     ///< And the legend, beside the panel.
+  float title_px = 0;      ///< How much of the top the title takes.
+  int legend_columns = 1;
 
   /// All but the panel, unless that leaves too little.
   Area picture() const;
-  /// Where the data belongs: that, without the axes and the legend.
+  /// Where the data belongs: that, without the axes, the legend and the title.
   Area plot_area() const;
   bool operator==(const Viewport&) const = default;
 };
@@ -38,6 +45,18 @@ struct Look {
   float fade_seconds = 1;
   float resting_brightness = 0.5F;
   float lighting = 1;  ///< The strength of eye-dome lighting in 3D.
+};
+
+enum class Theme { dark, light };
+inline constexpr std::array theme_names{"dark", "light"};
+
+/// What surrounds the points.
+struct Figure {
+  Theme theme = Theme::dark;
+  std::string title;
+  bool shows_legend = true;
+  std::optional<bool>
+      shows_names;  ///< Of categories, on their clusters. Empty shows only those of annotations.
 };
 
 /// A View for 2D data, and a Camera for 3D.
@@ -55,11 +74,20 @@ struct CameraSpec {
   std::optional<Bounds> bounds;
 };
 
+/// How one 3D point lies from another.
+struct Incline {
+  double run;  ///< The horizontal distance.
+  double rise;
+
+  double degrees() const { return glm::degrees(std::atan2(rise, run)); }
+};
+
 /// How the points are looked at: camera, viewport, look, clock, cursor and tool. It needs no window or
 /// engine.
 class ViewState {
  public:
   Look look;
+  Figure figure;
   Gestures gestures;
   std::optional<Form> form;          ///< Empty chooses by the number of points.
   std::optional<bool> show_axes;     ///< Empty shows them for all but scenes.
@@ -86,7 +114,7 @@ class ViewState {
   /// Frames new points from `viewpoint`: at the spec's pose or bounds, or else around their robust bounds.
   void show(Extent extent, const Viewpoint& viewpoint, const CameraSpec& spec = {});
   /// Takes new points, and leaves the view as it is.
-  void set_extent(Extent extent) { extent_ = std::move(extent); }
+  void set_extent(Extent extent);
 
   /// Takes a camera whose settings were changed, and fits it again unless the user has moved it.
   void adjust(const Camera& camera);
@@ -102,6 +130,14 @@ class ViewState {
   void fit() { frame(framing_ == Framing::robust_bounds ? Framing::all : Framing::robust_bounds); }
   /// Frames some of the points or, if they are framed already, the robust bounds.
   void fit_part(const Bounds& part);
+
+  /// In 3D, looks at a section side on, without perspective. `inside` bounds its points. If the section has
+  /// only been moved by `step`, the view follows it and keeps what the user has changed.
+  void look_at_section(const Section& section, const Bounds& inside,
+                       std::optional<Point> step = std::nullopt);
+
+  /// Goes back to the view from before the first of those.
+  void leave_section();
 
   /// `target` is the point that a 3D view zooms toward.
   void zoom(double notches, glm::dvec2 about_px, const std::optional<Point>& target);
@@ -125,8 +161,12 @@ class ViewState {
   glm::dvec2 to_px(const Point& point) const;
   Projection projection() const;
 
-  /// The diameter of a point in the framebuffer.
+  /// The diameter of a point in the framebuffer. Unless the user has set it, it follows from the view and the
+  /// extent alone, and so is the same on every engine.
   float point_size_px() const;
+
+  /// Empty in 2D, and if the level axes do not share a unit.
+  std::optional<Incline> incline(const Point& from, const Point& to) const;
 
   /// The colours of points that have no others.
   HeightColors height_colors() const;
@@ -148,7 +188,10 @@ class ViewState {
   Extent extent_;
   Viewpoint viewpoint_;
   Point first_stretch_{1.0};
+  double spacing_ = 0;  ///< See surface_spacing.
   Bounds part_;
+  std::vector<Point> part_outline_;
+  std::optional<std::pair<Viewpoint, Framing>> before_section_;
   CameraSpec spec_;
   Framing framing_ = Framing::robust_bounds;
   std::optional<Drag> drag_;

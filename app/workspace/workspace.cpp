@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "app/workspace/actions.h"
+#include "app/workspace/layout.h"
 
 namespace nearglow {
 namespace {
@@ -18,44 +19,64 @@ Row room_for_points(const Cloud& cloud) {
   return static_cast<Row>((cloud.engine().backend() == Backend::cuda ? 0.95 : 0.5) * (held + free));
 }
 
-}  // namespace
-
-Workspace::Workspace(Engines& all_engines, const ViewSpec& spec)
-    : engines(all_engines), camera_spec_(spec.camera) {
+void take_look(ViewState& view, const ViewSpec& spec) {
   view.look = spec.look;
-  view.form = spec.form;
+  view.figure = spec.figure;
   view.show_axes = spec.axes;
   view.show_tooltip = spec.tooltip;
   view.scene_seconds = spec.scene_seconds;
   view.paused = spec.paused;
 }
 
-void Workspace::set_cloud(Cloud cloud, RowState rows, bool keep_view) {
+/// Frames the section or the rows that pass the filter, unless the spec says where to look.
+void frame_kept_rows(ViewState& view, const Cloud& cloud, const RowState& rows, const CameraSpec& spec) {
+  if (spec.bounds || spec.pose || (!rows.section && (!rows.passed || rows.dims))) return;
+  const Bounds kept = cloud.bounds_of(*rows.kept.rows);
+  if (rows.section && view.camera() != nullptr && !spec.side)
+    return view.look_at_section(*rows.section, kept);
+  if (kept.points > 0) view.fit_part(kept);
+}
+
+}  // namespace
+
+Workspace::Workspace(Engines& all_engines, const ViewSpec& spec)
+    : engines(all_engines), camera_spec_(spec.camera) {
+  take_look(view, spec);
+  view.form = spec.form;
+}
+
+void Workspace::set_cloud(Cloud cloud, RowState rows, bool keep_view, const ViewSpec* of_session) {
+  cloud.set_annotations(rows.selection.annotations());
   ViewState next = view;
+  if (of_session != nullptr) take_look(next, *of_session);
+  CameraSpec camera = of_session != nullptr ? of_session->camera : camera_spec_;
+  if (rows.section && !camera.up) camera.up = UpAxis{rows.section->up_axis};
   Extent extent = cloud.source()->extent(cloud.points());
   keep_view ? next.set_extent(std::move(extent))
-            : show_first_view(next, cloud.info(), std::move(extent), camera_spec_);
-  if (!keep_view && !cloud_ && rows.passed && !rows.dims && !camera_spec_.bounds && !camera_spec_.pose) {
-    if (const Bounds kept = cloud.bounds_of(*rows.kept.rows); kept.points > 0) next.fit_part(kept);
-  }
+            : show_first_view(next, cloud.info(), std::move(extent), camera);
+  if (!keep_view && !cloud_) frame_kept_rows(next, cloud, rows, camera);
   if (!rows.is_plain()) rows.apply_style(cloud, next.height_colors());
 
-  const auto& table = cloud.info().records.table;
-  if (!cloud_ || (table ? table != cloud_->info().records.table : cloud.source() != cloud_->source())) {
+  const auto& table = cloud.source()->info().records.table;
+  if (!cloud_ ||
+      (table ? table != cloud_->source()->info().records.table : cloud.source() != cloud_->source())) {
     jobs.cancel_all_but({Job::Kind::load, Job::Kind::save});
     messages.filter_error.reset();
     summary = {};
+    document = std::make_shared<Document>();
   }
   copy_snapshot(HUGE_VAL);
   cloud_.emplace(std::move(cloud));
   rows_ = std::move(rows);
   view = std::move(next);
   highlights = {};
+  cluster_names = {};
   pins_before_click_.reset();
   messages.error.clear();
   // --bounds and --camera apply only to the first cloud.
   camera_spec_.bounds.reset();
   camera_spec_.pose.reset();
+  if (of_session != nullptr) camera_spec_ = {};
   styled_up_ = up_of(view);
   most_points_ = room_for_points(*cloud_);
   ++cloud_number_;
@@ -72,7 +93,8 @@ RecordsForJob Workspace::records_for_job() {
   RecordsForJob records = snapshot_->records();
   // The owner of live points may change them before the next frame.
   copy_snapshot(cloud().info().motion == Motion::live ? HUGE_VAL : 0);
-  return records;
+  return
+      [records, annotate = cloud().annotator()](Progress& progress) { return annotate(records(progress)); };
 }
 
 void Workspace::copy_snapshot(double seconds) {
@@ -86,8 +108,12 @@ void Workspace::set_rows(RowState next) {
     highlights.clear_trail();
     stats.drawn_share = 0;
   }
+  if (next.highlighted != rows_.highlighted) stats.drawn_share = 0;
   styled_up_ = up_of(view);
   rows_ = std::move(next);
+  if (rows_.selection.annotations() == cloud().annotations()) return;
+  cloud_->set_annotations(rows_.selection.annotations());
+  follow_annotations(*this);
 }
 
 void Workspace::change_rows(const std::function<void(RowState&)>& change) {
@@ -99,13 +125,7 @@ void Workspace::change_rows(const std::function<void(RowState&)>& change) {
 }
 
 void Workspace::resize(glm::ivec2 size_px, float scale) {
-  Viewport viewport{size_px, scale, ui.show_panel ? panel_strip_width * scale : 0};
-  const glm::dvec2 room = viewport.picture().size_px / double{scale};
-  const auto has_room = [&](glm::dvec2 least) { return room.x >= least.x && room.y >= least.y; };
-  if (shows_axes() && has_room(Viewport::least_for_axes))
-    viewport.gutter_px = glm::round(glm::vec2(72, 46) * scale);
-  if (rows_.coloring && has_room(Viewport::least_for_legend)) viewport.legend_px = std::round(196 * scale);
-  view.resize(viewport);
+  view.resize(layout_of(*this, size_px, scale));
 }
 
 void Workspace::handle(const Input& input) {
@@ -116,7 +136,7 @@ void Workspace::handle(const Input& input) {
     if (command != nullptr) return run_command(*this, *command);
     const auto* dropped = std::get_if<Dropped>(&input);
     if (dropped == nullptr) return cloud_ ? handle_pointer(input) : view.apply(input);
-    if (may_open()) open(*this, {dropped->path});
+    if (may_open()) open_file(*this, dropped->path);
   });
 }
 
@@ -135,6 +155,7 @@ void Workspace::handle_pointer(const Input& input) {
   const std::optional<Gesture> gesture = view.gestures.apply(input, 4 * view.viewport().scale);
   if (!gesture) return;
   if (const auto* enclosed = std::get_if<Enclosed>(&*gesture)) return select(*this, *enclosed);
+  if (const auto* sliced = std::get_if<Sliced>(&*gesture)) return cut_section(*this, *sliced);
   if (const std::optional<Row> row = row_at(cloud_->points(), view, std::get<Clicked>(*gesture).px)) {
     pins_before_click_ = rows_.pins;
     toggle_pin(*this, *row);
@@ -155,12 +176,17 @@ void Workspace::finish_jobs() {
 }
 
 void Workspace::follow_up_axis() {
+  if (rows_.section && rows_.section->up_axis != up_of(view).value_or(UpAxis()).axis)
+    change_rows([](RowState& next) { next.section.reset(); });
   messages.attempt([&] { with_memory([&] { set_rows(rows_); }); });
   styled_up_ = up_of(view);
 }
 
 void Workspace::update(double now_seconds) {
   finish_jobs();
+  if (ui.after_saving && !has_unsaved_annotations())
+    messages.attempt(std::exchange(ui.after_saving, nullptr));
+  update_backup(*this);
   resize(view.viewport().size_px, view.viewport().scale);
   const double passed_seconds =
       now_seconds - std::exchange(last_update_seconds_, now_seconds).value_or(now_seconds);
@@ -178,6 +204,7 @@ void Workspace::hover(std::optional<Candidate> first_best, double now_seconds) {
   const Stopwatch watch;
   const std::optional<double> search_seconds =
       highlights.update(cloud_->points(), view, rows_, first_best, now_seconds);
+  cluster_names.update(*cloud_, rows_, view.extent(), view.figure.shows_names);
   stats.engine_seconds += watch.seconds();
   if (!search_seconds && !first_best) return;
   stats.search_seconds = search_seconds.value_or(0) + (first_best ? stats.pass_seconds : 0);
@@ -190,12 +217,26 @@ const std::vector<Neighbour>& Workspace::neighbours_of(Row row) {
   return *found;
 }
 
+const Palette& Workspace::color_map() const {
+  static const Palette on_dark = palette_of("glacier");
+  static const Palette on_light = palette_of("viridis");
+  return rows_.coloring ? rows_.palette : view.figure.theme == Theme::light ? on_light : on_dark;
+}
+
+bool Workspace::has_unsaved_annotations() const {
+  const auto or_null = [](const SharedAnnotations& some) {
+    return some && !some->list().empty() ? some : nullptr;
+  };
+  return or_null(rows_.selection.annotations()) != or_null(document->saved_annotations);
+}
+
 void Workspace::finish() {
   jobs.cancel_all_but({Job::Kind::save});
   copy_snapshot(HUGE_VAL);
   while (!jobs.wait(1)) {
   }
   finish_jobs();
+  if (user_state) user_state->remove_backup();
 }
 
 }  // namespace nearglow

@@ -1,10 +1,12 @@
 #pragma once
 
+#include "app/workspace/cluster_names.h"
 #include "app/workspace/frame_stats.h"
 #include "app/workspace/highlights.h"
 #include "app/workspace/jobs.h"
 #include "app/workspace/messages.h"
 #include "app/workspace/snapshot.h"
+#include "app/workspace/user_state.h"
 #include "app/workspace/view_spec.h"
 #include "dataset/summary.h"
 
@@ -15,7 +17,8 @@ struct UiState {
   bool is_interactive = false;
   bool show_panel = false;
   bool show_help = false;
-  bool asks_to_replace = false;  ///< An export waits for the user's answer.
+  /// What would lose unsaved annotations, while the user is asked about them. It is done once they are saved.
+  std::function<void()> after_saving;
 
   std::optional<Command> focus;  ///< The text box of this command should get the keyboard.
   std::optional<std::string> to_clipboard;
@@ -29,6 +32,14 @@ struct SelectionSummary {
   std::vector<ColumnSummary> columns;  ///< Empty until the job has ended.
 };
 
+/// How the present rows stand to a session file.
+struct Document {
+  std::string path;  ///< Empty until there is one.
+  SharedAnnotations saved_annotations;
+  std::shared_ptr<FileIdentity> identity;  ///< Of the source, if that is a file.
+  std::weak_ptr<const void> saving;        ///< Lives as long as a job writes the file.
+};
+
 /// All of the viewer's state. It knows no window: a Renderer draws it, and input or the functions of
 /// actions.h change it.
 class Workspace {
@@ -39,7 +50,10 @@ class Workspace {
   Engines& engines;
   ViewState view;
   Highlights highlights;
+  ClusterNames cluster_names;
   SelectionSummary summary;
+  std::shared_ptr<Document> document = std::make_shared<Document>();
+  std::optional<UserState> user_state;  ///< Only the program's own window has one.
   UiState ui;
   FrameStats stats;
   Messages messages;
@@ -52,8 +66,10 @@ class Workspace {
   int cloud_number() const { return cloud_number_; }
 
   /// The one way to replace the points. It replaces all that is keyed by row, and cancels the jobs that read
-  /// the old rows unless only the engine or the axes change. If it throws, nothing changes.
-  void set_cloud(Cloud cloud, RowState rows = {}, bool keep_view = false);
+  /// the old rows unless only the engine or the axes change. If it throws, nothing changes. A session's
+  /// view replaces the look and the camera.
+  void set_cloud(Cloud cloud, RowState rows = {}, bool keep_view = false,
+                 const ViewSpec* of_session = nullptr);
   /// See Cloud::replace_source.
   void replace_source(SharedSource source);
 
@@ -72,7 +88,7 @@ class Workspace {
   void update(double now_seconds);
   void hover(std::optional<Candidate> first_best, double now_seconds);
 
-  /// Waits for files that are being saved, and cancels all other jobs.
+  /// Waits for files that are being saved, cancels all other jobs, and removes the backup.
   void finish();
 
   bool points_move() const { return cloud_ && cloud_->info().motion == Motion::timed && !view.paused; }
@@ -80,9 +96,19 @@ class Workspace {
   bool is_animating() const {
     return snapshot_ || points_move() || highlights.is_fading() || stats.is_refining();
   }
-  bool shows_axes() const {
-    return cloud_ && view.camera() == nullptr && view.show_axes.value_or(!cloud_->info().is_generated());
+  bool shows_axes() const { return cloud_ && view.show_axes.value_or(!cloud_->info().is_generated()); }
+
+  /// Whether the points have the colours of their heights, which the legend then explains.
+  bool shows_heights() const {
+    return view.camera() != nullptr && cloud_ && !rows_.coloring && cloud_->info().colors.empty() &&
+           !cloud_->info().is_generated();
   }
+
+  /// The colour of each index that the points have.
+  const Palette& color_map() const;
+
+  bool has_unsaved_annotations() const;
+
   bool shows_tooltip() const { return view.show_tooltip.value_or(!points_move()); }
   /// A caller of the library expects its own points to stay.
   bool may_open() const { return !cloud_ || !cloud_->info().is_borrowed(); }

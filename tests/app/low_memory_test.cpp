@@ -30,7 +30,7 @@ class ShortPoints final : public ArrayPoints {
     return points_->collect(metric, limit, most);
   }
   PointArray gather(const RowsToGather& rows) override { return points_->gather(rows); }
-  RowSet select(const Lasso& lasso) override { return points_->select(lasso); }
+  RowSet select(const Region& region) override { return points_->select(region); }
   void set_style(const Style& style) override {
     take_memory();
     points_->set_style(style);

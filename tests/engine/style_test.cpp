@@ -2,10 +2,12 @@
 #include <gmock/gmock.h>
 
 #include <cstring>
+#include <map>
 #include <numeric>
 
 #include "core/camera.h"
 #include "core/neighbours.h"
+#include "scenes/scene_points.h"
 #include "tests/support/engines.h"
 #include "tests/support/property.h"
 #include "tests/support/shapes.h"
@@ -39,6 +41,32 @@ TestCloud only(const TestCloud& cloud, const RowSet& kept) {
     points[row] = point_at(cloud.positions(), row);
   }
   return {points, {cloud.positions().type, cloud.positions().dimensions}};
+}
+
+/// Point by point, and layer by layer.
+std::vector<Splat> layered_splats(const Positions& positions, const Style& style, const Drawing& drawing) {
+  const Stacking stacking = style.stacking(positions.dimensions);
+  const bool adds_up = positions.dimensions == 2 && style.overlap == Overlap::mean;
+  std::vector<Splat> splats(drawing.projection.pixels());
+  std::map<std::pair<int, unsigned>, Accumulator<AccumulateMode::color>> sums;
+  with_type(positions, [&](const auto& points) {
+    for (Row row = 0; row < points.count; ++row) {
+      const ScreenPoint spot = drawing.projection(points[row]);
+      const bool is_kept = style.kept.empty() || has_row(style.kept, row);
+      if (!drawing.projection.in_view(spot) || !(is_kept || style.dims)) continue;
+      PackedColor color = style(row, points[row]);
+      if (drawing.highlighted && is_kept && style.codes[row] == drawing.highlighted) color = in_layer(color, stacking.layers);
+      const int pixel = static_cast<int>(spot.y_px) * drawing.projection.screen_px().x + static_cast<int>(spot.x_px);
+      auto& sum = sums[{pixel, layer_of(color)}];
+      sum.add({{1, channel_of(color, 0), channel_of(color, 1), channel_of(color, 2)}});
+      if (!adds_up)
+        splats[pixel] = std::max(splats[pixel], depth_splat(stacking.by_rank ? rank_of(points[row], color) : spot.depth, color));
+    }
+  });
+  for (const auto& [place, sum] : sums) {
+    if (adds_up) splats[place.first] = sum.splat(place.second);
+  }
+  return splats;
 }
 
 class Styled : public EngineTest {
@@ -91,35 +119,113 @@ TEST_P(Styled, RowsThatAreNotKeptAreNeverPickedWhetherHiddenOrDimmed) {
       60);
 }
 
-TEST_P(Styled, ThePictureHasEachRowsPaintAndNoHiddenRow) {
+TEST_P(Styled, EachPixelShowsItsHighestLayerAndNoHiddenRow) {
   expect_property(
       [&] {
         const TestCloud cloud = any_cloud();
+        const int dimensions = cloud.positions().dimensions;
         const Row count = cloud.positions().count;
-        const RowSet kept = random_rows(count, 2, 5);
-        const RowSet selected = random_rows(count, 3, 6);
+        const std::array sets{random_rows(count, 2, 5), random_rows(count, 3, 6), random_rows(count, 7, 7)};
+        const auto maybe = [&](int set) {
+          return *rc::gen::arbitrary<bool>() ? sets.at(set).words() : std::span<const std::uint64_t>();
+        };
         std::vector<std::uint8_t> codes(count);
         std::iota(codes.begin(), codes.end(), 0);
-        const Style style{.palette = palette,
-                          .codes = codes,
-                          .kept = kept.words(),
-                          .selected = selected.words(),
-                          .dims = *rc::gen::arbitrary<bool>()};
+        std::vector<PackedColor> own(count);
+        std::ranges::transform(codes, own.begin(), [&](std::uint8_t code) { return palette.at(code); });
+        Style style{.palette = palette,
+                    .overlap = *rc::gen::element(Overlap::mean, Overlap::max, Overlap::top),
+                    .kept = maybe(0),
+                    .selected = maybe(1),
+                    .matched = maybe(2),
+                    .dims = *rc::gen::arbitrary<bool>()};
+        style.overlap != Overlap::max && *rc::gen::arbitrary<bool>() ? void(style.colors = own) : void(style.codes = codes);
         const auto points = engine->load(cloud.positions());
         maybe_sort(*points);
         points->set_style(style);
         maybe_sort(*points);
 
-        std::vector<PackedColor> colors(count);
-        for (Row row = 0; row < count; ++row) {
-          colors[row] = without_flags(style(row, glm::vec2(0)));
+        Drawing drawing{.projection = projection_for(dimensions), .form = Form::splats};
+        if (!style.codes.empty() && style.mode(dimensions) == AccumulateMode::depth) drawing.highlighted = 9;
+        RC_ASSERT(splats_of(*points, drawing) == layered_splats(cloud.positions(), style, drawing));
+      },
+      100);
+}
+
+TEST_P(Styled, OfThePointsThatCoverTheCursorThoseOfTheHighestLayerWin) {
+  expect_property(
+      [&] {
+        const TestCloud cloud = shaped_cloud(*rc::gen::elementOf(all_shapes), 9000, {NumberType::float32, 3}, *rc::gen::arbitrary<unsigned>());
+        const RowSet selected = random_rows(9000, *rc::gen::element(3, 100, 3000), 6);
+        const RowSet matched = random_rows(9000, *rc::gen::element(5, 200, 3000), 7);
+        const auto points = engine->load(cloud.positions());
+        maybe_sort(*points);
+        points->set_style({.selected = selected.words(), .matched = matched.words()});
+
+        const ScreenMetric metric{projection_for(3), {*rc::gen::inRange(0, 90) + 0.5, 30.5}, 4};
+        Candidate expected = plain_answer(cloud.positions(), metric);
+        for (const RowSet* layer : {&selected, &matched}) {
+          const Candidate best = plain_answer(only(cloud, *layer).positions(), metric);
+          if (best.key < ScreenMetric::beside) expected = best;
         }
-        const Drawing drawing{.projection = projection_for(cloud.positions().dimensions),
-                              .form = Form::splats};
-        const TestCloud drawn = only(cloud, style.dims ? RowSet::all_of(count) : kept);
-        RC_ASSERT(splats_of(*points, drawing) == plain_splats(drawn.positions(), colors, drawing));
+        RC_ASSERT(points->pick_by_layer(metric) == expected);
       },
       60);
+}
+
+TEST_P(Styled, TopShowsEachCategoryInProportionHoweverCrowdedThePixel) {
+  // 400 pixels of 5,000 points each, of which a tenth have the higher code and come last.
+  constexpr Row pixels = 400;
+  constexpr Row count = pixels * 5000;
+  std::vector<Point> places(count);
+  std::vector<std::uint8_t> codes(count);
+  for (Row row = 0; row < count; ++row) {
+    places[row] = {static_cast<double>(row % pixels) + 0.5, 0.5, 0};
+    codes[row] = row >= count / 10 * 9 ? 200 : 3;
+  }
+  const TestCloud cloud(places, {NumberType::float32, 2});
+  const auto points = engine->load(cloud.positions());
+  points->set_style({.codes = codes, .overlap = Overlap::top});
+  const Drawing drawing{.projection = {Probe{Point(0.0)}, {pixels, 1}}};
+  const std::vector<Splat> splats = splats_of(*points, drawing);
+  const auto shown = [&](PackedColor code) {
+    return std::ranges::count(splats, code, [](Splat splat) { return channel_of(color_in(splat), 0); });
+  };
+  EXPECT_NEAR(static_cast<double>(shown(200)), 40, 20);
+  EXPECT_EQ(shown(3) + shown(200), pixels);
+  points->build_index({{0, 0, 0}, {pixels, 1, 0}, count}, HUGE_VAL);
+  EXPECT_EQ(splats_of(*points, drawing), splats);
+}
+
+TEST_P(Styled, ASectionKeepsItsFacesAndNothingBeyondThem) {
+  // The segment is 5 long, and (-0.8, 0.6) is a unit step to its left.
+  const std::vector<Point> places{{0, 0, 9},    {3, 4, -9},   {-4, 3, 0}, {7, 1, 0},  {-4.01, 3, 0},
+                                  {3.01, 4, 0}, {0, -0.01, 0}, {1, 1, NAN}, {NAN, 1, 0}};
+  for (const Layout layout : all_layouts) {
+    const TestCloud cloud(places, layout);
+    const auto points = engine->load(cloud.positions());
+    points->build_index(unit_cube, HUGE_VAL);
+    const std::vector<Row> expected = layout.dimensions == 3 ? std::vector<Row>{0, 1, 2, 3} : std::vector<Row>{0, 1, 2, 3, 7};
+    EXPECT_EQ(points->select(Section{{0, 0}, {3, 4}, 10}).list(0, places.size()), expected);
+  }
+}
+
+TEST_P(Styled, AFilteredSceneKeepsItsOwnColoursEvenAfterOthers) {
+  const SceneChoice choice{.name = "galaxy", .count = 20'000};
+  ScenePoints points(*engine, choice, 0);
+  Camera camera;
+  camera.set_plot_area({{0, 0}, {90, 70}});
+  camera.look_from(Side::oblique);
+  camera.fit(choice.bounds(), std::array{choice.bounds().min, choice.bounds().max});
+  const Drawing drawing{.projection = camera.projection({90, 70})};
+  const std::vector<Splat> before = splats_of(points, drawing);
+  const RowSet all = RowSet::all_of(choice.count);
+  for (const bool is_colored : {false, true, false}) {
+    const std::vector<std::uint8_t> codes(is_colored ? choice.count : 0, 7);
+    points.set_style({.codes = codes, .kept = all.words()});
+    points.build_index(choice.bounds(), HUGE_VAL);
+    EXPECT_EQ(splats_of(points, drawing) == before, !is_colored);
+  }
 }
 
 TEST_P(Styled, ALassoAndASnapshotGoByRowWhetherSortedOrNot) {

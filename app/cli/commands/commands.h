@@ -12,6 +12,7 @@ void run_info(const Options& options, Workspace& workspace);
 void run_query(const Options& options, Workspace& workspace);
 void run_render(const Options& options, Workspace& workspace);
 void run_export(const Options& options, Workspace& workspace);
+void run_save(const Options& options, Workspace& workspace);
 void run_doctor(const Options& options, Workspace& workspace);
 
 inline constexpr glm::ivec2 usual_picture_px(1600, 1000);
@@ -26,6 +27,6 @@ void show_progress(const JobQueue& jobs);
 void finish_jobs(JobQueue& jobs, double seconds = HUGE_VAL);
 
 /// Loads a source and waits for it, without putting it on an engine.
-SharedSource read_source(Workspace& workspace, const SourceSpec& spec);
+Loaded read_source(Workspace& workspace, const Options& options);
 
 }  // namespace nearglow

@@ -12,20 +12,21 @@ void run_export(const Options& options, Workspace& workspace) {
   export_format_of(options.output);
   if (options.source.file) protect_source(*options.source.file, options.output);
   if (options.source.load.distance_to) protect_source(*options.source.load.distance_to, options.output);
-  const SharedSource source = read_source(workspace, options.source);
-  tell_idle_flags(options, source->info());
-  // A source with a table needs no engine.
-  const Records records =
-      source->info().records.table
-          ? source->info().records
-          : Cloud(workspace.engines.preferred(), source, options.view.scene_seconds).records();
+  const Loaded loaded = read_source(workspace, options);
+  const SourceInfo& info = loaded.source->info();
+  tell_idle_flags(options, info);
 
+  // The CPU borrows a file's positions, where a GPU would have to start and copy them.
+  Cloud cloud(info.is_generated() ? workspace.engines.preferred() : workspace.engines.get(Backend::cpu),
+              loaded.source, options.view.scene_seconds);
+  const Records source_records = cloud.source_records();
+  const RowState state = resolve(without_looks(loaded.rows), cloud, source_records);
+  const Records records = cloud.annotator()(source_records);
   Progress unwatched;
   RowSet rows = options.polygon.empty() ? RowSet::all_of(records.table->rows())
                                         : rows_within(records, options.polygon, ProgressRange(unwatched));
-  if (const SharedRows passed =
-          rows_passing(options.view.rows.where, *records.table, ProgressRange(unwatched)))
-    rows.intersect(*passed);
+  if (state.on_show().rows) rows.intersect(*state.on_show().rows);
+  if (loaded.rows.shows_selection_only && !state.selected.rows) rows = RowSet(rows.rows());
 
   Exported exported;
   const auto write = [&](Progress& progress) {

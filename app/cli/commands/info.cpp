@@ -22,8 +22,10 @@ Bounds gathered_bounds(PointSet& points) {
 }  // namespace
 
 void run_info(const Options& options, Workspace& workspace) {
-  const SharedSource source = read_source(workspace, options.source);
-  const SourceInfo& info = source->info();
+  const Loaded loaded = read_source(workspace, options);
+  const SharedSource& source = loaded.source;
+  SourceInfo info = source->info();
+  if (loaded.rows.annotations) info.columns.push_back(loaded.rows.annotations->column(info.columns).name);
   tell_idle_flags(options, info);
   const Bounds bounds =
       info.bounds ? *info.bounds

@@ -132,7 +132,7 @@ Row answer_by_index(const Positions& places, const Workspace& workspace, const O
     if (cloud.info().is_generated()) generated = cloud.points().gather(RowRange{0, cloud.info().rows});
     const Positions points = cloud.info().positions.value_or(generated.positions());
     const auto index =
-        cloud.engine().index(points, workspace.rows().kept.rows.get(), ProgressRange(unwatched));
+        cloud.engine().index(points, workspace.rows().on_show().rows.get(), ProgressRange(unwatched));
     answer_all(*index, points, places, cloud, options, answered);
   } catch (const OutOfMemory&) {
     return answered;
@@ -146,7 +146,9 @@ void run_query(const Options& options, Workspace& workspace) {
   if (options.source.file == "-" && options.places_file == "-") {
     throw UsageError("standard input cannot hold both the points and the places");
   }
-  open(workspace, options.source, options.view.rows);
+  ViewSpec view = options.view;
+  view.rows = without_looks(view.rows);
+  open(workspace, options.source, view);
   finish_jobs(workspace.jobs);
   tell_idle_flags(options, workspace.cloud().info());
   const Cloud& cloud = workspace.cloud();

@@ -25,7 +25,7 @@ void run_render(const Options& options, Workspace& workspace) {
   const std::string extension = folded(std::filesystem::path(options.output).extension().string());
   if (!extension.empty() && extension != ".png")
     throw UsageError(options.output + ": a picture's name must end in .png");
-  open(workspace, options.source, options.view.rows);
+  open(workspace, options.source, options.view);
   finish_jobs(workspace.jobs);
   render_to_file(options, workspace);
 }

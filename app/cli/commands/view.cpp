@@ -7,6 +7,7 @@
 #include "app/cli/events.h"
 #include "app/ui/app.h"
 #include "app/ui/window.h"
+#include "core/system.h"
 #include "io/output_file.h"
 
 namespace nearglow {
@@ -23,7 +24,9 @@ void render_instead(Options options, Workspace& workspace, const NoDisplay& why)
 }  // namespace
 
 void run_view(const Options& options, Workspace& workspace) {
-  open(workspace, options.source, options.view.rows);
+  if (const std::string folder = user_state_folder(); !folder.empty() && has_display())
+    workspace.user_state.emplace(std::filesystem::path(folder) / "nearglow");
+  open(workspace, options.source, options.view);
   // A small file loads, and a bad one fails, before any window opens.
   finish_jobs(workspace.jobs, 0.3);
   std::optional<Window> window;

@@ -18,11 +18,11 @@ void finish_jobs(JobQueue& jobs, double seconds) {
   }
 }
 
-SharedSource read_source(Workspace& workspace, const SourceSpec& spec) {
-  SharedSource source;
-  load(workspace, spec, [&](const SharedSource& loaded) { source = loaded; });
+Loaded read_source(Workspace& workspace, const Options& options) {
+  Loaded read;
+  load(workspace, options.source, options.view.rows, [&](const Loaded& loaded) { read = loaded; });
   finish_jobs(workspace.jobs);
-  return source;
+  return read;
 }
 
 }  // namespace nearglow

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "app/cli/commands/commands.h"
+#include "core/text.h"
 
 namespace nearglow {
 namespace {
@@ -34,13 +35,19 @@ void tell_dropped_pins(const std::vector<Row>& wanted) {
 void tell_idle_in_picture(const IdleFlags& idle, const SourceInfo& source) {
   const Options& options = idle.options;
   const RowSpec& rows = options.view.rows;
-  idle.tell_if(rows.where.empty() && rows.hidden.empty(), {"--dim"}, "there is no --where or --hide");
+  idle.tell_if(rows.where.empty() && rows.hidden.empty() && !rows.section, {"--dim"},
+               "there is no --where or --hide");
   idle.tell_if(!options.cursor_px, {"--k", "--label", "--tooltip"}, "there is no --cursor");
   idle.tell_if(options.cursor_px && options.view.tooltip == false, {"--label"}, "--no-tooltip was given");
   const glm::dvec2 size_px = options.view.size_px.value_or(usual_picture_px);
-  idle.tell_if(source.dimensions() == 2 &&
-                   (size_px.x < Viewport::least_for_axes.x || size_px.y < Viewport::least_for_axes.y),
-               {"--axes"}, "the picture is too small");
+  idle.tell_if(size_px.x < Viewport::least_for_axes.x || size_px.y < Viewport::least_for_axes.y, {"--axes"},
+               "the picture is too small");
+  idle.tell_if(size_px.x < Viewport::least_for_title.x || size_px.y < Viewport::least_for_title.y,
+               {"--title"}, "the picture is too small");
+  idle.tell_if(rows.color.column.empty() && !rows.annotations && rows.annotate.empty(), {"--names"},
+               "there is no --color");
+  idle.tell_if(rows.color.column.empty() && (rows.overlap == Overlap::max || source.colors.empty()),
+               {"--overlap"}, "there is no --color");
 }
 
 }  // namespace
@@ -50,16 +57,30 @@ void tell_idle_flags(const Options& options, const SourceInfo& source, const Col
   idle.tell_if(source.dimensions() == 2,
                {"--up", "--view", "--vertical-scale", "--orthographic", "--lighting"},
                source.name + " is 2D");
-  idle.tell_if(source.dimensions() == 3, {"--aspect", "--axes"}, source.name + " is 3D");
+  idle.tell_if(source.dimensions() == 3, {"--aspect"}, source.name + " is 3D");
   idle.tell_if(source.motion != Motion::timed, {"--time", "--paused"}, source.name + " does not move");
   idle.tell_if(source.is_generated() && !options.source.scene.is_random(), {"--seed"},
                source.name + " is not random");
   idle.tell_if(coloring != nullptr && coloring->scale == ColorScale::categories,
                {"--color-map", "--color-range"}, "the colours are categories");
+  idle.tell_if(coloring != nullptr && coloring->scale != ColorScale::categories &&
+                   !options.view.rows.annotations && options.view.rows.annotate.empty(),
+               {"--names"}, "the colours are not categories");
+  idle.tell_if(source.dimensions() == 3 && options.view.rows.overlap == Overlap::mean, {"--overlap"},
+               "3D points hide those behind them");
+  idle.tell_if(!options.source.session, {"--same-rows"}, source.name + " is no session");
+  for (const ChosenColor& chosen : options.view.rows.chosen_colors) {
+    if (coloring != nullptr && options.given.contains("--palette") &&
+        category_named(*coloring, chosen.name) == nullptr)
+      tell_user(fmt::format("--palette: {} has no category {}", excerpt(coloring->request.column),
+                            excerpt(chosen.name)));
+  }
   idle.tell_if(options.backend == Backend::cpu, {"--no-interop"}, "the CPU engine needs no interop");
   tell_dropped_pins(options.view.rows.pins);
   if (options.run == run_render) tell_idle_in_picture(idle, source);
   if (options.run != run_export) return;
+  idle.tell_if(!options.view.rows.section, {"--up"}, "there is no --section");
+  idle.tell_if(!options.view.rows.shows_selection_only, {"--select"}, "there is no --selection-only");
   const ExportFormat format = export_format_of(options.output);
   idle.tell_if(format != ExportFormat::csv && format != ExportFormat::tsv, {"--verbatim"},
                "only CSV and TSV guard text");

@@ -1,4 +1,5 @@
 #include "app/cli/options.h"
+#include "app/workspace/actions.h"
 #include "core/text.h"
 #include "dataset/number.h"
 
@@ -6,24 +7,33 @@ namespace nearglow {
 namespace {
 
 void add_color_flags(const Flags& flags, RowSpec& rows) {
-  Flag color = flags.value("--color", "COLUMN", "Colours the points by a column", "a column",
-                           [&](const std::string& text) { return !(rows.color.column = text).empty(); });
-  const Flags colored = flags.with({.needs = color});
-  colored.one_of("--color-scale", "SCALE", "How", color_scale_names,
-                 [&](std::size_t which) { rows.color.scale = static_cast<ColorScale>(which); });
-  colored.one_of("--color-map", "NAME", "For numbers", color_map_names,
-                 [&](std::size_t which) { rows.color_map = color_map_names.at(which); });
-  colored.value("--color-range", "LOW,HIGH", "The numbers or times at the map's ends",
-                "two rising numbers, such as 0,100, or two ISO times",
-                [&](const std::string& text) { return rows.color.read_range(text); });
-  flags.with({.needs = color, .repeats = true})
+  flags.value("--color", "COLUMN", "Colours the points by a column", "a column",
+              [&](const std::string& text) { return !(rows.color.column = text).empty(); });
+  flags.one_of("--color-scale", "SCALE", "How", color_scale_names,
+               [&](std::size_t which) { rows.color.scale = static_cast<ColorScale>(which); });
+  flags.one_of("--color-map", "NAME", "For numbers", color_map_names,
+               [&](std::size_t which) { rows.color_map = color_map_names.at(which); });
+  flags.value("--color-range", "LOW,HIGH", "The numbers or times at the map's ends",
+              "two rising numbers, such as 0,100, or two ISO times",
+              [&](const std::string& text) { return rows.color.read_range(text); });
+  flags.with({.repeats = true})
       .text("--hide", "CATEGORY", "Hides one; may be repeated",
             [&](const std::string& name) { rows.hidden.push_back(name); });
+  flags.text("--highlight", "CATEGORY", "Draws one over the rest, which fade",
+             [&](const std::string& name) { rows.highlighted = name; });
+  flags.with({.repeats = true})
+      .value("--palette", "NAME=#RRGGBB,...", "The colours of some categories",
+             "categories with colours, such as 'a=#FF8800,b=#0044CC'",
+             [&](const std::string& text) { return read_chosen_colors(text, rows.chosen_colors); });
+  flags.one_of("--overlap", "RULE", "What a pixel with several points shows", overlap_names,
+               [&](std::size_t which) { rows.overlap = static_cast<Overlap>(which); });
 }
 
 void add_row_flags(const Flags& flags, Options& options) {
   RowSpec& rows = options.view.rows;
-  add_where_flag(flags, rows);
+  add_choosing_flags(flags, rows);
+  flags.text("--find", "TEXT", "Draws the rows that hold it over the rest",
+             [&](const std::string& text) { rows.find = text; });
   flags.toggle("--dim", "Dims the other points, and does not hide them", [&](bool on) { rows.dims = on; });
   flags.with({.repeats = true})
       .text("--label", "COLUMNS", "The tooltip's columns, such as name,city",
@@ -53,15 +63,11 @@ void add_2d_flags(const Flags& flags, ViewSpec& view) {
               });
   flags.one_of("--aspect", "KIND", "Of the axes' scales", std::array{"equal", "free"},
                [&](std::size_t which) { view.camera.aspect = which == 0 ? Aspect::equal : Aspect::free; });
-  flags.toggle("--axes,!--no-axes", "Whether to draw ticks and names", [&](bool on) { view.axes = on; });
 }
 
 void add_3d_flags(const Flags& flags, ViewSpec& view) {
   CameraSpec& camera = view.camera;
-  flags.one_of("--up", "AXIS", "Which way is up", std::array{"x", "y", "z", "-x", "-y", "-z"},
-               [&](std::size_t which) {
-                 camera.up = {static_cast<int>(which % 3), which >= 3};
-               });
+  add_up_flag(flags, camera);
   Flag side =
       flags.one_of("--view", "SIDE", "Where to look from", std::array{"oblique", "top", "front", "side"},
                    [&](std::size_t which) { camera.side = static_cast<Side>(which); });
@@ -103,7 +109,48 @@ void add_look_flags(const Flags& flags, Options& options) {
                [&](bool on) { options.allow_interop = !on; });
 }
 
+void add_figure_flags(const Flags& flags, ViewSpec& view) {
+  Figure& figure = view.figure;
+  flags.one_of("--theme", "NAME", "Light has a white ground", theme_names,
+               [&](std::size_t which) { figure.theme = static_cast<Theme>(which); });
+  flags.text("--title", "TEXT", "Is written above the picture",
+             [&](const std::string& text) { figure.title = text; });
+  flags.toggle("--legend,!--no-legend", "Whether to say what the colours mean",
+               [&](bool on) { figure.shows_legend = on; });
+  flags.toggle("--names,!--no-names", "Whether to name the categories on their clusters",
+               [&](bool on) { figure.shows_names = on; });
+  flags.toggle("--axes,!--no-axes", "Whether to draw axes; in 3D, a triad and a scale bar",
+               [&](bool on) { view.axes = on; });
+}
+
 }  // namespace
+
+void add_up_flag(const Flags& flags, CameraSpec& camera) {
+  flags.one_of("--up", "AXIS", "Which way is up", std::array{"x", "y", "z", "-x", "-y", "-z"},
+               [&](std::size_t which) {
+                 camera.up = {static_cast<int>(which % 3), which >= 3};
+               });
+}
+
+void add_choosing_flags(const Flags& flags, RowSpec& rows) {
+  add_where_flag(flags, rows);
+  flags.value("--section", "X1,Y1,X2,Y2,WIDTH", "Only rows within half the width of this segment",
+              "two different ends and a width above 0, such as 0,0,40,30,2",
+              [&](const std::string& text) { return (rows.section = parse_section(text, 2)).has_value(); });
+  flags.value("--select", "FILTER", "Selects these rows", "a filter",
+              [&](const std::string& text) { return !is_blank_filter(rows.select = text); });
+  flags.toggle("--selection-only", "Only the selected rows",
+               [&](bool on) { rows.shows_selection_only = on; });
+  flags.with({.repeats = true})
+      .value("--annotate", "NAME:FILTER", "Names these rows in the column annotation; may be repeated",
+             "a name, a colon and a filter, such as 'T cells: cluster in (1, 4)'",
+             [&](const std::string& text) {
+               const std::size_t colon = text.find(':');
+               const std::string name = split(text, ":").front();
+               if (colon == std::string::npos || name.empty()) return false;
+               return !is_blank_filter(rows.annotate.emplace_back(name, text.substr(colon + 1)).second);
+             });
+}
 
 void add_where_flag(const Flags& flags, RowSpec& rows) {
   flags.text("--where", "FILTER", "Only these rows, as in 'state == \"NY\" and latitude > 42'",
@@ -114,6 +161,7 @@ void add_picture_flags(const Flags& flags, Options& options) {
   add_look_flags(flags, options);
   add_color_flags(flags.under("Colour"), options.view.rows);
   add_row_flags(flags.under("Rows"), options);
+  add_figure_flags(flags.under("Figure"), options.view);
   add_2d_flags(flags.under("2D"), options.view);
   add_3d_flags(flags.under("3D"), options.view);
 }

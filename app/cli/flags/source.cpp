@@ -129,10 +129,15 @@ void add_backend_flag(const Flags& flags, Options& options) {
 }
 
 void add_source_flags(const Flags& flags, Options& options) {
-  Flag file = flags.text("FILE", "", "The points, or - for standard input",
+  Flag file = flags.text("FILE", "", "The points, a .nearglow session, or - for standard input",
                          [&](const std::string& path) { options.source.file = path; });
   add_backend_flag(flags, options);
   add_file_flags(flags.under("Files").with({.needs = file}), options.source.load);
+  flags.under("Files")
+      .with({.needs = file})
+      .toggle("--same-rows", "Keeps a session's annotations although its source has changed", [&](bool on) {
+        if (options.source.session) options.source.session->trusts_rows = on;
+      });
   add_scene_flags(flags.under("Scenes").with({.excludes = file}), options);
   add_flame_flags(flags.under("Scenes"), options);
 }

@@ -2,6 +2,8 @@
 
 #include <glm/geometric.hpp>
 
+#include "app/render/imgui/theme.h"
+
 namespace nearglow {
 namespace {
 
@@ -59,6 +61,7 @@ void GlowLayer::draw(const Highlights& highlights, const ViewState& view) const 
   glBlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
   program_.use();
   program_.set("screen_px", glm::vec2(screen_px));
+  program_.set("ground", rgb_of(theme::ground));
   program_.set("scale", view.viewport().scale);
   // Even the smallest points light up large enough to see.
   program_.set("core_px", std::max(view.point_size_px() / 2, 2 * view.viewport().scale));

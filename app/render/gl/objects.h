@@ -3,6 +3,7 @@
 #include <glad/gl.h>
 
 #include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -75,6 +76,9 @@ class GlProgram {
   void set(const char* name, float value) const { glUniform1f(glGetUniformLocation(id_, name), value); }
   void set(const char* name, glm::vec2 value) const {
     glUniform2f(glGetUniformLocation(id_, name), value.x, value.y);
+  }
+  void set(const char* name, glm::vec3 value) const {
+    glUniform3f(glGetUniformLocation(id_, name), value.x, value.y, value.z);
   }
   void set_texture(const char* name, int unit, GLenum kind, GLuint texture) const;
 

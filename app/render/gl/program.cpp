@@ -23,9 +23,9 @@ void require_built(GLuint object, GLenum status, PFNGLGETSHADERIVPROC get, PFNGL
 }
 
 void attach(GLuint program, GLenum stage, std::string_view name) {
-  const std::string source =
-      fmt::format("#version 330 core\n{}\n{}\n#line 1\n{}", asset("shaders/common.glsl"),
-                  asset("shaders/picture.glsl"), asset(fmt::format("shaders/{}", name)));
+  const std::string source = fmt::format("#version 330 core\n{}\n{}\n{}\n#line 1\n{}",
+                                         asset("shaders/common.glsl"), asset("shaders/picture.glsl"),
+                                         asset("shaders/tone.glsl"), asset(fmt::format("shaders/{}", name)));
   const char* text = source.c_str();
   const GLuint shader = glCreateShader(stage);
   glShaderSource(shader, 1, &text, nullptr);

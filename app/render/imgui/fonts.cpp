@@ -77,8 +77,13 @@ void Fonts::find_faces() {
   }
 }
 
-void Fonts::load(float size_px) {
-  if (lacks_some()) find_faces();
+ImFont* Fonts::title_font() {
+  wants_title_font_ = true;
+  return ImGui::GetIO().Fonts->Fonts.back();
+}
+
+void Fonts::load(float size_px, float title_size_px) {
+  if (!unseen_.empty()) find_faces();
   // Those still on screen will be wanted again.
   constexpr std::size_t most_kept = 3000;
   if (extra_.size() > most_kept && unseen_.size() < most_kept / 10) extra_.clear();
@@ -89,8 +94,14 @@ void Fonts::load(float size_px) {
   }
   ranges_.push_back(0);
 
+  ImGui::GetIO().Fonts->Clear();
+  add_font(size_px);
+  if (wants_title_font_) add_font(title_size_px);
+  has_title_font_ = wants_title_font_;
+}
+
+void Fonts::add_font(float size_px) {
   ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
-  atlas.Clear();
   ImFontConfig config;
   config.SizePixels = size_px;
   config.OversampleH = 2;

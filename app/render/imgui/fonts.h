@@ -15,16 +15,23 @@ class Fonts {
  public:
   /// Asks for the characters of some UTF-8 text in the next load().
   void want(std::string_view text);
-  bool lacks_some() const { return !unseen_.empty(); }
+  bool lacks_some() const { return !unseen_.empty() || wants_title_font_ != has_title_font_; }
+
+  /// The usual font until the next load(), which adds a larger one.
+  ImFont* title_font();
 
   /// Replaces the fonts of the current ImGui context, between two frames.
-  void load(float size_px);
+  void load(float size_px, float title_size_px);
 
  private:
   /// A font file, and which of its fonts.
   using Face = std::pair<std::string, int>;
 
   void find_faces();
+  void add_font(float size_px);
+
+  bool wants_title_font_ = false;
+  bool has_title_font_ = false;
 
   std::set<ImWchar> unseen_;
   std::set<ImWchar> extra_;

@@ -131,14 +131,15 @@ void ImGuiHost::begin_frame(const Viewport& viewport) {
   io.DeltaTime = std::max(to_float(std::exchange(since_frame_, {}).seconds()), 1e-6F);
   ImGui_ImplOpenGL3_NewFrame();
   if (viewport.scale != std::exchange(scale_, viewport.scale) || fonts_->lacks_some()) {
-    fonts_->load(std::round(font_size * scale_));
-    apply_theme(scale_);
+    fonts_->load(std::round(font_size * scale_), std::round(title_font_size * scale_));
+    ground_ = 0;
 #if IMGUI_VERSION_NUM < 19200
     // Only the texture: if its buffers are made again too, 1.86 still goes by their old sizes.
     ImGui_ImplOpenGL3_DestroyFontsTexture();
     ImGui_ImplOpenGL3_CreateFontsTexture();
 #endif
   }
+  if (theme::ground != std::exchange(ground_, theme::ground)) apply_theme(scale_);
   controls_.clear();
   hand_over_input();
   ImGui::NewFrame();
@@ -175,6 +176,10 @@ bool ImGuiHost::is_busy() const {
 
 void ImGuiHost::want_characters(std::string_view text) {
   current_host().fonts_->want(text);
+}
+
+ImFont* ImGuiHost::title_font() {
+  return current_host().fonts_->title_font();
 }
 
 void ImGuiHost::add_control(std::string_view label, glm::dvec2 centre_px) {

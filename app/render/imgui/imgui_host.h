@@ -1,5 +1,7 @@
 #pragma once
 
+#include <imgui.h>
+
 #include <cfloat>
 #include <functional>
 #include <memory>
@@ -53,6 +55,7 @@ class ImGuiHost {
   /// These are for use within a frame. Any text that may hold a file's characters must pass through
   /// want_characters.
   static void want_characters(std::string_view text);
+  static ImFont* title_font();
   static void add_control(std::string_view label, glm::dvec2 centre_px);
   static bool key_pressed(std::string_view name);
 
@@ -71,6 +74,7 @@ class ImGuiHost {
 
   std::unique_ptr<Fonts> fonts_;
   float scale_ = 0;
+  ImU32 ground_ = 0;  ///< Of the theme that ImGui's style has.
   Stopwatch since_frame_;
   std::vector<Control> controls_;
   std::string pasted_;

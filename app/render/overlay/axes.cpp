@@ -30,14 +30,14 @@ void draw_axes(const Pen& pen, const Workspace& workspace) {
   const View& view = workspace.view.view_2d();
   const SourceInfo& source = workspace.cloud().info();
   const Area plot_area = viewport.plot_area();
-  const glm::dvec2 origin_px(plot_area.corner_px.x, plot_area.size_px.y);
-  const glm::dvec2 end_px(origin_px.x + plot_area.size_px.x, 0);
+  const glm::dvec2 origin_px(plot_area.corner_px.x, plot_area.corner_px.y + plot_area.size_px.y);
+  const glm::dvec2 end_px(origin_px.x + plot_area.size_px.x, plot_area.corner_px.y);
   const Point low = view.to_data(origin_px);
   const Point high = view.to_data(end_px);
   const double thin_px = std::round(pen.px(1));
   pen.box({{0, 0}, origin_px}, faded(theme::ground, 0.92));
   pen.box({{0, origin_px.y}, {viewport.size_px.x, viewport.gutter_px.y}}, faded(theme::ground, 0.92));
-  pen.box({{origin_px.x - thin_px, 0}, {thin_px, origin_px.y + thin_px}}, theme::hovered);
+  pen.box({{origin_px.x - thin_px, end_px.y}, {thin_px, plot_area.size_px.y + thin_px}}, theme::hovered);
   pen.box({origin_px, {plot_area.size_px.x, thin_px}}, theme::hovered);
 
   for (const Tick& tick : ticks_along(pen, {low.x, high.x}, source.axis_info(0), plot_area.size_px.x)) {
@@ -53,8 +53,9 @@ void draw_axes(const Pen& pen, const Workspace& workspace) {
   for (const Tick& tick : ticks) {
     const double y = std::floor(view.to_px({0, tick.value, 0}).y);
     pen.box({{origin_px.x - pen.px(5), y}, {pen.px(5), thin_px}}, theme::faint);
-    if (!turns && y > pen.px(7)) pen.text({origin_px.x - pen.px(9), y}, {1, 0.5}, theme::faint, tick.label);
-    if (turns && y > pen.width_px(tick.label) / 2)
+    if (!turns && y > end_px.y + pen.px(7))
+      pen.text({origin_px.x - pen.px(9), y}, {1, 0.5}, theme::faint, tick.label);
+    if (turns && y > end_px.y + pen.width_px(tick.label) / 2)
       pen.text_upwards({origin_px.x - pen.px(17), y}, theme::faint, tick.label);
   }
 

@@ -5,7 +5,7 @@
 
 namespace nearglow {
 
-/// Says what the colours mean: a bar for numbers, and a list with counts for categories.
+/// Says what the colours mean: a bar for numbers or heights, and a list with counts for categories.
 class Legend {
  public:
   /// Draws nothing if the viewport has no room for a legend.
@@ -19,6 +19,10 @@ class Legend {
   void scroll(double notches) { first_ -= 3 * notches; }
 
  private:
+  /// Opens the card, and returns the place of its first line.
+  Area begin_card(const Pen& pen, const Viewport& viewport, std::string_view heading, glm::dvec2 content_px);
+  void draw_heights(const Pen& pen, const Workspace& workspace);
+
   std::optional<Area> card_;
   std::vector<std::pair<Area, std::uint8_t>> lines_;
   double first_ = 0;

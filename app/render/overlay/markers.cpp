@@ -19,13 +19,17 @@ std::optional<std::array<glm::dvec2, 2>> clipped(glm::dvec2 from_px, glm::dvec2 
   return std::array{from_px + enter * step, from_px + leave * step};
 }
 
-void draw_ruler(const Pen& pen, const Marker& from, const Marker& to, const Area& area) {
+void draw_ruler(const Pen& pen, const Marker& from, const Marker& to, const Area& area,
+                const std::optional<Incline>& incline) {
   const auto ends = clipped(from.position_px, to.position_px, area);
   if (!ends) return;
   const auto [start, stop] = *ends;
-  pen.line(start, stop, faded(theme::ground, 0.6), 3.5);
-  pen.line(start, stop, theme::pin, 1.2);
-  const std::string distance = format_measure(distance_between(from.position, to.position));
+  pen.outlined_line(start, stop, theme::pin, 1.2);
+  std::string distance = format_measure(distance_between(from.position, to.position));
+  if (incline) {
+    distance += fmt::format("  (level {}, rise {}, {:.1f}°)", format_measure(incline->run),
+                            format_measure(incline->rise), incline->degrees());
+  }
   // The label goes beside a line that is too short for it.
   const bool has_room = glm::distance(start, stop) > pen.width_px(distance) + pen.px(60);
   pen.chip((start + stop) / 2.0 - glm::dvec2(has_room ? 0 : pen.px(14), 0), {has_room ? 0.5 : 1, 0.5},
@@ -43,7 +47,9 @@ void draw_markers(const Pen& pen, const Workspace& workspace) {
   const Area area = workspace.view.viewport().picture();
   const double radius = workspace.view.point_size_px() / pen.px(2) + 4;
   const std::vector<Marker>& pins = workspace.highlights.pins();
-  if (pins.size() >= 2) draw_ruler(pen, pins[pins.size() - 2], pins.back(), area);
+  if (pins.size() >= 2)
+    draw_ruler(pen, pins[pins.size() - 2], pins.back(), area,
+               workspace.view.incline(pins[pins.size() - 2].position, pins.back().position));
   for (std::size_t i = 0; i < pins.size(); ++i) {
     if (!area.contains(pins[i].position_px)) continue;
     draw_ring(pen, pins[i].position_px, radius, theme::pin);

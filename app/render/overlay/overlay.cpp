@@ -24,19 +24,32 @@ void draw_record(const Pen& pen, const Workspace& workspace) {
   }
 }
 
+void draw_title(const Pen& pen, const Workspace& workspace) {
+  const Viewport& viewport = workspace.view.viewport();
+  const Area band{{0, 0}, {viewport.picture().size_px.x, viewport.title_px}};
+  pen.box(band, faded(theme::ground, 0.92));
+  pen.title(band.centre_px() + glm::dvec2(0, pen.px(2)), band.size_px.x - pen.px(24),
+            printable(workspace.view.figure.title));
+}
+
 }  // namespace
 
-bool has_annotations(const Workspace& workspace) {
+bool has_overlay(const Workspace& workspace) {
   const Highlights& lit = workspace.highlights;
-  return workspace.shows_axes() || workspace.rows().coloring || !lit.pins().empty() || lit.match() ||
+  const Viewport& viewport = workspace.view.viewport();
+  return workspace.shows_axes() || viewport.legend_px > 0 || viewport.title_px > 0 ||
+         !workspace.cluster_names.list().empty() || !lit.pins().empty() || lit.match() ||
          (lit.hover() && workspace.shows_tooltip());
 }
 
-void draw_annotations(const Workspace& workspace, Legend& legend, std::optional<glm::dvec2> pointer_px) {
+void draw_overlay_of(const Workspace& workspace, Legend& legend, std::optional<glm::dvec2> pointer_px) {
   const Viewport& viewport = workspace.view.viewport();
   const Pen pen(viewport.scale);
+  draw_names(pen, workspace);
   draw_markers(pen, workspace);
+  if (workspace.view.camera() != nullptr && workspace.shows_axes()) draw_triad(pen, workspace);
   if (viewport.gutter_px.x > 0 && workspace.shows_axes()) draw_axes(pen, workspace);
+  if (viewport.title_px > 0) draw_title(pen, workspace);
   legend.draw(pen, workspace, pointer_px);
   const std::vector<glm::dvec2> outline_px = workspace.view.gestures.outline_px();
   outline_px.empty() ? draw_record(pen, workspace) : draw_outline(pen, outline_px);
@@ -47,8 +60,9 @@ void draw_notice(const Workspace& workspace) {
   if (notice.empty()) return;
   const Pen pen(workspace.view.viewport().scale);
   const Area plot_area = workspace.view.viewport().plot_area();
-  pen.chip({plot_area.centre_px().x, plot_area.size_px.y - pen.px(14)}, {0.5, 1}, theme::text,
-           pen.fitted(printable(notice), plot_area.size_px.x - pen.px(30)));
+  pen.chip({plot_area.centre_px().x, plot_area.corner_px.y + plot_area.size_px.y -
+                                         pen.px(workspace.view.camera() != nullptr ? 52 : 14)},
+           {0.5, 1}, theme::text, pen.fitted(printable(notice), plot_area.size_px.x - pen.px(30)));
 }
 
 }  // namespace nearglow

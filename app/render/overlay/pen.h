@@ -7,7 +7,6 @@
 
 namespace nearglow {
 
-ImU32 theme_color(PackedColor color);
 ImU32 faded(ImU32 color, double alpha);
 
 /// Draws over the points and under the panel, in the framebuffer's pixels. Only within an ImGui frame.
@@ -26,6 +25,12 @@ class Pen {
   void text(glm::dvec2 at_px, glm::dvec2 anchor, ImU32 color, std::string_view text) const;
   void text_upwards(glm::dvec2 centre_px, ImU32 color, std::string_view text) const;
 
+  /// With an edge in the ground's colour, so that it can be read over points.
+  void outlined_text(glm::dvec2 at_px, glm::dvec2 anchor, ImU32 color, std::string_view text) const;
+
+  /// In the larger font, cut short to fit `room_px`.
+  void title(glm::dvec2 centre_px, double room_px, std::string_view text) const;
+
   /// Text in a rounded box.
   void chip(glm::dvec2 at_px, glm::dvec2 anchor, ImU32 color, std::string_view text) const;
 
@@ -33,6 +38,8 @@ class Pen {
   void box(const Area& area, ImU32 color, double rounding = 0) const;
   void card(const Area& area) const;
   void line(glm::dvec2 from_px, glm::dvec2 to_px, ImU32 color, double width = 1) const;
+  /// With such an edge too.
+  void outlined_line(glm::dvec2 from_px, glm::dvec2 to_px, ImU32 color, double width = 1.4) const;
   void ring(glm::dvec2 centre_px, double radius, ImU32 color, double width) const;
 
  private:

@@ -16,8 +16,10 @@ struct Line {
 
 std::vector<Line> lines_for(const Workspace& workspace, const Marker& point, std::size_t most) {
   const std::vector<std::string>& names = workspace.cloud().info().columns;
-  std::vector<std::size_t> columns = workspace.rows().shown_columns(workspace.cloud().info());
-  const std::size_t wanted = workspace.rows().labels.empty() ? names.size() : columns.size();
+  std::vector<std::size_t> columns = workspace.rows().shown_columns(workspace.cloud(), point.row);
+  // Columns that never vary are not worth counting.
+  const bool is_cut_short = workspace.rows().labels.empty() && columns.size() >= RowState::most_shown_columns;
+  const std::size_t wanted = is_cut_short ? names.size() : columns.size();
   columns.resize(std::min(columns.size(), most));
   const std::vector<Cell> cells = workspace.cloud().cells(point.row, point.position, columns);
   std::vector<Line> lines;
@@ -72,7 +74,7 @@ void draw_tooltip(const Pen& pen, const Workspace& workspace, const Marker& poin
   pen.text(at_px, {0, 0}, theme::glow, heading);
   if (const RowState& rows = workspace.rows(); rows.coloring) {
     pen.box({at_px + glm::dvec2(text_px.x - pen.px(11), pen.px(3)), glm::dvec2(pen.px(11))},
-            theme_color(rows.palette.at(rows.coloring->codes[point.row])), 3);
+            visible_on_ground(rows.palette.at(rows.coloring->codes[point.row])), 3);
   }
   for (const Line& line : lines) {
     at_px.y += line_px;

@@ -6,21 +6,26 @@
 
 #include "app/render/imgui/imgui_host.h"
 #include "app/ui/panel/widgets.h"
+#include "core/error.h"
 #include "core/text.h"
 
 namespace nearglow {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+/// A typed path, with the home folder in place of a ~ at its start.
 fs::path with_home(const std::string& typed) {
   const char* home = std::getenv("HOME");
   return home != nullptr && (typed == "~" || typed.starts_with("~/")) ? home + typed.substr(1) : typed;
 }
 
-void FileBrowser::open(const fs::path& near) {
-  std::error_code ignored;
-  enter(!folder_.empty() ? folder_
-                         : fs::absolute(near.has_parent_path() ? near.parent_path() : ".", ignored));
+}  // namespace
+
+void FileBrowser::open(Request request) {
+  request_ = std::move(request);
+  enter(!request_.folder.empty() ? request_.folder : !folder_.empty() ? folder_ : ".", request_.recent);
   is_open_ = true;
 }
 
@@ -30,7 +35,7 @@ void FileBrowser::reopen(const std::string& error) {
   list_.take_focus();
 }
 
-void FileBrowser::enter(const fs::path& folder) {
+void FileBrowser::enter(const fs::path& folder, const std::vector<fs::path>& recent) {
   std::error_code error;
   const fs::path plain = fs::canonical(folder, error);
   folder_ = error ? folder : plain;
@@ -41,8 +46,17 @@ void FileBrowser::enter(const fs::path& folder) {
       found.emplace_back(!item->is_directory(unknown), item->path());
   }
   std::ranges::sort(found);
-  paths_.assign(folder_.has_relative_path() ? 1 : 0, folder_.parent_path());
-  lines_.assign(paths_.size(), {"../", theme::cool});
+  paths_.clear();
+  lines_.clear();
+  for (const fs::path& path : recent) {
+    paths_.push_back(path);
+    lines_.push_back({printable(path.filename().string()), theme::glow,
+                      "recent, in " + printable(path.parent_path().string())});
+  }
+  if (folder_.has_relative_path()) {
+    paths_.push_back(folder_.parent_path());
+    lines_.push_back({"../", theme::cool});
+  }
   for (const auto& [is_file, path] : found) {
     std::error_code no_size;
     const auto bytes = static_cast<double>(fs::file_size(path, no_size));
@@ -51,43 +65,73 @@ void FileBrowser::enter(const fs::path& folder) {
                       is_file ? theme::text : theme::cool, no_size ? "" : format_bytes(bytes)});
   }
   error_ = error ? error.message() : "";
+  to_replace_.reset();
   list_.restart();
 }
 
-std::optional<fs::path> FileBrowser::draw_list() {
+fs::path FileBrowser::typed_path() const {
+  return folder_ / with_home(list_.typed().empty() ? request_.suggested : list_.typed());
+}
+
+std::optional<fs::path> FileBrowser::draw_list(float height) {
+  const std::string before = list_.typed();
+  const std::string hint = writes() ? printable(request_.suggested) : "Type a name or a path";
   const std::optional<std::size_t> line =
-      list_.draw("Type a name or a path", lines_, -ImGui::GetFrameHeightWithSpacing());
-  if (ImGuiHost::key_pressed("Enter") && !list_.typed().empty() && !(line && list_.has_moved())) {
-    const fs::path typed = folder_ / with_home(list_.typed());
-    if (std::error_code ignored; fs::exists(typed, ignored)) return typed;
+      list_.draw(hint.c_str(), lines_, height, /*takes_new_names=*/writes());
+  if (list_.typed() != before) {
+    to_replace_.reset();
+    error_.clear();
+  }
+  if (ImGuiHost::key_pressed("Enter") && !(line && list_.has_moved())) {
+    const fs::path typed = typed_path();
+    if (std::error_code ignored; writes() || (!list_.typed().empty() && fs::exists(typed, ignored)))
+      return typed;
     if (!line) error_ = "There is no " + printable(typed.string());
   }
   return line ? std::optional(paths_[*line]) : std::nullopt;
 }
 
-std::optional<std::string> FileBrowser::draw() {
-  if (!is_open_) return std::nullopt;
-  const ImVec2 display = ImGui::GetIO().DisplaySize;
-  ImGui::SetNextWindowPos({display.x / 2, display.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
-  ImGui::SetNextWindowSize({std::min(scaled(520), display.x), std::min(scaled(480), display.y)});
-  ImGui::Begin("Open", nullptr,
-               ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoResize);
-  paragraph(printable(folder_.string()), theme::glow);
-  if (!error_.empty()) paragraph(error_, theme::alarm);
-
-  const std::optional<fs::path> chosen = draw_list();
-  if (choice("close", std::array{"Cancel"}, std::nullopt) || ImGuiHost::key_pressed("Escape"))
-    is_open_ = false;
-  ImGui::End();
-
-  if (!chosen) return std::nullopt;
-  if (std::error_code ignored; fs::is_directory(*chosen, ignored)) {
-    enter(*chosen);
-    return std::nullopt;
+void FileBrowser::choose(const fs::path& path, bool may_replace) {
+  std::error_code ignored;
+  if (fs::is_directory(path, ignored)) return enter(path);
+  try {
+    const std::string whole = writes() ? request_.check(path.string()) : path.string();
+    if (writes() && !may_replace && fs::exists(whole, ignored)) return void(to_replace_ = whole);
+    request_.take(whole);
+  } catch (const Error& error) {
+    return reopen(error.what());
   }
   is_open_ = false;
   ImGuiHost::release_keyboard();
-  return chosen->string();
+}
+
+void FileBrowser::draw() {
+  if (!is_open_) return;
+  begin_dialog("Files", {520, 480});
+  paragraph(request_.title + " in " + printable(folder_.string()), theme::glow);
+  if (!error_.empty()) paragraph(error_, theme::alarm);
+  if (to_replace_)
+    paragraph(printable(to_replace_->filename().string()) + " is there already.", theme::alarm);
+  std::optional<fs::path> chosen =
+      draw_list((request_.draw_options ? -2.0F : -1.0F) * ImGui::GetFrameHeightWithSpacing());
+  if (request_.draw_options) request_.draw_options();
+
+  bool replaces = false;
+  if (to_replace_) {
+    const auto answer = choice("replace", std::array{"Replace it", "Keep it"}, std::nullopt);
+    replaces = answer == 0;
+    if (replaces) chosen = to_replace_;
+    if (answer) to_replace_.reset();
+  } else if (writes()) {
+    const auto answer = choice("close", std::array{"Save", "Cancel"}, std::nullopt);
+    if (answer == 0) chosen = typed_path();
+    if (answer == 1) is_open_ = false;
+  } else if (choice("close", std::array{"Cancel"}, std::nullopt)) {
+    is_open_ = false;
+  }
+  if (ImGuiHost::key_pressed("Escape")) is_open_ = false;
+  ImGui::End();
+  if (chosen) choose(*chosen, replaces);
 }
 
 }  // namespace nearglow

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,33 +10,53 @@
 
 namespace nearglow {
 
-/// A typed path, with the home folder in place of a ~ at its start.
-std::filesystem::path with_home(const std::string& typed);
-
-/// A dialog for choosing a file. It is drawn by ImGui, so it needs nothing from the desktop.
+/// A dialog for choosing a file to open or to write. It is drawn by ImGui, so it needs nothing from the
+/// desktop.
 class FileBrowser {
  public:
-  /// Shows the folder that was last looked at, or at first the one that holds `near`.
-  void open(const std::filesystem::path& near);
+  struct Request {
+    std::string title;
 
+    /// Gets the chosen path. If it throws an Error, the dialog stays and shows that.
+    std::function<void(const std::string&)> take;
+
+    /// Where to start, or empty for the folder that was last looked at.
+    std::filesystem::path folder;
+
+    /// To open: files that are listed first.
+    std::vector<std::filesystem::path> recent;
+
+    /// To write: the name that Enter alone takes, and what makes a typed path whole or throws an Error.
+    std::string suggested;
+    std::function<std::string(const std::string&)> check;
+
+    /// Controls of the caller's own, on one line.
+    std::function<void()> draw_options;
+  };
+
+  void open(Request request);
   bool is_open() const { return is_open_; }
-
-  /// Returns the path that was chosen in this frame.
-  std::optional<std::string> draw();
+  bool has_been_used() const { return !folder_.empty(); }
+  void draw();
 
   /// Opens it again as it was, with the reason why the chosen file would not do.
   void reopen(const std::string& error);
 
  private:
-  void enter(const std::filesystem::path& folder);
-  std::optional<std::filesystem::path> draw_list();
+  bool writes() const { return request_.check != nullptr; }
+  void enter(const std::filesystem::path& folder, const std::vector<std::filesystem::path>& recent = {});
+  std::filesystem::path typed_path() const;
+  std::optional<std::filesystem::path> draw_list(float height);
+  void choose(const std::filesystem::path& path, bool may_replace);
 
+  Request request_;
   bool is_open_ = false;
   std::filesystem::path folder_;
   std::vector<std::filesystem::path> paths_;  ///< One for each line.
   std::vector<SearchableList::Line> lines_;
   SearchableList list_;
   std::string error_;
+  std::optional<std::filesystem::path> to_replace_;  ///< While the user is asked about it.
 };
 
 }  // namespace nearglow

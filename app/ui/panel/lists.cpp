@@ -92,7 +92,7 @@ void SearchableList::follow_keys(int count) {
 }
 
 std::optional<std::size_t> SearchableList::draw(const char* hint, const std::vector<Line>& lines,
-                                                float height) {
+                                                float height, bool takes_new_names) {
   // ImGui keeps its own copy of a box's text while it is typed in, so an empty box must be a new one.
   ImGui::PushID(restarts_);
   const std::string before = typed_;
@@ -119,13 +119,14 @@ std::optional<std::size_t> SearchableList::draw(const char* hint, const std::vec
     ImGui::SetScrollY(
         std::min(top, std::max(ImGui::GetScrollY(), top + line_height - ImGui::GetWindowHeight())));
   }
-  if (shown.empty()) paragraph("Nothing matches.");
+  if (shown.empty() && !takes_new_names) paragraph("Nothing matches.");
   ImGuiListClipper visible;
   visible.Begin(static_cast<int>(shown.size()));
   while (visible.Step()) {
     for (int i = visible.DisplayStart; i < visible.DisplayEnd; ++i) {
       const auto& [name, color, detail] = lines[shown[i]];
-      if (list_item(i, name, color, detail, i == highlighted_)) chosen = shown[i];
+      if (list_item(i, name, color, detail, i == highlighted_ && (has_moved_ || !takes_new_names)))
+        chosen = shown[i];
     }
   }
   ImGui::EndChild();

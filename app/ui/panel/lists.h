@@ -24,8 +24,10 @@ class SearchableList {
 
   void take_focus();
 
-  /// Returns the line that was chosen. `height` is that of the lines, as ImGui::BeginChild takes it.
-  std::optional<std::size_t> draw(const char* hint, const std::vector<Line>& lines, float height);
+  /// Returns the line that was chosen. `height` is that of the lines, as ImGui::BeginChild takes it. If it
+  /// `takes_new_names`, no line is highlighted until the arrows are used.
+  std::optional<std::size_t> draw(const char* hint, const std::vector<Line>& lines, float height,
+                                  bool takes_new_names = false);
 
   const std::string& typed() const { return typed_; }
   /// Whether the arrows have been used since the last typing.

@@ -40,14 +40,31 @@ void draw_messages(Workspace& workspace) {
   std::optional<Job::Kind> cancelled;
   for (const Job& job : workspace.jobs.running()) {
     // Most jobs end at once, and showing them would make the panel jump.
-    const bool is_shown = job.kind == Job::Kind::load || job.watch.seconds() > 0.3;
+    const bool is_shown =
+        job.kind == Job::Kind::load || (job.kind != Job::Kind::backup && job.watch.seconds() > 0.3);
     if (is_shown && draw_progress(job.title, job.progress->fraction())) cancelled = job.kind;
   }
   if (cancelled) workspace.jobs.cancel(*cancelled);
   if (cancelled && !workspace.has_cloud()) open(workspace, {});
+  for (const std::string& note : workspace.messages.notes) {
+    paragraph(printable(note), theme::glow);
+  }
+  if (!workspace.messages.notes.empty() && choice("notes", std::array{"Dismiss"}, std::nullopt))
+    workspace.messages.notes.clear();
   if (std::string& error = workspace.messages.error; !error.empty()) {
     paragraph(printable(error), theme::alarm);
     if (choice("error", std::array{"Dismiss"}, std::nullopt)) error.clear();
+  }
+}
+
+void draw_offers(Workspace& workspace) {
+  if (!workspace.user_state) return;
+  for (const UserState::Backup& offer : workspace.user_state->offers()) {
+    const std::string path = offer.path.string();
+    paragraph("An earlier run left annotations unsaved, in " + offer.description, theme::text);
+    const auto answer = choice(path.c_str(), std::array{"Restore", "Delete"}, std::nullopt);
+    if (answer == 0) return open_file(workspace, path);
+    if (answer == 1) return workspace.user_state->discard_offer(path);
   }
 }
 
@@ -57,18 +74,23 @@ void Panel::draw_sections(Workspace& workspace) {
   if (!workspace.has_cloud()) return draw_messages(workspace);
   if (const SourceInfo& source = workspace.cloud().info();
       source.name != std::exchange(shown_name_, source.name))
-    forms_ = {.export_options = forms_.export_options};
+    forms_ = {};
   draw_heading(workspace);
+  draw_offers(workspace);
   draw_messages(workspace);
   // Messages are at the top, and the panel may have been scrolled.
   if (const std::string& error = workspace.messages.error;
       error != std::exchange(shown_error_, error) && !error.empty())
     ImGui::SetScrollY(0);
+  if (const std::size_t saved = workspace.messages.saved.size();
+      saved != std::exchange(files_saved_, saved) && !workspace.messages.notes.empty())
+    ImGui::SetScrollY(0);
 
   // Scenes are for watching and other points for inspecting, so each kind has its own order and open
   // sections.
   const bool is_scene = workspace.cloud().info().is_generated();
-  const bool is_selecting = workspace.view.gestures.tool != Tool::move;
+  const bool is_selecting =
+      workspace.view.gestures.tool != Tool::move || workspace.ui.focus == Command::annotate;
   const auto draw_drawing = [&] {
     if (section("Engine", is_scene)) draw_engine_section(workspace);
     if (section("Look", is_scene)) draw_look_section(workspace);
@@ -79,14 +101,18 @@ void Panel::draw_sections(Workspace& workspace) {
   if (is_scene && section("Scene")) draw_scene_section(workspace, forms_);
   if (section("Nearest point")) draw_nearest_section(workspace);
   if (!workspace.highlights.pins().empty() && section("Pins")) draw_pins_section(workspace);
+  if (workspace.rows().section && section("Cross-section")) draw_cross_section(workspace, forms_);
   if (is_scene) draw_drawing();
   if (section("Colour", !is_scene)) draw_color_section(workspace, forms_);
   if (section("Find and filter", !is_scene,
               workspace.ui.focus == Command::find || workspace.ui.focus == Command::filter))
     draw_filter_section(workspace, forms_);
-  if (section("Select", !is_scene, is_selecting)) draw_select_section(workspace);
-  if (section("Save", false, workspace.ui.focus == Command::export_rows))
-    draw_save_section(workspace, forms_);
+  if (section("Select", !is_scene, is_selecting)) draw_select_section(workspace, forms_);
+  if (const SharedAnnotations& names = workspace.cloud().annotations();
+      names && !names->list().empty() && section("Annotations"))
+    draw_annotations_section(workspace, forms_);
+  if (section("Save", false)) draw_save_section(workspace);
+  if (section("Figure", false)) draw_figure_section(workspace);
   if (section("View", !is_scene)) draw_view_section(workspace);
   if (!is_scene) draw_drawing();
   if (workspace.cloud().info().is_file() && section("Scenes", false)) draw_scene_section(workspace, forms_);
@@ -96,24 +122,11 @@ void Panel::draw_sections(Workspace& workspace) {
   if (list_item(0, "Keys", theme::text, "?")) workspace.handle(Command::help);
 }
 
-void Panel::draw_dialog(Workspace& workspace) {
-  if (opening_over_ && workspace.jobs.find(Job::Kind::load) == nullptr) {
-    if (opening_over_ == workspace.cloud_number() && !workspace.messages.error.empty())
-      browser_.reopen(std::exchange(workspace.messages.error, ""));
-    opening_over_.reset();
-  }
-  if (const auto path = browser_.draw()) {
-    workspace.messages.error.clear();
-    opening_over_ = workspace.cloud_number();
-    open(workspace, {*path});
-  }
-}
-
 void Panel::draw(Workspace& workspace) {
   area_.reset();
   // Errors and loading are shown even if the user has hidden the panel.
   if (workspace.ui.show_panel || workspace.jobs.find(Job::Kind::load) != nullptr ||
-      !workspace.messages.error.empty()) {
+      !workspace.messages.error.empty() || !workspace.messages.notes.empty()) {
     const ImVec2 display = ImGui::GetIO().DisplaySize;
     const float width = scaled(card_width);
     ImGui::SetNextWindowPos({display.x - scaled(margin) - width, scaled(margin)});
@@ -127,9 +140,8 @@ void Panel::draw(Workspace& workspace) {
     ImGui::End();
   }
   const std::optional<Command> focus = std::exchange(workspace.ui.focus, std::nullopt);
-  if (focus == Command::open) browser_.open(workspace.has_cloud() ? workspace.cloud().info().path : "");
   if (workspace.ui.show_help) draw_help(workspace.view.viewport());
-  draw_dialog(workspace);
+  dialogs_.draw(workspace, focus);
 
   ImGuiHost::release_keyboard_after_enter();
   has_menu_ = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/ui/panel/file_browser.h"
+#include "app/ui/panel/dialogs.h"
 #include "app/ui/panel/sections.h"
 
 namespace nearglow {
@@ -15,26 +15,30 @@ class Panel {
 
   /// The dialog or a menu, while it is open, takes the whole window.
   bool covers(glm::dvec2 px) const {
-    return browser_.is_open() || has_menu_ || (area_ && area_->contains(px));
+    return dialogs_.is_open() || has_menu_ || (area_ && area_->contains(px));
   }
   /// Also while a control is being dragged, wherever the pointer has gone.
   bool has_pointer(glm::dvec2 px) const { return covers(px) || is_dragged_; }
-  bool has_keyboard() const { return browser_.is_open() || has_menu_ || is_typed_in_; }
+  bool has_keyboard() const { return dialogs_.is_open() || has_menu_ || is_typed_in_; }
   bool awaits_search() const { return forms_.awaits_search; }
-  /// The dialog comes back if its file cannot be opened.
-  bool awaits_file() const { return opening_over_.has_value(); }
+  bool awaits_file() const { return dialogs_.awaits_file(); }
+
+  /// Whether the next frame brings up a question, which must get the input that follows.
+  bool is_about_to_ask(const Workspace& workspace) const {
+    return workspace.ui.after_saving && !dialogs_.is_open() &&
+           workspace.jobs.find(Job::Kind::save) == nullptr;
+  }
   bool wants_text_cursor() const { return wants_text_cursor_; }
 
  private:
   void draw_sections(Workspace& workspace);
-  void draw_dialog(Workspace& workspace);
 
-  FileBrowser browser_;
+  Dialogs dialogs_;
   Forms forms_;
   std::optional<Area> area_;
   std::string shown_name_;
   std::string shown_error_;
-  std::optional<int> opening_over_;  ///< The cloud's number, while a file from the dialog loads.
+  std::size_t files_saved_ = 0;
   bool has_menu_ = false;
   bool is_dragged_ = false;
   bool is_typed_in_ = false;

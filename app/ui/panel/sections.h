@@ -14,9 +14,11 @@ struct Forms {
   bool awaits_search = false;
   std::string where;
   std::string applied_where;
-  TextEntry export_path;
-  bool has_just_asked = false;
-  ExportOptions export_options;
+  TextEntry palette;
+  TextEntry section;
+  std::string name;
+  std::string opened_annotation;  ///< The one whose controls are on show.
+  std::string new_name;
 };
 
 void draw_scene_section(Workspace& workspace, Forms& forms);
@@ -24,8 +26,11 @@ void draw_nearest_section(Workspace& workspace);
 void draw_pins_section(Workspace& workspace);
 void draw_color_section(Workspace& workspace, Forms& forms);
 void draw_filter_section(Workspace& workspace, Forms& forms);
-void draw_select_section(Workspace& workspace);
-void draw_save_section(Workspace& workspace, Forms& forms);
+void draw_select_section(Workspace& workspace, Forms& forms);
+void draw_annotations_section(Workspace& workspace, Forms& forms);
+void draw_cross_section(Workspace& workspace, Forms& forms);
+void draw_save_section(Workspace& workspace);
+void draw_figure_section(Workspace& workspace);
 void draw_view_section(Workspace& workspace);
 void draw_look_section(Workspace& workspace);
 void draw_engine_section(Workspace& workspace);

@@ -7,6 +7,7 @@
 
 #include "app/render/imgui/imgui_host.h"
 #include "app/render/imgui/text_width.h"
+#include "core/offset.h"
 
 namespace nearglow {
 namespace {
@@ -76,6 +77,14 @@ bool section(const char* title, bool open_at_first, bool must_open) {
   ImGui::GetWindowDrawList()->AddPolyline(chevron.data(), 3, ImGui::IsItemHovered() ? color : theme::faint, 0,
                                           scaled(1.4F));
   return open;
+}
+
+void begin_dialog(const char* id, ImVec2 size) {
+  const ImVec2 display = ImGui::GetIO().DisplaySize;
+  ImGui::SetNextWindowPos({display.x / 2, display.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
+  ImGui::SetNextWindowSize({std::min(scaled(size.x), display.x), std::min(scaled(size.y), display.y)});
+  ImGui::Begin(id, nullptr,
+               ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoResize);
 }
 
 void paragraph(std::string_view text, ImU32 color) {
@@ -193,6 +202,32 @@ bool list_item(int index, std::string_view name, ImU32 color, std::string_view d
   ImGui::PopID();
   write_pair({at.x + scaled(4), at.y}, width - scaled(8), name, color, detail, theme::faint);
   return clicked;
+}
+
+void histogram(std::span<const Bar> bars) {
+  const ImVec2 at = ImGui::GetCursorScreenPos();
+  const ImVec2 size(ImGui::GetContentRegionAvail().x, scaled(44));
+  const double top = std::ranges::max(bars, {}, &Bar::height).height;
+  const float width = size.x / static_cast<float>(bars.size());
+  float left = at.x;
+  for (const Bar& bar : bars) {
+    // A bar with any height at all stays in sight.
+    const float height = bar.height > 0 ? std::max(to_float(bar.height / top) * size.y, scaled(2)) : 0;
+    ImGui::GetWindowDrawList()->AddRectFilled({std::round(left), at.y + size.y - height},
+                                              {std::round(left + width) - 1, at.y + size.y}, bar.color);
+    left += width;
+  }
+  ImGui::GetWindowDrawList()->AddRectFilled({at.x, at.y + size.y}, {at.x + size.x, at.y + size.y + 1},
+                                            theme::hovered);
+  ImGui::Dummy(size);
+}
+
+void share_bar(std::string_view name, std::string_view value, double share, ImU32 color) {
+  const ImVec2 at = ImGui::GetCursorScreenPos();
+  const float bottom = at.y + ImGui::GetTextLineHeight();
+  const float width = std::max(to_float(share) * ImGui::GetContentRegionAvail().x, scaled(2));
+  ImGui::GetWindowDrawList()->AddRectFilled({at.x, bottom}, {at.x + width, bottom + scaled(3)}, color);
+  fact(name, value);
 }
 
 void plot(std::span<const PlotLine> lines, float top) {

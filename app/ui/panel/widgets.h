@@ -32,6 +32,9 @@ bool title_bar(std::string_view text, const char* button);
 /// A heading that folds what is under it. True if that is to be drawn.
 bool section(const char* title, bool open_at_first = true, bool must_open = false);
 
+/// Begins a window in the middle of the display, of a size at scale 1. A height of 0 fits its contents.
+void begin_dialog(const char* id, ImVec2 size);
+
 /// Wraps at the panel's edge.
 void paragraph(std::string_view text, ImU32 color = theme::faint);
 
@@ -55,6 +58,16 @@ void marked_text(std::string_view before, std::string_view marked, std::string_v
 /// One line of a list. True if it was clicked.
 bool list_item(int index, std::string_view name, ImU32 color, std::string_view detail,
                bool is_highlighted = false);
+
+struct Bar {
+  double height;  ///< On any scale from 0.
+  ImU32 color;
+};
+
+void histogram(std::span<const Bar> bars);
+
+/// A name and a value over a bar that fills `share` of the line.
+void share_bar(std::string_view name, std::string_view value, double share, ImU32 color);
 
 struct PlotLine {
   std::span<const float> values;

@@ -9,11 +9,9 @@ namespace nearglow {
 namespace {
 
 void draw_number_controls(Workspace& workspace, ColorRequest request, TextEntry& range) {
-  const std::size_t current =
-      std::ranges::find(color_map_names, workspace.rows().color_map) - color_map_names.begin();
-  if (const auto map = choice("map", color_map_names, current)) {
-    workspace.change_rows([&](RowState& rows) { rows.color_map = color_map_names.at(*map); });
-  }
+  const std::vector<std::string> maps(color_map_names.begin(), color_map_names.end());
+  if (const auto map = menu("Map", workspace.rows().color_map, maps))
+    workspace.change_rows([&](RowState& rows) { rows.color_map = maps.at(*map); });
   const bool holds_times = workspace.rows().coloring->column.time.has_value();
   const std::string example = holds_times ? "2024-01-01, 2024-07-01" : "0, 100";
   const std::string hint = request.range ? "Another range, or nothing for all"
@@ -31,6 +29,35 @@ void draw_number_controls(Workspace& workspace, ColorRequest request, TextEntry&
   });
 }
 
+void draw_overlap(Workspace& workspace) {
+  const RowState& rows = workspace.rows();
+  const Overlap now = rows.overlap.value_or(rows.overlap_in_use);
+  std::optional<Overlap> chosen;
+  if (workspace.view.camera() == nullptr) {
+    if (const auto clicked =
+            choice("overlap", std::array{"Mean", "Highest", "One point"}, static_cast<std::size_t>(now)))
+      chosen = static_cast<Overlap>(*clicked);
+  } else if (const auto clicked =
+                 choice("overlap", std::array{"Front-most", "Highest"}, now == Overlap::max ? 1 : 0)) {
+    chosen = *clicked == 1 ? Overlap::max : Overlap::top;
+  }
+  if (chosen) workspace.change_rows([&](RowState& next) { next.overlap = chosen; });
+}
+
+void draw_palette_entry(Workspace& workspace, TextEntry& entry) {
+  text_entry("##palette", "Recolour: NAME=#RRGGBB", entry, [&] {
+    ChosenColors typed;
+    if (!read_chosen_colors(entry.text, typed))
+      throw Error("Type a category and a colour, as in ground=#A0522D.");
+    for (const ChosenColor& chosen : typed) {
+      if (category_named(*workspace.rows().coloring, chosen.name) == nullptr)
+        throw Error("There is no category " + excerpt(chosen.name) + ".");
+    }
+    workspace.change_rows([&](RowState& rows) { read_chosen_colors(entry.text, rows.chosen_colors); });
+    entry.text.clear();
+  });
+}
+
 }  // namespace
 
 void draw_color_section(Workspace& workspace, Forms& forms) {
@@ -45,10 +72,12 @@ void draw_color_section(Workspace& workspace, Forms& forms) {
                                 static_cast<std::size_t>(coloring->scale))) {
     color(workspace, {coloring->request.column, static_cast<ColorScale>(*scale)});
   }
+  draw_overlap(workspace);
   if (coloring->scale != ColorScale::categories)
     return draw_number_controls(workspace, coloring->request, forms.range);
+  draw_palette_entry(workspace, forms.palette);
   if (workspace.rows().hidden.none())
-    return paragraph("In the legend, a click hides and a right click isolates.");
+    return paragraph("In the legend, a click hides, a right click isolates and Ctrl+click selects.");
   if (choice("hidden", std::array{"Show all categories"}, std::nullopt))
     workspace.change_rows([](RowState& rows) { rows.hidden.reset(); });
 }

@@ -39,7 +39,7 @@ void draw_labels(Workspace& workspace) {
 /// A row's number, and the first label or else the longest of its first texts, which tends to be its name.
 std::string title_of(const Workspace& workspace, Row row, const Point& position) {
   const SourceInfo& source = workspace.cloud().info();
-  const std::vector<std::size_t> columns = workspace.rows().shown_columns(source);
+  const std::vector<std::size_t> columns = workspace.rows().shown_columns(workspace.cloud());
   const std::vector<Cell> cells = workspace.cloud().cells(row, position, columns);
   if (!workspace.rows().labels.empty())
     return format_cell(cells.front(), source.column_info(columns.front()));
@@ -59,6 +59,12 @@ void draw_separation(const Workspace& workspace) {
   const Point from = workspace.highlights.pins()[last - 2].position;
   const Point to = workspace.highlights.pins()[last - 1].position;
   fact(fmt::format("From {} to {}", last - 1, last), format_measure(distance_between(from, to)), theme::glow);
+  if (const std::optional<Incline> incline = workspace.view.incline(from, to)) {
+    fact("Horizontal", format_measure(incline->run));
+    const std::string grade =
+        incline->run > 0 ? fmt::format("  ({:.1f}%)", 100 * incline->rise / incline->run) : "";
+    fact("Slope", fmt::format("{:.1f}°", incline->degrees()) + grade);
+  }
   const std::vector<std::string> axes = workspace.cloud().info().axis_names();
   for (int axis = 0; axis < workspace.cloud().info().dimensions(); ++axis) {
     const std::optional<TimeType> time = workspace.cloud().info().axis_info(axis).time;

@@ -36,8 +36,6 @@ void draw_aspect(Workspace& workspace) {
           choice("aspect", std::array{"Equal aspect", "Free aspect"}, scale.x == scale.y ? 0 : 1)) {
     workspace.view.set_aspect(*aspect == 0 ? Aspect::equal : Aspect::free);
   }
-  if (const auto axes = choice("axes", std::array{"Axes", "No axes"}, workspace.shows_axes() ? 0 : 1))
-    workspace.view.show_axes = *axes == 0;
 }
 
 void draw_axis_columns(Workspace& workspace) {
@@ -61,6 +59,8 @@ void draw_axis_columns(Workspace& workspace) {
 void draw_view_section(Workspace& workspace) {
   if (workspace.cloud().info().is_file()) draw_axis_columns(workspace);
   workspace.view.camera() != nullptr ? draw_camera(workspace.view) : draw_aspect(workspace);
+  if (const auto axes = choice("axes", std::array{"Axes", "No axes"}, workspace.shows_axes() ? 0 : 1))
+    workspace.view.show_axes = *axes == 0;
 }
 
 void draw_look_section(Workspace& workspace) {

@@ -1,0 +1,100 @@
+#include "app/workspace/cluster_names.h"
+
+#include <algorithm>
+#include <mutex>
+
+#include "core/hash.h"
+
+namespace nearglow {
+namespace {
+
+constexpr std::size_t sampled_rows = 200;
+
+/// About `sampled_rows` rows of each code, of those in `among` unless that is null.
+std::array<std::vector<Row>, 256> sample_codes(const Coloring& coloring, const CodeCounts& counts,
+                                               const RowSet* among) {
+  std::array<double, 256> odds{};
+  std::ranges::transform(counts, odds.begin(),
+                         [](Row count) { return 0x1p32 * sampled_rows / static_cast<double>(count + 1); });
+  std::array<std::vector<Row>, 256> samples;
+  std::mutex merging;
+  Progress unwatched;
+  in_parallel(coloring.codes.size(), 256 << 10, ProgressRange(unwatched), [&](Row first, Row last) {
+    for (Row row = first; row < last; ++row) {
+      const std::uint8_t code = coloring.codes[row];
+      if (hash_of_row(row) >= odds[code] || (among != nullptr && !among->contains(row))) continue;
+      const std::scoped_lock lock(merging);
+      samples[code].push_back(row);
+    }
+  });
+  std::ranges::for_each(samples, std::ranges::sort);
+  return samples;
+}
+
+/// The row that has half of the others nearest to it. Empty if none has a position.
+std::optional<Row> densest_row(const std::vector<Row>& rows, PointSet& points, const Extent& extent) {
+  const Point size = extent.robust_bounds.half_size();
+  const Point scale = 1.0 / glm::mix(Point(1), size, glm::greaterThan(size, Point(0)));
+  const std::vector<Point> positions = points.points_at(rows);
+  std::optional<std::pair<double, Row>> best;
+  std::vector<double> squares;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    squares.clear();
+    for (const Point& other : positions) {
+      if (const Point step = (other - positions[i]) * scale; is_finite(step))
+        squares.push_back(glm::dot(step, step));
+    }
+    if (squares.empty()) continue;
+    const auto reach = squares.begin() + std::ssize(squares) / 2;
+    std::nth_element(squares.begin(), reach, squares.end());
+    if (!best || *reach < best->first) best = {*reach, rows[i]};
+  }
+  return best ? std::optional(best->second) : std::nullopt;
+}
+
+}  // namespace
+
+void ClusterNames::update(const Cloud& cloud, const RowState& rows, const Extent& extent,
+                          std::optional<bool> wanted) {
+  const bool names_categories =
+      wanted == true && rows.coloring && rows.coloring->scale == ColorScale::categories;
+  const std::shared_ptr<const Coloring> coloring = names_categories ? rows.coloring : nullptr;
+  const bool repeats = coloring && coloring->request.column == cloud.info().columns.back();
+  const SharedAnnotations annotations = wanted == false || repeats ? nullptr : cloud.annotations();
+  const SharedRows& among = rows.on_show().rows;
+
+  if (const std::tuple now(coloring, among, annotations); now != listed_for_) {
+    list_.clear();
+    const auto add = [&](ClusterName name, const std::vector<Row>& sample) {
+      const std::optional<Row> row = densest_row(sample, cloud.points(), extent);
+      if (row) list_.emplace_back(std::move(name)).row = *row;
+    };
+    if (coloring) {
+      const CodeCounts counts = coloring->counts(among.get());
+      const auto samples = sample_codes(*coloring, counts, among.get());
+      for (const Category& category : coloring->categories) {
+        if (category.code < Coloring::last_code)
+          add({category.label, category.code, counts.at(category.code)}, samples.at(category.code));
+      }
+    }
+    for (const Annotation& annotation : annotations ? annotations->list() : std::vector<Annotation>()) {
+      RowSet shown = *annotation.rows;
+      if (among) shown.intersect(*among);
+      add({annotation.name, std::nullopt, annotation.count}, shown.sample(sampled_rows));
+    }
+    std::ranges::stable_sort(list_, std::greater(), &ClusterName::count);
+    listed_for_ = now;
+    placed_revision_.reset();
+  }
+
+  if (list_.empty() || placed_revision_ == cloud.points().info().revision) return;
+  std::vector<Row> anchors(list_.size());
+  std::ranges::transform(list_, anchors.begin(), &ClusterName::row);
+  const std::vector<Point> positions = cloud.points().points_at(anchors);
+  for (std::size_t i = 0; i < list_.size(); ++i) {
+    list_[i].position = positions[i];
+  }
+  placed_revision_ = cloud.points().info().revision;
+}
+
+}  // namespace nearglow

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+
+#include "app/workspace/view_spec.h"
+
+namespace nearglow {
+
+/// The contents of a .nearglow file, whose format docs/sessions.md describes.
+struct Session {
+  SourceSpec source;  ///< With a `session`, and with paths that do not depend on the session's.
+  ViewSpec view;
+};
+
+inline constexpr std::string_view session_extension = ".nearglow";
+
+bool is_session_path(const std::string& path);
+
+/// Throws an Error that names the file.
+Session read_session(const std::string& path);
+
+/// Writes it atomically to `source.session->path`. Throws an Error that names the file.
+void write_session(Session session);
+
+}  // namespace nearglow

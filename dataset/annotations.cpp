@@ -1,0 +1,56 @@
+#include "dataset/annotations.h"
+
+#include <algorithm>
+#include <functional>
+#include <numeric>
+
+#include "dataset/column_names.h"
+
+namespace nearglow {
+namespace {
+
+bool overlap(const RowSet& one, const RowSet& other) {
+  return std::transform_reduce(one.words().begin(), one.words().end(), other.words().begin(),
+                               std::uint64_t{0}, std::bit_or(), std::bit_and()) != 0;
+}
+
+}  // namespace
+
+const Annotation* Annotations::find(const std::string& name) const {
+  const auto found = std::ranges::find(list_, name, &Annotation::name);
+  return found != list_.end() ? &*found : nullptr;
+}
+
+void Annotations::assign(const RowSet& rows, const std::string& name) {
+  if (!name.empty() && find(name) == nullptr) list_.push_back({name, std::make_shared<RowSet>(rows.rows())});
+  for (Annotation& annotation : list_) {
+    if (annotation.name != name && !overlap(*annotation.rows, rows)) continue;
+    const auto changed = std::make_shared<RowSet>(*annotation.rows);
+    annotation.name == name ? changed->unite(rows) : changed->subtract(rows);
+    annotation.rows = changed;
+    annotation.count = changed->count();
+  }
+  std::erase_if(list_, [](const Annotation& annotation) { return annotation.count == 0; });
+}
+
+void Annotations::rename(const std::string& from, const std::string& to) {
+  const auto renamed = std::ranges::find(list_, from, &Annotation::name);
+  if (renamed == list_.end()) return;
+  if (to.empty() || find(to) != nullptr) return assign(*SharedRows(renamed->rows), to);
+  renamed->name = to;
+}
+
+AddedColumn Annotations::column(std::vector<std::string> names) const {
+  names.emplace_back("annotation");
+  const auto cells = [list = list_](Row first, std::span<Cell> out) {
+    std::ranges::fill(out, Cell());
+    for (const Annotation& annotation : list) {
+      for (const Row row : annotation.rows->list(first, first + out.size())) {
+        out[row - first] = annotation.name;
+      }
+    }
+  };
+  return {distinct_names(std::move(names)).back(), {.has_nulls = true}, cells};
+}
+
+}  // namespace nearglow

@@ -1,0 +1,135 @@
+#include "io/fingerprint.h"
+
+#include <fmt/core.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <fstream>
+#include <map>
+
+#include "core/text.h"
+#include "core/tiles.h"
+#include "dataset/cells.h"
+
+namespace nearglow {
+namespace {
+
+/// The CRC-32 of some bytes, which can be joined to that of the bytes after them.
+struct Crc {
+  uLong value = 0;
+  std::size_t size = 0;
+
+  void add(std::string_view bytes) {
+    value = crc32_z(value, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+    size += bytes.size();
+  }
+  void add(const Crc& next) {
+    value = crc32_combine(value, next.value, static_cast<z_off_t>(next.size));
+    size += next.size;
+  }
+};
+
+/// Text or a number's bytes, and then a zero.
+void append_cell(std::string& bytes, const Cell& cell) {
+  const auto append = [&]<class Value>(const Value& value) {
+    if constexpr (std::is_same_v<Value, std::string>) bytes += value;
+    if constexpr (std::is_arithmetic_v<Value>)
+      bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+  };
+  std::visit(append, cell);
+  bytes += '\0';
+}
+
+std::vector<Fingerprint::Column> column_crcs(const Table& table, const ProgressRange& progress) {
+  const std::vector<std::size_t> columns = table.all_columns();
+  constexpr Row most_parts = 256;
+  const Row part_rows = std::max(divide_up(table.rows(), most_parts), Row{1024});
+  const Row batch_rows = std::max<Row>((64 << 10) / columns.size(), 1);
+  std::vector<std::vector<Crc>> parts(divide_up(table.rows(), part_rows), std::vector<Crc>(columns.size()));
+  in_parallel(table.rows(), part_rows, progress, [&](Row begin, Row end) {
+    std::vector<Cell> cells;
+    std::string bytes;
+    for (Row first = begin; first < end; first += batch_rows) {
+      progress.check();
+      cells.resize(std::min(batch_rows, end - first) * columns.size());
+      table.read_cells(columns, first, cells);
+      for (const std::size_t column : columns) {
+        bytes.clear();
+        for (std::size_t cell = column; cell < cells.size(); cell += columns.size()) {
+          append_cell(bytes, cells[cell]);
+        }
+        parts[begin / part_rows][column].add(bytes);
+      }
+    }
+  });
+
+  std::vector<Fingerprint::Column> crcs;
+  for (const std::size_t column : columns) {
+    Crc whole;
+    for (const std::vector<Crc>& part : parts) {
+      whole.add(part[column]);
+    }
+    crcs.push_back({table.names()[column], static_cast<std::uint32_t>(whole.value)});
+  }
+  return crcs;
+}
+
+}  // namespace
+
+FileIdentity::FileIdentity(std::string path) : path_(std::move(path)), stamp_(stamp_now()) {}
+
+std::optional<FileIdentity::Stamp> FileIdentity::stamp_now() const {
+  std::error_code no_size;
+  std::error_code no_time;
+  const Stamp stamp(std::filesystem::file_size(path_, no_size),
+                    std::filesystem::last_write_time(path_, no_time));
+  return no_size || no_time ? std::nullopt : std::optional(stamp);
+}
+
+std::optional<std::uint32_t> FileIdentity::file_crc(const ProgressRange& progress) const {
+  if (!stamp_ || stamp_now() != stamp_) return std::nullopt;
+  constexpr std::size_t part_bytes = 8 << 20;
+  std::vector<Crc> parts(divide_up(stamp_->first, part_bytes));
+  in_parallel(stamp_->first, part_bytes, progress, [&](std::size_t begin, std::size_t end) {
+    std::string bytes(end - begin, '\0');
+    std::ifstream file(path_, std::ios::binary);
+    if (file.seekg(static_cast<std::streamoff>(begin)).read(bytes.data(), std::ssize(bytes)))
+      parts[begin / part_bytes].add(bytes);
+  });
+  Crc whole;
+  for (const Crc& part : parts) {
+    whole.add(part);
+  }
+  return whole.size == stamp_->first && stamp_now() == stamp_ ? std::optional<std::uint32_t>(whole.value)
+                                                              : std::nullopt;
+}
+
+Fingerprint FileIdentity::fingerprint(const Table& table, const ProgressRange& progress) {
+  const std::scoped_lock lock(taking_);
+  if (!fingerprint_)
+    fingerprint_ = {table.rows(), file_crc(progress.part(0, 0.2)), column_crcs(table, progress.part(0.2, 1))};
+  return *fingerprint_;
+}
+
+std::string FileIdentity::change_since(const Fingerprint& before, const Table& table,
+                                       const ProgressRange& progress) {
+  if (before.rows != table.rows())
+    return fmt::format("it had {} and now has {}", counted(before.rows, "row"), format_count(table.rows()));
+  if (before.file_crc && before.file_crc == file_crc(progress.part(0, 0.2))) {
+    const std::scoped_lock lock(taking_);
+    fingerprint_ = before;
+    return "";
+  }
+  std::map<std::string, std::uint32_t> crc_of;
+  for (const auto& [name, crc] : fingerprint(table, progress.part(0.2, 1)).columns) {
+    crc_of[name] = crc;
+  }
+  for (const auto& [name, crc] : before.columns) {
+    if (!crc_of.contains(name)) return fmt::format("its column {} is gone", excerpt(name));
+    if (crc_of.at(name) != crc)
+      return fmt::format("its column {} has other values, or another order", excerpt(name));
+  }
+  return "";
+}
+
+}  // namespace nearglow

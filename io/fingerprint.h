@@ -1,0 +1,57 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/progress_range.h"
+#include "dataset/table.h"
+
+namespace nearglow {
+
+/// Tells whether a file still has the same rows, in the same order.
+struct Fingerprint {
+  Row rows = 0;
+
+  /// The CRC-32 of the file's bytes. It does not depend on how a release reads them.
+  std::optional<std::uint32_t> file_crc;
+
+  /// That of each column's cells, which outlasts new columns, other line ends and compression.
+  struct Column {
+    std::string name;
+    std::uint32_t crc = 0;
+  };
+  std::vector<Column> columns;
+};
+
+/// Takes the fingerprint of a file as it was read, when that is first wanted. Any thread may use it.
+class FileIdentity {
+ public:
+  /// Make it just before the file is read.
+  explicit FileIdentity(std::string path);
+
+  /// `table` is what was read.
+  Fingerprint fingerprint(const Table& table, const ProgressRange& progress);
+
+  /// How the rows differ from those of `before`, as in `its column "x" has other values`. Empty if they do
+  /// not.
+  std::string change_since(const Fingerprint& before, const Table& table, const ProgressRange& progress);
+
+ private:
+  using Stamp = std::pair<std::uintmax_t, std::filesystem::file_time_type>;
+
+  std::optional<Stamp> stamp_now() const;
+
+  /// Empty if the file is no longer the one that was read.
+  std::optional<std::uint32_t> file_crc(const ProgressRange& progress) const;
+
+  std::filesystem::path path_;
+  std::optional<Stamp> stamp_;
+  std::mutex taking_;
+  std::optional<Fingerprint> fingerprint_;
+};
+
+}  // namespace nearglow
