@@ -94,6 +94,19 @@ void measure_all(ActionTimer& timer) {
         color(workspace, {"blue", ColorScale::categories});
       },
       [&] { color(workspace, {}); });
+  timer.measure("highlight a category", change_of([](RowState& rows) { rows.highlighted = 1; }),
+                change_of([](RowState& rows) { rows.highlighted.reset(); }));
+  workspace.change_rows([](RowState& rows) { rows.highlighted.reset(); });
+  timer.measure(
+      "pan over categories",
+      [&] {
+        workspace.handle(Scrolled{0.01, {600, 500}});
+      },
+      [] {});
+  timer.measure(
+      "name the clusters", [&] { workspace.view.figure.shows_names = true; },
+      [&] { workspace.view.figure.shows_names.reset(); });
+  workspace.view.figure.shows_names.reset();
   timer.measure("hide a category", change_of([](RowState& rows) { rows.hidden.set(0); }),
                 change_of([](RowState& rows) { rows.hidden.reset(); }));
   require_answer("the rows kept", workspace.rows().kept.count,
@@ -110,6 +123,23 @@ void measure_all(ActionTimer& timer) {
       "lasso", [&] { select(workspace, everything); },
       change_of([](RowState& rows) { rows.selection.clear(); }));
   require_answer("the lasso", workspace.rows().selected.count, workspace.rows().kept.count);
+
+  timer.measure(
+      "pan over dimmed and selected points",
+      [&] {
+        workspace.handle(Scrolled{0.01, {600, 500}});
+      },
+      change_of([](RowState& rows) { rows.dims = true; }));
+  const Row selected = workspace.rows().selected.count;
+  timer.measure(
+      "name the selection", [&] { annotate(workspace, "a"); }, [&] { select(workspace, everything); });
+  require_answer("the rows named", workspace.cloud().annotations()->list().front().count, selected);
+
+  const Bounds& all = workspace.view.extent().all;
+  workspace.change_rows([](RowState& rows) { rows.dims = false; });
+  set_section(workspace, Section{all.min, all.max, all.half_size().x / 25});
+  timer.measure(
+      "step a section", [&] { step_section(workspace, 1); }, [] {});
 }
 
 /// A scene has no table, so each of these first copies its points from the engine.

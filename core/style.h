@@ -26,7 +26,7 @@ struct Style {
   std::span<const std::uint8_t> codes;
   std::span<const PackedColor> colors;
   HeightColors height_colors;
-  bool keeps_indices = false;  ///< In place of `height_colors`, each point keeps the index that it has.
+  bool keeps_colors = false;  ///< In place of `height_colors`, each point keeps the colour that it has.
   Overlap overlap = Overlap::mean;
 
   /// RowSet bitmasks. Rows outside `kept` cannot be picked, and are hidden unless `dims` gives them the
@@ -52,13 +52,13 @@ struct Style {
     return codes.empty() && colors.empty() ? AccumulateMode::shade : AccumulateMode::color;
   }
 
-  /// `before` points to the point's present colour, and is read only with `keeps_indices`.
+  /// `before` points to the point's present colour, and is read only with `keeps_colors`.
   template <class Number, int Dimensions>
   NEARGLOW_PORTABLE PackedColor operator()(Row row, Vec<Number, Dimensions> point,
                                            const PackedColor* before = nullptr) const {
     const PackedColor color = !codes.empty()    ? color_of_code(row, Dimensions)
                               : !colors.empty() ? colors[row]
-                              : keeps_indices   ? channel_of(*before, 0)
+                              : keeps_colors    ? without_flags(*before)
                                                 : height_colors(point);
     if (!kept.empty() && !has_row(kept, row)) return color | never_picked | (dims ? 0 : never_drawn);
     if (!matched.empty() && has_row(matched, row)) return in_layer(color, selected_layer() + 1);

@@ -167,7 +167,7 @@ void CpuPoints::set_style(const Style& style) {
   with_type(positions_, [&](const auto& points) {
     tbb::parallel_for(Rows(0, colors.size(), task_rows), [&](const Rows& rows) {
       for (Row row = rows.begin(); row < rows.end(); ++row) {
-        colors[row] = style(row, points[row], style.keeps_indices ? colors_ + row : nullptr);
+        colors[row] = style(row, points[row], style.keeps_colors ? colors_ + row : nullptr);
       }
     });
   });

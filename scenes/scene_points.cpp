@@ -82,10 +82,10 @@ PassResult ScenePoints::pass(const Pass& pass) {
 
 void ScenePoints::set_style(const Style& style) {  // NOLINT(misc-no-recursion): once, with a plain style.
   Style own = style;
-  own.keeps_indices = !style.is_plain() && style.codes.empty() && has_colors(choice_.at(seconds_)) &&
-                      !has_no_room_for_colors_;
-  if (own.keeps_indices && has_codes_) set_style({});
-  if (own.keeps_indices) array().store_colors(choice_.at(seconds_));
+  own.keeps_colors = !style.is_plain() && style.codes.empty() && has_colors(choice_.at(seconds_)) &&
+                     !has_no_room_for_colors_;
+  if (own.keeps_colors && has_codes_) set_style({});
+  if (own.keeps_colors) array().store_colors(choice_.at(seconds_));
   array().set_style(own);
   has_codes_ = !style.codes.empty();
   is_styled_ = !style.is_plain();

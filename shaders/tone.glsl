@@ -19,8 +19,8 @@ vec3 visible(vec3 color) {
 // A `level` of 1 leaves the colour as it is. Below that it nears the ground, and above that it leaves it.
 vec3 toned(vec3 color, float level) {
   vec3 faded = mix(visible(color), dimmed, fading);
-  if (!is_light()) return max(faded * level, ground);
-  return level < 1.0 ? mix(ground, faded, sqrt(level)) : faded / level;
+  if (level < 1.0) return mix(ground, faded, is_light() ? sqrt(level) : level);
+  return is_light() ? faded / level : faded * level;
 }
 
 // Layers above the first are blended over it, with premultiplied alpha.

@@ -51,7 +51,8 @@ constexpr auto bindings = std::to_array<Binding>({
     {"Esc", "cancel; deselect; unpin", {"Escape"}, Command::cancel},
     {"", "Copy and save"},
     {"C", "copy the record", {"c", "Ctrl+c"}, Command::copy_record},
-    {"Ctrl+S", "save the session", {"Ctrl+s"}, Command::save},
+    {"Ctrl+S", "save the session; Shift: as", {"Ctrl+s"}, Command::save},
+    {"", "", {"Ctrl+Shift+s"}, Command::save_as},
     {"E", "export rows", {"e"}, Command::export_rows},
     {"S", "save a screenshot", {"s"}, Command::screenshot},
     {"Y", "copy the window's command", {"y"}, Command::copy_window_command},
@@ -83,7 +84,10 @@ std::optional<Command> command_for(const Input& input) {
   }
   const auto* key = std::get_if<KeyPressed>(&input);
   if (key == nullptr || key->is_repeat || key->name.empty()) return std::nullopt;
-  return command_named(key->name.size() == 1 ? "Ctrl+" + key->name : key->name);
+  if (key->name.size() > 1) return command_named(key->name);
+  const std::optional<Command> shifted =
+      key->with_shift ? command_named("Ctrl+Shift+" + key->name) : std::nullopt;
+  return shifted ? shifted : command_named("Ctrl+" + key->name);
 }
 
 }  // namespace nearglow

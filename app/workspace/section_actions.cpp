@@ -17,6 +17,7 @@ double rounded_to(double value, double precision) {
 }
 
 void show_section(Workspace& workspace, const std::optional<Section>& section, std::optional<Point> step) {
+  if (!section && !workspace.rows().section) return;
   if (section && workspace.points_move()) workspace.view.paused = true;
   workspace.change_rows([&](RowState& rows) { rows.section = section; });
   if (workspace.rows().section != section) return;

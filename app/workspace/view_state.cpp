@@ -86,7 +86,7 @@ void ViewState::look_at_section(const Section& section, const Bounds& inside, st
 
 void ViewState::leave_section() {
   const auto before = std::exchange(before_section_, std::nullopt);
-  if (!before) return;
+  if (!before) return camera() != nullptr ? frame(Framing::robust_bounds) : void();
   Camera camera = std::get<Camera>(before->first);
   camera.set_plot_area(viewport_.plot_area());
   framing_ = before->second;

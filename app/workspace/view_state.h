@@ -136,7 +136,7 @@ class ViewState {
   void look_at_section(const Section& section, const Bounds& inside,
                        std::optional<Point> step = std::nullopt);
 
-  /// Goes back to the view from before the first of those.
+  /// Goes back to the view from before the first of those. If there was none, it frames all points.
   void leave_section();
 
   /// `target` is the point that a 3D view zooms toward.

@@ -2,8 +2,11 @@
 #include <gmock/gmock.h>
 
 #include <glm/geometric.hpp>
+#include <map>
 #include <numbers>
+#include <random>
 
+#include "cpu/cpu_engine.h"
 #include "dataset/cells.h"
 #include "io/load.h"
 #include "tests/app/desktop.h"
@@ -146,6 +149,132 @@ TEST_F(Jobs, HideTheGroundAndMeasureATree) {
   EXPECT_NEAR(foot.at("distance"), glm::length(step), 1e-9);
   // In feet.
   EXPECT_THAT(step.z, testing::AllOf(testing::Gt(60), testing::Lt(115)));
+}
+
+TEST_F(Jobs, FindARareTypeNameThreeClustersComeBackAndExport) {
+  // Type t lies around (t % 8, t / 8), except the last: its 700 cells lie within the first.
+  constexpr Row cells = 3'000'000;
+  std::minstd_rand random(1);
+  std::string csv = "x,y,type\n";
+  for (Row row = 0; row < cells; ++row) {
+    const Row type = row % 4000 == 7 && row < 700 * 4000 ? 39 : row % 39;
+    const auto along = [&](Row centre) { return 1000 * (type == 39 ? 0 : centre) + random() % 400; };
+    csv += std::to_string(along(type % 8)) + ',' + std::to_string(along(type / 8)) + ",t" +
+           std::to_string(type) + '\n';
+  }
+  open({folder.write("cells.csv", csv), "--size", "1360x820", "--color", "type", "--palette", "t39=#FF00FF"});
+  const auto rare_pixels = [&] {
+    return std::ranges::count_if(screenshot().pixels, [](const Image::Pixel& pixel) {
+      return glm::ivec3(pixel) == glm::ivec3(255, 0, 255);
+    });
+  };
+  EXPECT_LT(rare_pixels(), 200);
+  move_mouse(control_px("t39"));
+  EXPECT_TRUE(eventually([&] { return rare_pixels() > 900; }));
+  EXPECT_EQ(next_event("select",
+                       [&] {
+                         xdotool({"keydown", "ctrl", "click", "1", "keyup", "ctrl"});
+                       })
+                .at("count"),
+            700);
+  json counts = next_event("annotate", [&] { type_into("Return", "rare"); }).at("counts");
+
+  const std::array px{pixel_of({1200, 200, 0}), pixel_of({2200, 1200, 0})};
+  press("l");
+  for (const int cluster : {0, 1}) {
+    next_event("select", [&] { lasso(px.at(cluster), (px[1].x - px[0].x) / 2.0); });
+    counts = next_event("annotate", [&] { type_into("Return", cluster == 0 ? "one" : "ten"); }).at("counts");
+  }
+  press("q");
+  control_px("Discard");
+  xdotool({"key", "Return", "Return"});
+  EXPECT_EQ(program->finish().status, 0);
+
+  open({"cells.nearglow", "--size", "1360x820"});
+  next_event("filter", [&] { type_into("w", "annotation is not missing"); });
+  const Dataset named = read(next_event("saved", [&] { type_into("e", "named.csv"); }).at("path"));
+  std::map<std::string, Row> pairs;
+  const std::vector<std::size_t> columns{3, 4};
+  const std::vector<Cell> names =
+      cells_in(*named.table, columns, RowSet::all_of(named.table->rows()).list(0, named.table->rows()));
+  for (std::size_t i = 0; i < names.size(); i += 2) {
+    ++pairs[text_of(names[i]) + " " + text_of(names[i + 1])];
+  }
+  EXPECT_EQ(json(pairs),
+            json({{"t39 rare", 700}, {"t1 one", counts.at("one")}, {"t10 ten", counts.at("ten")}}));
+  EXPECT_GT(counts.at("one"), 76'800);
+}
+
+TEST_F(Jobs, AnnotationsComeBackAfterAKill) {
+  const std::string path = folder.write("towns.csv", "x,y\n0,0\n3,4\n");
+  open({path});
+  press("ctrl+a");
+  next_event("annotate", [&] { type_into("Return", "all"); });
+  const auto is_backup = [](const auto& file) { return file.path().extension() == ".nearglow"; };
+  ASSERT_TRUE(eventually([&] {
+    std::error_code none_yet;
+    return std::ranges::any_of(
+        std::filesystem::directory_iterator(folder.path("state/nearglow/unsaved"), none_yet), is_backup);
+  }));
+  program.reset();
+  open({"--count", "10", "--paused"});
+  EXPECT_EQ(next_event("annotate", [&] { click_on("Restore"); }).at("counts"), json({{"all", 2}}));
+}
+
+TEST_F(Jobs, CutADiagonalSectionMeasureATreeAndExportItAsLaz) {
+  const std::string path = public_file("autzen_trim.laz");
+  if (path.empty() || !NEARGLOW_HAS_LAZ)
+    GTEST_SKIP() << "it needs LASzip, and autzen_trim.laz in the folder NEARGLOW_TEST_DATA";
+  const Dataset scan = read(path);
+  open({path, "--size", "1360x820"});
+  press("x");
+  const json cut = next_event("section", [&] { drag({100, 450}, {300, 230}); }).at("section");
+  const RowSet inside = make_cpu_engine()
+                            ->load(scan.points.positions())
+                            ->select(Section{{cut[0], cut[1]}, {cut[2], cut[3]}, cut[4]});
+
+  // The highest point on screen, and the one that is lowest straight below it.
+  const json top = next_event("pin", [&] { click({522, 30}); });
+  const int x_px = static_cast<int>(hover_at({522, 30}).at("position_px").at(0).get<double>());
+  const json foot = next_event("pin", [&] { click({x_px, 700}); });
+  const Point step =
+      point_at(scan.points.positions(), foot.at("row")) - point_at(scan.points.positions(), top.at("row"));
+  EXPECT_THAT(-step.z, testing::AllOf(testing::Gt(60), testing::Lt(115)));
+  EXPECT_NEAR(foot.at("horizontal_distance"), std::hypot(step.x, step.y), 1e-9);
+  EXPECT_NEAR(foot.at("slope_degrees"), glm::degrees(std::atan2(step.z, std::hypot(step.x, step.y))), 1e-9);
+
+  const Dataset section = read(next_event("saved", [&] { type_into("e", "tree.laz"); }).at("path"));
+  const std::vector<Row> rows = inside.list(0, inside.rows());
+  ASSERT_EQ(section.table->rows(), rows.size());
+  EXPECT_EQ(section.crs, scan.crs);
+  for (Row row = 0; row < rows.size(); ++row) {
+    ASSERT_EQ(section.table->record(row), scan.table->record(rows[row]));
+  }
+}
+
+TEST_F(Jobs, MakeAWhiteFigureWithTheDigitsNamed) {
+  const std::string path = public_file("mnist_umap.csv");
+  if (path.empty()) GTEST_SKIP() << "NEARGLOW_TEST_DATA names no folder with mnist_umap.csv";
+  open({path, "--size", "1360x820"});
+  color_by("labels");
+  for (const char* label : {"Nearest point", "Figure", "Light", "All names", "No legend", "Title"}) {
+    click_on(label);
+  }
+  xdotool({"type", "Digits"});
+  press("Return");
+  const glm::ivec2 zeros_px = pixel_of({12.4, 0.8, 0});
+  xdotool({"mousemove", "1919", "1079"});
+  const Image figure = decode_png(read_file(next_event("saved", [&] { press("s"); }).at("path")));
+  const auto has_ink = [&](glm::ivec2 centre_px, int reach_px) {
+    for (int i = 0; i < 4 * reach_px * reach_px; ++i) {
+      if (brightness(figure, centre_px - reach_px + glm::ivec2(i % (2 * reach_px), i / (2 * reach_px))) < 160)
+        return true;
+    }
+    return false;
+  };
+  EXPECT_EQ(brightness(figure, {1040, 400}), 3 * 255);
+  EXPECT_TRUE(has_ink({522, 22}, 20)) << "the title";
+  EXPECT_TRUE(has_ink(zeros_px, 40)) << "the name on the zeros";
 }
 
 TEST_F(Jobs, AScriptUsesTheWindowAsAPicker) {

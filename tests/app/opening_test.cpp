@@ -79,7 +79,8 @@ TEST_F(Opening, AFirstFileThatTurnsOutBadEndsTheProgram) {
 }
 
 TEST_F(Opening, ADoubleClickIn3DCentresItsPointAndADragOrbitsIt) {
-  open({folder.write("three.csv", "x,y,z\n-5,0,0\n5,0,0\n0,4,3\n"), "--size", "900x600", "--view", "front"});
+  open({folder.write("three.csv", "x,y,z\n-5,0,0\n5,0,0\n0,4,3\n"), "--size", "900x600", "--view", "front",
+        "--no-legend"});
   const auto place_of = [&](int row, glm::ivec2 near_px) {
     xdotool({"mousemove", "1919", "1079"});
     wait_for_hover(nullptr);

@@ -2,6 +2,7 @@
 
 #include "app/ui/key_map.h"
 #include "app/ui/window.h"
+#include "app/workspace/actions.h"
 
 namespace nearglow {
 namespace {
@@ -26,7 +27,8 @@ TEST_F(Scripted, AnExportIsSavedBeforeTheWindowSleepsAndKeysAreShortcutsAgain) {
 
 TEST_F(Scripted, ColoursThatACallerSetsWakeAnIdleWindow) {
   ASSERT_FALSE(app.needs_frame());
-  workspace.set_rows(resolve({.color = ColorRequest{"name"}}, workspace.cloud()));
+  Cloud same(engines.preferred(), workspace.cloud().source(), 0);
+  workspace.set_rows(resolve({.color = ColorRequest{"name"}}, same));
   EXPECT_TRUE(app.needs_frame());
   run();
 }
@@ -97,9 +99,10 @@ TEST(KeyMap, EveryCommandHasAKeyOfItsOwn) {
     for (const std::string_view key : binding.keys) {
       if (key.empty()) continue;
       const bool with_control = key.starts_with("Ctrl+");
-      const Input input = key.size() == 1
-                              ? Input(Typed{static_cast<char32_t>(key[0])})
-                              : KeyPressed{std::string(key.substr(with_control ? 5 : 0)), with_control};
+      const bool with_shift = key.starts_with("Ctrl+Shift+");
+      const Input input =
+          key.size() == 1 ? Input(Typed{static_cast<char32_t>(key[0])})
+                          : KeyPressed{std::string(key.substr(key.rfind('+') + 1)), with_control, with_shift};
       EXPECT_EQ(command_for(input), binding.command) << key;
       reached.insert(binding.command);
     }

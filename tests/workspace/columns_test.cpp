@@ -114,11 +114,15 @@ TEST_F(Columns, ASummaryIsOfTheChosenRowsAlone) {
               FieldsAre("head count", testing::_, 1, 2, ExactNumber{20}, 60, ExactNumber{100}, IsEmpty()));
 }
 
+auto is_category(const std::string& value, const std::string& label, Row count, int code) {
+  return FieldsAre(value, label, count, code, testing::_, testing::_, testing::_);
+}
+
 TEST_F(Columns, WholeNumbersThatRepeatAreCategoriesWithCounts) {
   const Coloring coloring = coloring_of({"9.0", "0.0", "9", "", "0.0", "9.0"});
   EXPECT_EQ(coloring.scale, ColorScale::categories);
-  EXPECT_THAT(coloring.categories, ElementsAre(FieldsAre("0.0", "0.0", 2, 0), FieldsAre("9.0", "9.0", 3, 1),
-                                               FieldsAre("", "missing", 1, Coloring::missing_code)));
+  EXPECT_THAT(coloring.categories, ElementsAre(is_category("0.0", "0", 2, 0), is_category("9.0", "9", 3, 1),
+                                               is_category("", "missing", 1, Coloring::missing_code)));
   EXPECT_THAT(std::vector(coloring.codes.span().begin(), coloring.codes.span().end()),
               ElementsAre(1, 0, 1, Coloring::missing_code, 0, 1));
 }
@@ -129,8 +133,8 @@ TEST_F(Columns, TooManyCategoriesShareOneForTheRarest) {
     cells.push_back("word" + std::to_string(i));
   }
   const Coloring coloring = coloring_of(cells);
-  EXPECT_THAT(coloring.categories.front(), FieldsAre("common", "common", 3, 0));
-  EXPECT_THAT(coloring.categories.back(), FieldsAre("(other)", "other", 300 - 253, Coloring::last_code));
+  EXPECT_THAT(coloring.categories.front(), is_category("common", "common", 3, 0));
+  EXPECT_THAT(coloring.categories.back(), is_category("(other)", "other", 300 - 253, Coloring::last_code));
 }
 
 TEST_F(Columns, StraysDoNotRuinTheRangeAndMissingValuesHaveTheirOwnCode) {

@@ -1,0 +1,77 @@
+"""Sessions that earlier releases stored still open whole. NEVER EDIT THE FOLDERS v1, v2 and so on."""
+
+import csv
+import json
+import os
+import shutil
+import subprocess
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+V1 = Path(__file__).parent / "v1"
+
+
+def nearglow(*words, status=0):
+    command = [os.environ["NEARGLOW_PROGRAM"], *map(str, words)]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120)
+    assert done.returncode == status, done.stderr
+    return done.stderr if status else done.stdout
+
+
+def exported(*words):
+    return list(csv.DictReader(nearglow("export", *words, "-o", "-").splitlines()))
+
+
+@pytest.fixture
+def copy(tmp_path):
+    return shutil.copytree(V1, tmp_path / "moved")
+
+
+def test_export_has_the_filter_the_section_and_the_annotations():
+    rows = exported(V1 / "cells.nearglow")
+    assert [(row["row"], row["annotation"]) for row in rows] == [("0", "Zürich"), ("1", "Zürich"), ("4", ""), ("5", "b, c")]
+    assert [row["row"] for row in exported(V1 / "cells.nearglow", "--selection-only")] == ["4", "5"]
+
+
+def test_a_flag_replaces_what_the_session_says():
+    assert [row["row"] for row in exported(V1 / "cells.nearglow", "--where", "size > 5")] == ["5", "6"]
+
+
+def test_info_and_query_take_a_session():
+    assert json.loads(nearglow("info", V1 / "cells.nearglow", "--json"))["columns"][-1] == "annotation"
+    hit = json.loads(nearglow("query", V1 / "cells.nearglow", "--at", "2,0,0", "--json"))
+    assert (hit["row"], hit["fields"]["annotation"]) == (1, "Zürich")
+
+
+def test_a_scene_and_a_bitmap_of_rows():
+    rows = exported(V1 / "flame.nearglow")
+    assert Counter(row["annotation"] for row in rows) == {"early": 12_000, "": 1000}
+    assert [row["annotation"] for row in rows[11_999:12_001]] == ["early", ""]
+
+
+@pytest.mark.parametrize("name", ["cells.nearglow", "flame.nearglow"])
+def test_saving_again_loses_no_value(copy, name):
+    def holds(new, old):
+        if isinstance(old, dict):
+            return all(holds(new[key], value) for key, value in old.items() if key not in ("version", "bitmap"))
+        if isinstance(old, list):
+            return len(new) == len(old) and all(map(holds, new, old))
+        return new == (pytest.approx(old) if isinstance(old, float) else old)
+
+    nearglow("save", copy / name, "-o", copy / "again.nearglow")
+    assert holds(*(json.loads((copy / file).read_bytes()) for file in ("again.nearglow", name)))
+
+
+def test_render_takes_a_session(copy):
+    nearglow("render", copy / "cells.nearglow", "-o", copy / "cells.png")
+    assert (copy / "cells.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_swapped_rows_are_refused_unless_the_user_insists(copy):
+    lines = (copy / "cells.csv").read_bytes().splitlines(keepends=True)
+    lines[1], lines[5] = lines[5], lines[1]
+    (copy / "cells.csv").write_bytes(b"".join(lines))
+    assert "have changed" in nearglow("export", copy / "cells.nearglow", "-o", "-", status=1)
+    assert exported(copy / "cells.nearglow", "--same-rows")[0]["annotation"] == "Zürich"
