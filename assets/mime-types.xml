@@ -15,4 +15,9 @@
     <magic><match type="string" offset="0" value="PAR1"/></magic>
     <glob pattern="*.parquet"/>
   </mime-type>
+  <mime-type type="application/x-nearglow-session">
+    <comment>nearglow session</comment>
+    <sub-class-of type="application/json"/>
+    <glob pattern="*.nearglow"/>
+  </mime-type>
 </mime-info>
