@@ -28,6 +28,9 @@ struct Style {
   HeightColors height_colors;
   bool keeps_colors = false;  ///< In place of `height_colors`, each point keeps the colour that it has.
   Overlap overlap = Overlap::mean;
+  /// A hint that the fields above are those of the last style, so that an engine need not read the arrays
+  /// again.
+  bool has_same_colors = false;
 
   /// RowSet bitmasks. Rows outside `kept` cannot be picked, and are hidden unless `dims` gives them the
   /// lowest layer. The other two sets each get a layer above the rest, in this order.
@@ -50,6 +53,16 @@ struct Style {
     if (dimensions == 3 || stacking(dimensions).by_rank) return AccumulateMode::depth;
     if (is_plain()) return AccumulateMode::count;
     return codes.empty() && colors.empty() ? AccumulateMode::shade : AccumulateMode::color;
+  }
+
+  /// The same style for points that have the last one's colours, with as few arrays as possible.
+  Style over_last() const {
+    Style style = *this;
+    if (!has_same_colors || (codes.empty() && colors.empty())) return style;
+    style.codes = {};
+    style.colors = {};
+    style.keeps_colors = true;
+    return style;
   }
 
   /// `before` points to the point's present colour, and is read only with `keeps_colors`.

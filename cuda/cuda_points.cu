@@ -72,7 +72,7 @@ void CudaPoints::set_style(const Style& style) {
   if (style.is_plain()) {
     colors_.reset();
   } else if (colors_) {
-    style_on_device(launcher_, positions_, index(), style, colors_.get());
+    style_on_device(launcher_, positions_, index(), style.over_last(), colors_.get());
   } else {
     DeviceArray<PackedColor> colors = allocate_colors(positions_.count);
     style_on_device(launcher_, positions_, index(), style, colors.get());

@@ -105,24 +105,26 @@ std::optional<Range> robust_range(const ScaleNumbers& column, const ProgressRang
 
 void code_numbers(const ScaleNumbers& column, Coloring& coloring, const ProgressRange& progress) {
   std::mutex merging;
-  Row missing = 0;
   column.for_all(progress, [&](Row first, const std::vector<double>& numbers) {
-    std::array<Row, 3> counts{};
+    Row below = 0;
+    Row above = 0;
+    CodeCounts counts{};
     for (const double number : numbers) {
-      counts[0] += number < coloring.range.low ? 1 : 0;
-      counts[1] += number > coloring.range.high ? 1 : 0;
-      counts[2] += std::isnan(number) ? 1 : 0;
-      coloring.codes[first++] =
+      below += number < coloring.range.low ? 1 : 0;
+      above += number > coloring.range.high ? 1 : 0;
+      const std::uint8_t code =
           std::isnan(number) ? Coloring::missing_code
                              : static_cast<std::uint8_t>(std::clamp(coloring.share_of(number), 0.0, 1.0) *
                                                          (Coloring::last_code + 0.999));
+      coloring.codes[first++] = code;
+      ++counts[code];
     }
     const std::scoped_lock lock(merging);
-    coloring.below += counts[0];
-    coloring.above += counts[1];
-    missing += counts[2];
+    coloring.below += below;
+    coloring.above += above;
+    std::ranges::transform(coloring.totals, counts, coloring.totals.begin(), std::plus());
   });
-  if (missing > 0)
+  if (const Row missing = coloring.totals[Coloring::missing_code]; missing > 0)
     coloring.categories.push_back(
         {"", column.logarithmic ? "missing or ≤ 0" : "missing", missing, Coloring::missing_code});
 }
@@ -163,21 +165,14 @@ double Coloring::share_of(double number) const {
 }
 
 CodeCounts Coloring::counts(const RowSet* rows) const {
+  if (rows == nullptr) return totals;
   CodeCounts all{};
-  if (rows == nullptr && scale == ColorScale::categories) {
-    for (const Category& category : categories) {
-      all[category.code] = category.count;
-    }
-    return all;
-  }
   std::mutex merging;
   Progress unwatched;
-  in_parallel(divide_up(codes.size(), 64), 4 << 10, ProgressRange(unwatched), [&](Row first, Row last) {
+  in_parallel(rows->words().size(), 4 << 10, ProgressRange(unwatched), [&](Row first, Row last) {
     CodeCounts some{};
     for (Row word = first; word < last; ++word) {
-      const Row in_word = std::min<Row>(64, codes.size() - 64 * word);
-      for (auto bits = rows != nullptr ? rows->words()[word] : UINT64_MAX >> (64 - in_word); bits != 0;
-           bits &= bits - 1) {
+      for (std::uint64_t bits = rows->words()[word]; bits != 0; bits &= bits - 1) {
         ++some[codes[64 * word + std::countr_zero(bits)]];
       }
     }
@@ -226,6 +221,9 @@ Coloring color_by(const Table& table, const ColorRequest& request, const Progres
     const bool as_numbers =
         sample.texts == 0 && (!sample.numbers.empty() || info.storage != ColumnInfo::Storage::text);
     coloring.categories = code_categories(table, column, as_numbers, coloring.codes.span(), progress);
+    for (const Category& category : coloring.categories) {
+      coloring.totals.at(category.code) = category.count;
+    }
     take_own_colors(coloring, table, own_colors);
     return coloring;
   }

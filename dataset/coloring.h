@@ -58,6 +58,8 @@ struct Coloring {
   /// In legend order, without empty ones. A numeric scale has at most one, for missing values.
   std::vector<Category> categories;
 
+  CodeCounts totals{};  ///< Of all rows.
+
   ColumnInfo column;
   /// Subtracted from 64-bit integers that are so close together that doubles would merge them. Otherwise 0.
   double origin = 0;

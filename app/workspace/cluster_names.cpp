@@ -31,14 +31,11 @@ std::array<std::vector<Row>, 256> sample_codes(const Coloring& coloring, const C
   return samples;
 }
 
-/// The row that has half of the others nearest to it. Empty if none has a position.
-std::optional<Row> densest_row(const std::vector<Row>& rows, PointSet& points, const Extent& extent) {
-  const Point size = extent.robust_bounds.half_size();
-  const Point scale = 1.0 / glm::mix(Point(1), size, glm::greaterThan(size, Point(0)));
-  const std::vector<Point> positions = points.points_at(rows);
-  std::optional<std::pair<double, Row>> best;
+/// The index of the position that has half of the others nearest to it. Empty if none is finite.
+std::optional<std::size_t> densest(std::span<const Point> positions, const Point& scale) {
+  std::optional<std::pair<double, std::size_t>> best;
   std::vector<double> squares;
-  for (std::size_t i = 0; i < rows.size(); ++i) {
+  for (std::size_t i = 0; i < positions.size(); ++i) {
     squares.clear();
     for (const Point& other : positions) {
       if (const Point step = (other - positions[i]) * scale; is_finite(step))
@@ -47,10 +44,45 @@ std::optional<Row> densest_row(const std::vector<Row>& rows, PointSet& points, c
     if (squares.empty()) continue;
     const auto reach = squares.begin() + std::ssize(squares) / 2;
     std::nth_element(squares.begin(), reach, squares.end());
-    if (!best || *reach < best->first) best = {*reach, rows[i]};
+    if (!best || *reach < best->first) best = {*reach, i};
   }
   return best ? std::optional(best->second) : std::nullopt;
 }
+
+/// Names, with a sample of each one's rows.
+class SampledNames {
+ public:
+  void add(ClusterName name, const std::vector<Row>& sample) {
+    names_.push_back(std::move(name));
+    rows_.insert(rows_.end(), sample.begin(), sample.end());
+    starts_.push_back(rows_.size());
+  }
+
+  /// Those that have a row with a position, each on its densest one.
+  std::vector<ClusterName> anchored(PointSet& points, const Extent& extent) const {
+    if (rows_.empty()) return {};
+    const Point size = extent.robust_bounds.half_size();
+    const Point scale = 1.0 / glm::mix(Point(1), size, glm::greaterThan(size, Point(0)));
+    const std::vector<Point> positions = points.points_at(rows_);
+    std::vector<std::optional<std::size_t>> anchors(names_.size());
+    Progress unwatched;
+    in_parallel(names_.size(), 1, ProgressRange(unwatched), [&](std::size_t name, std::size_t) {
+      anchors[name] =
+          densest(std::span(positions).subspan(starts_[name], starts_[name + 1] - starts_[name]), scale);
+    });
+    std::vector<ClusterName> list;
+    for (std::size_t name = 0; name < names_.size(); ++name) {
+      if (const std::optional<std::size_t> anchor = anchors[name])
+        list.emplace_back(names_[name]).row = rows_[starts_[name] + *anchor];
+    }
+    return list;
+  }
+
+ private:
+  std::vector<ClusterName> names_;
+  std::vector<Row> rows_;
+  std::vector<std::size_t> starts_{0};
+};
 
 }  // namespace
 
@@ -64,24 +96,21 @@ void ClusterNames::update(const Cloud& cloud, const RowState& rows, const Extent
   const SharedRows& among = rows.on_show().rows;
 
   if (const std::tuple now(coloring, among, annotations); now != listed_for_) {
-    list_.clear();
-    const auto add = [&](ClusterName name, const std::vector<Row>& sample) {
-      const std::optional<Row> row = densest_row(sample, cloud.points(), extent);
-      if (row) list_.emplace_back(std::move(name)).row = *row;
-    };
+    SampledNames names;
     if (coloring) {
       const CodeCounts counts = coloring->counts(among.get());
       const auto samples = sample_codes(*coloring, counts, among.get());
       for (const Category& category : coloring->categories) {
         if (category.code < Coloring::last_code)
-          add({category.label, category.code, counts.at(category.code)}, samples.at(category.code));
+          names.add({category.label, category.code, counts.at(category.code)}, samples.at(category.code));
       }
     }
     for (const Annotation& annotation : annotations ? annotations->list() : std::vector<Annotation>()) {
       RowSet shown = *annotation.rows;
       if (among) shown.intersect(*among);
-      add({annotation.name, std::nullopt, annotation.count}, shown.sample(sampled_rows));
+      names.add({annotation.name, std::nullopt, annotation.count}, shown.sample(sampled_rows));
     }
+    list_ = names.anchored(cloud.points(), extent);
     std::ranges::stable_sort(list_, std::greater(), &ClusterName::count);
     listed_for_ = now;
     placed_revision_.reset();

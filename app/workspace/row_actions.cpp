@@ -172,6 +172,7 @@ void follow_annotations(Workspace& workspace) {
   const std::string column = workspace.cloud().info().columns.back();
   const RowState rows = workspace.rows();
   workspace.summary = {};
+  workspace.jobs.cancel(Job::Kind::summary);
   const bool is_colored = rows.coloring && rows.coloring->request.column == column;
   if (rows.requested_column.empty() ? is_colored : rows.requested_column == column)
     color(workspace, {column});

@@ -96,11 +96,14 @@ std::vector<Layer> RowState::layers(const SourceInfo& source) const {
   return all;
 }
 
-bool RowState::styles_like(const RowState& other) const {
+bool RowState::colors_like(const RowState& other) const {
   // Only colours that are averaged go through the palette before they are stored.
   return coloring == other.coloring && overlap_in_use == other.overlap_in_use &&
-         (!coloring || overlap_in_use != Overlap::mean || palette == other.palette) &&
-         kept.rows == other.kept.rows && (!kept.rows || dims == other.dims) &&
+         (!coloring || overlap_in_use != Overlap::mean || palette == other.palette);
+}
+
+bool RowState::styles_like(const RowState& other) const {
+  return colors_like(other) && kept.rows == other.kept.rows && (!kept.rows || dims == other.dims) &&
          selected.rows == other.selected.rows && shows_selection_only == other.shows_selection_only &&
          matched == other.matched;
 }
@@ -119,12 +122,14 @@ void RowState::isolate(std::uint8_t code) {
   hidden = (hidden & others) == others ? std::bitset<256>() : others;
 }
 
-void RowState::apply_style(const Cloud& cloud, const HeightColors& height_colors) const {
+void RowState::apply_style(const Cloud& cloud, const HeightColors& height_colors,
+                           const RowState* before) const {
   cloud.points().set_style({.palette = palette,
                             .codes = coloring ? coloring->codes.span() : std::span<const std::uint8_t>(),
                             .colors = coloring ? std::span<const PackedColor>() : cloud.info().colors,
                             .height_colors = height_colors,
                             .overlap = overlap_in_use,
+                            .has_same_colors = before != nullptr && colors_like(*before),
                             .kept = words_of(on_show().rows),
                             .selected = words_of(shows_selection_only ? nullptr : selected.rows),
                             .matched = words_of(matched),

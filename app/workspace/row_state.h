@@ -82,6 +82,7 @@ struct RowState {
   bool is_plain() const {
     return !coloring && !kept.rows && !selected.rows && !matched && overlap_in_use == Overlap::mean;
   }
+  bool colors_like(const RowState& other) const;
   bool styles_like(const RowState& other) const;
 
   /// Pins a row in place of the oldest if there are too many, or unpins it.
@@ -90,8 +91,10 @@ struct RowState {
   /// Hides every category but this one, or shows all if they are hidden already.
   void isolate(std::uint8_t code);
 
-  /// Gives the points the style that this state calls for. Throws OutOfMemory, and then changes nothing.
-  void apply_style(const Cloud& cloud, const HeightColors& height_colors) const;
+  /// Gives the points the style that this state calls for. `before` is the state that they have, if any.
+  /// Throws OutOfMemory, and then changes nothing.
+  void apply_style(const Cloud& cloud, const HeightColors& height_colors,
+                   const RowState* before = nullptr) const;
 
   /// The columns of a tooltip or a summary: the labels, or else the first that vary. A column that
   /// hardly does is shown for a `row` that has another value than the usual one.

@@ -104,7 +104,7 @@ void Workspace::copy_snapshot(double seconds) {
 void Workspace::set_rows(RowState next) {
   next.derive(rows_, cloud());
   if (!next.styles_like(rows_) || (!next.is_plain() && styled_up_ != up_of(view))) {
-    next.apply_style(cloud(), view.height_colors());
+    next.apply_style(cloud(), view.height_colors(), &rows_);
     highlights.clear_trail();
     stats.drawn_share = 0;
   }

@@ -25,9 +25,10 @@ void draw_help(const Viewport& viewport) {
   ImGui::SetNextWindowPos({std::max(centre.x, scaled(325)), centre.y}, ImGuiCond_Always, {0.5F, 0.5F});
   ImGui::Begin("Keys", nullptr,
                ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_AlwaysAutoResize);
-  draw_lines("left", std::span(lines).first(lines.size() / 2));
+  const std::size_t left = std::ranges::find(lines, "Inspect", &Binding::help) - lines.begin();
+  draw_lines("left", std::span(lines).first(left));
   ImGui::SameLine(0, scaled(32));
-  draw_lines("right", std::span(lines).subspan(lines.size() / 2));
+  draw_lines("right", std::span(lines).subspan(left));
   ImGui::End();
 }
 

@@ -40,8 +40,8 @@ void draw_messages(Workspace& workspace) {
   std::optional<Job::Kind> cancelled;
   for (const Job& job : workspace.jobs.running()) {
     // Most jobs end at once, and showing them would make the panel jump.
-    const bool is_shown =
-        job.kind == Job::Kind::load || (job.kind != Job::Kind::backup && job.watch.seconds() > 0.3);
+    const bool is_quiet = job.kind == Job::Kind::backup || job.kind == Job::Kind::summary;
+    const bool is_shown = job.kind == Job::Kind::load || (!is_quiet && job.watch.seconds() > 0.3);
     if (is_shown && draw_progress(job.title, job.progress->fraction())) cancelled = job.kind;
   }
   if (cancelled) workspace.jobs.cancel(*cancelled);
@@ -89,8 +89,6 @@ void Panel::draw_sections(Workspace& workspace) {
   // Scenes are for watching and other points for inspecting, so each kind has its own order and open
   // sections.
   const bool is_scene = workspace.cloud().info().is_generated();
-  const bool is_selecting =
-      workspace.view.gestures.tool != Tool::move || workspace.ui.focus == Command::annotate;
   const auto draw_drawing = [&] {
     if (section("Engine", is_scene)) draw_engine_section(workspace);
     if (section("Look", is_scene)) draw_look_section(workspace);
@@ -100,17 +98,21 @@ void Panel::draw_sections(Workspace& workspace) {
   ImGui::PushID(is_scene ? "scene" : "data");
   if (is_scene && section("Scene")) draw_scene_section(workspace, forms_);
   if (section("Nearest point")) draw_nearest_section(workspace);
-  if (!workspace.highlights.pins().empty() && section("Pins")) draw_pins_section(workspace);
+  if (workspace.rows().selection.rows() &&
+      section("Selection", true, workspace.ui.focus == Command::annotate))
+    draw_selection_section(workspace, forms_);
+  if (const SharedAnnotations& names = workspace.cloud().annotations();
+      names && !names->list().empty() && section("Annotations"))
+    draw_annotations_section(workspace, forms_);
   if (workspace.rows().section && section("Cross-section")) draw_cross_section(workspace, forms_);
+  if (!workspace.highlights.pins().empty() && section("Pins")) draw_pins_section(workspace);
   if (is_scene) draw_drawing();
   if (section("Colour", !is_scene)) draw_color_section(workspace, forms_);
   if (section("Find and filter", !is_scene,
               workspace.ui.focus == Command::find || workspace.ui.focus == Command::filter))
     draw_filter_section(workspace, forms_);
-  if (section("Select", !is_scene, is_selecting)) draw_select_section(workspace, forms_);
-  if (const SharedAnnotations& names = workspace.cloud().annotations();
-      names && !names->list().empty() && section("Annotations"))
-    draw_annotations_section(workspace, forms_);
+  if (section("Select", !is_scene, workspace.view.gestures.tool != Tool::move))
+    draw_select_section(workspace);
   if (section("Save", false)) draw_save_section(workspace);
   if (section("Figure", false)) draw_figure_section(workspace);
   if (section("View", !is_scene)) draw_view_section(workspace);

@@ -17,6 +17,7 @@ bool text_field(const char* id, const char* hint, std::string& text, bool takes_
   ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
   if (takes_focus) {
     ImGuiHost::await_focus();
+    ImGui::SetWindowFocus();  // ImGui 1.90.1 moves the keyboard only within the window that has it.
     ImGui::SetKeyboardFocusHere();
     ImGui::SetScrollHereY();
   }

@@ -82,6 +82,8 @@ void draw_summary(const Workspace& workspace) {
     paragraph(printable(rows.coloring->request.column), theme::text);
     has_categories ? draw_breakdown(rows) : draw_histogram(rows);
   }
+  if (const Job* job = workspace.jobs.find(Job::Kind::summary); job != nullptr && job->watch.seconds() > 0.3)
+    ImGui::ProgressBar(to_float(job->progress->fraction()));
   for (const ColumnSummary& column : workspace.summary.columns) {
     if (!has_categories || column.name != rows.coloring->request.column)
       draw_column_summary(column, rows.selected.count);
@@ -105,7 +107,7 @@ void draw_annotation_controls(Workspace& workspace, const Annotation& annotation
   };
   if (text_field("##rename", "Rename", forms.new_name) && !trimmed_name(forms.new_name).empty())
     return rename(trimmed_name(forms.new_name));
-  const auto clicked = choice("annotation", std::array{"Select", "Add selection", "Remove"}, std::nullopt);
+  const auto clicked = choice("annotation", std::array{"Select", "Add rows", "Remove"}, std::nullopt);
   if (clicked == 0)
     workspace.change_rows([&](RowState& rows) { rows.selection.change(*annotation.rows, Combine::replace); });
   if (clicked == 1) annotate(workspace, annotation.name);
@@ -114,7 +116,7 @@ void draw_annotation_controls(Workspace& workspace, const Annotation& annotation
 
 }  // namespace
 
-void draw_select_section(Workspace& workspace, Forms& forms) {
+void draw_select_section(Workspace& workspace) {
   Tool& tool = workspace.view.gestures.tool;
   if (const auto chosen =
           choice("tool", std::array{"Move", "Lasso", "Box", "Section"}, static_cast<std::size_t>(tool))) {
@@ -125,14 +127,19 @@ void draw_select_section(Workspace& workspace, Forms& forms) {
     paragraph("Shift adds, Ctrl subtracts, and the right button pans.");
   const RowState& rows = workspace.rows();
   if (!rows.selection.can_undo() && !rows.selection.rows()) return;
-  const auto clicked = choice("selection", std::array{"Alone", "Invert", "Undo", "Clear"},
-                              rows.shows_selection_only ? std::optional<std::size_t>(0) : std::nullopt);
-  if (clicked == 3) workspace.change_rows([](RowState& next) { next.selection.clear(); });
-  if (clicked && *clicked < 3)
-    workspace.handle(
-        std::array{Command::selection_only, Command::invert_selection, Command::undo}.at(*clicked));
+  if (const auto clicked = choice("selection", std::array{"Invert", "Undo"}, std::nullopt))
+    workspace.handle(*clicked == 0 ? Command::invert_selection : Command::undo);
+}
+
+void draw_selection_section(Workspace& workspace, Forms& forms) {
+  const RowState& rows = workspace.rows();
   fact("Selected", format_share(rows.selected.count, workspace.cloud().info().rows), theme::glow);
   if (rows.selected.rows) draw_name_box(workspace, forms.name);
+  const auto clicked = choice("selected", std::array{"Alone", "Export", "Clear"},
+                              rows.shows_selection_only ? std::optional<std::size_t>(0) : std::nullopt);
+  if (clicked == 2) workspace.change_rows([](RowState& next) { next.selection.clear(); });
+  if (clicked && *clicked < 2)
+    workspace.handle(*clicked == 0 ? Command::selection_only : Command::export_rows);
   if (rows.selected.rows) draw_summary(workspace);
 }
 
