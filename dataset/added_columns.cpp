@@ -33,7 +33,7 @@ class ExtendedTable final : public Table {
   void read_cells(std::span<const std::size_t> columns, Row first, std::span<Cell> out) const override {
     read(columns, first, out, &Table::read_cells, [&](const AddedColumn& column, std::span<Cell> cells) {
       column.cells(first, cells);
-      if (!is_typed())
+      if (!is_typed() && !column.info.has_nulls)
         std::ranges::transform(cells, cells.begin(), [](const Cell& cell) { return text_of(cell); });
     });
   }

@@ -19,7 +19,8 @@ struct AddedColumn {
   std::function<void(Row first, std::span<double> numbers)> numbers;  ///< Null if it holds none.
 };
 
-/// `table` with more columns after its own. If that is untyped, their cells become text too.
+/// `table` with more columns after its own. If that is untyped, their cells become text too,
+/// unless they have nulls.
 std::shared_ptr<const Table> with_columns(std::shared_ptr<const Table> table, std::vector<AddedColumn> added);
 
 }  // namespace nearglow

@@ -46,6 +46,17 @@ struct Condition {
   /// What `left` must be among, in ascending order.
   std::vector<ExactNumber> numbers;
   std::vector<std::string> texts;
+
+  bool reads(std::size_t column) const {  // NOLINT(misc-no-recursion): the parser limits the depth.
+    const Operand wanted = Column{column};
+    const bool has_right = kind == compares_numbers || kind == compares_text;
+    if (kind != all && kind != any && kind != none) return left == wanted || (has_right && right == wanted);
+    bool found = false;
+    for (const Condition& part : parts) {
+      found = found || part.reads(column);
+    }
+    return found;
+  }
 };
 
 /// Throws a FilterSyntaxError.

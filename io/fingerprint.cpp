@@ -4,6 +4,7 @@
 #include <zlib.h>
 
 #include <algorithm>
+#include <cmath>
 #include <fstream>
 #include <map>
 
@@ -29,12 +30,19 @@ struct Crc {
   }
 };
 
-/// Text or a number's bytes, and then a zero.
+/// As docs/sessions.md defines it, which does not depend on the type that a reader gives a number.
 void append_cell(std::string& bytes, const Cell& cell) {
+  const auto append_bytes = [&](auto number) {
+    bytes.append(reinterpret_cast<const char*>(&number), sizeof number);
+  };
   const auto append = [&]<class Value>(const Value& value) {
-    if constexpr (std::is_same_v<Value, std::string>) bytes += value;
-    if constexpr (std::is_arithmetic_v<Value>)
-      bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+    if constexpr (std::is_same_v<Value, std::string>) {
+      bytes += value;
+    } else if constexpr (std::is_arithmetic_v<Value>) {
+      const auto number = static_cast<double>(value);
+      if (std::is_integral_v<Value> && std::abs(number) >= 0x1p53) return append_bytes(value);
+      if (!std::isnan(number)) append_bytes(number);
+    }
   };
   std::visit(append, cell);
   bytes += '\0';
@@ -76,18 +84,18 @@ std::vector<Fingerprint::Column> column_crcs(const Table& table, const ProgressR
 
 }  // namespace
 
-FileIdentity::FileIdentity(std::string path) : path_(std::move(path)), stamp_(stamp_now()) {}
+FileIdentity::FileIdentity(std::string path) : path_(std::move(path)), stamp_(stamp_of(path_)) {}
 
-std::optional<FileIdentity::Stamp> FileIdentity::stamp_now() const {
+std::optional<FileStamp> stamp_of(const std::filesystem::path& path) {
   std::error_code no_size;
   std::error_code no_time;
-  const Stamp stamp(std::filesystem::file_size(path_, no_size),
-                    std::filesystem::last_write_time(path_, no_time));
+  const FileStamp stamp(std::filesystem::file_size(path, no_size),
+                        std::filesystem::last_write_time(path, no_time));
   return no_size || no_time ? std::nullopt : std::optional(stamp);
 }
 
 std::optional<std::uint32_t> FileIdentity::file_crc(const ProgressRange& progress) const {
-  if (!stamp_ || stamp_now() != stamp_) return std::nullopt;
+  if (!stamp_ || stamp_of(path_) != stamp_) return std::nullopt;
   constexpr std::size_t part_bytes = 8 << 20;
   std::vector<Crc> parts(divide_up(stamp_->first, part_bytes));
   in_parallel(stamp_->first, part_bytes, progress, [&](std::size_t begin, std::size_t end) {
@@ -100,8 +108,8 @@ std::optional<std::uint32_t> FileIdentity::file_crc(const ProgressRange& progres
   for (const Crc& part : parts) {
     whole.add(part);
   }
-  return whole.size == stamp_->first && stamp_now() == stamp_ ? std::optional<std::uint32_t>(whole.value)
-                                                              : std::nullopt;
+  return whole.size == stamp_->first && stamp_of(path_) == stamp_ ? std::optional<std::uint32_t>(whole.value)
+                                                                  : std::nullopt;
 }
 
 Fingerprint FileIdentity::fingerprint(const Table& table, const ProgressRange& progress) {

@@ -27,6 +27,12 @@ struct Fingerprint {
   std::vector<Column> columns;
 };
 
+/// A file's size and when it was last written.
+using FileStamp = std::pair<std::uintmax_t, std::filesystem::file_time_type>;
+
+/// Empty if there is no such file.
+std::optional<FileStamp> stamp_of(const std::filesystem::path& path);
+
 /// Takes the fingerprint of a file as it was read, when that is first wanted. Any thread may use it.
 class FileIdentity {
  public:
@@ -40,16 +46,11 @@ class FileIdentity {
   /// not.
   std::string change_since(const Fingerprint& before, const Table& table, const ProgressRange& progress);
 
- private:
-  using Stamp = std::pair<std::uintmax_t, std::filesystem::file_time_type>;
-
-  std::optional<Stamp> stamp_now() const;
-
-  /// Empty if the file is no longer the one that was read.
+ private:  /// Empty if the file is no longer the one that was read.
   std::optional<std::uint32_t> file_crc(const ProgressRange& progress) const;
 
   std::filesystem::path path_;
-  std::optional<Stamp> stamp_;
+  std::optional<FileStamp> stamp_;
   std::mutex taking_;
   std::optional<Fingerprint> fingerprint_;
 };

@@ -38,7 +38,7 @@ constexpr const char* export_examples = R"(Examples:
   nearglow export airports.csv --where 'state == "NY" and latitude > 42' -o north.csv
   nearglow export scan.laz --polygon "0,0 50,0 50,80" -o corner.ply
   nearglow export scan.laz --section 0,0,40,30,2 -o section.laz
-  nearglow export cells.nearglow --where 'annotation is not missing' -o named.csv)";
+  nearglow export cells.nearglow --all-rows --where 'annotation is not missing' -o named.csv)";
 
 constexpr const char* save_examples = R"(Examples:
   nearglow save cells.csv --color type --annotate 'T cells: type in ("CD4", "CD8")' -o cells.nearglow)";
@@ -186,11 +186,10 @@ std::optional<Options> parse_command_line(int argc, const char* const* argv) {
 
   // The flags are read again over a session's values, and so replace them.
   if (options.source.file && is_session_path(*options.source.file)) {
-    options = options_of_session(*options.source.file, given);
+    options = options_of_session(*options.source.file, options);
     const std::optional<std::string> file = options.source.file;
     read_into(options);
     options.source.file = file;
-    options.source.session.value().opens_without_annotations = options.run == run_view;
   }
   check_needs(options);
   if (std::optional<Section>& section = options.view.rows.section; section && given.contains("--section"))

@@ -57,8 +57,9 @@ void add_up_flag(const Flags& flags, CameraSpec& camera);
 /// --where, and the others that choose or name rows.
 void add_choosing_flags(const Flags& flags, RowSpec& rows);
 
-/// The options that a session file gives, less what the flags in `given` are about to replace.
-Options options_of_session(const std::string& path, const std::set<std::string>& given);
+/// The options that a session file gives, less what the `flags` are about to replace.
+Options options_of_session(const std::string& path, const Options& flags);
+
 /// All that the window and `render` have in common.
 void add_picture_flags(const Flags& flags, Options& options);
 

@@ -20,6 +20,7 @@ struct Loaded {
   /// `warning` says so.
   RowSpec rows;
   std::string warning;
+  bool has_lost_rows = false;  ///< The session had some of that.
 };
 
 /// Starts the job that reads a source, in place of any other. When that has ended, it logs the source's notes
@@ -105,6 +106,9 @@ std::string why_no_session(const Cloud& cloud);
 /// Throws an Error if it is plain already that saving a session to this path would fail.
 void check_session(const Workspace& workspace, const std::string& path);
 void save_session(Workspace& workspace, const std::string& path);
+
+/// Whether the rows have a session file, which nothing else has written since it was read or saved.
+bool may_replace_session(const Workspace& workspace);
 
 /// Does `action`, after asking the user about any annotations that are unsaved.
 void guard_annotations(Workspace& workspace, std::function<void()> action);

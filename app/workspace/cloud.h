@@ -28,6 +28,9 @@ class Cloud {
   void set_annotations(SharedAnnotations annotations);
   const SharedAnnotations& annotations() const { return annotations_; }
 
+  /// The name of that column, which is the last. Empty if there is none.
+  std::string annotation_column() const { return annotations_ ? info_.columns.back() : ""; }
+
   /// Adds the present annotations to records of the source. Any thread may call the result.
   std::function<Records(Records)> annotator() const;
 
@@ -76,8 +79,8 @@ class Cloud {
   SharedSource source_;
   SharedAnnotations annotations_;
   SourceInfo info_;
-  mutable std::vector<std::optional<Cell>>
-      usual_cells_;                   ///< Of the first columns, as far as they were wanted.
+  /// Of the first columns, as far as they were wanted.
+  mutable std::vector<std::optional<Cell>> usual_cells_;
   std::unique_ptr<PointSet> points_;  // After the source, whose memory it may borrow.
   std::string why_slower_;
 };

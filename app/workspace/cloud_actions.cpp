@@ -35,24 +35,27 @@ void check_rows(const SessionOrigin& session, Loaded& loaded, Progress& progress
       has_as_many ? ". If they are the same rows in the same order, add --same-rows" : "";
   RowSpec& rows = loaded.rows;
   const bool has_annotations = rows.annotations && !rows.annotations->list().empty();
-  if (has_annotations && !session.opens_without_annotations)
-    throw Error(what + ". Its annotations could be on the wrong rows" + advice);
+  if ((has_annotations || rows.shows_selection_only) && !session.opens_without_annotations) {
+    throw Error(fmt::format("{}. Its {} could be on the wrong rows{}", what,
+                            has_annotations ? "annotations" : "selection", advice));
+  }
   loaded.warning = printable(session.path) + ": " + what;
-  if (has_annotations || rows.selection || !rows.pins.empty())
+  loaded.has_lost_rows = has_annotations || rows.selection || !rows.pins.empty();
+  if (loaded.has_lost_rows)
     loaded.warning += ". Its annotations, selection and pins are left out, and stay in that file" + advice;
   if (rows.annotations) rows.annotations = std::make_shared<const Annotations>();
   rows.selection.reset();
   rows.pins.clear();
-  rows.hidden.clear();
 }
 
 void remember_origin(Workspace& workspace, const SourceSpec& spec, const Loaded& loaded) {
   Document& document = *workspace.document;
   document.identity = loaded.identity;
   const bool is_backup = spec.session && spec.session->backup_of;
-  if (spec.session && loaded.warning.empty()) {
+  if (spec.session && !loaded.has_lost_rows) {
     document.path = spec.session->backup_of.value_or(std::filesystem::absolute(spec.session->path).string());
     if (!is_backup) document.saved_annotations = loaded.rows.annotations;
+    if (!is_backup) document.stamp = spec.session->stamp;
     if (workspace.user_state) workspace.user_state->accept_offer(spec.session->path);
   }
   if (workspace.user_state && !is_backup && (spec.session || spec.file))
@@ -100,9 +103,12 @@ void open(Workspace& workspace, const SourceSpec& spec, const ViewSpec& view) {
     Cloud cloud = Cloud::on_best(workspace.engines, loaded.source,
                                  spec.session ? view.scene_seconds : workspace.view.scene_seconds);
     if (!cloud.why_slower().empty()) workspace.messages.log(cloud.why_slower() + ", so the CPU is used");
-    RowState resolved = resolve(loaded.rows, cloud);
+    std::vector<std::string> left_out;
+    RowState resolved = resolve(loaded.rows, cloud, [&](const std::string& why) { left_out.push_back(why); });
     workspace.set_cloud(std::move(cloud), std::move(resolved), false, spec.session ? &view : nullptr);
     remember_origin(workspace, spec, loaded);
+    std::ranges::for_each(left_out, workspace.messages.log);
+    if (spec.session) workspace.messages.notes = left_out;
     // Pause a scene: a filter or a colouring is valid only for the current positions.
     if (loaded.source->info().is_generated() && !workspace.rows().is_plain()) workspace.view.paused = true;
   });

@@ -91,7 +91,7 @@ void ClusterNames::update(const Cloud& cloud, const RowState& rows, const Extent
   const bool names_categories =
       wanted == true && rows.coloring && rows.coloring->scale == ColorScale::categories;
   const std::shared_ptr<const Coloring> coloring = names_categories ? rows.coloring : nullptr;
-  const bool repeats = coloring && coloring->request.column == cloud.info().columns.back();
+  const bool repeats = coloring && coloring->request.column == cloud.annotation_column();
   const SharedAnnotations annotations = wanted == false || repeats ? nullptr : cloud.annotations();
   const SharedRows& among = rows.on_show().rows;
 

@@ -144,7 +144,9 @@ void run_command(Workspace& workspace, Command command) {
       ui.show_panel = true;
       return set(ui.focus, command);
     case save:
-      if (!workspace.document->path.empty()) return save_session(workspace, workspace.document->path);
+      if (may_replace_session(workspace)) return save_session(workspace, workspace.document->path);
+      if (!workspace.document->path.empty())
+        workspace.messages.notice = "The session's file may hold work that this window lacks";
       [[fallthrough]];
     case save_as:
       if (const std::string why = why_no_session(workspace.cloud()); !why.empty()) throw Error(why);

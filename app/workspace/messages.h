@@ -22,7 +22,7 @@ struct Messages {
 
   std::string error;               ///< Why the last change was not made, until it is dismissed.
   std::string notice;              ///< What was just done, until the user does something else.
-  std::vector<std::string> notes;  ///< What the last export lacks, until they are dismissed.
+  std::vector<std::string> notes;  ///< What the last export or session lacks, until they are dismissed.
   std::optional<FilterSyntaxError> filter_error;
   std::vector<Saved> saved;
 

@@ -165,18 +165,18 @@ void annotate(Workspace& workspace, const std::string& name) {
   workspace.messages.notice = name.empty() ? "Took the names from " + rows : "Named " + rows + ": " + name;
   const SourceInfo& source = workspace.cloud().info();
   const bool has_no_colors = !workspace.rows().coloring && source.colors.empty() && source.dimensions() == 2;
-  if (has_no_colors && !source.is_generated()) color(workspace, {source.columns.back()});
+  if (has_no_colors && !source.is_generated()) color(workspace, {workspace.cloud().annotation_column()});
 }
 
 void follow_annotations(Workspace& workspace) {
-  const std::string column = workspace.cloud().info().columns.back();
+  const std::string column = workspace.cloud().annotation_column();
   const RowState rows = workspace.rows();
   workspace.summary = {};
   workspace.jobs.cancel(Job::Kind::summary);
   const bool is_colored = rows.coloring && rows.coloring->request.column == column;
   if (rows.requested_column.empty() ? is_colored : rows.requested_column == column)
     color(workspace, {column});
-  if (folded(rows.where).find(column) != std::string::npos) filter(workspace, rows.where);
+  if (filter_reads(rows.where, workspace.cloud(), column)) filter(workspace, rows.where);
 }
 
 void update_summary(Workspace& workspace) {

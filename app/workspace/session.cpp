@@ -255,6 +255,7 @@ void describe(JsonFields& fields, StoredSession& session) {
   fields("pins", session.view.rows.pins);
   fields("selection", session.selection);
   fields("annotations", session.annotations);
+  fields("annotation_column", session.view.rows.annotation_column);
   fields("backup_of", session.backup_of);
 }
 
@@ -274,6 +275,7 @@ std::string relative_path(const std::string& path, const std::filesystem::path& 
 Session restored(StoredSession stored, const std::string& path) {
   Session session{{.session = SessionOrigin{.path = path, .backup_of = stored.backup_of}},
                   std::move(stored.view)};
+  session.view.rows.stored = {"--color", "--hide", "--label", "--pin", "--where"};
   Row rows = 0;
   if (stored.file) {
     const auto beside = [&](const std::string& other) {
@@ -343,11 +345,18 @@ bool is_session_path(const std::string& path) {
   return folded(path).ends_with(session_extension);
 }
 
+void require_session_path(const std::string& path) {
+  if (!is_session_path(path)) throw UsageError(printable(path) + ": a session's name must end in .nearglow");
+}
+
 Session read_session(const std::string& path) {
   try {
     Progress unwatched;
+    const std::optional<FileStamp> stamp = stamp_of(path);
     const Buffer<char> bytes = stream_file(path)->read_all(ProgressRange(unwatched));
-    return parse_session({bytes.data(), bytes.size()}, path);
+    Session session = parse_session({bytes.data(), bytes.size()}, path);
+    session.source.session.value().stamp = stamp;
+    return session;
   } catch (const std::runtime_error& error) {
     throw Error(printable(path) + ": " + error.what());
   }

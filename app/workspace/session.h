@@ -15,6 +15,8 @@ struct Session {
 inline constexpr std::string_view session_extension = ".nearglow";
 
 bool is_session_path(const std::string& path);
+/// Throws a UsageError.
+void require_session_path(const std::string& path);
 
 /// Throws an Error that names the file.
 Session read_session(const std::string& path);

@@ -37,7 +37,7 @@ std::string why_no_session(const Cloud& cloud) {
 
 void check_session(const Workspace& workspace, const std::string& path) {
   if (const std::string why = why_no_session(workspace.cloud()); !why.empty()) throw Error(why);
-  if (!is_session_path(path)) throw UsageError(printable(path) + ": a session's name must end in .nearglow");
+  require_session_path(path);
   if (workspace.cloud().info().is_file()) protect_source(workspace.cloud().info().path, path);
   require_writable(path);
 }
@@ -53,13 +53,20 @@ void save_session(Workspace& workspace, const std::string& path) {
       [&workspace, whole_path, write = session_writer(workspace, {path}), document = workspace.document,
        annotations = workspace.cloud().annotations()](Progress& progress) {
         write(progress);
-        return [&workspace, path = *whole_path, document, annotations] {
+        return [&workspace, path = *whole_path, stamp = stamp_of(*whole_path), document, annotations] {
           document->path = path;
+          document->stamp = stamp;
           document->saved_annotations = annotations;
           if (workspace.user_state) workspace.user_state->add_recent(path);
           workspace.messages.report_saved({.path = path, .is_session = true});
         };
       });
+}
+
+bool may_replace_session(const Workspace& workspace) {
+  const Document& document = *workspace.document;
+  const std::optional<FileStamp> stamp = stamp_of(document.path);
+  return !document.path.empty() && (!stamp || stamp == document.stamp || !document.saving.expired());
 }
 
 void guard_annotations(Workspace& workspace, std::function<void()> action) {

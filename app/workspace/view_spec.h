@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "app/workspace/row_state.h"
 #include "app/workspace/view_state.h"
 #include "io/fingerprint.h"
@@ -12,7 +14,8 @@ namespace nearglow {
 
 /// What a session file says of its source, beside where it is.
 struct SessionOrigin {
-  std::string path;  ///< Of the session file.
+  std::string path;                ///< Of the session file.
+  std::optional<FileStamp> stamp;  ///< Of that file, when it was read.
   std::optional<Fingerprint> fingerprint;
   bool trusts_rows = false;                ///< --same-rows: only their number is checked.
   bool opens_without_annotations = false;  ///< If the rows have changed. Otherwise that is an error.
@@ -48,6 +51,10 @@ struct RowSpec {
   /// From a session.
   SharedRows selection;
   SharedAnnotations annotations;
+  std::string annotation_column;  ///< What the other fields call it.
+  /// The flags, such as "--color", whose values a session gave. The source may have outdated those.
+  std::set<std::string> stored;
+  bool needs_filter = false;  ///< Even a stored one, as where nobody would see that it is left out.
 
   /// From flags, as filters. Each name's is added to the annotations, and `select` replaces the selection.
   std::vector<std::pair<std::string, std::string>> annotate;
@@ -71,7 +78,9 @@ struct ViewSpec {
 
 /// Annotates the cloud, and filters and colours at once. `source_records` spares it a copy of the cloud's, if
 /// the caller has one. Throws a FilterSyntaxError for a filter, and otherwise an Error that names the source.
-RowState resolve(const RowSpec& spec, Cloud& cloud, std::optional<Records> source_records = std::nullopt);
+/// A `stored` value that no longer applies is left out instead, and `warn` is told.
+RowState resolve(RowSpec spec, Cloud& cloud, const std::function<void(const std::string&)>& warn = {},
+                 std::optional<Records> source_records = std::nullopt);
 
 /// Leaves out what changes only how rows look, and not which are kept.
 RowSpec without_looks(RowSpec spec);
@@ -91,6 +100,9 @@ inline bool is_blank_filter(std::string_view where) {
 
 /// The rows that a filter lets through, or null if it is blank. Throws a FilterSyntaxError.
 SharedRows rows_passing(std::string_view where, const Table& table, const ProgressRange& progress);
+
+/// Whether a filter reads a column. Throws a FilterSyntaxError.
+bool filter_reads(std::string_view where, const Cloud& cloud, const std::string& column);
 
 /// A camera that sees the data upright, from a good side and in proportion. It has yet to be fitted.
 Camera first_camera(const SourceInfo& source, const Extent& extent, const CameraSpec& spec);

@@ -34,7 +34,8 @@ struct SelectionSummary {
 
 /// How the present rows stand to a session file.
 struct Document {
-  std::string path;  ///< Empty until there is one.
+  std::string path;                ///< Empty until there is one.
+  std::optional<FileStamp> stamp;  ///< Of that file, when it was last read or written.
   SharedAnnotations saved_annotations;
   std::shared_ptr<FileIdentity> identity;  ///< Of the source, if that is a file.
   std::weak_ptr<const void> saving;        ///< Lives as long as a job writes the file.

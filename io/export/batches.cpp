@@ -139,8 +139,8 @@ void ExportBatches::find_numeric_text() {
   }
   for (const std::size_t index : all) {
     Column& column = columns_[index + 1];
-    column.parses_numbers =
-        !column.info.is_inferred && (column.is_axis || is_mostly(finite[index], texts[index]));
+    column.parses_numbers = !column.info.is_inferred && !column.info.has_nulls &&
+                            (column.is_axis || is_mostly(finite[index], texts[index]));
   }
 }
 

@@ -30,6 +30,7 @@ class TypeInference {
     }
     const bool has_labels = column.info.storage == ColumnInfo::Storage::text && !column.parses_numbers;
     if (!has_labels) type_.labels.reset();
+    if (has_labels && column.info.has_nulls) kinds_ |= texts;
     for (std::size_t row = 0; row < values.cells.size(); ++row) {
       const Cell& cell = values.cells[row];
       column.parses_numbers ? add_cell(parsed_cell(cell, values.numbers[row])) : add_cell(cell);

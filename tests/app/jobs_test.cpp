@@ -264,17 +264,23 @@ TEST_F(Jobs, MakeAWhiteFigureWithTheDigitsNamed) {
   press("Return");
   const glm::ivec2 zeros_px = pixel_of({12.4, 0.8, 0});
   xdotool({"mousemove", "1919", "1079"});
-  const Image figure = decode_png(read_file(next_event("saved", [&] { press("s"); }).at("path")));
-  const auto has_ink = [&](glm::ivec2 centre_px, int reach_px) {
+  const auto screenshot = [&] {
+    return decode_png(read_file(next_event("saved", [&] { press("s"); }).at("path")));
+  };
+  const Image figure = screenshot();
+  click_on("No names");
+  const Image plain = screenshot();
+  const auto has_ink = [&](glm::ivec2 centre_px, int reach_px, const Image& image) {
     for (int i = 0; i < 4 * reach_px * reach_px; ++i) {
-      if (brightness(figure, centre_px - reach_px + glm::ivec2(i % (2 * reach_px), i / (2 * reach_px))) < 160)
+      if (brightness(image, centre_px - reach_px + glm::ivec2(i % (2 * reach_px), i / (2 * reach_px))) < 160)
         return true;
     }
     return false;
   };
   EXPECT_EQ(brightness(figure, {1040, 400}), 3 * 255);
-  EXPECT_TRUE(has_ink({522, 22}, 20)) << "the title";
-  EXPECT_TRUE(has_ink(zeros_px, 40)) << "the name on the zeros";
+  EXPECT_TRUE(has_ink({522, 22}, 20, figure)) << "the title";
+  EXPECT_FALSE(has_ink(zeros_px, 40, plain));
+  EXPECT_TRUE(has_ink(zeros_px, 40, figure)) << "the name on the zeros";
 }
 
 TEST_F(Jobs, AScriptUsesTheWindowAsAPicker) {

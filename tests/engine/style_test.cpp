@@ -55,12 +55,15 @@ std::vector<Splat> layered_splats(const Positions& positions, const Style& style
       const bool is_kept = style.kept.empty() || has_row(style.kept, row);
       if (!drawing.projection.in_view(spot) || !(is_kept || style.dims)) continue;
       PackedColor color = style(row, points[row]);
-      if (drawing.highlighted && is_kept && style.codes[row] == drawing.highlighted) color = in_layer(color, stacking.layers);
-      const int pixel = static_cast<int>(spot.y_px) * drawing.projection.screen_px().x + static_cast<int>(spot.x_px);
+      if (drawing.highlighted && is_kept && style.codes[row] == drawing.highlighted)
+        color = in_layer(color, stacking.layers);
+      const int pixel =
+          static_cast<int>(spot.y_px) * drawing.projection.screen_px().x + static_cast<int>(spot.x_px);
       auto& sum = sums[{pixel, layer_of(color)}];
       sum.add({{1, channel_of(color, 0), channel_of(color, 1), channel_of(color, 2)}});
       if (!adds_up)
-        splats[pixel] = std::max(splats[pixel], depth_splat(stacking.by_rank ? rank_of(points[row], color) : spot.depth, color));
+        splats[pixel] = std::max(
+            splats[pixel], depth_splat(stacking.by_rank ? rank_of(points[row], color) : spot.depth, color));
     }
   });
   for (const auto& [place, sum] : sums) {
@@ -139,9 +142,18 @@ TEST_P(Styled, EachPixelShowsItsHighestLayerAndNoHiddenRow) {
                     .selected = maybe(1),
                     .matched = maybe(2),
                     .dims = *rc::gen::arbitrary<bool>()};
-        style.overlap != Overlap::max && *rc::gen::arbitrary<bool>() ? void(style.colors = own) : void(style.codes = codes);
+        style.overlap != Overlap::max&&* rc::gen::arbitrary<bool>() ? void(style.colors = own)
+                                                                    : void(style.codes = codes);
         const auto points = engine->load(cloud.positions());
         maybe_sort(*points);
+        style.has_same_colors = *rc::gen::arbitrary<bool>();
+        if (style.has_same_colors) {
+          Style earlier = style;
+          earlier.kept = sets[2].words();
+          earlier.selected = sets[0].words();
+          points->set_style(earlier);
+          maybe_sort(*points);
+        }
         points->set_style(style);
         maybe_sort(*points);
 
@@ -155,7 +167,8 @@ TEST_P(Styled, EachPixelShowsItsHighestLayerAndNoHiddenRow) {
 TEST_P(Styled, OfThePointsThatCoverTheCursorThoseOfTheHighestLayerWin) {
   expect_property(
       [&] {
-        const TestCloud cloud = shaped_cloud(*rc::gen::elementOf(all_shapes), 9000, {NumberType::float32, 3}, *rc::gen::arbitrary<unsigned>());
+        const TestCloud cloud = shaped_cloud(*rc::gen::elementOf(all_shapes), 9000, {NumberType::float32, 3},
+                                             *rc::gen::arbitrary<unsigned>());
         const RowSet selected = random_rows(9000, *rc::gen::element(3, 100, 3000), 6);
         const RowSet matched = random_rows(9000, *rc::gen::element(5, 200, 3000), 7);
         const auto points = engine->load(cloud.positions());
@@ -199,13 +212,14 @@ TEST_P(Styled, TopShowsEachCategoryInProportionHoweverCrowdedThePixel) {
 
 TEST_P(Styled, ASectionKeepsItsFacesAndNothingBeyondThem) {
   // The segment is 5 long, and (-0.8, 0.6) is a unit step to its left.
-  const std::vector<Point> places{{0, 0, 9},    {3, 4, -9},   {-4, 3, 0}, {7, 1, 0},  {-4.01, 3, 0},
+  const std::vector<Point> places{{0, 0, 9},    {3, 4, -9},    {-4, 3, 0},  {7, 1, 0},  {-4.01, 3, 0},
                                   {3.01, 4, 0}, {0, -0.01, 0}, {1, 1, NAN}, {NAN, 1, 0}};
   for (const Layout layout : all_layouts) {
     const TestCloud cloud(places, layout);
     const auto points = engine->load(cloud.positions());
     points->build_index(unit_cube, HUGE_VAL);
-    const std::vector<Row> expected = layout.dimensions == 3 ? std::vector<Row>{0, 1, 2, 3} : std::vector<Row>{0, 1, 2, 3, 7};
+    const std::vector<Row> expected =
+        layout.dimensions == 3 ? std::vector<Row>{0, 1, 2, 3} : std::vector<Row>{0, 1, 2, 3, 7};
     EXPECT_EQ(points->select(Section{{0, 0}, {3, 4}, 10}).list(0, places.size()), expected);
   }
 }

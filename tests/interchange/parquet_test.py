@@ -4,6 +4,7 @@ import datetime
 
 import geopandas
 import pandas as pd
+import pyarrow.parquet
 import pytest
 
 
@@ -61,3 +62,11 @@ def test_iso_text_becomes_times(export):
     first, second = pd.read_parquet(path)["when"]
     assert first == pd.Timestamp("2024-03-05 11:30", tz="UTC")
     assert pd.isna(second)
+
+
+def test_annotations_are_text_with_nulls(export):
+    source = "x,y\n0,0\n1,1\n2,2\n"
+    named = pd.read_parquet(export(source, "a.parquet", "--annotate", "1.10:x == 1"))["annotation"]
+    assert (list(named.isna()), named[1]) == ([True, False, True], "1.10")
+    rest = export(source, "b.parquet", "--annotate", "a:x == 1", "--where", "x != 1")
+    assert pyarrow.parquet.read_schema(rest).field("annotation").type == pyarrow.string()

@@ -201,6 +201,33 @@ TEST_P(Annotating, NewColumnsAndOtherLineEndsAreNoChangeOfRows) {
   EXPECT_EQ(names(), ";a;;;;;");
 }
 
+TEST_P(Annotating, ASessionThatIsSavedJustAfterARenameOpens) {
+  name({0, 1}, "a");
+  color(*workspace, {"annotation"});
+  settle();
+  workspace->change_rows([](RowState& next) { next.hidden.set(0); });
+  workspace->change_rows([](RowState& next) { next.selection.rename("a", "b"); });
+  reopen(save());
+  EXPECT_EQ(names(), "b;b;;;;;");
+  EXPECT_THAT(workspace->messages.notes, ElementsAre(HasSubstr(R"(no category "a")")));
+}
+
+TEST_P(Annotating, SavingAsksIfAnotherProgramHasWrittenTheSession) {
+  name({0}, "a");
+  const std::string path = save();
+  name({1}, "b");
+  workspace->handle(Command::save);
+  settle();
+  EXPECT_FALSE(workspace->has_unsaved_annotations());
+
+  const std::string theirs = read_file(path) + "\n";
+  folder.write("s.nearglow", theirs);
+  workspace->handle(Command::save);
+  settle();
+  EXPECT_EQ(read_file(path), theirs);
+  EXPECT_EQ(workspace->ui.focus, Command::save_as);
+}
+
 TEST_P(Annotating, AnyDamageToASessionIsAnErrorThatNamesIt) {
   name({1}, "a");
   const std::string whole = read_file(save());

@@ -20,7 +20,7 @@ void run_export(const Options& options, Workspace& workspace) {
   Cloud cloud(info.is_generated() ? workspace.engines.preferred() : workspace.engines.get(Backend::cpu),
               loaded.source, options.view.scene_seconds);
   const Records source_records = cloud.source_records();
-  const RowState state = resolve(without_looks(loaded.rows), cloud, source_records);
+  const RowState state = resolve(without_looks(loaded.rows), cloud, tell_user, source_records);
   const Records records = cloud.annotator()(source_records);
   Progress unwatched;
   RowSet rows = options.polygon.empty() ? RowSet::all_of(records.table->rows())

@@ -1,15 +1,16 @@
 #include <algorithm>
 
-#include "app/cli/options.h"
+#include "app/cli/commands/commands.h"
 #include "app/workspace/session.h"
 
 namespace nearglow {
 
-Options options_of_session(const std::string& path, const std::set<std::string>& given) {
+Options options_of_session(const std::string& path, const Options& flags) {
+  const std::set<std::string>& given = flags.given;
   const Session session = read_session(path);
   Options options{.source = session.source, .view = session.view};
-  const auto has_any = [&](std::initializer_list<const char*> flags) {
-    return std::ranges::any_of(flags, [&](const char* flag) { return given.contains(flag); });
+  const auto has_any = [&](std::initializer_list<const char*> names) {
+    return std::ranges::any_of(names, [&](const char* flag) { return given.contains(flag); });
   };
 
   RowSpec& rows = options.view.rows;
@@ -30,6 +31,19 @@ Options options_of_session(const std::string& path, const std::set<std::string>&
   if (has_any({"--view", "--up", "--section"})) camera.pose.reset();
   if (has_any({"--up"})) camera.vertical_scale.reset();
   if (has_any({"--aspect"})) camera.bounds.reset();
+  if (const std::optional<UpAxis>& up = flags.view.camera.up;
+      up && rows.section && up->axis != rows.section->up_axis)
+    rows.section.reset();
+  if (has_any({"--all-rows"})) {
+    rows.where.clear();
+    rows.section.reset();
+    rows.hidden.clear();
+  }
+  if (has_any({"--all-rows"}) || flags.run == run_export || flags.run == run_query)
+    rows.shows_selection_only = false;
+  std::erase_if(rows.stored, [&](const std::string& flag) { return given.contains(flag); });
+  rows.needs_filter = flags.run != run_view;
+  options.source.session.value().opens_without_annotations = flags.run == run_view;
   return options;
 }
 

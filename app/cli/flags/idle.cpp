@@ -31,6 +31,19 @@ void tell_dropped_pins(const std::vector<Row>& wanted) {
                           fmt::join(dropped, ", "), RowState::most_pins));
 }
 
+/// For commands whose output does not show what a session has left out.
+void tell_stored_limits(const Options& options) {
+  const RowSpec& rows = options.view.rows;
+  std::vector<std::string> limits;
+  if (!rows.where.empty() && rows.stored.contains("--where"))
+    limits.push_back("the filter " + excerpt(rows.where));
+  if (rows.section && !options.given.contains("--section")) limits.emplace_back("a section");
+  if (!rows.hidden.empty()) limits.emplace_back("hidden categories");
+  if (!limits.empty())
+    tell_user(fmt::format("the session leaves out rows, by {}. --all-rows brings them back",
+                          fmt::join(limits, " and ")));
+}
+
 /// In a window, the user can still supply what these flags lack.
 void tell_idle_in_picture(const IdleFlags& idle, const SourceInfo& source) {
   const Options& options = idle.options;
@@ -68,7 +81,7 @@ void tell_idle_flags(const Options& options, const SourceInfo& source, const Col
                {"--names"}, "the colours are not categories");
   idle.tell_if(source.dimensions() == 3 && options.view.rows.overlap == Overlap::mean, {"--overlap"},
                "3D points hide those behind them");
-  idle.tell_if(!options.source.session, {"--same-rows"}, source.name + " is no session");
+  idle.tell_if(!options.source.session, {"--same-rows", "--all-rows"}, source.name + " is no session");
   for (const ChosenColor& chosen : options.view.rows.chosen_colors) {
     if (coloring != nullptr && options.given.contains("--palette") &&
         category_named(*coloring, chosen.name) == nullptr)
@@ -78,6 +91,7 @@ void tell_idle_flags(const Options& options, const SourceInfo& source, const Col
   idle.tell_if(options.backend == Backend::cpu, {"--no-interop"}, "the CPU engine needs no interop");
   tell_dropped_pins(options.view.rows.pins);
   if (options.run == run_render) tell_idle_in_picture(idle, source);
+  if (options.run == run_export || options.run == run_query) tell_stored_limits(options);
   if (options.run != run_export) return;
   idle.tell_if(!options.view.rows.section, {"--up"}, "there is no --section");
   idle.tell_if(!options.view.rows.shows_selection_only, {"--select"}, "there is no --selection-only");

@@ -138,8 +138,11 @@ void add_source_flags(const Flags& flags, Options& options) {
       .toggle("--same-rows", "Keeps a session's annotations although its source has changed", [&](bool on) {
         if (options.source.session) options.source.session->trusts_rows = on;
       });
+  flags.under("Files")
+      .with({.needs = file})
+      .toggle("--all-rows", "Leaves out a session's filter, section and hidden categories", [](bool) {});
   add_scene_flags(flags.under("Scenes").with({.excludes = file}), options);
-  add_flame_flags(flags.under("Scenes"), options);
+  add_flame_flags(flags.under("Scenes").with({.excludes = file}), options);
 }
 
 }  // namespace nearglow

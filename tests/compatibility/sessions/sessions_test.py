@@ -4,7 +4,9 @@ import csv
 import json
 import os
 import shutil
+import struct
 import subprocess
+import zlib
 from collections import Counter
 from pathlib import Path
 
@@ -31,7 +33,12 @@ def copy(tmp_path):
 
 def test_export_has_the_filter_the_section_and_the_annotations():
     rows = exported(V1 / "cells.nearglow")
-    assert [(row["row"], row["annotation"]) for row in rows] == [("0", "Zürich"), ("1", "Zürich"), ("4", ""), ("5", "b, c")]
+    assert [(row["row"], row["annotation"]) for row in rows] == [
+        ("0", "Zürich"),
+        ("1", "Zürich"),
+        ("4", ""),
+        ("5", "b, c"),
+    ]
     assert [row["row"] for row in exported(V1 / "cells.nearglow", "--selection-only")] == ["4", "5"]
 
 
@@ -49,13 +56,17 @@ def test_a_scene_and_a_bitmap_of_rows():
     rows = exported(V1 / "flame.nearglow")
     assert Counter(row["annotation"] for row in rows) == {"early": 12_000, "": 1000}
     assert [row["annotation"] for row in rows[11_999:12_001]] == ["early", ""]
+    # A scene has no checksum, so its points must stay where they were.
+    assert (float(rows[12_345]["x"]), float(rows[12_345]["y"])) == pytest.approx((0.3167, 0.1799), abs=1e-3)
 
 
 @pytest.mark.parametrize("name", ["cells.nearglow", "flame.nearglow"])
 def test_saving_again_loses_no_value(copy, name):
     def holds(new, old):
         if isinstance(old, dict):
-            return all(holds(new[key], value) for key, value in old.items() if key not in ("version", "bitmap"))
+            return all(
+                holds(new[key], value) for key, value in old.items() if key not in ("version", "bitmap")
+            )
         if isinstance(old, list):
             return len(new) == len(old) and all(map(holds, new, old))
         return new == (pytest.approx(old) if isinstance(old, float) else old)
@@ -75,3 +86,52 @@ def test_swapped_rows_are_refused_unless_the_user_insists(copy):
     (copy / "cells.csv").write_bytes(b"".join(lines))
     assert "have changed" in nearglow("export", copy / "cells.nearglow", "-o", "-", status=1)
     assert exported(copy / "cells.nearglow", "--same-rows")[0]["annotation"] == "Zürich"
+
+
+@pytest.mark.parametrize(
+    ("source", "old", "new", "last_name"),
+    [("cells.csv", b"\n", b"\r\n", ""), ("typed.ply", b"end_header", b"comment new\nend_header", "nine")],
+)
+def test_the_columns_checksums_outlast_other_bytes(copy, source, old, new, last_name):
+    (copy / source).write_bytes((copy / source).read_bytes().replace(old, new))
+    assert exported((copy / source).with_suffix(".nearglow"), "--all-rows")[-1]["annotation"] == last_name
+
+
+def test_a_columns_checksum_is_as_documented():
+    columns = json.loads((V1 / "typed.nearglow").read_bytes())["file"]["columns"]
+    assert columns[2] == {
+        "name": "z",
+        "crc32": zlib.crc32(b"".join(struct.pack("<dx", z) for z in (-3, 4, 5))),
+    }
+
+
+def test_all_rows_brings_back_what_the_session_leaves_out():
+    rows = exported(V1 / "cells.nearglow", "--all-rows", "--where", "annotation is not missing")
+    assert [row["row"] for row in rows] == ["0", "1", "3", "5"]
+
+
+def test_settings_that_no_longer_apply_do_not_lock_the_annotations_in(copy):
+    (copy / "cells.csv").write_bytes((copy / "cells.csv").read_bytes().replace(b"kind,size", b"sort,bulk"))
+    assert "size" in nearglow("export", copy / "cells.nearglow", "--same-rows", "-o", "-", status=2)
+    assert (
+        exported(copy / "cells.nearglow", "--same-rows", "--where", "bulk < 2")[0]["annotation"] == "Zürich"
+    )
+
+
+def test_a_new_column_called_annotation_does_not_take_over_the_filter(copy):
+    session = copy / "named.nearglow"
+    nearglow("save", copy / "cells.nearglow", "--where", "annotation is missing", "-o", session)
+    text = (copy / "cells.csv").read_bytes().replace(b"\n", b",x\n").replace(b"size,x", b"size,annotation")
+    (copy / "cells.csv").write_bytes(text)
+    assert "annotation_2" in nearglow("export", session, "-o", "-", status=1)
+    assert exported(session, "--all-rows")[0]["annotation_2"] == "Zürich"
+
+
+def test_a_selection_is_not_lost_by_saving_over_it_after_the_rows_have_changed(copy):
+    session = copy / "selected.nearglow"
+    nearglow("save", copy / "cells.csv", "--select", "size > 5", "-o", session)
+    before = session.read_bytes()
+    (copy / "cells.csv").write_bytes((copy / "cells.csv").read_bytes() + b"7,0,7,a,8\n")
+    nearglow("save", session, "-o", session, status=2)
+    assert session.read_bytes() == before
+    assert "selection" in nearglow("export", session, "--selection-only", "-o", "-", status=1)

@@ -157,7 +157,7 @@ void draw_annotations_section(Workspace& workspace, Forms& forms) {
   }
   if (workspace.rows().selected.rows && choice("unname", std::array{"Unname the selection"}, std::nullopt))
     annotate(workspace, "");
-  const std::string column = workspace.cloud().info().columns.back();
+  const std::string column = workspace.cloud().annotation_column();
   if (column != "annotation") paragraph("They are in the column " + column + ", since the file has its own.");
   const auto clicked =
       choice("annotations",

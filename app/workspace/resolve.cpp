@@ -1,0 +1,185 @@
+// From a RowSpec's names to a RowState's rows.
+#include <fmt/core.h>
+
+#include "app/workspace/view_spec.h"
+#include "core/text.h"
+#include "dataset/column_names.h"
+#include "dataset/filter.h"
+#include "dataset/filter_syntax_error.h"
+
+namespace nearglow {
+namespace {
+
+/// `verb` is what the user wants to do to it.
+std::uint8_t code_named(const Coloring& coloring, const std::string& name, std::string_view verb) {
+  if (const Category* category = category_named(coloring, name)) return category->code;
+  std::vector<std::string> names(coloring.categories.size());
+  std::ranges::transform(coloring.categories, names.begin(), name_of);
+  throw Error(fmt::format(R"("{}" has no category "{}" to {}. {})", coloring.request.column, name, verb,
+                          coloring.scale == ColorScale::categories
+                              ? "Its categories are: " + listed(names)
+                              : "Add --color-scale categories, or use --where"));
+}
+
+/// A label is a column's name, or else several between commas.
+std::vector<std::size_t> label_columns(const std::vector<std::string>& labels,
+                                       const std::vector<std::string>& names) {
+  std::vector<std::size_t> columns;
+  for (const std::string& label : labels) {
+    for (const std::string& name :
+         std::ranges::count(names, label) > 0 ? std::vector{label} : split(label, ",")) {
+      columns.push_back(column_named(names, name));
+    }
+  }
+  return columns;
+}
+
+/// Flags other than --where name themselves in a syntax error.
+SharedRows rows_for_flag(std::string_view flag, const std::string& filter, const Table& table) {
+  Progress unwatched;
+  try {
+    return rows_passing(filter, table, ProgressRange(unwatched));
+  } catch (const FilterSyntaxError& error) {
+    throw UsageError(fmt::format("{} {}: {}", flag, excerpt(filter), error.what()));
+  }
+}
+
+class Resolver {
+ public:
+  Resolver(RowSpec spec, Cloud& cloud, std::function<void(const std::string&)> warn,
+           std::optional<Records> source_records)
+      : spec_(std::move(spec)),
+        cloud_(cloud),
+        warn_(std::move(warn)),
+        source_records_(std::move(source_records)) {}
+
+  RowState row_state() {
+    annotate();
+    RowState rows{
+        .color_map = spec_.color_map.value_or(RowState().color_map),
+        .chosen_colors = spec_.chosen_colors,
+        .overlap = spec_.overlap,
+        .dims = spec_.dims,
+        .section = spec_.section,
+        .selection = Selection(
+            spec_.select.empty() ? spec_.selection : rows_for_flag("--select", spec_.select, *table()),
+            cloud_.annotations()),
+        .shows_selection_only = spec_.shows_selection_only,
+        .k = std::min(spec_.k, RowState::most_lit)};
+    if (rows.section && cloud_.info().dimensions() == 2) rows.section->up_axis = 2;
+    apply("--label", [&] { rows.labels = label_columns(spec_.labels, cloud_.info().columns); });
+    for (const Row row : spec_.pins) {
+      apply("--pin", [&] { pin(row, rows); });
+    }
+    if (!spec_.where.empty()) apply("--where", [&] { filter(rows); });
+    if (!spec_.color.column.empty()) apply("--color", [&] { color(rows); });
+    if (spec_.highlighted && rows.coloring)
+      rows.highlighted = code_named(*rows.coloring, *spec_.highlighted, "highlight");
+    if (!spec_.find.empty())
+      rows.search = {spec_.find, std::make_shared<RowSet>(
+                                     rows_containing(*table(), spec_.find, ProgressRange(unwatched_)))};
+    rows.derive({}, cloud_);
+    return rows;
+  }
+
+ private:
+  std::shared_ptr<const Table> table() {
+    if (!source_records_) source_records_ = cloud_.source_records();
+    return cloud_.annotator()(*source_records_).table;
+  }
+
+  bool is_stored(const std::string& flag) const { return spec_.stored.contains(flag); }
+
+  void apply(const std::string& flag, const std::function<void()>& change) const {
+    try {
+      change();
+    } catch (const OutOfMemory&) {
+      throw;
+    } catch (const Error& error) {
+      if (!is_stored(flag) || !warn_ || (flag == "--where" && spec_.needs_filter)) throw;
+      warn_(fmt::format("the session's {} is left out: {}", flag, error.what()));
+    }
+  }
+
+  void annotate() {
+    cloud_.set_annotations(spec_.annotations);
+    if (is_stored("--color") && spec_.color.column == spec_.annotation_column)
+      spec_.color.column = cloud_.annotation_column();
+    if (is_stored("--label"))
+      std::ranges::replace(spec_.labels, spec_.annotation_column, cloud_.annotation_column());
+    for (const auto& [name, where] : spec_.annotate) {
+      const auto next =
+          std::make_shared<Annotations>(cloud_.annotations() ? *cloud_.annotations() : Annotations());
+      next->assign(*rows_for_flag("--annotate", where, *table()), name);
+      cloud_.set_annotations(next);
+    }
+  }
+
+  void pin(Row row, RowState& rows) const {
+    if (row >= cloud_.info().rows)
+      throw Error(fmt::format("no row {} to pin. The last is {}", row, cloud_.info().rows - 1));
+    if (!is_finite(cloud_.points().position_of(row)))
+      throw Error(fmt::format("row {} has no position to pin", row));
+    if (std::ranges::count(rows.pins, row) == 0) rows.toggle_pin(row);
+  }
+
+  void filter(RowState& rows) {
+    const std::string& old_name = spec_.annotation_column;
+    if (is_stored("--where") && spec_.annotations && old_name != cloud_.annotation_column() &&
+        filter_reads(spec_.where, cloud_, old_name)) {
+      throw Error(
+          fmt::format("the filter is about the annotations, which are now in {}, since the file has gained a "
+                      "column {}. Give another --where",
+                      excerpt(cloud_.annotation_column()), excerpt(old_name)));
+    }
+    rows.passed = rows_passing(spec_.where, *table(), ProgressRange(unwatched_));
+    rows.where = spec_.where;
+  }
+
+  void color(RowState& rows) {
+    const std::shared_ptr<const Table> columns = table();
+    ColorRequest request = spec_.color;
+    // Only categories can be hidden, and dates are categories only on request.
+    if (!spec_.hidden.empty() && !request.scale &&
+        columns->info(column_named(columns->names(), request.column)).time)
+      request.scale = ColorScale::categories;
+    rows.coloring = std::make_shared<const Coloring>(
+        color_by(*columns, request, ProgressRange(unwatched_), cloud_.info().colors));
+    for (const std::string& name : spec_.hidden) {
+      apply("--hide", [&] { rows.hidden.set(code_named(*rows.coloring, name, "hide")); });
+    }
+  }
+
+  RowSpec spec_;
+  Cloud& cloud_;
+  std::function<void(const std::string&)> warn_;
+  std::optional<Records> source_records_;
+  Progress unwatched_;
+};
+
+}  // namespace
+
+RowState resolve(RowSpec spec, Cloud& cloud, const std::function<void(const std::string&)>& warn,
+                 std::optional<Records> source_records) {
+  try {
+    return Resolver(std::move(spec), cloud, warn, std::move(source_records)).row_state();
+  } catch (const UsageError&) {
+    throw;
+  } catch (const Error& error) {
+    throw Error(cloud.info().name + ": " + error.what());
+  }
+}
+
+SharedRows rows_passing(std::string_view where, const Table& table, const ProgressRange& progress) {
+  if (is_blank_filter(where)) return nullptr;
+  return std::make_shared<const RowSet>(rows_where(table, parse_condition(where, table), progress));
+}
+
+bool filter_reads(std::string_view where, const Cloud& cloud, const std::string& column) {
+  const std::vector<std::string>& names = cloud.info().columns;
+  const auto found = std::ranges::find(names, column);
+  return !is_blank_filter(where) && found != names.end() &&
+         parse_condition(where, *cloud.records(/*most_copied=*/1024).table).reads(found - names.begin());
+}
+
+}  // namespace nearglow
