@@ -16,6 +16,12 @@ bool overlap(const RowSet& one, const RowSet& other) {
 
 }  // namespace
 
+std::vector<std::string> Annotations::names() const {
+  std::vector<std::string> all(list_.size());
+  std::ranges::transform(list_, all.begin(), &Annotation::name);
+  return all;
+}
+
 const Annotation* Annotations::find(const std::string& name) const {
   const auto found = std::ranges::find(list_, name, &Annotation::name);
   return found != list_.end() ? &*found : nullptr;
@@ -35,7 +41,7 @@ void Annotations::assign(const RowSet& rows, const std::string& name) {
 
 void Annotations::rename(const std::string& from, const std::string& to) {
   const auto renamed = std::ranges::find(list_, from, &Annotation::name);
-  if (renamed == list_.end()) return;
+  if (renamed == list_.end() || from == to) return;
   if (to.empty() || find(to) != nullptr) return assign(*SharedRows(renamed->rows), to);
   renamed->name = to;
 }

@@ -23,6 +23,8 @@ class Annotations {
   /// In the order in which the names were first given.
   const std::vector<Annotation>& list() const { return list_; }
 
+  std::vector<std::string> names() const;
+
   /// Null if no row has this name.
   const Annotation* find(const std::string& name) const;
 

@@ -31,6 +31,7 @@ bool looks_like_labels(const Table& table, std::size_t column) {
   for (const char* word : {"class", "label", "cluster", "categ", "group", "type", "leiden", "louvain"}) {
     has_clue = has_clue || plain.find(word) != std::string::npos;
   }
+  if (plain.ends_with("_count") || plain.ends_with("counts")) return false;
   return has_clue ? distinct <= Coloring::last_code : distinct <= 20 && 2 * distinct <= sample.size();
 }
 

@@ -48,6 +48,7 @@ constexpr auto bindings = std::to_array<Binding>({
     {"V", "show the selection alone", {"v"}, Command::selection_only},
     {"Enter", "name the selection", {"Enter"}, Command::annotate},
     {"Z", "undo", {"z", "Ctrl+z"}, Command::undo},
+    {"Ctrl+Y", "redo", {"Ctrl+y", "Ctrl+Shift+z"}, Command::redo},
     {"Esc", "cancel; deselect; unpin", {"Escape"}, Command::cancel},
     {"", "Copy and save"},
     {"C", "copy the record", {"c", "Ctrl+c"}, Command::copy_record},

@@ -32,7 +32,7 @@ void check_rows(const SessionOrigin& session, Loaded& loaded, Progress& progress
   const std::string what =
       fmt::format("the rows of {} have changed since it was saved: {}", source.name, change);
   const std::string advice =
-      has_as_many ? ". If they are the same rows in the same order, add --same-rows" : "";
+      has_as_many ? ". If they are the same rows in the same order, open that session with --same-rows" : "";
   RowSpec& rows = loaded.rows;
   const bool has_annotations = rows.annotations && !rows.annotations->list().empty();
   if ((has_annotations || rows.shows_selection_only) && !session.opens_without_annotations) {
@@ -108,7 +108,7 @@ void open(Workspace& workspace, const SourceSpec& spec, const ViewSpec& view) {
     workspace.set_cloud(std::move(cloud), std::move(resolved), false, spec.session ? &view : nullptr);
     remember_origin(workspace, spec, loaded);
     std::ranges::for_each(left_out, workspace.messages.log);
-    if (spec.session) workspace.messages.notes = left_out;
+    workspace.messages.notes = left_out;
     // Pause a scene: a filter or a colouring is valid only for the current positions.
     if (loaded.source->info().is_generated() && !workspace.rows().is_plain()) workspace.view.paused = true;
   });

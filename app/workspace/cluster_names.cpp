@@ -49,6 +49,17 @@ std::optional<std::size_t> densest(std::span<const Point> positions, const Point
   return best ? std::optional(best->second) : std::nullopt;
 }
 
+/// The index of the position that is farther from the one at `centre` than nine in ten are.
+std::size_t edge_of(std::span<const Point> positions, std::size_t centre, const Point& scale) {
+  std::vector<std::pair<double, std::size_t>> squares;
+  for (std::size_t i = 0; i < positions.size(); ++i) {
+    if (const Point step = (positions[i] - positions[centre]) * scale; is_finite(step))
+      squares.emplace_back(glm::dot(step, step), i);
+  }
+  std::ranges::sort(squares);
+  return squares.at(squares.size() * 9 / 10).second;
+}
+
 /// Names, with a sample of each one's rows.
 class SampledNames {
  public:
@@ -64,16 +75,20 @@ class SampledNames {
     const Point size = extent.robust_bounds.half_size();
     const Point scale = 1.0 / glm::mix(Point(1), size, glm::greaterThan(size, Point(0)));
     const std::vector<Point> positions = points.points_at(rows_);
-    std::vector<std::optional<std::size_t>> anchors(names_.size());
+    std::vector<std::optional<ClusterName>> placed(names_.size());
     Progress unwatched;
     in_parallel(names_.size(), 1, ProgressRange(unwatched), [&](std::size_t name, std::size_t) {
-      anchors[name] =
-          densest(std::span(positions).subspan(starts_[name], starts_[name + 1] - starts_[name]), scale);
+      const std::size_t start = starts_[name];
+      const auto sample = std::span(positions).subspan(start, starts_[name + 1] - start);
+      const std::optional<std::size_t> centre = densest(sample, scale);
+      if (!centre) return;
+      ClusterName& found = placed[name].emplace(names_[name]);
+      found.row = rows_[start + *centre];
+      found.edge_row = rows_[start + edge_of(sample, *centre, scale)];
     });
     std::vector<ClusterName> list;
-    for (std::size_t name = 0; name < names_.size(); ++name) {
-      if (const std::optional<std::size_t> anchor = anchors[name])
-        list.emplace_back(names_[name]).row = rows_[starts_[name] + *anchor];
+    for (const std::optional<ClusterName>& name : placed) {
+      if (name) list.push_back(*name);
     }
     return list;
   }
@@ -106,6 +121,8 @@ void ClusterNames::update(const Cloud& cloud, const RowState& rows, const Extent
       }
     }
     for (const Annotation& annotation : annotations ? annotations->list() : std::vector<Annotation>()) {
+      if (coloring && std::ranges::count(coloring->categories, annotation.name, &Category::label) > 0)
+        continue;
       RowSet shown = *annotation.rows;
       if (among) shown.intersect(*among);
       names.add({annotation.name, std::nullopt, annotation.count}, shown.sample(sampled_rows));
@@ -117,11 +134,14 @@ void ClusterNames::update(const Cloud& cloud, const RowState& rows, const Extent
   }
 
   if (list_.empty() || placed_revision_ == cloud.points().info().revision) return;
-  std::vector<Row> anchors(list_.size());
-  std::ranges::transform(list_, anchors.begin(), &ClusterName::row);
+  std::vector<Row> anchors;
+  for (const ClusterName& name : list_) {
+    anchors.insert(anchors.end(), {name.row, name.edge_row});
+  }
   const std::vector<Point> positions = cloud.points().points_at(anchors);
   for (std::size_t i = 0; i < list_.size(); ++i) {
-    list_[i].position = positions[i];
+    list_[i].position = positions[2 * i];
+    list_[i].edge = positions[2 * i + 1];
   }
   placed_revision_ = cloud.points().info().revision;
 }

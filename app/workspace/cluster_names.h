@@ -15,7 +15,9 @@ struct ClusterName {
   std::optional<std::uint8_t> code;  ///< Of a category.
   Row count = 0;
   Row row = 0;
+  Row edge_row = 0;  ///< About nine in ten of the rows lie nearer to `row` than this one.
   Point position{0.0};
+  Point edge{0.0};
 };
 
 /// Finds where names belong: on a point in the densest part of their rows, which their mean need not be near.

@@ -134,6 +134,8 @@ void run_command(Workspace& workspace, Command command) {
       return step_section(workspace, -1);
     case undo:
       return workspace.change_rows([](RowState& rows) { rows.selection.undo(); });
+    case redo:
+      return workspace.change_rows([](RowState& rows) { rows.selection.redo(); });
     case cancel:
       return cancel_one(workspace);
     case annotate:

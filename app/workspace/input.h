@@ -40,6 +40,7 @@ enum class Command {
   section_forward,
   section_back,
   undo,
+  redo,
   cancel,
   export_rows,
   save,

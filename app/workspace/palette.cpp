@@ -115,6 +115,11 @@ Palette palette_of(std::string_view color_map) {
   return map;
 }
 
+PackedColor category_color(std::size_t index) {
+  static const std::vector<PackedColor> colors = make_category_colors();
+  return colors[index % colors.size()];
+}
+
 Palette palette_of(const Coloring& coloring, std::string_view color_map, const ChosenColors& chosen) {
   Palette palette = palette_of(color_map);
   palette[Coloring::last_code] =
@@ -122,16 +127,17 @@ Palette palette_of(const Coloring& coloring, std::string_view color_map, const C
   palette[Coloring::missing_code] = color_from_rgb(128, 128, 128);
   for (const Category& category : coloring.categories) {
     if (category.code >= Coloring::last_code) continue;
-    static const std::vector<PackedColor> category_colors = make_category_colors();
-    palette.at(category.code) = category.color.value_or(category_colors.at(category.palette_index));
+    palette.at(category.code) = category.color.value_or(category_color(category.palette_index));
   }
-  for (const auto& [name, color] : chosen) {
-    if (const Category* category = category_named(coloring, name)) palette.at(category->code) = color;
+  for (const ChosenColor& choice : chosen) {
+    const Category* category =
+        choice.is_for(coloring.request.column) ? category_named(coloring, choice.name) : nullptr;
+    if (category != nullptr) palette.at(category->code) = choice.color;
   }
   return palette;
 }
 
-bool read_chosen_colors(std::string_view text, ChosenColors& chosen) {
+bool read_chosen_colors(std::string_view text, ChosenColors& chosen, const std::string& column) {
   ChosenColors read = chosen;
   do {
     const std::size_t sign = text.find("=#");
@@ -142,8 +148,9 @@ bool read_chosen_colors(std::string_view text, ChosenColors& chosen) {
     text.remove_prefix(sign + 8);
     if (name.empty() || !(text.empty() || text.starts_with(','))) return false;
     text = text.substr(text.empty() ? 0 : 1);
-    std::erase_if(read, [&](const ChosenColor& earlier) { return earlier.name == name; });
-    read.push_back({name, *color});
+    std::erase_if(
+        read, [&](const ChosenColor& earlier) { return earlier.name == name && earlier.column == column; });
+    read.push_back({name, *color, column});
   } while (!text.empty());
   chosen = std::move(read);
   return true;

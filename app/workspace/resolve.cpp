@@ -79,6 +79,7 @@ class Resolver {
       rows.search = {spec_.find, std::make_shared<RowSet>(
                                      rows_containing(*table(), spec_.find, ProgressRange(unwatched_)))};
     rows.derive({}, cloud_);
+    if (rows.in_section && rows.in_section->count() == 0 && warn_) warn_("the section holds no point");
     return rows;
   }
 
@@ -111,6 +112,8 @@ class Resolver {
       const auto next =
           std::make_shared<Annotations>(cloud_.annotations() ? *cloud_.annotations() : Annotations());
       next->assign(*rows_for_flag("--annotate", where, *table()), name);
+      if (next->find(name) == nullptr && warn_)
+        warn_(fmt::format("--annotate {} names no row", excerpt(name)));
       cloud_.set_annotations(next);
     }
   }
@@ -145,6 +148,9 @@ class Resolver {
       request.scale = ColorScale::categories;
     rows.coloring = std::make_shared<const Coloring>(
         color_by(*columns, request, ProgressRange(unwatched_), cloud_.info().colors));
+    for (ChosenColor& chosen : rows.chosen_colors) {
+      if (chosen.column.empty()) chosen.column = rows.coloring->request.column;
+    }
     for (const std::string& name : spec_.hidden) {
       apply("--hide", [&] { rows.hidden.set(code_named(*rows.coloring, name, "hide")); });
     }

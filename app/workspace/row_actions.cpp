@@ -1,5 +1,7 @@
 #include "app/workspace/actions.h"
 
+#include <fmt/core.h>
+
 #include <filesystem>
 #include <utility>
 
@@ -34,12 +36,25 @@ void set_coloring(Workspace& workspace, const std::shared_ptr<const Coloring>& c
     if (!before || !coloring) return;
     if ((before->scale == ColorScale::categories) != (coloring->scale == ColorScale::categories))
       rows.overlap.reset();
-    if (before->request.column != coloring->request.column) return rows.chosen_colors.clear();
+    if (before->request.column != coloring->request.column) return;
     for (const Category& category : before->categories) {
       const auto same = std::ranges::find(coloring->categories, name_of(category), name_of);
       if (same != coloring->categories.end()) rows.hidden[same->code] = hidden[category.code];
     }
   });
+}
+
+/// Says which names have lost rows, if any.
+std::string note_on_replaced(const Annotations& before, const Annotations& after) {
+  std::vector<std::string> losses;
+  for (const Annotation& annotation : before.list()) {
+    const Annotation* now = after.find(annotation.name);
+    const Row left = now != nullptr ? now->count : 0;
+    if (left < annotation.count)
+      losses.push_back(fmt::format("{}{} of {}", left == 0 ? "all " : "",
+                                   format_count(annotation.count - left), annotation.name));
+  }
+  return losses.empty() ? "" : ". That replaced " + listed(losses) + ". Z undoes it";
 }
 
 }  // namespace
@@ -159,10 +174,13 @@ void select_category(Workspace& workspace, std::uint8_t code, Combine combine) {
 void annotate(Workspace& workspace, const std::string& name) {
   const CountedRows selected = workspace.rows().selected;
   if (!selected.rows) return;
+  const SharedAnnotations before = workspace.cloud().annotations();
   workspace.change_rows([&](RowState& rows) { rows.selection.annotate(*selected.rows, name); });
   if (workspace.rows().selected.rows) return;
   const std::string rows = counted(selected.count, "row");
   workspace.messages.notice = name.empty() ? "Took the names from " + rows : "Named " + rows + ": " + name;
+  if (before && !name.empty())
+    workspace.messages.notice += note_on_replaced(*before, *workspace.cloud().annotations());
   const SourceInfo& source = workspace.cloud().info();
   const bool has_no_colors = !workspace.rows().coloring && source.colors.empty() && source.dimensions() == 2;
   if (has_no_colors && !source.is_generated()) color(workspace, {workspace.cloud().annotation_column()});

@@ -17,6 +17,18 @@ Overlap overlap_for(const RowState& rows, const SourceInfo& source) {
   return wanted == Overlap::mean && rows.highlighted ? Overlap::top : wanted;
 }
 
+/// Annotations take the palette in the order in which they were given, so that a new one recolours no other.
+ChosenColors with_annotation_colors(const RowState& rows, const Cloud& cloud) {
+  ChosenColors colors;
+  if (const SharedAnnotations& annotations = cloud.annotations()) {
+    for (const Annotation& annotation : annotations->list()) {
+      colors.push_back({annotation.name, category_color(colors.size()), cloud.annotation_column()});
+    }
+  }
+  colors.insert(colors.end(), rows.chosen_colors.begin(), rows.chosen_colors.end());
+  return colors;
+}
+
 /// The search's rows that can be picked, which it also counts.
 SharedRows count_matches(RowState& rows, const Cloud& cloud) {
   TextSearch& search = rows.search;
@@ -50,7 +62,7 @@ std::span<const std::uint64_t> words_of(const SharedRows& rows) {
 void RowState::derive(const RowState& before, const Cloud& cloud) {
   const bool is_recolored = coloring != before.coloring;
   if (coloring && (is_recolored || color_map != before.color_map || chosen_colors != before.chosen_colors))
-    palette = palette_of(*coloring, color_map, chosen_colors);
+    palette = palette_of(*coloring, color_map, with_annotation_colors(*this, cloud));
   overlap_in_use = overlap_for(*this, cloud.info());
 
   if (section != before.section)

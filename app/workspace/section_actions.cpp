@@ -33,6 +33,7 @@ void begin_section(Workspace& workspace) {
   view.gestures.tool = Tool::section;
   workspace.messages.notice = "Drag a line through what you want to see side on";
   if (view.camera() == nullptr) return;
+  view.keep_view_for_section();
   // Only without perspective is all that lies under the line in one plane.
   if (view.camera()->perspective) view.toggle_perspective();
   if (view.camera()->pose().pitch_degrees < 89.9) view.look_from(Side::top);

@@ -39,7 +39,15 @@ void Selection::rename(const std::string& from, const std::string& to) {
 }
 
 void Selection::undo() {
-  if (can_undo()) history_.pop_back();
+  if (!can_undo()) return;
+  undone_.push_back(history_.back());
+  history_.pop_back();
+}
+
+void Selection::redo() {
+  if (undone_.empty()) return;
+  history_.push_back(undone_.back());
+  undone_.pop_back();
 }
 
 void Selection::push(Step step) {
@@ -47,6 +55,7 @@ void Selection::push(Step step) {
   // The undo history holds about a gigabyte, and from 2 to 64 steps.
   const Row most_steps = std::clamp<Row>(step.rows ? 8'000'000'000 / step.rows->rows() : 64, 2, 64);
   history_.push_back(std::move(step));
+  undone_.clear();
   while (history_.size() > most_steps) {
     history_.pop_front();
   }

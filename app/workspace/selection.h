@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <vector>
 
 #include "core/row_set.h"
 #include "dataset/annotations.h"
@@ -23,6 +24,7 @@ class Selection {
   SharedAnnotations annotations() const { return history_.back().annotations; }
 
   bool can_undo() const { return history_.size() > 1; }
+  bool can_redo() const { return !undone_.empty(); }
 
   void change(RowSet rows, Combine combine);
   void clear() { push({nullptr, annotations()}); }
@@ -32,6 +34,7 @@ class Selection {
   void rename(const std::string& from, const std::string& to);
 
   void undo();
+  void redo();
 
  private:
   struct Step {
@@ -46,6 +49,7 @@ class Selection {
   void push(Step step);
 
   std::deque<Step> history_;
+  std::vector<Step> undone_;  ///< The last is redone first.
 };
 
 }  // namespace nearglow

@@ -68,6 +68,7 @@ void describe(JsonFields& fields, Section& section) {
 
 void describe(JsonFields& fields, ChosenColor& chosen) {
   std::string text = color_text(chosen.color);
+  fields("column", chosen.column);
   fields("name", chosen.name);
   fields("color", text);
   fields.require(parse_color(text).has_value(), "has a colour that is not #RRGGBB");
@@ -359,6 +360,17 @@ Session read_session(const std::string& path) {
     return session;
   } catch (const std::runtime_error& error) {
     throw Error(printable(path) + ": " + error.what());
+  }
+}
+
+std::vector<std::string> annotation_names_in(const std::string& path) {
+  try {
+    std::error_code ignored;
+    if (!std::filesystem::is_regular_file(path, ignored)) return {};
+    const SharedAnnotations annotations = read_session(path).view.rows.annotations;
+    return annotations ? annotations->names() : std::vector<std::string>();
+  } catch (const Error&) {
+    return {};
   }
 }
 

@@ -21,6 +21,9 @@ void require_session_path(const std::string& path);
 /// Throws an Error that names the file.
 Session read_session(const std::string& path);
 
+/// The names of a session's annotations. None if the file is not there or cannot be read.
+std::vector<std::string> annotation_names_in(const std::string& path);
+
 /// Writes it atomically to `source.session->path`. Throws an Error that names the file.
 void write_session(Session session);
 

@@ -85,8 +85,9 @@ void add_rows(Arguments& arguments, const RowSpec& rows) {
   if (scale) arguments.add("--color-scale", color_scale_names.at(static_cast<std::size_t>(*scale)));
   if (range) arguments.add_numbers("--color-range", {range->low, range->high});
   arguments.add("--color-map", rows.color_map);
-  for (const auto& [name, color] : rows.chosen_colors) {
-    arguments.add("--palette", name + "=" + color_text(color));
+  for (const ChosenColor& chosen : rows.chosen_colors) {
+    if (chosen.is_for(rows.color.column))
+      arguments.add("--palette", chosen.name + "=" + color_text(chosen.color));
   }
   if (rows.overlap) arguments.add("--overlap", overlap_names.at(static_cast<std::size_t>(*rows.overlap)));
   arguments.add("--hide", rows.hidden);

@@ -27,9 +27,8 @@ void remove_files(const UserState::Backup& backup) {
 std::string describe_backup(const std::filesystem::path& path) {
   try {
     const Session session = read_session(path.string());
-    std::vector<std::string> names;
-    if (const SharedAnnotations& annotations = session.view.rows.annotations)
-      std::ranges::transform(annotations->list(), std::back_inserter(names), &Annotation::name);
+    const SharedAnnotations& annotations = session.view.rows.annotations;
+    const std::vector<std::string> names = annotations ? annotations->names() : std::vector<std::string>();
     const std::filesystem::path source = session.source.file.value_or(session.source.scene.name);
     return printable(
         fmt::format("{}: {}", source.filename().string(), names.empty() ? "all removed" : listed(names)));

@@ -13,6 +13,7 @@ RowSpec row_spec_of(const RowState& rows, const SourceInfo& source) {
                .dims = rows.dims,
                .pins = rows.pins,
                .k = rows.k,
+               .chosen_colors = rows.chosen_colors,
                .overlap = rows.overlap,
                .section = rows.section,
                .find = rows.search.text,
@@ -25,7 +26,6 @@ RowSpec row_spec_of(const RowState& rows, const SourceInfo& source) {
   }
   if (!rows.coloring) return spec;
   spec.color = rows.coloring->request;
-  spec.chosen_colors = rows.chosen_colors;
   if (rows.color_map != RowState().color_map) spec.color_map = rows.color_map;
   for (const Category& category : rows.coloring->categories) {
     if (rows.hidden[category.code]) spec.hidden.push_back(name_of(category));

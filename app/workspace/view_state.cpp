@@ -67,8 +67,7 @@ void ViewState::fit_part(const Bounds& part) {
 void ViewState::look_at_section(const Section& section, const Bounds& inside, std::optional<Point> step) {
   auto* camera = std::get_if<Camera>(&viewpoint_);
   if (camera == nullptr) return;
-  if (!before_section_)
-    before_section_ = {viewpoint_, framing_ == Framing::robust_bounds ? framing_ : Framing::by_user};
+  if (!before_section_) keep_view_for_section();
   if (step && framing_ == Framing::by_user) return camera->pivot_on(camera->pose().pivot + *step);
 
   const Bounds& heights = inside.points > 0 ? inside : extent_.robust_bounds;
@@ -82,6 +81,10 @@ void ViewState::look_at_section(const Section& section, const Bounds& inside, st
   camera->perspective = false;
   camera->look_across(section.point_at(section.to - section.from, 0));
   frame(Framing::part);
+}
+
+void ViewState::keep_view_for_section() {
+  before_section_ = {viewpoint_, framing_ == Framing::robust_bounds ? framing_ : Framing::by_user};
 }
 
 void ViewState::leave_section() {

@@ -138,6 +138,8 @@ class ViewState {
 
   /// Goes back to the view from before the first of those. If there was none, it frames all points.
   void leave_section();
+  /// Makes the present 3D view the one that leave_section() returns to.
+  void keep_view_for_section();
 
   /// `target` is the point that a 3D view zooms toward.
   void zoom(double notches, glm::dvec2 about_px, const std::optional<Point>& target);

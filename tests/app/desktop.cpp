@@ -60,7 +60,7 @@ void Desktop::launch(const std::vector<std::string>& arguments) {
                                    "DISPLAY=" + display,
                                    "WAYLAND_DISPLAY=",
                                    "NEARGLOW_REPORT_CONTROLS=1",
- "XDG_STATE_HOME=" + folder.path("state"),
+                                   "XDG_STATE_HOME=" + folder.path("state"),
                                    nearglow_program(),
                                    "--events",
                                    "--backend",

@@ -76,9 +76,9 @@ TEST_F(Unsaved, ANameCanBeChangedInThePanel) {
     run();
   }
   click(control_px("Rename"));
-  type("port\n");
+  type("\b\bit\n");
   run();
-  EXPECT_EQ(workspace.rows().coloring->categories.front().label, "port");
+  EXPECT_EQ(workspace.rows().coloring->categories.front().label, "quit");
 }
 
 }  // namespace

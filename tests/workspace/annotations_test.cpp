@@ -63,6 +63,40 @@ TEST_P(Annotating, ARowHasItsLatestNameAndEachStepCanBeUndone) {
   EXPECT_EQ(rows().selected.count, 2U);
 }
 
+TEST_P(Annotating, ReplacedNamesAreReportedAndAnUndoCanBeRedone) {
+  name({0}, "rare");
+  name({1, 2}, "b");
+  name({0, 1}, "a");
+  EXPECT_THAT(workspace->messages.notice, HasSubstr("replaced all 1 of rare"));
+  workspace->handle(Command::undo);
+  EXPECT_EQ(names(), "rare;b;b;;;;");
+  workspace->handle(Command::redo);
+  workspace->handle(Command::redo);
+  EXPECT_EQ(names(), "a;a;b;;;;");
+}
+
+TEST_P(Annotating, ColoursOutlastNewNamesAndOtherColumns) {
+  const auto color_of = [&](const std::string& text) {
+    return rows().palette.at(category_named(*rows().coloring, text)->code);
+  };
+  name({0}, "odd");
+  color(*workspace, {"annotation"});
+  settle();
+  const PackedColor first = color_of("odd");
+  name({1}, "even");
+  EXPECT_EQ(color_of("odd"), first);
+
+  workspace->change_rows(
+      [](RowState& next) { read_chosen_colors("odd=#102030", next.chosen_colors, "annotation"); });
+  color(*workspace, {"kind"});
+  settle();
+  EXPECT_EQ(color_of("odd"), category_color(1));
+  reopen(save());
+  color(*workspace, {"annotation"});
+  settle();
+  EXPECT_EQ(color_of("odd"), color_from_rgb(0x10, 0x20, 0x30));
+}
+
 TEST_P(Annotating, ColoursFiltersAndExportsFollowTheNames) {
   name({0, 1}, "b");
   color(*workspace, {"annotation"});

@@ -22,7 +22,6 @@ Options options_of_session(const std::string& path, const Options& flags) {
   }
   if (has_any({"--color"})) {
     rows.color = {};
-    rows.chosen_colors.clear();
     rows.overlap.reset();
   }
   if (has_any({"--color", "--hide"})) rows.hidden.clear();

@@ -37,8 +37,7 @@ glm::vec3 rgb_of(ImU32 color) {
 ImU32 visible_on_ground(PackedColor color) {
   glm::vec3 rgb = glm::vec3(channel_of(color, 0), channel_of(color, 1), channel_of(color, 2)) / 255.0F;
   const glm::vec3 off = is_light() ? 1.0F - rgb : rgb;
-  const float step =
-      palette_lift.x * std::max(1 - std::max({off.r, off.g, off.b}) / palette_lift.y, 0.0F);
+  const float step = palette_lift.x * std::max(1 - std::max({off.r, off.g, off.b}) / palette_lift.y, 0.0F);
   rgb += is_light() ? -step : step;
   return ImGui::ColorConvertFloat4ToU32({rgb.r, rgb.g, rgb.b, 1});
 }

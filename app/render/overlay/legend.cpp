@@ -160,13 +160,15 @@ void Legend::draw(const Pen& pen, const Workspace& workspace, std::optional<glm:
   if (!rows.coloring) return;
   if (std::exchange(listed_, rows.coloring).lock() != rows.coloring) first_ = 0;
 
-  const std::vector<Category>& categories = rows.coloring->categories;
+  std::vector<Category> categories = rows.coloring->categories;
+  if (!rows.selected.rows)
+    std::erase_if(categories, [&](const Category& category) { return rows.counts.at(category.code) == 0; });
   const double room_px = lines_room_px(pen, viewport);
   const double bar_px =
       rows.coloring->scale == ColorScale::categories ? 0 : std::min(pen.px(250), room_px - pen.px(20));
-  const auto columns = static_cast<std::size_t>(viewport.legend_columns);
   const auto fit = static_cast<std::size_t>(
       std::max((room_px - bar_px) / pen.px(LegendLayout::least_line_height), bar_px > 0 ? 1.0 : 2.0));
+  const auto columns = std::clamp<std::size_t>(divide_up(categories.size(), fit), 1, viewport.legend_columns);
   const std::size_t lines = std::min<std::size_t>(divide_up(categories.size(), columns), fit);
   const std::size_t shown = categories.size() <= lines * columns ? categories.size() : lines * columns - 1;
   const std::size_t left_out = categories.size() - shown;

@@ -32,9 +32,9 @@ std::optional<Area> free_place(glm::dvec2 anchor_px, glm::dvec2 size_px, const A
 
 }  // namespace
 
-std::vector<std::optional<Area>> place_labels(std::span<const Area> wanted, const Area& room) {
+std::vector<std::optional<Area>> place_labels(std::span<const Area> wanted, const Area& room,
+                                              std::vector<Area> taken) {
   std::vector<std::optional<Area>> places;
-  std::vector<Area> taken;
   for (const Area& label : wanted) {
     const bool is_in_view = room.contains(label.centre_px());
     const std::optional<Area> place =
@@ -49,17 +49,27 @@ void draw_names(const Pen& pen, const Workspace& workspace) {
   const Area room = workspace.view.viewport().plot_area();
   std::vector<std::string> texts;
   std::vector<Area> wanted;
+  std::vector<double> clear_px;  // The radius of a cluster that a name would hide, or 0.
+  std::vector<Area> small_clusters;
   for (const ClusterName& name : workspace.cluster_names.list()) {
     texts.push_back(pen.fitted(printable(name.text), room.size_px.x / 2));
     const glm::dvec2 size_px(pen.width_px(texts.back()) + pen.px(14), pen.px(font_size + 6));
-    wanted.push_back({workspace.view.to_px(name.position) - size_px / 2.0, size_px});
+    const glm::dvec2 centre_px = workspace.view.to_px(name.position);
+    wanted.push_back({centre_px - size_px / 2.0, size_px});
+    const double radius_px = glm::distance(centre_px, workspace.view.to_px(name.edge));
+    const bool is_small = radius_px < 0.8 * size_px.y;
+    clear_px.push_back(is_small ? std::max(radius_px, pen.px(4)) : 0);
+    if (is_small) small_clusters.push_back({centre_px - clear_px.back(), glm::dvec2(2 * clear_px.back())});
   }
-  const std::vector<std::optional<Area>> places = place_labels(wanted, room);
+  const std::vector<std::optional<Area>> places = place_labels(wanted, room, small_clusters);
 
   // A name that had to leave its cluster gets a leader line, under all names.
   for (std::size_t i = 0; i < places.size(); ++i) {
-    if (const std::optional<Area>& place = places[i]; place && !place->contains(wanted[i].centre_px()))
-      pen.outlined_line(wanted[i].centre_px(), place->centre_px(), theme::text, 1);
+    const std::optional<Area>& place = places[i];
+    const glm::dvec2 centre_px = wanted[i].centre_px();
+    if (!place || place->contains(centre_px)) continue;
+    const glm::dvec2 way = glm::normalize(place->centre_px() - centre_px);
+    pen.outlined_line(centre_px + clear_px[i] * way, place->centre_px(), theme::text, 1);
   }
   for (std::size_t i = 0; i < places.size(); ++i) {
     const std::optional<Area>& place = places[i];

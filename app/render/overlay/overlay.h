@@ -19,9 +19,10 @@ void draw_triad(const Pen& pen, const Workspace& workspace);
 /// The names of categories and annotations, on their clusters.
 void draw_names(const Pen& pen, const Workspace& workspace);
 
-/// Moves each label as little as it takes to clear those before it. One whose centre is out of the room, or
-/// that finds no place nearby, gets none.
-std::vector<std::optional<Area>> place_labels(std::span<const Area> wanted, const Area& room);
+/// Moves each label as little as it takes to clear those before it, and what is `taken`. One whose centre is
+/// out of the room, or that finds no place nearby, gets none.
+std::vector<std::optional<Area>> place_labels(std::span<const Area> wanted, const Area& room,
+                                              std::vector<Area> taken = {});
 
 /// The pins, with the distance between the last two, and a search's match.
 void draw_markers(const Pen& pen, const Workspace& workspace);

@@ -27,7 +27,8 @@ void draw_scale_bar(const Pen& pen, const SourceInfo& source, const Camera& came
   }
   const glm::dvec2 right_px = left_px + glm::dvec2(ticks[1].value * px_per_unit, 0);
   const double width_px = std::max(right_px.x - left_px.x, pen.width_px(label));
-  pen.box({left_px - glm::dvec2(pen.px(7), pen.px(28)), {width_px + pen.px(14), pen.px(35)}}, faded(theme::ground, 0.75), 6);
+  pen.box({left_px - glm::dvec2(pen.px(7), pen.px(28)), {width_px + pen.px(14), pen.px(35)}},
+          faded(theme::ground, 0.75), 6);
   pen.outlined_line(left_px, right_px, theme::text);
   for (const glm::dvec2 end_px : {left_px, right_px}) {
     pen.line(end_px, end_px - glm::dvec2(0, pen.px(5)), theme::text, 1.6);

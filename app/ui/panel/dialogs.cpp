@@ -64,6 +64,7 @@ void Dialogs::begin_exporting(Workspace& workspace) {
       export_options_.verbatim = *text == 1;
   };
   const RowState& rows = workspace.rows();
+  const std::string format = workspace.cloud().info().format.substr(0, 3);
   exporting_.open(
       {.title = fmt::format("Export {} as .csv, .tsv, .parquet, .ply, .las or .laz",
                             counted(rows_to_export(workspace).count, "row")),
@@ -71,7 +72,7 @@ void Dialogs::begin_exporting(Workspace& workspace) {
        .suggested = unused_path(rows.selected.rows ? "selection"
                                 : rows.section     ? "section"
                                                    : "rows",
-                                "csv"),
+                                format == "LAS" || format == "LAZ" ? folded(format) : "csv"),
        .check = check,
        .draw_options = draw_options});
 }

@@ -6,8 +6,10 @@
 
 #include "app/render/imgui/imgui_host.h"
 #include "app/ui/panel/widgets.h"
+#include "app/workspace/session.h"
 #include "core/error.h"
 #include "core/text.h"
+#include "dataset/column_names.h"
 
 namespace nearglow {
 
@@ -96,7 +98,13 @@ void FileBrowser::choose(const fs::path& path, bool may_replace) {
   if (fs::is_directory(path, ignored)) return enter(path);
   try {
     const std::string whole = writes() ? request_.check(path.string()) : path.string();
-    if (writes() && !may_replace && fs::exists(whole, ignored)) return void(to_replace_ = whole);
+    if (writes() && !may_replace && fs::exists(whole, ignored)) {
+      const std::vector<std::string> names =
+          is_session_path(whole) ? annotation_names_in(whole) : std::vector<std::string>();
+      error_ = names.empty() ? "" : printable("It has the annotations " + listed(names) + ".");
+      to_replace_ = whole;
+      return;
+    }
     request_.take(whole);
   } catch (const Error& error) {
     return reopen(error.what());
@@ -109,9 +117,9 @@ void FileBrowser::draw() {
   if (!is_open_) return;
   begin_dialog("Files", {520, 480});
   paragraph(request_.title + " in " + printable(folder_.string()), theme::glow);
-  if (!error_.empty()) paragraph(error_, theme::alarm);
   if (to_replace_)
     paragraph(printable(to_replace_->filename().string()) + " is there already.", theme::alarm);
+  if (!error_.empty()) paragraph(error_, theme::alarm);
   std::optional<fs::path> chosen =
       draw_list((request_.draw_options ? -2.0F : -1.0F) * ImGui::GetFrameHeightWithSpacing());
   if (request_.draw_options) request_.draw_options();
@@ -122,6 +130,7 @@ void FileBrowser::draw() {
     replaces = answer == 0;
     if (replaces) chosen = to_replace_;
     if (answer) to_replace_.reset();
+    if (answer) error_.clear();
   } else if (writes()) {
     const auto answer = choice("close", std::array{"Save", "Cancel"}, std::nullopt);
     if (answer == 0) chosen = typed_path();

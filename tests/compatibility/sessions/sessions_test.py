@@ -135,3 +135,8 @@ def test_a_selection_is_not_lost_by_saving_over_it_after_the_rows_have_changed(c
     nearglow("save", session, "-o", session, status=2)
     assert session.read_bytes() == before
     assert "selection" in nearglow("export", session, "--selection-only", "-o", "-", status=1)
+
+
+def test_save_does_not_replace_another_sessions_annotations(copy):
+    assert "Zürich" in nearglow("save", copy / "cells.csv", "-o", copy / "cells.nearglow", status=1)
+    assert (copy / "cells.nearglow").read_bytes() == (V1 / "cells.nearglow").read_bytes()

@@ -33,6 +33,7 @@ void draw_overlap(Workspace& workspace) {
   const RowState& rows = workspace.rows();
   const Overlap now = rows.overlap.value_or(rows.overlap_in_use);
   std::optional<Overlap> chosen;
+  paragraph("Where points overlap, show");
   if (workspace.view.camera() == nullptr) {
     if (const auto clicked =
             choice("overlap", std::array{"Mean", "Highest", "One point"}, static_cast<std::size_t>(now)))
@@ -53,7 +54,9 @@ void draw_palette_entry(Workspace& workspace, TextEntry& entry) {
       if (category_named(*workspace.rows().coloring, chosen.name) == nullptr)
         throw Error("There is no category " + excerpt(chosen.name) + ".");
     }
-    workspace.change_rows([&](RowState& rows) { read_chosen_colors(entry.text, rows.chosen_colors); });
+    workspace.change_rows([&](RowState& rows) {
+      read_chosen_colors(entry.text, rows.chosen_colors, rows.coloring->request.column);
+    });
     entry.text.clear();
   });
 }

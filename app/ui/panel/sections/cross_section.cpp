@@ -9,8 +9,8 @@ namespace nearglow {
 
 void draw_cross_section(Workspace& workspace, Forms& forms) {
   Section section = workspace.rows().section.value();
-  fact("From", format_measure(section.from.x) + ", " + format_measure(section.from.y));
-  fact("To", format_measure(section.to.x) + ", " + format_measure(section.to.y));
+  fact("From", fmt::format("{:.10g}, {:.10g}", section.from.x, section.from.y));
+  fact("To", fmt::format("{:.10g}, {:.10g}", section.to.x, section.to.y));
   fact("Length", format_measure(section.length()));
   float share = to_float(section.width / section.length());
   if (slider("Width", share, 0.001F, 1, format_measure(section.width), true)) {

@@ -61,6 +61,11 @@ void draw_separation(const Workspace& workspace) {
   fact(fmt::format("From {} to {}", last - 1, last), format_measure(distance_between(from, to)), theme::glow);
   if (const std::optional<Incline> incline = workspace.view.incline(from, to)) {
     fact("Horizontal", format_measure(incline->run));
+    if (const std::optional<Section>& cut = workspace.rows().section)
+      fact(
+          "    along the section",
+          format_measure(std::abs(glm::dot(cut->level_part(to - from), cut->to - cut->from)) / cut->length()),
+          theme::faint);
     const std::string grade =
         incline->run > 0 ? fmt::format("  ({:.1f}%)", 100 * incline->rise / incline->run) : "";
     fact("Slope", fmt::format("{:.1f}°", incline->degrees()) + grade);

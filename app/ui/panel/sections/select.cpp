@@ -105,8 +105,10 @@ void draw_annotation_controls(Workspace& workspace, const Annotation& annotation
     workspace.change_rows([&](RowState& rows) { rows.selection.rename(annotation.name, name); });
     forms.opened_annotation.clear();
   };
-  if (text_field("##rename", "Rename", forms.new_name) && !trimmed_name(forms.new_name).empty())
-    return rename(trimmed_name(forms.new_name));
+  ImGui::PushID(annotation.name.c_str());
+  const bool is_entered = text_field("##rename", "Rename", forms.new_name);
+  ImGui::PopID();
+  if (is_entered && !trimmed_name(forms.new_name).empty()) return rename(trimmed_name(forms.new_name));
   const auto clicked = choice("annotation", std::array{"Select", "Add rows", "Remove"}, std::nullopt);
   if (clicked == 0)
     workspace.change_rows([&](RowState& rows) { rows.selection.change(*annotation.rows, Combine::replace); });
@@ -126,9 +128,9 @@ void draw_select_section(Workspace& workspace) {
   if (tool == Tool::lasso || tool == Tool::box)
     paragraph("Shift adds, Ctrl subtracts, and the right button pans.");
   const RowState& rows = workspace.rows();
-  if (!rows.selection.can_undo() && !rows.selection.rows()) return;
-  if (const auto clicked = choice("selection", std::array{"Invert", "Undo"}, std::nullopt))
-    workspace.handle(*clicked == 0 ? Command::invert_selection : Command::undo);
+  if (!rows.selection.can_undo() && !rows.selection.can_redo() && !rows.selection.rows()) return;
+  if (const auto clicked = choice("selection", std::array{"Invert", "Undo", "Redo"}, std::nullopt))
+    workspace.handle(std::array{Command::invert_selection, Command::undo, Command::redo}.at(*clicked));
 }
 
 void draw_selection_section(Workspace& workspace, Forms& forms) {
@@ -151,7 +153,7 @@ void draw_annotations_section(Workspace& workspace, Forms& forms) {
     const bool is_open = annotation.name == forms.opened_annotation;
     if (list_item(--line, printable(annotation.name), theme::text, format_count(annotation.count), is_open)) {
       forms.opened_annotation = is_open ? "" : annotation.name;
-      forms.new_name.clear();
+      forms.new_name = annotation.name;
     }
     if (is_open) draw_annotation_controls(workspace, annotation, forms);
   }
