@@ -164,7 +164,8 @@ void questions(Backend backend, const Options& options, Report& report) {
     for (const LoadOptions& load : {LoadOptions{.axes = {"x", "y"}}, LoadOptions{}}) {
       Progress unwatched;
       ActionTimer timer(window, engines,
-                        std::make_shared<FileSource>(load_dataset(file.path, load, unwatched)), report);
+                        std::make_shared<FileSource>(load_dataset(file.path, load, unwatched), file.path),
+                        report);
       measure_all(timer);
       if (options.headline_only) break;
     }

@@ -59,4 +59,9 @@ AddedColumn Annotations::column(std::vector<std::string> names) const {
   return {distinct_names(std::move(names)).back(), {.has_nulls = true}, cells};
 }
 
+Records with_annotations(Records records, const SharedAnnotations& annotations) {
+  if (annotations) records.table = with_columns(records.table, {annotations->column(records.table->names())});
+  return records;
+}
+
 }  // namespace nearglow

@@ -43,4 +43,7 @@ class Annotations {
 
 using SharedAnnotations = std::shared_ptr<const Annotations>;
 
+/// The records with the annotations' column, or as they are if `annotations` is null.
+Records with_annotations(Records records, const SharedAnnotations& annotations);
+
 }  // namespace nearglow

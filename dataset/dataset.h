@@ -13,7 +13,7 @@ namespace nearglow {
 
 /// An opened file: its records, and the positions taken from them.
 struct Dataset {
-  std::string name;    ///< The file as the user named it.
+  std::string name;    ///< Of the file or the set. Safe to show.
   std::string format;  ///< Such as "CSV".
   std::shared_ptr<const Table> table;
   std::vector<std::size_t> axes;  ///< The table's columns for x, y and perhaps z.

@@ -16,7 +16,7 @@ enum class Motion {
 
 struct SourceInfo {
   std::string name;  ///< Safe to show.
-  std::string path;  ///< As the user gave it. Empty unless the source is a file.
+  std::string path;  ///< Of a file, or the folder of a set. Empty for other sources.
   std::string format;
   std::vector<std::string> notes;  ///< What the user should know, such as a guess. One line each.
   std::string crs;                 ///< As in Dataset.

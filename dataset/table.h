@@ -84,6 +84,14 @@ struct Records {
   std::shared_ptr<const Table> table;
   std::vector<std::size_t> axes;
   std::vector<std::size_t> colors;  ///< The columns that hold the points' own colours, if any.
+
+  std::vector<std::string> axis_names() const {
+    std::vector<std::string> names;
+    for (const std::size_t column : axes) {
+      names.push_back(table->names()[column]);
+    }
+    return names;
+  }
 };
 
 }  // namespace nearglow

@@ -13,7 +13,7 @@ nearglow_sources(nearglow_io_objects
   row_bitmap.cpp take_positions.cpp
   export/batches.cpp export/column_types.cpp export/delimited.cpp export/ply.cpp export/ply_layout.cpp
   las/envelope.cpp las/fields.cpp las/header.cpp las/table.cpp
-  FOLDERS crs export/las npy pcd ply text)
+  FOLDERS crs export/las npy pcd ply sets text)
 target_link_libraries(nearglow_io_objects PUBLIC nearglow_dataset
                                           PRIVATE FastFloat::fast_float Iconv::Iconv liblzf::liblzf PkgConfig::utf8proc
                                                   TBB::tbb ZLIB::ZLIB)

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <map>
 #include <memory>
 #include <optional>
@@ -171,6 +172,20 @@ std::string utf8_of(char32_t code) {
   if (!utf8proc_codepoint_valid(number)) return "\uFFFD";
   std::array<utf8proc_uint8_t, 4> bytes{};
   return {bytes.data(), bytes.data() + utf8proc_encode_char(number, bytes.data())};
+}
+
+std::string percent_decoded(std::string_view text) {
+  std::string bytes;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const std::string_view digits = text.substr(i + 1, 2);
+    std::uint8_t byte = 0;
+    const bool is_escape =
+        text[i] == '%' && digits.size() == 2 &&
+        std::from_chars(digits.data(), digits.data() + 2, byte, 16).ptr == digits.data() + 2;
+    bytes += is_escape ? static_cast<char>(byte) : text[i];
+    if (is_escape) i += 2;
+  }
+  return to_utf8(bytes);
 }
 
 }  // namespace nearglow

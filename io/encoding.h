@@ -19,6 +19,9 @@ Buffer<char> narrowed(Buffer<char> bytes, const ProgressRange& progress);
 /// pass over the file, and handles files concatenated from both encodings.
 std::string to_utf8(std::string_view text);
 
+/// The same, after %20 and the like have become their bytes.
+std::string percent_decoded(std::string_view text);
+
 std::string utf32_to_utf8(std::string_view bytes, std::endian order);
 
 /// One code point in UTF-8, or U+FFFD if it is a surrogate or out of range.

@@ -1,18 +1,18 @@
 #pragma once
 
-#include "core/text.h"
 #include "dataset/source.h"
 #include "io/load.h"
 
 namespace nearglow {
 
-/// A file that has been read.
+/// A file or a set that has been read.
 class FileSource final : public Source {
  public:
-  explicit FileSource(Dataset read, LoadOptions read_with = {})
-      : dataset(std::move(read)), options(std::move(read_with)) {
-    info_ = {.name = dataset.name == "-" ? "standard input" : printable(dataset.name),
-             .path = dataset.name,
+  /// A set's `read_from` must have its files listed.
+  FileSource(Dataset read, Paths read_from, LoadOptions read_with = {})
+      : dataset(std::move(read)), paths(std::move(read_from)), options(std::move(read_with)) {
+    info_ = {.name = dataset.name,
+             .path = paths.path(),
              .format = dataset.format,
              .notes = dataset.notes,
              .crs = dataset.crs,
@@ -26,6 +26,7 @@ class FileSource final : public Source {
   }
 
   const Dataset dataset;
+  const Paths paths;
   const LoadOptions options;
 };
 

@@ -30,6 +30,23 @@ struct Crc {
   }
 };
 
+/// Its size is less than `size` if the file cannot be read.
+Crc crc_of_file(const std::string& path, std::size_t size, const ProgressRange& progress) {
+  constexpr std::size_t part_bytes = 8 << 20;
+  std::vector<Crc> parts(divide_up(size, part_bytes));
+  in_parallel(size, part_bytes, progress, [&](std::size_t begin, std::size_t end) {
+    std::string bytes(end - begin, '\0');
+    std::ifstream file(path, std::ios::binary);
+    if (file.seekg(static_cast<std::streamoff>(begin)).read(bytes.data(), std::ssize(bytes)))
+      parts[begin / part_bytes].add(bytes);
+  });
+  Crc whole;
+  for (const Crc& part : parts) {
+    whole.add(part);
+  }
+  return whole;
+}
+
 /// As docs/sessions.md defines it, which does not depend on the type that a reader gives a number.
 void append_cell(std::string& bytes, const Cell& cell) {
   const auto append_bytes = [&](auto number) {
@@ -84,8 +101,10 @@ std::vector<Fingerprint::Column> column_crcs(const Table& table, const ProgressR
 
 }  // namespace
 
-FileIdentity::FileIdentity(std::string path) : path_(std::move(path)), stamp_(stamp_of(path_)) {}
-
+FileIdentity::FileIdentity(std::vector<std::string> paths)
+    : paths_(std::move(paths)), stamps_(paths_.size()) {
+  std::ranges::transform(paths_, stamps_.begin(), stamp_of);
+}
 std::optional<FileStamp> stamp_of(const std::filesystem::path& path) {
   std::error_code no_size;
   std::error_code no_time;
@@ -95,21 +114,18 @@ std::optional<FileStamp> stamp_of(const std::filesystem::path& path) {
 }
 
 std::optional<std::uint32_t> FileIdentity::file_crc(const ProgressRange& progress) const {
-  if (!stamp_ || stamp_of(path_) != stamp_) return std::nullopt;
-  constexpr std::size_t part_bytes = 8 << 20;
-  std::vector<Crc> parts(divide_up(stamp_->first, part_bytes));
-  in_parallel(stamp_->first, part_bytes, progress, [&](std::size_t begin, std::size_t end) {
-    std::string bytes(end - begin, '\0');
-    std::ifstream file(path_, std::ios::binary);
-    if (file.seekg(static_cast<std::streamoff>(begin)).read(bytes.data(), std::ssize(bytes)))
-      parts[begin / part_bytes].add(bytes);
-  });
   Crc whole;
-  for (const Crc& part : parts) {
-    whole.add(part);
+  const auto share = [&](std::size_t files) {
+    return static_cast<double>(files) / static_cast<double>(paths_.size());
+  };
+  for (std::size_t file = 0; file < paths_.size(); ++file) {
+    const std::optional<FileStamp>& stamp = stamps_[file];
+    if (!stamp || stamp_of(paths_[file]) != stamp) return std::nullopt;
+    const Crc crc = crc_of_file(paths_[file], stamp->first, progress.part(share(file), share(file + 1)));
+    if (crc.size != stamp->first || stamp_of(paths_[file]) != stamp) return std::nullopt;
+    whole.add(crc);
   }
-  return whole.size == stamp_->first && stamp_of(path_) == stamp_ ? std::optional<std::uint32_t>(whole.value)
-                                                                  : std::nullopt;
+  return static_cast<std::uint32_t>(whole.value);
 }
 
 Fingerprint FileIdentity::fingerprint(const Table& table, const ProgressRange& progress) {

@@ -36,8 +36,8 @@ std::optional<FileStamp> stamp_of(const std::filesystem::path& path);
 /// Takes the fingerprint of a file as it was read, when that is first wanted. Any thread may use it.
 class FileIdentity {
  public:
-  /// Make it just before the file is read.
-  explicit FileIdentity(std::string path);
+  /// Make it just before the files are read. Several count as their bytes one after another.
+  explicit FileIdentity(std::vector<std::string> paths);
 
   /// `table` is what was read.
   Fingerprint fingerprint(const Table& table, const ProgressRange& progress);
@@ -49,8 +49,8 @@ class FileIdentity {
  private:  /// Empty if the file is no longer the one that was read.
   std::optional<std::uint32_t> file_crc(const ProgressRange& progress) const;
 
-  std::filesystem::path path_;
-  std::optional<FileStamp> stamp_;
+  std::vector<std::string> paths_;
+  std::vector<std::optional<FileStamp>> stamps_;
   std::mutex taking_;
   std::optional<Fingerprint> fingerprint_;
 };

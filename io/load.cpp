@@ -13,6 +13,7 @@
 #include "io/crs/coordinate_system.h"
 #include "io/formats.h"
 #include "io/inferred_table.h"
+#include "io/sets/file_set.h"
 #include "io/take_positions.h"
 #include "io/text/table.h"
 
@@ -35,9 +36,18 @@ std::string describe_missing(const Table& table, bool by_line, std::span<const s
   const std::string value = is_empty          ? "empty"
                             : text != nullptr ? excerpt(*text)
                                               : fmt::format("{}", *invalid);
-  const auto* lines = by_line ? dynamic_cast<const TextTable*>(&table.stored()) : nullptr;
-  const std::string place =
-      lines != nullptr ? fmt::format("on line {}", lines->index().line_of(row)) : fmt::format("row {}", row);
+  const Table* file = &table.stored();
+  std::string of_file;
+  if (const auto* set = dynamic_cast<const JoinedTable*>(file); set != nullptr && by_line) {
+    const std::size_t part = set->part_of(row);
+    row -= set->start_of(part);
+    file = set->parts()[part].table.get();
+    of_file = " of " + set->parts()[part].name;
+  }
+  const auto* lines = by_line ? dynamic_cast<const TextTable*>(file) : nullptr;
+  const std::string place = (lines != nullptr ? fmt::format("on line {}", lines->index().line_of(row))
+                                              : fmt::format("row {}", row)) +
+                            of_file;
   return fmt::format("{}, where {} is {}", place, excerpt(table.names()[column]), value);
 }
 
@@ -80,28 +90,55 @@ void note_idle_options(const LoadOptions& options, Contents& contents) {
   note_if(options.header.has_value(), options.header == true ? "--header" : "--no-header");
 }
 
-Dataset load(std::unique_ptr<ByteStream> source, const LoadOptions& options, const ProgressRange& progress) {
+/// Starts the message of any error that `work` throws with `name`.
+template <class Work>
+auto naming_errors(const std::string& name, const Work& work) {
+  const std::string prefix = name + ": ";
+  try {
+    return work();
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const OutOfMemory& error) {
+    throw OutOfMemory(prefix + error.what());
+  } catch (const Error& error) {
+    throw Error(prefix + error.what());
+  } catch (const std::bad_alloc&) {
+    throw OutOfMemory(prefix + "there is not enough memory to read it");
+  } catch (const std::length_error&) {  // From a library that trusted a size in the file.
+    throw Error(prefix + "it is damaged: it declares a size that no memory could hold");
+  }
+}
+
+Contents read_contents(std::unique_ptr<ByteStream> source, const LoadOptions& options,
+                       const ProgressRange& progress) {
   const std::unique_ptr<ByteStream> stream = unpacked(std::move(source));
   Reader& read = reader_for(stream->head());
-  Contents contents = read(stream->read_all(progress.part(0, 0.2)), options, progress.part(0.2, 0.7));
+  Contents contents = read(stream->read_all(progress.part(0, 0.3)), options, progress.part(0.3, 1));
   if (&read != &read_delimited) note_idle_options(options, contents);
+  return contents;
+}
+
+/// `set` is null for one file.
+Dataset dataset_of(Contents contents, const FileSet* set, const LoadOptions& options,
+                   const ProgressRange& progress) {
   if (contents.table->rows() == 0) throw Error("it has no rows, so no points");
   contents.table = with_inferred_columns(std::move(contents.table));
   const Table& table = *contents.table;
 
   const Axes axes = choose_axes(contents, options);
+  if (set != nullptr) set->require_axes(axes.columns);
   if (!axes.guess.empty()) contents.notes.push_back(axes.guess);
   for (const std::size_t column : axes.columns) {
     if (auto note = contents.column_notes.extract(column)) contents.notes.push_back(note.mapped());
   }
 
   ColorReader colors(table, axes.columns);
-  TablePositions taken = take_positions(table, axes.columns, progress.part(0.7, 1),
-                                        [&](Row begin, Row end) { colors.read(begin, end); });
+  TablePositions taken =
+      take_positions(table, axes.columns, progress, [&](Row begin, Row end) { colors.read(begin, end); });
   if (taken.first_without_position)
     contents.notes.push_back(note_on_missing(table, /*by_line=*/true, axes.columns, taken));
   return {.format = contents.format,
-          .table = contents.table,
+          .table = set != nullptr ? set->with_origins(contents.table) : contents.table,
           .axes = axes.columns,
           .points = std::move(taken.points),
           .bounds = taken.bounds,
@@ -126,26 +163,24 @@ void check(const LoadOptions& options) {
 
 }  // namespace
 
-Dataset load_dataset(const std::string& name, const LoadOptions& options, Progress& progress,
+Dataset load_dataset(const Paths& paths, const LoadOptions& options, Progress& progress,
                      std::optional<std::string_view> bytes) {
   check(options);
-  const std::string prefix = (name == "-" ? "standard input" : printable(name)) + ": ";
-  try {
-    Dataset dataset =
-        load(bytes ? stream_memory(*bytes) : stream_file(name), options, ProgressRange(progress));
-    dataset.name = name;
-    return dataset;
-  } catch (const Cancelled&) {
-    throw;
-  } catch (const OutOfMemory& error) {
-    throw OutOfMemory(prefix + error.what());
-  } catch (const Error& error) {
-    throw Error(prefix + error.what());
-  } catch (const std::bad_alloc&) {
-    throw OutOfMemory(prefix + "there is not enough memory to read it");
-  } catch (const std::length_error&) {  // From a library that trusted a size in the file.
-    throw Error(prefix + "it is damaged: it declares a size that no memory could hold");
-  }
+  const Paths source = bytes ? paths : paths.with_files();
+  const ProgressRange reading = ProgressRange(progress).part(0, 0.7);
+  const auto read_file = [&](const std::string& path, const ProgressRange& part) {
+    return naming_errors(Paths(path).name(), [&] {
+      return read_contents(bytes ? stream_memory(*bytes) : stream_file(path), options, part);
+    });
+  };
+  const std::unique_ptr<FileSet> set =
+      source.is_set() ? std::make_unique<FileSet>(source, read_file, reading) : nullptr;
+  Contents contents = set ? set->contents() : read_file(source.path(), reading);
+  Dataset dataset = naming_errors(source.name(), [&] {
+    return dataset_of(std::move(contents), set.get(), options, ProgressRange(progress).part(0.7, 1));
+  });
+  dataset.name = source.name();
+  return dataset;
 }
 
 Dataset with_axes(const Dataset& dataset, const std::vector<std::size_t>& axes, Progress& progress) {

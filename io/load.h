@@ -7,6 +7,7 @@
 
 #include "core/progress.h"
 #include "dataset/dataset.h"
+#include "io/sets/paths.h"
 
 namespace nearglow {
 
@@ -25,9 +26,9 @@ struct LoadOptions {
   std::vector<std::string> distance_from;  ///< --distance-from: columns of this one, in place of its axes.
 };
 
-/// Opens a file of any known format, or standard input for "-". The result has at least one point.
-/// Throws an Error that starts with `name`. If `bytes` are given, a copy of them stands in for the file.
-Dataset load_dataset(const std::string& name, const LoadOptions& options, Progress& progress,
+/// Opens a file of any known format, or a set of them. The result has at least one point. Throws an Error
+/// that starts with a file's name. If `bytes` are given, a copy of them stands in for the one file.
+Dataset load_dataset(const Paths& paths, const LoadOptions& options, Progress& progress,
                      std::optional<std::string_view> bytes = {});
 
 /// The same file with other columns as its axes. Throws an Error if no row then has a position.

@@ -78,11 +78,13 @@ void require_writable(const std::string& path) {
   if (std::error_code ignored; !fs::is_other(path, ignored)) const OutputFile trial(path);
 }
 
-void protect_source(const std::string& source, const std::string& output) {
+void protect_source(const Paths& source, const std::string& output) {
   std::error_code missing;
-  if (output != "-" && fs::equivalent(source == "-" ? standard_input_path() : source, output, missing)) {
-    throw UsageError(
-        fmt::format("{}: that would overwrite the source. Choose another name", printable(output)));
+  if (output == "-" || !fs::exists(output, missing)) return;
+  for (const std::string& path : source.with_files().all()) {
+    if (fs::equivalent(path == "-" ? standard_input_path() : path, output, missing))
+      throw UsageError(
+          fmt::format("{}: that would overwrite the source. Choose another name", printable(output)));
   }
 }
 

@@ -7,6 +7,7 @@
 
 #include "core/system.h"
 #include "io/byte_stream.h"
+#include "io/sets/paths.h"
 
 namespace nearglow {
 
@@ -43,8 +44,8 @@ void save_file(const std::string& path, std::string_view bytes);
 /// Throws what OutputFile would, and leaves no trace. A pipe or a device is not tried.
 void require_writable(const std::string& path);
 
-/// Throws a UsageError if `output` is the file `source`, under any name. A source of "-" is standard input.
-void protect_source(const std::string& source, const std::string& output);
+/// Throws a UsageError if `output` is one of the files of `source`, under any name.
+void protect_source(const Paths& source, const std::string& output);
 
 /// STEM.EXTENSION, or STEM-2.EXTENSION and so on: the first that is not in the working folder.
 std::string unused_path(std::string_view stem, std::string_view extension);

@@ -17,6 +17,7 @@ constexpr const char* window_examples = R"(Examples:
   nearglow                                       drifting particles
   nearglow --count 1M                            a million of them
   nearglow cities.csv --x east --y north         a file, with its axes named
+  nearglow tiles/ --color file                   a folder, or several files, as one set
   nearglow map.csv --color label --label name    coloured by one column, with another in the tooltip
   nearglow map.csv --events > picks.jsonl        the window as a picker for a script
   nearglow query map.npy --at 1.5,-2 --json      the nearest row to a place
@@ -185,9 +186,9 @@ std::optional<Options> parse_command_line(int argc, const char* const* argv) {
   if (!read_into(options)) return std::nullopt;
 
   // The flags are read again over a session's values, and so replace them.
-  if (options.source.file && is_session_path(*options.source.file)) {
-    options = options_of_session(*options.source.file, options);
-    const std::optional<std::string> file = options.source.file;
+  if (options.source.file && names_a_session(*options.source.file)) {
+    options = options_of_session(options.source.file->path(), options);
+    const std::optional<Paths> file = options.source.file;
     read_into(options);
     options.source.file = file;
   }

@@ -168,7 +168,7 @@ void Window::listen() {
     if (!pressed.name.empty()) self(window).inputs_.emplace_back(pressed);
   });
   glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
-    if (count > 0) self(window).inputs_.emplace_back(Dropped{paths[0]});
+    if (count > 0) self(window).inputs_.emplace_back(Dropped{std::vector<std::string>(paths, paths + count)});
   });
 }
 

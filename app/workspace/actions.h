@@ -31,9 +31,8 @@ void load(Workspace& workspace, const SourceSpec& spec, const RowSpec& rows,
 /// Loads a source and shows it. Of the view it takes the rows, and for a session all the rest too.
 void open(Workspace& workspace, const SourceSpec& spec, const ViewSpec& view = {});
 
-/// Opens a file or a session that the user has chosen, once unsaved annotations are dealt with.
-void open_file(Workspace& workspace, const std::string& path);
-
+/// Opens files or a session that the user has chosen, once unsaved annotations are dealt with.
+void open_file(Workspace& workspace, const Paths& paths);
 void set_scene(Workspace& workspace, const SceneChoice& choice);
 void set_backend(Workspace& workspace, Backend backend);
 
@@ -106,6 +105,9 @@ std::string why_no_session(const Cloud& cloud);
 /// Throws an Error if it is plain already that saving a session to this path would fail.
 void check_session(const Workspace& workspace, const std::string& path);
 void save_session(Workspace& workspace, const std::string& path);
+
+/// Throws a UsageError if `path` is one of the files that the points were read from.
+void protect_sources(const Cloud& cloud, const std::string& path);
 
 /// Whether the rows have a session file, which nothing else has written since it was read or saved.
 bool may_replace_session(const Workspace& workspace);

@@ -31,7 +31,7 @@ Cloud Cloud::on_best(Engines& engines, const SharedSource& source, double second
   }
 }
 
-void Cloud::set_annotations(SharedAnnotations annotations) {
+void Cloud::set_annotations(const SharedAnnotations& annotations) {
   if (annotations != std::exchange(annotations_, annotations)) describe();
 }
 
@@ -39,15 +39,7 @@ void Cloud::describe() {
   info_ = source_->info();
   if (!annotations_) return;
   info_.columns.push_back(annotations_->column(info_.columns).name);
-  if (info_.records.table) info_.records = annotator()(info_.records);
-}
-
-std::function<Records(Records)> Cloud::annotator() const {
-  return [annotations = annotations_](Records records) {
-    if (annotations)
-      records.table = with_columns(records.table, {annotations->column(records.table->names())});
-    return records;
-  };
+  if (info_.records.table) info_.records = with_annotations(info_.records, annotations_);
 }
 
 const Cell* Cloud::usual_cell(std::size_t column) const {

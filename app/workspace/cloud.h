@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "app/workspace/engines.h"
 #include "dataset/annotations.h"
 #include "dataset/source.h"
@@ -25,16 +23,11 @@ class Cloud {
   const SourceInfo& info() const { return info_; }
 
   /// Null leaves the column out.
-  void set_annotations(SharedAnnotations annotations);
+  void set_annotations(const SharedAnnotations& annotations);
   const SharedAnnotations& annotations() const { return annotations_; }
 
   /// The name of that column, which is the last. Empty if there is none.
-  std::string annotation_column() const { return annotations_ ? info_.columns.back() : ""; }
-
-  /// Adds the present annotations to records of the source. Any thread may call the result.
-  std::function<Records(Records)> annotator() const;
-
-  /// Not for live points, or for points in their owner's GPU memory.
+  std::string annotation_column() const { return annotations_ ? info_.columns.back() : ""; }/// Not for live points, or for points in their owner's GPU memory.
   bool can_change_engine() const { return info().motion != Motion::live && !info().is_on_device(); }
 
   /// For controls that only one kind of source has. Null if it is of another.
@@ -51,7 +44,7 @@ class Cloud {
   }
 
   /// The source's table, or a copy of the first points as they are now. Throws OutOfMemory.
-  Records records(Row most_copied = UINT64_MAX) const { return annotator()(source_records(most_copied)); }
+  Records records(Row most_copied = UINT64_MAX) const { return with_annotations(source_records(most_copied), annotations_); }
 
   /// The same without the annotations.
   Records source_records(Row most_copied = UINT64_MAX) const;

@@ -8,6 +8,7 @@
 #include "app/workspace/session.h"
 #include "core/text.h"
 #include "io/file_source.h"
+#include "io/output_file.h"
 #include "scenes/scene_source.h"
 
 namespace nearglow {
@@ -58,8 +59,9 @@ void remember_origin(Workspace& workspace, const SourceSpec& spec, const Loaded&
     if (!is_backup) document.stamp = spec.session->stamp;
     if (workspace.user_state) workspace.user_state->accept_offer(spec.session->path);
   }
-  if (workspace.user_state && !is_backup && (spec.session || spec.file))
-    workspace.user_state->add_recent(spec.session ? spec.session->path : *spec.file);
+  if (!workspace.user_state || is_backup) return;
+  if (spec.session) return workspace.user_state->add_recent(spec.session->path);
+  if (spec.file && spec.file->given.size() == 1) workspace.user_state->add_recent(spec.file->given.front());
 }
 
 }  // namespace
@@ -67,18 +69,18 @@ void remember_origin(Workspace& workspace, const SourceSpec& spec, const Loaded&
 void load(Workspace& workspace, const SourceSpec& spec, const RowSpec& rows,
           std::function<void(const Loaded&)> on_loaded) {
   const std::string title =
-      "Reading " + (spec.file == "-" ? "standard input"
-                                     : std::filesystem::path(spec.file.value_or("")).filename().string());
+      "Reading " + std::filesystem::path(spec.file ? spec.file->name() : "").filename().string();
   const Backend backend = spec.load.distance_to ? workspace.engines.preferred().backend() : Backend::cpu;
   const auto read = [spec, rows, backend,
                      may_fall_back = workspace.engines.may_fall_back()](Progress& progress) {
     if (!spec.file) return Loaded{std::make_shared<SceneSource>(spec.scene), nullptr, rows};
-    Loaded loaded{nullptr, std::make_shared<FileIdentity>(*spec.file), rows};
+    const Paths paths = spec.file->with_files();
+    Loaded loaded{nullptr, std::make_shared<FileIdentity>(paths.all()), rows};
     try {
       loaded.source =
           spec.load.distance_to
-              ? load_compared(*spec.file, spec.load, backend, may_fall_back, progress)
-              : std::make_shared<FileSource>(load_dataset(*spec.file, spec.load, progress), spec.load);
+              ? load_compared(paths, spec.load, backend, may_fall_back, progress)
+              : std::make_shared<FileSource>(load_dataset(paths, spec.load, progress), paths, spec.load);
       if (spec.session) check_rows(*spec.session, loaded, progress);
     } catch (const Error& error) {
       if (!spec.session) throw;
@@ -116,13 +118,20 @@ void open(Workspace& workspace, const SourceSpec& spec, const ViewSpec& view) {
   workspace.engines.preferred();
 }
 
-void open_file(Workspace& workspace, const std::string& path) {
-  guard_annotations(workspace, [&workspace, path] {
-    if (!is_session_path(path)) return open(workspace, {path});
-    Session session = read_session(path);
+void open_file(Workspace& workspace, const Paths& paths) {
+  guard_annotations(workspace, [&workspace, paths] {
+    if (!names_a_session(paths)) return open(workspace, {paths});
+    Session session = read_session(paths.path());
     session.source.session.value().opens_without_annotations = true;
     open(workspace, session.source, session.view);
   });
+}
+
+void protect_sources(const Cloud& cloud, const std::string& path) {
+  const auto* file = cloud.as<FileSource>();
+  if (file == nullptr) return;
+  protect_source(file->paths, path);
+  if (file->options.distance_to) protect_source(*file->options.distance_to, path);
 }
 
 void set_scene(Workspace& workspace, const SceneChoice& choice) {
@@ -181,8 +190,8 @@ void set_axes(Workspace& workspace, const std::vector<std::size_t>& axes) {
   const auto file = std::dynamic_pointer_cast<const FileSource>(workspace.cloud().source());
   workspace.messages.error.clear();
   workspace.jobs.start(Job::Kind::axes, "Reading the axes", [&workspace, file, axes](Progress& progress) {
-    return [&workspace,
-            changed = std::make_shared<FileSource>(with_axes(file->dataset, axes, progress), file->options)] {
+    return [&workspace, changed = std::make_shared<FileSource>(with_axes(file->dataset, axes, progress),
+                                                               file->paths, file->options)] {
       RowState rows = workspace.rows();
       rows.search.match.reset();
       rows.section.reset();

@@ -22,18 +22,7 @@ void convert_times(Dataset& dataset, std::size_t axis, const TimeUnit& from, con
     std::copy_n(&point.x, positions.dimensions, &converted.coordinates<double>()[row * positions.dimensions]);
   }
   dataset.points = std::move(converted);
-}
-
-std::string file_name_of(const Dataset& dataset) {
-  return dataset.name == "-" ? "standard input" : printable(dataset.name);
-}
-
-std::vector<std::string> axis_names(const Records& records) {
-  std::vector<std::string> names;
-  for (const std::size_t column : records.axes) {
-    names.push_back(records.table->names()[column]);
-  }
-  return names;
+  dataset.bounds = bounds_of(dataset.points.positions());
 }
 
 /// Says what was measured, since a column that was left out or mistaken would otherwise pass unseen.
@@ -45,10 +34,10 @@ void note_comparison(Dataset& dataset, const Dataset& other) {
   }
   const std::vector<std::string>& names = dataset.table->names();
   dataset.notes.push_back(fmt::format("the new columns {} and {} measure from ({}) to ({}) in {}",
-                                      names.end()[-2], names.back(), listed(axis_names(dataset.records())),
-                                      listed(axis_names(other.records())), file_name_of(other)));
+                                      names.end()[-2], names.back(), listed(dataset.records().axis_names()),
+                                      listed(other.records().axis_names()), other.name));
   const Bounds ours = dataset.bounds;
-  const Bounds theirs = bounds_of(other.points.positions());
+  const Bounds theirs = other.bounds;
   const Point gap = glm::max(glm::max(ours.min - theirs.max, theirs.min - ours.max), 0.0);
   if (distance_between(gap, Point(0.0)) >
       10 * (distance_between(ours.min, ours.max) + distance_between(theirs.min, theirs.max)))
@@ -59,16 +48,16 @@ void note_comparison(Dataset& dataset, const Dataset& other) {
 
 Dataset load_like(const std::string& path, LoadOptions options, const Records& like,
                   std::string_view like_name, std::string_view advice, Progress& progress) {
-  options.likely_axes = axis_names(like);
+  options.likely_axes = like.axis_names();
   Dataset dataset = load_dataset(path, options, progress);
-  const std::string name = file_name_of(dataset);
+  const std::string name = dataset.name;
   for (std::string& note : dataset.notes) {
     note = fmt::format("{}: {}", name, note);
   }
   if (dataset.axes.size() != like.axes.size()) {
     throw Error(fmt::format("{}: its places are {}D, and the points of {} are {}D: ({}) against ({}){}", name,
                             dataset.axes.size(), like_name, like.axes.size(),
-                            listed(axis_names(dataset.records())), listed(options.likely_axes), advice));
+                            listed(dataset.records().axis_names()), listed(options.likely_axes), advice));
   }
   if (dataset.table->rows() > NeighbourIndex::most_rows)
     throw Error(fmt::format("{}: it has more than {}", name, counted(NeighbourIndex::most_rows, "row")));
@@ -80,17 +69,18 @@ Dataset load_like(const std::string& path, LoadOptions options, const Records& l
   return dataset;
 }
 
-SharedSource load_compared(const std::string& path, LoadOptions options, Backend backend, bool may_fall_back,
+SharedSource load_compared(const Paths& paths, LoadOptions options, Backend backend, bool may_fall_back,
                            Progress& progress) {
   const std::string other_path = options.distance_to.value();
-  if (path == "-" && other_path == "-") throw UsageError("standard input cannot hold both files");
+  if (paths.is_standard_input() && other_path == "-")
+    throw UsageError("standard input cannot hold both files");
   LoadOptions reading = options;
   if (!options.distance_from.empty()) reading.axes = options.distance_from;
-  Dataset dataset = load_dataset(path, reading, progress);
+  Dataset dataset = load_dataset(paths, reading, progress);
   if (dataset.table->rows() > NeighbourIndex::most_rows)
     throw Error(fmt::format("--distance-to takes at most {}", counted(NeighbourIndex::most_rows, "row")));
   reading.axes = options.distance_axes;
-  const Dataset other = load_like(other_path, reading, dataset.records(), file_name_of(dataset),
+  const Dataset other = load_like(other_path, reading, dataset.records(), dataset.name,
                                   ". --distance-axes chooses its columns", progress);
   const auto measure_on = [&](Backend chosen) {
     dataset.table = with_distances(dataset.table, dataset.points.positions(), other.points.positions(),
@@ -116,7 +106,7 @@ SharedSource load_compared(const std::string& path, LoadOptions options, Backend
     dataset = with_axes(dataset, columns_named(*dataset.table, options.axes), progress);
     dataset.notes.insert(dataset.notes.begin(), notes.begin(), notes.end());
   }
-  return std::make_shared<FileSource>(std::move(dataset), options);
+  return std::make_shared<FileSource>(std::move(dataset), paths, options);
 }
 
 }  // namespace nearglow

@@ -92,7 +92,7 @@ struct Typed {
 };
 
 struct Dropped {
-  std::string path;
+  std::vector<std::string> paths;
 };
 
 using Input =

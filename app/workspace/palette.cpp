@@ -37,13 +37,14 @@ PackedColor color_from_oklch(glm::vec3 lch) {
   return color_from_rgb(bytes.r, bytes.g, bytes.b);
 }
 
-/// 254 colours that show on both grounds. After the first ten, each is the one farthest in Oklab from all
-/// before it, as in Glasbey's method.
+/// 254 colours that show on both grounds. After the first ten, each is the one farthest from all before it,
+/// in both Oklab and sRGB, as in Glasbey's method.
 std::vector<PackedColor> make_category_colors() {
   struct Choice {
     glm::vec3 lch;
     float gap = HUGE_VALF;
 
+    glm::vec3 rgb() const { return glm::convertLinearToSRGB(glm::clamp(light_from_oklch(lch), 0.0F, 1.0F)); }
     glm::vec3 lab() const {
       return {lch.x, lch.y * std::cos(glm::radians(lch.z)), lch.y * std::sin(glm::radians(lch.z))};
     }
@@ -70,14 +71,18 @@ std::vector<PackedColor> make_category_colors() {
                                              {0.53F, 0.10F, 172}}};
   std::vector<glm::vec3> labs(choices.size());
   std::ranges::transform(choices, labs.begin(), &Choice::lab);
+  std::vector<glm::vec3> rgbs(choices.size());
+  std::ranges::transform(choices, rgbs.begin(), &Choice::rgb);
   std::vector<PackedColor> colors;
   while (colors.size() < Coloring::last_code) {
     const Choice next = colors.size() < first.size() ? Choice{first.at(colors.size())}
                                                      : std::ranges::max(choices, {}, &Choice::gap);
     colors.push_back(color_from_oklch(next.lch));
     const glm::vec3 lab = next.lab();
+    const glm::vec3 rgb = next.rgb();
     for (std::size_t i = 0; i < choices.size(); ++i) {
-      choices[i].gap = std::min(choices[i].gap, glm::distance(labs[i], lab));
+      choices[i].gap =
+          std::min({choices[i].gap, glm::distance(labs[i], lab), glm::distance(rgbs[i], rgb) / 2});
     }
   }
   return colors;

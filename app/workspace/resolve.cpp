@@ -86,7 +86,7 @@ class Resolver {
  private:
   std::shared_ptr<const Table> table() {
     if (!source_records_) source_records_ = cloud_.source_records();
-    return cloud_.annotator()(*source_records_).table;
+    return with_annotations(*source_records_, cloud_.annotations()).table;
   }
 
   bool is_stored(const std::string& flag) const { return spec_.stored.contains(flag); }

@@ -7,7 +7,6 @@
 
 #include "dataset/column_names.h"
 #include "dataset/filter.h"
-#include "io/file_source.h"
 #include "io/output_file.h"
 
 namespace nearglow {
@@ -226,9 +225,7 @@ CountedRows rows_to_export(const Workspace& workspace) {
 void check_export(const Workspace& workspace, const std::string& path) {
   if (path == "-") throw Error("the window exports to a file, not to standard output");
   export_format_of(path);
-  if (workspace.cloud().info().is_file()) protect_source(workspace.cloud().info().path, path);
-  if (const auto* file = workspace.cloud().as<FileSource>(); file != nullptr && file->options.distance_to)
-    protect_source(*file->options.distance_to, path);
+  protect_sources(workspace.cloud(), path);
   require_writable(path);
 }
 

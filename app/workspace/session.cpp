@@ -123,6 +123,7 @@ struct StoredAnnotation {
 
 struct StoredFile {
   std::string path;
+  std::vector<std::string> files;
   LoadOptions load;
   Fingerprint fingerprint;
 };
@@ -159,6 +160,7 @@ void copy_sign(JsonFields field, std::optional<char>& sign) {
 
 void describe(JsonFields& fields, StoredFile& file) {
   fields("path", file.path);
+  fields("files", file.files);
   fields("axes", file.load.axes);
   copy_sign(fields["separator"], file.load.separator);
   copy_sign(fields["decimal"], file.load.decimal);
@@ -282,7 +284,9 @@ Session restored(StoredSession stored, const std::string& path) {
     const auto beside = [&](const std::string& other) {
       return (folder_of(path) / other).lexically_normal().string();
     };
-    session.source.file = beside(stored.file->path);
+    const std::string source = beside(stored.file->path);
+    session.source.file =
+        stored.file->files.empty() ? Paths(source) : Paths::of_set(source, stored.file->files);
     session.source.load = stored.file->load;
     if (std::optional<std::string>& other = session.source.load.distance_to) other = beside(*other);
     session.source.session->fingerprint = stored.file->fingerprint;
@@ -346,6 +350,13 @@ bool is_session_path(const std::string& path) {
   return folded(path).ends_with(session_extension);
 }
 
+bool names_a_session(const Paths& paths) {
+  const auto session = std::ranges::find_if(paths.given, is_session_path);
+  if (session != paths.given.end() && paths.given.size() > 1)
+    throw UsageError(printable(*session) + ": a session cannot be one of several files");
+  return session != paths.given.end();
+}
+
 void require_session_path(const std::string& path) {
   if (!is_session_path(path)) throw UsageError(printable(path) + ": a session's name must end in .nearglow");
 }
@@ -378,11 +389,12 @@ void write_session(Session session) {
   const SessionOrigin origin = session.source.session.value();
   OutputFile output(origin.path);
   StoredSession stored{.view = session.view, .backup_of = origin.backup_of};
-  if (const std::optional<std::string>& file = session.source.file) {
+  if (const std::optional<Paths>& file = session.source.file) {
     const std::filesystem::path folder = folder_of(origin.path);
     if (std::optional<std::string>& other = session.source.load.distance_to)
       other = relative_path(*other, folder);
-    stored.file = {relative_path(*file, folder), session.source.load, origin.fingerprint.value()};
+    stored.file = {relative_path(file->path(), folder), file->files, session.source.load,
+                   origin.fingerprint.value()};
   } else {
     stored.scene = {session.source.scene, session.view.scene_seconds, session.view.paused};
   }

@@ -15,6 +15,8 @@ struct Session {
 inline constexpr std::string_view session_extension = ".nearglow";
 
 bool is_session_path(const std::string& path);
+/// Throws a UsageError if a session is one of several.
+bool names_a_session(const Paths& paths);
 /// Throws a UsageError.
 void require_session_path(const std::string& path);
 

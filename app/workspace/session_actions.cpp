@@ -28,8 +28,10 @@ std::function<void(Progress&)> session_writer(const Workspace& workspace, const 
 std::string why_no_session(const Cloud& cloud) {
   const std::optional<SourceSpec> spec = spec_of(cloud);
   if (!spec) return "a session cannot name another program's points. Export the rows instead";
-  for (const std::optional<std::string>& path : {spec->file, spec->load.distance_to}) {
-    if (std::error_code ignored; path && (path == "-" || std::filesystem::is_other(*path, ignored)))
+  std::vector<std::string> paths = spec->file ? spec->file->given : std::vector<std::string>();
+  if (spec->load.distance_to) paths.push_back(*spec->load.distance_to);
+  for (const std::string& path : paths) {
+    if (std::error_code ignored; path == "-" || std::filesystem::is_other(path, ignored))
       return "a session cannot name standard input or a pipe. Export the rows instead";
   }
   return "";
@@ -38,7 +40,7 @@ std::string why_no_session(const Cloud& cloud) {
 void check_session(const Workspace& workspace, const std::string& path) {
   if (const std::string why = why_no_session(workspace.cloud()); !why.empty()) throw Error(why);
   require_session_path(path);
-  if (workspace.cloud().info().is_file()) protect_source(workspace.cloud().info().path, path);
+  protect_sources(workspace.cloud(), path);
   require_writable(path);
 }
 

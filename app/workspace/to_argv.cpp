@@ -64,7 +64,7 @@ void add_source(Arguments& arguments, const SourceSpec& source, double scene_sec
     if (scene.moves()) arguments.add("--time", scene_seconds);
     return;
   }
-  arguments.words.push_back(*file);
+  arguments.words.insert(arguments.words.end(), file->given.begin(), file->given.end());
   for (std::size_t axis = 0; axis < load.axes.size(); ++axis) {
     arguments.add(fmt::format("--{}", "xyz"[axis]), load.axes[axis]);
   }

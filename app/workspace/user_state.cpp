@@ -29,7 +29,8 @@ std::string describe_backup(const std::filesystem::path& path) {
     const Session session = read_session(path.string());
     const SharedAnnotations& annotations = session.view.rows.annotations;
     const std::vector<std::string> names = annotations ? annotations->names() : std::vector<std::string>();
-    const std::filesystem::path source = session.source.file.value_or(session.source.scene.name);
+    const std::filesystem::path source =
+        session.source.file ? session.source.file->name() : session.source.scene.name;
     return printable(
         fmt::format("{}: {}", source.filename().string(), names.empty() ? "all removed" : listed(names)));
   } catch (const Error& error) {
@@ -53,7 +54,9 @@ std::vector<std::filesystem::path> UserState::recent_files() const {
   std::vector<std::filesystem::path> paths;
   std::ifstream list(folder_ / "recent");
   for (std::string path; std::getline(list, path, '\0');) {
-    if (std::error_code ignored; std::filesystem::is_regular_file(path, ignored)) paths.emplace_back(path);
+    if (std::error_code ignored;
+        std::filesystem::is_regular_file(path, ignored) || std::filesystem::is_directory(path, ignored))
+      paths.emplace_back(path);
   }
   return paths;
 }
@@ -61,7 +64,8 @@ std::vector<std::filesystem::path> UserState::recent_files() const {
 void UserState::add_recent(const std::string& path) const {
   constexpr std::size_t most_recent = 8;
   std::error_code ignored;
-  const std::filesystem::path newest = std::filesystem::absolute(path, ignored).lexically_normal();
+  std::filesystem::path newest = std::filesystem::absolute(path, ignored).lexically_normal();
+  if (!newest.has_filename()) newest = newest.parent_path();
   std::vector<std::filesystem::path> paths = recent_files();
   std::erase(paths, newest);
   paths.insert(paths.begin(), newest);
@@ -98,7 +102,9 @@ std::string UserState::backup_path() {
     std::random_device random;
     const auto path =
         folder_ / "unsaved" / fmt::format("{:08x}{:08x}{}", random(), random(), session_extension);
-    own_.push_back({path, std::make_unique<FileLock>(lock_path_of(path).string())});
+    Backup& backup = own_.emplace_back();
+    backup.path = path;
+    backup.lock = std::make_unique<FileLock>(lock_path_of(path).string());
   }
   return own_.front().path.string();
 }

@@ -62,8 +62,12 @@ std::optional<SourceSpec> spec_of(const Cloud& cloud) {
   if (const auto* scene = cloud.as<SceneSource>()) return SourceSpec{.scene = scene->choice};
   const auto* file = cloud.as<FileSource>();
   if (file == nullptr) return std::nullopt;
-  const std::string& path = cloud.info().path;
-  SourceSpec spec{path == "-" ? path : std::filesystem::absolute(path).string(), file->options};
+  SourceSpec spec{file->paths, file->options};
+  Paths& paths = spec.file.value();
+  if (paths.is_set()) paths.root = std::filesystem::absolute(paths.root).string();
+  for (std::string& path : paths.given) {
+    if (path != "-") path = std::filesystem::absolute(path).string();
+  }
   if (std::optional<std::string>& other = spec.load.distance_to; other && other != "-")
     other = std::filesystem::absolute(*other).string();
   spec.load.axes = cloud.info().axis_names();

@@ -25,7 +25,7 @@ struct SessionOrigin {
 };
 
 struct SourceSpec {
-  std::optional<std::string> file;  ///< Empty for the scene.
+  std::optional<Paths> file;  ///< Empty for the scene.
   LoadOptions load;
   SceneChoice scene;
   std::optional<SessionOrigin> session;

@@ -94,7 +94,7 @@ RecordsForJob Workspace::records_for_job() {
   // The owner of live points may change them before the next frame.
   copy_snapshot(cloud().info().motion == Motion::live ? HUGE_VAL : 0);
   return
-      [records, annotate = cloud().annotator()](Progress& progress) { return annotate(records(progress)); };
+      [records, annotations = cloud().annotations()](Progress& progress) { return with_annotations(records(progress), annotations); };
 }
 
 void Workspace::copy_snapshot(double seconds) {
@@ -136,7 +136,7 @@ void Workspace::handle(const Input& input) {
     if (command != nullptr) return run_command(*this, *command);
     const auto* dropped = std::get_if<Dropped>(&input);
     if (dropped == nullptr) return cloud_ ? handle_pointer(input) : view.apply(input);
-    if (may_open()) open_file(*this, dropped->path);
+    if (may_open()) open_file(*this, Paths(dropped->paths));
   });
 }
 

@@ -98,20 +98,6 @@ void find_points(std::vector<PlyElement> elements, PlyHeader& header) {
   header.before = std::move(elements);
 }
 
-std::string percent_decoded(std::string_view text) {
-  std::string bytes;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const std::string_view digits = text.substr(i + 1, 2);
-    std::uint8_t byte = 0;
-    const bool is_escape =
-        text[i] == '%' && digits.size() == 2 &&
-        std::from_chars(digits.data(), digits.data() + 2, byte, 16).ptr == digits.data() + 2;
-    bytes += is_escape ? static_cast<char>(byte) : text[i];
-    if (is_escape) i += 2;
-  }
-  return to_utf8(bytes);
-}
-
 void read_comment(const std::vector<std::string_view>& words, PlyComments& comments) {
   const std::string name = words.size() >= 2 ? to_utf8(words[1]) : "";
   if (words.size() == 2) {

@@ -66,7 +66,7 @@ TEST_P(Seeing, EveryDrawnPixelPicksThePointWhoseColourItHas) {
     dataset.colors[row] = color_from_rgb(static_cast<std::uint8_t>(40 + 10 * (row % 20)),
                                          static_cast<std::uint8_t>(40 + 10 * (row / 20)), 200);
   }
-  const auto shared = std::make_shared<FileSource>(std::move(dataset));
+  const auto shared = std::make_shared<FileSource>(std::move(dataset), "points.csv");
 
   for (const auto& [form, orthographic] :
        {std::pair(Form::sprites, false), {Form::sprites, true}, {Form::splats, false}}) {

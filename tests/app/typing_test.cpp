@@ -134,6 +134,32 @@ TEST_F(Typing, TheDialogTakesPathsNamesAndArrows) {
   EXPECT_FALSE(has_control("Cancel"));
 }
 
+TEST_F(Typing, TheDialogAndADropTakeAFolderOrSeveralFiles) {
+  const std::vector paths{folder.write("a.csv", "x,y\n1,2\n"), folder.write("b.csv", "x,y\n1,2\n3,4\n"),
+                          folder.write("c.csv", "x,y\n1,2\n3,4\n5,6\n7,8\n")};
+  type("o" + folder.path() + "\n");
+  run();
+  click(control_px("Open this folder"));
+  run();
+  EXPECT_EQ(workspace.cloud().info().rows, 7U);
+
+  type("o");
+  run();
+  for (const char* name : {"a.csv", "c.csv"}) {
+    send(CursorMoved{control_px(name)});
+    send(Pressed{.button = Button::left, .px = control_px(name), .with_control = true});
+    send(Released{Button::left});
+    run();
+  }
+  click(control_px("Open 2 files"));
+  run();
+  EXPECT_EQ(workspace.cloud().info().rows, 5U);
+
+  send(Dropped{{paths[0], paths[1]}});
+  run();
+  EXPECT_EQ(workspace.cloud().info().rows, 3U);
+}
+
 TEST_F(Typing, AFilterTypedWhileAFileLoadsAppliesToThatFile) {
   set_scene(workspace, {"uniform", 100});
   std::promise<void> gate;

@@ -51,7 +51,7 @@ TEST_F(Unsaved, ASaveThatFailsDoesNotQuit) {
 }
 
 TEST_F(Unsaved, OpeningAnotherFileAsksFirst) {
-  send(Dropped{folder.write("other.csv", "x,y\n0,0\n")});
+  send(Dropped{{folder.write("other.csv", "x,y\n0,0\n")}});
   run();
   EXPECT_EQ(workspace.cloud().info().rows, 2U);
   click(control_px("Discard"));

@@ -13,7 +13,7 @@ inline Dataset dataset_of(std::string_view csv) {
 }
 
 inline SharedSource source_of(std::string_view csv) {
-  return std::make_shared<FileSource>(dataset_of(csv));
+  return std::make_shared<FileSource>(dataset_of(csv), "points.csv");
 }
 
 inline SharedSource source_of(const SceneChoice& choice) {

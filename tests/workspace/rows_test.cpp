@@ -189,7 +189,7 @@ TEST_P(Rows, AFileThatCannotBeReadIsLoggedAndLeavesThePointsAndTheirPins) {
   std::vector<std::string> log;
   workspace->messages.log = [&](std::string_view line) { log.emplace_back(line); };
   drag({{1, 1}});
-  workspace->handle(Dropped{folder.write("words.csv", "name,town\na,b\n")});
+  workspace->handle(Dropped{{folder.write("words.csv", "name,town\na,b\n")}});
   EXPECT_EQ(hover(2, 2), 12U);
   EXPECT_THAT(log, ElementsAre(HasSubstr("words.csv: ")));
   EXPECT_THAT(rows().pins, ElementsAre(6));

@@ -21,7 +21,7 @@ void run_export(const Options& options, Workspace& workspace) {
               loaded.source, options.view.scene_seconds);
   const Records source_records = cloud.source_records();
   const RowState state = resolve(without_looks(loaded.rows), cloud, tell_user, source_records);
-  const Records records = cloud.annotator()(source_records);
+  const Records records = with_annotations(source_records, cloud.annotations());
   Progress unwatched;
   RowSet rows = options.polygon.empty() ? RowSet::all_of(records.table->rows())
                                         : rows_within(records, options.polygon, ProgressRange(unwatched));

@@ -4,6 +4,7 @@
 #include "app/workspace/format.h"
 #include "app/workspace/json.h"
 #include "core/text.h"
+#include "io/file_source.h"
 
 namespace nearglow {
 namespace {
@@ -30,6 +31,8 @@ void run_info(const Options& options, Workspace& workspace) {
   const Bounds bounds =
       info.bounds ? *info.bounds
                   : gathered_bounds(*source->load(workspace.engines.preferred(), options.view.scene_seconds));
+  const auto* file = dynamic_cast<const FileSource*>(source.get());
+  const std::size_t files = file != nullptr ? file->paths.files.size() : 0;
   const std::string& name = info.is_file() ? info.path : info.name;
   const NumberType type = info.positions ? info.positions->type : NumberType::float32;
   const char* precision = type == NumberType::float32 ? "float32" : "float64";
@@ -45,7 +48,8 @@ void run_info(const Options& options, Workspace& workspace) {
                                   {"max", to_json(bounds.max, info.dimensions())},
                                   {"axes", info.axis_names()},
                                   {"columns", info.columns},
-                                  {"crs", info.crs.empty() ? Json() : Json(info.crs)}}));
+                                  {"crs", info.crs.empty() ? Json() : Json(info.crs)},
+                                  {"files", files > 0 ? Json(files) : Json()}}));
   }
   const auto print = [](std::string_view label, const std::string& value) {
     print_line(fmt::format("{:<8} {}", label, printable(value)));
@@ -63,6 +67,7 @@ void run_info(const Options& options, Workspace& workspace) {
       print("times", fmt::format("{}, from {} to {}", info.axis_name(axis), text_of(bounds.min[axis], *time),
                                  text_of(bounds.max[axis], *time)));
   }
+  if (files > 0) print("files", format_count(files));
   if (!info.crs.empty()) print("crs", info.crs);
   print("columns", fmt::to_string(fmt::join(info.columns, ", ")));
 }

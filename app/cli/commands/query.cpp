@@ -143,7 +143,7 @@ Row answer_by_index(const Positions& places, const Workspace& workspace, const O
 }  // namespace
 
 void run_query(const Options& options, Workspace& workspace) {
-  if (options.source.file == "-" && options.places_file == "-") {
+  if (options.source.file && options.source.file->is_standard_input() && options.places_file == "-") {
     throw UsageError("standard input cannot hold both the points and the places");
   }
   ViewSpec view = options.view;

@@ -58,6 +58,15 @@ Flag Flags::text(const std::string& flag, const std::string& value_name, const s
   });
 }
 
+Flag Flags::arguments(const std::string& name, const std::string& help,
+                      const std::function<void(const std::vector<std::string>&)>& take) const {
+  const CLI::callback_t take_all = [=](const CLI::results_t& texts) {
+    take(texts);
+    return true;
+  };
+  return with_rules(command_->add_option(name, take_all, help)->type_name("")->expected(1, -1)->take_all());
+}
+
 Flag Flags::number(const std::string& flag, const std::string& value_name, const std::string& help,
                    double least, double most, const std::function<void(double)>& take) const {
   const std::string wanted = std::isinf(most) ? fmt::format("a number of {:g} or more", least)

@@ -41,6 +41,9 @@ class Flags {
              const std::string& wanted, const std::function<bool(const std::string&)>& read) const;
   Flag text(const std::string& flag, const std::string& value_name, const std::string& help,
             const std::function<void(const std::string&)>& take) const;
+  /// All the arguments that are no flags.
+  Flag arguments(const std::string& name, const std::string& help,
+                 const std::function<void(const std::vector<std::string>&)>& take) const;
   Flag number(const std::string& flag, const std::string& value_name, const std::string& help, double least,
               double most, const std::function<void(double)>& take) const;
   /// `take` gets the name's index in the list.

@@ -129,8 +129,9 @@ void add_backend_flag(const Flags& flags, Options& options) {
 }
 
 void add_source_flags(const Flags& flags, Options& options) {
-  Flag file = flags.text("FILE", "", "The points, a .nearglow session, or - for standard input",
-                         [&](const std::string& path) { options.source.file = path; });
+  Flag file =
+      flags.arguments("FILE", "One or more files or folders, a .nearglow session, or - for standard input",
+                      [&](const std::vector<std::string>& paths) { options.source.file = Paths(paths); });
   add_backend_flag(flags, options);
   add_file_flags(flags.under("Files").with({.needs = file}), options.source.load);
   flags.under("Files")

@@ -19,18 +19,20 @@ namespace {
 std::filesystem::path source_path(const Workspace& workspace) {
   if (!workspace.has_cloud()) return "./";
   const SourceInfo& source = workspace.cloud().info();
+  if (std::error_code ignored; source.is_file() && std::filesystem::is_directory(source.path, ignored))
+    return std::filesystem::canonical(source.path, ignored);
   return "." / std::filesystem::path(source.is_file() ? source.path : source.name);
 }
 
 }  // namespace
 
 void Dialogs::begin_opening(Workspace& workspace) {
-  const auto take = [this, &workspace](const std::string& path) {
+  const auto take = [this, &workspace](const Paths& paths) {
     workspace.messages.error.clear();
     opening_over_ = workspace.cloud_number();
-    open_file(workspace, path);
+    open_file(workspace, paths);
   };
-  opening_.open({.title = "Open a file or a session",
+  opening_.open({.title = "Open files or a session",
                  .take = take,
                  .folder = opening_.has_been_used() ? "" : source_path(workspace).parent_path(),
                  .recent = workspace.user_state ? workspace.user_state->recent_files()
@@ -47,7 +49,7 @@ void Dialogs::begin_saving(Workspace& workspace) {
   std::filesystem::path near = saved.empty() ? source_path(workspace) : std::filesystem::path(saved);
   if (near.extension() == ".gz") near.replace_extension();
   saving_.open({.title = "Save the session",
-                .take = [&workspace](const std::string& path) { save_session(workspace, path); },
+                .take = [&workspace](const Paths& file) { save_session(workspace, file.path()); },
                 .folder = near.parent_path(),
                 .suggested = near.stem().string() + std::string(session_extension),
                 .check = check});
@@ -68,7 +70,7 @@ void Dialogs::begin_exporting(Workspace& workspace) {
   exporting_.open(
       {.title = fmt::format("Export {} as .csv, .tsv, .parquet, .ply, .las or .laz",
                             counted(rows_to_export(workspace).count, "row")),
-       .take = [this, &workspace](const std::string& path) { export_to(workspace, path, export_options_); },
+       .take = [this, &workspace](const Paths& file) { export_to(workspace, file.path(), export_options_); },
        .suggested = unused_path(rows.selected.rows ? "selection"
                                 : rows.section     ? "section"
                                                    : "rows",

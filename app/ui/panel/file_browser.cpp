@@ -49,6 +49,8 @@ void FileBrowser::enter(const fs::path& folder, const std::vector<fs::path>& rec
   }
   std::ranges::sort(found);
   paths_.clear();
+  ticked_.clear();
+  recent_lines_ = recent.size();
   lines_.clear();
   for (const fs::path& path : recent) {
     paths_.push_back(path);
@@ -77,12 +79,21 @@ fs::path FileBrowser::typed_path() const {
 
 std::optional<fs::path> FileBrowser::draw_list(float height) {
   const std::string before = list_.typed();
-  const std::string hint = writes() ? printable(request_.suggested) : "Type a name or a path";
+  const std::string hint =
+      writes() ? printable(request_.suggested) : "Type a name or a path. Ctrl+click chooses several";
   const std::optional<std::size_t> line =
       list_.draw(hint.c_str(), lines_, height, /*takes_new_names=*/writes());
   if (list_.typed() != before) {
     to_replace_.reset();
     error_.clear();
+  }
+  if (line && !writes() && ImGui::GetIO().KeyCtrl) {
+    toggle_tick(*line);
+    return std::nullopt;
+  }
+  if (ImGuiHost::key_pressed("Enter") && !ticked_.empty()) {
+    hand_over(ticked_or_folder());
+    return std::nullopt;
   }
   if (ImGuiHost::key_pressed("Enter") && !(line && list_.has_moved())) {
     const fs::path typed = typed_path();
@@ -90,7 +101,9 @@ std::optional<fs::path> FileBrowser::draw_list(float height) {
       return typed;
     if (!line) error_ = "There is no " + printable(typed.string());
   }
-  return line ? std::optional(paths_[*line]) : std::nullopt;
+  // A recent folder is opened, and any other is entered.
+  if (line && *line < recent_lines_) hand_over(paths_[*line].string());
+  return line && *line >= recent_lines_ ? std::optional(paths_[*line]) : std::nullopt;
 }
 
 void FileBrowser::choose(const fs::path& path, bool may_replace) {
@@ -105,7 +118,35 @@ void FileBrowser::choose(const fs::path& path, bool may_replace) {
       to_replace_ = whole;
       return;
     }
-    request_.take(whole);
+    hand_over(whole);
+  } catch (const Error& error) {
+    reopen(error.what());
+  }
+}
+
+void FileBrowser::toggle_tick(std::size_t line) {
+  const bool is_ticked = ticked_.insert(paths_[line]).second;
+  if (!is_ticked) ticked_.erase(paths_[line]);
+  std::string& detail = lines_[line].detail;
+  constexpr std::string_view mark = "chosen   ";
+  detail = is_ticked ? std::string(mark) + detail : detail.substr(detail.starts_with(mark) ? mark.size() : 0);
+}
+
+Paths FileBrowser::ticked_or_folder() const {
+  return ticked_.empty() ? Paths(folder_.string())
+                         : Paths(std::vector<std::string>(ticked_.begin(), ticked_.end()));
+}
+
+void FileBrowser::draw_opening_buttons() {
+  const std::string open = ticked_.empty() ? "Open this folder" : "Open " + counted(ticked_.size(), "file");
+  const auto answer = choice("close", std::array{open.c_str(), "Cancel"}, std::nullopt);
+  if (answer == 0) hand_over(ticked_or_folder());
+  if (answer == 1) is_open_ = false;
+}
+
+void FileBrowser::hand_over(const Paths& paths) {
+  try {
+    request_.take(paths);
   } catch (const Error& error) {
     return reopen(error.what());
   }
@@ -135,8 +176,8 @@ void FileBrowser::draw() {
     const auto answer = choice("close", std::array{"Save", "Cancel"}, std::nullopt);
     if (answer == 0) chosen = typed_path();
     if (answer == 1) is_open_ = false;
-  } else if (choice("close", std::array{"Cancel"}, std::nullopt)) {
-    is_open_ = false;
+  } else {
+    draw_opening_buttons();
   }
   if (ImGuiHost::key_pressed("Escape")) is_open_ = false;
   ImGui::End();

@@ -3,10 +3,12 @@
 #include <filesystem>
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "app/ui/panel/lists.h"
+#include "io/sets/paths.h"
 
 namespace nearglow {
 
@@ -17,8 +19,9 @@ class FileBrowser {
   struct Request {
     std::string title;
 
-    /// Gets the chosen path. If it throws an Error, the dialog stays and shows that.
-    std::function<void(const std::string&)> take;
+    /// Gets the chosen path, or to open, perhaps several or a folder. If it throws an Error, the dialog stays
+    /// and shows that.
+    std::function<void(const Paths&)> take;
 
     /// Where to start, or empty for the folder that was last looked at.
     std::filesystem::path folder;
@@ -48,12 +51,18 @@ class FileBrowser {
   std::filesystem::path typed_path() const;
   std::optional<std::filesystem::path> draw_list(float height);
   void choose(const std::filesystem::path& path, bool may_replace);
+  void hand_over(const Paths& paths);
+  void toggle_tick(std::size_t line);
+  Paths ticked_or_folder() const;
+  void draw_opening_buttons();
 
   Request request_;
   bool is_open_ = false;
   std::filesystem::path folder_;
   std::vector<std::filesystem::path> paths_;  ///< One for each line.
   std::vector<SearchableList::Line> lines_;
+  std::size_t recent_lines_ = 0;
+  std::set<std::filesystem::path> ticked_;
   SearchableList list_;
   std::string error_;
   std::optional<std::filesystem::path> to_replace_;  ///< While the user is asked about it.

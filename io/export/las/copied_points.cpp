@@ -25,36 +25,32 @@ class CopiedPoints final : public LasPoints {
     return bytes;
   }
 
-  std::vector<std::string> notes() const override {
-    std::vector<std::string> notes{note_on_lost_columns("the export has the source's own LAS records",
-                                                        *records_->table, file_->all_columns())};
-    if (!std::ranges::equal(records_->axes, std::span(own_axes).first(records_->axes.size()))) {
-      std::vector<std::string> names;
-      for (const std::size_t column : records_->axes) {
-        names.push_back(records_->table->names()[column]);
-      }
-      notes.push_back(
-          fmt::format("its positions are the source's x, y and z, not the chosen axes ({})", listed(names)));
-    }
-    if (!envelope().waveforms.empty() && rows_->count() < rows_->rows())
-      notes.emplace_back("it holds all of the source's waveforms, also those of the rows that are left out");
-    if (envelope().waveforms.empty() && parse_las_header(envelope().bytes).format.has_waveform()) {
-      notes.emplace_back(
-          "its waveforms are not in the file. If the source has a .wdp file, copy that under the export's "
-          "name");
-    }
-    return notes;
-  }
+  std::vector<std::string> notes() const override { return notes_on_copy(*file_, *records_, *rows_); }
 
  private:
-  static constexpr std::array<std::size_t, 3> own_axes{0, 1, 2};
-
   const LasTable* file_;
   const Records* records_;
   const RowSet* rows_;
 };
 
 }  // namespace
+
+std::vector<std::string> notes_on_copy(const LasTable& file, const Records& records, const RowSet& rows) {
+  std::vector<std::string> notes{note_on_lost_columns("the export has the source's own LAS records",
+                                                      *records.table, records.table->stored().all_columns())};
+  const std::vector<std::string> axes = records.axis_names();
+  if (!std::equal(axes.begin(), axes.end(), file.names().begin()))
+    notes.push_back(
+        fmt::format("its positions are the source's x, y and z, not the chosen axes ({})", listed(axes)));
+  const LasEnvelope& envelope = file.envelope();
+  if (!envelope.waveforms.empty() && rows.count() < file.rows())
+    notes.emplace_back("it holds all of the source's waveforms, also those of the rows that are left out");
+  if (envelope.waveforms.empty() && parse_las_header(envelope.bytes).format.has_waveform())
+    notes.emplace_back(
+        "its waveforms are not in the file. If the source has a .wdp file, copy that under the export's "
+        "name");
+  return notes;
+}
 
 std::unique_ptr<LasPoints> copied_las_points(const LasTable& file, const Records& records,
                                              const RowSet& rows) {

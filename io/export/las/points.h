@@ -8,6 +8,7 @@
 #include "core/progress_range.h"
 #include "core/row_set.h"
 #include "io/las/table.h"
+#include "io/sets/joined_table.h"
 
 namespace nearglow {
 
@@ -28,6 +29,14 @@ class LasPoints {
 /// The records of `file`, which is the stored table of `records`, as they are. The arguments must outlive it.
 std::unique_ptr<LasPoints> copied_las_points(const LasTable& file, const Records& records,
                                              const RowSet& rows);
+
+/// The records of a set's files, with their values unchanged. Null unless all that have some of `rows` are
+/// LAS or LAZ. Throws an Error if one file cannot hold them.
+std::unique_ptr<LasPoints> merged_las_points(const JoinedTable& files, const Records& records,
+                                             const RowSet& rows, const ProgressRange& progress);
+
+/// What an export of the source's own records lacks, if it has the header of `file`.
+std::vector<std::string> notes_on_copy(const LasTable& file, const Records& records, const RowSet& rows);
 
 /// Records of position and colour, for those of `rows` that have a position. `records` must outlive it.
 std::unique_ptr<LasPoints> new_las_points(const Records& records, const RowSet& rows,

@@ -98,11 +98,13 @@ class LasWriter {
 
 Exported write_las(const Records& records, const RowSet& rows, MakeLazPacker* make_packer, OutputFile& file,
                    const ProgressRange& progress) {
-  const auto* source = dynamic_cast<const LasTable*>(&records.table->stored());
+  const Table& stored = records.table->stored();
+  const auto* source = dynamic_cast<const LasTable*>(&stored);
   const double survey = source != nullptr ? 0 : 0.3;
-  const std::unique_ptr<LasPoints> points = source != nullptr
-                                                ? copied_las_points(*source, records, rows)
-                                                : new_las_points(records, rows, progress.part(0, survey));
+  std::unique_ptr<LasPoints> points = source != nullptr ? copied_las_points(*source, records, rows) : nullptr;
+  if (const auto* set = dynamic_cast<const JoinedTable*>(&stored))
+    points = merged_las_points(*set, records, rows, progress.part(0, survey));
+  if (!points) points = new_las_points(records, rows, progress.part(0, survey));
   LasWriter(*points, make_packer).write(file, progress.part(survey, 1));
   return {points->rows().count(), points->notes()};
 }

@@ -140,3 +140,15 @@ def test_a_selection_is_not_lost_by_saving_over_it_after_the_rows_have_changed(c
 def test_save_does_not_replace_another_sessions_annotations(copy):
     assert "Zürich" in nearglow("save", copy / "cells.csv", "-o", copy / "cells.nearglow", status=1)
     assert (copy / "cells.nearglow").read_bytes() == (V1 / "cells.nearglow").read_bytes()
+
+
+def test_a_set_keeps_to_its_own_files_and_does_not_replace_them(copy):
+    (copy / "parts" / "0.csv").write_text("x,y\n9,9\n")
+    rows = exported(copy / "parts.nearglow")
+    assert [(row["file"], row["day"], row["annotation"]) for row in rows] == [
+        ("day=1/a.csv", "1", ""),
+        ("day=2/a.csv", "2", "late"),
+    ]
+    part = copy / "parts" / "day=2" / "a.csv"
+    for source in ([copy / "parts.nearglow"], [copy / "parts"], [copy / "cells.csv", part]):
+        assert "overwrite the source" in nearglow("export", *source, "-o", part, status=2)

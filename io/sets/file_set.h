@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+
+#include "io/formats.h"
+#include "io/sets/joined_table.h"
+#include "io/sets/paths.h"
+
+namespace nearglow {
+
+/// A set's files, read and joined.
+class FileSet {
+ public:
+  /// Reads one file. Its errors name it.
+  using ReadFile = std::function<Contents(const std::string& path, const ProgressRange& progress)>;
+
+  /// Reads them on all cores. Files with no rows are left out. Throws an Error that names a file.
+  FileSet(const Paths& paths, const ReadFile& read_file, const ProgressRange& progress);
+
+  /// Its table is a JoinedTable, and its notes name their files.
+  const Contents& contents() const { return contents_; }
+
+  /// Throws an Error that names a file with none of these columns.
+  void require_axes(std::span<const std::size_t> axes) const;
+
+  /// `table`, which has the joined rows, with the column `file` and those of key=value folders.
+  std::shared_ptr<const Table> with_origins(std::shared_ptr<const Table> table) const;
+
+ private:
+  Contents contents_;
+  std::shared_ptr<const JoinedTable> table_;
+  std::vector<std::string> files_;  ///< Each part's, relative to the root.
+};
+
+}  // namespace nearglow
