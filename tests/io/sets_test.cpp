@@ -68,10 +68,10 @@ TEST_F(Sets, KeyValueFoldersGiveColumnsAndATakenNameFollowsTheRuleForRow) {
 }
 
 TEST_F(Sets, AColumnThatAFileLacksIsMissingAndTypesWiden) {
-  const std::string xy = "element vertex 1\nproperty float x\nproperty float y\n";
-  put("a.ply", ply("binary_little_endian", xy + "property int mass\nproperty int id\n",
+  const std::string axes = "element vertex 1\nproperty float x\nproperty float y\n";
+  put("a.ply", ply("binary_little_endian", axes + "property int mass\nproperty int id\n",
                    packed<float>({1, 2}) + u32(7) + u32(8)));
-  put("b.ply", ply("binary_little_endian", xy + "property float mass\n", packed<float>({3, 4, 0.5F})));
+  put("b.ply", ply("binary_little_endian", axes + "property float mass\n", packed<float>({3, 4, 0.5F})));
   EXPECT_THAT(column_of(read(), "mass"), ElementsAre(Cell(7.0), Cell(0.5)));
   EXPECT_THAT(column_of(read(), "id"), ElementsAre(Cell(std::int64_t{8}), Cell()));
 

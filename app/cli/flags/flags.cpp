@@ -64,7 +64,8 @@ Flag Flags::arguments(const std::string& name, const std::string& help,
     take(texts);
     return true;
   };
-  return with_rules(command_->add_option(name, take_all, help)->type_name("")->expected(1, -1)->take_all());
+  return with_rules(
+      command_->add_option(name, take_all, help)->type_name("")->expected(1, -1)->allow_extra_args());
 }
 
 Flag Flags::number(const std::string& flag, const std::string& value_name, const std::string& help,
