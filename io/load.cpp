@@ -179,6 +179,7 @@ Dataset load_dataset(const Paths& paths, const LoadOptions& options, Progress& p
   Dataset dataset = naming_errors(source.name(), [&] {
     return dataset_of(std::move(contents), set.get(), options, ProgressRange(progress).part(0.7, 1));
   });
+  if (set) set->brighten(dataset, ProgressRange(progress).part(1, 1));
   dataset.name = source.name();
   return dataset;
 }

@@ -85,6 +85,7 @@ GeoColumns::GeoColumns(const arrow::Schema& schema) {
   if (!geo.is_object() || !geo["columns"].is_object() || !geo["primary_column"].is_string()) return;
   primary = geo["primary_column"];
   system = system_of_column(member_of(geo["columns"], primary.c_str()));
+  system.definition = member_of(member_of(geo["columns"], primary.c_str()), "crs").dump();
   for (const auto& [name, column] : geo["columns"].items()) {
     if (!column.is_object() || schema.GetFieldIndex(name) < 0) continue;
     names.push_back(name);

@@ -24,6 +24,16 @@ std::string CoordinateSystem::label() const {
   return name.empty() || code.empty() ? shown_name + shown_code : shown_name + " (" + shown_code + ")";
 }
 
+bool CoordinateSystem::agrees_with(const CoordinateSystem& other) const {
+  if (code.empty() && other.code.empty()) return definition == other.definition;
+  const bool has_codes = !code.empty() && !other.code.empty();
+  // Files put longitude first under either code.
+  const auto key_of = [&](const CoordinateSystem& system) {
+    return (!has_codes ? system.name : system.code == "OGC:CRS84" ? "EPSG:4326" : system.code) + " + ";
+  };
+  return key_of(*this).starts_with(key_of(other)) || key_of(other).starts_with(key_of(*this));
+}
+
 CoordinateSystem compound_system(const CoordinateSystem& whole, const CoordinateSystem& horizontal,
                                  const CoordinateSystem& vertical) {
   const auto joined = [](const std::string& first, const std::string& second) {

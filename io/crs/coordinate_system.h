@@ -16,10 +16,14 @@ struct CoordinateSystem {
   std::string code;                   ///< Such as "EPSG:2992".
   std::optional<double> unit_metres;  ///< Of x and y. Empty also if they are angles.
   std::optional<double> height_unit_metres;
+  std::string definition;  ///< As the file has it. Only this tells apart two systems with no code.
 
   /// "NAD83 / Oregon GIC Lambert (ft) (EPSG:2992)", or whichever of the two parts is known.
   std::string label() const;
   bool is_known() const { return !label().empty(); }
+
+  /// One system may be written in several ways, and with or without that of its heights.
+  bool agrees_with(const CoordinateSystem& other) const;
 };
 
 /// A compound system with this name and code, if it has any, and otherwise with those of its parts.

@@ -7,17 +7,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "dataset/cells.h"
-#include "io/arrow/geo.h"
-#include "io/arrow/table.h"
+#include "io/export/copied_arrays.h"
 
 namespace nearglow {
 namespace {
-
-using SharedArray = std::shared_ptr<arrow::Array>;
-using SharedType = std::shared_ptr<arrow::DataType>;
 
 /// `value_at` gives an optional, which is empty for a null.
 template <class Stored, class ValueAt>
@@ -123,40 +118,25 @@ SharedArray built_array(BatchColumn& values, const ExportBatches::Column& column
                                           : float_array<double>(arrow::float64(), values);
 }
 
-/// The source's arrays to copy as they are, since text would lose their types, by the export's column. Those
-/// with no column, such as a geometry that is a struct, come after the last.
-std::map<std::size_t, Leaf> leaves_to_copy(const ArrowTable& table, const GeoColumns& geo,
-                                           std::size_t columns) {
-  std::map<std::size_t, Leaf> copied;
-  const std::vector<Leaf>& leaves = table.leaves();
-  for (std::size_t i = 0; i < leaves.size(); ++i) {
-    const ColumnInfo info = table.info(i);
-    const bool holds_points = i + 1 < leaves.size() && leaves[i + 1].wkb_axis == 0;
-    if (info.time || info.duration || info.is_boolean || holds_points) copied[i + 1] = leaves[i];
-  }
-  for (const std::string& name : geo.names) {
-    const auto found = std::ranges::find(table.names(), name);
-    copied[found == table.names().end() ? columns++ : found - table.names().begin() + 1] = {
-        name, table.schema().GetFieldIndex(name)};
-  }
-  return copied;
-}
-
 }  // namespace
 
 ArrowColumns::ArrowColumns(const ExportBatches& batches, const std::vector<ColumnType>& types) {
-  const auto* source = dynamic_cast<const ArrowTable*>(&batches.table().stored());
-  const GeoColumns geo(source != nullptr ? source->schema() : arrow::Schema({}));
-  const auto copied =
-      source != nullptr ? leaves_to_copy(*source, geo, types.size()) : std::map<std::size_t, Leaf>();
+  const auto copied = std::make_shared<const CopiedArrays>(batches.table().stored());
+  const GeoColumns* geo = copied->geo();
+  // By the export's column, which the row's number starts. A geometry that is a struct has none, and comes
+  // last.
+  std::vector<std::string> sources = batches.table().names();
+  sources.insert(sources.begin(), "");
+  for (const std::string& name : geo != nullptr ? geo->names : std::vector<std::string>()) {
+    if (std::ranges::count(sources, name) == 0) sources.push_back(name);
+  }
 
   ExportBatch empty{.columns = std::vector<BatchColumn>(types.size())};
   arrow::FieldVector fields;
-  for (std::size_t column = 0; column < types.size() || copied.contains(column); ++column) {
-    if (copied.contains(column)) {
-      builders_.emplace_back([source, leaf = copied.at(column)](ExportBatch& batch) {
-        return written(source->take(leaf, batch.rows));
-      });
+  for (std::size_t column = 0; column < sources.size(); ++column) {
+    if (column > 0 && copied->has(sources[column])) {
+      builders_.emplace_back(
+          [copied, name = sources[column]](ExportBatch& batch) { return copied->take(name, batch.rows); });
     } else {
       ColumnType type = types[column];
       if (batches.table().is_typed()) type.time.reset();  // Its writer chose text.
@@ -165,10 +145,10 @@ ArrowColumns::ArrowColumns(const ExportBatches& batches, const std::vector<Colum
         return built_array(batch.columns[column], batches.columns()[column], type);
       });
     }
-    fields.push_back(arrow::field(column < types.size() ? batches.names()[column] : copied.at(column).name,
+    fields.push_back(arrow::field(column < types.size() ? batches.names()[column] : sources[column],
                                   builders_.back()(empty)->type()));
   }
-  schema_ = arrow::schema(std::move(fields), geo.for_subset);
+  schema_ = arrow::schema(std::move(fields), geo != nullptr ? geo->for_subset : nullptr);
 }
 
 std::shared_ptr<arrow::RecordBatch> ArrowColumns::records_of(ExportBatch& batch) const {

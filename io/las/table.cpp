@@ -13,10 +13,13 @@ CoordinateSystem system_of(const LasHeader& header) {
   };
   constexpr std::uint16_t wkt_id = 2112;
   constexpr std::uint16_t keys_id = 34735;
+  constexpr std::uint16_t doubles_id = 34736;
   constexpr std::uint16_t texts_id = 34737;
   CoordinateSystem in_wkt = system_in_wkt(las_text(payload(wkt_id)));
   if (!in_wkt.is_known()) in_wkt = system_in_wkt(las_text(payload(wkt_id, "liblas")));
   CoordinateSystem in_keys = system_in_geotiff(payload(keys_id), payload(texts_id));
+  in_wkt.definition = std::string(las_text(payload(wkt_id))).append(las_text(payload(wkt_id, "liblas")));
+  in_keys.definition = std::string(payload(keys_id)).append(payload(doubles_id));
   const bool prefers_wkt = (header.encoding & las_encoding::wkt) != 0 || !in_keys.is_known();
   return prefers_wkt && in_wkt.is_known() ? in_wkt : in_keys;
 }

@@ -11,6 +11,7 @@
 #include "dataset/cells.h"
 #include "dataset/column_names.h"
 #include "dataset/number.h"
+#include "io/color_reader.h"
 #include "io/encoding.h"
 
 namespace nearglow {
@@ -129,6 +130,14 @@ FileSet::FileSet(const Paths& paths, const ReadFile& read_file, const ProgressRa
     for (const std::string& note : file.notes) {
       notes.add(name, note);
     }
+    const std::vector<std::string>& columns = file.table->names();
+    const std::size_t usual_width = kept.front().table->names().size();
+    if (is_nameless(columns.front(), 0) && is_nameless(columns.back(), columns.size() - 1) &&
+        columns.size() != usual_width) {
+      notes.add(name, fmt::format(
+                          "it has {} with no names, and the first file has {}. They are matched by position",
+                          counted(columns.size(), "column"), usual_width));
+    }
     for (const auto& [column, note] : file.column_notes) {
       contents_.column_notes.try_emplace(table_->column_from(part, column),
                                          fmt::format("{}: {}", name, note));
@@ -145,7 +154,25 @@ FileSet::FileSet(const Paths& paths, const ReadFile& read_file, const ProgressRa
   contents_.notes = notes.lines();
   if (!paths.passed_over.empty())
     contents_.notes.push_back(
-        printable("passed over " + listed(paths.passed_over) + ". To read those, name the files"));
+        printable("passed over " + listed(paths.passed_over) + ". To read a file, name it"));
+}
+
+void FileSet::brighten(Dataset& dataset, const ProgressRange& progress) const {
+  const auto is_black = [](PackedColor color) { return (color & 0xFFFFFF) == 0; };
+  for (std::size_t part = 0; part < files_.size() && !dataset.colors.empty(); ++part) {
+    const Table& table = *table_->parts()[part].table;
+    const std::span<PackedColor> colors = dataset.colors.span().subspan(table_->start_of(part), table.rows());
+    if (!std::ranges::all_of(colors, is_black)) continue;
+    std::vector<std::size_t> axes;
+    for (const std::size_t column : dataset.axes) {
+      if (const std::optional<std::size_t> own = table_->column_in(part, column)) axes.push_back(*own);
+    }
+    ColorReader reader(table, axes);
+    in_parallel(table.rows(), table_batch_rows, progress,
+                [&](Row begin, Row end) { reader.read(begin, end); });
+    const Buffer<PackedColor> own_colors = reader.finish(progress);
+    std::ranges::copy(own_colors.span(), colors.begin());
+  }
 }
 
 void FileSet::require_axes(std::span<const std::size_t> axes) const {
@@ -156,8 +183,9 @@ void FileSet::require_axes(std::span<const std::size_t> axes) const {
     };
     if (std::ranges::any_of(axes, is_there)) continue;
     const JoinedTable::Part& file = table_->parts()[part];
-    throw Error(fmt::format("{} has none of the axes, such as {}. Its columns are: {}", file.name,
-                            excerpt(table_->names()[axes.front()]), printable(listed(file.table->names()))));
+    throw Error(fmt::format(
+        "{} has none of the axes, such as {}. Its columns are: {}. To leave it out, name the other files",
+        file.name, excerpt(table_->names()[axes.front()]), printable(listed(file.table->names()))));
   }
 }
 

@@ -51,15 +51,20 @@ void widen(ColumnInfo& info, const ColumnInfo& more) {
   info.duration = more.duration;
 }
 
-/// One system may be written in several ways, and with or without that of its heights.
-bool are_one_system(const CoordinateSystem& one, const CoordinateSystem& other) {
-  const bool has_codes = !one.code.empty() && !other.code.empty();
-  const std::string first = folded(has_codes ? one.code : one.name) + " + ";
-  const std::string second = folded(has_codes ? other.code : other.name) + " + ";
-  return first.starts_with(second) || second.starts_with(first) ||
-         (!one.name.empty() && one.name == other.name && one.code.empty() != other.code.empty());
+/// Such a column's type says nothing: pandas writes one with no values as Arrow's null, which reads as text.
+bool has_only_nulls(const Table& table, std::size_t column) {
+  const ColumnInfo info = table.info(column);
+  if (!table.is_typed() || !info.has_nulls || info.storage != Storage::text) return false;
+  std::vector<Cell> cells;
+  for (Row first = 0; first < table.rows(); first += cells.size()) {
+    cells.resize(std::min(table.rows() - first, first == 0 ? 1 : table_batch_rows));
+    table.read_cells({&column, 1}, first, cells);
+    if (!std::ranges::all_of(cells,
+                             [](const Cell& cell) { return std::holds_alternative<std::monostate>(cell); }))
+      return false;
+  }
+  return true;
 }
-
 }  // namespace
 
 JoinedTable::JoinedTable(std::vector<Part> parts) : parts_(std::move(parts)) {
@@ -74,16 +79,28 @@ JoinedTable::JoinedTable(std::vector<Part> parts) : parts_(std::move(parts)) {
 void JoinedTable::join_columns() {
   std::unordered_map<std::string, std::size_t> index_of;
   std::vector<const Part*> first_with;
+  std::unordered_map<std::string, std::size_t> index_of_folded;
   for (const Part& part : parts_) {
     std::vector<std::optional<std::size_t>>& own_columns = own_columns_.emplace_back();
     for (const std::size_t own : part.table->all_columns()) {
       const std::string& name = part.table->names()[own];
       const ColumnInfo info = is_typed_ ? part.table->info(own) : ColumnInfo();
-      const std::size_t column = index_of.try_emplace(name, names_.size()).first->second;
+      // A name that differs only in case is the same column, unless the file has both.
+      const auto alike = index_of_folded.find(folded(name));
+      const bool is_alike = !index_of.contains(name) && alike != index_of_folded.end() &&
+                            std::ranges::count(part.table->names(), alike->first, folded) == 1;
+      const std::size_t column =
+          is_alike ? alike->second : index_of.try_emplace(name, names_.size()).first->second;
       if (column == names_.size()) {
         names_.push_back(name);
+        index_of_folded.try_emplace(folded(name), column);
         infos_.push_back(info);
-        first_with.push_back(&part);
+        first_with.push_back(nullptr);
+      }
+      if (has_only_nulls(*part.table, own)) continue;
+      if (first_with[column] == nullptr) {
+        infos_[column] = info;
+        first_with[column] = &part;
       }
       if (!have_like_times(infos_[column], info)) {
         throw Error(fmt::format("{}: its column {} does not hold the same kind of times as in {}", part.name,
@@ -106,9 +123,10 @@ void JoinedTable::join_systems() {
       unreferenced_.push_back(part.name);
       continue;
     }
-    if (referenced != nullptr && !are_one_system(system_, system)) {
+    if (referenced != nullptr && !system_.agrees_with(system)) {
+      const std::string theirs = system_.label() == system.label() ? "another of that name" : system_.label();
       throw Error(fmt::format("{}: its coordinate system is {}, and that of {} is {}", part.name,
-                              system.label(), referenced->name, system_.label()));
+                              system.label(), referenced->name, theirs));
     }
     // The one that says the most stands for all, so that two systems of heights are compared too.
     if (referenced != nullptr && system.label().size() <= system_.label().size()) continue;
@@ -131,7 +149,10 @@ std::optional<std::size_t> JoinedTable::column_in(std::size_t part, std::size_t 
 }
 
 std::size_t JoinedTable::column_from(std::size_t part, std::size_t own_column) const {
-  return std::ranges::find(own_columns_[part], own_column) - own_columns_[part].begin();
+  const auto found = std::ranges::find(own_columns_[part], own_column);
+  if (found != own_columns_[part].end()) return found - own_columns_[part].begin();
+  // It has only nulls.
+  return std::ranges::find(names_, folded(parts_[part].table->names()[own_column]), folded) - names_.begin();
 }
 
 double JoinedTable::tick_factor(const ColumnInfo& own, std::size_t column) const {

@@ -37,7 +37,7 @@ class JoinedTable final : public Table, public Georeferenced {
   /// A part's first row. The one after the last part is rows().
   Row start_of(std::size_t part) const { return starts_[part]; }
   std::size_t part_of(Row row) const;
-  /// A part's own index of a column, if it has it.
+  /// A part's own index of a column, if it has it with any value.
   std::optional<std::size_t> column_in(std::size_t part, std::size_t column) const;
   /// The column that is a part's `own_column`.
   std::size_t column_from(std::size_t part, std::size_t own_column) const;

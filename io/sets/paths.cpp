@@ -29,7 +29,7 @@ bool has_binary_signature(const fs::path& path) {
   }
 }
 
-enum class Holds { points, perhaps_points, other };
+enum class Holds { points, perhaps_points, unreadable_points, other };
 
 /// The name decides where it can, so that a damaged tile is an error and is not passed over.
 Holds holds_of(const fs::path& path) {
@@ -40,10 +40,13 @@ Holds holds_of(const fs::path& path) {
                {".las", ".laz", ".copc", ".ply", ".pcd", ".npy", ".parquet", ".geoparquet", ".parq", ".pq",
                 ".feather", ".arrow", ".arrows", ".ipc", ".csv", ".tsv", ".xyz", ".pts"}))
     return Holds::points;
-  for (const char* start : {"readme", "licen", "copying", "notice", "change", "citation", "authors"}) {
-    if (name.string().starts_with(start)) return Holds::other;
-  }
-  if (is_among(extension, {".txt", ".asc"})) return Holds::perhaps_points;
+  if (is_among(extension, {".bz2", ".xz", ".zst", ".snappy", ".zip", ".7z", ".e57", ".ptx", ".npz", ".h5",
+                           ".hdf5", ".fits"}))
+    return Holds::unreadable_points;
+  if (is_among(name.stem().string(), {"readme", "license", "licence", "copying", "notice", "changelog",
+                                      "changes", "citation", "authors"}))
+    return Holds::other;
+  if (is_among(extension, {".txt", ".asc", ".tab"})) return Holds::perhaps_points;
   if (has_binary_signature(path)) return Holds::points;
   return extension == ".dat" || (extension.empty() && name.string().starts_with("part-"))
              ? Holds::perhaps_points
@@ -76,8 +79,10 @@ void add_point_files(const fs::path& folder, std::vector<fs::path>& files,
   std::vector<fs::path> sure;
   std::vector<fs::path> unsure;
   for (const std::string& path : visible_files_in(folder)) {
-    if (const Holds holds = holds_of(path); holds != Holds::other)
-      (holds == Holds::points ? sure : unsure).emplace_back(path);
+    const Holds holds = holds_of(path);
+    if (holds == Holds::points) sure.emplace_back(path);
+    if (holds == Holds::perhaps_points) unsure.emplace_back(path);
+    if (holds == Holds::unreadable_points) passed_over.emplace_back(path);
   }
   if (sure.empty()) sure.swap(unsure);
   if (sure.empty()) throw Error(printable(folder.string()) + ": it is a folder with no point files");
@@ -112,6 +117,7 @@ Paths Paths::with_files() const {
   std::error_code unknown;
   if (is_set() || is_standard_input() || (given.size() == 1 && !fs::is_directory(given.front(), unknown)))
     return *this;
+  if (std::ranges::count(given, "") > 0) throw UsageError("a file's name is empty");
   if (std::ranges::count(given, "-") > 0) throw UsageError("standard input cannot be one of several files");
 
   std::vector<fs::path> found;
@@ -126,9 +132,16 @@ Paths Paths::with_files() const {
   }
   Paths set(given);
   set.root = given.size() == 1 ? given.front() : fs::proximate(top).string();
+  std::set<fs::path> seen;
   for (const fs::path& path : found) {
-    set.files.push_back(path.lexically_relative(top).string());
+    // Spark writes an empty partition as a text file of no bytes.
+    const bool is_empty = is_among(folded(path.extension().string()), {".csv", ".tsv", ".txt", ""}) &&
+                          fs::file_size(path, unknown) == 0;
+    const fs::path target = fs::canonical(path, unknown);
+    if (!is_empty && seen.insert(unknown ? path : target).second)
+      set.files.push_back(path.lexically_relative(top).string());
   }
+  if (set.files.empty()) throw Error(name() + ": every file is empty");
   for (const fs::path& path : others) {
     set.passed_over.push_back(path.lexically_relative(top).string());
   }

@@ -3,6 +3,7 @@
 import os
 import subprocess
 
+import geopandas
 import laspy
 import numpy as np
 import pandas as pd
@@ -13,14 +14,16 @@ import pytest
 def write_tile(path, scale, offset, point_format=3, crs=32633, extra="int16"):
     header = laspy.LasHeader(version="1.4", point_format=point_format)
     header.scales, header.offsets = [scale] * 3, offset
-    header.add_crs(pyproj.CRS(crs))
+    if crs:
+        header.add_crs(pyproj.CRS(crs))
     header.add_extra_dim(laspy.ExtraBytesParams("height", extra))
     tile = laspy.LasData(header, laspy.ScaleAwarePointRecord.zeros(200, header=header))
     random = np.random.default_rng(int(offset[0]))
     raw = tile.points.array.view(np.uint8)
     raw[:] = random.integers(0, 256, raw.size)
     tile.X, tile.Y, tile.Z = random.integers(0, 100_000, (3, 200))
-    tile.gps_time = random.random(200)
+    if point_format not in (0, 2):
+        tile.gps_time = random.random(200)
     path.parent.mkdir(exist_ok=True)
     tile.write(path)
     return laspy.read(path)
@@ -35,10 +38,13 @@ def refusal(*words):
 
 
 @pytest.mark.parametrize("name", ["out.las", "out.laz"])
-@pytest.mark.parametrize("formats", [(1, 3, 3), (6, 7, 8)])
+@pytest.mark.parametrize("formats", [(1, 2, 0), (6, 7, 8)])
 def test_an_export_from_tiles_keeps_each_records_values(export, tmp_path, name, formats):
     grids = [(0.01, [500_000, 5e6, 0]), (0.001, [501_000.5, 5e6, 10]), (0.01, [502_000.0005, 5_001_000, -3])]
-    tiles = [write_tile(tmp_path / "tiles" / f"{i}.laz", *grids[i], formats[i]) for i in range(3)]
+    tiles = [
+        write_tile(tmp_path / "tiles" / f"{i}.laz", *grids[i], formats[i], [None, 32633, None][i])
+        for i in range(3)
+    ]
     merged = laspy.read(export(tmp_path / "tiles", name))
     assert merged.header.parse_crs().to_epsg() == 32633
     np.testing.assert_allclose(merged.xyz, np.vstack([tile.xyz for tile in tiles]), rtol=0, atol=1e-8)
@@ -85,3 +91,28 @@ def test_a_partitioned_dataset_is_what_pandas_reads(export, tmp_path):
     table.to_parquet(tmp_path / "parts", partition_cols=["year", "city"])
     ours = pd.read_parquet(export(tmp_path / "parts", "all.parquet"))
     assert ours[list(table)].sort_values("x").to_dict("list") == table.to_dict("list")
+
+
+def test_two_systems_with_no_code_are_told_apart(tmp_path):
+    for name, meridian in [("a", 9), ("b", 9), ("c", 15)]:
+        write_tile(tmp_path / "tiles" / f"{name}.las", 0.01, [0, 0, 0], 6, f"+proj=tmerc +lon_0={meridian}")
+    assert "c.las: its coordinate system is" in refusal("info", tmp_path / "tiles")
+
+
+def test_offsets_on_no_common_grid_move_the_points_as_little_as_they_can(export, tmp_path):
+    tiles = [write_tile(tmp_path / "tiles" / f"{i}.las", 0.01, [np.pi * 100 * i, 0, 0]) for i in range(3)]
+    merged = laspy.read(export(tmp_path / "tiles", "out.las"))
+    np.testing.assert_allclose(merged.xyz, np.vstack([tile.xyz for tile in tiles]), rtol=0, atol=5e-7)
+
+
+def test_parts_keep_their_types_and_geometry_even_where_one_has_only_nulls(export, tmp_path):
+    (tmp_path / "parts").mkdir()
+    when = pd.to_datetime(["2024-03-05 12:30"])
+    for i, values in enumerate([{"when": [None], "mass": [None]}, {"when": when, "mass": [1.5]}]):
+        points = geopandas.points_from_xy([i], [2])
+        part = geopandas.GeoDataFrame({"ok": [i == 1], **values}, geometry=points, crs=32633)
+        part.to_parquet(tmp_path / "parts" / f"{i}.parquet")
+    ours = geopandas.read_parquet(export(tmp_path / "parts", "all.parquet"))
+    assert (ours.crs.to_epsg(), list(ours.geometry.x), list(ours["ok"])) == (32633, [0, 1], [False, True])
+    assert (ours["when"][1], ours["mass"][1]) == (when[0], 1.5)
+    assert ours.loc[0, ["when", "mass"]].isna().all()

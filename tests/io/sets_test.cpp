@@ -35,7 +35,9 @@ class Sets : public testing::Test {
 
 TEST_F(Sets, AFolderGivesItsPointFilesInTheOrderOfTheirPaths) {
   put("b.csv.gz", gzip("x,y\n3,0\n4,0\n"));
-  put("a/z.TSV", "y\tx\n0\t2\n");
+  put("a/z.TSV", "Y\tX\n0\t2\n");
+  put("d.csv", "");
+  std::filesystem::create_symlink("a.csv", folder.path("link.csv"));
   put("a.csv", "x,y\n1,0\n");
   put("c.csv", "x,y\n");
   for (const char* other :
@@ -51,8 +53,8 @@ TEST_F(Sets, AFolderGivesItsPointFilesInTheOrderOfTheirPaths) {
 }
 
 TEST_F(Sets, FilesKeepTheOrderInWhichTheyAreGivenAndOneFileGainsNoColumn) {
-  const std::vector paths{put("b.txt", "x,y\n2,0\n"), put("a.txt", "x,y\n1,0\n")};
-  EXPECT_THAT(column_of(read(Paths(paths)), "file"), ElementsAre(Cell("b.txt"), Cell("a.txt")));
+  const std::vector paths{put("change_b.txt", "x,y\n2,0\n"), put("a.txt", "x,y\n1,0\n")};
+  EXPECT_THAT(column_of(read(Paths(paths)), "file"), ElementsAre(Cell("change_b.txt"), Cell("a.txt")));
   EXPECT_EQ(rows_of(read()), (Rows{{1, 0}, {2, 0}}));
   EXPECT_THAT(read(paths[0]).table->names(), ElementsAre("x", "y"));
 }
@@ -101,6 +103,14 @@ TEST_F(Sets, UnnamedColumnsKeepTheirAxesAndColours) {
   EXPECT_EQ(rows_of(set), (Rows{{1, 2, 3}, {4, 5, 6}, {7, 8, 9}}));
   ASSERT_EQ(set.colors.size(), 3U);
   EXPECT_EQ(set.colors[2], color_from_rgb(60, 70, 250));
+}
+
+TEST_F(Sets, AFileWithEightBitColoursIsNotBlackBesideOneWithSixteen) {
+  put("a.csv", "x,y,red,green,blue\n0,0,65535,0,256\n");
+  put("b.csv", "x,y,red,green,blue\n0,0,200,10,90\n");
+  const Dataset set = read();
+  EXPECT_THAT(std::vector(set.colors.data(), set.colors.data() + set.colors.size()),
+              ElementsAre(color_from_rgb(255, 0, 1), color_from_rgb(200, 10, 90)));
 }
 
 TEST_F(Sets, OneBadFileAmongManyIsNamed) {

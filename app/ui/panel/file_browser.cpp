@@ -133,7 +133,10 @@ void FileBrowser::toggle_tick(std::size_t line) {
 }
 
 Paths FileBrowser::ticked_or_folder() const {
-  return ticked_.empty() ? Paths(folder_.string())
+  std::error_code ignored;
+  const fs::path folder =
+      !list_.typed().empty() && fs::is_directory(typed_path(), ignored) ? typed_path() : folder_;
+  return ticked_.empty() ? Paths(folder.string())
                          : Paths(std::vector<std::string>(ticked_.begin(), ticked_.end()));
 }
 

@@ -29,19 +29,19 @@ struct Tile {
   }
 };
 
-bool has_fields_of(LasPointFormat one, LasPointFormat other) {
-  return one.is_extended() == other.is_extended() && (one.has_time() || !other.has_time()) &&
-         (one.has_color() || !other.has_color()) && (one.has_infrared() || !other.has_infrared());
+/// The first format with the fields of both, which are both extended or both not.
+LasPointFormat format_with(LasPointFormat one, LasPointFormat other) {
+  return {one.is_extended() ? std::max(one.number, other.number) : one.number | other.number};
 }
 
-/// The names, types and scales of the extra bytes.
+/// The names, types, scales and no-data values of the extra bytes.
 auto extra_fields_of(const LasHeader& header) {
-  std::vector<std::tuple<std::string, std::size_t, BinaryType, double, double>> fields;
+  std::vector<std::tuple<std::string, std::size_t, BinaryType, double, double, std::optional<Cell>>> fields;
   for (const BinaryColumn& column : las_columns(header, 0)) {
     if (column.offset_bytes < header.format.size_bytes()) continue;
     const Scaling scaling = column.scaling.value_or(Scaling());
     fields.emplace_back(column.name, column.offset_bytes - header.format.size_bytes(), column.type,
-                        scaling.apply(0), scaling.apply(1));
+                        scaling.apply(0), scaling.apply(1), column.no_data);
   }
   return std::pair(header.extra_bytes(), fields);
 }
@@ -49,18 +49,10 @@ auto extra_fields_of(const LasHeader& header) {
 /// What keeps a tile's records from having the layout of `model`'s, or nothing.
 std::string why_not_like(const LasHeader& tile, const LasHeader& model) {
   if (tile.format.has_waveform() || model.format.has_waveform()) return "one has waveforms";
-  if (!has_fields_of(model.format, tile.format))
+  if (tile.format.is_extended() != model.format.is_extended())
     return fmt::format("their point formats are {} and {}", tile.format.number, model.format.number);
   if (extra_fields_of(tile) != extra_fields_of(model)) return "their extra bytes differ";
-  if (tile.format.has_time() && ((tile.encoding ^ model.encoding) & standard_gps_time) != 0)
-    return "one has GPS week time and the other standard time";
   return "";
-}
-
-/// Empty unless it is a whole number, but for rounding.
-std::optional<std::int64_t> whole(double number, double tolerance) {
-  const bool is_whole = std::abs(number) < 0x1p52 && std::abs(number - std::round(number)) <= tolerance;
-  return is_whole ? std::optional<std::int64_t>(std::llround(number)) : std::nullopt;
 }
 
 class MergedPoints final : public LasPoints {
@@ -68,16 +60,10 @@ class MergedPoints final : public LasPoints {
   MergedPoints(std::vector<Tile> tiles, const Records& records, const RowSet& rows,
                const ProgressRange& progress)
       : tiles_(std::move(tiles)), records_(&records), rows_(&rows) {
-    // The one with the most fields, and of those one that states its coordinate system.
-    const auto rank = [](const Tile& tile) {
-      return std::pair(tile.header.format.size_bytes(), tile.table->coordinate_system().is_known());
-    };
-    model_ = &*std::ranges::max_element(tiles_, {}, rank);
-    for (const Tile& tile : tiles_) {
-      if (const std::string why = why_not_like(tile.header, model_->header); !why.empty() && &tile != model_)
-        refuse(tile, why);
-    }
+    model_ = &*std::ranges::max_element(
+        tiles_, {}, [](const Tile& tile) { return tile.table->coordinate_system().label().size(); });
     envelope_ = model_->table->envelope();
+    choose_format();
     const std::vector<Steps> steps = stored_ranges(progress);
     for (std::size_t axis = 0; axis < 3; ++axis) {
       choose_grid(axis, steps);
@@ -88,7 +74,7 @@ class MergedPoints final : public LasPoints {
   const RowSet& rows() const override { return *rows_; }
 
   std::string records_of(std::span<const Row> rows) override {
-    const std::size_t size = model_->header.point_bytes;
+    const std::size_t size = format_.size_bytes() + model_->header.extra_bytes();
     std::string bytes(rows.size() * size, '\0');
     for (std::size_t i = 0; i < rows.size(); ++i) {
       const Tile& tile = tile_of(rows[i]);
@@ -97,19 +83,49 @@ class MergedPoints final : public LasPoints {
     return bytes;
   }
 
-  std::vector<std::string> notes() const override { return notes_on_copy(*model_->table, *records_, *rows_); }
+  std::vector<std::string> notes() const override {
+    std::vector<std::string> all = notes_on_copy(*model_->table, *records_, *rows_);
+    if (largest_error_ > 0)
+      all.push_back(
+          fmt::format("the files' offsets lie on no common grid, so coordinates have moved by up to {:.2g}",
+                      largest_error_));
+    return all;
+  }
 
  private:
   using Steps = ColumnRanges<3>;
 
-  [[noreturn]] void refuse(const Tile& tile, const std::string& why) const {
+  [[noreturn]] static void refuse(const Tile& tile, const Tile& other, const std::string& why) {
     throw Error(fmt::format(
         "one LAS file cannot hold the records of {} and {}, because {}. Export them apart, or to .ply",
-        *tile.name, *model_->name, why));
+        *tile.name, *other.name, why));
   }
 
   const Tile& tile_of(Row row) const {
     return *(std::ranges::upper_bound(tiles_, row, {}, &Tile::start) - 1);
+  }
+
+  void choose_format() {
+    format_ = model_->header.format;
+    const Tile* timed = nullptr;
+    for (const Tile& tile : tiles_) {
+      const std::string why = &tile != model_ ? why_not_like(tile.header, model_->header) : "";
+      if (!why.empty()) refuse(tile, *model_, why);
+      format_ = format_with(format_, tile.header.format);
+      if (!tile.header.format.has_time()) continue;
+      if (timed != nullptr && ((tile.header.encoding ^ timed->header.encoding) & standard_gps_time) != 0)
+        refuse(tile, *timed, "one has GPS week time and the other standard time");
+      timed = &tile;
+    }
+    if (format_.number == model_->header.format.number) return;
+    std::string& header = envelope_.bytes;
+    header[las_offsets::minor_version] = static_cast<char>(std::max(model_->header.minor_version, 2));
+    header[las_offsets::point_format] = static_cast<char>(format_.number);
+    put_little_endian(static_cast<std::uint16_t>(format_.size_bytes() + model_->header.extra_bytes()),
+                      &header[las_offsets::point_bytes]);
+    const int time_kind = timed != nullptr ? timed->header.encoding & standard_gps_time : 0;
+    put_little_endian(static_cast<std::uint16_t>((model_->header.encoding & ~standard_gps_time) | time_kind),
+                      &header[las_offsets::encoding]);
   }
 
   /// Of each tile's exported rows.
@@ -128,56 +144,56 @@ class MergedPoints final : public LasPoints {
     return all;
   }
 
-  /// Finds the coarsest scale that all tiles' coordinates lie on, and an offset from which they fit 32 bits.
+  /// Takes the coarsest scale that all tiles' coordinates lie on or, with none, the finest that spans them.
   void choose_grid(std::size_t axis, const std::vector<Steps>& steps) {
-    const auto scale_of = [&](const Tile& tile) { return tile.grid(las_offsets::scales, axis); };
-    const double finest = scale_of(
-        *std::ranges::min_element(tiles_, {}, [&](const Tile& tile) { return std::abs(scale_of(tile)); }));
-    const double origin = model_->grid(las_offsets::origins, axis);
-    const Tile* misfit = nullptr;
+    const auto size_of = [&](const Tile& tile) { return std::abs(tile.grid(las_offsets::scales, axis)); };
+    const double finest = std::ranges::min_element(tiles_, {}, size_of)->grid(las_offsets::scales, axis);
+    std::optional<double> error;
     for (const double divisor : {1, 2, 4, 5, 10, 100, 1000, 10'000, 100'000}) {
-      const double scale = finest / divisor;
-      misfit = place_on_grid(axis, scale, origin);
-      if (misfit != nullptr) continue;
-      double low = HUGE_VAL;
-      double high = -HUGE_VAL;
-      for (std::size_t index = 0; index < tiles_.size(); ++index) {
-        const Tile& tile = tiles_[index];
-        for (const double step : {steps[index].low[axis], steps[index].high[axis]}) {
-          const double merged =
-              step * static_cast<double>(tile.factors[axis]) + static_cast<double>(tile.shifts[axis]);
-          if (merged < low || merged > high) misfit = &tile != model_ ? &tile : misfit;
-          low = std::min(low, merged);
-          high = std::max(high, merged);
-        }
-      }
-      const double middle = low >= INT32_MIN && high <= INT32_MAX ? 0 : std::round((low + high) / 2e6) * 1e6;
-      if (low - middle < INT32_MIN || high - middle > INT32_MAX) break;
-      for (Tile& tile : tiles_) {
-        tile.shifts[axis] -= std::llround(middle);
-      }
-      put_little_endian(scale, &envelope_.bytes[las_offsets::scales + 8 * axis]);
-      put_little_endian(origin + middle * scale, &envelope_.bytes[las_offsets::origins + 8 * axis]);
-      return;
+      const std::optional<double> moved = error == 0 ? std::nullopt : try_grid(axis, finest / divisor, steps);
+      if (moved) error = moved;
     }
-    refuse(misfit != nullptr ? *misfit : tiles_.back(),
-           fmt::format("no scale and offset keep every {} exactly", "xyz"[axis]));
+    if (!error)
+      refuse(tiles_.front(), tiles_.back(), fmt::format("no scale and offset fit every {}", "xyz"[axis]));
+    largest_error_ = std::max(largest_error_, *error);
   }
 
-  /// Sets each tile's factor and shift. Returns one that has none, or null.
-  const Tile* place_on_grid(std::size_t axis, double scale, double origin) {
+  /// Takes a scale if every tile's is a multiple and the coordinates fit 32 bits. Returns how far they move.
+  std::optional<double> try_grid(std::size_t axis, double scale, const std::vector<Steps>& steps) {
+    const double origin = model_->grid(las_offsets::origins, axis);
+    const auto factor_of = [&](const Tile& tile) { return tile.grid(las_offsets::scales, axis) / scale; };
+    const auto shift_of = [&](const Tile& tile) {
+      return (tile.grid(las_offsets::origins, axis) - origin) / scale;
+    };
+    ColumnRanges<1> merged;
+    double error = 0;
+    for (std::size_t index = 0; index < tiles_.size(); ++index) {
+      const Tile& tile = tiles_[index];
+      const double factor = std::round(factor_of(tile));
+      const double shift = std::round(shift_of(tile));
+      if (!(std::abs(factor_of(tile) - factor) < 1e-9 && std::abs(factor) < 0x1p30 &&
+            std::abs(shift) < 0x1p52))
+        return std::nullopt;
+      const double moved = std::abs((shift_of(tile) - shift) * scale);
+      const double rounding = 0x1p-50 * (std::abs(origin) + std::abs(shift * scale));
+      if (moved > rounding) error = std::max(error, moved);
+      for (const double step : {steps[index].low[axis], steps[index].high[axis]}) {
+        merged.add(0, step * factor + shift, step * factor + shift);
+      }
+    }
+    const double low = merged.low[0];
+    const double high = merged.high[0];
+    const double middle = low >= INT32_MIN && high <= INT32_MAX ? 0 : std::round((low + high) / 2e6) * 1e6;
+    if (low - middle < INT32_MIN || high - middle > INT32_MAX) return std::nullopt;
+
     for (Tile& tile : tiles_) {
-      const double own_origin = tile.grid(las_offsets::origins, axis);
-      const double rounding = 0x1p-50 * (std::abs(origin) + std::abs(own_origin)) / std::abs(scale);
-      const std::optional<std::int64_t> factor = whole(tile.grid(las_offsets::scales, axis) / scale, 1e-9);
-      const std::optional<std::int64_t> shift = whole((own_origin - origin) / scale, std::min(rounding, 0.1));
-      if (!factor || !shift) return &tile;
-      tile.factors[axis] = *factor;
-      tile.shifts[axis] = *shift;
+      tile.factors[axis] = std::llround(factor_of(tile));
+      tile.shifts[axis] = std::llround(shift_of(tile)) - std::llround(middle);
     }
-    return nullptr;
+    put_little_endian(scale, &envelope_.bytes[las_offsets::scales + 8 * axis]);
+    put_little_endian(origin + middle * scale, &envelope_.bytes[las_offsets::origins + 8 * axis]);
+    return error;
   }
-
   /// `out` has zeros, which stand for the fields that the tile lacks.
   void put_record(const Tile& tile, std::string_view record, char* out) const {
     char* const start = out;
@@ -187,7 +203,7 @@ class MergedPoints final : public LasPoints {
       if (is_in_export) out += bytes;
     };
     const LasPointFormat from = tile.header.format;
-    const LasPointFormat to = model_->header.format;
+    const LasPointFormat to = format_;
     copy(from.is_extended() ? 22 : 20, true, true);
     copy(8, from.has_time(), to.has_time());
     copy(6, from.has_color(), to.has_color());
@@ -201,7 +217,10 @@ class MergedPoints final : public LasPoints {
   }
 
   std::vector<Tile> tiles_;
-  const Tile* model_ = nullptr;  ///< Whose header and point format the export has.
+  const Tile* model_ =
+      nullptr;  ///< Whose header the export has: the one that says most of its coordinate system.
+  LasPointFormat format_;
+  double largest_error_ = 0;
   LasEnvelope envelope_;
   const Records* records_;
   const RowSet* rows_;
