@@ -27,7 +27,9 @@ class Cloud {
   const SharedAnnotations& annotations() const { return annotations_; }
 
   /// The name of that column, which is the last. Empty if there is none.
-  std::string annotation_column() const { return annotations_ ? info_.columns.back() : ""; }/// Not for live points, or for points in their owner's GPU memory.
+  std::string annotation_column() const { return annotations_ ? info_.columns.back() : ""; }
+
+  /// Not for live points, or for points in their owner's GPU memory.
   bool can_change_engine() const { return info().motion != Motion::live && !info().is_on_device(); }
 
   /// For controls that only one kind of source has. Null if it is of another.
@@ -44,7 +46,9 @@ class Cloud {
   }
 
   /// The source's table, or a copy of the first points as they are now. Throws OutOfMemory.
-  Records records(Row most_copied = UINT64_MAX) const { return with_annotations(source_records(most_copied), annotations_); }
+  Records records(Row most_copied = UINT64_MAX) const {
+    return with_annotations(source_records(most_copied), annotations_);
+  }
 
   /// The same without the annotations.
   Records source_records(Row most_copied = UINT64_MAX) const;

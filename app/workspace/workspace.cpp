@@ -93,8 +93,9 @@ RecordsForJob Workspace::records_for_job() {
   RecordsForJob records = snapshot_->records();
   // The owner of live points may change them before the next frame.
   copy_snapshot(cloud().info().motion == Motion::live ? HUGE_VAL : 0);
-  return
-      [records, annotations = cloud().annotations()](Progress& progress) { return with_annotations(records(progress), annotations); };
+  return [records, annotations = cloud().annotations()](Progress& progress) {
+    return with_annotations(records(progress), annotations);
+  };
 }
 
 void Workspace::copy_snapshot(double seconds) {
