@@ -86,6 +86,29 @@ void handle_if_fatal(int signal, void (*handler)(int)) {
   sigaction(signal, &action, nullptr);
 }
 
+/// Repeats pread or pwrite until all of `bytes` are moved.
+template <class Move, class Byte>
+bool move_all(Move move, int file, std::uint64_t offset, std::span<Byte> bytes) {
+  for (std::size_t done = 0; done < bytes.size();) {
+    errno = 0;
+    const ssize_t count = move(file, &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done));
+    if (count <= 0 && errno != EINTR) return false;
+    done += std::max<ssize_t>(count, 0);
+  }
+  return true;
+}
+
+/// It wraps around for times that are centuries away.
+std::int64_t nanoseconds_of(const timespec& time) {
+  return static_cast<std::int64_t>(static_cast<std::uint64_t>(time.tv_sec) * 1'000'000'000 + time.tv_nsec);
+}
+
+std::string user_folder(const char* variable, const char* within_home) {
+  if (const char* folder = std::getenv(variable); folder != nullptr && *folder == '/') return folder;
+  const char* home = std::getenv("HOME");
+  return home != nullptr && *home == '/' ? std::string(home) + within_home : "";
+}
+
 }  // namespace
 
 DeleteOnInterrupt::DeleteOnInterrupt(std::string path) : path_(std::move(path)) {
@@ -109,10 +132,53 @@ FileLock::~FileLock() {
   if (file_ >= 0) close(file_);
 }
 
+std::optional<PositionedFile> PositionedFile::open_to_read(const std::string& path) {
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);  // A pipe would wait for a writer.
+  return file >= 0 ? std::optional(PositionedFile(file)) : std::nullopt;
+}
+
+std::optional<PositionedFile> PositionedFile::make_unnamed(const std::string& folder) {
+  std::string path = folder + "/unnamed-XXXXXX";
+  const int file = mkostemp(path.data(), O_CLOEXEC);
+  if (file < 0) return std::nullopt;
+  unlink(path.c_str());
+  handle_if_fatal(SIGXFSZ, SIG_IGN);  // NOLINT(performance-no-int-to-ptr): the macro is POSIX's.
+  return PositionedFile(file);
+}
+
+PositionedFile::~PositionedFile() {
+  if (file_ >= 0) close(file_);
+}
+
+bool PositionedFile::read_at(std::uint64_t offset, std::span<char> out) const {
+  return move_all(pread, file_, offset, out);
+}
+
+bool PositionedFile::write_at(std::uint64_t offset, std::span<const char> bytes) const {
+  return move_all(pwrite, file_, offset, bytes);
+}
+
+std::optional<FileVersion> PositionedFile::version() const {
+  struct stat status {};
+  if (fstat(file_, &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+  return FileVersion{static_cast<std::uint64_t>(status.st_size), status.st_dev, status.st_ino,
+                     nanoseconds_of(status.st_mtim), nanoseconds_of(status.st_ctim)};
+}
+
+void wait_for_later_file_time(const FileVersion& version) {
+  constexpr std::int64_t longest_tick_ns = 20'000'000;  // A time further ahead is from another clock.
+  for (timespec now{}; clock_gettime(CLOCK_REALTIME_COARSE, &now) == 0; usleep(500)) {
+    const std::int64_t now_ns = nanoseconds_of(now);
+    if (version.changed_ns < now_ns || version.changed_ns > now_ns + longest_tick_ns) return;
+  }
+}
+
+std::string user_cache_folder() {
+  return user_folder("XDG_CACHE_HOME", "/.cache");
+}
+
 std::string user_state_folder() {
-  if (const char* folder = std::getenv("XDG_STATE_HOME"); folder != nullptr && *folder == '/') return folder;
-  const char* home = std::getenv("HOME");
-  return home != nullptr && *home == '/' ? std::string(home) + "/.local/state" : "";
+  return user_folder("XDG_STATE_HOME", "/.local/state");
 }
 
 bool flush_to_disk(std::FILE* file) {

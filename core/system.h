@@ -3,7 +3,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
+#include <optional>
+#include <span>
 #include <string>
+#include <utility>
 
 /// Operating system calls. A port to another system rewrites only system.cpp.
 namespace nearglow {
@@ -49,6 +52,49 @@ class FileLock {
   int file_;
   bool is_held_;
 };
+
+/// What tells one state of a file from another, or from a file that took its place.
+struct FileVersion {
+  std::uint64_t size_bytes = 0;
+  std::uint64_t device = 0;
+  std::uint64_t inode = 0;
+  std::int64_t written_ns = 0;
+  std::int64_t changed_ns = 0;  ///< No program can set this one back.
+
+  bool operator==(const FileVersion&) const = default;
+};
+
+/// An open file that many threads may read and write at once, each at its own offset.
+class PositionedFile {
+ public:
+  /// Each of these is empty, with errno set, if it fails.
+  static std::optional<PositionedFile> open_to_read(const std::string& path);
+  /// A new file in `folder` that has no name, and so ends with the process, however that ends.
+  static std::optional<PositionedFile> make_unnamed(const std::string& folder);
+
+  PositionedFile(PositionedFile&& other) noexcept : file_(std::exchange(other.file_, -1)) {}
+  PositionedFile& operator=(PositionedFile&&) = delete;
+  ~PositionedFile();
+
+  /// False unless all of the bytes were moved. At the end of the file errno is 0.
+  bool read_at(std::uint64_t offset, std::span<char> out) const;
+  bool write_at(std::uint64_t offset, std::span<const char> bytes) const;
+
+  /// Empty unless it is a regular file.
+  std::optional<FileVersion> version() const;
+
+ private:
+  explicit PositionedFile(int file) : file_(file) {}
+
+  int file_;
+};
+
+/// File times advance in ticks of a few milliseconds. This waits for the tick of `version` to end, after
+/// which any write gives another version.
+void wait_for_later_file_time(const FileVersion& version);
+
+/// Where this user's programs keep what they can make again. Empty if there is no such folder.
+std::string user_cache_folder();
 
 /// Where this user's programs keep what should outlast a run. Empty if there is no such folder.
 std::string user_state_folder();
