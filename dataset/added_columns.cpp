@@ -25,6 +25,9 @@ class ExtendedTable final : public Table {
   const std::vector<std::string>& names() const override { return names_; }
   const Table& stored() const override { return base_->stored(); }
   bool is_typed() const override { return base_->is_typed(); }
+  bool is_on_disk() const override { return base_->is_on_disk(); }
+  std::vector<Row> batch_starts() const override { return base_->batch_starts(); }
+  std::vector<Row> quick_rows(std::size_t most) const override { return base_->quick_rows(most); }
 
   ColumnInfo info(std::size_t column) const override {
     return column < first_added_ ? base_->info(column) : added_[column - first_added_].info;

@@ -151,19 +151,21 @@ std::vector<ExactNumber> exact_numbers(const Table& table, std::size_t column, s
   });
 }
 
-std::vector<Row> sample_rows(const Table& table) {
-  constexpr Row runs = 1024;
-  constexpr Row run_rows = 16;
-  std::vector<Row> rows(std::min(table.rows(), runs * run_rows));
+std::vector<Row> stratified_rows(Row count, Row runs, Row run_rows) {
+  std::vector<Row> rows(std::min(count, runs * run_rows));
   std::iota(rows.begin(), rows.end(), 0);
-  if (rows.size() == table.rows()) return rows;
+  if (rows.size() == count) return rows;
   // Each run starts at random within its stratum, since a fixed stride could alias with gridded data.
-  std::mt19937_64 random(table.rows());
+  std::mt19937_64 random(count);
   for (Row run = 0; run < runs; ++run) {
-    const Row start = run * table.rows() / runs + random() % (table.rows() / runs - run_rows + 1);
+    const Row start = run * count / runs + random() % (count / runs - run_rows + 1);
     std::iota(&rows[run * run_rows], &rows[run * run_rows] + run_rows, start);
   }
   return rows;
+}
+
+std::vector<Row> sample_rows(const Table& table) {
+  return stratified_rows(table.rows(), 1024, 16);
 }
 
 std::vector<Row> survey_rows(const Table& table) {

@@ -51,6 +51,9 @@ ExactNumber exact_number(double number, const Cell& cell, const ColumnInfo& colu
 std::vector<ExactNumber> exact_numbers(const Table& table, std::size_t column, Row first, Row last);
 std::vector<ExactNumber> exact_numbers(const Table& table, std::size_t column, std::span<const Row> rows);
 
+/// One run of rows from each of `runs` equal parts of `count` rows, or all rows if they are no more.
+std::vector<Row> stratified_rows(Row count, Row runs, Row run_rows);
+
 /// A stratified sample of rows, ascending, that depends only on the row count. A small table is taken whole.
 std::vector<Row> sample_rows(const Table& table);
 

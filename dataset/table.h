@@ -39,8 +39,8 @@ struct ColumnInfo {
 /// seek.
 inline constexpr Row table_batch_rows = 8 << 10;
 
-/// All rows and columns of a file. A table keeps the file's bytes in memory and decodes cells lazily, so an
-/// unused column costs nothing. It never rereads the file, and many threads may read it at once.
+/// All rows and columns of a file. A table decodes cells lazily, so an unused column costs nothing. Many
+/// threads may read it at once.
 class Table {
  public:
   virtual ~Table() = default;
@@ -57,6 +57,17 @@ class Table {
 
   /// False for untyped formats such as CSV, where every cell is its original text, even if that is a number.
   virtual bool is_typed() const { return true; }
+
+  /// Whether it reads its file when asked for cells, and does not keep the bytes. Any read then throws an
+  /// Error if the file has changed.
+  virtual bool is_on_disk() const { return false; }
+
+  /// Ascending rows, from 0 to rows() inclusive, that cut the table into the units in which a scan is
+  /// cheapest, such as LAZ chunks. One thread should read each unit, in order.
+  virtual std::vector<Row> batch_starts() const;
+
+  /// Up to `most` ascending rows, spread evenly over the table, that are quick to read even from a cold disk.
+  virtual std::vector<Row> quick_rows(std::size_t most) const;
 
   /// Fills `out` in row-major order with the cells of `columns`, starting at row `first`.
   virtual void read_cells(std::span<const std::size_t> columns, Row first, std::span<Cell> out) const = 0;

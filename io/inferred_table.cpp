@@ -88,6 +88,9 @@ class InferredTable final : public Table {
   ColumnInfo info(std::size_t column) const override { return columns_[column].info; }
   const Table& stored() const override { return *stored_; }
   bool is_typed() const override { return stored_->is_typed(); }
+  bool is_on_disk() const override { return stored_->is_on_disk(); }
+  std::vector<Row> batch_starts() const override { return stored_->batch_starts(); }
+  std::vector<Row> quick_rows(std::size_t most) const override { return stored_->quick_rows(most); }
 
   void read_cells(std::span<const std::size_t> columns, Row first, std::span<Cell> out) const override {
     stored_->read_cells(sources_of(columns), first, out);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,6 +20,8 @@ struct LoadOptions {
   std::optional<bool> header;     ///< --header or --no-header.
   /// With no `axes`, these columns are taken if the file has all of them.
   std::vector<std::string> likely_axes;
+  /// A regular file, or a set of them taken together, that unpacks to more than this stays on disk.
+  std::uint64_t most_bytes_kept = UINT64_MAX;
 
   // load_dataset leaves these to its caller.
   std::optional<std::string> distance_to;  ///< --distance-to.

@@ -47,7 +47,7 @@ void read_point_format(std::string_view file, LasHeader& header) {
   }
 }
 
-Scaling scaling_of(std::string_view file, std::size_t axis) {
+Scaling axis_scaling(std::string_view file, std::size_t axis) {
   const Scaling scaling{little_endian_at<double>(file, at::scales + axis * sizeof(double)),
                         little_endian_at<double>(file, at::origins + axis * sizeof(double))};
   // Some writers of flat data give z no scale, which does no harm.
@@ -101,7 +101,7 @@ LasHeader parse_las_header(std::string_view file) {
     throw Error(fmt::format("it is LAS {}.{}; 1.0 to 1.4 are known", major, header.minor_version));
   }
   read_point_format(file, header);
-  header.axes = {scaling_of(file, 0), scaling_of(file, 1), scaling_of(file, 2)};
+  header.axes = {axis_scaling(file, 0), axis_scaling(file, 1), axis_scaling(file, 2)};
   header.points = little_endian_at<std::uint32_t>(file, at::legacy_point_count);
   header.points_offset = little_endian_at<std::uint32_t>(file, at::points_offset);
   header.points_end = header.records_end = file.size();

@@ -71,6 +71,7 @@ JoinedTable::JoinedTable(std::vector<Part> parts) : parts_(std::move(parts)) {
   for (const Part& part : parts_) {
     starts_.push_back(starts_.back() + part.table->rows());
     is_typed_ = is_typed_ && part.table->is_typed();
+    is_on_disk_ = is_on_disk_ || part.table->is_on_disk();
   }
   join_columns();
   join_systems();
@@ -138,6 +139,30 @@ void JoinedTable::join_systems() {
     }
   }
   if (referenced == nullptr) unreferenced_.clear();
+}
+
+std::vector<Row> JoinedTable::batch_starts() const {
+  std::vector<Row> all{0};
+  for (std::size_t part = 0; part < parts_.size(); ++part) {
+    for (const Row row : parts_[part].table->batch_starts()) {
+      if (row > 0) all.push_back(starts_[part] + row);
+    }
+  }
+  return all;
+}
+
+std::vector<Row> JoinedTable::quick_rows(std::size_t most) const {
+  const auto share_before = [&](std::size_t part) {
+    const double fraction = static_cast<double>(starts_[part]) / static_cast<double>(rows());
+    return most >= rows() ? starts_[part] : static_cast<Row>(fraction * static_cast<double>(most));
+  };
+  std::vector<Row> all;
+  for (std::size_t part = 0; part < parts_.size(); ++part) {
+    for (const Row row : parts_[part].table->quick_rows(share_before(part + 1) - share_before(part))) {
+      all.push_back(starts_[part] + row);
+    }
+  }
+  return all;
 }
 
 std::size_t JoinedTable::part_of(Row row) const {

@@ -27,6 +27,10 @@ class JoinedTable final : public Table, public Georeferenced {
   ColumnInfo info(std::size_t column) const override { return infos_[column]; }
   /// Only if all parts are. Otherwise every cell is text.
   bool is_typed() const override { return is_typed_; }
+  /// If any part is.
+  bool is_on_disk() const override { return is_on_disk_; }
+  std::vector<Row> batch_starts() const override;
+  std::vector<Row> quick_rows(std::size_t most) const override;
   void read_cells(std::span<const std::size_t> columns, Row first, std::span<Cell> out) const override;
   void read_numbers(std::span<const std::size_t> columns, Row first, std::span<double> out) const override;
 
@@ -63,6 +67,7 @@ class JoinedTable final : public Table, public Georeferenced {
   /// For each part, its own index of each column, as far as it has any.
   std::vector<std::vector<std::optional<std::size_t>>> own_columns_;
   bool is_typed_ = true;
+  bool is_on_disk_ = false;
   CoordinateSystem system_;
   std::vector<std::size_t> coordinate_columns_;
   std::vector<std::string> unreferenced_;
