@@ -152,6 +152,9 @@ TEST_F(Jobs, HideTheGroundAndMeasureATree) {
 }
 
 TEST_F(Jobs, FindARareTypeNameThreeClustersComeBackAndExport) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "a whole job on three million rows takes minutes under the sanitizers";
+#endif
   // Type t lies around (t % 8, t / 8), except the last: its 700 cells lie within the first.
   constexpr Row cells = 3'000'000;
   std::minstd_rand random(1);
