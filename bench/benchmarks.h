@@ -5,6 +5,7 @@
 
 #include "bench/report.h"
 #include "core/engine.h"
+#include "io/load.h"
 
 namespace nearglow::bench {
 
@@ -15,7 +16,9 @@ inline constexpr bool has_arrow = NEARGLOW_HAS_ARROW != 0;
 struct Options {
   std::vector<Row> counts;          ///< If not empty, overrides each benchmark's default point counts.
   std::vector<std::string> scenes;  ///< If not empty, the only scenes whose frames are timed.
-  bool headline_only = false;       ///< Leaves out 3D and float64.
+  bool headline_only = false;       ///< Leaves out 3D, float64 and a cold page cache.
+  std::string file;                 ///< For `survey`, in place of a temporary one. It is written if need be.
+  MemoryBudgets budgets;            ///< For `survey`.
 
   std::vector<Row> counts_or(const std::vector<Row>& usual) const { return counts.empty() ? usual : counts; }
 };
@@ -44,6 +47,9 @@ void scaling(Engine& engine, Report& report);
 
 /// Whole frames of the real viewer. This and questions() throw NoDisplay if they cannot open a window.
 void frames(Backend backend, const Options& options, Report& report);
+
+/// A large LAS file in the real viewer: opening it, its memory, orbiting and picking.
+void survey(Backend backend, const Options& options, Report& report);
 
 /// Colouring, filtering and selecting in the real viewer.
 void questions(Backend backend, const Options& options, Report& report);

@@ -13,8 +13,8 @@ namespace nearglow::bench {
 namespace {
 
 struct Request {
-  std::vector<std::string> works{"argmin",    "tiles",   "neighbours", "awkward", "frames",
-                                 "questions", "loading", "exports",    "scaling"};
+  std::vector<std::string> works{"argmin",    "tiles",  "neighbours", "awkward", "frames",
+                                 "questions", "survey", "loading",    "exports", "scaling"};
   std::vector<std::string> backends{"cuda", "cpu"};
   Options options;
   bool json = false;
@@ -25,6 +25,7 @@ void run_work(const std::string& work, Engine& engine, const Options& options, R
   if (work == "awkward") awkward_neighbours(engine, options, report);
   if (work == "frames") frames(engine.backend(), options, report);
   if (work == "questions") questions(engine.backend(), options, report);
+  if (work == "survey") survey(engine.backend(), options, report);
   if (engine.backend() == Backend::cpu) {
     if (work == "argmin") cpu_argmin(engine, options, report);
     if (work == "tiles") cpu_tiles(engine, options, report);
@@ -70,7 +71,11 @@ int parse_and_run(int argc, char** argv) {
   app.add_option("--scenes", request.options.scenes, "Only the frames of these")
       ->delimiter(',')
       ->allow_extra_args(false);
-  app.add_flag("--headline", request.options.headline_only, "Only 2D float32 points");
+  app.add_option("--file", request.options.file, "The survey's file, which is written if there is none");
+  const CLI::AsSizeValue size(/*kb_is_1000=*/true);
+  app.add_option("--memory", request.options.budgets.host_bytes, "The survey's budget")->transform(size);
+  app.add_option("--gpu-memory", request.options.budgets.gpu_bytes, "The same on the GPU")->transform(size);
+  app.add_flag("--headline", request.options.headline_only, "Only 2D float32 points, and no cold disk");
   app.add_flag("--json", request.json, "One JSON object per line");
   CLI11_PARSE(app, argc, argv);
 

@@ -24,6 +24,10 @@ struct SampleFile : TemporaryFile {
   SampleFile(const std::string& format, Row rows);
 };
 
+/// Writes a coloured LAS file, to the millimetre, that is shaped like an airborne survey: overlapping strips
+/// of scan lines over hills, woods and roofs. Some strips are flown three times as slowly as others.
+void write_survey(const std::string& path, Row rows);
+
 /// An NPY file of random float32 numbers, or a CSV file of decimals, as bytes.
 std::string wide_table(const std::string& format, Row rows, std::size_t columns);
 

@@ -1,11 +1,11 @@
-#include "cpu/curve_sort.h"
+#include "core/curve_sort.h"
 
 #include <tbb/blocked_range.h>
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_reduce.h>
 
 #include "core/hilbert.h"
-#include "cpu/key_sort.h"
+#include "core/key_sort.h"
 
 namespace nearglow {
 namespace {

@@ -8,6 +8,7 @@
 
 namespace nearglow {
 
+class PackedSet;
 class SceneArray;
 
 /// An OpenGL buffer that an engine can write without a copy. OpenGL must leave it alone while it is mapped,
@@ -37,6 +38,9 @@ class Engine {
   /// empty, or a host array with one RGB colour (`rgb_flag`) per row. Throws OutOfMemory.
   virtual std::unique_ptr<ArrayPoints> load(const Positions& positions,
                                             std::span<const PackedColor> colors = {}) = 0;
+
+  /// Pages them in as far as there is room. Throws OutOfMemory.
+  virtual std::unique_ptr<PointSet> load(std::shared_ptr<const PackedSet> packed) = 0;
 
   /// Sorts a copy of positions that are in the engine's memory space or the host's. `kept` is null, or the
   /// rows that may be found. Throws OutOfMemory or Cancelled.

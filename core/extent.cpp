@@ -10,15 +10,7 @@ namespace nearglow {
 namespace {
 
 std::vector<Point> sample_of(PointSet& points) {
-  constexpr Row most = 16'000;
-  const Row count = points.info().count;
-  std::vector<Row> rows(std::min(count, most));
-  // Sample randomly: a fixed stride could alias with gridded data.
-  std::mt19937_64 random(count);
-  for (Row i = 0; i < rows.size(); ++i) {
-    rows[i] = count <= most ? i : random() % count;
-  }
-  std::vector<Point> sample = points.points_at(rows);
+  std::vector<Point> sample = points.points_at(extent_rows(points.info().count));
   std::erase_if(sample, [](const Point& point) { return !is_finite(point); });
   return sample;
 }
@@ -71,6 +63,17 @@ double clumping_of(const std::vector<Point>& sample, const Bounds& robust_bounds
 }
 
 }  // namespace
+
+std::vector<Row> extent_rows(Row count) {
+  constexpr Row most = 16'000;
+  std::vector<Row> rows(std::min(count, most));
+  // Sample randomly: a fixed stride could alias with gridded data.
+  std::mt19937_64 random(count);
+  for (Row i = 0; i < rows.size(); ++i) {
+    rows[i] = count <= most ? i : random() % count;
+  }
+  return rows;
+}
 
 Range fences_of(std::vector<double> sample) {
   std::sort(sample.begin(), sample.end());

@@ -28,6 +28,9 @@ Range fences_of(std::vector<double> sample);
 /// outline. It is 0 unless the points lie on surfaces, as a scan's do.
 double surface_spacing(const Extent& extent, const Point& stretch);
 
+/// The rows that measure_extent() samples from a set of `count`.
+std::vector<Row> extent_rows(Row count);
+
 /// Uses a fixed-size sample, so it is fast for any number of points. If `all` holds only a count and no box,
 /// the sample's bounds are used instead.
 Extent measure_extent(PointSet& points, Bounds all);

@@ -1,4 +1,4 @@
-#include "cpu/key_sort.h"
+#include "core/key_sort.h"
 
 #include <hwy/contrib/sort/vqsort.h>
 #include <tbb/parallel_for.h>

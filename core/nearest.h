@@ -22,7 +22,7 @@ struct Candidate {
   Key key = no_key;
   Row row = 0;
 
-  explicit operator bool() const { return key != no_key; }
+  constexpr explicit operator bool() const { return key != no_key; }
   auto operator<=>(const Candidate&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
 };
 

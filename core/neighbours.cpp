@@ -22,7 +22,7 @@ class ReachGuess {
         power_(1.0 / points.info().dimensions) {
     const Row rows = points.info().count;
     std::vector<Key> keys;
-    for (const Point& point : points.points_at(std::array{rows / 6, rows / 2, rows - rows / 6 - 1})) {
+    for (const Point& point : points.points_at(reach_rows(rows))) {
       keys.push_back(points.info().dimensions == 3 ? metric(point) : metric(glm::dvec2(point)));
     }
     std::ranges::sort(keys);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "core/point_set.h"
@@ -13,6 +14,11 @@ struct Neighbour {
   Point position;
   double distance;
 };
+
+/// The rows of a set of `count` from whose positions a search guesses how far to look.
+constexpr std::array<Row, 3> reach_rows(Row count) {
+  return {count / 6, count / 2, count - count / 6 - 1};
+}
 
 /// The `k` points nearest a probe, or all if there are fewer. Nearest first, and equal distances by row.
 /// Distances are in the probe's scale.

@@ -46,9 +46,13 @@ struct Offset {
     static_assert(sizeof(Number) <= sizeof(Real), "narrowing a position could change which point is nearest");
     Vec<Real, Dimensions> step;
     for (int axis = 0; axis < Dimensions; ++axis) {
-      step[axis] = (point[axis] - high[axis] - low[axis]) * scale[axis];
+      step[axis] = along(axis, point[axis]);
     }
     return step;
+  }
+
+  NEARGLOW_PORTABLE Real along(int axis, Real coordinate) const {
+    return (coordinate - high[axis] - low[axis]) * scale[axis];
   }
 
  private:

@@ -67,7 +67,9 @@ struct Pass {
 
 struct PassResult {
   Candidate best;  ///< The smallest key, at its lowest row: exactly what plain_scan gives.
-  LodSlice drawn;  ///< The slice that was asked for, or all points if the pass had to move them.
+  /// The slice that was asked for, or all points if the pass had to move them. Within without_waiting() it
+  /// may end earlier or later, and if it is empty the canvas is unwritten.
+  LodSlice drawn;
   /// If it was wanted: no other point has a smaller key than this. 0 where an engine cannot tell at no cost.
   Key runner_up = 0;
 };

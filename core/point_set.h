@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -63,14 +64,24 @@ class PointSet {
   virtual RowSet select(const Region& region) = 0;
 
   /// Replaces every point's colour and visibility. The style's arrays are in host memory, and are not kept.
+  /// Only packed points go on reading them, until their next style.
   virtual void set_style(const Style& style) = 0;
 
   /// Builds the BVH incrementally, which speeds up passes and changes no result. Runs for about `seconds`,
   /// and makes some progress even with 0. Points outside `robust_bounds` are indexed less well.
   virtual void build_index(const Bounds& robust_bounds, double seconds) = 0;
 
-  /// Frees the BVH, and builds none again until the points move. False if there was none.
+  /// Frees the BVH, and builds none again until the points move. Packed points keep fewer pages in its
+  /// place. False if there was nothing to free.
   virtual bool drop_index() = 0;
+
+  /// Does `work`, whose passes and searches then do not wait for the disk, and take no more than a frame's
+  /// time over points that are paged. A drawing then adds what it can. A search that cannot end stops the
+  /// work, and the result is false. It has asked for what it lacks, so a later try gets further.
+  virtual bool without_waiting(const std::function<void()>& work) {
+    work();
+    return true;
+  }
 
   Candidate pick(const Metric& metric) { return pass({.pick = metric}).best; }
 

@@ -92,6 +92,14 @@ struct Lasso {
     const ScreenPoint spot = projection(point);
     return spot.depth >= 0 && outline_px.contains({spot.x_px, spot.y_px});
   }
+
+  /// False only if it takes no point of the box.
+  template <class Number, int Dimensions>
+  bool may_take(const Box<Number, Dimensions>& box) const {
+    const auto [x_px, y_px, depth] = projection(box);
+    return !(depth.high < 0 || x_px.high < outline_px.min.x || x_px.low > outline_px.max.x ||
+             y_px.high < outline_px.min.y || y_px.low > outline_px.max.y);
+  }
 };
 
 }  // namespace nearglow

@@ -77,6 +77,20 @@ class Projection {
     }
   }
 
+  /// The two halves of projecting a float64 point: the step from the eye, and where its float32 value lands.
+  NEARGLOW_PORTABLE const Offset<double>& eye() const { return offset64_; }
+  template <int Dimensions>
+  NEARGLOW_PORTABLE ScreenPoint spot_at(Vec<float, Dimensions> step) const {
+    if constexpr (Dimensions == 2) {
+      return {step.x, step.y, 0};
+    } else {
+      const float ahead = along(lens_.forward, step);
+      const float shrink = shrink_at(ahead);
+      return {lens_.centre_px.x + along(lens_.right, step) * shrink,
+              lens_.centre_px.y + along(lens_.down, step) * shrink, ahead - lens_.near};
+    }
+  }
+
   /// Projects a box: the same operations as for a point, in interval arithmetic.
   template <class Number, int Dimensions>
   NEARGLOW_PORTABLE ScreenBox operator()(const Box<Number, Dimensions>& box) const {
@@ -111,6 +125,11 @@ class Projection {
            spots.y_px.high >= 0 && spots.y_px.low < static_cast<float>(screen_px_.y) && spots.depth.high >= 0;
   }
 
+  NEARGLOW_PORTABLE bool is_all_in_view(const ScreenBox& spots) const {
+    return in_view({spots.x_px.low, spots.y_px.low, spots.depth.low}) &&
+           in_view({spots.x_px.high, spots.y_px.high, spots.depth.high});
+  }
+
   /// Whether a point is inside the framebuffer and not behind the near plane.
   NEARGLOW_PORTABLE bool in_view(const ScreenPoint& spot) const {
     // & instead of && avoids branches, so calling loops can vectorise.
@@ -141,18 +160,6 @@ class Projection {
       step[axis] = to_float(wide[axis]);
     }
     return step;
-  }
-
-  template <int Dimensions>
-  NEARGLOW_PORTABLE ScreenPoint spot_at(Vec<float, Dimensions> step) const {
-    if constexpr (Dimensions == 2) {
-      return {step.x, step.y, 0};
-    } else {
-      const float ahead = along(lens_.forward, step);
-      const float shrink = shrink_at(ahead);
-      return {lens_.centre_px.x + along(lens_.right, step) * shrink,
-              lens_.centre_px.y + along(lens_.down, step) * shrink, ahead - lens_.near};
-    }
   }
 
   NEARGLOW_PORTABLE static float along(glm::vec3 direction, glm::vec3 step) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -29,6 +30,10 @@ class RowSet {
 
   bool contains(Row row) const { return has_row(words_, row); }
   void add(Row row) { words_[row / 64] |= std::uint64_t{1} << row % 64; }
+  /// For threads that may share a word.
+  void add_atomically(Row row) {
+    std::atomic_ref(words_[row / 64]).fetch_or(std::uint64_t{1} << row % 64, std::memory_order_relaxed);
+  }
 
   /// The first member in [first, last), or `last` if there is none.
   Row next(Row first, Row last) const;

@@ -2,7 +2,7 @@
 
 #include <glm/geometric.hpp>
 
-#include "core/positions.h"
+#include "core/box.h"
 
 namespace nearglow {
 
@@ -48,6 +48,21 @@ struct Section {
     const double along = step.x * segment.x + step.y * segment.y;
     const double aside = step.y * segment.x - step.x * segment.y;
     return along >= 0 && along <= squared_length && 2 * std::abs(aside) <= width * std::sqrt(squared_length);
+  }
+
+  /// False only if it takes no point of the box. These are the operations of takes(), on intervals.
+  template <class Number, int Dimensions>
+  bool may_take(const Box<Number, Dimensions>& box) const {
+    const glm::dvec2 segment = to - from;
+    const glm::dvec2 low = level_part(box.min) - from;
+    const glm::dvec2 high = level_part(box.max) - from;
+    const Interval<double> x{low.x, high.x};
+    const Interval<double> y{low.y, high.y};
+    const double squared_length = segment.x * segment.x + segment.y * segment.y;
+    const Interval<double> along = x * segment.x + y * segment.y;
+    const Interval<double> aside = y * segment.x + x * -segment.y;
+    return !(along.high < 0 || along.low > squared_length ||
+             2 * aside.gap() > width * std::sqrt(squared_length));
   }
 };
 

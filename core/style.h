@@ -26,7 +26,8 @@ struct Style {
   std::span<const std::uint8_t> codes;
   std::span<const PackedColor> colors;
   HeightColors height_colors;
-  bool keeps_colors = false;  ///< In place of `height_colors`, each point keeps the colour that it has.
+  bool keeps_colors = false;    ///< In place of `height_colors`, each point keeps the colour that it has.
+  bool has_own_colors = false;  ///< The points carry RGB colours, which take the place of `colors`.
   Overlap overlap = Overlap::mean;
   /// A hint that the fields above are those of the last style, so that an engine need not read the arrays
   /// again.
@@ -40,8 +41,11 @@ struct Style {
   bool dims = false;
 
   /// Whether the style has no effect, so that no per-point colours need storing.
-  bool is_plain() const {
-    return codes.empty() && colors.empty() && kept.empty() && selected.empty() && matched.empty();
+  bool is_plain() const { return colors.empty() && !has_own_colors && !reads_rows(); }
+
+  /// Whether anything but `colors` depends on a point's row.
+  NEARGLOW_PORTABLE bool reads_rows() const {
+    return !codes.empty() || !kept.empty() || !selected.empty() || !matched.empty();
   }
 
   Stacking stacking(int dimensions) const {
@@ -52,7 +56,7 @@ struct Style {
   AccumulateMode mode(int dimensions) const {
     if (dimensions == 3 || stacking(dimensions).by_rank) return AccumulateMode::depth;
     if (is_plain()) return AccumulateMode::count;
-    return codes.empty() && colors.empty() ? AccumulateMode::shade : AccumulateMode::color;
+    return codes.empty() && colors.empty() && !has_own_colors ? AccumulateMode::shade : AccumulateMode::color;
   }
 
   /// The same style for points that have the last one's colours, with as few arrays as possible.
@@ -65,14 +69,19 @@ struct Style {
     return style;
   }
 
-  /// `before` points to the point's present colour, and is read only with `keeps_colors`.
+  /// `before` points to the point's present colour, and is read only with `keeps_colors` or
+  /// `has_own_colors`.
   template <class Number, int Dimensions>
   NEARGLOW_PORTABLE PackedColor operator()(Row row, Vec<Number, Dimensions> point,
                                            const PackedColor* before = nullptr) const {
-    const PackedColor color = !codes.empty()    ? color_of_code(row, Dimensions)
-                              : !colors.empty() ? colors[row]
-                              : keeps_colors    ? without_flags(*before)
-                                                : height_colors(point);
+    return flagged(row, !codes.empty()                   ? color_of_code(row, Dimensions)
+                        : !colors.empty()                ? colors[row]
+                        : keeps_colors || has_own_colors ? without_flags(*before)
+                                                         : height_colors(point));
+  }
+
+  /// Adds a row's layer and flags to its colour.
+  NEARGLOW_PORTABLE PackedColor flagged(Row row, PackedColor color) const {
     if (!kept.empty() && !has_row(kept, row)) return color | never_picked | (dims ? 0 : never_drawn);
     if (!matched.empty() && has_row(matched, row)) return in_layer(color, selected_layer() + 1);
     return in_layer(color, !selected.empty() && has_row(selected, row) ? selected_layer() : kept_layer());

@@ -98,6 +98,11 @@ bool move_all(Move move, int file, std::uint64_t offset, std::span<Byte> bytes) 
   return true;
 }
 
+/// Pipes and some file systems cannot be synchronised, which is no failure.
+bool synchronise(int file) {
+  return fsync(file) == 0 || errno == EINVAL || errno == ENOTSUP;
+}
+
 /// It wraps around for times that are centuries away.
 std::int64_t nanoseconds_of(const timespec& time) {
   return static_cast<std::int64_t>(static_cast<std::uint64_t>(time.tv_sec) * 1'000'000'000 + time.tv_nsec);
@@ -146,6 +151,12 @@ std::optional<PositionedFile> PositionedFile::make_unnamed(const std::string& fo
   return PositionedFile(file);
 }
 
+std::optional<PositionedFile> PositionedFile::make(const std::string& path) {
+  const int file = open(path.c_str(), O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  handle_if_fatal(SIGXFSZ, SIG_IGN);  // NOLINT(performance-no-int-to-ptr): the macro is POSIX's.
+  return file >= 0 ? std::optional(PositionedFile(file)) : std::nullopt;
+}
+
 PositionedFile::~PositionedFile() {
   if (file_ >= 0) close(file_);
 }
@@ -156,6 +167,10 @@ bool PositionedFile::read_at(std::uint64_t offset, std::span<char> out) const {
 
 bool PositionedFile::write_at(std::uint64_t offset, std::span<const char> bytes) const {
   return move_all(pwrite, file_, offset, bytes);
+}
+
+bool PositionedFile::flush() const {
+  return synchronise(file_);
 }
 
 std::optional<FileVersion> PositionedFile::version() const {
@@ -182,8 +197,7 @@ std::string user_state_folder() {
 }
 
 bool flush_to_disk(std::FILE* file) {
-  // Pipes and some file systems cannot be synchronised, which is no failure.
-  return std::fflush(file) == 0 && (fsync(fileno(file)) == 0 || errno == EINVAL || errno == ENOTSUP);
+  return std::fflush(file) == 0 && synchronise(fileno(file));
 }
 
 bool is_read_only(const std::string& path) {
@@ -212,6 +226,10 @@ void free_pages(void* pages, std::size_t bytes) {
 void* cuda_driver_function(const char* name) {
   static void* const driver = dlopen("libcuda.so.1", RTLD_NOW);
   return driver != nullptr ? dlsym(driver, name) : nullptr;
+}
+
+std::string program_path() {
+  return "/proc/self/exe";
 }
 
 std::string standard_input_path() {

@@ -71,6 +71,8 @@ class PositionedFile {
   static std::optional<PositionedFile> open_to_read(const std::string& path);
   /// A new file in `folder` that has no name, and so ends with the process, however that ends.
   static std::optional<PositionedFile> make_unnamed(const std::string& folder);
+  /// Empties the file if there is one. Only its owner may read it.
+  static std::optional<PositionedFile> make(const std::string& path);
 
   PositionedFile(PositionedFile&& other) noexcept : file_(std::exchange(other.file_, -1)) {}
   PositionedFile& operator=(PositionedFile&&) = delete;
@@ -79,6 +81,9 @@ class PositionedFile {
   /// False unless all of the bytes were moved. At the end of the file errno is 0.
   bool read_at(std::uint64_t offset, std::span<char> out) const;
   bool write_at(std::uint64_t offset, std::span<const char> bytes) const;
+
+  /// Waits until what was written is on the disk.
+  bool flush() const;
 
   /// Empty unless it is a regular file.
   std::optional<FileVersion> version() const;
@@ -102,6 +107,9 @@ std::string user_state_folder();
 /// A function of the NVIDIA driver, which is loaded on first use. Null if there is no such driver or
 /// function.
 void* cuda_driver_function(const char* name);
+
+/// A path that opens this program.
+std::string program_path();
 
 /// A path that opens standard input.
 std::string standard_input_path();

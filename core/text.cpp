@@ -92,6 +92,16 @@ std::optional<std::uint64_t> parse_count(std::string_view text) {
   return count;
 }
 
+std::optional<std::uint64_t> parse_size(std::string_view text) {
+  static const std::regex form(R"(([\d.,_]{1,24} ?)(?:([kmgt])(i?))?b?)", std::regex::icase);
+  std::match_results<std::string_view::const_iterator> parts;
+  if (!std::regex_match(text.begin(), text.end(), parts, form)) return std::nullopt;
+  const std::optional<std::uint64_t> bytes = parse_count(parts.str(1) + parts.str(2));
+  if (!bytes || parts.length(3) == 0) return bytes;
+  const double binary = static_cast<double>(*bytes) * std::pow(1.024, zeros_of_suffix(*parts[2].first) / 3.0);
+  return binary < 0x1p63 ? std::optional(static_cast<std::uint64_t>(std::llround(binary))) : std::nullopt;
+}
+
 std::vector<std::string> split(std::string_view text, std::string_view separators) {
   constexpr std::string_view white_space = " \t\n\v\f\r";
   std::vector<std::string> parts;

@@ -24,6 +24,9 @@ std::string format_seconds(double seconds);
 /// Reads "2500000", "2,500,000", "2.5M", "10 k", "1B" or "1e6". Empty unless it is a whole number.
 std::optional<std::uint64_t> parse_count(std::string_view text);
 
+/// Reads a number of bytes, such as "500M", "1.5 GB" or "6GiB".
+std::optional<std::uint64_t> parse_size(std::string_view text);
+
 /// The parts between any of the characters in `separators`, trimmed of white space. Empty parts are kept.
 std::vector<std::string> split(std::string_view text, std::string_view separators);
 

@@ -50,17 +50,21 @@ NEARGLOW_PORTABLE std::uint32_t spread_bits(std::uint32_t bits) {
   }
 }
 
+/// Whether an axis of this length is so much shorter than the widest that it must have another unit.
+constexpr bool has_other_unit(double length, double widest, int dimensions) {
+  return length > 0 && length * (dimensions == 2 ? 50 : 1000) < widest;
+}
+
 /// Computes 32-bit Morton codes on a grid over the robust bounds. Outliers are clamped to the edge cells,
 /// which costs some speed but changes no result.
 class MortonEncoder {
  public:
   MortonEncoder(const Bounds& robust_bounds, int dimensions) : half_min_(robust_bounds.min / 2.0) {
-    // Cells are cubes, unless the axes differ so much that they must have different units.
+    // Cells are cubes, unless the axes have different units.
     const Point half_size = robust_bounds.half_size();
     const double widest = std::max({half_size.x, half_size.y, half_size.z});
-    const double most_unequal = dimensions == 2 ? 50 : 1000;
     for (int axis = 0; axis < dimensions; ++axis) {
-      const bool is_apart = half_size[axis] > 0 && half_size[axis] * most_unequal < widest;
+      const bool is_apart = has_other_unit(half_size[axis], widest, dimensions);
       cells_per_half_[axis] = (1 << bits_per_axis(dimensions)) / (is_apart ? half_size[axis] : widest);
     }
   }

@@ -7,6 +7,7 @@
 #include "core/system.h"
 #include "core/text.h"
 #include "cpu/cpu_index.h"
+#include "cpu/cpu_pages.h"
 #include "cpu/cpu_points.h"
 
 namespace nearglow {
@@ -33,6 +34,10 @@ class CpuEngine final : public Engine {
   std::unique_ptr<ArrayPoints> load(const Positions& positions,
                                     std::span<const PackedColor> colors) override {
     return std::make_unique<CpuPoints>(tuning_, on_host(positions), colors);
+  }
+
+  std::unique_ptr<PointSet> load(std::shared_ptr<const PackedSet> packed) override {
+    return std::make_unique<CpuPages>(std::move(packed));
   }
 
   std::unique_ptr<NeighbourIndex> index(const Positions& positions, const RowSet* kept,

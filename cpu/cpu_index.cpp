@@ -2,8 +2,8 @@
 
 #include <hwy/cache_control.h>
 
+#include "core/curve_sort.h"
 #include "core/text.h"
-#include "cpu/curve_sort.h"
 #include "cpu/packet_search.h"
 
 namespace nearglow {

@@ -19,8 +19,14 @@ class Splatter {
   /// accumulators are kept for the next LOD slice. `rows` is the total over all parts.
   Candidate draw(const Drawing& drawing, AccumulateMode mode, Row rows, Row parts, const AddPart& add_part);
 
+  /// The steps of draw(). Past the first image, all of them together take at most `most_bytes`.
+  void clear(const Drawing& drawing, AccumulateMode mode, Row rows, std::size_t most_bytes = 1 << 29);
+  Candidate add(Row parts, const AddPart& add_part);
+  void resolve(const Drawing& drawing, AccumulateMode mode) const;
+
  private:
   std::vector<Buffer<std::byte>> images_;
+  bool is_to_clear_ = false;  ///< The next add() does it, on the threads that will use the images.
 };
 
 }  // namespace nearglow

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "cpu/key_sort.h"
+#include "core/key_sort.h"
 #include "cpu/tiles.h"
 
 namespace nearglow {

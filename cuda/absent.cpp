@@ -17,6 +17,8 @@ namespace {
 
 }  // namespace
 
+void set_gpu_budget(std::uint64_t /*bytes*/) {}
+
 std::unique_ptr<Engine> make_cuda_engine(const CudaTuning& /*tuning*/) {
   refuse();
 }

@@ -29,9 +29,7 @@ __global__ void write_splats(const Accumulator<Kind>* accumulators, unsigned pix
 
 }  // namespace
 
-void DeviceAccumulators::begin(const Drawing& drawing, AccumulateMode mode) {
-  image_.buckets = nullptr;
-  if (drawing.lod.first != 0) return;
+void DeviceAccumulators::clear(const Drawing& drawing, AccumulateMode mode) {
   mode_ = mode;
   planes_ = planes_for(mode, drawing.stacking.layers);
   pixels_ = planes_ * static_cast<unsigned>(drawing.projection.pixels());

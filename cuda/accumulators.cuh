@@ -14,10 +14,9 @@ class DeviceAccumulators {
   /// class that the std::type_identity `splats` names, and call carry() after each.
   template <AccumulateMode Kind, class Launch>
   void draw(const Drawing& drawing, const Positions& positions, const Launch& launch) {
-    begin(drawing, Kind);
-    const Row most_rows =
-        std::min(launcher_.tuning().chunk_rows,
-                 Kind == AccumulateMode::shade ? (Row{1} << packed_count_bits) - tile_rows : Row{1} << 30);
+    if (drawing.lod.first == 0) clear(drawing, Kind);
+    image_.buckets = nullptr;
+    const Row most_rows = most_launch_rows();
     if constexpr (Kind != AccumulateMode::depth) {
       batch_rows_ = BlockBins<Kind>::batch_tiles * tile_rows;
       if (prepare_bins(drawing, positions, sizeof(Bucket<Kind>))) {
@@ -30,6 +29,17 @@ class DeviceAccumulators {
     resolve(drawing);
   }
 
+  /// The steps of draw(), for a caller that needs no bins.
+  void clear(const Drawing& drawing, AccumulateMode mode);
+  const AccumulatorImage& image() const { return image_; }
+  Row most_launch_rows() const {
+    return std::min(launcher_.tuning().chunk_rows, mode_ == AccumulateMode::shade
+                                                       ? (Row{1} << packed_count_bits) - tile_rows
+                                                       : Row{1} << 30);
+  }
+  /// Starts writing the finished image to the drawing's canvas.
+  void resolve(const Drawing& drawing);
+
   /// Adds to the accumulators what a launch of `rows` rows has left in bins or in packed shade words.
   void carry(Row rows);
 
@@ -38,14 +48,8 @@ class DeviceAccumulators {
   void allow_bins() { allows_bins_ = true; }
 
  private:
-  /// Clears the image, unless the drawing continues from an earlier LOD slice.
-  void begin(const Drawing& drawing, AccumulateMode mode);
-
   /// Gives the image its buckets, if they will pay and there is room.
   bool prepare_bins(const Drawing& drawing, const Positions& positions, std::size_t bucket_bytes);
-
-  /// Starts writing the finished image to the drawing's canvas.
-  void resolve(const Drawing& drawing);
 
   Launcher& launcher_;
   GrowingDeviceArray memory_;

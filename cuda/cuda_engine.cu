@@ -1,5 +1,6 @@
 #include "cuda/cuda_engine.h"
 #include "cuda/cuda_index.cuh"
+#include "cuda/cuda_pages.cuh"
 #include "cuda/cuda_points.cuh"
 #include "cuda/device_positions.h"
 
@@ -22,6 +23,10 @@ class CudaEngine final : public Engine {
     DevicePositions uploaded = upload_positions(device_, positions);
     return std::make_unique<CudaPoints>(launcher_, gatherer_, uploaded.positions, std::move(uploaded.memory),
                                         colors);
+  }
+
+  std::unique_ptr<PointSet> load(std::shared_ptr<const PackedSet> packed) override {
+    return std::make_unique<CudaPages>(launcher_, std::move(packed));
   }
 
   std::unique_ptr<NeighbourIndex> index(const Positions& positions, const RowSet* kept,
@@ -51,6 +56,10 @@ class CudaEngine final : public Engine {
 };
 
 }  // namespace
+
+void set_gpu_budget(std::uint64_t bytes) {
+  device_budget_bytes = bytes;
+}
 
 std::unique_ptr<Engine> make_cuda_engine(const CudaTuning& tuning) {
   return std::make_unique<CudaEngine>(tuning);

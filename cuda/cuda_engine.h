@@ -22,6 +22,9 @@ struct CudaTuning {
   std::size_t most_bin_bytes = 800 << 20;
 };
 
+/// Limits the GPU memory that all engines of this process allocate from now on.
+void set_gpu_budget(std::uint64_t bytes);
+
 /// Creates the engine on the current CUDA device. Throws an Error with the reason if none is usable.
 std::unique_ptr<Engine> make_cuda_engine(const CudaTuning& tuning = {});
 

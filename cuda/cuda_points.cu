@@ -107,16 +107,10 @@ bool CudaPoints::drop_index() {
   return true;
 }
 
-void CudaPoints::on_device(Drawing drawing, AccumulateMode mode,
+void CudaPoints::on_device(const Drawing& drawing, AccumulateMode mode,
                            const std::function<void(const Drawing&)>& draw) {
-  if (drawing.canvas.memory == Memory::device) return draw(drawing);
-  const std::size_t bytes =
-      PointSetInfo{.count = positions_.count, .mode = mode, .stacking = drawing.stacking}.canvas_bytes(
-          drawing);
-  const Canvas host =
-      std::exchange(drawing.canvas, {staging_.at_least(bytes, "the picture"), Memory::device});
-  draw(drawing);
-  if (bytes > 0) launcher_.device().copy(host.data, drawing.canvas.data, bytes);
+  const PointSetInfo points{.count = positions_.count, .mode = mode, .stacking = drawing.stacking};
+  canvas_.fill(drawing, points.canvas_bytes(drawing), draw);
 }
 
 void CudaPoints::prepare_to_move() {

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "cuda/device_canvas.h"
 #include "cuda/passes.cuh"
 
 namespace nearglow {
@@ -41,8 +42,9 @@ class CudaPoints final : public SceneArray {
   /// Uploads the flame's tables, and sets it to resume from these points' current step.
   Flame prepared(Flame flame);
 
-  /// Calls `draw` with a canvas in device memory. A host canvas is filled through a staging buffer.
-  void on_device(Drawing drawing, AccumulateMode mode, const std::function<void(const Drawing&)>& draw);
+  /// Calls `draw` with a canvas in device memory.
+  void on_device(const Drawing& drawing, AccumulateMode mode,
+                 const std::function<void(const Drawing&)>& draw);
 
   Launcher& launcher_;
   Gatherer& gatherer_;
@@ -53,7 +55,7 @@ class CudaPoints final : public SceneArray {
   std::optional<DeviceTiles> tiles_;
   bool has_no_room_for_tiles_ = false;
   DeviceAccumulators accumulators_{launcher_};
-  GrowingDeviceArray staging_;
+  DeviceCanvas canvas_{launcher_.device()};
 };
 
 }  // namespace nearglow

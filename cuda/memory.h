@@ -1,18 +1,30 @@
 #pragma once
 
+#include <algorithm>
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <utility>
 #include <vector>
 
 #include "core/buffer.h"
+#include "core/style.h"
 #include "cuda/device.h"
 
 /// Move-only owners of the memory that kernels use.
 namespace nearglow {
 
+/// What the engines of this process may allocate in all, and what they have.
+inline std::atomic<std::uint64_t> device_budget_bytes = UINT64_MAX;
+inline std::atomic<std::uint64_t> device_used_bytes = 0;
+
 struct FreeDeviceMemory {
-  void operator()(void* memory) const { NEARGLOW_RELEASE(cudaFree(memory)); }
+  std::size_t bytes = 0;
+
+  void operator()(void* memory) const {
+    NEARGLOW_RELEASE(cudaFree(memory));
+    device_used_bytes -= bytes;
+  }
 };
 
 struct FreePinnedMemory {
@@ -26,32 +38,38 @@ using DeviceArray = std::unique_ptr<Item, FreeDeviceMemory>;
 template <class Item>
 using PinnedArray = std::unique_ptr<Item, FreePinnedMemory>;
 
+inline std::uint64_t room_in_device_budget() {
+  const std::uint64_t budget = device_budget_bytes;
+  return budget - std::min<std::uint64_t>(budget, device_used_bytes);
+}
+
 inline std::uint64_t free_device_bytes() {
   std::size_t free_bytes = 0;
   std::size_t total_bytes = 0;
   NEARGLOW_CHECK(cudaMemGetInfo(&free_bytes, &total_bytes));
-  return free_bytes;
+  return std::min<std::uint64_t>(free_bytes, room_in_device_budget());
 }
 
 /// Throws OutOfMemory, with `what` and its size, if there is no room.
 inline DeviceArray<std::byte> allocate_device_bytes(std::uint64_t count, std::size_t item_bytes,
                                                     std::string_view what) {
   void* memory = nullptr;
-  const cudaError_t status =
-      count > PTRDIFF_MAX / item_bytes ? cudaErrorMemoryAllocation : cudaMalloc(&memory, count * item_bytes);
+  const bool may_fit = count <= std::min<std::uint64_t>(PTRDIFF_MAX, room_in_device_budget()) / item_bytes;
+  const cudaError_t status = may_fit ? cudaMalloc(&memory, count * item_bytes) : cudaErrorMemoryAllocation;
   if (status == cudaErrorMemoryAllocation) {
     forget_cuda_error();
     throw_out_of_memory(what, static_cast<double>(count) * static_cast<double>(item_bytes), "GPU memory",
                         free_device_bytes());
   }
   check_cuda(status, "cudaMalloc", __FILE__, __LINE__);
-  return DeviceArray<std::byte>(static_cast<std::byte*>(memory));
+  device_used_bytes += count * item_bytes;
+  return {static_cast<std::byte*>(memory), FreeDeviceMemory{count * item_bytes}};
 }
 
 template <class Item>
 DeviceArray<Item> allocate_device(std::uint64_t count, std::string_view what) {
-  return DeviceArray<Item>(
-      reinterpret_cast<Item*>(allocate_device_bytes(count, sizeof(Item), what).release()));
+  DeviceArray<std::byte> bytes = allocate_device_bytes(count, sizeof(Item), what);
+  return {reinterpret_cast<Item*>(bytes.release()), bytes.get_deleter()};
 }
 
 /// A pointer that GrowingDeviceArray::share_out sets, and the room that it needs.
@@ -114,6 +132,16 @@ class Uploads {
     std::byte* copy = copies_.emplace_back(allocate_device_bytes(items.size(), sizeof(Item), what_)).get();
     device_.copy(copy, items.data(), items.size_bytes());
     return {reinterpret_cast<Item*>(copy), items.size()};
+  }
+
+  Style add(Style style) {
+    style.palette = add(style.palette);
+    style.codes = add(style.codes);
+    style.colors = add(style.colors);
+    style.kept = add(style.kept);
+    style.selected = add(style.selected);
+    style.matched = add(style.matched);
+    return style;
   }
 
  private:

@@ -15,12 +15,7 @@ __global__ void style_slots(Points points, TileIndex index, Style style, PackedC
 void style_on_device(Launcher& launcher, const Positions& positions, const TileIndex& index, Style style,
                      PackedColor* colors) {
   Uploads uploads(launcher.device(), "the points' style");
-  style.palette = uploads.add(style.palette);
-  style.codes = uploads.add(style.codes);
-  style.colors = uploads.add(style.colors);
-  style.kept = uploads.add(style.kept);
-  style.selected = uploads.add(style.selected);
-  style.matched = uploads.add(style.matched);
+  style = uploads.add(style);
   with_type(positions, [&]<class Points>(const Points& points) {
     launcher.launch(style_slots<Points>, points.count, points, index, style, colors);
   });

@@ -43,7 +43,12 @@ __device__ Value least(Value value) {
 
 template <class Value>
 __device__ Value sum(Value value) {
-  return reduce(value, [](Value a, Value b) { return a + b; });
+#if __CUDA_ARCH__ >= 800
+  if constexpr (std::is_integral_v<Value> && sizeof(Value) == 4)
+    return __reduce_add_sync(all_lanes, value);
+  else
+#endif
+    return reduce(value, [](Value a, Value b) { return a + b; });
 }
 
 template <class Number, int Dimensions>

@@ -203,7 +203,7 @@ RowSet Coloring::rows_with(const std::bitset<256>& wanted) const {
 }
 
 Coloring color_by(const Table& table, const ColorRequest& request, const ProgressRange& progress,
-                  std::span<const PackedColor> own_colors) {
+                  const OwnColors& own_colors) {
   const std::size_t column = column_named(table.names(), request.column);
   const std::string& name = table.names()[column];
   const ColumnInfo info = table.info(column);

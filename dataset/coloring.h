@@ -77,10 +77,12 @@ struct Coloring {
   RowSet rows_with(const std::bitset<256>& wanted) const;
 };
 
+/// Gives the points' own colours in some rows, or none if they have none.
+using OwnColors = std::function<std::vector<PackedColor>(std::span<const Row>)>;
+
 /// Throws an Error if there is no such column, or its values do not suit the scale.
-/// `own_colors` are the points' own, if they have any.
 Coloring color_by(const Table& table, const ColorRequest& request, const ProgressRange& progress,
-                  std::span<const PackedColor> own_colors = {});
+                  const OwnColors& own_colors = nullptr);
 
 /// Dictionary encoding: writes each row's code and returns the categories. Numbers are sorted by value, and
 /// equal ones share a category however they are written. Text is sorted by its bytes.
@@ -89,7 +91,7 @@ std::vector<Category> code_categories(const Table& table, std::size_t column, bo
 
 /// Gives the categories the file's own colours, if each has one of its own: in a column of "#RRGGBB" with a
 /// name such as "color", or else in `own_colors`.
-void take_own_colors(Coloring& coloring, const Table& table, std::span<const PackedColor> own_colors);
+void take_own_colors(Coloring& coloring, const Table& table, const OwnColors& own_colors);
 
 /// Reads "#RRGGBB".
 std::optional<PackedColor> parse_color(std::string_view text);

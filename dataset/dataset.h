@@ -8,6 +8,7 @@
 #include "core/color.h"
 #include "core/point_array.h"
 #include "dataset/table.h"
+#include "packed/packed_set.h"
 
 namespace nearglow {
 
@@ -25,6 +26,10 @@ struct Dataset {
   std::vector<std::string> notes;          ///< What the user should know, such as a guess. One line each.
   std::string crs;          ///< The coordinate system of x and y, by name and code. Empty if it is unknown.
   std::string length_unit;  ///< Of all axes: "m" or "ft". Empty if it is unknown, mixed or an angle.
+
+  /// For a large file, in place of `points` and `colors`.
+  std::shared_ptr<const PackedSet> packed;
+  std::string identity;  ///< Of the files as they were read, and of how. Empty for a pipe.
 
   Records records() const { return {table, axes, color_columns}; }
 };

@@ -43,7 +43,7 @@ std::optional<PackedColor> parse_color(std::string_view text) {
   return rgb_flag | channel_of(bits, 0) << 16 | channel_of(bits, 1) << 8 | channel_of(bits, 2);
 }
 
-void take_own_colors(Coloring& coloring, const Table& table, std::span<const PackedColor> own_colors) {
+void take_own_colors(Coloring& coloring, const Table& table, const OwnColors& own_colors) {
   std::vector<Row> rows = sample_rows(table);
   for (const Category& category : coloring.categories) {
     if (!std::ranges::binary_search(rows, category.first_row))
@@ -57,9 +57,8 @@ void take_own_colors(Coloring& coloring, const Table& table, std::span<const Pac
                            [](const Cell& cell) { return parse_color(text_of(cell)); });
     if (take_if_palette(coloring, rows, colors)) return;
   }
-  if (own_colors.empty()) return;
-  std::ranges::transform(rows, colors.begin(), [&](Row row) { return own_colors[row]; });
-  take_if_palette(coloring, rows, colors);
+  const std::vector<PackedColor> own = own_colors ? own_colors(rows) : std::vector<PackedColor>();
+  if (!own.empty()) take_if_palette(coloring, rows, {own.begin(), own.end()});
 }
 
 }  // namespace nearglow

@@ -8,7 +8,16 @@ std::vector<std::string> SourceInfo::axis_names() const {
   return names;
 }
 
+std::vector<PackedColor> SourceInfo::colors_of(std::span<const Row> some) const {
+  if (!has_colors()) return {};
+  if (packed) return packed->colors_of(some);
+  std::vector<PackedColor> found(some.size());
+  std::ranges::transform(some, found.begin(), [&](Row row) { return colors[row]; });
+  return found;
+}
+
 std::unique_ptr<PointSet> Source::load(Engine& engine, double /*seconds*/) const {
+  if (info_.packed) return engine.load(info_.packed);
   return engine.load(info_.positions.value(), info_.colors);
 }
 

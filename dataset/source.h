@@ -5,6 +5,7 @@
 #include "core/engine.h"
 #include "core/extent.h"
 #include "dataset/table.h"
+#include "packed/packed_set.h"
 
 namespace nearglow {
 
@@ -26,9 +27,10 @@ struct SourceInfo {
   std::vector<std::string> columns;
   Records records;  ///< The table is null if the columns are only the axes and Source::extra_column.
 
-  std::optional<Positions> positions;   ///< Empty if an engine generates the points.
+  std::optional<Positions> positions;  ///< Empty if the points are packed, or an engine generates them.
+  std::shared_ptr<const PackedSet> packed;
   std::optional<Bounds> bounds;         ///< If they are known without a pass over the points.
-  std::span<const PackedColor> colors;  ///< The points' own, or none.
+  std::span<const PackedColor> colors;  ///< The points' own, or none. Packed points hold theirs.
   Motion motion = Motion::none;
   bool is_emissive = false;  ///< Whether the points give light, and so do not shade each other.
 
@@ -41,9 +43,16 @@ struct SourceInfo {
   ColumnInfo axis_info(int axis) const { return column_info(records.axes[axis]); }
 
   bool is_file() const { return !path.empty(); }
-  bool is_generated() const { return !positions; }
+  bool is_generated() const { return !positions && !packed; }
   bool is_borrowed() const { return positions && !is_file(); }
   bool is_on_device() const { return positions && positions->memory == Memory::device; }
+  bool has_colors() const { return packed ? packed->index().has_colors : !colors.empty(); }
+  NumberType type() const {
+    return packed ? packed->index().type : positions ? positions->type : NumberType::float32;
+  }
+
+  /// The own colours of some rows, or none.
+  std::vector<PackedColor> colors_of(std::span<const Row> some) const;
 };
 
 /// Gives the cells of consecutive rows of one column. Many threads may call it at once.

@@ -7,6 +7,7 @@
 
 #include "core/text.h"
 #include "dataset/cells.h"
+#include "io/sets/joined_table.h"
 #include "io/side_by_side.h"
 
 namespace nearglow {
@@ -105,12 +106,33 @@ ColorCoding sampled_coding(const Table& table, const ColorColumns& source) {
   return coding_of(survey, source.clue, rows);
 }
 
+/// The columns are known to be colours, so a weak clue need not be tested again.
+ColorColumns known_source(const Records& records) {
+  for (const ColorColumns& candidate : color_columns(records.table->names(), records.axes)) {
+    const bool has_own_coding = candidate.clue == Clue::packed || candidate.clue == Clue::harmonics;
+    if (has_own_coding && candidate.columns == records.colors) return candidate;
+  }
+  return {records.colors, Clue::words};
+}
+
 }  // namespace
 
 ColorReader::ColorReader(const Table& table, std::span<const std::size_t> axes)
-    : table_(&table), sources_(color_columns(table.names(), axes)) {
+    : ColorReader(table, axes, color_columns(table.names(), axes)) {}
+
+ColorReader::ColorReader(const Records& records)
+    : ColorReader(*records.table, records.axes,
+                  records.colors.empty() ? std::vector<ColorColumns>() : std::vector{known_source(records)}) {
+}
+
+ColorReader::ColorReader(const Table& table, std::span<const std::size_t> axes,
+                         std::vector<ColorColumns> sources)
+    : table_(&table),
+      axes_(axes.begin(), axes.end()),
+      sources_(std::move(sources)),
+      set_(dynamic_cast<const JoinedTable*>(&table.stored())),
+      files_(set_ != nullptr ? set_->parts().size() : 0) {
   choose_source();
-  if (!sources_.empty()) colors_ = {table.rows(), "the colours of " + counted(table.rows(), "point")};
 }
 
 void ColorReader::choose_source() {
@@ -122,35 +144,67 @@ void ColorReader::choose_source() {
   }
 }
 
-void ColorReader::read(Row begin, Row end) {
-  if (sources_.empty()) return;
-  const ColorSurvey survey =
-      color_rows(*table_, sources_.front(), coding_, begin, colors_.span().subspan(begin, end - begin));
+void ColorReader::read_together(Row first, std::span<PackedColor> colors) {
+  const ColorSurvey survey = color_rows(*table_, sources_.front(), coding_, first, colors);
   const std::scoped_lock lock(merging_);
   survey_.add(survey);
 }
 
-Buffer<PackedColor> ColorReader::finish(const ProgressRange& progress) {
-  while (!sources_.empty()) {
-    const ColorCoding coding = coding_of(survey_, sources_.front().clue, table_->rows());
-    if (coding == ColorCoding::none || coding == ColorCoding::black) {
-      sources_.erase(sources_.begin());
-      choose_source();
-    } else if (std::exchange(coding_, coding) == coding) {
-      return std::move(colors_);
-    }
-    in_parallel(table_->rows(), table_batch_rows, progress, [this](Row begin, Row end) { read(begin, end); });
+// NOLINTBEGIN(misc-no-recursion): a set's files are not sets.
+void ColorReader::read(Row first, std::span<PackedColor> colors) {
+  if (sources_.empty()) return;
+  if (set_ == nullptr) return read_together(first, colors);
+  const auto is_black = [](PackedColor color) { return (color & 0xFFFFFF) == 0; };
+  while (!colors.empty()) {
+    const std::size_t part = set_->part_of(first);
+    const std::span some = colors.first(std::min(colors.size(), set_->start_of(part + 1) - first));
+    File& file = files_[part];
+    file.reader ? file.reader->read(first - set_->start_of(part), some) : read_together(first, some);
+    if (file.is_black && !std::ranges::all_of(some, is_black)) file.is_black = false;
+    first += some.size();
+    colors = colors.subspan(some.size());
   }
-  return {};
 }
 
-WideColors::WideColors(const Records& records, const ProgressRange& progress)
-    : table_(records.table.get()), source_{records.colors, Clue::words} {
-  // The columns are known to be colours, so a weak clue need not be tested again.
-  for (const ColorColumns& candidate : color_columns(table_->names(), records.axes)) {
-    const bool has_own_coding = candidate.clue == Clue::packed || candidate.clue == Clue::harmonics;
-    if (has_own_coding && candidate.columns == records.colors) source_ = candidate;
+bool ColorReader::settle(const ProgressRange& progress) {
+  if (sources_.empty() || has_brightened_) return true;
+  const ColorCoding coding = coding_of(survey_, sources_.front().clue, table_->rows());
+  if (coding == ColorCoding::none || coding == ColorCoding::black) {
+    sources_.erase(sources_.begin());
+    choose_source();
+  } else if (std::exchange(coding_, coding) == coding) {
+    has_brightened_ = brighten_files(progress);
+    return !has_brightened_;
   }
+  for (File& file : files_) {
+    file.is_black = true;
+  }
+  return sources_.empty();
+}
+
+bool ColorReader::brighten_files(const ProgressRange& progress) {
+  for (std::size_t part = 0; part < files_.size(); ++part) {
+    if (!files_[part].is_black) continue;
+    std::vector<std::size_t> axes;
+    for (const std::size_t column : axes_) {
+      if (const std::optional<std::size_t> own = set_->column_in(part, column)) axes.push_back(*own);
+    }
+    const Table& table = *set_->parts()[part].table;
+    auto reader = std::make_unique<ColorReader>(table, axes);
+    do {
+      in_parallel(reader->has_colors() ? table.rows() : 0, table_batch_rows, progress,
+                  [&](Row begin, Row end) {
+                    reader->read(begin, Buffer<PackedColor>(end - begin, "a batch of colours").span());
+                  });
+    } while (!reader->settle(progress));
+    if (reader->has_colors()) files_[part].reader = std::move(reader);
+  }
+  return std::ranges::any_of(files_, [](const File& file) { return file.reader != nullptr; });
+}
+// NOLINTEND(misc-no-recursion)
+
+WideColors::WideColors(const Records& records, const ProgressRange& progress)
+    : table_(records.table.get()), source_(known_source(records)) {
   ColorSurvey whole;
   std::mutex merging;
   in_parallel(table_->rows(), table_batch_rows, progress, [&](Row begin, Row end) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <mutex>
 #include <span>
 
@@ -11,35 +12,57 @@
 
 namespace nearglow {
 
+class JoinedTable;
+
 /// Reads per-point colours from a table. It guesses their encoding from a sample, so that it can share
-/// another pass over the rows, and reads again only if the guess was wrong.
+/// another pass over the rows, and the rows are read again only if the guess was wrong.
 class ColorReader {
  public:
-  /// `table` must outlive the reader. Throws OutOfMemory.
+  /// `table` must outlive the reader.
   ColorReader(const Table& table, std::span<const std::size_t> axes);
+  /// For the colour columns that another reader has settled on, if any.
+  explicit ColorReader(const Records& records);
 
-  /// Many threads may call it for different rows, and a row may be read again.
-  void read(Row begin, Row end);
+  /// False if the table has none, or all are black. It may turn false in settle().
+  bool has_colors() const { return !sources_.empty(); }
 
-  /// Once every row has been read: the colours, grey where one is missing. Empty if the table has none or all
-  /// are black. Throws Cancelled.
-  Buffer<PackedColor> finish(const ProgressRange& progress);
+  /// Writes the colours of the rows from `first` on, grey where one is missing, if there are colours. Many
+  /// threads may call it at once, and a row may be read again.
+  void read(Row first, std::span<PackedColor> colors);
 
-  /// After finish(), the columns that the colours came from.
+  /// Once every row has been read: whether their colours are right. If not, all must be read again. Throws
+  /// Cancelled.
+  bool settle(const ProgressRange& progress);
+
+  /// Once it has settled, the columns that the colours came from.
   std::vector<std::size_t> columns() const {
     return sources_.empty() ? std::vector<std::size_t>() : sources_.front().columns;
   }
 
  private:
+  ColorReader(const Table& table, std::span<const std::size_t> axes, std::vector<ColorColumns> sources);
+
   /// Drops candidates until one's sample looks like colours.
   void choose_source();
+  void read_together(Row first, std::span<PackedColor> colors);
+  /// Gives a reader of its own to each file of a set that the whole set's range leaves black, although it has
+  /// colours. False if there is none.
+  bool brighten_files(const ProgressRange& progress);
 
   const Table* table_;
+  std::vector<std::size_t> axes_;
   std::vector<ColorColumns> sources_;  ///< The first is the one being read.
   ColorCoding coding_ = ColorCoding::none;
-  Buffer<PackedColor> colors_;
   ColorSurvey survey_;
   std::mutex merging_;
+
+  struct File {
+    std::atomic<bool> is_black = true;
+    std::unique_ptr<ColorReader> reader;
+  };
+  const JoinedTable* set_;
+  std::vector<File> files_;
+  bool has_brightened_ = false;
 };
 
 /// The points' own colours at 16 bits a channel, for an export.

@@ -17,10 +17,11 @@ class FileSource final : public Source {
              .notes = dataset.notes,
              .crs = dataset.crs,
              .length_unit = dataset.length_unit,
-             .rows = dataset.points.positions().count,
+             .rows = dataset.table->rows(),
              .columns = dataset.table->names(),
              .records = dataset.records(),
-             .positions = dataset.points.positions(),
+             .positions = dataset.packed ? std::nullopt : std::optional(dataset.points.positions()),
+             .packed = dataset.packed,
              .bounds = dataset.bounds,
              .colors = dataset.colors.span()};
   }

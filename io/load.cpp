@@ -1,72 +1,23 @@
 #include "io/load.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <new>
 #include <stdexcept>
 
+#include "core/system.h"
 #include "core/text.h"
 #include "io/axes.h"
 #include "io/byte_stream.h"
-#include "io/color_reader.h"
-#include "io/crs/coordinate_system.h"
 #include "io/formats.h"
 #include "io/inferred_table.h"
 #include "io/sets/file_set.h"
-#include "io/take_positions.h"
-#include "io/text/table.h"
+#include "io/take_points.h"
 
 namespace nearglow {
 namespace {
-
-/// Where a row without a position is, and why: `on line 7, where "x" is "n/a"`.
-/// It gives the line if the table is text and `by_line` is set, and otherwise the row.
-std::string describe_missing(const Table& table, bool by_line, std::span<const std::size_t> axes, Row row) {
-  std::vector<double> numbers(axes.size());
-  table.read_numbers(axes, row, numbers);
-  const auto invalid =
-      std::find_if(numbers.begin(), numbers.end(), [](double n) { return !std::isfinite(n); });
-  const std::size_t column = axes[invalid - numbers.begin()];
-
-  const std::vector<Cell> record = table.record(row);
-  const auto* text = std::get_if<std::string>(&record[column]);
-  const bool is_empty =
-      text != nullptr ? text->empty() : std::holds_alternative<std::monostate>(record[column]);
-  const std::string value = is_empty          ? "empty"
-                            : text != nullptr ? excerpt(*text)
-                                              : fmt::format("{}", *invalid);
-  const Table* file = &table.stored();
-  std::string of_file;
-  if (const auto* set = dynamic_cast<const JoinedTable*>(file); set != nullptr && by_line) {
-    const std::size_t part = set->part_of(row);
-    row -= set->start_of(part);
-    file = set->parts()[part].table.get();
-    of_file = " of " + set->parts()[part].name;
-  }
-  const auto* lines = by_line ? dynamic_cast<const TextTable*>(file) : nullptr;
-  const std::string place = (lines != nullptr ? fmt::format("on line {}", lines->index().line_of(row))
-                                              : fmt::format("row {}", row)) +
-                            of_file;
-  return fmt::format("{}, where {} is {}", place, excerpt(table.names()[column]), value);
-}
-
-/// Throws if no row has a position. `by_line` is set while a file is opened, when flags can choose other
-/// axes.
-std::string note_on_missing(const Table& table, bool by_line, std::span<const std::size_t> axes,
-                            const TablePositions& taken) {
-  const std::string invalid = describe_missing(table, by_line, axes, *taken.first_without_position);
-  if (taken.bounds.points == 0) {
-    const std::string cause = describe_empty(table, axes);
-    throw Error(fmt::format("no points: {} is {}{}",
-                            cause.empty() ? "no row has a number on every axis. The first"
-                                          : cause + ". The first row without a position",
-                            invalid, by_line ? ". Choose other columns with --x and --y" : ""));
-  }
-  const Row missing = table.rows() - taken.bounds.points;
-  return missing == 1 ? "1 row has no position; it is " + invalid
-                      : counted(missing, "row") + " have no position; the first is " + invalid;
-}
 
 Axes choose_axes(const Contents& contents, const LoadOptions& options) {
   const Table& table = *contents.table;
@@ -118,8 +69,26 @@ Contents read_contents(std::unique_ptr<ByteStream> source, const LoadOptions& op
   return contents;
 }
 
+/// Empty unless every file is a regular one.
+std::string identity_of(const Paths& paths, const LoadOptions& options) {
+  std::string identity =
+      fmt::format("separator {} decimal {} header {}", int{options.separator.value_or(0)},
+                  int{options.decimal.value_or(0)}, options.header ? int{*options.header} : -1);
+  for (const std::string& path : paths.all()) {
+    std::error_code failure;
+    if (path == "-" || !std::filesystem::is_regular_file(path, failure)) return "";
+    const std::optional<PositionedFile> file = PositionedFile::open_to_read(path);
+    const std::optional<FileVersion> version = file ? file->version() : std::nullopt;
+    if (!version) return "";
+    identity += fmt::format("\n{} {} {} {} {}", version->size_bytes, version->device, version->inode,
+                            version->written_ns, version->changed_ns);
+  }
+  // A set's columns come from its files' names too.
+  return fmt::format("{}\n{}", identity, fmt::join(paths.files, "\n"));
+}
+
 /// `set` is null for one file.
-Dataset dataset_of(Contents contents, const FileSet* set, const LoadOptions& options,
+Dataset dataset_of(Contents contents, const FileSet* set, const LoadOptions& options, std::string identity,
                    const ProgressRange& progress) {
   if (contents.table->rows() == 0) throw Error("it has no rows, so no points");
   contents.table = with_inferred_columns(std::move(contents.table));
@@ -132,21 +101,14 @@ Dataset dataset_of(Contents contents, const FileSet* set, const LoadOptions& opt
     if (auto note = contents.column_notes.extract(column)) contents.notes.push_back(note.mapped());
   }
 
+  Dataset dataset{.format = contents.format,
+                  .table = set != nullptr ? set->with_origins(contents.table) : contents.table,
+                  .axes = axes.columns,
+                  .notes = std::move(contents.notes),
+                  .identity = std::move(identity)};
   ColorReader colors(table, axes.columns);
-  TablePositions taken =
-      take_positions(table, axes.columns, progress, [&](Row begin, Row end) { colors.read(begin, end); });
-  if (taken.first_without_position)
-    contents.notes.push_back(note_on_missing(table, /*by_line=*/true, axes.columns, taken));
-  return {.format = contents.format,
-          .table = set != nullptr ? set->with_origins(contents.table) : contents.table,
-          .axes = axes.columns,
-          .points = std::move(taken.points),
-          .bounds = taken.bounds,
-          .colors = colors.finish(progress.part(1, 1)),
-          .color_columns = colors.columns(),
-          .notes = std::move(contents.notes),
-          .crs = crs_of(table, axes.columns),
-          .length_unit = length_unit_of(table, axes.columns)};
+  take_points(dataset, table, colors, options.budgets, /*by_line=*/true, progress);
+  return dataset;
 }
 
 void check(const LoadOptions& options) {
@@ -167,6 +129,7 @@ Dataset load_dataset(const Paths& paths, const LoadOptions& options, Progress& p
                      std::optional<std::string_view> bytes) {
   check(options);
   const Paths source = bytes ? paths : paths.with_files();
+  const std::string identity = options.budgets && !bytes ? identity_of(source, options) : "";
   const ProgressRange reading = ProgressRange(progress).part(0, 0.7);
   const auto read_file = [&](const std::string& path, const ProgressRange& part) {
     return naming_errors(Paths(path).name(), [&] {
@@ -177,28 +140,23 @@ Dataset load_dataset(const Paths& paths, const LoadOptions& options, Progress& p
       source.is_set() ? std::make_unique<FileSet>(source, read_file, reading) : nullptr;
   Contents contents = set ? set->contents() : read_file(source.path(), reading);
   Dataset dataset = naming_errors(source.name(), [&] {
-    return dataset_of(std::move(contents), set.get(), options, ProgressRange(progress).part(0.7, 1));
+    // Opening a table that stays on disk takes no time to speak of.
+    const ProgressRange taking = ProgressRange(progress).part(contents.table->is_on_disk() ? 0 : 0.7, 1);
+    return dataset_of(std::move(contents), set.get(), options, identity, taking);
   });
-  if (set) set->brighten(dataset, ProgressRange(progress).part(1, 1));
   dataset.name = source.name();
   return dataset;
 }
 
-Dataset with_axes(const Dataset& dataset, const std::vector<std::size_t>& axes, Progress& progress) {
-  TablePositions taken = take_positions(*dataset.table, axes, ProgressRange(progress));
-  Dataset changed{dataset.name,
-                  dataset.format,
-                  dataset.table,
-                  axes,
-                  std::move(taken.points),
-                  taken.bounds,
-                  Buffer<PackedColor>(dataset.colors.size(), "the points' colours"),
-                  dataset.color_columns};
-  changed.crs = crs_of(*dataset.table, axes);
-  changed.length_unit = length_unit_of(*dataset.table, axes);
-  std::ranges::copy(dataset.colors.span(), changed.colors.data());
-  if (taken.first_without_position)
-    changed.notes.push_back(note_on_missing(*dataset.table, /*by_line=*/false, axes, taken));
+Dataset with_axes(const Dataset& dataset, const std::vector<std::size_t>& axes, Progress& progress,
+                  const std::optional<MemoryBudgets>& budgets) {
+  Dataset changed{.name = dataset.name,
+                  .format = dataset.format,
+                  .table = dataset.table,
+                  .axes = axes,
+                  .identity = dataset.identity};
+  ColorReader colors(dataset.records());
+  take_points(changed, *dataset.table, colors, budgets, /*by_line=*/false, ProgressRange(progress));
   return changed;
 }
 

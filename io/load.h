@@ -12,6 +12,16 @@
 
 namespace nearglow {
 
+/// --memory, --gpu-memory and --cache-size.
+struct MemoryBudgets {
+  std::uint64_t host_bytes = UINT64_MAX;
+  std::uint64_t gpu_bytes = UINT64_MAX;
+  CacheSettings cache;
+
+  /// The share for a table's bytes.
+  std::uint64_t most_bytes_kept() const { return std::min<std::uint64_t>(1'000'000'000, host_bytes / 4); }
+};
+
 /// The user's overrides. Unset fields are detected from the file.
 struct LoadOptions {
   std::vector<std::string> axes;  ///< --x, --y and --z: none, two or three column names.
@@ -22,6 +32,9 @@ struct LoadOptions {
   std::vector<std::string> likely_axes;
   /// A regular file, or a set of them taken together, that unpacks to more than this stays on disk.
   std::uint64_t most_bytes_kept = UINT64_MAX;
+  /// With budgets, the points of a table that stays on disk are packed, as are those that would not fit as an
+  /// array. With none, they are always an array.
+  std::optional<MemoryBudgets> budgets;
 
   // load_dataset leaves these to its caller.
   std::optional<std::string> distance_to;  ///< --distance-to.
@@ -35,7 +48,8 @@ Dataset load_dataset(const Paths& paths, const LoadOptions& options, Progress& p
                      std::optional<std::string_view> bytes = {});
 
 /// The same file with other columns as its axes. Throws an Error if no row then has a position.
-Dataset with_axes(const Dataset& dataset, const std::vector<std::size_t>& axes, Progress& progress);
+Dataset with_axes(const Dataset& dataset, const std::vector<std::size_t>& axes, Progress& progress,
+                  const std::optional<MemoryBudgets>& budgets = {});
 
 /// The names of the formats that this build reads.
 std::vector<std::string> readable_formats();

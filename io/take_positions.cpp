@@ -115,6 +115,11 @@ TablePositions take(const Table& table, AxisColumns axes, const ProgressRange& p
 
 }  // namespace
 
+void read_coordinates(const Table& table, std::span<const std::size_t> axes, Row first,
+                      std::span<double> out) {
+  axes.size() == 2 ? read_exactly<2>(table, axes, first, out) : read_exactly<3>(table, axes, first, out);
+}
+
 TablePositions take_positions(const Table& table, std::span<const std::size_t> axes,
                               const ProgressRange& progress, const RowsVisitor& visit) {
   if (axes.size() < 2 || axes.size() > 3) throw UsageError("positions need two or three columns");

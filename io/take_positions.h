@@ -26,4 +26,8 @@ using RowsVisitor = std::function<void(Row, Row)>;
 TablePositions take_positions(const Table& table, std::span<const std::size_t> axes,
                               const ProgressRange& progress, const RowsVisitor& visit = {});
 
+/// As Table::read_numbers for two or three axes, by the fastest way that the table has.
+void read_coordinates(const Table& table, std::span<const std::size_t> axes, Row first,
+                      std::span<double> out);
+
 }  // namespace nearglow

@@ -35,7 +35,8 @@ void EventStream::report(Workspace& workspace, const std::vector<Control>& contr
   }
 
   if (std::getenv("NEARGLOW_REPORT_CONTROLS") != nullptr) report_controls(controls);
-  report_hover(workspace.highlights.hover(), cloud.info().dimensions());
+  if (!workspace.highlights.is_waiting())
+    report_hover(workspace.highlights.hover(), cloud.info().dimensions());
   report_rows(workspace);
   report_pins(workspace);
   rows_ = workspace.rows();

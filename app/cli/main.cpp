@@ -5,7 +5,7 @@ int main(int argc, char** argv) {
   using namespace nearglow;
   try {
     if (const std::optional<Options> options = parse_command_line(argc, argv)) {
-      Engines engines(options->backend);
+      Engines engines(options->backend, options->budgets);
       Workspace workspace(engines, options->view);
       workspace.messages.log = tell_user;
       options->run(*options, workspace);

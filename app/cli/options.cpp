@@ -153,6 +153,10 @@ void describe_commands(const Flags& window, Options& options) {
       command("save", run_save, "Write a session, which every command takes as a source", save_examples),
       options);
   command("doctor", run_doctor, "List devices and formats, and check the search", "");
+  window
+      .command("cache", "Say where points that do not fit in memory are kept", "",
+               [&options] { options.run = run_cache; })
+      .toggle("--clear", "Deletes them", [&](bool on) { options.clears_cache = on; });
 }
 
 /// A session may supply what a flag needs, so this is checked once both are read.
@@ -182,7 +186,7 @@ std::optional<Options> parse_command_line(int argc, const char* const* argv) {
     return read_flags(argc, argv, window_examples,
                       [&](const Flags& flags) { describe_commands(flags, options); });
   };
-  Options options{};
+  auto options = Options();
   if (!read_into(options)) return std::nullopt;
 
   // The flags are read again over a session's values, and so replace them.

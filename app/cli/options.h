@@ -33,6 +33,9 @@ struct Options {
   std::vector<glm::dvec2> polygon;
   bool verbatim = false;
 
+  MemoryBudgets budgets;
+  bool clears_cache = false;
+
   std::set<std::string> given;  ///< The flags as the user spelled them, without their values.
 };
 

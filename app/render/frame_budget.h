@@ -16,7 +16,8 @@ class FrameBudget {
       : budget_seconds_(budget_seconds), step_(clamped(tile_rows * budget_seconds / whole_seconds)) {}
 
   void restart() { drawn_ = 0; }
-  void complete() { drawn_ = tile_rows; }
+  /// For a pass that drew up to here, in place of next().
+  void skip_to(unsigned drawn) { drawn_ = drawn; }
   bool is_complete() const { return drawn_ == tile_rows; }
 
   /// The share of the points that the picture has so far.

@@ -108,11 +108,14 @@ std::optional<Candidate> PointPicture::draw(Workspace& workspace) {
   buffer_->fill([&](Canvas canvas) {
     drawing.canvas = canvas;
     const Stopwatch watch;
-    result = workspace.cloud().points().pass({metric, drawing});
+    PointSet& points = workspace.cloud().points();
+    const auto pass = [&] { result = points.pass({metric, drawing}); };
+    refines_ ? void(points.without_waiting(pass)) : pass();
     workspace.stats.pass_seconds = watch.seconds();
   });
-  moves || result.drawn != drawing.lod ? budget_.complete() : budget_.record(workspace.stats.pass_seconds);
-  is_new_ = true;
+  moves || result.drawn != drawing.lod ? budget_.skip_to(result.drawn.last)
+                                       : budget_.record(workspace.stats.pass_seconds);
+  is_new_ = result.drawn.last > result.drawn.first;
   return moves ? std::optional(result.best) : std::nullopt;
 }
 

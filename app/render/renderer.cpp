@@ -30,8 +30,8 @@ Shading shading_of(const Workspace& workspace) {
                   view.look.lighting * (source.is_emissive ? 0.05F : 1),
                   view.camera() != nullptr && view.camera()->perspective,
                   workspace.rows().coloring || workspace.shows_heights() ? ColorKind::legend
-                  : source.colors.empty()                                ? ColorKind::decoration
-                                                                         : ColorKind::own};
+                  : source.has_colors()                                  ? ColorKind::own
+                                                                         : ColorKind::decoration};
   std::ranges::transform(workspace.rows().layers(source), std::back_inserter(shading.fadings),
                          &Layer::fading);
   return shading;
@@ -114,7 +114,7 @@ Image Renderer::still_image(Workspace& workspace, double now_seconds) {
     target.emplace(viewport.size_px, GL_RGBA8);
     do {
       workspace.hover(draw_points(workspace), now_seconds);
-    } while (workspace.stats.drawn_share < 1);
+    } while (workspace.stats.drawn_share < 1 || workspace.highlights.is_waiting());
     compose(workspace, target->framebuffer());
   });
   if (has_overlay(workspace))

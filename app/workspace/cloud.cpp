@@ -95,6 +95,7 @@ RowSet Cloud::placed_rows() const {
   const Row rows = info().rows;
   const bool has_no_gaps = info().is_generated() || (info().bounds && info().bounds->points == rows);
   if (has_no_gaps || info().is_on_device()) return RowSet::all_of(rows);
+  if (info().packed) return info().packed->placed_rows();
   RowSet placed(rows);
   Progress unwatched;
   in_parallel(rows, 64 << 10, ProgressRange(unwatched), [&](Row first, Row last) {
@@ -108,6 +109,7 @@ RowSet Cloud::placed_rows() const {
 }
 
 Bounds Cloud::bounds_of(const RowSet& rows) const {
+  if (info().packed) return info().packed->bounds_of(rows);
   Bounds bounds;
   if (info().is_generated() || info().is_on_device()) {
     for (const Point& point : points_->points_at(rows.sample(32'768))) {

@@ -22,6 +22,12 @@ class Cloud {
   /// The source's, with the column of annotations if there is one.
   const SourceInfo& info() const { return info_; }
 
+  /// Restyles the points, and keeps the `owner` of the style's arrays until the next time.
+  void set_style(const Style& style, std::shared_ptr<const void> owner) const {
+    points_->set_style(style);
+    style_owner_ = std::move(owner);
+  }
+
   /// Null leaves the column out.
   void set_annotations(const SharedAnnotations& annotations);
   const SharedAnnotations& annotations() const { return annotations_; }
@@ -63,7 +69,7 @@ class Cloud {
   /// The rows that have a position. In a caller's GPU memory, all count as having one.
   RowSet placed_rows() const;
 
-  /// Exact for positions in host memory. Otherwise it is that of an even sample of the rows.
+  /// Exact for files, and for arrays in host memory. Otherwise it is that of an even sample of the rows.
   Bounds bounds_of(const RowSet& rows) const;
 
   /// Why the points are not on the preferred engine, or nothing.
@@ -78,6 +84,7 @@ class Cloud {
   SourceInfo info_;
   /// Of the first columns, as far as they were wanted.
   mutable std::vector<std::optional<Cell>> usual_cells_;
+  mutable std::shared_ptr<const void> style_owner_;
   std::unique_ptr<PointSet> points_;  // After the source, whose memory it may borrow.
   std::string why_slower_;
 };

@@ -71,16 +71,19 @@ void load(Workspace& workspace, const SourceSpec& spec, const RowSpec& rows,
   const std::string title =
       "Reading " + std::filesystem::path(spec.file ? spec.file->name() : "").filename().string();
   const Backend backend = spec.load.distance_to ? workspace.engines.preferred().backend() : Backend::cpu;
-  const auto read = [spec, rows, backend,
+  const auto read = [spec, rows, backend, budgets = workspace.engines.budgets(),
                      may_fall_back = workspace.engines.may_fall_back()](Progress& progress) {
     if (!spec.file) return Loaded{std::make_shared<SceneSource>(spec.scene), nullptr, rows};
     const Paths paths = spec.file->with_files();
     Loaded loaded{nullptr, std::make_shared<FileIdentity>(paths.all()), rows};
+    LoadOptions options = spec.load;
+    options.most_bytes_kept = budgets.most_bytes_kept();
+    // Distances are measured between arrays.
+    if (!options.distance_to) options.budgets = budgets;
     try {
-      loaded.source =
-          spec.load.distance_to
-              ? load_compared(paths, spec.load, backend, may_fall_back, progress)
-              : std::make_shared<FileSource>(load_dataset(paths, spec.load, progress), paths, spec.load);
+      loaded.source = options.distance_to ? load_compared(paths, options, backend, may_fall_back, progress)
+                                          : std::make_shared<FileSource>(
+                                                load_dataset(paths, options, progress), paths, options);
       if (spec.session) check_rows(*spec.session, loaded, progress);
     } catch (const Error& error) {
       if (!spec.session) throw;
@@ -190,14 +193,14 @@ void set_axes(Workspace& workspace, const std::vector<std::size_t>& axes) {
   const auto file = std::dynamic_pointer_cast<const FileSource>(workspace.cloud().source());
   workspace.messages.error.clear();
   workspace.jobs.start(Job::Kind::axes, "Reading the axes", [&workspace, file, axes](Progress& progress) {
-    return [&workspace, changed = std::make_shared<FileSource>(with_axes(file->dataset, axes, progress),
-                                                               file->paths, file->options)] {
+    return [&workspace, changed = std::make_shared<FileSource>(
+                            with_axes(file->dataset, axes, progress, file->options.budgets), file->paths,
+                            file->options)] {
       RowState rows = workspace.rows();
       rows.search.match.reset();
       rows.section.reset();
-      std::erase_if(rows.pins,
-                    [&](Row row) { return !is_finite(point_at(*changed->info().positions, row)); });
       Cloud cloud(workspace.cloud().engine(), changed, 0);
+      std::erase_if(rows.pins, [&](Row row) { return !is_finite(cloud.points().position_of(row)); });
       rows.derive(workspace.rows(), cloud);
       workspace.set_cloud(std::move(cloud), std::move(rows));
     };

@@ -10,8 +10,17 @@ std::string_view backend_name(Backend backend) {
   return backend == Backend::cuda ? "CUDA" : "CPU";
 }
 
-Engines::Engines(std::optional<Backend> wanted) : wanted_(wanted), cpu_(make_cpu_engine()) {
+Engines::Engines(std::optional<Backend> wanted, MemoryBudgets budgets)
+    : wanted_(wanted), budgets_(std::move(budgets)), cpu_(make_cpu_engine()) {
+  if (budgets_.gpu_bytes != UINT64_MAX) set_gpu_budget(budgets_.gpu_bytes);
   if (wanted) get(*wanted);
+}
+
+MemoryBudgets Engines::budgets() const {
+  MemoryBudgets budgets = budgets_;
+  budgets.host_bytes = std::min(budgets.host_bytes, cpu_->free_bytes() / 10 * 8);
+  if (wanted_ == Backend::cpu || cuda_has_failed()) budgets.gpu_bytes = UINT64_MAX;
+  return budgets;
 }
 
 Engine& Engines::get(Backend backend) {

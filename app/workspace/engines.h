@@ -5,6 +5,7 @@
 #include <string>
 
 #include "core/engine.h"
+#include "io/load.h"
 
 namespace nearglow {
 
@@ -15,7 +16,10 @@ std::string_view backend_name(Backend backend);
 class Engines {
  public:
   /// With no `wanted` backend, the best one is used. Throws if the wanted one is unavailable.
-  explicit Engines(std::optional<Backend> wanted);
+  explicit Engines(std::optional<Backend> wanted, MemoryBudgets budgets = {});
+
+  /// The host's is no more than most of the memory that is free now.
+  MemoryBudgets budgets() const;
 
   /// Throws an Error that says why, if it is unavailable.
   Engine& get(Backend backend);
@@ -33,6 +37,7 @@ class Engines {
 
  private:
   std::optional<Backend> wanted_;
+  MemoryBudgets budgets_;
   std::unique_ptr<Engine> cpu_;
   std::unique_ptr<Engine> cuda_;
   std::string why_no_cuda_;

@@ -22,15 +22,23 @@ std::optional<Row> row_at(PointSet& points, const ViewState& view, glm::dvec2 px
 }
 
 std::optional<double> Highlights::update(PointSet& points, const ViewState& view, const RowState& rows,
-                                         std::optional<Candidate> first_best, double now_seconds) {
+                                         std::optional<Candidate> first_best, double now_seconds,
+                                         bool may_wait) {
   const Query query{view.cursor_px(),     view.viewpoint(),       view.viewport().size_px,
                     view.point_size_px(), points.info().revision, rows.k};
   std::optional<double> search_seconds;
-  if (query != query_) {
-    const Stopwatch watch;
-    nearest_ = query.cursor_px ? row_at(points, view, *query.cursor_px, first_best) : std::nullopt;
-    if (query.cursor_px) search_seconds = watch.seconds();
-    find_companions(points, view, rows.k);
+  if (query != query_ || is_waiting_) {
+    const auto search = [&] {
+      const Stopwatch watch;
+      nearest_ = query.cursor_px ? row_at(points, view, *query.cursor_px, first_best) : std::nullopt;
+      if (query.cursor_px) search_seconds = watch.seconds();
+      find_companions(points, view, rows.k);
+    };
+    is_waiting_ = may_wait ? (search(), false) : !points.without_waiting(search);
+    if (is_waiting_) {
+      nearest_.reset();
+      companions_.clear();
+    }
     query_ = query;
   }
   glow_.update(nearest_, now_seconds, view.look.fade_seconds);

@@ -38,9 +38,11 @@ struct GlowSpot {
 class Highlights {
  public:
   /// Searches again if the cursor, the view or the points have changed, and then returns how long that took.
-  /// Fetches every highlighted position, so that each follows its point.
+  /// Fetches every highlighted position, so that each follows its point. Unless it `may_wait`, a search that
+  /// needs the disk is left to later calls, and nothing is hovered meanwhile.
   std::optional<double> update(PointSet& points, const ViewState& view, const RowState& rows,
-                               std::optional<Candidate> first_best, double now_seconds);
+                               std::optional<Candidate> first_best, double now_seconds, bool may_wait = true);
+  bool is_waiting() const { return is_waiting_; }
 
   /// For when lit rows may have been hidden.
   void clear_trail() { glow_ = {}; }
@@ -76,6 +78,7 @@ class Highlights {
   void place(PointSet& points, const ViewState& view, const RowState& rows);
 
   std::optional<Query> query_;
+  bool is_waiting_ = false;
   std::optional<Row> nearest_;
   Glow glow_;
   std::optional<Hover> hover_;

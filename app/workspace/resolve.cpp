@@ -146,8 +146,9 @@ class Resolver {
     if (!spec_.hidden.empty() && !request.scale &&
         columns->info(column_named(columns->names(), request.column)).time)
       request.scale = ColorScale::categories;
-    rows.coloring = std::make_shared<const Coloring>(
-        color_by(*columns, request, ProgressRange(unwatched_), cloud_.info().colors));
+    rows.coloring =
+        std::make_shared<const Coloring>(color_by(*columns, request, ProgressRange(unwatched_),
+                                                  std::bind_front(&SourceInfo::colors_of, &cloud_.info())));
     for (ChosenColor& chosen : rows.chosen_colors) {
       if (chosen.column.empty()) chosen.column = rows.coloring->request.column;
     }

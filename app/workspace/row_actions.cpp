@@ -68,7 +68,8 @@ void color(Workspace& workspace, const ColorRequest& request) {
       workspace, Job::Kind::color, "Colouring by " + request.column,
       [&workspace, request, source = workspace.cloud().source()](const Records& records, Progress& progress) {
         const auto coloring = std::make_shared<const Coloring>(
-            color_by(*records.table, request, ProgressRange(progress), source->info().colors));
+            color_by(*records.table, request, ProgressRange(progress),
+                     std::bind_front(&SourceInfo::colors_of, &source->info())));
         return [&workspace, coloring] { set_coloring(workspace, coloring); };
       });
 }
@@ -181,7 +182,7 @@ void annotate(Workspace& workspace, const std::string& name) {
   if (before && !name.empty())
     workspace.messages.notice += note_on_replaced(*before, *workspace.cloud().annotations());
   const SourceInfo& source = workspace.cloud().info();
-  const bool has_no_colors = !workspace.rows().coloring && source.colors.empty() && source.dimensions() == 2;
+  const bool has_no_colors = !workspace.rows().coloring && !source.has_colors() && source.dimensions() == 2;
   if (has_no_colors && !source.is_generated()) color(workspace, {workspace.cloud().annotation_column()});
 }
 

@@ -10,7 +10,7 @@ namespace {
 
 Overlap overlap_for(const RowState& rows, const SourceInfo& source) {
   if (!rows.coloring)
-    return rows.overlap == Overlap::top && !source.colors.empty() ? Overlap::top : Overlap::mean;
+    return rows.overlap == Overlap::top && source.has_colors() ? Overlap::top : Overlap::mean;
   const Overlap wanted =
       rows.overlap.value_or(rows.coloring->scale == ColorScale::categories ? Overlap::top : Overlap::mean);
   // Points that add up cannot be told apart by their codes.
@@ -136,16 +136,18 @@ void RowState::isolate(std::uint8_t code) {
 
 void RowState::apply_style(const Cloud& cloud, const HeightColors& height_colors,
                            const RowState* before) const {
-  cloud.points().set_style({.palette = palette,
-                            .codes = coloring ? coloring->codes.span() : std::span<const std::uint8_t>(),
-                            .colors = coloring ? std::span<const PackedColor>() : cloud.info().colors,
-                            .height_colors = height_colors,
-                            .overlap = overlap_in_use,
-                            .has_same_colors = before != nullptr && colors_like(*before),
-                            .kept = words_of(on_show().rows),
-                            .selected = words_of(shows_selection_only ? nullptr : selected.rows),
-                            .matched = words_of(matched),
-                            .dims = dims && !shows_selection_only});
+  const auto own = std::make_shared<const RowState>(*this);
+  cloud.set_style({.palette = own->palette,
+                   .codes = coloring ? coloring->codes.span() : std::span<const std::uint8_t>(),
+                   .colors = coloring ? std::span<const PackedColor>() : cloud.info().colors,
+                   .height_colors = height_colors,
+                   .overlap = overlap_in_use,
+                   .has_same_colors = before != nullptr && colors_like(*before),
+                   .kept = words_of(on_show().rows),
+                   .selected = words_of(shows_selection_only ? nullptr : selected.rows),
+                   .matched = words_of(matched),
+                   .dims = dims && !shows_selection_only},
+                  own);
 }
 
 std::vector<std::size_t> RowState::shown_columns(const Cloud& cloud, std::optional<Row> row) const {

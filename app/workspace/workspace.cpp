@@ -164,8 +164,9 @@ void Workspace::handle_pointer(const Input& input) {
 }
 
 std::optional<Point> Workspace::target_at(std::optional<glm::dvec2> px) const {
-  const std::optional<Row> row =
-      px && view.camera() != nullptr ? row_at(cloud().points(), view, *px) : std::nullopt;
+  std::optional<Row> row;
+  if (px && view.camera() != nullptr)
+    cloud().points().without_waiting([&] { row = row_at(cloud().points(), view, *px); });
   return row ? std::optional(cloud().points().position_of(*row)) : std::nullopt;
 }
 
@@ -204,7 +205,7 @@ void Workspace::hover(std::optional<Candidate> first_best, double now_seconds) {
   if (!cloud_) return;
   const Stopwatch watch;
   const std::optional<double> search_seconds =
-      highlights.update(cloud_->points(), view, rows_, first_best, now_seconds);
+      highlights.update(cloud_->points(), view, rows_, first_best, now_seconds, !ui.is_interactive);
   cluster_names.update(*cloud_, rows_, view.extent(), view.figure.shows_names);
   stats.engine_seconds += watch.seconds();
   if (!search_seconds && !first_best) return;

@@ -95,13 +95,14 @@ class Workspace {
   bool points_move() const { return cloud_ && cloud_->info().motion == Motion::timed && !view.paused; }
   /// Whether the next frame would differ even with no input.
   bool is_animating() const {
-    return snapshot_ || points_move() || highlights.is_fading() || stats.is_refining();
+    return snapshot_ || points_move() || highlights.is_fading() || highlights.is_waiting() ||
+           stats.is_refining();
   }
   bool shows_axes() const { return cloud_ && view.show_axes.value_or(!cloud_->info().is_generated()); }
 
   /// Whether the points have the colours of their heights, which the legend then explains.
   bool shows_heights() const {
-    return view.camera() != nullptr && cloud_ && !rows_.coloring && cloud_->info().colors.empty() &&
+    return view.camera() != nullptr && cloud_ && !rows_.coloring && !cloud_->info().has_colors() &&
            !cloud_->info().is_generated();
   }
 

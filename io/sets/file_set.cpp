@@ -11,7 +11,6 @@
 #include "dataset/cells.h"
 #include "dataset/column_names.h"
 #include "dataset/number.h"
-#include "io/color_reader.h"
 #include "io/encoding.h"
 
 namespace nearglow {
@@ -155,24 +154,6 @@ FileSet::FileSet(const Paths& paths, const ReadFile& read_file, const ProgressRa
   if (!paths.passed_over.empty())
     contents_.notes.push_back(
         printable("passed over " + listed(paths.passed_over) + ". To read a file, name it"));
-}
-
-void FileSet::brighten(Dataset& dataset, const ProgressRange& progress) const {
-  const auto is_black = [](PackedColor color) { return (color & 0xFFFFFF) == 0; };
-  for (std::size_t part = 0; part < files_.size() && !dataset.colors.empty(); ++part) {
-    const Table& table = *table_->parts()[part].table;
-    const std::span<PackedColor> colors = dataset.colors.span().subspan(table_->start_of(part), table.rows());
-    if (!std::ranges::all_of(colors, is_black)) continue;
-    std::vector<std::size_t> axes;
-    for (const std::size_t column : dataset.axes) {
-      if (const std::optional<std::size_t> own = table_->column_in(part, column)) axes.push_back(*own);
-    }
-    ColorReader reader(table, axes);
-    in_parallel(table.rows(), table_batch_rows, progress,
-                [&](Row begin, Row end) { reader.read(begin, end); });
-    const Buffer<PackedColor> own_colors = reader.finish(progress);
-    std::ranges::copy(own_colors.span(), colors.begin());
-  }
 }
 
 void FileSet::require_axes(std::span<const std::size_t> axes) const {

@@ -23,9 +23,6 @@ class FileSet {
   /// Throws an Error that names a file with none of these columns.
   void require_axes(std::span<const std::size_t> axes) const;
 
-  /// Reads again, by their own range, the colours of files that the whole set's range leaves black.
-  void brighten(Dataset& dataset, const ProgressRange& progress) const;
-
   /// `table`, which has the joined rows, with the column `file` and those of key=value folders.
   std::shared_ptr<const Table> with_origins(std::shared_ptr<const Table> table) const;
 

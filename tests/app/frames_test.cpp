@@ -134,6 +134,9 @@ class FailingInterop final : public Engine {
                                     std::span<const PackedColor> colors) override {
     return real_.load(positions, colors);
   }
+  std::unique_ptr<PointSet> load(std::shared_ptr<const PackedSet> packed) override {
+    return real_.load(packed);
+  }
   std::unique_ptr<NeighbourIndex> index(const Positions& positions, const RowSet* kept,
                                         const ProgressRange& progress) override {
     return real_.index(positions, kept, progress);

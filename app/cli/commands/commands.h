@@ -13,6 +13,7 @@ void run_query(const Options& options, Workspace& workspace);
 void run_render(const Options& options, Workspace& workspace);
 void run_export(const Options& options, Workspace& workspace);
 void run_save(const Options& options, Workspace& workspace);
+void run_cache(const Options& options, Workspace& workspace);
 void run_doctor(const Options& options, Workspace& workspace);
 
 inline constexpr glm::ivec2 usual_picture_px(1600, 1000);

@@ -34,7 +34,7 @@ void run_info(const Options& options, Workspace& workspace) {
   const auto* file = dynamic_cast<const FileSource*>(source.get());
   const std::size_t files = file != nullptr ? file->paths.files.size() : 0;
   const std::string& name = info.is_file() ? info.path : info.name;
-  const NumberType type = info.positions ? info.positions->type : NumberType::float32;
+  const NumberType type = info.type();
   const char* precision = type == NumberType::float32 ? "float32" : "float64";
 
   if (options.json) {

@@ -160,7 +160,7 @@ void run_query(const Options& options, Workspace& workspace) {
   constexpr Row most_points_per_scan = 20'000;
   const Row rows = cloud.info().rows;
   const bool uses_index =
-      rows <= NeighbourIndex::most_rows &&
+      !cloud.info().packed && rows <= NeighbourIndex::most_rows &&
       scans_for(places.count, options) >= std::max(least_sorted_scans, rows / most_points_per_scan);
   const Row answered = uses_index ? answer_by_index(places, workspace, options) : 0;
   if (scans_for(places.count - answered, options) >= least_sorted_scans)

@@ -59,7 +59,7 @@ void tell_idle_in_picture(const IdleFlags& idle, const SourceInfo& source) {
                {"--title"}, "the picture is too small");
   idle.tell_if(rows.color.column.empty() && !rows.annotations && rows.annotate.empty(), {"--names"},
                "there is no --color");
-  idle.tell_if(rows.color.column.empty() && (rows.overlap == Overlap::max || source.colors.empty()),
+  idle.tell_if(rows.color.column.empty() && (rows.overlap == Overlap::max || !source.has_colors()),
                {"--overlap"}, "there is no --color");
 }
 

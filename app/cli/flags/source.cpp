@@ -46,6 +46,22 @@ void add_file_flags(const Flags& flags, LoadOptions& load) {
   add_columns("--distance-from", "The columns to measure from, if not the axes", load.distance_from);
 }
 
+void add_memory_flags(const Flags& flags, MemoryBudgets& budgets) {
+  const auto add_size = [&](const char* flag, const char* help, std::uint64_t least, std::uint64_t& bytes) {
+    flags.value(flag, "SIZE", help,
+                fmt::format("a size such as 500M or 6G{}", least > 0 ? ", from 1M up" : ""),
+                [&bytes, least](const std::string& text) {
+                  const std::optional<std::uint64_t> size = parse_size(text);
+                  bytes = size.value_or(0);
+                  return size && bytes >= least;
+                });
+  };
+  constexpr std::uint64_t least = 1'000'000;
+  add_size("--memory", "For a file's points; by default most of what is free", least, budgets.host_bytes);
+  add_size("--gpu-memory", "The same on the GPU", least, budgets.gpu_bytes);
+  add_size("--cache-size", "What the cache on disk may keep; by default 50G", 0, budgets.cache.most_bytes);
+}
+
 void add_scene_flags(const Flags& flags, Options& options) {
   flags.text("--scene", "NAME", fmt::format("One of: {}", fmt::join(scene_names(), ", ")),
              [&](const std::string& name) { options.source.scene.name = name; });
@@ -142,6 +158,7 @@ void add_source_flags(const Flags& flags, Options& options) {
   flags.under("Files")
       .with({.needs = file})
       .toggle("--all-rows", "Leaves out a session's filter, section and hidden categories", [](bool) {});
+  add_memory_flags(flags.under("Memory"), options.budgets);
   add_scene_flags(flags.under("Scenes").with({.excludes = file}), options);
   add_flame_flags(flags.under("Scenes").with({.excludes = file}), options);
 }

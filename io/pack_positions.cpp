@@ -1,0 +1,138 @@
+#include "io/pack_positions.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iterator>
+#include <sstream>
+
+#include "dataset/cells.h"
+#include "io/stored_column.h"
+#include "io/take_positions.h"
+#include "packed/packer.h"
+
+namespace nearglow {
+namespace {
+
+std::vector<Point> quick_sample(const Table& table, std::span<const std::size_t> axes) {
+  const std::vector<Row> rows = table.quick_rows(std::max<Row>(20'000, table.rows() / 50'000));
+  const std::vector<double> numbers = numbers_in(table, axes, rows);
+  std::vector<Point> sample(rows.size(), Point(0.0));
+  for (std::size_t i = 0; i < numbers.size(); ++i) {
+    sample[i / axes.size()][static_cast<int>(i % axes.size())] = numbers[i];
+  }
+  std::erase_if(sample, [](const Point& point) { return !is_finite(point); });
+  return sample;
+}
+
+/// The fewest decimals that write every point of the sample exactly, as text files have them.
+std::optional<Lattice> decimal_lattice(std::span<const Point> sample) {
+  constexpr double finest = 1e12;
+  Lattice lattice;
+  for (const Point& point : sample) {
+    for (int axis = 0; axis < 3; ++axis) {
+      double& power = lattice.divisor[axis];
+      while (power <= finest && std::rint(point[axis] * power) / power != point[axis])
+        power *= 10;
+      if (power > finest) return std::nullopt;
+    }
+  }
+  return lattice;
+}
+
+/// The lattice on which the file of this row stores its positions, if it has one.
+std::optional<Lattice> stored_lattice(const Table& table, std::span<const std::size_t> axes, Row row) {
+  Lattice lattice;
+  for (int axis = 0; axis < std::ssize(axes); ++axis) {
+    const std::optional<Scaling> scaling = scaling_of(table, axes[axis], row);
+    if (!scaling || !(scaling->scale > 0)) return std::nullopt;
+    lattice.scale[axis] = scaling->scale;
+    // Whole numbers add up exactly, so files whose offsets differ by whole steps share a lattice.
+    lattice.offset[axis] =
+        scaling->decimals ? std::fmod(scaling->offset, scaling->scale) + 0.0 : scaling->offset;
+    lattice.divisor[axis] = scaling->divisor;
+  }
+  return lattice;
+}
+
+Lattices lattices_of(const Table& table, std::span<const std::size_t> axes, std::span<const Row> starts,
+                     std::span<const Point> sample) {
+  Lattices lattices;
+  const auto number_of = [&](const std::optional<Lattice>& lattice) {
+    if (!lattice) return TileHeader::no_lattice;
+    const auto number = std::ranges::find(lattices.all, *lattice) - lattices.all.begin();
+    if (number == std::ssize(lattices.all) && number < TileHeader::no_lattice)
+      lattices.all.push_back(*lattice);
+    return static_cast<std::uint16_t>(number);
+  };
+  lattices.common = number_of(decimal_lattice(sample));
+  std::optional<Lattice> last;
+  for (const Row start : starts.first(starts.size() - 1)) {
+    const std::optional<Lattice> lattice = stored_lattice(table, axes, start);
+    if (lattice != std::exchange(last, lattice)) lattices.runs.push_back({start, number_of(lattice)});
+  }
+  return lattices;
+}
+
+/// Gives the packer every row, and returns the first that has no position.
+std::optional<Row> scan_into(Packer& packer, const Table& table, std::span<const std::size_t> axes,
+                             std::span<const Row> starts, ColorReader& colors,
+                             const ProgressRange& progress) {
+  std::optional<Row> first_missing;
+  std::mutex merging;
+  in_parallel(starts.size() - 1, 1, progress, [&](std::size_t unit, std::size_t /*end*/) {
+    Buffer<double> coordinates(table_batch_rows * axes.size(), "a batch of points");
+    Buffer<PackedColor> packed(colors.has_colors() ? table_batch_rows : 0, "a batch of colours");
+    for (Row first = starts[unit]; first < starts[unit + 1]; first += table_batch_rows) {
+      progress.check();
+      const Row count = std::min(table_batch_rows, starts[unit + 1] - first);
+      const std::span numbers = coordinates.span().first(count * axes.size());
+      const std::span some_colors = packed.span().first(std::min(count, packed.size()));
+      read_coordinates(table, axes, first, numbers);
+      colors.read(first, some_colors);
+      if (packer.add(first, numbers, some_colors) == count) continue;
+      const auto gap = std::ranges::find_if(numbers, [](double number) { return !std::isfinite(number); });
+      const Row row = first + (gap - numbers.begin()) / axes.size();
+      const std::scoped_lock lock(merging);
+      first_missing = std::min(row, first_missing.value_or(row));
+    }
+  });
+  return first_missing;
+}
+
+/// The annex of a set is the first row with no position, or else the number of rows, and the colours'
+/// columns.
+PackedPositions with_annex(std::shared_ptr<const PackedSet> set) {
+  std::istringstream annex(set->index().annex);
+  Row row = 0;
+  annex >> row;
+  return {set,
+          row < set->index().rows ? std::optional(row) : std::nullopt,
+          {std::istream_iterator<std::size_t>(annex), {}}};
+}
+
+}  // namespace
+
+PackedPositions pack_positions(const Table& table, std::span<const std::size_t> axes, ColorReader& colors,
+                               const std::string& identity, const PackingLimits& limits,
+                               const ProgressRange& progress) {
+  const std::string key = identity.empty()
+                              ? ""
+                              : fmt::format("{}\naxes {}\ncolours {}", identity, fmt::join(axes, " "),
+                                            fmt::join(colors.columns(), " "));
+  if (auto cached = PackedSet::from_cache(key, limits)) return with_annex(std::move(cached));
+
+  const std::vector<Row> starts = table.batch_starts();
+  const std::vector<Point> sample = quick_sample(table, axes);
+  while (true) {
+    Packer packer({table.rows(), static_cast<int>(axes.size()), sample,
+                   lattices_of(table, axes, starts, sample), key, limits});
+    const std::optional<Row> missing = scan_into(packer, table, axes, starts, colors, progress.part(0, 0.6));
+    if (!colors.settle(progress.part(0.6, 0.6))) continue;
+    const std::string annex =
+        fmt::format("{} {}", missing.value_or(table.rows()), fmt::join(colors.columns(), " "));
+    return with_annex(packer.finish(colors.has_colors(), annex, progress.part(0.6, 1)));
+  }
+}
+
+}  // namespace nearglow

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "dataset/dataset.h"
+#include "io/color_reader.h"
+
+namespace nearglow {
+
+struct PackedPositions {
+  std::shared_ptr<const PackedSet> set;
+  std::optional<Row> first_without_position;
+  std::vector<std::size_t> color_columns;
+};
+
+/// Scans a table into packed tiles, or finds them in the cache. `identity` tells the table from every other,
+/// or is empty. Throws Cancelled.
+PackedPositions pack_positions(const Table& table, std::span<const std::size_t> axes, ColorReader& colors,
+                               const std::string& identity, const PackingLimits& limits,
+                               const ProgressRange& progress);
+
+}  // namespace nearglow
