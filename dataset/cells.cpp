@@ -5,30 +5,31 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <iterator>
 #include <numeric>
 #include <random>
 
+#include "core/progress_range.h"
 #include "dataset/column_names.h"
 #include "dataset/number.h"
 
 namespace nearglow {
 namespace {
 
-/// Reads through short gaps between rows, which is cheaper than seeking again in a text table.
+/// Reads through short gaps between rows, which is cheaper than seeking again.
 template <class Item, class Read>
-std::vector<Item> read_rows(std::size_t width, std::span<const Row> rows, const Read& read) {
-  constexpr Row longest_gap = 16;
+void read_runs(std::size_t width, Row longest_gap, std::span<const Row> rows, std::span<Item> items,
+               const Read& read) {
   constexpr Row longest_run = 8 << 10;
-  std::vector<Item> items(rows.size() * width);
   std::vector<Item> run;
-  for (std::size_t begin = 0, end = 1; begin < rows.size() && width > 0; begin = end++) {
+  for (std::size_t begin = 0, end = 1; begin < rows.size(); begin = end++) {
     while (end < rows.size() && rows[end] - rows[end - 1] <= longest_gap &&
            rows[end] - rows[begin] < longest_run) {
       ++end;
     }
     const Row length = rows[end - 1] - rows[begin] + 1;
     if (length == end - begin) {
-      read(rows[begin], std::span(items).subspan(begin * width, length * width));
+      read(rows[begin], items.subspan(begin * width, length * width));
       continue;
     }
     run.resize(length * width);
@@ -37,6 +38,28 @@ std::vector<Item> read_rows(std::size_t width, std::span<const Row> rows, const 
       Item* const first = &run[(rows[i] - rows[begin]) * width];
       std::move(first, first + width, &items[i * width]);
     }
+  }
+}
+
+template <class Item, class Read>
+std::vector<Item> read_rows(const Table& table, std::size_t width, std::span<const Row> rows,
+                            const Read& read) {
+  std::vector<Item> items(rows.size() * width);
+  if (items.empty()) return items;
+  // A read from a file costs as much as decoding some hundred values.
+  const Row longest_gap = std::max<Row>(table.is_on_disk() && table.is_typed() ? 256 / width : 0, 16);
+  const auto read_some = [&](std::size_t begin, std::size_t end) {
+    read_runs(width, longest_gap, rows.subspan(begin, end - begin), std::span(items).subspan(begin * width),
+              read);
+  };
+  // Rows that lie far apart each wait for the disk or a chunk's decoder, so all threads take some.
+  constexpr Row far_rows = 1 << 20;
+  constexpr std::size_t task_rows = 64;
+  if (table.is_on_disk() && rows.back() - rows.front() > far_rows) {
+    Progress unwatched;
+    in_parallel(rows.size(), task_rows, ProgressRange(unwatched), read_some);
+  } else {
+    read_some(0, rows.size());
   }
   return items;
 }
@@ -113,13 +136,13 @@ std::optional<Cell> integer_in(std::string_view text) {
 
 std::vector<Cell> cells_in(const Table& table, std::span<const std::size_t> columns,
                            std::span<const Row> rows) {
-  return read_rows<Cell>(columns.size(), rows,
+  return read_rows<Cell>(table, columns.size(), rows,
                          [&](Row first, std::span<Cell> out) { table.read_cells(columns, first, out); });
 }
 
 std::vector<double> numbers_in(const Table& table, std::span<const std::size_t> columns,
                                std::span<const Row> rows) {
-  return read_rows<double>(columns.size(), rows, [&](Row first, std::span<double> out) {
+  return read_rows<double>(table, columns.size(), rows, [&](Row first, std::span<double> out) {
     table.read_numbers(columns, first, out);
   });
 }
@@ -164,6 +187,19 @@ std::vector<Row> stratified_rows(Row count, Row runs, Row run_rows) {
   return rows;
 }
 
+std::vector<Row> leading_rows(const std::vector<Row>& starts, std::size_t units, Row run_rows) {
+  const std::size_t count = starts.size() - 1;
+  const std::size_t taken = std::min(units, count);
+  std::vector<Row> rows;
+  for (std::size_t i = 0; i < taken; ++i) {
+    const std::size_t unit = (2 * i + 1) * count / (2 * taken);
+    for (Row row = starts[unit]; row < std::min(starts[unit] + run_rows, starts[unit + 1]); ++row) {
+      rows.push_back(row);
+    }
+  }
+  return rows;
+}
+
 std::vector<Row> sample_rows(const Table& table) {
   return stratified_rows(table.rows(), 1024, 16);
 }
@@ -181,6 +217,13 @@ std::vector<Row> survey_rows(const Table& table) {
     }
   }
   return rows;
+}
+
+void keep_samples(const Table& table) {
+  if (!table.is_on_disk()) return;
+  std::vector<Row> rows;
+  std::ranges::set_union(sample_rows(table), survey_rows(table), std::back_inserter(rows));
+  table.keep_rows(rows);
 }
 
 ColumnSample sample_column(const Table& table, std::size_t column) {

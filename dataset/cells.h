@@ -54,11 +54,18 @@ std::vector<ExactNumber> exact_numbers(const Table& table, std::size_t column, s
 /// One run of rows from each of `runs` equal parts of `count` rows, or all rows if they are no more.
 std::vector<Row> stratified_rows(Row count, Row runs, Row run_rows);
 
+/// The first rows, up to `run_rows`, of up to `units` evenly spread units. `starts` is as
+/// Table::batch_starts.
+std::vector<Row> leading_rows(const std::vector<Row>& starts, std::size_t units, Row run_rows);
+
 /// A stratified sample of rows, ascending, that depends only on the row count. A small table is taken whole.
 std::vector<Row> sample_rows(const Table& table);
 
 /// A smaller sample, for a look at every column of a table, however wide: runs of rows from start to end.
 std::vector<Row> survey_rows(const Table& table);
+
+/// Has the table of a file or a set keep the rows of those two samples.
+void keep_samples(const Table& table);
 
 /// Whether a column is of one kind. A few values of other kinds are treated as data-entry errors.
 inline bool is_mostly(std::size_t of_the_kind, std::size_t others) {

@@ -69,6 +69,10 @@ class Table {
   /// Up to `most` ascending rows, spread evenly over the table, that are quick to read even from a cold disk.
   virtual std::vector<Row> quick_rows(std::size_t most) const;
 
+  /// A hint that these ascending rows will be read often, as samples are. A table in which one row costs a
+  /// whole chunk keeps them when it first decodes them.
+  virtual void keep_rows(std::span<const Row> /*rows*/) const {}
+
   /// Fills `out` in row-major order with the cells of `columns`, starting at row `first`.
   virtual void read_cells(std::span<const std::size_t> columns, Row first, std::span<Cell> out) const = 0;
 

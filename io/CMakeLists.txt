@@ -10,10 +10,10 @@ add_library(nearglow_io_objects OBJECT)
 nearglow_sources(nearglow_io_objects
   axes.cpp axis_names.cpp binary_table.cpp byte_stream.cpp color_columns.cpp color_reader.cpp
   encoding.cpp fingerprint.cpp gzip.cpp header_lines.cpp inferred_table.cpp limits.cpp load.cpp output_file.cpp
-  pack_positions.cpp row_bitmap.cpp stored_column.cpp take_points.cpp take_positions.cpp
+  pack_positions.cpp row_bitmap.cpp source_reader.cpp stored_column.cpp take_points.cpp take_positions.cpp
   export/batches.cpp export/column_types.cpp export/delimited.cpp export/ply.cpp export/ply_layout.cpp
   las/envelope.cpp las/fields.cpp las/header.cpp las/table.cpp
-  FOLDERS crs export/las npy pcd ply sets text)
+  FOLDERS bytes crs export/las npy pcd ply sets text)
 target_link_libraries(nearglow_io_objects PUBLIC nearglow_dataset
                                           PRIVATE FastFloat::fast_float Iconv::Iconv liblzf::liblzf PkgConfig::utf8proc
                                                   TBB::tbb ZLIB::ZLIB)
@@ -31,8 +31,9 @@ endfunction()
 nearglow_io_library(io_plain OFF OFF)
 nearglow_io_library(io ${NEARGLOW_HAS_LAZ} ${NEARGLOW_HAS_ARROW})
 if(NEARGLOW_HAS_LAZ)
-  nearglow_library(laz las/laz.cpp las/laz_codec.cpp las/laz_packer.cpp las/laz_scheme.cpp)
-  target_link_libraries(nearglow_laz PRIVATE nearglow_io nearglow_laszip)
+  nearglow_library(laz las/laz_chunks.cpp las/laz_codec.cpp las/laz_packer.cpp las/laz_records.cpp
+                       las/laz_scheme.cpp)
+  target_link_libraries(nearglow_laz PRIVATE nearglow_io nearglow_laszip TBB::tbb)
   target_link_libraries(nearglow_io PRIVATE nearglow_laz)
 endif()
 if(NEARGLOW_HAS_ARROW)

@@ -73,6 +73,19 @@ Axes guessed(const Table& table, const Columns& columns) {
                   cause, listed(table.names())));
 }
 
+/// Plain names with numbers in the first row need no sample, which in a compressed file costs many chunks.
+std::optional<Axes> by_first_row(const Table& table) {
+  const std::vector<NamedAxes> all = named_axes(table.names());
+  if (all.empty() || all.front().clue != NamedAxes::Clue::whole_names) return std::nullopt;
+  const Columns& columns = all.front().columns;
+  std::vector<double> first(columns.size());
+  table.read_numbers(columns, 0, first);
+  for (std::size_t axis = 0; axis < columns.size(); ++axis) {
+    if (!std::isfinite(first[axis]) || table.info(columns[axis]).is_inferred) return std::nullopt;
+  }
+  return Axes{columns};
+}
+
 std::optional<Axes> by_names(const Table& table, const std::vector<Profile>& profiles) {
   using Clue = NamedAxes::Clue;
   const std::vector<NamedAxes> all = named_axes(table.names());
@@ -161,6 +174,7 @@ Axes find_axes(const Table& table) {
                     "divides them",
                     counted(table.names().size(), "column")));
   }
+  if (const std::optional<Axes> axes = by_first_row(table)) return *axes;
   const std::vector<Profile> profiles = profiles_of(table);
   if (const std::optional<Axes> axes = by_names(table, profiles)) return *axes;
 

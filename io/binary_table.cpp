@@ -104,7 +104,13 @@ Cell load_cell(const char* address, const BinaryColumn& column) {
   return cell;
 }
 
-/// Writes a column's numbers, starting at `address`, to `out` with stride `step`.
+/// These two write a column's values, starting at `address`, to `out` with stride `step`.
+void load_cells(const char* address, const BinaryColumn& column, std::span<Cell> out, std::size_t step) {
+  for (std::size_t row = 0; row * step < out.size(); ++row) {
+    out[row * step] = load_cell(address + row * column.stride_bytes, column);
+  }
+}
+
 void load_numbers(const char* address, const BinaryColumn& column, std::span<double> out, std::size_t step) {
   const auto fill = [&, stride_bytes = column.stride_bytes](const auto number_in) {
     for (std::size_t row = 0; row * step < out.size(); ++row) {
@@ -171,14 +177,30 @@ Cell cell_at(const char* address, const BinaryType& type) {
   return load_cell(address, {.type = type});
 }
 
-BinaryTable::BinaryTable(Buffer<char> bytes, std::vector<BinaryColumn> columns, Row rows)
+BinaryTable::BinaryTable(SharedBytes bytes, std::vector<BinaryColumn> columns, Row rows)
     : bytes_(std::move(bytes)), columns_(std::move(columns)), rows_(rows) {
   for (const BinaryColumn& column : columns_) {
     if (!column.type.is_readable()) throw Error("column " + excerpt(column.name) + " has an unknown type");
-    if (!fits(column, rows, bytes_.size())) throw Error("it ends within column " + excerpt(column.name));
+    if (!fits(column, rows, bytes_->size())) throw Error("it ends within column " + excerpt(column.name));
     names_.push_back(column.name);
   }
   names_ = distinct_names(std::move(names_));
+  find_records();
+}
+
+void BinaryTable::find_records() {
+  std::vector<std::size_t> order(columns_.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](std::size_t index) { return columns_[index].offset_bytes; });
+  record_starts_.resize(columns_.size());
+  const BinaryColumn* first = nullptr;
+  for (const std::size_t index : order) {
+    const BinaryColumn& column = columns_[index];
+    if (first == nullptr || column.stride_bytes != first->stride_bytes ||
+        column.offset_bytes - first->offset_bytes + column.type.size_bytes > column.stride_bytes)
+      first = &column;
+    record_starts_[index] = first->offset_bytes;
+  }
 }
 
 ColumnInfo BinaryTable::info(std::size_t column) const {
@@ -198,19 +220,32 @@ ColumnInfo BinaryTable::info(std::size_t column) const {
   return info;
 }
 
-void BinaryTable::read_cells(std::span<const std::size_t> columns, Row first, std::span<Cell> out) const {
-  for (auto next = out.begin(); next != out.end(); ++first) {
-    for (const std::size_t column : columns) {
-      *next++ = load_cell(address(columns_[column], first), columns_[column]);
+template <class Item, class Load>
+void BinaryTable::read(std::span<const std::size_t> columns, Row first, std::span<Item> out,
+                       const Load& load) const {
+  const std::size_t width = columns.size();
+  for (std::size_t begin = 0, end = 1; begin < width; begin = end++) {
+    const BinaryColumn& lead = columns_[columns[begin]];
+    while (end < width && record_starts_[columns[end]] == record_starts_[columns[begin]] &&
+           columns_[columns[end]].stride_bytes == lead.stride_bytes) {
+      ++end;
     }
+    for_each_run(columns[begin], first, out.size() / width, [&](const char* address, Row done, Row count) {
+      for (std::size_t slot = begin; slot < end; ++slot) {
+        const BinaryColumn& column = columns_[columns[slot]];
+        load(address + static_cast<std::ptrdiff_t>(column.offset_bytes - lead.offset_bytes), column,
+             out.subspan(done * width + slot, count * width - slot), width);
+      }
+    });
   }
 }
 
+void BinaryTable::read_cells(std::span<const std::size_t> columns, Row first, std::span<Cell> out) const {
+  read(columns, first, out, load_cells);
+}
+
 void BinaryTable::read_numbers(std::span<const std::size_t> columns, Row first, std::span<double> out) const {
-  for (std::size_t slot = 0; slot < columns.size() && slot < out.size(); ++slot) {
-    const BinaryColumn& column = columns_[columns[slot]];
-    load_numbers(address(column, first), column, out.subspan(slot), columns.size());
-  }
+  read(columns, first, out, load_numbers);
 }
 
 }  // namespace nearglow

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "core/buffer.h"
 #include "dataset/table.h"
+#include "io/bytes/file_bytes.h"
 
 namespace nearglow {
 
@@ -54,7 +54,7 @@ struct BinaryColumn {
   std::optional<BitField> bits;
   std::optional<Cell> no_data;  ///< The stored value, before scaling, that stands for a missing one.
   ColumnInfo info;              ///< What the type alone does not say.
-  /// If set, a stored integer is an index into these, which lie in the file. Any other is a missing value.
+  /// If set, a stored integer is an index into these. Any other is a missing value.
   std::shared_ptr<const std::vector<std::string_view>> texts;
 };
 
@@ -68,22 +68,43 @@ Cell cell_at(const char* address, const BinaryType& type);
 class BinaryTable : public Table {
  public:
   /// Throws an Error if a column's type is not readable or its rows do not all lie within `bytes`.
-  BinaryTable(Buffer<char> bytes, std::vector<BinaryColumn> columns, Row rows);
+  BinaryTable(SharedBytes bytes, std::vector<BinaryColumn> columns, Row rows);
 
   Row rows() const override { return rows_; }
   const std::vector<std::string>& names() const override { return names_; }
   ColumnInfo info(std::size_t column) const override;
+  bool is_on_disk() const override { return bytes_->disk().has_value(); }
   void read_cells(std::span<const std::size_t> columns, Row first, std::span<Cell> out) const override;
   void read_numbers(std::span<const std::size_t> columns, Row first, std::span<double> out) const override;
 
   const BinaryColumn& column(std::size_t index) const { return columns_[index]; }
-  const char* address(const BinaryColumn& column, Row row) const {
-    return bytes_.data() + column.offset_bytes + row * column.stride_bytes;
+
+  /// Calls `use(address, done, count)` on consecutive runs of the `rows` rows from `first` on. `address` is
+  /// that of the column's value in the first of `count` rows, and `done` rows came before. The other columns
+  /// of the same record may be read from there too.
+  template <class Use>
+  void for_each_run(std::size_t column, Row first, Row rows, const Use& use) const {
+    const std::size_t stride_bytes = columns_[column].stride_bytes;
+    const std::size_t start = record_starts_[column];
+    const Row step = std::max<Row>(read_step_bytes / std::max<std::size_t>(stride_bytes, 1), 1);
+    for (Row done = 0; done < rows; done += step) {
+      const Row count = std::min(step, rows - done);
+      const HeldBytes records = bytes_->read(start + (first + done) * stride_bytes, count * stride_bytes);
+      use(records.view.data() + (columns_[column].offset_bytes - start), done, count);
+    }
   }
 
  private:
-  Buffer<char> bytes_;
+  void find_records();
+
+  template <class Item, class Load>
+  void read(std::span<const std::size_t> columns, Row first, std::span<Item> out, const Load& load) const;
+
+  SharedBytes bytes_;
   std::vector<BinaryColumn> columns_;
+  /// For each column, the offset of the first that it is interleaved with. Whole records are read, so that
+  /// one read serves all of their columns.
+  std::vector<std::size_t> record_starts_;
   std::vector<std::string> names_;
   Row rows_;
 };

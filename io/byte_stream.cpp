@@ -5,9 +5,9 @@
 #include <filesystem>
 #include <fstream>
 #include <system_error>
-#include <vector>
 
 #include "core/error.h"
+#include "io/bytes/spool.h"
 
 namespace nearglow {
 namespace {
@@ -107,29 +107,19 @@ std::size_t ByteStream::read(std::span<char> out) {
   return from_head == out.size() ? from_head : from_head + fetch(out.subspan(from_head));
 }
 
-Buffer<char> ByteStream::read_all(const ProgressRange& progress) {
-  std::vector<Buffer<char>> blocks;
-  std::size_t size = 0;
-  for (bool more = true; more;) {
-    Buffer<char>& block =
-        blocks.emplace_back(head().size() < head_bytes ? head_bytes : block_bytes, whole_file);
-    const std::size_t count = read(block.span());
-    more = count == block.size();
-    size += count;
-    require_host_memory(size, 1, "its contents so far");  // Stops an endless stream in time.
+void ByteStream::read_into(Spool& spool, const ProgressRange& progress) {
+  Buffer<char> block(head().size() < head_bytes ? head_bytes : read_step_bytes, whole_file);
+  for (std::size_t count = block.size(); count == block.size();) {
+    count = read(block.span());
+    spool.append({block.data(), count});
     progress.report(fraction_read());
   }
+}
 
-  // Each block is freed once it is copied, so the data is never resident twice.
-  Buffer<char> all(size, whole_file);
-  std::size_t offset = 0;
-  for (Buffer<char>& block : blocks) {
-    const std::size_t count = std::min(block.size(), size - offset);
-    std::copy_n(block.data(), count, all.data() + offset);
-    offset += count;
-    block = {};
-  }
-  return all;
+Buffer<char> ByteStream::read_all(const ProgressRange& progress) {
+  Spool spool;
+  read_into(spool, progress);
+  return spool.finish_in_memory();
 }
 
 std::unique_ptr<ByteStream> stream_file(const std::string& path) {

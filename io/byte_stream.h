@@ -12,6 +12,8 @@
 
 namespace nearglow {
 
+class Spool;
+
 inline std::string_view view_of(const Buffer<char>& bytes) {
   return {bytes.data(), bytes.size()};
 }
@@ -36,6 +38,7 @@ class ByteStream {
 
   /// The whole stream, of which nothing may have been read yet.
   virtual Buffer<char> read_all(const ProgressRange& progress);
+  void read_into(Spool& spool, const ProgressRange& progress);
 
   /// From 0 to 1, and 0 throughout if the length is unknown.
   virtual double fraction_read() const = 0;
@@ -53,6 +56,10 @@ std::unique_ptr<ByteStream> stream_file(const std::string& path);
 
 /// `bytes` must outlive the stream.
 std::unique_ptr<ByteStream> stream_memory(std::string_view bytes);
+
+inline bool starts_like_gzip(std::string_view head) {
+  return head.starts_with("\x1f\x8b");
+}
 
 /// Wraps `stream` in a decompressor if it is gzip, with any number of members. Otherwise returns it
 /// unchanged.

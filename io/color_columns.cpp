@@ -22,24 +22,24 @@ struct Naming {
   Clue clue = Clue::words;
 };
 
-constexpr std::array<std::string_view, 3> words{"red", "green", "blue"};
+constexpr std::array<std::string_view, 3> channel_words{"red", "green", "blue"};
 constexpr std::array<std::string_view, 3> letters{"r", "g", "b"};
-constexpr std::array<std::string_view, 3> digits{"0", "1", "2"};
+constexpr std::array<std::string_view, 3> channel_digits{"0", "1", "2"};
 
 constexpr auto namings = std::to_array<Naming>({
-    {"", words},
+    {"", channel_words},
     {"", letters, Clue::letters},
     {"", {"rf", "gf", "bf"}},  // CloudCompare's names for colours from 0 to 1.
-    {"diffuse", words},
-    {"scalar", words},
-    {"color", words},
+    {"diffuse", channel_words},
+    {"scalar", channel_words},
+    {"color", channel_words},
     {"color", letters},
-    {"color", digits},
-    {"colors", digits},
+    {"color", channel_digits},
+    {"colors", channel_digits},
     {"rgb", letters},
-    {"rgb", digits},
-    {"rgba", digits},
-    {"fdc", digits, Clue::harmonics},
+    {"rgb", channel_digits},
+    {"rgba", channel_digits},
+    {"fdc", channel_digits, Clue::harmonics},
 });
 
 /// "Colour_R" and "color.r" both give "colorr".

@@ -13,7 +13,8 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "io/binary_table.h"
-#include "io/byte_stream.h"
+#include "io/bytes/spool.h"
+#include "io/bytes/window.h"
 
 namespace nearglow {
 namespace {
@@ -132,23 +133,21 @@ bool looks_like_text(std::string_view head) {
   return wide ? is_mostly_printable(wide->decode(head)) : is_mostly_printable(head);
 }
 
-Buffer<char> narrowed(Buffer<char> bytes, const ProgressRange& progress) {
-  const std::optional<WideEncoding> wide = wide_encoding_of(view_of(bytes));
+SharedBytes narrowed(SharedBytes bytes, const ProgressRange& progress) {
+  constexpr std::size_t piece_bytes = 16 << 10;  // More than take_piece looks at.
+  const std::optional<WideEncoding> wide = wide_encoding_of(bytes->read(0, piece_bytes).view);
   if (!wide) return bytes;
 
-  const auto for_each_piece = [&](const ProgressRange& pass, const auto& use) {
-    for (std::string_view rest = view_of(bytes); rest.size() >= wide->unit_bytes;) {
-      use(wide->take_piece(rest));
-      pass.report(1 - static_cast<double>(rest.size()) / static_cast<double>(bytes.size()));
-    }
-  };
-  std::size_t size = 0;
-  for_each_piece(progress.part(0, 0.5), [&](const std::string& piece) { size += piece.size(); });
-  Buffer<char> text(size, "its text");
-  char* out = text.data();
-  for_each_piece(progress.part(0.5, 1),
-                 [&](const std::string& piece) { out += piece.copy(out, piece.size()); });
-  return text;
+  Spool text(bytes->disk());
+  ByteWindow window(*bytes);
+  for (std::size_t offset = 0; bytes->size() - offset >= wide->unit_bytes;) {
+    std::string_view rest = window.from(offset, piece_bytes);
+    const std::size_t end = offset + rest.size();
+    text.append(wide->take_piece(rest));
+    offset = end - rest.size();
+    progress.report(static_cast<double>(offset) / static_cast<double>(bytes->size()));
+  }
+  return text.finish();
 }
 
 std::string to_utf8(std::string_view text) {

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "core/buffer.h"
 #include "core/progress_range.h"
+#include "io/bytes/file_bytes.h"
 
 namespace nearglow {
 
@@ -13,7 +13,7 @@ namespace nearglow {
 bool looks_like_text(std::string_view head);
 
 /// Converts UTF-16 and UTF-32 to UTF-8, byte-order mark included. Other text is returned unchanged.
-Buffer<char> narrowed(Buffer<char> bytes, const ProgressRange& progress);
+SharedBytes narrowed(SharedBytes bytes, const ProgressRange& progress);
 
 /// Returns valid UTF-8 unchanged, and decodes anything else as Windows-1252. Deciding for each cell needs no
 /// pass over the file, and handles files concatenated from both encodings.

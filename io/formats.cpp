@@ -106,6 +106,20 @@ Reader& reader_for(std::string_view head) {
   throw Error("it is binary data in no format that nearglow knows");
 }
 
+double declared_unpacked_bytes(const SharedBytes& bytes) {
+  try {
+    const HeldBytes head = bytes->read(0, 64);
+    if (head.view.starts_with("LASF")) return unpacked_las_bytes(bytes);
+    if constexpr (NEARGLOW_HAS_ARROW) {
+      if (head.view.starts_with("PAR1")) return unpacked_parquet_bytes(bytes);
+      if (head.view.starts_with("ARROW1")) return unpacked_feather_bytes(bytes);
+    }
+    return starts_like_pcd(bytes->read(0, 8 << 10).view) ? unpacked_pcd_bytes(bytes) : 0;
+  } catch (const Error&) {
+    return 0;  // Reading it will say what is wrong.
+  }
+}
+
 std::vector<std::string> readable_formats() {
   std::vector<std::string> names{"CSV", "TSV", "TXT", "XYZ", "PTS", "ASC", "NPY", "PLY", "PCD", "LAS"};
   if constexpr (NEARGLOW_HAS_LAZ) names.insert(names.end(), {"LAZ", "COPC"});

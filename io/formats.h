@@ -3,8 +3,8 @@
 #include <map>
 #include <string_view>
 
-#include "core/buffer.h"
 #include "core/progress_range.h"
+#include "io/bytes/file_bytes.h"
 #include "io/load.h"
 
 namespace nearglow {
@@ -19,8 +19,9 @@ struct Contents {
   std::vector<std::size_t> axes;  ///< Empty unless the file itself says which columns they are.
 };
 
-/// Reads one format. Its errors leave out the file's name, which the caller adds.
-using Reader = Contents(Buffer<char> bytes, const LoadOptions& options, const ProgressRange& progress);
+/// Reads one format. Its errors leave out the file's name, which the caller adds. If the bytes are on
+/// disk, the table leaves them there.
+using Reader = Contents(const SharedBytes& bytes, const LoadOptions& options, const ProgressRange& progress);
 
 Reader read_delimited;
 Reader read_las;
@@ -28,9 +29,20 @@ Reader read_npy;
 Reader read_pcd;
 Reader read_ply;
 
-/// These two are defined only in a build with Apache Arrow.
+/// What a compressed file says that it unpacks to. It reads only the headers.
+using SizeReader = double(const SharedBytes& bytes);
+
+SizeReader unpacked_las_bytes;
+SizeReader unpacked_pcd_bytes;
+
+/// These are defined only in a build with Apache Arrow.
 Reader read_feather;
 Reader read_parquet;
+SizeReader unpacked_feather_bytes;
+SizeReader unpacked_parquet_bytes;
+
+/// The same for any format. 0 if the file is not compressed, or is faulty.
+SizeReader declared_unpacked_bytes;
 
 /// The reader for a file that starts with `head`. If there is none, the Error says what the file seems to be.
 Reader& reader_for(std::string_view head);

@@ -90,7 +90,7 @@ class GzipStream final : public ByteStream {
 }  // namespace
 
 std::unique_ptr<ByteStream> unpacked(std::unique_ptr<ByteStream> stream) {
-  if (!stream->head().starts_with("\x1f\x8b")) return stream;
+  if (!starts_like_gzip(stream->head())) return stream;
   return std::make_unique<GzipStream>(std::move(stream));
 }
 

@@ -1,6 +1,7 @@
 #include "io/inferred_table.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <set>
@@ -163,19 +164,22 @@ class InferredTable final : public Table {
 /// The columns that have no type but text, and do not start with a number.
 std::vector<std::size_t> plain_text_columns(const Table& table) {
   std::vector<std::size_t> columns = table.all_columns();
-  std::vector<double> first(columns.size());
-  table.read_numbers(columns, 0, first);
   std::erase_if(columns, [&](std::size_t column) {
     const ColumnInfo info = table.info(column);
-    return info.storage != ColumnInfo::Storage::text || info.is_boolean || info.time || info.duration ||
-           std::isfinite(first[column]);
+    return info.storage != ColumnInfo::Storage::text || info.is_boolean || info.time || info.duration;
   });
-  return columns;
+  const std::vector<double> first = numbers_in(table, columns, std::array{Row{0}});
+  std::vector<std::size_t> plain;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    if (!std::isfinite(first[i])) plain.push_back(columns[i]);
+  }
+  return plain;
 }
 
 }  // namespace
 
 std::shared_ptr<const Table> with_inferred_columns(std::shared_ptr<const Table> table) {
+  keep_samples(*table);
   const std::vector<std::size_t> texts = plain_text_columns(*table);
   const std::vector<Cell> cells = cells_in(*table, texts, survey_rows(*table));
   std::vector<TextSurvey> surveys(texts.size());

@@ -19,11 +19,15 @@ std::uint64_t unpacking_limit_bytes(std::uint64_t packed_bytes) {
   return std::max(unpacking_allowance_bytes, packed_bytes * max_field_packing_ratio);
 }
 
-void require_unpackable(double unpacked_bytes, std::uint64_t packed_bytes) {
+void require_packing_ratio(double unpacked_bytes, std::uint64_t packed_bytes) {
   if (unpacked_bytes > static_cast<double>(unpacking_limit_bytes(packed_bytes))) {
     throw Error(fmt::format("it would unpack to {}, and the limit is {} times its size",
                             format_bytes(unpacked_bytes), format_count(max_field_packing_ratio)));
   }
+}
+
+void require_unpackable(double unpacked_bytes, std::uint64_t packed_bytes) {
+  require_packing_ratio(unpacked_bytes, packed_bytes);
   require_host_memory(static_cast<std::uint64_t>(unpacked_bytes), 1, "its unpacked contents");
 }
 

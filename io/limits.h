@@ -28,7 +28,10 @@ void require_column_count(std::uint64_t columns);
 /// The most that a LAZ, Parquet or Feather file may unpack to.
 std::uint64_t unpacking_limit_bytes(std::uint64_t packed_bytes);
 
-/// Throws an Error if a size that such a file declares is past that limit, or past the free memory.
+/// Throws an Error if a size that such a file declares is past that limit.
+void require_packing_ratio(double unpacked_bytes, std::uint64_t packed_bytes);
+
+/// The same, or if it is past the free memory.
 void require_unpackable(double unpacked_bytes, std::uint64_t packed_bytes);
 
 /// Throws an Error unless `count` items, called `noun`, fit in the `room_bytes` that the file has for them.

@@ -4,16 +4,15 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <new>
-#include <stdexcept>
 
 #include "core/system.h"
 #include "core/text.h"
 #include "io/axes.h"
-#include "io/byte_stream.h"
+#include "io/bytes/file_error.h"
 #include "io/formats.h"
 #include "io/inferred_table.h"
 #include "io/sets/file_set.h"
+#include "io/source_reader.h"
 #include "io/take_points.h"
 
 namespace nearglow {
@@ -28,45 +27,6 @@ Axes choose_axes(const Contents& contents, const LoadOptions& options) {
   if (options.likely_axes.empty() || !std::ranges::all_of(options.likely_axes, exists))
     return contents.axes.empty() ? find_axes(table) : Axes{contents.axes};
   return {columns_named(table, options.likely_axes)};
-}
-
-void note_idle_options(const LoadOptions& options, Contents& contents) {
-  const auto note_if = [&](bool is_given, const char* flag) {
-    if (is_given)
-      contents.notes.push_back(
-          fmt::format("{} has no effect, because the file is {}", flag, contents.format));
-  };
-  note_if(options.separator.has_value(), "--separator");
-  note_if(options.decimal.has_value(), "--decimal");
-  note_if(options.header.has_value(), options.header == true ? "--header" : "--no-header");
-}
-
-/// Starts the message of any error that `work` throws with `name`.
-template <class Work>
-auto naming_errors(const std::string& name, const Work& work) {
-  const std::string prefix = name + ": ";
-  try {
-    return work();
-  } catch (const Cancelled&) {
-    throw;
-  } catch (const OutOfMemory& error) {
-    throw OutOfMemory(prefix + error.what());
-  } catch (const Error& error) {
-    throw Error(prefix + error.what());
-  } catch (const std::bad_alloc&) {
-    throw OutOfMemory(prefix + "there is not enough memory to read it");
-  } catch (const std::length_error&) {  // From a library that trusted a size in the file.
-    throw Error(prefix + "it is damaged: it declares a size that no memory could hold");
-  }
-}
-
-Contents read_contents(std::unique_ptr<ByteStream> source, const LoadOptions& options,
-                       const ProgressRange& progress) {
-  const std::unique_ptr<ByteStream> stream = unpacked(std::move(source));
-  Reader& read = reader_for(stream->head());
-  Contents contents = read(stream->read_all(progress.part(0, 0.3)), options, progress.part(0.3, 1));
-  if (&read != &read_delimited) note_idle_options(options, contents);
-  return contents;
 }
 
 /// Empty unless every file is a regular one.
@@ -131,10 +91,9 @@ Dataset load_dataset(const Paths& paths, const LoadOptions& options, Progress& p
   const Paths source = bytes ? paths : paths.with_files();
   const std::string identity = options.budgets && !bytes ? identity_of(source, options) : "";
   const ProgressRange reading = ProgressRange(progress).part(0, 0.7);
+  SourceReader reader(bytes ? std::vector<std::string>() : source.all(), options, reading);
   const auto read_file = [&](const std::string& path, const ProgressRange& part) {
-    return naming_errors(Paths(path).name(), [&] {
-      return read_contents(bytes ? stream_memory(*bytes) : stream_file(path), options, part);
-    });
+    return reader.read(path, part, bytes);
   };
   const std::unique_ptr<FileSet> set =
       source.is_set() ? std::make_unique<FileSet>(source, read_file, reading) : nullptr;

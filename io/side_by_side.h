@@ -22,7 +22,7 @@ class SideBySide {
     if (binary == nullptr || columns.size() != Width || std::ranges::max(columns) >= binary->names().size())
       return std::nullopt;
     const BinaryColumn& first = binary->column(columns[0]);
-    SideBySide found(binary->address(first, 0), first.stride_bytes);
+    SideBySide found(*binary, columns[0]);
     for (std::size_t i = 0; i < Width; ++i) {
       const BinaryColumn& column = binary->column(columns[i]);
       if (column.type != type || column.bits || column.no_data || column.texts ||
@@ -62,20 +62,24 @@ class SideBySide {
                                                                     : Kind::unsigned_integer,
                                    sizeof(Stored), std::endian::native};
 
-  SideBySide(const char* first_row, std::size_t stride_bytes)
-      : first_row_(first_row), stride_bytes_(stride_bytes) {}
+  SideBySide(const BinaryTable& table, std::size_t first_column)
+      : table_(&table), first_column_(first_column) {}
 
   template <class Number, class Convert>
   void for_each_row(Row first, std::span<Number> out, Convert convert) const {
-    const std::size_t stride_bytes = stride_bytes_;
-    const char* const start = first_row_ + first * stride_bytes;
-    for (std::size_t row = 0; row < out.size() / Width; ++row) {
-      convert(start + row * stride_bytes, out.data() + row * Width);
-    }
+    table_->for_each_run(
+        first_column_, first, out.size() / Width, [&](const char* start, Row done, Row count) {
+          const std::size_t stride_bytes = table_->column(first_column_).stride_bytes;
+          const Convert convert_row = convert;  // A local copy, which the stores cannot alias.
+          Number* const to = out.data() + done * Width;
+          for (std::size_t row = 0; row < count; ++row) {
+            convert_row(start + row * stride_bytes, to + row * Width);
+          }
+        });
   }
 
-  const char* first_row_;
-  std::size_t stride_bytes_;
+  const BinaryTable* table_;
+  std::size_t first_column_;
   std::array<Scaling, Width> scalings_{};
   bool is_scaled_ = false;
 };

@@ -5,14 +5,16 @@
 namespace nearglow {
 
 std::optional<Scaling> scaling_of(const Table& table, std::size_t column, Row row) {
-  const Table& stored = table.stored();
-  if (column >= stored.names().size()) return std::nullopt;
-  if (const auto* set = dynamic_cast<const JoinedTable*>(&stored)) {
+  const Table* file = &table.stored();
+  if (column >= file->names().size()) return std::nullopt;
+  if (const auto* set = dynamic_cast<const JoinedTable*>(file)) {
     const std::size_t part = set->part_of(row);
     const std::optional<std::size_t> own = set->column_in(part, column);
-    return own ? scaling_of(*set->parts()[part].table, *own, row - set->start_of(part)) : std::nullopt;
+    if (!own) return std::nullopt;
+    column = *own;
+    file = set->parts()[part].table.get();
   }
-  const auto* binary = dynamic_cast<const BinaryTable*>(&stored);
+  const auto* binary = dynamic_cast<const BinaryTable*>(file);
   return binary != nullptr ? binary->column(column).scaling : std::nullopt;
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/text.h"
+#include "io/bytes/file_bytes.h"
 
 namespace nearglow {
 
@@ -14,11 +15,13 @@ inline std::string trailing_bytes_note(std::size_t bytes) {
          " not read. Files cannot be joined end to end";
 }
 
-/// Adds that note, unless `rest` is only white space or padding.
-inline void note_trailing_bytes(std::string_view rest, std::vector<std::string>& notes) {
+/// Adds that note, unless the bytes from `end` on are only white space or padding.
+inline void note_trailing_bytes(const FileBytes& file, std::size_t end, std::vector<std::string>& notes) {
   using namespace std::string_view_literals;
-  if (rest.find_first_not_of(" \t\r\n\0\x1a"sv) != std::string_view::npos)
-    notes.push_back(trailing_bytes_note(rest.size()));
+  for (std::size_t at = end; at < file.size(); at += read_step_bytes) {
+    if (file.read(at, read_step_bytes).view.find_first_not_of(" \t\r\n\0\x1a"sv) != std::string_view::npos)
+      return notes.push_back(trailing_bytes_note(file.size() - end));
+  }
 }
 
 }  // namespace nearglow

@@ -1,14 +1,15 @@
 #include "io/arrow/leaves.h"
 
 #include <arrow/array.h>
+#include <arrow/array/util.h>
 #include <arrow/extension_type.h>
-#include <arrow/table.h>
 
 #include <algorithm>
 #include <numeric>
 
 #include "dataset/column_names.h"
 #include "io/arrow/cells.h"
+#include "io/arrow/source.h"
 #include "io/encoding.h"
 #include "io/limits.h"
 
@@ -20,7 +21,7 @@ constexpr std::int64_t most_ragged_items = 4;
 constexpr std::int64_t most_items = 4096;
 constexpr std::size_t most_levels = 8;
 
-constexpr std::int64_t batch_rows = 16 << 10;
+constexpr Row batch_rows = 16 << 10;
 
 /// Calls `use` with `array` cast to its list type. False if it is not a list.
 template <class Use>
@@ -80,22 +81,32 @@ void traverse(int step, LeafValues& selection) {
   unwrap(selection);
 }
 
+/// The values of `leaf` in `count` rows of `chunk`, a part of its column, from `first` on.
+LeafValues select_values(const Leaf& leaf, std::shared_ptr<arrow::Array> chunk, std::int64_t first,
+                         std::int64_t count) {
+  LeafValues selection{std::move(chunk), std::vector<std::int64_t>(count)};
+  std::iota(selection.indices.begin(), selection.indices.end(), first);
+  unwrap(selection);
+  for (const int step : leaf.path) {
+    traverse(step, selection);
+  }
+  return selection;
+}
+
 /// Calls `use(array, index)` on each value of `leaf` that is not missing, until it returns false.
 template <class Use>
-void for_each_value(const Leaf& leaf, const arrow::Table& table, const Use& use) {
-  for (const std::shared_ptr<arrow::Array>& chunk : table.column(leaf.column)->chunks()) {
-    for (std::int64_t first = 0; first < chunk->length(); first += batch_rows) {
-      const LeafValues values =
-          select_values(leaf, chunk, first, std::min(batch_rows, chunk->length() - first));
-      for (const std::int64_t index : values.indices) {
-        if (index != no_index && !use(*values.array, index)) return;
-      }
+void for_each_value(const Leaf& leaf, const ArrowChunks& table, const Use& use) {
+  for (Row first = 0; first < table.rows();) {
+    const LeafValues values = values_from(leaf, table, first, batch_rows);
+    for (const std::int64_t index : values.indices) {
+      if (index != no_index && !use(*values.array, index)) return;
     }
+    first += values.indices.size();
   }
 }
 
 /// How many columns the lists at `leaf` become, or 0 to keep them whole. An empty list counts as missing.
-std::int64_t items_of(const Leaf& leaf, const arrow::DataType& type, const arrow::Table& table) {
+std::int64_t items_of(const Leaf& leaf, const arrow::DataType& type, const ArrowChunks& table) {
   if (type.id() == arrow::Type::FIXED_SIZE_LIST) {
     const std::int64_t items = static_cast<const arrow::FixedSizeListType&>(type).list_size();
     return items <= most_items ? items : 0;
@@ -115,7 +126,7 @@ std::int64_t items_of(const Leaf& leaf, const arrow::DataType& type, const arrow
 }
 
 /// The most coordinates that any of the first values has as a point in well-known binary.
-std::size_t wkb_dimensions(const Leaf& leaf, const arrow::Table& table) {
+std::size_t wkb_dimensions(const Leaf& leaf, const ArrowChunks& table) {
   std::size_t dimensions = 0;
   int values_left = 1000;
   for_each_value(leaf, table, [&](const arrow::Array& array, std::int64_t index) {
@@ -127,7 +138,7 @@ std::size_t wkb_dimensions(const Leaf& leaf, const arrow::Table& table) {
 }
 
 /// The leaves one level below `leaf`. Empty if it is not to be flattened.
-std::vector<Leaf> parts_of(const Leaf& leaf, const arrow::Array& values, const arrow::Table& table) {
+std::vector<Leaf> parts_of(const Leaf& leaf, const arrow::Array& values, const ArrowChunks& table) {
   std::vector<Leaf> parts;
   if (leaf.path.size() == most_levels) return parts;
   const auto add = [&](std::string name) {
@@ -149,9 +160,8 @@ std::vector<Leaf> parts_of(const Leaf& leaf, const arrow::Array& values, const a
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): parts_of limits the depth.
-void add_leaves(const Leaf& leaf, const arrow::Table& table, std::vector<Leaf>& leaves) {
-  const std::shared_ptr<arrow::Array> values =
-      select_values(leaf, table.column(leaf.column)->chunk(0), 0, 0).array;
+void add_leaves(const Leaf& leaf, const ArrowChunks& table, std::vector<Leaf>& leaves) {
+  const std::shared_ptr<arrow::Array> values = no_values_of(leaf, table);
   const std::vector<Leaf> parts = parts_of(leaf, *values, table);
   for (const Leaf& part : parts) {
     add_leaves(part, table, leaves);
@@ -170,23 +180,26 @@ void add_leaves(const Leaf& leaf, const arrow::Table& table, std::vector<Leaf>& 
 
 }  // namespace
 
-std::vector<Leaf> leaves_of(const arrow::Table& table) {
+std::vector<Leaf> leaves_of(const ArrowChunks& table) {
   std::vector<Leaf> leaves;
-  for (int column = 0; column < table.num_columns() && table.num_rows() > 0; ++column) {
-    add_leaves({to_utf8(table.field(column)->name()), column}, table, leaves);
+  for (int column = 0; column < table.schema().num_fields() && table.rows() > 0; ++column) {
+    add_leaves({to_utf8(table.schema().field(column)->name()), column}, table, leaves);
   }
   return leaves;
 }
 
-LeafValues select_values(const Leaf& leaf, std::shared_ptr<arrow::Array> chunk, std::int64_t first,
-                         std::int64_t count) {
-  LeafValues selection{std::move(chunk), std::vector<std::int64_t>(count)};
-  std::iota(selection.indices.begin(), selection.indices.end(), first);
-  unwrap(selection);
-  for (const int step : leaf.path) {
-    traverse(step, selection);
-  }
-  return selection;
+LeafValues values_from(const Leaf& leaf, const ArrowChunks& table, Row first, Row count) {
+  const ArrowChunk chunk = table.chunk_at(leaf.column, first);
+  const auto index = static_cast<std::int64_t>(first - chunk.first);
+  return select_values(leaf, chunk.array, index,
+                       std::min(static_cast<std::int64_t>(count), chunk.array->length() - index));
+}
+
+std::shared_ptr<arrow::Array> no_values_of(const Leaf& leaf, const ArrowChunks& table) {
+  const std::shared_ptr<arrow::DataType>& type = table.schema().field(leaf.column)->type();
+  return select_values(
+             leaf, value_of(arrow::MakeArrayOfNull(type, 0, arrow::system_memory_pool()), "its schema"), 0, 0)
+      .array;
 }
 
 }  // namespace nearglow

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "io/arrow/chunks.h"
+
 namespace nearglow {
 
 /// A flattened column of a nested table, such as "pos.x" or "xyz[0]".
@@ -24,10 +26,12 @@ struct LeafValues {
 
 /// Flattens structs, and lists that are short or all of one length. A binary column of WKB (well-known
 /// binary) points keeps its own leaf and gets one more for each coordinate.
-std::vector<Leaf> leaves_of(const arrow::Table& table);
+std::vector<Leaf> leaves_of(const ArrowChunks& table);
 
-/// The values of `leaf` in `count` rows of `chunk`, a part of its column, from `first` on.
-LeafValues select_values(const Leaf& leaf, std::shared_ptr<arrow::Array> chunk, std::int64_t first,
-                         std::int64_t count);
+/// At most `count` values of `leaf` from the row `first` on: as many as lie in the same chunk.
+LeafValues values_from(const Leaf& leaf, const ArrowChunks& table, Row first, Row count);
+
+/// An empty array of the type of `leaf`'s values. It reads nothing.
+std::shared_ptr<arrow::Array> no_values_of(const Leaf& leaf, const ArrowChunks& table);
 
 }  // namespace nearglow

@@ -1,20 +1,20 @@
 #pragma once
 
-#include <arrow/io/memory.h>
+#include <arrow/io/interfaces.h>
 #include <arrow/memory_pool.h>
 #include <arrow/result.h>
 #include <arrow/type_fwd.h>
 
 #include <memory>
 
-#include "core/buffer.h"
+#include "io/arrow/chunks.h"
 #include "io/formats.h"
 
 /// What the Parquet and Feather readers need to hand a file to Arrow safely, and to take its columns back.
 namespace nearglow {
 
-/// Arrow's arrays may point into the file's bytes, and then keep them alive.
-std::shared_ptr<arrow::io::BufferReader> arrow_reader(Buffer<char> bytes);
+/// For bytes in memory, Arrow's arrays may point into them, and then keep them alive.
+std::shared_ptr<arrow::io::RandomAccessFile> arrow_reader(SharedBytes bytes);
 
 /// The memory pool for one file's arrays, which must not outlive it. It is capped at the decompression limit
 /// and the free memory, so a false size in the file cannot exhaust memory.
@@ -38,8 +38,11 @@ Value value_of(arrow::Result<Value> result, std::string_view place) {
   return std::move(result).ValueUnsafe();
 }
 
-/// The flattened columns of `arrays`, which must be valid and may use `memory`.
-Contents flat_contents(std::string format, std::shared_ptr<ArrowMemory> memory,
-                       std::shared_ptr<arrow::Table> arrays);
+/// `arrays` must be valid, and may use `memory`.
+std::unique_ptr<ArrowChunks> chunks_in_memory(std::shared_ptr<ArrowMemory> memory,
+                                              std::shared_ptr<arrow::Table> arrays);
+
+/// The flattened columns.
+Contents flat_contents(std::string format, std::unique_ptr<ArrowChunks> chunks);
 
 }  // namespace nearglow

@@ -2,12 +2,12 @@
 
 #include <arrow/array.h>
 #include <arrow/array/builder_base.h>
-#include <arrow/table.h>
 
 #include <algorithm>
 #include <cmath>
 #include <map>
 
+#include "dataset/cells.h"
 #include "dataset/column_names.h"
 #include "dataset/number.h"
 #include "io/arrow/cells.h"
@@ -37,25 +37,28 @@ void write_numbers(const Leaf& leaf, const LeafValues& values, std::span<double>
 
 }  // namespace
 
-ArrowTable::ArrowTable(std::shared_ptr<ArrowMemory> memory, std::shared_ptr<arrow::Table> arrays)
-    : memory_(std::move(memory)), arrays_(std::move(arrays)), leaves_(leaves_of(*arrays_)) {
-  for (const std::shared_ptr<arrow::ChunkedArray>& column : arrays_->columns()) {
-    resolvers_.emplace_back(column->chunks());
-  }
+ArrowTable::ArrowTable(std::unique_ptr<ArrowChunks> chunks)
+    : chunks_(std::move(chunks)), group_starts_(chunks_->group_starts()), leaves_(leaves_of(*chunks_)) {
+  group_starts_.erase(std::unique(group_starts_.begin(), group_starts_.end()), group_starts_.end());
   drop_copies_of_parts();
   for (const Leaf& leaf : leaves_) {
     names_.push_back(leaf.name);
-    infos_.push_back(info_of(leaf.wkb_axis ? *arrow::float64() : *values_from(leaf, 0, 0).array->type()));
+    infos_.push_back(info_of(leaf.wkb_axis ? *arrow::float64() : *no_values_of(leaf, *chunks_)->type()));
   }
   names_ = distinct_names(std::move(names_));
 }
 
-Row ArrowTable::rows() const {
-  return arrays_->num_rows();
+std::vector<Row> ArrowTable::batch_starts() const {
+  return is_on_disk() ? group_starts_ : Table::batch_starts();
 }
 
-const arrow::Schema& ArrowTable::schema() const {
-  return *arrays_->schema();
+std::vector<Row> ArrowTable::quick_rows(std::size_t most) const {
+  if (!is_on_disk() || most == 0) return Table::quick_rows(most);
+  // Each group costs a page of each column, and its later rows cost all the pages before them.
+  constexpr std::size_t most_groups = 128;
+  const std::size_t groups =
+      std::clamp<std::size_t>(std::min(group_starts_.size() - 1, most / 16), 1, most_groups);
+  return leading_rows(group_starts_, groups, most / groups);
 }
 
 template <class Item, class Write>
@@ -65,7 +68,7 @@ void ArrowTable::for_each_run(std::span<const std::size_t> columns, Row first, s
   for (std::size_t slot = 0; slot < step; ++slot) {
     const Leaf& leaf = leaves_[columns[slot]];
     for (Row done = 0; done < out.size() / step;) {
-      const LeafValues values = values_from(leaf, first + done, out.size() / step - done);
+      const LeafValues values = values_from(leaf, *chunks_, first + done, out.size() / step - done);
       write(leaf, values, out.subspan(done * step + slot));
       done += values.indices.size();
     }
@@ -88,11 +91,14 @@ void ArrowTable::read_numbers(std::span<const std::size_t> columns, Row first, s
 
 arrow::Result<std::shared_ptr<arrow::Array>> ArrowTable::take(const Leaf& leaf,
                                                               std::span<const Row> rows) const {
-  ARROW_ASSIGN_OR_RAISE(const auto builder, arrow::MakeBuilder(values_from(leaf, 0, 0).array->type(),
+  ARROW_ASSIGN_OR_RAISE(const auto builder, arrow::MakeBuilder(no_values_of(leaf, *chunks_)->type(),
                                                                arrow::system_memory_pool()));
   while (!rows.empty()) {
     const Row first = rows.front();
-    const LeafValues values = values_from(leaf, first, std::min(rows.back() - first + 1, table_batch_rows));
+    const LeafValues values =
+        values_from(leaf, *chunks_, first, std::min(rows.back() - first + 1, table_batch_rows));
+    ARROW_RETURN_IF(!values.array->type()->Equals(builder->type()),
+                    arrow::Status::TypeError("a column does not have the type that its file declares"));
     const arrow::ArraySpan stored(*values.array->data());
     for (; !rows.empty() && rows.front() - first < values.indices.size(); rows = rows.subspan(1)) {
       const std::int64_t index = values.indices[rows.front() - first];
@@ -101,13 +107,6 @@ arrow::Result<std::shared_ptr<arrow::Array>> ArrowTable::take(const Leaf& leaf,
     }
   }
   return builder->Finish();
-}
-
-LeafValues ArrowTable::values_from(const Leaf& leaf, Row first, Row count) const {
-  const arrow::ChunkLocation at = resolvers_[leaf.column].Resolve(static_cast<std::int64_t>(first));
-  const auto& chunk = arrays_->column(leaf.column)->chunks()[at.chunk_index];
-  return select_values(leaf, chunk, at.index_in_chunk,
-                       std::min(static_cast<std::int64_t>(count), chunk->length() - at.index_in_chunk));
 }
 
 bool ArrowTable::have_equal_numbers(std::size_t a, std::size_t b) const {
@@ -159,9 +158,8 @@ std::vector<std::size_t> ArrowTable::coordinate_columns() const {
   return columns;
 }
 
-Contents flat_contents(std::string format, std::shared_ptr<ArrowMemory> memory,
-                       std::shared_ptr<arrow::Table> arrays) {
-  const auto table = std::make_shared<ArrowTable>(std::move(memory), std::move(arrays));
+Contents flat_contents(std::string format, std::unique_ptr<ArrowChunks> chunks) {
+  const auto table = std::make_shared<ArrowTable>(std::move(chunks));
   return {.format = std::move(format), .table = table, .axes = table->coordinate_columns()};
 }
 

@@ -11,8 +11,6 @@ namespace {
 
 namespace at = las_offsets;
 
-constexpr std::uint16_t waveforms_id = 65535;
-
 std::size_t header_bytes_of_version(int minor_version) {
   return minor_version < 3    ? at::waveforms_offset
          : minor_version == 3 ? at::late_records_offset
@@ -33,54 +31,55 @@ bool depends_on_points(const LasRecord& record) {
          (record.user == "LAStools" && record.id == lax_index_id);
 }
 
-/// The record of waveforms with its header, or nothing. In LAS 1.3 it is the rest of the file.
-std::string_view waveform_record(std::string_view file, const LasHeader& header) {
+/// The record of waveforms with its header, or null. In LAS 1.3 it is the rest of the file.
+SharedBytes waveform_record(const SharedBytes& file, const LasHeader& header) {
   for (const LasRecord& record : header.records) {
-    if (record.is_late && record.user == "LASF_Spec" && record.id == waveforms_id) return record.bytes;
+    if (record.holds_waveforms()) return slice_of(file, record.begin, record.end);
   }
-  if (header.waveforms_offset <= header.points_offset || header.waveforms_offset > file.size()) return {};
-  const std::string_view rest = file.substr(header.waveforms_offset);
-  const bool is_there = rest.size() >= at::late_record_payload &&
-                        little_endian_at<std::uint16_t>(rest, at::record_id) == waveforms_id;
-  return is_there ? rest : "";
+  if (header.waveforms_offset <= header.points_offset) return nullptr;
+  const HeldBytes start = file->read(header.waveforms_offset, at::late_record_payload);
+  const bool is_there = start.view.size() == at::late_record_payload &&
+                        little_endian_at<std::uint16_t>(start.view, at::record_id) == LasRecord::waveforms_id;
+  return is_there ? slice_of(file, header.waveforms_offset, file->size()) : nullptr;
 }
 
 /// Appends the records before the points, and whatever lies between them and the points.
-void add_early_records(std::string_view file, const LasHeader& header, std::string& bytes) {
+void add_early_records(const LasHeader& header, std::string& bytes) {
   std::uint32_t count = 0;
   std::size_t end = header.header_bytes;
   for (const LasRecord& record : header.records) {
     if (record.is_late) break;
-    end = record.bytes.end() - file.begin();
+    end = record.end;
     if (depends_on_points(record)) continue;
     bytes += record.bytes;
     ++count;
   }
-  bytes += file.substr(end, header.points_offset - end);
+  bytes += header.before_points.view.substr(end);
   put_little_endian(count, &bytes[at::record_count]);
   put_little_endian(static_cast<std::uint32_t>(bytes.size()), &bytes[at::points_offset]);
 }
 
 /// Appends the records after the points, with the waveforms last.
-void add_late_records(std::string_view file, const LasHeader& header, LasEnvelope& envelope) {
+void add_late_records(const SharedBytes& file, const LasHeader& header, LasEnvelope& envelope) {
   std::string& bytes = envelope.bytes;
-  const std::string_view waveforms = waveform_record(file, header);
+  const SharedBytes waveforms = waveform_record(file, header);
   const std::uint64_t start = bytes.size();
   std::uint32_t count = 0;
   for (const LasRecord& record : header.records) {
-    if (!record.is_late || depends_on_points(record) || record.bytes.data() == waveforms.data()) continue;
+    if (!record.is_late || depends_on_points(record) || record.holds_waveforms()) continue;
     bytes += record.bytes;
     ++count;
   }
 
   std::uint64_t waveforms_offset = 0;
-  if (waveforms.empty()) {
+  if (!waveforms) {
     put_little_endian<std::uint16_t>(header.encoding & ~las_encoding::inner_waveforms, &bytes[at::encoding]);
   } else {
     waveforms_offset = bytes.size();
-    envelope.waveforms = waveforms.substr(at::late_record_payload);
-    bytes += waveforms.substr(0, at::late_record_payload);
-    put_little_endian<std::uint64_t>(envelope.waveforms.size(), &bytes[waveforms_offset + at::record_length]);
+    const std::uint64_t length = waveforms->size() - at::late_record_payload;
+    if (length > 0) envelope.waveforms = slice_of(waveforms, at::late_record_payload, waveforms->size());
+    bytes += waveforms->read(0, at::late_record_payload).view;
+    put_little_endian(length, &bytes[waveforms_offset + at::record_length]);
     ++count;
   }
   put_little_endian(waveforms_offset, &bytes[at::waveforms_offset]);
@@ -100,14 +99,14 @@ void put_date_of_today(char* field) {
 
 }  // namespace
 
-LasEnvelope envelope_of(std::string_view file, const LasHeader& header) {
-  LasEnvelope envelope{std::string(file.substr(0, header.header_bytes))};
+LasEnvelope envelope_of(const SharedBytes& file, const LasHeader& header) {
+  LasEnvelope envelope{std::string(header.before_points.view.substr(0, header.header_bytes))};
   std::string& bytes = envelope.bytes;
   bytes.resize(std::max(bytes.size(), header_bytes_of_version(header.minor_version)));
   put_name("nearglow", &bytes[at::software]);
   put_little_endian(static_cast<std::uint16_t>(bytes.size()), &bytes[at::header_bytes]);
   bytes[at::point_format] = static_cast<char>(header.format.number);
-  add_early_records(file, header, bytes);
+  add_early_records(header, bytes);
   if (header.minor_version >= 3) add_late_records(file, header, envelope);
   return envelope;
 }

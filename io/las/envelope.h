@@ -12,13 +12,13 @@ namespace nearglow {
 struct LasEnvelope {
   /// An uncompressed file with no points. Its counts and bounds are not filled in.
   std::string bytes;
-  /// The payload of the last record in `bytes`, if the file holds waveforms. They may be most of the file, so
-  /// this is a view into it.
-  std::string_view waveforms;
+  /// The payload of the last record in `bytes`, or null if the file holds no waveforms. They may be most of
+  /// the file, so they are not copied.
+  SharedBytes waveforms;
 };
 
 /// Leaves out the records that describe where the points lie or how they are compressed.
-LasEnvelope envelope_of(std::string_view file, const LasHeader& header);
+LasEnvelope envelope_of(const SharedBytes& file, const LasHeader& header);
 
 /// For a new file of `points` points, with no records: LAS 1.2, which all programs read, if they fit in it.
 LasEnvelope new_envelope(LasPointFormat format, const std::array<Scaling, 3>& axes, Row points);

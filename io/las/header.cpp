@@ -15,18 +15,26 @@ namespace at = las_offsets;
 
 /// Reads `count` records from `offset`. Writers miscount them, so running out of bytes is not an error.
 template <class Length>
-void add_records(std::string_view bytes, std::uint64_t offset, std::uint32_t count, std::size_t payload_at,
-                 std::vector<LasRecord>& records) {
+void add_records(const FileBytes& file, std::uint64_t offset, std::uint32_t count, std::size_t payload_at,
+                 LasHeader& header) {
   constexpr std::size_t user_bytes = 16;
-  bytes.remove_prefix(std::min<std::uint64_t>(offset, bytes.size()));
-  for (; count > 0 && bytes.size() >= payload_at; --count) {
-    const auto length = little_endian_at<Length>(bytes, at::record_length);
-    if (length > bytes.size() - payload_at) return;
-    records.push_back({las_text(bytes.substr(at::record_user, user_bytes)),
-                       little_endian_at<std::uint16_t>(bytes, at::record_id),
-                       bytes.substr(payload_at, length), bytes.substr(0, payload_at + length),
-                       payload_at == at::late_record_payload});
-    bytes.remove_prefix(payload_at + length);
+  const auto record_in = [&](std::string_view bytes, std::size_t length) {
+    return LasRecord{las_text(bytes.substr(at::record_user, user_bytes)),
+                     little_endian_at<std::uint16_t>(bytes, at::record_id),
+                     bytes.substr(payload_at),
+                     bytes,
+                     payload_at == at::late_record_payload,
+                     offset,
+                     offset + payload_at + length};
+  };
+  for (; count > 0; --count, offset = header.records.back().end) {
+    HeldBytes bytes = file.read(offset, payload_at);
+    if (bytes.view.size() < payload_at) return;
+    const auto length = little_endian_at<Length>(bytes.view, at::record_length);
+    if (length > file.size() - offset - payload_at) return;
+    if (!record_in(bytes.view, length).holds_waveforms()) bytes = file.read(offset, payload_at + length);
+    header.records.push_back(record_in(bytes.view, length));
+    if (bytes.owner) header.late_bytes.push_back(std::move(bytes));
   }
 }
 
@@ -59,7 +67,7 @@ Scaling axis_scaling(std::string_view file, std::size_t axis) {
 }
 
 /// Reads the fields that LAS 1.3 and 1.4 added, if `fields`, the public header block, is long enough.
-void read_later_fields(std::string_view file, std::string_view fields, LasHeader& header) {
+void read_later_fields(const FileBytes& file, std::string_view fields, LasHeader& header) {
   const auto end_points_at = [&](std::uint64_t offset) {
     if (offset > header.points_offset) header.points_end = std::min<std::uint64_t>(header.points_end, offset);
   };
@@ -76,9 +84,8 @@ void read_later_fields(std::string_view file, std::string_view fields, LasHeader
   if (count == 0 || offset < header.points_offset) return;
   end_points_at(offset);
   const std::size_t early_records = header.records.size();
-  add_records<std::uint64_t>(file, offset, count, at::late_record_payload, header.records);
-  if (header.records.size() == early_records + count)
-    header.records_end = header.records.back().payload.end() - file.begin();
+  add_records<std::uint64_t>(file, offset, count, at::late_record_payload, header);
+  if (header.records.size() == early_records + count) header.records_end = header.records.back().end;
 }
 
 }  // namespace
@@ -91,31 +98,38 @@ const LasRecord* LasHeader::find(std::string_view user, std::uint16_t id) const 
 }
 
 LasHeader parse_las_header(std::string_view file) {
+  return parse_las_header(*borrowed_bytes(file));
+}
+
+LasHeader parse_las_header(const FileBytes& file) {
   constexpr std::size_t shortest_header_bytes = at::waveforms_offset;
   if (file.size() < shortest_header_bytes) {
     throw Error(fmt::format("it is cut short at byte {}, within its header", file.size()));
   }
-  LasHeader header{.minor_version = little_endian_at<std::uint8_t>(file, at::minor_version),
-                   .encoding = little_endian_at<std::uint16_t>(file, at::encoding)};
-  if (const int major = little_endian_at<std::uint8_t>(file, at::major_version); major != 1) {
+  const HeldBytes fields = file.read(0, shortest_header_bytes);
+  LasHeader header{.minor_version = little_endian_at<std::uint8_t>(fields.view, at::minor_version),
+                   .encoding = little_endian_at<std::uint16_t>(fields.view, at::encoding)};
+  if (const int major = little_endian_at<std::uint8_t>(fields.view, at::major_version); major != 1) {
     throw Error(fmt::format("it is LAS {}.{}; 1.0 to 1.4 are known", major, header.minor_version));
   }
-  read_point_format(file, header);
-  header.axes = {axis_scaling(file, 0), axis_scaling(file, 1), axis_scaling(file, 2)};
-  header.points = little_endian_at<std::uint32_t>(file, at::legacy_point_count);
-  header.points_offset = little_endian_at<std::uint32_t>(file, at::points_offset);
+  read_point_format(fields.view, header);
+  header.axes = {axis_scaling(fields.view, 0), axis_scaling(fields.view, 1), axis_scaling(fields.view, 2)};
+  header.points = little_endian_at<std::uint32_t>(fields.view, at::legacy_point_count);
+  header.points_offset = little_endian_at<std::uint32_t>(fields.view, at::points_offset);
   header.points_end = header.records_end = file.size();
   if (header.points_offset < shortest_header_bytes || header.points_offset > file.size()) {
     throw Error(fmt::format("it is cut short or damaged: its header puts the points at byte {} of {}",
                             header.points_offset, file.size()));
   }
 
-  const std::string_view before_points = file.substr(0, header.points_offset);
-  header.header_bytes = std::clamp<std::size_t>(little_endian_at<std::uint16_t>(file, at::header_bytes),
-                                                shortest_header_bytes, header.points_offset);
-  add_records<std::uint16_t>(before_points, header.header_bytes,
-                             little_endian_at<std::uint32_t>(file, at::record_count), at::record_payload,
-                             header.records);
+  header.before_points = file.read(0, header.points_offset);
+  const std::string_view before_points = header.before_points.view;
+  header.header_bytes =
+      std::clamp<std::size_t>(little_endian_at<std::uint16_t>(fields.view, at::header_bytes),
+                              shortest_header_bytes, header.points_offset);
+  add_records<std::uint16_t>(*borrowed_bytes(before_points), header.header_bytes,
+                             little_endian_at<std::uint32_t>(fields.view, at::record_count),
+                             at::record_payload, header);
   read_later_fields(file, before_points.substr(0, header.header_bytes), header);
   return header;
 }

@@ -4,19 +4,25 @@
 #include <string_view>
 #include <vector>
 
-#include "core/progress_range.h"
 #include "io/binary_table.h"
 
 namespace nearglow {
 
-/// A variable-length record (VLR), or an extended one (EVLR) from after the points. Its views point into the
-/// file.
+/// A variable-length record (VLR), or an extended one (EVLR) from after the points. Its header holds what
+/// its views point to.
 struct LasRecord {
   std::string_view user;
   std::uint16_t id = 0;
   std::string_view payload;
   std::string_view bytes;  ///< Its header and its payload.
   bool is_late = false;
+  std::size_t begin = 0;  ///< In the file.
+  std::size_t end = 0;
+
+  /// They may be most of the file, so the views of their record leave out its payload.
+  bool holds_waveforms() const { return is_late && user == "LASF_Spec" && id == waveforms_id; }
+
+  static constexpr std::uint16_t waveforms_id = 65535;
 };
 
 /// The record that says how a LAZ file is compressed.
@@ -100,13 +106,16 @@ struct LasHeader {
   std::uint64_t waveforms_offset = 0;  ///< As stated, or 0.
   std::array<Scaling, 3> axes;
   std::vector<LasRecord> records;
+  HeldBytes before_points;
+  std::vector<HeldBytes> late_bytes;
 
   std::size_t extra_bytes() const { return point_bytes - format.size_bytes(); }
   /// Null if there is none.
   const LasRecord* find(std::string_view user, std::uint16_t id) const;
 };
 
-/// Reads LAS 1.0 to 1.4. Throws an Error if the header is faulty.
+/// Reads LAS 1.0 to 1.4. Throws an Error if the header is faulty. `file` must outlive the header.
+LasHeader parse_las_header(const FileBytes& file);
 LasHeader parse_las_header(std::string_view file);
 
 /// A text field of fixed size, up to its first zero.
@@ -127,8 +136,5 @@ std::vector<LasRangedField> las_ranged_fields(const LasHeader& header);
 
 /// Makes `descriptor`, a copy of the field's, state these stored values. Missing ones make it state none.
 void state_range(const LasRangedField& field, const Cell& least, const Cell& greatest, char* descriptor);
-
-/// The points of a LAZ file as a LAS file would store them. Defined only in a build with LASzip.
-Buffer<char> unpack_laz(std::string_view file, const LasHeader& header, const ProgressRange& progress);
 
 }  // namespace nearglow

@@ -1,6 +1,6 @@
 #include "io/las/table.h"
 
-#include "io/byte_stream.h"
+#include "dataset/cells.h"
 
 namespace nearglow {
 namespace {
@@ -26,23 +26,41 @@ CoordinateSystem system_of(const LasHeader& header) {
 
 }  // namespace
 
-LasTable::LasTable(Buffer<char> bytes, std::size_t offset_bytes, Row points, const LasHeader& header,
-                   LasEnvelope envelope)
-    : BinaryTable(std::move(bytes), las_columns(header, offset_bytes), points),
-      envelope_(std::move(envelope)),
-      system_(system_of(header)) {}
+LasTable::LasTable(const SharedBytes& file, const LasHeader& header, const SharedBytes& records)
+    : BinaryTable(records, las_columns(header, 0), records->size() / header.point_bytes),
+      envelope_(envelope_of(file, header)),
+      system_(system_of(header)),
+      chunked_(dynamic_cast<const ChunkedRecords*>(records.get())) {}
 
-std::shared_ptr<LasTable> LasTable::of_las(Buffer<char> file, const LasHeader& header, Row points) {
-  LasEnvelope envelope = envelope_of(view_of(file), header);
-  return std::make_shared<LasTable>(std::move(file), header.points_offset, points, header,
-                                    std::move(envelope));
+std::vector<Row> LasTable::batch_starts() const {
+  return chunked_ != nullptr ? chunked_->chunk_starts() : BinaryTable::batch_starts();
 }
 
-std::shared_ptr<LasTable> LasTable::of_laz(Buffer<char> file, const LasHeader& header, Buffer<char> points) {
-  auto table = std::make_shared<LasTable>(std::move(points), 0, header.points, header,
-                                          envelope_of(view_of(file), header));
-  if (!table->envelope_.waveforms.empty()) table->packed_file_ = std::move(file);
-  return table;
+std::vector<Row> LasTable::quick_rows(std::size_t most) const {
+  return chunked_ != nullptr ? leading_rows(batch_starts(), most, 1) : BinaryTable::quick_rows(most);
+}
+
+void LasTable::keep_rows(std::span<const Row> rows) const {
+  if (chunked_ != nullptr) chunked_->keep(rows);
+}
+
+std::string LasTable::records_of(std::span<const Row> rows) const {
+  constexpr Row longest_gap = 512;
+  const std::size_t point_bytes = column(0).stride_bytes;
+  std::string records;
+  records.reserve(rows.size() * point_bytes);
+  for (std::size_t next = 0, end = 1; next < rows.size(); end = next + 1) {
+    while (end < rows.size() && rows[end] - rows[end - 1] <= longest_gap) {
+      ++end;
+    }
+    const Row first = rows[next];
+    for_each_run(0, first, rows[end - 1] - first + 1, [&](const char* start, Row done, Row count) {
+      for (; next < end && rows[next] < first + done + count; ++next) {
+        records.append(start + (rows[next] - first - done) * point_bytes, point_bytes);
+      }
+    });
+  }
+  return records;
 }
 
 }  // namespace nearglow

@@ -10,7 +10,6 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "io/binary_table.h"
-#include "io/byte_stream.h"
 #include "io/formats.h"
 #include "io/limits.h"
 #include "io/npy/python_literal.h"
@@ -185,13 +184,13 @@ Item item_of(const PythonLiteral& description) {
   return record;
 }
 
-/// The dictionary's text. The array's data follows it at once.
-std::string_view header_of(std::string_view file) {
+/// The dictionary's text, and where it ends. The array's data follows it at once.
+std::pair<std::string, std::size_t> header_of(const FileBytes& file) {
   constexpr std::size_t version_at = 6;
   constexpr std::size_t length_at = 8;
   const auto byte = [&](std::size_t at) -> std::size_t {
     if (at >= file.size()) throw Error(fmt::format("it ends at byte {}, within its header", file.size()));
-    return static_cast<unsigned char>(file[at]);
+    return static_cast<unsigned char>(file.read(at, 1).view.front());
   };
   const std::size_t version = byte(version_at);
   if (version < 1 || version > 3) throw Error(fmt::format("it is NPY version {}; 1 to 3 are known", version));
@@ -202,14 +201,14 @@ std::string_view header_of(std::string_view file) {
   }
   byte(start + length - 1);
   if (length > max_line_bytes) throw Error("its header is longer than " + format_bytes(max_line_bytes));
-  return file.substr(start, length);
+  return {std::string(file.read(start, length).view), start + length};
 }
 
 }  // namespace
 
-Contents read_npy(Buffer<char> bytes, const LoadOptions& /*options*/, const ProgressRange& /*progress*/) {
-  const std::string_view header = header_of(view_of(bytes));
-  const auto data_offset = static_cast<std::size_t>(header.data() + header.size() - bytes.data());
+Contents read_npy(const SharedBytes& bytes, const LoadOptions& /*options*/,
+                  const ProgressRange& /*progress*/) {
+  const auto [header, data_offset] = header_of(*bytes);
   const PythonLiteral array = parse_python_literal(header);
   const Item item = item_of(array.at("descr"));
   if (item.size_bytes == 0) throw Error("its items have no size");
@@ -221,10 +220,10 @@ Contents read_npy(Buffer<char> bytes, const LoadOptions& /*options*/, const Prog
   const Row rows = count_of(shape.first(shape.size() - (has_columns ? 1 : 0)));
 
   const std::size_t promised_bytes = product(product(rows, width), item.size_bytes);
-  if (promised_bytes > bytes.size() - data_offset) {
+  if (promised_bytes > bytes->size() - data_offset) {
     throw Error(fmt::format("it is cut short: its header promises {} in {}, and {} follow",
                             counted(rows, "row"), counted(promised_bytes, "byte"),
-                            format_count(bytes.size() - data_offset)));
+                            format_count(bytes->size() - data_offset)));
   }
 
   const bool by_column = array.at("fortran_order").text == "True";
@@ -236,8 +235,8 @@ Contents read_npy(Buffer<char> bytes, const LoadOptions& /*options*/, const Prog
     column.stride_bytes = (by_column ? 1 : width) * item.size_bytes;
   }
   Contents contents{"NPY"};
-  note_trailing_bytes(view_of(bytes).substr(data_offset + promised_bytes), contents.notes);
-  contents.table = std::make_shared<BinaryTable>(std::move(bytes), std::move(columns), rows);
+  note_trailing_bytes(*bytes, data_offset + promised_bytes, contents.notes);
+  contents.table = std::make_shared<BinaryTable>(bytes, std::move(columns), rows);
   return contents;
 }
 

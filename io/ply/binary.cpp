@@ -1,10 +1,9 @@
 #include <fmt/core.h>
 
-#include <cstring>
-
 #include "core/error.h"
 #include "core/text.h"
-#include "io/byte_stream.h"
+#include "io/bytes/spool.h"
+#include "io/bytes/window.h"
 #include "io/limits.h"
 #include "io/ply/body.h"
 #include "io/trailing_bytes.h"
@@ -31,13 +30,14 @@ std::size_t least_bytes(const PlyElement& element) {
 }
 
 /// Empty if the value does not lie within the file.
-std::optional<Value> value_at(std::string_view file, std::size_t offset, const PlyElement& element,
+std::optional<Value> value_at(ByteWindow& file, std::size_t offset, const PlyElement& element,
                               std::size_t index) {
   const PlyProperty& property = element.properties[index];
   const std::size_t head_bytes = property.length_type.value_or(property.type).size_bytes;
-  if (head_bytes > file.size() - offset) return std::nullopt;
-  const double length = property.length_type ? number_at(&file[offset], *property.length_type) : 0;
-  const std::size_t most_items = (file.size() - offset - head_bytes) / property.type.size_bytes;
+  if (head_bytes > file.file_size() - offset) return std::nullopt;
+  const double length =
+      property.length_type ? number_at(file.from(offset, head_bytes).data(), *property.length_type) : 0;
+  const std::size_t most_items = (file.file_size() - offset - head_bytes) / property.type.size_bytes;
   if (!(length >= 0 && length <= static_cast<double>(most_items))) return std::nullopt;
   const auto items = static_cast<std::uint64_t>(length);
   return Value{index, offset, head_bytes, items, head_bytes + items * property.type.size_bytes};
@@ -45,7 +45,7 @@ std::optional<Value> value_at(std::string_view file, std::size_t offset, const P
 
 /// Calls `use` on each value of the element that starts at `offset`, and returns where it ends.
 template <class Use>
-std::size_t for_each_value(std::string_view file, std::size_t offset, const PlyElement& element,
+std::size_t for_each_value(ByteWindow& file, std::size_t offset, const PlyElement& element,
                            const ProgressRange& progress, const Use& use) {
   constexpr Row rows_per_report = 64 << 10;
   for (Row row = 0; row < element.count; ++row) {
@@ -65,29 +65,32 @@ std::size_t for_each_value(std::string_view file, std::size_t offset, const PlyE
 }
 
 /// Checks that the element lies within the file, and returns where it ends.
-std::size_t measure(std::string_view file, std::size_t offset, const PlyElement& element, PlyShape& shape,
+std::size_t measure(const FileBytes& file, std::size_t offset, const PlyElement& element, PlyShape& shape,
                     const ProgressRange& progress) {
   require_room(element.count, element.noun(), least_bytes(element), file.size() - offset);
   if (!element.has_lists()) return offset + element.count * least_bytes(element);
-  return for_each_value(file, offset, element, progress,
+  ByteWindow window(file);
+  return for_each_value(window, offset, element, progress,
                         [&](const Value& value) { shape.add_length(value.property, value.items); });
 }
 
-void drop_ragged_items(Buffer<char>& bytes, std::size_t offset, const PlyElement& element,
-                       const PlyShape& shape, const ProgressRange& progress) {
-  char* out = bytes.data() + offset;
-  for_each_value(view_of(bytes), offset, element, progress, [&](const Value& value) {
+/// A copy of the element's records.
+SharedBytes without_ragged_items(const FileBytes& file, std::size_t offset, const PlyElement& element,
+                                 const PlyShape& shape, const ProgressRange& progress) {
+  Spool records(file.disk());
+  ByteWindow window(file);
+  for_each_value(window, offset, element, progress, [&](const Value& value) {
     const std::size_t kept_bytes = shape.is_ragged(value.property) ? value.head_bytes : value.size_bytes;
-    std::memmove(out, bytes.data() + value.offset, kept_bytes);
-    out += kept_bytes;
+    records.append(window.from(value.offset, kept_bytes).substr(0, kept_bytes));
   });
+  return records.finish();
 }
 
-std::vector<BinaryColumn> columns_from(std::size_t offset, const PlyShape& shape) {
+std::vector<BinaryColumn> columns_from(const PlyShape& shape) {
   std::vector<BinaryColumn> columns;
   std::size_t record_bytes = 0;
   for (const PlyShape::Column& column : shape.columns()) {
-    if (!column.is_padding) columns.push_back({column.name, column.type, offset + record_bytes});
+    if (!column.is_padding) columns.push_back({column.name, column.type, record_bytes});
     record_bytes += column.type.size_bytes;
   }
   for (BinaryColumn& column : columns) {
@@ -101,17 +104,27 @@ bool is_text_element(const PlyElement& element) {
          element.properties.front().type.size_bytes == 1;
 }
 
-/// Reads the element "text" at `offset`, and moves past it.
-auto read_texts(std::string_view file, std::size_t& offset, const PlyElement& element,
-                const ProgressRange& progress) {
-  require_room(element.count, element.noun(), least_bytes(element), file.size() - offset);
+/// Reads the element "text" at `offset` into memory, and moves past it.
+std::shared_ptr<const std::vector<std::string_view>> read_texts(const SharedBytes& file, std::size_t& offset,
+                                                                const PlyElement& element,
+                                                                const ProgressRange& progress) {
+  struct Texts {
+    SharedBytes file;
+    HeldBytes bytes;
+    std::vector<std::string_view> views;
+  };
+  PlyShape unused(element);
+  const std::size_t begin =
+      std::exchange(offset, measure(*file, offset, element, unused, progress.part(0, 0.5)));
   require_host_memory(element.count, sizeof(std::string_view), counted(element.count, "text"));
-  auto texts = std::make_shared<std::vector<std::string_view>>();
-  texts->reserve(element.count);
-  offset = for_each_value(file, offset, element, progress, [&](const Value& value) {
-    texts->push_back(file.substr(value.offset + value.head_bytes, value.items));
+  const auto texts = std::make_shared<Texts>(Texts{file, file->read(begin, offset - begin)});
+  texts->views.reserve(element.count);
+  const SharedBytes held = borrowed_bytes(texts->bytes.view);
+  ByteWindow window(*held);
+  for_each_value(window, 0, element, progress.part(0.5, 1), [&](const Value& value) {
+    texts->views.push_back(texts->bytes.view.substr(value.offset + value.head_bytes, value.items));
   });
-  return texts;
+  return {texts, &texts->views};
 }
 
 /// Makes one column of each pair that a comment declares to be the halves of a 64-bit integer.
@@ -142,24 +155,26 @@ std::vector<BinaryColumn> with_halves_joined(const std::vector<BinaryColumn>& co
 
 }  // namespace
 
-Contents read_binary_ply(Buffer<char> bytes, const PlyHeader& header, const ProgressRange& progress) {
+Contents read_binary_ply(const SharedBytes& bytes, const PlyHeader& header, const ProgressRange& progress) {
   std::size_t offset = header.data_offset;
   for (const PlyElement& element : header.before) {
     PlyShape unused(element);
-    offset = measure(view_of(bytes), offset, element, unused, progress.part(0, 0));
+    offset = measure(*bytes, offset, element, unused, progress.part(0, 0));
   }
   PlyShape shape(header.points);
-  std::size_t end = measure(view_of(bytes), offset, header.points, shape, progress.part(0, 0.4));
+  std::size_t end = measure(*bytes, offset, header.points, shape, progress.part(0, 0.4));
   std::vector<std::string> notes = shape.notes();
-  if (!notes.empty()) drop_ragged_items(bytes, offset, header.points, shape, progress.part(0.4, 0.8));
+  SharedBytes records =
+      notes.empty() ? slice_of(bytes, offset, end)
+                    : without_ragged_items(*bytes, offset, header.points, shape, progress.part(0.4, 0.8));
 
   const bool has_texts =
       !header.comments.texts.empty() && !header.after.empty() && is_text_element(header.after.front());
   const auto texts =
-      has_texts ? read_texts(view_of(bytes), end, header.after.front(), progress.part(0.8, 1)) : nullptr;
-  if (header.after.size() == (has_texts ? 1 : 0)) note_trailing_bytes(view_of(bytes).substr(end), notes);
+      has_texts ? read_texts(bytes, end, header.after.front(), progress.part(0.8, 1)) : nullptr;
+  if (header.after.size() == (has_texts ? 1 : 0)) note_trailing_bytes(*bytes, end, notes);
 
-  std::vector<BinaryColumn> columns = with_halves_joined(columns_from(offset, shape), header.comments);
+  std::vector<BinaryColumn> columns = with_halves_joined(columns_from(shape), header.comments);
   for (BinaryColumn& column : columns) {
     if (header.comments.texts.contains(column.name)) {
       column.texts = texts;
@@ -171,7 +186,7 @@ Contents read_binary_ply(Buffer<char> bytes, const PlyHeader& header, const Prog
     if (const auto real = header.comments.names.find(column.name); real != header.comments.names.end())
       column.name = real->second;
   }
-  return {"PLY", std::make_shared<BinaryTable>(std::move(bytes), std::move(columns), header.points.count),
+  return {"PLY", std::make_shared<BinaryTable>(std::move(records), std::move(columns), header.points.count),
           std::move(notes)};
 }
 

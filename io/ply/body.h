@@ -3,13 +3,12 @@
 #include <optional>
 #include <vector>
 
-#include "core/buffer.h"
 #include "core/progress_range.h"
 #include "io/formats.h"
 #include "io/ply/header.h"
 
 /// A table needs fixed-size records. So a list with the same length in every point becomes one column per
-/// item. A ragged list becomes a column of its lengths, and its items are removed from the bytes.
+/// item. A ragged list becomes a column of its lengths, and its items are left out of a copy of the bytes.
 namespace nearglow {
 
 /// Infers, record by record, the columns that an element's properties become.
@@ -48,7 +47,7 @@ class PlyShape {
   std::vector<List> lists_;
 };
 
-Contents read_binary_ply(Buffer<char> bytes, const PlyHeader& header, const ProgressRange& progress);
-Contents read_text_ply(Buffer<char> bytes, const PlyHeader& header, const ProgressRange& progress);
+Contents read_binary_ply(const SharedBytes& bytes, const PlyHeader& header, const ProgressRange& progress);
+Contents read_text_ply(const SharedBytes& bytes, const PlyHeader& header, const ProgressRange& progress);
 
 }  // namespace nearglow

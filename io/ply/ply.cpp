@@ -6,7 +6,7 @@
 
 #include "core/text.h"
 #include "dataset/column_names.h"
-#include "io/byte_stream.h"
+#include "io/bytes/window.h"
 #include "io/formats.h"
 #include "io/limits.h"
 #include "io/ply/body.h"
@@ -45,9 +45,9 @@ std::vector<std::string> PlyShape::notes() const {
   return notes;
 }
 
-Contents read_ply(Buffer<char> bytes, const LoadOptions& /*options*/, const ProgressRange& progress) {
-  const PlyHeader header = parse_ply_header(view_of(bytes));
-  return (header.is_text ? read_text_ply : read_binary_ply)(std::move(bytes), header, progress);
+Contents read_ply(const SharedBytes& bytes, const LoadOptions& /*options*/, const ProgressRange& progress) {
+  const PlyHeader header = parse_head(*bytes, parse_ply_header);
+  return (header.is_text ? read_text_ply : read_binary_ply)(bytes, header, progress);
 }
 
 }  // namespace nearglow

@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <charconv>
 
 #include "core/error.h"
 #include "core/text.h"
-#include "io/byte_stream.h"
+#include "io/bytes/spool.h"
+#include "io/bytes/window.h"
 #include "io/ply/body.h"
 #include "io/text/counted_lines.h"
 #include "io/trailing_bytes.h"
@@ -35,64 +35,89 @@ std::optional<List> take_list(TextCursor& cursor, std::size_t property) {
   return list;
 }
 
-/// Calls `use` on each list in the lines from `offset` to the end of `text`.
+/// Calls `use` on each list in the record at `cursor`, whose text starts at `offset` in `file`.
 template <class Use>
-void for_each_list(std::string_view text, std::size_t offset, const PlyElement& element,
+void take_lists(const FileBytes& file, std::size_t offset, TextCursor& cursor, const PlyElement& element,
+                const Use& use) {
+  const std::size_t start = offset + cursor.offset();
+  bool has_more = true;
+  for (std::size_t property = 0; has_more && property < element.properties.size(); ++property) {
+    if (!element.properties[property].length_type) {
+      cursor.take_cell();
+    } else if (const std::optional<List> list = take_list(cursor, property)) {
+      use(List{property, list->items, offset + list->begin, offset + list->end});
+    } else {
+      throw Error(fmt::format("line {} lacks the length or some items of the list {}",
+                              line_number(file, start), excerpt(element.properties[property].name)));
+    }
+    has_more = cursor.next_cell();
+  }
+  if (has_more) cursor.skip_line();
+}
+
+/// The same for the lines from `offset` to the end of `text`.
+template <class Use>
+void for_each_list(const FileBytes& text, std::size_t offset, const PlyElement& element,
                    const ProgressRange& progress, const Use& use) {
   const Dialect dialect{.separator = blanks};
-  for (TextCursor cursor(text, offset, dialect); cursor.find_record();) {
-    const std::size_t start = cursor.offset();
-    bool has_more = true;
-    for (std::size_t property = 0; has_more && property < element.properties.size(); ++property) {
-      if (!element.properties[property].length_type) {
-        cursor.take_cell();
-      } else if (const std::optional<List> list = take_list(cursor, property)) {
-        use(*list);
-      } else {
-        throw Error(fmt::format("line {} lacks the length or some items of the list {}",
-                                line_number(text, start), excerpt(element.properties[property].name)));
-      }
-      has_more = cursor.next_cell();
+  for (ByteWindow window(text); offset < text.size();) {
+    TextCursor cursor(window.lines_from(offset), 0, dialect);
+    while (cursor.find_record()) {
+      take_lists(text, offset, cursor, element, use);
+      progress.report(static_cast<double>(offset + cursor.offset()) / static_cast<double>(text.size()));
     }
-    if (has_more) cursor.skip_line();
-    progress.report(static_cast<double>(start) / static_cast<double>(text.size()));
+    offset += cursor.offset();
   }
+}
+
+/// A copy of `text` whose lines have the same numbers.
+SharedBytes without_ragged_words(const FileBytes& text, std::size_t offset, const PlyElement& element,
+                                 const PlyShape& shape, const ProgressRange& progress) {
+  Spool copy(text.disk());
+  ByteWindow window(text);
+  std::size_t done = 0;
+  const auto copy_to = [&](std::size_t end) {
+    while (done < end) {
+      const std::string_view some = window.from(done).substr(0, end - done);
+      copy.append(some);
+      done += some.size();
+    }
+  };
+  for_each_list(text, offset, element, progress, [&](const List& list) {
+    if (!shape.is_ragged(list.property)) return;
+    copy_to(list.begin);
+    done = list.end;
+  });
+  copy_to(text.size());
+  return copy.finish();
 }
 
 }  // namespace
 
-Contents read_text_ply(Buffer<char> bytes, const PlyHeader& header, const ProgressRange& progress) {
+Contents read_text_ply(const SharedBytes& bytes, const PlyHeader& header, const ProgressRange& progress) {
   std::size_t begin = header.data_offset;
   for (const PlyElement& element : header.before) {
     if (element.properties.empty()) continue;  // Its lines are blank.
-    begin = pass_lines(view_of(bytes), begin, element.count, element.noun(), progress.part(0, 0));
+    begin = pass_lines(*bytes, begin, element.count, element.noun(), progress.part(0, 0));
   }
   const PlyElement& points = header.points;
-  const std::size_t end =
-      pass_lines(view_of(bytes), begin, points.count, points.noun(), progress.part(0, 0.2));
-  const std::string_view text = view_of(bytes).substr(0, end);
+  const std::size_t end = pass_lines(*bytes, begin, points.count, points.noun(), progress.part(0, 0.2));
+  SharedBytes text = slice_of(bytes, 0, end);
 
   PlyShape shape(points);
   if (points.has_lists()) {
-    for_each_list(text, begin, points, progress.part(0.2, 0.4),
+    for_each_list(*text, begin, points, progress.part(0.2, 0.4),
                   [&](const List& list) { shape.add_length(list.property, list.items); });
   }
   std::vector<std::string> notes = shape.notes();
-  if (!notes.empty()) {
-    for_each_list(text, begin, points, progress.part(0.4, 0.6), [&](const List& list) {
-      if (shape.is_ragged(list.property))
-        std::fill(bytes.data() + list.begin, bytes.data() + list.end, blanks);
-    });
-  }
-
-  if (header.after.empty()) note_trailing_bytes(view_of(bytes).substr(end), notes);
+  if (!notes.empty()) text = without_ragged_words(*text, begin, points, shape, progress.part(0.4, 0.6));
+  if (header.after.empty()) note_trailing_bytes(*bytes, end, notes);
 
   std::vector<TextColumn> columns;
   for (const PlyShape::Column& column : shape.columns()) {
     columns.push_back({.name = column.name, .is_padding = column.is_padding});
   }
-  Contents contents =
-      read_lines("PLY", std::move(bytes), begin, end, std::move(columns), progress.part(0.6, 1));
+  Contents contents = read_lines("PLY", std::move(text), begin, std::move(columns), progress.part(0.6, 1));
   contents.notes.insert(contents.notes.end(), notes.begin(), notes.end());
   return contents;
 }

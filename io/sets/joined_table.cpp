@@ -165,6 +165,16 @@ std::vector<Row> JoinedTable::quick_rows(std::size_t most) const {
   return all;
 }
 
+void JoinedTable::keep_rows(std::span<const Row> rows) const {
+  while (!rows.empty()) {
+    const std::size_t part = part_of(rows.front());
+    std::vector<Row> own(rows.begin(), std::ranges::lower_bound(rows, starts_[part + 1]));
+    std::ranges::for_each(own, [&](Row& row) { row -= starts_[part]; });
+    parts_[part].table->keep_rows(own);
+    rows = rows.subspan(own.size());
+  }
+}
+
 std::size_t JoinedTable::part_of(Row row) const {
   return std::ranges::upper_bound(starts_, row) - starts_.begin() - 1;
 }

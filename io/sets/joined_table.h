@@ -31,6 +31,7 @@ class JoinedTable final : public Table, public Georeferenced {
   bool is_on_disk() const override { return is_on_disk_; }
   std::vector<Row> batch_starts() const override;
   std::vector<Row> quick_rows(std::size_t most) const override;
+  void keep_rows(std::span<const Row> rows) const override;
   void read_cells(std::span<const std::size_t> columns, Row first, std::span<Cell> out) const override;
   void read_numbers(std::span<const std::size_t> columns, Row first, std::span<double> out) const override;
 

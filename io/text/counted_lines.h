@@ -12,11 +12,11 @@ namespace nearglow {
 
 /// Skips `count` non-blank lines from `offset` and returns the new offset. If there are fewer, throws an
 /// Error that calls them `noun`.
-std::size_t pass_lines(std::string_view text, std::size_t offset, Row count, std::string_view noun,
+std::size_t pass_lines(const FileBytes& text, std::size_t offset, Row count, std::string_view noun,
                        const ProgressRange& progress);
 
-/// A table of the lines from `begin` to `end`. It detects the decimal mark.
-Contents read_lines(std::string format, Buffer<char> bytes, std::size_t begin, std::size_t end,
-                    std::vector<TextColumn> columns, const ProgressRange& progress);
+/// A table of the lines from `begin` to the end of `text`. It detects the decimal mark.
+Contents read_lines(std::string format, SharedBytes text, std::size_t begin, std::vector<TextColumn> columns,
+                    const ProgressRange& progress);
 
 }  // namespace nearglow

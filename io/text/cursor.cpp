@@ -35,6 +35,15 @@ std::uint64_t line_number(std::string_view text, std::size_t offset) {
   return line;
 }
 
+std::uint64_t line_number(const FileBytes& text, std::size_t offset) {
+  std::uint64_t line = 1;
+  for (std::size_t at = 0; at < offset; at += read_step_bytes) {
+    const std::size_t count = std::min(read_step_bytes, offset - at);
+    line += line_number(text.read(at, count + 1).view, count) - 1;
+  }
+  return line;
+}
+
 void TextCursor::skip_line() {
   at_ = std::find_if(approach('\n'), end_, is_line_end);
   skip_line_end();
@@ -56,9 +65,10 @@ std::optional<RawCell> TextCursor::take_quoted() {
       ++after;
     }
     if (end_cell_at(after)) return RawCell{text.substr(0, quote), true};
-    if (!follows_backslash) break;
+    if (!follows_backslash) return std::nullopt;
     uses_backslashes = true;
   }
+  if (text.size() < max_line_bytes) has_open_quote_ = true;
   return std::nullopt;
 }
 

@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "io/bytes/file_bytes.h"
+
 namespace nearglow {
 
 /// As a separator, stands for any run of spaces and tabs.
@@ -35,6 +37,7 @@ std::size_t comment_mark_bytes(std::string_view line);
 
 /// The number, from 1, of the line that holds `offset`.
 std::uint64_t line_number(std::string_view text, std::size_t offset);
+std::uint64_t line_number(const FileBytes& text, std::size_t offset);
 
 /// A tokeniser for delimited text. Lines end in LF, CRLF or CR.
 ///
@@ -52,6 +55,10 @@ class TextCursor {
 
   std::size_t offset() const { return at_ - begin_; }
   std::string_view rest() const { return {at_, static_cast<std::size_t>(end_ - at_)}; }
+
+  /// Whether it might have read otherwise if the text went on: it is at the end, or has sought a closing
+  /// quote up to there.
+  bool has_met_end() const { return at_ == end_ || has_open_quote_; }
 
   /// From the start of a line, passes blank lines and comments. False if no record starts before `limit`.
   bool find_record(std::size_t limit = std::string_view::npos) {
@@ -223,6 +230,7 @@ class TextCursor {
   const char* end_;
   const Dialect* dialect_;
   char separator_;
+  bool has_open_quote_ = false;
 };
 
 }  // namespace nearglow

@@ -7,6 +7,7 @@
 
 #include "core/text.h"
 #include "dataset/number.h"
+#include "io/bytes/window.h"
 
 namespace nearglow {
 namespace {
@@ -15,7 +16,7 @@ namespace {
 struct Evidence {
   bool needs_point = false;  ///< Some cell is a number only with a decimal point, as "1.5" is.
   bool needs_comma = false;
-  std::string_view ambiguous_cell;  ///< The first that is a number with either mark.
+  std::string ambiguous_cell;  ///< The first that is a number with either mark.
   Row ambiguous_row = 0;
 
   bool is_decisive() const { return needs_point != needs_comma; }
@@ -29,7 +30,8 @@ struct Evidence {
 
     const bool fits_point = parse_number(cell, '.').has_value();
     const bool fits_comma = parse_number(cell, ',').has_value();
-    add({fits_point && !fits_comma, fits_comma && !fits_point, fits_point && fits_comma ? cell : "", row});
+    add({fits_point && !fits_comma, fits_comma && !fits_point,
+         std::string(fits_point && fits_comma ? cell : ""), row});
   }
 
   void add(const Evidence& other) {
@@ -48,12 +50,13 @@ std::vector<Evidence> gather(const TextIndex& index, const ProgressRange& progre
   std::mutex merging;
   in_parallel(index.rows(), batch_rows, progress, [&](Row begin, Row end) {
     std::vector<Evidence> batch(all.size());
-    TextCursor cursor = index.seek(begin);
-    for (Row row = begin; row < end && cursor.find_record(); ++row) {
+    Row row = begin;
+    index.for_each_record(begin, end - begin, [&](TextCursor& cursor) {
       cursor.for_each_cell([&](std::size_t column, const RawCell& cell) {
-        if (!cell.text.empty()) batch[column].add(cell.text, row);
+        if (!cell.text.empty() && column < batch.size()) batch[column].add(cell.text, row);
       });
-    }
+      ++row;
+    });
     const std::scoped_lock lock(merging);
     for (std::size_t column = 0; column < all.size(); ++column) {
       all[column].add(batch[column]);
@@ -84,12 +87,13 @@ Verdict judge(const Evidence& column, const Evidence& file, char separator) {
 
 }  // namespace
 
-std::vector<DecimalMark> find_decimal_marks(const TextIndex& index, std::string_view body,
+std::vector<DecimalMark> find_decimal_marks(const TextIndex& index, std::size_t body_offset,
                                             const ProgressRange& progress) {
   std::vector<DecimalMark> marks(index.columns());
   const char separator = index.dialect().separator;
-  const bool may_have_comma =
-      separator == ',' ? index.quotes_a_number_comma() : body.find(',') != std::string_view::npos;
+  const bool may_have_comma = separator == ','
+                                  ? index.quotes_a_number_comma()
+                                  : ByteWindow(index.text()).find(",", body_offset) != std::string_view::npos;
   if (!may_have_comma && separator != ';') return marks;
 
   const std::vector<Evidence> columns = gather(index, progress);

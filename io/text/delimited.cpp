@@ -9,7 +9,7 @@
 #include "core/text.h"
 #include "dataset/column_names.h"
 #include "dataset/number.h"
-#include "io/byte_stream.h"
+#include "io/bytes/window.h"
 #include "io/encoding.h"
 #include "io/formats.h"
 #include "io/limits.h"
@@ -29,13 +29,14 @@ struct Layout {
 };
 
 /// Strips byte-order marks and the DOS end-of-file character.
-std::string_view unmarked(std::string_view text) {
+SharedBytes unmarked(const SharedBytes& text) {
   constexpr std::string_view byte_order_mark = "\uFEFF";
-  while (text.starts_with(byte_order_mark)) {
-    text.remove_prefix(byte_order_mark.size());
+  std::size_t begin = 0;
+  for (ByteWindow window(*text); window.from(begin, byte_order_mark.size()).starts_with(byte_order_mark);) {
+    begin += byte_order_mark.size();
   }
-  if (text.ends_with('\x1a')) text.remove_suffix(1);
-  return text;
+  const bool has_end_mark = text->read(text->size() - 1).view == "\x1a";
+  return slice_of(text, begin, text->size() - (has_end_mark ? 1 : 0));
 }
 
 /// A first line such as "sep=;" tells a spreadsheet the separator.
@@ -90,29 +91,40 @@ void check_limits(std::string_view text, const TextHeader& header) {
   }
 }
 
+Layout checked_layout(const FileBytes& text, const LoadOptions& options) {
+  const HeldBytes head = head_of(text);
+  if (!options.separator) refuse_other_text_formats(head.view);
+  Layout layout = find_layout(head.view, options);
+  check_limits(head.view, layout.header);
+  return layout;
+}
+
 bool ends_with_totals(const TextIndex& index) {
   constexpr auto labels = std::to_array<std::string_view>(
       {"total", "totals", "total:", "grand total", "sum", "summe", "gesamt", "average", "mean"});
   if (index.rows() < 2) return false;
-  const std::string label = folded(index.seek(index.rows() - 1).take_cell().text);
+  std::string label;
+  index.for_each_record(index.rows() - 1, 1,
+                        [&](TextCursor& cursor) { label = folded(cursor.take_cell().text); });
   return std::find(labels.begin(), labels.end(), label) != labels.end();
 }
 
 /// The offset of the first record that starts with a comment's mark and a space.
-std::optional<std::size_t> first_marked_record(std::string_view text, const Layout& layout) {
+std::optional<std::size_t> first_marked_record(const FileBytes& text, const Layout& layout) {
   if (!layout.dialect.labels_first) return std::nullopt;
+  ByteWindow window(text);
   for (const char* mark : {"# ", "% "}) {
-    for (std::size_t at = text.find(mark, layout.header.body_offset); at != std::string_view::npos;
-         at = text.find(mark, at + 1)) {
-      if (at > 0 && (text[at - 1] == '\n' || text[at - 1] == '\r') &&
-          TextCursor(text, at, layout.dialect).find_record(at + 1))
-        return at;
+    for (std::size_t at = window.find(mark, layout.header.body_offset); at != std::string_view::npos;
+         at = window.find(mark, at + 1)) {
+      const bool starts_line = at > 0 && window.from(at - 1).substr(0, 1).find_first_of("\r\n") == 0;
+      if (starts_line && TextCursor(window.lines_from(at), 0, layout.dialect).find_record(1)) return at;
     }
   }
   return std::nullopt;
 }
 
-std::vector<std::string> notes_on(std::string_view text, const Layout& layout, const TextIndex& index) {
+std::vector<std::string> notes_on(const Layout& layout, const TextIndex& index) {
+  const FileBytes& text = index.text();
   std::vector<std::string> notes{layout.separator_doubt, layout.header.doubt};
   std::erase(notes, "");
   if (const TextIndex::Overlong& overlong = index.overlong(); overlong.rows > 0) {
@@ -144,21 +156,17 @@ std::string format_of(char separator) {
 
 }  // namespace
 
-Contents read_delimited(Buffer<char> bytes, const LoadOptions& options, const ProgressRange& progress) {
-  bytes = narrowed(std::move(bytes), progress.part(0, 0.1));
-  const std::string_view text = unmarked(view_of(bytes));
-  if (!options.separator) refuse_other_text_formats(text);
-  const Layout layout = find_layout(text, options);
+Contents read_delimited(const SharedBytes& bytes, const LoadOptions& options, const ProgressRange& progress) {
+  const SharedBytes text = unmarked(narrowed(bytes, progress.part(0, 0.1)));
+  const Layout layout = checked_layout(*text, options);
   const TextHeader& header = layout.header;
-  check_limits(text, header);
 
   const std::size_t expected_columns = header.names.empty() ? layout.dialect.width : header.names.size();
   TextIndex index(text, header.body_offset, layout.dialect, expected_columns, progress.part(0.1, 0.7));
-  Contents contents{.format = format_of(layout.dialect.separator), .notes = notes_on(text, layout, index)};
+  Contents contents{.format = format_of(layout.dialect.separator), .notes = notes_on(layout, index)};
 
   std::vector<DecimalMark> marks;
-  if (!options.decimal)
-    marks = find_decimal_marks(index, text.substr(header.body_offset), progress.part(0.7, 1));
+  if (!options.decimal) marks = find_decimal_marks(index, header.body_offset, progress.part(0.7, 1));
   std::vector<TextColumn> columns(std::max(index.columns(), header.names.size()));
   marks.resize(columns.size(), {options.decimal.value_or('.')});
   for (std::size_t i = 0; i < columns.size(); ++i) {
@@ -166,7 +174,7 @@ Contents read_delimited(Buffer<char> bytes, const LoadOptions& options, const Pr
     if (!marks[i].doubt.empty()) contents.column_notes[i] = marks[i].doubt;
   }
 
-  contents.table = std::make_shared<TextTable>(std::move(bytes), std::move(index), std::move(columns));
+  contents.table = std::make_shared<TextTable>(std::move(index), std::move(columns));
   return contents;
 }
 

@@ -14,7 +14,7 @@ namespace nearglow {
 /// The header of a delimited text, and where its records start.
 struct TextHeader {
   std::vector<std::string> names;  ///< Up to the last named column. Empty if there is no header.
-  std::string_view line;           ///< The header as typed, unless it is a comment.
+  std::string line;                ///< The header as typed, unless it is a comment.
   std::size_t body_offset = 0;     ///< Where the records start.
   std::string doubt;               ///< A note for the user, if the file can be read another way.
 };
@@ -37,8 +37,8 @@ struct DecimalMark {
 };
 
 /// Detects each column's decimal mark. It matters for cells such as "1,234" and "1.234", which parse with
-/// either. Every row is examined, not just a sample. `body` is the text of the records.
-std::vector<DecimalMark> find_decimal_marks(const TextIndex& index, std::string_view body,
+/// either. Every row is examined, not just a sample. The records start at `body_offset`.
+std::vector<DecimalMark> find_decimal_marks(const TextIndex& index, std::size_t body_offset,
                                             const ProgressRange& progress);
 
 }  // namespace nearglow

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <string_view>
+#include <algorithm>
 #include <vector>
 
 #include "core/positions.h"
@@ -19,9 +19,9 @@ class TextIndex {
     std::size_t first_offset = 0;
   };
 
-  /// Indexes the records from the line at `body_offset` on. `text` must outlive the index.
+  /// Indexes the records from the line at `body_offset` on.
   /// Throws an Error for a record that is too long or too wide.
-  TextIndex(std::string_view text, std::size_t body_offset, Dialect dialect, std::size_t expected_columns,
+  TextIndex(SharedBytes text, std::size_t body_offset, Dialect dialect, std::size_t expected_columns,
             const ProgressRange& progress);
 
   /// Lines of bare separators at the end do not count.
@@ -33,11 +33,22 @@ class TextIndex {
   /// number with a comma.
   bool quotes_a_number_comma() const { return quotes_a_number_comma_; }
   const Dialect& dialect() const { return dialect_; }
+  const FileBytes& text() const { return *text_; }
 
-  /// A cursor at the start of `row`, which must exist.
-  TextCursor seek(Row row) const;
+  /// Calls `take(cursor)` at the start of each of `count` rows from `first` on, which must exist. It must
+  /// leave the cursor at the end of the record.
+  template <class Take>
+  void for_each_record(Row first, Row count, const Take& take) const {
+    for (const Row last = first + count; first < last;) {
+      Stretch stretch = stretch_at(first, last);
+      for (TextCursor& cursor = stretch.cursor; first < stretch.end_row; ++first) {
+        cursor.find_record();
+        take(cursor);
+      }
+    }
+  }
 
-  std::uint64_t line_of(Row row) const { return line_number(text_, seek(row).offset()); }
+  std::uint64_t line_of(Row row) const;
 
  private:
   struct Checkpoint {
@@ -45,9 +56,20 @@ class TextIndex {
     Row row;
   };
 
-  std::string_view text_;
+  /// The text between two checkpoints.
+  struct Stretch {
+    HeldBytes bytes;
+    std::size_t offset;
+    TextCursor cursor;
+    Row end_row;
+  };
+
+  /// It holds the rows from `first` to `last`, or a megabyte of them. Its cursor is at the start of `first`.
+  Stretch stretch_at(Row first, Row last) const;
+
+  SharedBytes text_;
   Dialect dialect_;
-  std::vector<Checkpoint> checkpoints_;
+  std::vector<Checkpoint> checkpoints_;  ///< The last is the end of the text.
   Row rows_ = 0;
   std::size_t columns_ = 0;
   Overlong overlong_;

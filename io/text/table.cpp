@@ -63,8 +63,8 @@ double take_number(TextCursor& cursor, const TextColumn& column, char separator,
 
 }  // namespace
 
-TextTable::TextTable(Buffer<char> bytes, TextIndex index, std::vector<TextColumn> columns)
-    : bytes_(std::move(bytes)), index_(std::move(index)), columns_(std::move(columns)) {
+TextTable::TextTable(TextIndex index, std::vector<TextColumn> columns)
+    : index_(std::move(index)), columns_(std::move(columns)) {
   for (std::size_t cell = 0; cell < columns_.size(); ++cell) {
     if (columns_[cell].is_padding) continue;
     cell_of_.push_back(cell);
@@ -76,8 +76,8 @@ TextTable::TextTable(Buffer<char> bytes, TextIndex index, std::vector<TextColumn
 void TextTable::read_cells(std::span<const std::size_t> columns, Row first, std::span<Cell> out) const {
   if (out.empty()) return;
   std::vector<RawCell> raw(cell_of_[*std::max_element(columns.begin(), columns.end())] + 1);
-  TextCursor cursor = index_.seek(first);
-  for (auto next = out.begin(); next != out.end() && cursor.find_record();) {
+  auto next = out.begin();
+  index_.for_each_record(first, out.size() / columns.size(), [&](TextCursor& cursor) {
     std::size_t cells = 0;
     bool has_more = true;
     for (; has_more && cells < raw.size(); has_more = cursor.next_cell()) {
@@ -87,7 +87,7 @@ void TextTable::read_cells(std::span<const std::size_t> columns, Row first, std:
     for (const std::size_t column : columns) {
       *next++ = cell_of_[column] < cells ? raw[cell_of_[column]].decoded() : std::string();
     }
-  }
+  });
 }
 
 void TextTable::read_numbers(std::span<const std::size_t> columns, Row first, std::span<double> out) const {
@@ -100,8 +100,8 @@ void TextTable::read_numbers(std::span<const std::size_t> columns, Row first, st
   const char separator = index_.dialect().separator;
   std::vector<double> numbers(wanted.size());
   bool may_be_short = true;
-  TextCursor cursor = index_.seek(first);
-  for (auto next = out.begin(); next != out.end() && cursor.find_record();) {
+  auto next = out.begin();
+  index_.for_each_record(first, out.size() / columns.size(), [&](TextCursor& cursor) {
     std::size_t cells = 0;
     bool has_more = true;
     for (; has_more && cells < wanted.size(); ++cells) {
@@ -117,7 +117,7 @@ void TextTable::read_numbers(std::span<const std::size_t> columns, Row first, st
       const std::size_t cell = cell_of_[column];
       *next++ = cell < cells ? numbers[cell] : not_a_number;
     }
-  }
+  });
 }
 
 }  // namespace nearglow

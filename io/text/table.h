@@ -3,7 +3,6 @@
 #include <string>
 #include <vector>
 
-#include "core/buffer.h"
 #include "dataset/table.h"
 #include "io/text/index.h"
 
@@ -19,19 +18,19 @@ struct TextColumn {
 /// The table of any format whose records are lines of text.
 class TextTable final : public Table {
  public:
-  /// `index` must refer to `bytes`. A record's cells beyond `columns` are left out.
-  TextTable(Buffer<char> bytes, TextIndex index, std::vector<TextColumn> columns);
+  /// A record's cells beyond `columns` are left out.
+  TextTable(TextIndex index, std::vector<TextColumn> columns);
 
   Row rows() const override { return index_.rows(); }
   const std::vector<std::string>& names() const override { return names_; }
   bool is_typed() const override { return false; }
+  bool is_on_disk() const override { return index_.text().disk().has_value(); }
   void read_cells(std::span<const std::size_t> columns, Row first, std::span<Cell> out) const override;
   void read_numbers(std::span<const std::size_t> columns, Row first, std::span<double> out) const override;
 
   const TextIndex& index() const { return index_; }
 
  private:
-  Buffer<char> bytes_;
   TextIndex index_;
   std::vector<TextColumn> columns_;   ///< One for each cell of a record, padding included.
   std::vector<std::size_t> cell_of_;  ///< For each column of the table, its place in `columns_`.

@@ -1,5 +1,5 @@
 // The program fuzz_FORMAT. It writes the format's seeds to FORMAT-corpus in the working folder, and checks
-// that any input gives either a sound dataset or an Error of one printable line.
+// that any input gives either a sound dataset or an Error of one printable line, in memory and on disk.
 
 #include <tbb/global_control.h>
 
@@ -10,7 +10,10 @@
 #include <stdexcept>
 
 #include "core/text.h"
-#include "io/load.h"
+#include "dataset/cells.h"
+#include "io/byte_stream.h"
+#include "io/bytes/spool.h"
+#include "io/formats.h"
 #include "tests/fuzz/seeds.h"
 
 namespace nearglow {
@@ -42,13 +45,53 @@ void check(const Dataset& dataset) {
   std::for_each(dataset.notes.begin(), dataset.notes.end(), require_printable);
 }
 
+/// Passes for a file on disk. Each read is a copy of its own, so the sanitizer sees any access past its end.
+class FakeDisk final : public FileBytes {
+ public:
+  explicit FakeDisk(std::string_view bytes)
+      : FileBytes(bytes.size(), DiskContext{"input", std::make_shared<ScratchFile>()}), bytes_(bytes) {}
+
+ private:
+  HeldBytes fetch(std::size_t offset, std::size_t count) const override {
+    const std::string_view some = bytes_.substr(offset, count);
+    const auto copy = std::make_shared<std::vector<char>>(some.begin(), some.end());
+    return {{copy->data(), count}, copy};
+  }
+
+  std::string_view bytes_;
+};
+
+/// `kept` is the table of the same bytes in memory, or null if they were refused.
+void check_on_disk(std::string_view bytes, const Table* kept) {
+  if (starts_like_gzip(bytes)) return;
+  try {
+    Progress progress;
+    const auto file = std::make_shared<FakeDisk>(bytes);
+    declared_unpacked_bytes(file);
+    const auto table = reader_for(bytes)(file, {}, ProgressRange(progress)).table;
+    require(kept == nullptr || kept->rows() == table->rows(), "another count of rows on disk");
+    if (table->rows() == 0) return;
+    for (const Row row : {Row{0}, table->rows() - 1}) {
+      const std::vector<Cell> record = table->record(row);
+      require(kept == nullptr || std::ranges::equal(record, kept->record(row), are_alike),
+              "other cells on disk");
+    }
+  } catch (const Error& error) {
+    require(kept == nullptr, std::string("refused only on disk: ") + error.what());
+    require_printable(error.what());
+  }
+}
+
 void try_input(std::string_view bytes) {
   if (!bytes.starts_with(required_start)) return;
   try {
     Progress progress;
-    check(load_dataset("input", {}, progress, bytes));
+    const Dataset dataset = load_dataset("input", {}, progress, bytes);
+    check(dataset);
+    check_on_disk(bytes, &dataset.table->stored());
   } catch (const Error& error) {
     require_printable(error.what());
+    check_on_disk(bytes, nullptr);
   }
 }
 

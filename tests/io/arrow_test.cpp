@@ -107,6 +107,20 @@ TEST(ParquetExport, KeepsTimesBooleansAndTextThatLooksLikeAGap) {
   }
 }
 
+TEST(ArrowOnDisk, ItsUnitsAreItsRowGroupsAndItsTimesAreExportedAsTheyAre) {
+  const Columns columns{{"day", array_of(arrow::date32(), "[19782, -1, null]")}};
+  for (const Write write : {write_parquet, write_feather}) {
+    const ScratchFolder folder;
+    const Dataset source = load_from_disk(folder.write("days", file_of(with_xy(columns), write)));
+    EXPECT_THAT(source.table->batch_starts(), ElementsAre(0, 2, 3));
+    EXPECT_TRUE(exported(source, RowSet::all_of(3))
+                    ->GetColumnByName("day")
+                    ->Equals(arrow::ChunkedArray(columns[0].second)));
+    folder.write("days", "");
+    EXPECT_THAT(error_of([&] { source.table->record(0); }), HasSubstr("days: it has changed"));
+  }
+}
+
 TEST(ParquetExport, KeepsGeometryAndItsCoordinateSystem) {
   arrow::BinaryBuilder points;
   for (const double x : {1.0, 3.0}) {

@@ -96,7 +96,9 @@ BinaryTable scaled_table(Row rows) {
   const std::string data = packed<std::int16_t>({9, -4, 9, 6});
   Buffer<char> bytes(data.size(), "a table");
   data.copy(bytes.data(), data.size());
-  return {std::move(bytes), {{"x", {BinaryType::Kind::signed_integer, 2}, 2, 4, Scaling{0.5, 100}}}, rows};
+  return {bytes_in_memory(std::move(bytes)),
+          {{"x", {BinaryType::Kind::signed_integer, 2}, 2, 4, Scaling{0.5, 100}}},
+          rows};
 }
 
 TEST(BinaryTable, ScalingAppliesToCellsAndNumbers) {

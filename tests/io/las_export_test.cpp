@@ -26,7 +26,7 @@ std::vector<std::string> points_in(const std::string& file) {
   const Dataset dataset = load(file);
   std::vector<std::string> points(dataset.table->rows());
   for (Row row = 0; row < points.size(); ++row) {
-    points[row] = dynamic_cast<const LasTable&>(dataset.table->stored()).point(row);
+    points[row] = dynamic_cast<const LasTable&>(dataset.table->stored()).records_of({&row, 1});
   }
   return points;
 }

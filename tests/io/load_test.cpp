@@ -145,7 +145,7 @@ TEST(Load, DamagedFilesGivePointsOrAOneLineError) {
                     alphabet[random() % alphabet.size()]);
     }
     const std::string message = error_of([&] {
-      const Dataset dataset = load(bytes);
+      const Dataset dataset = load_variant(bytes, round);
       EXPECT_GT(dataset.bounds.points, 0);
       EXPECT_EQ(dataset.table->record(dataset.table->rows() - 1).size(), dataset.table->names().size());
     });

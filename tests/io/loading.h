@@ -21,10 +21,18 @@ using testing::StartsWith;
 /// Each row's coordinates. A row with no position has none.
 using Rows = std::vector<std::vector<double>>;
 
-inline Dataset load(std::string_view bytes, const LoadOptions& options = {}) {
+inline Dataset load_in_memory(std::string_view bytes, const LoadOptions& options = {}) {
   Progress progress;
   return load_dataset("sample", options, progress, bytes);
 }
+
+/// The same, but it also loads them from a file that stays on disk, and expects the same cells
+/// and notes, or an error from both.
+Dataset load(std::string_view bytes, const LoadOptions& options = {});
+
+Dataset load_from_disk(const Paths& paths, LoadOptions options = {});
+
+void expect_same_cells(const Table& one, const Table& other);
 
 inline Rows rows_of(const Dataset& dataset) {
   const Positions positions = dataset.points.positions();
@@ -80,9 +88,15 @@ inline std::string refusal_of(std::string_view bytes, const LoadOptions& options
   return error_of([&] { load(bytes, options); });
 }
 
+/// For a sweep over many variants of a file. A new file can be opened only at the clock's next tick, so only
+/// some of them are tried on disk too.
+inline Dataset load_variant(std::string_view bytes, std::size_t variant) {
+  return variant % 23 == 0 ? load(bytes) : load_in_memory(bytes);
+}
+
 inline void expect_every_cut_refused(std::string_view file) {
   for (std::size_t size = 0; size < file.size(); ++size) {
-    EXPECT_THAT(refusal_of(file.substr(0, size)), StartsWith("sample: ")) << size;
+    EXPECT_THAT(error_of([&] { load_variant(file.substr(0, size), size); }), StartsWith("sample: ")) << size;
   }
 }
 
@@ -91,7 +105,7 @@ inline void expect_damage_survived(const std::string& file, std::size_t step_byt
   for (std::size_t at = 0; at < file.size(); at += step_bytes) {
     for (const char fill : {'\0', '\x7F', '\xFF'}) {
       const std::string damaged = std::string(file).replace(at, 4, 4, fill);
-      const std::string message = error_of([&] { load(damaged).table->record(0); });
+      const std::string message = error_of([&] { load_variant(damaged, at / step_bytes).table->record(0); });
       ASSERT_TRUE(message == "(no error)" || message.starts_with("sample: ")) << message;
       ASSERT_EQ(message.find('\n'), std::string::npos) << message;
     }

@@ -14,7 +14,11 @@ class Sets : public testing::Test {
 
   static Dataset read(const Paths& paths) {
     Progress progress;
-    return load_dataset(paths, {}, progress);
+    Dataset kept = load_dataset(paths, {}, progress);
+    const Dataset on_disk = load_from_disk(paths);
+    expect_same_cells(*on_disk.table, *kept.table);
+    EXPECT_EQ(on_disk.notes, kept.notes);
+    return kept;
   }
   Dataset read() const { return read(folder.path()); }
   std::string refusal() const {

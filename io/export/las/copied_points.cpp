@@ -16,14 +16,7 @@ class CopiedPoints final : public LasPoints {
   const LasEnvelope& envelope() const override { return file_->envelope(); }
   const RowSet& rows() const override { return *rows_; }
 
-  std::string records_of(std::span<const Row> rows) override {
-    std::string bytes;
-    bytes.reserve(rows.size() * file_->point(0).size());
-    for (const Row row : rows) {
-      bytes += file_->point(row);
-    }
-    return bytes;
-  }
+  std::string records_of(std::span<const Row> rows) override { return file_->records_of(rows); }
 
   std::vector<std::string> notes() const override { return notes_on_copy(*file_, *records_, *rows_); }
 
@@ -43,9 +36,9 @@ std::vector<std::string> notes_on_copy(const LasTable& file, const Records& reco
     notes.push_back(
         fmt::format("its positions are the source's x, y and z, not the chosen axes ({})", listed(axes)));
   const LasEnvelope& envelope = file.envelope();
-  if (!envelope.waveforms.empty() && rows.count() < file.rows())
+  if (envelope.waveforms && rows.count() < file.rows())
     notes.emplace_back("it holds all of the source's waveforms, also those of the rows that are left out");
-  if (envelope.waveforms.empty() && parse_las_header(envelope.bytes).format.has_waveform())
+  if (!envelope.waveforms && parse_las_header(envelope.bytes).format.has_waveform())
     notes.emplace_back(
         "its waveforms are not in the file. If the source has a .wdp file, copy that under the export's "
         "name");

@@ -27,6 +27,19 @@ struct Tile {
   double grid(std::size_t offset, std::size_t axis) const {
     return little_endian_at<double>(table->envelope().bytes, offset + 8 * axis);
   }
+
+  Row end() const { return start + table->rows(); }
+
+  /// `rows` are ascending rows of the set.
+  template <class Use>
+  void for_each_record(std::span<const Row> rows, const Use& use) const {
+    std::vector<Row> own(rows.size());
+    std::ranges::transform(rows, own.begin(), [&](Row row) { return row - start; });
+    const std::string records = table->records_of(own);
+    for (std::size_t at = 0; at < records.size(); at += header.point_bytes) {
+      use(std::string_view(records).substr(at, header.point_bytes));
+    }
+  }
 };
 
 /// The first format with the fields of both, which are both extended or both not.
@@ -76,9 +89,14 @@ class MergedPoints final : public LasPoints {
   std::string records_of(std::span<const Row> rows) override {
     const std::size_t size = format_.size_bytes() + model_->header.extra_bytes();
     std::string bytes(rows.size() * size, '\0');
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-      const Tile& tile = tile_of(rows[i]);
-      put_record(tile, tile.table->point(rows[i] - tile.start), &bytes[i * size]);
+    for (char* out = bytes.data(); !rows.empty();) {
+      const Tile& tile = tile_of(rows.front());
+      const std::span<const Row> own(rows.begin(), std::ranges::lower_bound(rows, tile.end()));
+      tile.for_each_record(own, [&](std::string_view record) {
+        put_record(tile, record, out);
+        out += size;
+      });
+      rows = rows.subspan(own.size());
     }
     return bytes;
   }
@@ -133,12 +151,15 @@ class MergedPoints final : public LasPoints {
     std::vector<Steps> all(tiles_.size());
     in_parallel(tiles_.size(), 1, progress, [&](std::size_t index, std::size_t) {
       const Tile& tile = tiles_[index];
-      const Row end = tile.start + tile.table->rows();
-      for (Row row = rows_->next(tile.start, end); row < end; row = rows_->next(row + 1, end)) {
-        for (std::size_t axis = 0; axis < 3; ++axis) {
-          const double step = little_endian_at<std::int32_t>(tile.table->point(row - tile.start), 4 * axis);
-          all[index].add(axis, step, step);
-        }
+      for (Row first = tile.start; first < tile.end(); first += table_batch_rows) {
+        progress.check();
+        const std::vector<Row> rows = rows_->list(first, std::min(first + table_batch_rows, tile.end()));
+        tile.for_each_record(rows, [&](std::string_view record) {
+          for (std::size_t axis = 0; axis < 3; ++axis) {
+            const double step = little_endian_at<std::int32_t>(record, 4 * axis);
+            all[index].add(axis, step, step);
+          }
+        });
       }
     });
     return all;

@@ -78,11 +78,10 @@ class LasWriter {
   }
 
   void write_waveforms(OutputFile& file, const ProgressRange& progress) const {
-    constexpr std::size_t part_bytes = 16 << 20;
-    const std::string_view waveforms = points_->envelope().waveforms;
-    for (std::size_t at = 0; at < waveforms.size(); at += part_bytes) {
+    const SharedBytes& waveforms = points_->envelope().waveforms;
+    for (std::size_t at = 0; waveforms && at < waveforms->size(); at += read_step_bytes) {
       progress.check();
-      file.write(waveforms.substr(at, part_bytes));
+      file.write(waveforms->read(at, read_step_bytes).view);
     }
   }
 

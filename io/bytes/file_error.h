@@ -1,0 +1,37 @@
+#pragma once
+
+#include <new>
+#include <stdexcept>
+#include <string>
+
+#include "core/progress.h"
+
+namespace nearglow {
+
+/// An Error whose message starts with the name of a file.
+class FileError : public Error {
+ public:
+  FileError(const std::string& name, const std::string& fault) : Error(name + ": " + fault) {}
+};
+
+/// Starts the message of any error that `work` throws with `name`, unless it names a file already.
+template <class Work>
+auto naming_errors(const std::string& name, const Work& work) {
+  try {
+    return work();
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const FileError&) {
+    throw;
+  } catch (const OutOfMemory& error) {
+    throw OutOfMemory(name + ": " + error.what());
+  } catch (const Error& error) {
+    throw FileError(name, error.what());
+  } catch (const std::bad_alloc&) {
+    throw OutOfMemory(name + ": there is not enough memory to read it");
+  } catch (const std::length_error&) {  // From a library that trusted a size in the file.
+    throw FileError(name, "it is damaged: it declares a size that no memory could hold");
+  }
+}
+
+}  // namespace nearglow

@@ -1,0 +1,74 @@
+#include "io/source_reader.h"
+
+#include <fmt/core.h>
+
+#include "io/byte_stream.h"
+#include "io/bytes/file_error.h"
+#include "io/bytes/spool.h"
+
+namespace nearglow {
+namespace {
+
+void note_idle_options(const LoadOptions& options, Contents& contents) {
+  const auto note_if = [&](bool is_given, const char* flag) {
+    if (is_given)
+      contents.notes.push_back(
+          fmt::format("{} has no effect, because the file is {}", flag, contents.format));
+  };
+  note_if(options.separator.has_value(), "--separator");
+  note_if(options.decimal.has_value(), "--decimal");
+  note_if(options.header.has_value(), options.header == true ? "--header" : "--no-header");
+}
+
+bool is_gzip(const FileBytes& file) {
+  return starts_like_gzip(file.read(0, 2).view);
+}
+
+}  // namespace
+
+SourceReader::SourceReader(const std::vector<std::string>& paths, const LoadOptions& options,
+                           const ProgressRange& progress)
+    : options_(&options), scratch_(std::make_shared<ScratchFile>()) {
+  const auto limit = static_cast<double>(options.most_bytes_kept);
+  double known_bytes = 0;
+  double gzip_bytes = 0;
+  for (auto path = paths.begin(); path != paths.end() && !stays_on_disk_; ++path) {
+    progress.check();
+    const SharedBytes file = on_disk(*path);
+    if (!file) continue;
+    const auto size = static_cast<double>(file->size());
+    if (is_gzip(*file)) {
+      gzip_bytes += size;
+    } else {
+      known_bytes += size > limit ? size : std::max(size, declared_unpacked_bytes(file));
+    }
+    stays_on_disk_ = known_bytes + gzip_bytes > limit;
+  }
+  if (!stays_on_disk_) room_bytes_ = static_cast<std::int64_t>(std::min(limit - known_bytes, 0x1p62));
+}
+
+SharedBytes SourceReader::on_disk(const std::string& path) const {
+  return options_->most_bytes_kept < UINT64_MAX ? bytes_on_disk(path, {Paths(path).name(), scratch_})
+                                                : nullptr;
+}
+
+Contents SourceReader::read(const std::string& path, const ProgressRange& progress,
+                            std::optional<std::string_view> bytes) {
+  return naming_errors(Paths(path).name(), [&] {
+    const std::unique_ptr<ByteStream> stream = unpacked(bytes ? stream_memory(*bytes) : stream_file(path));
+    Reader& reader = reader_for(stream->head());
+    SharedBytes file = bytes ? nullptr : on_disk(path);
+    if (file && is_gzip(*file)) {
+      Spool spool(file->disk(), &room_bytes_);
+      stream->read_into(spool, progress.part(0, 0.3));
+      file = spool.finish();
+    } else if (!file || !stays_on_disk_) {
+      file = bytes_in_memory(stream->read_all(progress.part(0, 0.3)));
+    }
+    Contents contents = reader(file, *options_, progress.part(0.3, 1));
+    if (&reader != &read_delimited) note_idle_options(*options_, contents);
+    return contents;
+  });
+}
+
+}  // namespace nearglow

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <atomic>
+
+#include "io/formats.h"
+
+namespace nearglow {
+
+/// Reads the files of one source, and decides for all of them together whether they stay on disk.
+class SourceReader {
+ public:
+  /// `options` must outlive it.
+  SourceReader(const std::vector<std::string>& paths, const LoadOptions& options,
+               const ProgressRange& progress);
+
+  /// Reads one of the files, or else `bytes` in its place. Errors name it. Many threads may call it at once.
+  Contents read(const std::string& path, const ProgressRange& progress,
+                std::optional<std::string_view> bytes = {});
+
+ private:
+  /// Null unless it is a regular file, and there is a limit on what is kept.
+  SharedBytes on_disk(const std::string& path) const;
+
+  const LoadOptions* options_;
+  std::shared_ptr<ScratchFile> scratch_;
+  bool stays_on_disk_ = false;
+  /// What is left of the limit for gzip files, whose size is known only once they are unpacked.
+  std::atomic<std::int64_t> room_bytes_ = 0;
+};
+
+}  // namespace nearglow
