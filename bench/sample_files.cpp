@@ -105,7 +105,7 @@ class SurveyPlan {
     const double valleys = 25 * std::cos(y / 130);
     for (Row i = 0; i < line_points; ++i) {
       const auto noise = [&](int index) {
-        return unit_fraction(random_bits(22 + index, line * line_points + i));
+        return unit_fraction(random_bits(hash32(22 + index), line * line_points + i));
       };
       const double across = static_cast<double>(line % 2 == 0 ? i : line_points - i) / line_points - 0.5;
       const double x =
@@ -113,7 +113,7 @@ class SurveyPlan {
           0.2 * noise(0);
       const auto wave = [](double turns) { return std::abs(turns - std::floor(turns) - 0.5) * 4 - 1; };
       const float cover =
-          unit_fraction(random_bits(static_cast<std::uint32_t>(x / 23), static_cast<Row>(y / 31)));
+          unit_fraction(random_bits(hash32(static_cast<std::uint32_t>(x / 23)), static_cast<Row>(y / 31)));
       const bool is_wood = cover < 0.35 && noise(1) < 0.7;
       const bool is_roof = cover > 0.9;
       const double z = 200 + hills * wave(x / 2900) + valleys * wave(x / 700) + 0.05 * noise(2) +

@@ -60,11 +60,30 @@ struct CurveSorter {
     const CubicGrid grid(box);
     Buffer<std::uint32_t> keys(count, "sorting points");
     tbb::parallel_for(all, [&, grid, source = points](const Slots& slots) {
-      for (Row slot = slots.begin(); slot < slots.end(); ++slot) {
-        const auto point = source[row_at(slot)];
-        keys[slot] = Bounding::has_position(point) && is_kept(row_at(slot))
-                         ? hilbert(grid.morton_code(point)) << (32 - hilbert_bits)
-                         : UINT32_MAX;
+      // In short runs, of which the middle loop vectorises.
+      constexpr Row run_slots = 256;
+      std::array<std::array<std::uint32_t, run_slots>, Points::axis_count> cells{};
+      std::array<std::uint32_t, run_slots> codes;
+      for (Row first = slots.begin(); first < slots.end(); first += run_slots) {
+        const Row length = std::min(run_slots, slots.end() - first);
+        for (Row i = 0; i < length; ++i) {
+          const Row row = row_at(first + i);
+          const bool is_placed = box.points == count || (Bounding::has_position(source[row]) && is_kept(row));
+          const auto point = is_placed ? source[row] : box.min;
+          keys[first + i] = is_placed ? 0 : UINT32_MAX;
+          for (int axis = 0; axis < Points::axis_count && box.points > 0; ++axis) {
+            cells[axis][i] = grid.cell_along(axis, point[axis]);
+          }
+        }
+        codes.fill(0);
+        for (int axis = 0; axis < Points::axis_count; ++axis) {
+          for (Row i = 0; i < run_slots; ++i) {
+            codes[i] |= spread_bits<Points::axis_count>(cells[axis][i]) << axis;
+          }
+        }
+        for (Row i = 0; i < length; ++i) {
+          keys[first + i] |= hilbert(codes[i]) << (32 - hilbert_bits);
+        }
       }
     });
     progress.check();

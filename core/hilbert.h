@@ -70,12 +70,16 @@ class CubicGrid {
   /// Whether the box is so small that all its points share a cell.
   NEARGLOW_PORTABLE bool is_one_cell() const { return cells_per_half_ == 0; }
 
-  /// `point` must lie in the box.
+  /// These two take points that lie in the box.
+  NEARGLOW_PORTABLE std::uint32_t cell_along(int axis, Number coordinate) const {
+    const auto cell = static_cast<std::int32_t>((coordinate / 2 - half_min_[axis]) * cells_per_half_);
+    return cell < side ? cell : side - 1;
+  }
+
   NEARGLOW_PORTABLE std::uint32_t morton_code(Vec<Number, Dimensions> point) const {
     std::uint32_t code = 0;
     for (int axis = 0; axis < Dimensions; ++axis) {
-      const auto cell = static_cast<std::int32_t>((point[axis] / 2 - half_min_[axis]) * cells_per_half_);
-      code |= spread_bits<Dimensions>(cell < side ? cell : side - 1) << axis;
+      code |= spread_bits<Dimensions>(cell_along(axis, point[axis])) << axis;
     }
     return code;
   }

@@ -31,7 +31,7 @@ std::optional<Lattice> decimal_lattice(std::span<const Point> sample) {
   Lattice lattice;
   for (const Point& point : sample) {
     for (int axis = 0; axis < 3; ++axis) {
-      double& power = lattice.divisor[axis];
+      double& power = lattice.at(axis).divisor;
       while (power <= finest && std::rint(point[axis] * power) / power != point[axis])
         power *= 10;
       if (power > finest) return std::nullopt;
@@ -46,11 +46,10 @@ std::optional<Lattice> stored_lattice(const Table& table, std::span<const std::s
   for (int axis = 0; axis < std::ssize(axes); ++axis) {
     const std::optional<Scaling> scaling = scaling_of(table, axes[axis], row);
     if (!scaling || !(scaling->scale > 0)) return std::nullopt;
-    lattice.scale[axis] = scaling->scale;
     // Whole numbers add up exactly, so files whose offsets differ by whole steps share a lattice.
-    lattice.offset[axis] =
+    const double offset =
         scaling->decimals ? std::fmod(scaling->offset, scaling->scale) + 0.0 : scaling->offset;
-    lattice.divisor[axis] = scaling->divisor;
+    lattice.at(axis) = {scaling->scale, offset, scaling->divisor};
   }
   return lattice;
 }

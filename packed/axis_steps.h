@@ -25,18 +25,18 @@ class AxisSteps {
   /// `tile` must have a lattice, and at most `most_bits` bits on this axis.
   NEARGLOW_PORTABLE AxisSteps(const TileView& tile, int axis, const Offset<double>& eye) {
     const TileHeader& header = tile.header();
-    const Lattice& lattice = *tile.lattice();
+    const LatticeAxis& lattice = (*tile.lattice())[axis];
     const double scale = eye.scale[axis];
     const double start = eye.along(axis, header.min[axis]);
     const double end = eye.along(axis, header.max[axis]);
-    const double unit = std::ldexp(lattice.scale[axis] / lattice.divisor[axis] * scale, header.shifts[axis]);
+    const double unit = std::ldexp(lattice.scale / lattice.divisor * scale, header.shifts[axis]);
 
     // What the float64 operations may be off by, at the start and at the point together.
     const double coordinate = std::max(std::abs(header.min[axis]), std::abs(header.max[axis]));
     const double longest = std::max(std::abs(start), std::abs(end)) + std::abs(eye.low[axis] * scale);
-    const double noise = 0x1p-52 * (3 * coordinate + std::abs(lattice.offset[axis] / lattice.divisor[axis])) *
-                             std::abs(scale) +
-                         0x1p-48 * longest;
+    const double noise =
+        0x1p-52 * (3 * coordinate + std::abs(lattice.offset / lattice.divisor)) * std::abs(scale) +
+        0x1p-48 * longest;
     if (!(longest > 0x1p-60 && longest < 0x1p60 && noise < longest && std::abs(unit) < 0x1p60)) return;
 
     // Every multiple of the grain up to twice the longest step is a float32.

@@ -1,6 +1,6 @@
 #include "packed/packer.h"
 
-#include <fmt/core.h>
+#include <hwy/cache_control.h>
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/task_arena.h>
 
@@ -78,54 +78,55 @@ Packer::Packer(Plan plan)
   }
 }
 
-std::vector<LoosePoint> Packer::loosen(Row first, std::span<const double> coordinates,
-                                       std::span<const PackedColor> colors) {
+void Packer::take_note(Row first, std::span<const double> coordinates) {
   const Positions positions = Positions::interleaved(
       coordinates.data(), coordinates.size() / plan_.dimensions, plan_.dimensions, NumberType::float64);
-  std::vector<LoosePoint> points;
-  points.reserve(positions.count);
-  with_type(positions, [&](const auto& given) {
-    for (Row i = 0; i < given.count; ++i) {
-      const Point position = to_point(given[i]);
-      if (is_finite(position))
-        points.push_back(LoosePoint::of(position, first + i, colors.empty() ? 0 : colors[i]));
-    }
-  });
-  const auto is_float32 = [](const LoosePoint& point) {
-    const auto& [x, y, z] = std::array{point.position.x, point.position.y, point.position.z};
-    return to_float(x) == x && to_float(y) == y && to_float(z) == z;
-  };
-  if (are_all_float32_ && !std::ranges::all_of(points, is_float32)) are_all_float32_ = false;
-
+  for (Row i = 0; i < positions.count && are_all_float32_; ++i) {
+    const auto is_float32 = [](double number) { return to_float(number) == number; };
+    if (!std::ranges::all_of(coordinates.subspan(i * plan_.dimensions, plan_.dimensions), is_float32) &&
+        is_finite(point_at(positions, i)))
+      are_all_float32_ = false;
+  }
   for (auto next = std::ranges::lower_bound(landmarks_, first, {}, &std::pair<Row, Point>::first);
        next != landmarks_.end() && next->first < first + positions.count; ++next) {
     if (const Point position = point_at(positions, next->first - first); is_finite(position))
       next->second = position;
   }
-  return points;
 }
 
-Row Packer::add(Row first, std::span<const double> coordinates, std::span<const PackedColor> colors) {
-  const std::vector<LoosePoint> points = loosen(first, coordinates, colors);
-  std::vector<std::uint32_t> buckets(points.size());
-  partition_.find_leaves(points, buckets.data());
-
-  // A counting sort by bucket.
-  std::vector<std::uint32_t> ends(buckets_.size());
-  for (std::size_t i = 0; i < points.size(); ++i) {
-    const int level = level_of_row(points[i].row());
-    buckets[i] = first_buckets_[level] + (buckets[i] >> coarseness(level));
+/// A counting sort by bucket. Rows with no position go to one more, which is dropped.
+template <int Dimensions>
+Row Packer::distribute(Row first, std::span<const double> coordinates, std::span<const PackedColor> colors) {
+  const std::size_t count = coordinates.size() / Dimensions;
+  const auto position_of = [next = coordinates.data()](std::size_t i) {
+    return Point(next[i * Dimensions], next[i * Dimensions + 1],
+                 Dimensions == 3 ? next[i * Dimensions + 2] : 0);
+  };
+  Buffer<std::uint32_t> buckets(count, "a batch of points");
+  partition_.find_leaves(coordinates, buckets.data());
+  const auto dropped = static_cast<std::uint32_t>(buckets_.size());
+  std::vector<std::uint32_t> ends(dropped + 1);
+  for (std::size_t i = 0; i < count; ++i) {
+    const int level = level_of_row(first + i);
+    buckets[i] =
+        is_finite(position_of(i)) ? first_buckets_[level] + (buckets[i] >> coarseness(level)) : dropped;
     ++ends[buckets[i]];
   }
   std::exclusive_scan(ends.begin(), ends.end(), ends.begin(), 0U);
-  Buffer<LoosePoint> sorted(points.size(), "a batch of points");
-  for (std::size_t i = 0; i < points.size(); ++i) {
-    sorted[ends[buckets[i]]++] = points[i];
+  Buffer<LoosePoint> sorted(count, "a batch of points");
+  for (std::size_t i = 0; i < count; ++i) {
+    sorted[ends[buckets[i]]++] = LoosePoint::of(position_of(i), first + i, colors.empty() ? 0 : colors[i]);
   }
-  for (std::uint32_t bucket = 0, start = 0; bucket < ends.size(); start = ends[bucket++]) {
+  for (std::uint32_t bucket = 0, start = 0; bucket < dropped; start = ends[bucket++]) {
     if (ends[bucket] > start) add_to(buckets_[bucket], sorted.span().subspan(start, ends[bucket] - start));
   }
-  return points.size();
+  return ends[dropped - 1];
+}
+
+Row Packer::add(Row first, std::span<const double> coordinates, std::span<const PackedColor> colors) {
+  take_note(first, coordinates);
+  return plan_.dimensions == 2 ? distribute<2>(first, coordinates, colors)
+                               : distribute<3>(first, coordinates, colors);
 }
 
 void Packer::add_to(Bucket& bucket, std::span<const LoosePoint> points) {
@@ -174,6 +175,7 @@ void Packer::write_sorted(std::span<const LoosePoint> points, PageWriter& pages,
   for (unsigned first = 0; first < order.placed; first += tile_rows) {
     const unsigned count = std::min(tile_rows, order.placed - first);
     for (unsigned i = 0; i < count; ++i) {
+      hwy::Prefetch(&points[order.row_at(std::min(first + tile_rows + i, order.placed - 1))]);
       some[i] = points[order.row_at(lod_order(first + i, order.placed))];
     }
     pack_tile({some.data(), count}, plan_.dimensions, type(), plan_.lattices, tile);

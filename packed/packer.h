@@ -44,9 +44,10 @@ class Packer {
     PageWriter pages;
   };
 
-  /// Finite points only. It also notes their number type, and the landmarks among them.
-  std::vector<LoosePoint> loosen(Row first, std::span<const double> coordinates,
-                                 std::span<const PackedColor> colors);
+  /// Notes the number type of some rows, and the landmarks among them.
+  void take_note(Row first, std::span<const double> coordinates);
+  template <int Dimensions>
+  Row distribute(Row first, std::span<const double> coordinates, std::span<const PackedColor> colors);
   void add_to(Bucket& bucket, std::span<const LoosePoint> points);
   /// Sorts neighbouring buckets of one level into shared pages.
   std::vector<PageInfo> sort_buckets(std::size_t first, std::size_t last, Buffer<LoosePoint>& room,

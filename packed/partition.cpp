@@ -21,7 +21,7 @@ double spread_along(std::vector<Point>& sample, int axis) {
 }  // namespace
 
 Partition::Partition(std::vector<Point> sample, int dimensions, int depth)
-    : depth_(depth), splits_(std::size_t{1} << depth) {
+    : dimensions_(dimensions), depth_(depth), splits_(std::size_t{1} << depth) {
   if (sample.empty()) return;
   const Point spreads(spread_along(sample, 0), spread_along(sample, 1), spread_along(sample, 2));
   const double widest = std::max({spreads.x, spreads.y, spreads.z});
@@ -56,28 +56,37 @@ void Partition::split(std::size_t node, std::span<Point> sample) {  // NOLINT(mi
   split(2 * node + 1, {right.begin(), right.end()});
 }
 
-void Partition::find_leaves(std::span<const LoosePoint> points, std::uint32_t* leaves) const {
+void Partition::find_leaves(std::span<const double> coordinates, std::uint32_t* leaves) const {
   constexpr std::size_t run_points = 32;
   const auto first_leaf = static_cast<std::uint32_t>(splits_.size());
-  for (std::size_t first = 0; first < points.size(); first += run_points) {
-    const std::span run = points.subspan(first, std::min(run_points, points.size() - first));
-    Bounds bounds;
-    for (const LoosePoint& point : run) {
-      bounds.add(Bounds{point.position, point.position});
+  const std::size_t count = coordinates.size() / dimensions_;
+  for (std::size_t first = 0; first < count; first += run_points) {
+    const std::span nodes(leaves + first, std::min(run_points, count - first));
+    const double* run = &coordinates[first * dimensions_];
+    std::array<double, 3> low{};
+    std::array<double, 3> high{};
+    for (std::size_t axis = 0; axis < dimensions_; ++axis) {
+      double least = HUGE_VAL;
+      double most = -HUGE_VAL;
+      for (std::size_t i = 0; i < nodes.size(); ++i) {
+        least = std::min(least, run[i * dimensions_ + axis]);
+        most = std::max(most, run[i * dimensions_ + axis]);
+      }
+      low[axis] = least;
+      high[axis] = most;
     }
     // The run descends as one until a plane cuts its box.
     std::uint32_t node = 1;
-    for (; node < first_leaf;
-         node = 2 * node + (bounds.min[splits_[node].axis] >= splits_[node].at ? 1 : 0)) {
+    while (node < first_leaf) {
       const auto& [at, axis] = splits_[node];
-      if (bounds.min[axis] < at && bounds.max[axis] >= at) break;
+      if (low[axis] < at && high[axis] >= at) break;
+      node = 2 * node + (low[axis] >= at ? 1 : 0);
     }
-    const std::span nodes(leaves + first, run.size());
     std::ranges::fill(nodes, node);
     for (; node < first_leaf; node *= 2) {
-      for (std::size_t i = 0; i < run.size(); ++i) {
+      for (std::size_t i = 0; i < nodes.size(); ++i) {
         const auto& [at, axis] = splits_[nodes[i]];
-        nodes[i] = 2 * nodes[i] + ((&run[i].position.x)[axis] >= at ? 1 : 0);
+        nodes[i] = 2 * nodes[i] + (run[i * dimensions_ + axis] >= at ? 1 : 0);
       }
     }
     for (std::uint32_t& leaf : nodes) {

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "packed/tile_codec.h"
+#include "core/positions.h"
 
 namespace nearglow {
 
@@ -19,8 +19,9 @@ class Partition {
   /// much that they must have different units.
   const Point& weights() const { return weights_; }
 
-  /// Writes the leaf of each point. It is fastest if consecutive points lie close, as a scanner's do.
-  void find_leaves(std::span<const LoosePoint> points, std::uint32_t* leaves) const;
+  /// Writes the leaf of each point, whose coordinates are interleaved, and any leaf for one that is not
+  /// finite. It is fastest if consecutive points lie close, as a scanner's do.
+  void find_leaves(std::span<const double> coordinates, std::uint32_t* leaves) const;
 
  private:
   struct Split {
@@ -30,6 +31,7 @@ class Partition {
 
   void split(std::size_t node, std::span<Point> sample);
 
+  std::size_t dimensions_;
   int depth_;
   Point weights_{1.0};
   std::vector<Split> splits_;  ///< The root is 1, and the children of n are 2n and 2n + 1.

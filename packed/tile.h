@@ -10,18 +10,19 @@
 /// enough bits (frame-of-reference coding). Nothing is lost.
 namespace nearglow {
 
-/// Fixed-point coordinates, as LAS files and decimal text have them. Scales and divisors are positive.
-struct Lattice {
-  Point scale{1.0};
-  Point offset{0.0};
-  Point divisor{1.0};
+/// Fixed-point coordinates along one axis. The scale and the divisor are positive.
+struct LatticeAxis {
+  double scale = 1;
+  double offset = 0;
+  double divisor = 1;
 
-  bool operator==(const Lattice&) const = default;
+  bool operator==(const LatticeAxis&) const = default;
 
-  NEARGLOW_PORTABLE double coordinate(int axis, double integer) const {
-    return (integer * scale[axis] + offset[axis]) / divisor[axis];
-  }
+  NEARGLOW_PORTABLE double coordinate(double integer) const { return (integer * scale + offset) / divisor; }
 };
+
+/// The positions that a LAS file or decimal text can hold.
+using Lattice = std::array<LatticeAxis, 3>;
 
 template <class Number>
 using BitsOf = std::conditional_t<sizeof(Number) == 4, std::uint32_t, std::uint64_t>;
@@ -155,7 +156,7 @@ class TileView {
     const std::uint64_t code = header_->bases[axis] + (offset << header_->shifts[axis]);
     if constexpr (std::is_same_v<Number, double>) {
       if (const Lattice* grid = lattice())
-        return grid->coordinate(axis, static_cast<double>(static_cast<std::int64_t>(code)));
+        return (*grid)[axis].coordinate(static_cast<double>(static_cast<std::int64_t>(code)));
     }
     return from_ordered_bits<Number>(static_cast<BitsOf<Number>>(code));
   }

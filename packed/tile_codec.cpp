@@ -46,14 +46,23 @@ CodeRange make_offsets(PerPoint<Code>& codes, std::uint8_t& bits, std::uint8_t* 
   return {least, most};
 }
 
+void join_pairs(const std::uint64_t* HWY_RESTRICT values, std::size_t pairs, std::uint64_t bits,
+                std::uint64_t* HWY_RESTRICT joined) {
+  for (std::size_t i = 0; i < pairs; ++i) {
+    joined[i] = values[2 * i] | values[2 * i + 1] << bits;
+  }
+}
+
 /// Appends values of `bits` bits, up to 64, and returns the end. Values are joined in pairs while they fit a
 /// word, since that vectorises and what follows does not.
-std::uint32_t* write_bits(PerPoint<std::uint64_t>& values, unsigned bits, std::uint32_t* words) {
+std::uint32_t* write_bits(const PerPoint<std::uint64_t>& given, unsigned bits, std::uint32_t* words) {
+  PerPoint<std::uint64_t> room;
+  const std::uint64_t* values = given.data();
   unsigned count = bits > 0 ? tile_rows : 0;
-  for (; count > 0 && bits <= 32; bits *= 2, count /= 2) {
-    for (std::size_t i = 0; i < count / 2; ++i) {
-      values[i] = values[2 * i] | values[2 * i + 1] << bits;
-    }
+  for (; count > 0 && bits <= 32; bits *= 2) {
+    count /= 2;
+    join_pairs(values, count, bits, &room[count]);
+    values = &room[count];
   }
   std::uint64_t pending = 0;
   for (unsigned i = 0, filled = 0; i < count; ++i) {
@@ -68,16 +77,15 @@ std::uint32_t* write_bits(PerPoint<std::uint64_t>& values, unsigned bits, std::u
 }
 
 /// False unless every coordinate is exactly on the lattice. The codes are biased by rounder_bits.
-bool code_on_lattice(const PerPoint<double>& coordinates, const Lattice lattice, int axis,
+bool code_on_lattice(const PerPoint<double>& coordinates, const LatticeAxis lattice,
                      PerPoint<std::uint64_t>& codes) {
-  const double per_scale = 1 / lattice.scale[axis];
+  const double per_scale = 1 / lattice.scale;
   std::uint64_t misses = 0;
   for (unsigned i = 0; i < tile_rows; ++i) {
-    const double biased =
-        (coordinates[i] * lattice.divisor[axis] - lattice.offset[axis]) * per_scale + rounder;
+    const double biased = (coordinates[i] * lattice.divisor - lattice.offset) * per_scale + rounder;
     codes[i] = std::bit_cast<std::uint64_t>(biased);
     misses |= (codes[i] ^ rounder_bits) >> 52;
-    misses |= std::bit_cast<std::uint64_t>(lattice.coordinate(axis, biased - rounder)) ^
+    misses |= std::bit_cast<std::uint64_t>(lattice.coordinate(biased - rounder)) ^
               std::bit_cast<std::uint64_t>(coordinates[i]);
   }
   return misses == 0;
@@ -97,7 +105,7 @@ std::uint32_t* pack_positions(const std::array<PerPoint<double>, 3>& axes, int d
   const auto fits = [&](std::uint16_t number) {
     bool holds = type == NumberType::float64 && number != TileHeader::no_lattice;
     for (int axis = 0; holds && axis < dimensions; ++axis) {
-      holds = code_on_lattice(axes[axis], lattices.all[number], axis, codes[axis]);
+      holds = code_on_lattice(axes[axis], lattices.all[number][axis], codes[axis]);
     }
     header.lattice = holds ? number : TileHeader::no_lattice;
     return holds;
@@ -110,7 +118,7 @@ std::uint32_t* pack_positions(const std::array<PerPoint<double>, 3>& axes, int d
     if (!has_lattice) (is_narrow ? code_as_bits<float> : code_as_bits<double>)(axes[axis], codes[axis]);
     const auto decoded = [&](std::uint64_t code) -> double {
       if (has_lattice)
-        return lattices.all[header.lattice].coordinate(axis, std::bit_cast<double>(code) - rounder);
+        return lattices.all[header.lattice][axis].coordinate(std::bit_cast<double>(code) - rounder);
       return is_narrow ? from_ordered_bits<float>(static_cast<std::uint32_t>(code))
                        : from_ordered_bits<double>(code);
     };
@@ -203,10 +211,10 @@ void read_axis(const TileView& tile, int axis, LodSlice slice, Number* HWY_RESTR
       coordinates[i] = from_ordered_bits<Number>(static_cast<BitsOf<Number>>(base + (offsets[i] << shift)));
     }
   } else if constexpr (std::is_same_v<Number, double>) {
-    const Lattice lattice = *tile.lattice();
+    const LatticeAxis lattice = (*tile.lattice())[axis];
     for (std::size_t i = 0; i < count; ++i) {
       const auto biased = std::bit_cast<double>(rounder_bits + base + (offsets[i] << shift));
-      coordinates[i] = lattice.coordinate(axis, biased - rounder);
+      coordinates[i] = lattice.coordinate(biased - rounder);
     }
   }
 }

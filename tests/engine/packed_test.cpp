@@ -1,5 +1,6 @@
 // Packed points give the same rows and pixels as an array of the same points, whatever their pages and
 // budgets.
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <cstring>
@@ -21,6 +22,15 @@ namespace {
 template <class Number>
 Number any_in(Number first, Number last) {
   return *rc::gen::resize(100, rc::gen::inRange(first, last));
+}
+
+std::string differences(const std::vector<Splat>& splats, const std::vector<Splat>& expected) {
+  std::string text;
+  for (std::size_t pixel = 0; pixel < splats.size() && text.size() < 250; ++pixel) {
+    if (splats[pixel] != expected[pixel])
+      text += fmt::format("pixel {} is {:x}, not {:x}. ", pixel, splats[pixel], expected[pixel]);
+  }
+  return text;
 }
 
 /// One cloud, as an array on the CPU and packed on the engine under test.
@@ -105,19 +115,17 @@ class Packed : public EngineTest {
 
   /// Coordinates as a LAS file has them, far from zero.
   static Lattices snap_to_a_lattice(Twins& twins) {
-    const Lattice lattice = *rc::gen::element(Lattice{Point(1.0), Point(0.0), Point(1000.0)},
-                                              Lattice{Point(25.0), Point(5.0), Point(1e5)},
-                                              Lattice{Point(0.0137), Point(412'345.678912), Point(1.0)});
+    const LatticeAxis lattice = *rc::gen::element(LatticeAxis{1, 0, 1000}, LatticeAxis{25, 5, 1e5},
+                                                  LatticeAxis{0.0137, 412'345.678912, 1});
     for (Row row = 0; row < twins.count(); ++row) {
       Point point = point_at(twins.cloud.positions(), row);
       for (int axis = 0; axis < 3; ++axis) {
-        const double steps =
-            (point[axis] * lattice.divisor[axis] - lattice.offset[axis]) / lattice.scale[axis];
-        point[axis] = lattice.coordinate(axis, std::round(steps));
+        const double steps = (point[axis] * lattice.divisor - lattice.offset) / lattice.scale;
+        point[axis] = lattice.coordinate(std::round(steps));
       }
       twins.cloud.set(row, point);
     }
-    return {{lattice}, {{0, 0}}};
+    return {{{lattice, lattice, lattice}}, {{0, 0}}};
   }
 
   Twins any_twins() {
@@ -149,6 +157,8 @@ class Packed : public EngineTest {
         twins.cloud.set(row, point_at(wide.positions(), row));
       }
     }
+    RC_LOG() << layout.dimensions << "D, " << set->pages().size() << " pages, " << lattices.all.size()
+             << " lattices\n";
     twins.plain = cpu->load(twins.cloud.positions(), twins.colors);
     set_gpu_budget(*rc::gen::element<std::uint64_t>(5'000'000, UINT64_MAX));
     twins.paged = engine->load(set);
@@ -167,7 +177,7 @@ TEST_P(Packed, EveryPixelIsThatOfThePlainPointsInOnePassOrInSlices) {
         for (int view = 0; view < 3; ++view) {
           Drawing drawing = twins.any_drawing();
           const std::vector<Splat> expected = splats_of(*twins.plain, drawing);
-          RC_ASSERT(splats_of(*twins.paged, drawing) == expected);
+          RC_ASSERT(differences(splats_of(*twins.paged, drawing), expected) == "");
 
           std::vector<Splat> splats(expected.size());
           drawing.canvas = {splats.data()};
@@ -176,7 +186,7 @@ TEST_P(Packed, EveryPixelIsThatOfThePlainPointsInOnePassOrInSlices) {
             drawing.lod = {drawing.lod.last, std::min(drawing.lod.last + step, tile_rows)};
             twins.paged->without_waiting([&] { drawing.lod = twins.paged->pass({.draw = drawing}).drawn; });
           }
-          RC_ASSERT(splats == expected);
+          RC_ASSERT(differences(splats, expected) == "");
         }
       },
       120);

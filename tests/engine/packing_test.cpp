@@ -16,7 +16,8 @@ namespace {
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-const Lattices millimetres{{{Point(1.0), Point(0.0), Point(1000.0)}}, {{0, 0}}};
+constexpr LatticeAxis thousandths{1, 0, 1000};
+const Lattices millimetres{{{thousandths, thousandths, thousandths}}, {{0, 0}}};
 
 /// A page of one tile.
 class OneTile {
