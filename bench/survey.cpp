@@ -69,6 +69,7 @@ class SurveyViewer {
       passes.push_back(workspace_.stats.pass_seconds);
       drawn_share += workspace_.stats.drawn_share;
     }
+    workspace_.handle(CursorMoved{centre_px});
     workspace_.view.apply(Released{Button::left});
     const Stopwatch resting;
     const double longest = rest();

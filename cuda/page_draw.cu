@@ -15,9 +15,9 @@ constexpr unsigned steps = tile_rows / warp::size;
 template <class Points>
 struct TilePlan {
   TileProjector<typename Points::Number, Points::axis_count> projector;
-  Footprint footprint;  ///< Empty if there is nothing left to draw.
+  Footprint footprint;
+  std::uint16_t tile;
   std::uint16_t points;
-  float least_depth;
 };
 
 struct DrawCall {
@@ -25,6 +25,7 @@ struct DrawCall {
   Drawing drawing;
   LodSlice slice;
   AccumulatorImage image;
+  unsigned parts;  ///< How many blocks share a page.
 };
 
 /// A bit for each step at which this lane has a point of the slice.
@@ -35,85 +36,83 @@ __device__ unsigned steps_within(LodSlice slice, unsigned points) {
   return steps_before(min(slice.last, points)) & ~steps_before(slice.first);
 }
 
-/// Calls `add(step)` for each of a lane's bits.
-template <class Add>
-__device__ void for_each_step(unsigned bits, const Add& add) {
-  for (; bits != 0; bits &= bits - 1) {
-    add(__ffs(bits) - 1);
-  }
-}
-
-/// A splat's layer and nearly all of its depth, in a word that shared memory has atomics for.
-__device__ unsigned depth_key(Splat splat) {
-  return layer_in(splat) << 29 | static_cast<unsigned>(amount_in(splat) >> 2);
-}
-
-/// Draws by depth. In an overview hundreds of a tile's points compete for a few pixels, so the warp first
-/// finds each pixel's winner in a depth buffer of its own, and only those points' colours are ever read.
+/// Draws by depth. The coarser levels have filled the image already, so an early depth test rules out nearly
+/// every point before its colour is read. The few that pass wait in a queue until they can fill a warp.
 template <class Points, bool ReadsRows>
 class DepthTiles {
  public:
   __device__ explicit DepthTiles(const DrawCall& call) : call_(call) {}
 
-  __device__ bool adds_whole(const PageRef& /*page*/, unsigned /*tile*/, const Footprint& /*footprint*/) {
-    return false;
+  /// Whether a small tile lies behind all that its pixels show.
+  __device__ bool settles(const PageRef& /*page*/, unsigned /*tile*/, const Footprint& footprint,
+                          float least_depth) const {
+    constexpr unsigned most_side_px = 3;
+    if (ReadsRows || needs_colors() || max(footprint.width_px, footprint.height_px) > most_side_px)
+      return false;
+    Splat farthest = ~Splat{0};
+#pragma unroll
+    for (unsigned cell = 0; cell < most_side_px * most_side_px; ++cell) {
+      farthest =
+          min(farthest,
+              Splat{__ldcg(pixel_at(footprint.x_px + min(cell % most_side_px, footprint.width_px - 1),
+                                    footprint.y_px + min(cell / most_side_px, footprint.height_px - 1)))});
+    }
+    return !may_cover(farthest, max(least_depth, 0.0F), 0);
   }
 
-  __device__ void draw(const TileView& tile, const TilePlan<Points>& plan) {
+  __device__ void draw(const PageRef& page, const TilePlan<Points>* plans, unsigned number) {
+    const TilePlan<Points>& plan = plans[number];
     unsigned left = steps_within(call_.slice, plan.points);
-    // Without codes, a rank or a highlight depends on a colour that the short path does not read.
-    const bool needs_colors =
-        call_.context.style.codes.empty() && (call_.drawing.stacking.by_rank || call_.drawing.highlighted);
-    if (plan.projector.is_quick() && plan.footprint.pixels() <= most_pixels && !needs_colors)
-      left = winners(tile, plan, left);
-    for_each_step(left, [&](unsigned step) { add(tile, plan, step); });
+    if (plan.projector.is_quick() && !needs_colors())
+      left &= visible_steps(call_.context.view(page, plan.tile), plan);
+    for (unsigned lanes; (lanes = warp::ballot(left != 0)) != 0; left &= left - 1) {
+      if (left != 0)
+        queue()[queued_ + warp::rank_in(lanes)] =
+            static_cast<std::uint16_t>(number * tile_rows + (__ffs(left) - 1) * warp::size + lane());
+      queued_ += __popc(lanes);
+      if (queued_ >= warp::size) add_queued(page, plans);
+    }
   }
 
-  __device__ void flush() { __syncthreads(); }
+  __device__ void flush(const PageRef& page, const TilePlan<Points>* plans) {
+    if (queued_ > 0) add_queued(page, plans);
+  }
 
  private:
-  static constexpr unsigned most_pixels = 64;
   using Value = typename Points::Value;
+
+  /// Without codes, a rank or a highlight depends on a colour that the early test does not read.
+  __device__ bool needs_colors() const {
+    return call_.context.style.codes.empty() && (call_.drawing.stacking.by_rank || call_.drawing.highlighted);
+  }
 
   __device__ unsigned long long* pixel_at(unsigned x, unsigned y) const {
     return call_.image.accumulators + (y * call_.image.width + x);
   }
 
-  /// Copies the footprint's depths from the image. False if they hide the whole tile.
-  __device__ bool load_depths(const TilePlan<Points>& plan, unsigned* depths) const {
-    const Footprint& footprint = plan.footprint;
-    const unsigned nearest = ReadsRows ? UINT32_MAX : depth_key(depth_splat(plan.least_depth, 0));
-    bool may_show = false;
-    __syncwarp();
-    for (unsigned cell = lane(); cell < footprint.pixels(); cell += warp::size) {
-      const auto row = static_cast<unsigned>(__fdividef(cell + 0.5F, footprint.width_px));
-      depths[cell] =
-          depth_key(__ldcg(pixel_at(footprint.x_px + cell - row * footprint.width_px, footprint.y_px + row)));
-      may_show = may_show || nearest >= depths[cell];
-    }
-    __syncwarp();
-    return warp::any(may_show);
+  /// Whatever the point's colour is, within the layer of `color`.
+  __device__ static bool may_cover(Splat seen, float depth, PackedColor color) {
+    return depth_splat(depth, color | without_flags(~0U)) > seen;
   }
 
-  /// Those of the lane's steps whose points may be seen.
-  __device__ unsigned winners(const TileView& tile, const TilePlan<Points>& plan, unsigned wanted) const {
-    __shared__ unsigned buffers[block_tiles / warp::size][most_pixels];
-    unsigned* depths = buffers[threadIdx.x / warp::size];
-    if (!load_depths(plan, depths)) return 0;
+  __device__ static std::uint16_t* queue() {
+    __shared__ std::uint16_t queues[block_tiles / warp::size][2 * warp::size];
+    return queues[threadIdx.x / warp::size];
+  }
 
+  /// The lane's steps whose points may be seen. A stale depth only lets more of them through.
+  __device__ unsigned visible_steps(const TileView& tile, const TilePlan<Points>& plan) const {
     const Drawing& drawing = call_.drawing;
     const auto projector = plan.projector;
-    const unsigned width = plan.footprint.width_px;
-    const unsigned corner = plan.footprint.y_px * width + plan.footprint.x_px;
-    unsigned undecided = 0;
-    unsigned cells[steps];
-    unsigned keys[steps];
+    unsigned visible = 0;
 #pragma unroll
     for (unsigned step = 0; step < steps; ++step) {
       ScreenPoint spot;
       const bool is_decided = projector.quick(step, drawing.projection, spot);
-      undecided |= is_decided ? 0 : 1U << step;
-      bool competes = is_decided & drawing.projection.in_view(spot) & (wanted >> step & 1);
+      bool competes = drawing.projection.in_view(spot);
+      const Splat seen =
+          __ldca(competes ? pixel_at(static_cast<unsigned>(spot.x_px), static_cast<unsigned>(spot.y_px))
+                          : pixel_at(0, 0));
       PackedColor color = 0;
       if constexpr (ReadsRows) {
         const Style& style = call_.context.style;
@@ -123,46 +122,39 @@ class DepthTiles {
         if (drawing.stacking.by_rank) spot.depth = rank_of(Value(0), color);
         competes &= is_drawn(color);
       }
-      cells[step] =
-          competes ? static_cast<unsigned>(spot.y_px) * width + static_cast<unsigned>(spot.x_px) - corner : 0;
-      keys[step] = competes ? depth_key(depth_splat(spot.depth, color)) : 0;
+      visible |= !is_decided | (competes & may_cover(seen, spot.depth, color)) ? 1U << step : 0;
     }
-#pragma unroll
-    for (unsigned step = 0; step < steps; ++step) {
-      // The plain read spares all but the first step nearly every atomic.
-      if (keys[step] > *static_cast<volatile unsigned*>(depths + cells[step]))
-        atomicMax(depths + cells[step], keys[step]);
-    }
-    __syncwarp();
-    unsigned won = 0;
-#pragma unroll
-    for (unsigned step = 0; step < steps; ++step) {
-      won |= keys[step] == depths[cells[step]] && keys[step] != 0 ? 1U << step : 0;
-    }
-    return (won | undecided) & wanted;
+    return visible;
   }
 
-  __device__ void add(const TileView& tile, const TilePlan<Points>& plan, unsigned step) const {
-    const Drawing& drawing = call_.drawing;
-    ScreenPoint spot = plan.projector.exact(tile, step, drawing.projection);
-    if (!drawing.projection.in_view(spot)) return;
-    unsigned long long* nearest =
-        pixel_at(static_cast<unsigned>(spot.x_px), static_cast<unsigned>(spot.y_px));
-    const Splat seen = __ldcg(nearest);
-    const bool is_on_depth_alone = !ReadsRows && !drawing.stacking.by_rank && !drawing.highlighted;
-    if (is_on_depth_alone && amount_in(depth_splat(spot.depth, 0)) < amount_in(seen)) return;
+  /// Each lane takes one of the last points in the queue.
+  __device__ void add_queued(const PageRef& page, const TilePlan<Points>* plans) {
+    const unsigned count = min(queued_, warp::size);
+    queued_ -= count;
+    __syncwarp();
+    if (lane() < count) {
+      const unsigned entry = queue()[queued_ + lane()];
+      const TilePlan<Points>& plan = plans[entry / tile_rows];
+      add(call_.context.view(page, plan.tile), plan, entry % tile_rows);
+    }
+    __syncwarp();
+  }
 
-    const unsigned index = step * warp::size + lane();
+  __device__ void add(const TileView& tile, const TilePlan<Points>& plan, unsigned index) const {
+    const Drawing& drawing = call_.drawing;
+    ScreenPoint spot = plan.projector.exact(tile, index, drawing.projection);
     const auto position = [&] { return tile.point<typename Points::Number, Points::axis_count>(index); };
     PackedColor color = call_.context.color<Points::axis_count>(tile, index, position);
+    if (!drawing.projection.in_view(spot) || !is_drawn(color)) return;
     if (ReadsRows) color = drawing.with_highlight(color);
     if (drawing.stacking.by_rank)
       spot.depth = rank_of((color & rgb_flag) != 0 ? position() : Value(0), color);
-    if (const Splat splat = depth_splat(spot.depth, color); is_drawn(color) && splat > seen)
-      atomicMax(nearest, splat);
+    atomicMax(pixel_at(static_cast<unsigned>(spot.x_px), static_cast<unsigned>(spot.y_px)),
+              depth_splat(spot.depth, color));
   }
 
   const DrawCall& call_;
+  unsigned queued_ = 0;  ///< The same in every lane.
 };
 
 /// Draws 2D points that add up. A tile within one pixel is added from its summary, and one within two pixels
@@ -174,7 +166,8 @@ class SummedTiles {
     __syncthreads();
   }
 
-  __device__ bool adds_whole(const PageRef& page, unsigned tile, const Footprint& footprint) {
+  __device__ bool settles(const PageRef& page, unsigned tile, const Footprint& footprint,
+                          float /*least_depth*/) {
     if (!footprint.is_one_pixel()) return false;
     const TileSummary summary = call_.context.summary(page, tile);
     if (!summary.has_one_layer()) return summary.layers == 0;
@@ -186,27 +179,24 @@ class SummedTiles {
     return true;
   }
 
-  __device__ void draw(const TileView& tile, const TilePlan<Points>& plan) {
+  __device__ void draw(const PageRef& page, const TilePlan<Points>* plans, unsigned number) {
+    const TilePlan<Points>& plan = plans[number];
+    const TileView tile = call_.context.view(page, plan.tile);
     unsigned left = steps_within(call_.slice, plan.points);
-    const Footprint& footprint = plan.footprint;
-    if (plan.projector.is_quick() && footprint.is_all_in_view && footprint.width_px <= 2 &&
-        footprint.height_px <= 2 && call_.drawing.stacking.layers == 1)
-      left = add_in_registers(tile, plan, left);
-    for_each_step(left, [&](unsigned step) {
-      const ScreenPoint spot = plan.projector.exact(tile, step, call_.drawing.projection);
-      if (!call_.drawing.projection.in_view(spot)) return;
-      const PackedColor color = color_at(tile, step);
-      Sums<Kind> sums{1};
-      for (int channel = 0; channel < channels_of<Kind>; ++channel) {
-        sums[1 + channel] = channel_of(color, channel);
-      }
-      if (is_drawn(color))
-        splats_.add(static_cast<unsigned>(spot.x_px),
-                    in_plane(static_cast<unsigned>(spot.y_px), layer_of(color)), sums);
-    });
+    if (plan.projector.is_quick()) {
+      const Footprint& footprint = plan.footprint;
+      const bool is_small = footprint.is_all_in_view && max(footprint.width_px, footprint.height_px) <= 2;
+      left = is_small && call_.drawing.stacking.layers == 1 ? add_in_registers(tile, plan, left)
+                                                            : add_each(tile, plan, left);
+    }
+    for (; left != 0; left &= left - 1) {
+      const unsigned step = __ffs(left) - 1;
+      add(plan.projector.exact(tile, step * warp::size + lane(), call_.drawing.projection),
+          color_at(tile, step));
+    }
   }
 
-  __device__ void flush() { splats_.flush(0); }
+  __device__ void flush(const PageRef& /*page*/, const TilePlan<Points>* /*plans*/) { splats_.flush(0); }
 
  private:
   /// The layers' planes make up one tall image.
@@ -219,7 +209,30 @@ class SummedTiles {
     return call_.context.color<2>(tile, step * warp::size + lane(), [] { return glm::vec2(0); });
   }
 
-  /// Returns the steps that it could not decide.
+  __device__ void add(ScreenPoint spot, PackedColor color) {
+    if (!call_.drawing.projection.in_view(spot) || !is_drawn(color)) return;
+    spot.y_px = static_cast<float>(in_plane(static_cast<unsigned>(spot.y_px), layer_of(color)));
+    splats_.add(spot, [color] { return color; });
+  }
+
+  /// These two return the steps that they could not decide.
+  __device__ unsigned add_each(const TileView& tile, const TilePlan<Points>& plan, unsigned wanted) {
+    const auto projector = plan.projector;
+    ScreenPoint spots[steps];
+    PackedColor colors[steps];
+    unsigned undecided = 0;
+#pragma unroll
+    for (unsigned step = 0; step < steps; ++step) {
+      undecided |= projector.quick(step, call_.drawing.projection, spots[step]) ? 0 : 1U << step;
+      colors[step] = color_at(tile, step);
+    }
+#pragma unroll
+    for (unsigned step = 0; step < steps; ++step) {
+      if ((wanted & ~undecided) >> step & 1) add(spots[step], colors[step]);
+    }
+    return undecided & wanted;
+  }
+
   __device__ unsigned add_in_registers(const TileView& tile, const TilePlan<Points>& plan, unsigned wanted) {
     const auto projector = plan.projector;
     const glm::vec2 centre_px(plan.footprint.x_px + 1, plan.footprint.y_px + 1);
@@ -263,33 +276,38 @@ class SummedTiles {
   BlockSplats<Kind, 16> splats_;
 };
 
-/// Each block takes a page. One thread culls and plans each tile, and then one warp draws each tile.
+/// Each block takes a page, or a part of one. One thread culls and plans each tile, and then one warp draws
+/// each tile that is left.
 template <class Points, class Tiles>
-__global__ void __launch_bounds__(block_tiles)
+__global__ void __launch_bounds__(block_tiles, 6)
     draw_pages(const PageRef* pages, unsigned count, const __grid_constant__ DrawCall call) {
   using Plan = TilePlan<Points>;
+  constexpr unsigned warps = block_tiles / warp::size;
   __shared__ alignas(Plan) std::byte room[block_tiles * sizeof(Plan)];
+  __shared__ unsigned planned;
   auto* plans = reinterpret_cast<Plan*>(room);
   const Projection& projection = call.drawing.projection;
   Tiles tiles(call);
-  for (unsigned number = blockIdx.x; number < count; number += gridDim.x) {
-    const PageRef page = pages[number];
-    for (unsigned first = 0; first < page.tiles; first += block_tiles) {
-      if (const unsigned tile = first + threadIdx.x; tile < page.tiles) {
+  for (unsigned job = blockIdx.x; job < count * call.parts; job += gridDim.x) {
+    const PageRef page = pages[job / call.parts];
+    const unsigned last = page.tiles * (job % call.parts + 1) / call.parts;
+    for (unsigned first = page.tiles * (job % call.parts) / call.parts; first < last; first += block_tiles) {
+      if (threadIdx.x == 0) planned = 0;
+      __syncthreads();
+      if (const unsigned tile = first + threadIdx.x; tile < last) {
         const TileView view = call.context.view(page, tile);
         const ScreenBox spots = projection(view.header().box<typename Points::Number, Points::axis_count>());
         const Footprint footprint(spots, projection);
-        plans[threadIdx.x].footprint = {};
-        if (footprint.pixels() > 0 && !tiles.adds_whole(page, tile, footprint))
-          plans[threadIdx.x] = {
-              {view, projection}, footprint, view.header().points, max(spots.depth.low, 0.0F)};
+        if (footprint.pixels() > 0 && !tiles.settles(page, tile, footprint, spots.depth.low))
+          plans[atomicAdd(&planned, 1)] = {
+              {view, projection}, footprint, static_cast<std::uint16_t>(tile), view.header().points};
       }
       __syncthreads();
-      for (unsigned i = threadIdx.x / warp::size; i < min(block_tiles, page.tiles - first);
-           i += block_tiles / warp::size) {
-        if (plans[i].footprint.width_px > 0) tiles.draw(call.context.view(page, first + i), plans[i]);
+      for (unsigned number = threadIdx.x / warp::size; number < planned; number += warps) {
+        if (number + warps < planned) plans[number + warps].projector.prefetch();
+        tiles.draw(page, plans, number);
       }
-      tiles.flush();
+      tiles.flush(page, plans);
       __syncthreads();
     }
   }
@@ -301,11 +319,13 @@ void splat_pages(Launcher& launcher, std::span<const PageRef> pages, const PageC
                  LodSlice slice, AccumulateMode mode, const Drawing& drawing, const AccumulatorImage& image) {
   const unsigned most_blocks = launcher.tuning().most_blocks;
   const auto count = static_cast<unsigned>(pages.size());
-  const GridShape shape{most_blocks != 0 ? std::min(most_blocks, count) : count, block_tiles};
+  // A few pages are shared out, so that they still fill the GPU.
+  const unsigned parts = std::clamp(16U * launcher.device().multiprocessors() / count, 1U, 16U);
+  const GridShape shape{most_blocks != 0 ? std::min(most_blocks, count * parts) : count * parts, block_tiles};
   with_type(context.layout, [&]<class Points>(const Points&) {
     const auto launch = [&]<class Tiles>(std::type_identity<Tiles>) {
       launcher.launch_grid(draw_pages<Points, Tiles>, shape, pages.data(), count,
-                           {context, drawing, slice, image});
+                           {context, drawing, slice, image, parts});
     };
     with_mode(mode, [&](auto kind) {
       constexpr AccumulateMode chosen = decltype(kind)::value;

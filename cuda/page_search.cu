@@ -5,8 +5,8 @@
 namespace nearglow {
 namespace {
 
-/// Each lane has one tile of the block's page.
-constexpr unsigned page_warps = Page::most_tiles / warp::size;
+/// A search has so many warps for a page that each has only a few tiles to visit, one after another.
+constexpr unsigned page_warps = 16;
 
 __global__ void summarize(const PageRef* pages, unsigned count, PageContext context) {
   for (unsigned number = blockIdx.x; number < count; number += gridDim.x) {
@@ -65,9 +65,10 @@ __device__ void visit_tile(const PageContext& context, const PageRef& page, unsi
 }
 
 /// Each lane bounds a tile, and each warp then visits its own tiles, the nearest first. Neighbouring tiles go
-/// to different warps, so those around the cursor are read at the same time. The warps share the best key.
+/// to different warps, so those around the cursor are read at the same time. All warps of the grid share the
+/// best key.
 template <class Points, class KeyOf>
-__global__ void __launch_bounds__(Page::most_tiles)
+__global__ void __launch_bounds__(page_warps* warp::size)
     search(const __grid_constant__ SearchedPages searched, PageContext context, KeyOf key_of_point, Key limit,
            PagedPoints::PageHit* hits, Reduction reduction) {
   __shared__ Key shared_key;
@@ -92,7 +93,11 @@ __global__ void __launch_bounds__(Page::most_tiles)
     if (lane() == chosen) bound = no_key;
     visit_tile<Points>(context, page, tile_of(chosen), key_of_point, limit, best);
     const Key least = warp::least(best.candidate.key);
-    if (lane() == 0) limit = min(least, atomicMin(&shared_key, least));
+    if (lane() == 0) {
+      atomicMin(&shared_key, least);
+      limit =
+          min(limit, argmin::key_in(argmin::trade(reduction.slot, argmin::make_entry(least, UINT32_MAX))));
+    }
     limit = __shfl_sync(warp::all_lanes, limit, 0);
   }
   __syncthreads();
@@ -121,14 +126,15 @@ void search_pages(Launcher& launcher, std::span<const PageRef> pages, const Page
                   const Metric& metric, Key limit, PagedPoints::PageHit* hits) {
   SearchedPages searched;
   std::ranges::copy(pages, searched.pages);
-  with_types<void>(
-      context.layout, metric, [&]<class Points, class KeyOf>(const Points&, const KeyOf& key_of_point) {
-        // The argmin's result says that every block has written its hit.
-        launcher.reduce(1, 1, [&](Row /*first*/, Row /*rows*/, Reduction reduction) {
-          launcher.launch_grid(search<Points, KeyOf>, {static_cast<unsigned>(pages.size()), Page::most_tiles},
-                               searched, context, key_of_point, limit, hits, reduction);
-        });
-      });
+  with_types<void>(context.layout, metric,
+                   [&]<class Points, class KeyOf>(const Points&, const KeyOf& key_of_point) {
+                     // The argmin's result says that every block has written its hit.
+                     launcher.reduce(1, 1, [&](Row /*first*/, Row /*rows*/, Reduction reduction) {
+                       launcher.launch_grid(search<Points, KeyOf>,
+                                            {static_cast<unsigned>(pages.size()), page_warps * warp::size},
+                                            searched, context, key_of_point, limit, hits, reduction);
+                     });
+                   });
 }
 
 }  // namespace nearglow

@@ -33,6 +33,12 @@ class TileProjector {
   /// Whether quick() applies to this tile.
   __device__ bool is_quick() const { return is_quick_; }
 
+  /// The warp asks for the tile's positions, a cache line for each lane.
+  __device__ void prefetch() const {
+    const std::uint32_t* line = words_ + lane() * 32;
+    if (line < first_word(Dimensions) + 32) asm volatile("prefetch.global.L2 [%0];" ::"l"(line));
+  }
+
   /// Projects this lane's point of a step, with no branch. False in the rare case that float32 cannot decide.
   __device__ bool quick(unsigned step, const Projection& projection, ScreenPoint& spot) const {
     Vec<float, Dimensions> values;
@@ -51,14 +57,14 @@ class TileProjector {
     return is_decided;
   }
 
-  /// The same for any tile. It takes float64 for just the axes that need it.
-  __device__ ScreenPoint exact(const TileView& tile, unsigned step, const Projection& projection) const {
+  /// Projects any point of any tile. It takes float64 for just the axes that need it.
+  __device__ ScreenPoint exact(const TileView& tile, unsigned index, const Projection& projection) const {
     if constexpr (is_wide) {
       if (is_quick_) {
         Vec<float, Dimensions> values;
 #pragma unroll
         for (int axis = 0; axis < Dimensions; ++axis) {
-          const std::uint32_t own = offset(axis, step);
+          const std::uint32_t own = BitStream{first_word(axis), bits_[axis]}.narrow(index);
           const Interval<float> range = axes_[axis].at(as_float(own));
           values[axis] = decides(range)
                              ? range.low
@@ -67,7 +73,7 @@ class TileProjector {
         return projection.spot_at(values);
       }
     }
-    return projection(tile.point<Number, Dimensions>(step * warp::size + lane()));
+    return projection(tile.point<Number, Dimensions>(index));
   }
 
  private:
@@ -89,14 +95,18 @@ class TileProjector {
     return __uint_as_float(0x4B000000 | offset) - 0x1p23F;
   }
 
+  __device__ const std::uint32_t* first_word(int axis) const {
+    unsigned bits = 0;
+    for (int earlier = 0; earlier < axis; ++earlier) {
+      bits += bits_[earlier];
+    }
+    return words_ + bits * words_per_bit;
+  }
+
   /// The 32 offsets of a step fill `bits` whole words, so a lane's shift is the same in every step.
   __device__ std::uint32_t offset(int axis, unsigned step) const {
-    unsigned first_word = 0;
-    for (int earlier = 0; earlier < axis; ++earlier) {
-      first_word += bits_[earlier] * words_per_bit;
-    }
     const unsigned bits = bits_[axis];
-    const std::uint32_t* at = words_ + (first_word + lane() * bits / 32) + step * bits;
+    const std::uint32_t* at = first_word(axis) + lane() * bits / 32 + step * bits;
     return __funnelshift_r(__ldg(at), __ldg(at + 1), lane() * bits) & __funnelshift_lc(~0U, 0, bits);
   }
 

@@ -73,16 +73,16 @@ Candidate PagedPoints::find_best(const Metric& metric) {
   std::vector<PageIndex> batch;
   std::vector<PageHit> hits;
   bool has_learned = false;
-  // The pages that hold the place itself nearly always settle it, so the first batch is small.
-  for (std::size_t wanted = 8;; wanted = 4 * batch.size()) {
+  // The first batch nearly always settles it. A line of sight crosses more boxes than hold one place.
+  for (std::size_t wanted = std::holds_alternative<ScreenMetric>(metric) ? 32 : 8;;
+       wanted = std::min(2 * wanted, 1024UL)) {
     const std::size_t most = std::min(wanted, batch_pages());
     batch.clear();
     for (std::optional<PageIndex> page; batch.size() < most && (page = frontier.peek(best.candidate.key));
          frontier.pop()) {
-      const bool is_on_disk = !holds(*page) && !is_in_memory(*page);
       // The batch may yet rule it out.
-      if (is_on_disk && !batch.empty()) break;
-      if (is_on_disk && hurry_) wait_for(frontier, best.candidate.key);
+      if (!holds(*page) && !batch.empty() && (wanted <= 32 || !is_in_memory(*page))) break;
+      if (hurry_ && !holds(*page) && !is_in_memory(*page)) wait_for(frontier, best.candidate.key);
       batch.push_back(*page);
     }
     if (batch.empty()) break;

@@ -81,7 +81,7 @@ struct TileHeader {
   }
 };
 
-/// One field of a tile's points. Reading it may touch the two words after its end.
+/// One field of a tile's points. Reading it may touch the three words after its end.
 struct BitStream {
   const std::uint32_t* words;
   unsigned bits;
@@ -90,8 +90,8 @@ struct BitStream {
   NEARGLOW_PORTABLE std::uint32_t narrow(unsigned index) const { return read(index * bits, bits); }
 
   NEARGLOW_PORTABLE std::uint64_t operator[](unsigned index) const {
-    if (bits <= 32) return narrow(index);
-    return std::uint64_t{read(index * bits + 32, bits - 32)} << 32 | read(index * bits, 32);
+    const unsigned low_bits = bits < 32 ? bits : 32;
+    return std::uint64_t{read(index * bits + 32, bits - low_bits)} << 32 | read(index * bits, low_bits);
   }
 
  private:

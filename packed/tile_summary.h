@@ -27,8 +27,10 @@ struct TileSummary {
   }
 
   /// Whether its sums can stand for its points, if those share a pixel.
-  NEARGLOW_PORTABLE bool has_one_layer() const { return std::has_single_bit(unsigned{layers}); }
-  NEARGLOW_PORTABLE unsigned layer() const { return std::countr_zero(unsigned{layers}); }
+  NEARGLOW_PORTABLE bool has_one_layer() const { return layers != 0 && (layers & (layers - 1)) == 0; }
+  NEARGLOW_PORTABLE unsigned layer() const {
+    return ((layers & 0xAA) != 0 ? 1 : 0) | ((layers & 0xCC) != 0 ? 2 : 0) | ((layers & 0xF0) != 0 ? 4 : 0);
+  }
 
   /// A slice's share of a sum. The shares of all slices add up to it exactly.
   NEARGLOW_PORTABLE unsigned share(int word, LodSlice slice) const {
