@@ -47,11 +47,16 @@ class SurveyViewer {
   std::vector<Timing> load(const std::string& path) {
     const Stopwatch watch;
     open(workspace_, {Paths(path)});
-    while (!workspace_.has_cloud())
-      app_.step(0);
+    std::optional<double> first_picture;
+    while (!workspace_.has_cloud()) {
+      app_.step(0.005);
+      if (!first_picture && workspace_.shown().has_cloud()) first_picture = watch.seconds();
+    }
     const double ready = watch.seconds();
     rest();
-    return {summarise("until ready", {ready}), summarise("until every point is drawn", {watch.seconds()})};
+    return {summarise("until ready", {ready}),
+            summarise("until the first picture", {first_picture.value_or(ready)}),
+            summarise("until every point is drawn", {watch.seconds()})};
   }
 
   /// Turns the camera in every frame, with the pointer over the points.

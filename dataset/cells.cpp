@@ -204,6 +204,22 @@ std::vector<Row> sample_rows(const Table& table) {
   return stratified_rows(table.rows(), 1024, 16);
 }
 
+std::vector<std::optional<Cell>> usual_cells(const Table& table, std::size_t first, std::size_t count,
+                                             std::span<const Row> rows) {
+  std::vector<std::size_t> columns(std::min(table.names().size() - first, count));
+  std::iota(columns.begin(), columns.end(), first);
+  const std::vector<Cell> cells = cells_in(table, columns, rows);
+  std::vector<std::optional<Cell>> usual(columns.size());
+  for (std::size_t i = 0; i < columns.size() && rows.size() > 1; ++i) {
+    bool varies = false;
+    for (std::size_t cell = i; cell < cells.size() && !varies; cell += columns.size()) {
+      varies = !are_alike(cells[cell], cells[i]);
+    }
+    if (!varies) usual[i] = cells[i];
+  }
+  return usual;
+}
+
 std::vector<Row> survey_rows(const Table& table) {
   constexpr Row runs = 16;
   constexpr Row cells_per_run = 16 << 10;

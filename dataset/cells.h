@@ -67,6 +67,11 @@ std::vector<Row> survey_rows(const Table& table);
 /// Has the table of a file or a set keep the rows of those two samples.
 void keep_samples(const Table& table);
 
+/// For each of `count` columns from `first` on, the one value that some ascending rows have, unless it
+/// varies.
+std::vector<std::optional<Cell>> usual_cells(const Table& table, std::size_t first, std::size_t count,
+                                             std::span<const Row> rows);
+
 /// Whether a column is of one kind. A few values of other kinds are treated as data-entry errors.
 inline bool is_mostly(std::size_t of_the_kind, std::size_t others) {
   return of_the_kind > 0 && others * 10 <= of_the_kind;

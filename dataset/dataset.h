@@ -8,9 +8,10 @@
 #include "core/color.h"
 #include "core/point_array.h"
 #include "dataset/table.h"
-#include "packed/packed_set.h"
 
 namespace nearglow {
+
+class PackedSet;
 
 /// An opened file: its records, and the positions taken from them.
 struct Dataset {

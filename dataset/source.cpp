@@ -1,11 +1,21 @@
 #include "dataset/source.h"
 
+#include "packed/packed_set.h"
+
 namespace nearglow {
 
 std::vector<std::string> SourceInfo::axis_names() const {
   std::vector<std::string> names(records.axes.size());
   std::ranges::transform(records.axes, names.begin(), [&](std::size_t column) { return columns[column]; });
   return names;
+}
+
+bool SourceInfo::has_colors() const {
+  return packed ? packed->index().has_colors : !colors.empty();
+}
+
+NumberType SourceInfo::type() const {
+  return packed ? packed->index().type : positions ? positions->type : NumberType::float32;
 }
 
 std::vector<PackedColor> SourceInfo::colors_of(std::span<const Row> some) const {

@@ -5,7 +5,6 @@
 #include "core/engine.h"
 #include "core/extent.h"
 #include "dataset/table.h"
-#include "packed/packed_set.h"
 
 namespace nearglow {
 
@@ -29,8 +28,10 @@ struct SourceInfo {
 
   std::optional<Positions> positions;  ///< Empty if the points are packed, or an engine generates them.
   std::shared_ptr<const PackedSet> packed;
-  std::optional<Bounds> bounds;         ///< If they are known without a pass over the points.
-  std::span<const PackedColor> colors;  ///< The points' own, or none. Packed points hold theirs.
+  std::optional<Bounds> bounds;                  ///< If they are known without a pass over the points.
+  std::span<const PackedColor> colors;           ///< The points' own, or none. Packed points hold theirs.
+  std::span<const Row> sampled_rows;             ///< If the points are a sample of a file, their rows there.
+  std::vector<std::optional<Cell>> usual_cells;  ///< As usual_cells() gives them, for a table on disk.
   Motion motion = Motion::none;
   bool is_emissive = false;  ///< Whether the points give light, and so do not shade each other.
 
@@ -46,10 +47,11 @@ struct SourceInfo {
   bool is_generated() const { return !positions && !packed; }
   bool is_borrowed() const { return positions && !is_file(); }
   bool is_on_device() const { return positions && positions->memory == Memory::device; }
-  bool has_colors() const { return packed ? packed->index().has_colors : !colors.empty(); }
-  NumberType type() const {
-    return packed ? packed->index().type : positions ? positions->type : NumberType::float32;
-  }
+  bool has_colors() const;
+  NumberType type() const;
+
+  /// The number by which the user knows a row.
+  Row number_of(Row row) const { return sampled_rows.empty() ? row : sampled_rows[row]; }
 
   /// The own colours of some rows, or none.
   std::vector<PackedColor> colors_of(std::span<const Row> some) const;

@@ -10,7 +10,7 @@ add_library(nearglow_io_objects OBJECT)
 nearglow_sources(nearglow_io_objects
   axes.cpp axis_names.cpp binary_table.cpp byte_stream.cpp color_columns.cpp color_reader.cpp
   encoding.cpp fingerprint.cpp gzip.cpp header_lines.cpp inferred_table.cpp limits.cpp load.cpp output_file.cpp
-  pack_positions.cpp row_bitmap.cpp source_reader.cpp stored_column.cpp take_points.cpp take_positions.cpp
+  pack_positions.cpp peek.cpp row_bitmap.cpp row_scan.cpp source_reader.cpp stored_column.cpp take_points.cpp take_positions.cpp
   export/batches.cpp export/column_types.cpp export/delimited.cpp export/ply.cpp export/ply_layout.cpp
   las/envelope.cpp las/fields.cpp las/header.cpp las/table.cpp
   FOLDERS bytes crs export/las npy pcd ply sets text)

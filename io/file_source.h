@@ -1,5 +1,6 @@
 #pragma once
 
+#include "dataset/cells.h"
 #include "dataset/source.h"
 #include "io/load.h"
 
@@ -24,6 +25,10 @@ class FileSource final : public Source {
              .packed = dataset.packed,
              .bounds = dataset.bounds,
              .colors = dataset.colors.span()};
+    // The window must not wait for the disk to learn these.
+    constexpr std::size_t most = 256;
+    if (const Table& table = *dataset.table; table.is_on_disk())
+      info_.usual_cells = usual_cells(table, 0, most, table.quick_rows(most));
   }
 
   const Dataset dataset;

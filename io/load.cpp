@@ -11,6 +11,7 @@
 #include "io/bytes/file_error.h"
 #include "io/formats.h"
 #include "io/inferred_table.h"
+#include "io/peek.h"
 #include "io/sets/file_set.h"
 #include "io/source_reader.h"
 #include "io/take_points.h"
@@ -49,7 +50,7 @@ std::string identity_of(const Paths& paths, const LoadOptions& options) {
 
 /// `set` is null for one file.
 Dataset dataset_of(Contents contents, const FileSet* set, const LoadOptions& options, std::string identity,
-                   const ProgressRange& progress) {
+                   Preview* preview, const ProgressRange& progress) {
   if (contents.table->rows() == 0) throw Error("it has no rows, so no points");
   contents.table = with_inferred_columns(std::move(contents.table));
   const Table& table = *contents.table;
@@ -67,7 +68,8 @@ Dataset dataset_of(Contents contents, const FileSet* set, const LoadOptions& opt
                   .notes = std::move(contents.notes),
                   .identity = std::move(identity)};
   ColorReader colors(table, axes.columns);
-  take_points(dataset, table, colors, options.budgets, /*by_line=*/true, progress);
+  RowScan scan(table, axes.columns, colors, preview, contents.format);
+  take_points(dataset, scan, options.budgets, /*by_line=*/true, progress);
   return dataset;
 }
 
@@ -86,11 +88,12 @@ void check(const LoadOptions& options) {
 }  // namespace
 
 Dataset load_dataset(const Paths& paths, const LoadOptions& options, Progress& progress,
-                     std::optional<std::string_view> bytes) {
+                     std::optional<std::string_view> bytes, Preview* preview) {
   check(options);
   const Paths source = bytes ? paths : paths.with_files();
   const std::string identity = options.budgets && !bytes ? identity_of(source, options) : "";
   const ProgressRange reading = ProgressRange(progress).part(0, 0.7);
+  const Peek peek(source, options, bytes ? nullptr : preview);
   SourceReader reader(bytes ? std::vector<std::string>() : source.all(), options, reading);
   const auto read_file = [&](const std::string& path, const ProgressRange& part) {
     return reader.read(path, part, bytes);
@@ -101,10 +104,21 @@ Dataset load_dataset(const Paths& paths, const LoadOptions& options, Progress& p
   Dataset dataset = naming_errors(source.name(), [&] {
     // Opening a table that stays on disk takes no time to speak of.
     const ProgressRange taking = ProgressRange(progress).part(contents.table->is_on_disk() ? 0 : 0.7, 1);
-    return dataset_of(std::move(contents), set.get(), options, identity, taking);
+    return dataset_of(std::move(contents), set.get(), options, identity, preview, taking);
   });
   dataset.name = source.name();
   return dataset;
+}
+
+std::shared_ptr<const PointSample> sample_of_file(const std::string& path, const LoadOptions& options,
+                                                  Row most_points, Progress& progress) {
+  const ProgressRange whole(progress);
+  const Contents contents = SourceReader({path}, options, whole).read(path, whole);
+  const std::vector<std::size_t> axes = choose_axes(contents, options).columns;
+  ColorReader colors(*contents.table, axes);
+  Preview preview(most_points);
+  RowScan(*contents.table, axes, colors, &preview, contents.format).sample();
+  return preview.sample();
 }
 
 Dataset with_axes(const Dataset& dataset, const std::vector<std::size_t>& axes, Progress& progress,
@@ -115,7 +129,8 @@ Dataset with_axes(const Dataset& dataset, const std::vector<std::size_t>& axes, 
                   .axes = axes,
                   .identity = dataset.identity};
   ColorReader colors(dataset.records());
-  take_points(changed, *dataset.table, colors, budgets, /*by_line=*/false, ProgressRange(progress));
+  RowScan scan(*dataset.table, axes, colors, nullptr, dataset.format);
+  take_points(changed, scan, budgets, /*by_line=*/false, ProgressRange(progress));
   return changed;
 }
 

@@ -9,8 +9,12 @@
 #include "core/progress.h"
 #include "dataset/dataset.h"
 #include "io/sets/paths.h"
+#include "packed/cache.h"
 
 namespace nearglow {
+
+class PointSample;
+class Preview;
 
 /// --memory, --gpu-memory and --cache-size.
 struct MemoryBudgets {
@@ -43,9 +47,15 @@ struct LoadOptions {
 };
 
 /// Opens a file of any known format, or a set of them. The result has at least one point. Throws an Error
-/// that starts with a file's name. If `bytes` are given, a copy of them stands in for the one file.
+/// that starts with a file's name. If `bytes` are given, a copy of them stands in for the one file. A
+/// `preview` gets samples of the points while they are read.
 Dataset load_dataset(const Paths& paths, const LoadOptions& options, Progress& progress,
-                     std::optional<std::string_view> bytes = {});
+                     std::optional<std::string_view> bytes = {}, Preview* preview = nullptr);
+
+/// The first sample that load_dataset would give a preview, without the scan that follows. Null if it has
+/// none.
+std::shared_ptr<const PointSample> sample_of_file(const std::string& path, const LoadOptions& options,
+                                                  Row most_points, Progress& progress);
 
 /// The same file with other columns as its axes. Throws an Error if no row then has a position.
 Dataset with_axes(const Dataset& dataset, const std::vector<std::size_t>& axes, Progress& progress,

@@ -6,24 +6,12 @@
 #include <iterator>
 #include <sstream>
 
-#include "dataset/cells.h"
 #include "io/stored_column.h"
 #include "io/take_positions.h"
 #include "packed/packer.h"
 
 namespace nearglow {
 namespace {
-
-std::vector<Point> quick_sample(const Table& table, std::span<const std::size_t> axes) {
-  const std::vector<Row> rows = table.quick_rows(std::max<Row>(20'000, table.rows() / 50'000));
-  const std::vector<double> numbers = numbers_in(table, axes, rows);
-  std::vector<Point> sample(rows.size(), Point(0.0));
-  for (std::size_t i = 0; i < numbers.size(); ++i) {
-    sample[i / axes.size()][static_cast<int>(i % axes.size())] = numbers[i];
-  }
-  std::erase_if(sample, [](const Point& point) { return !is_finite(point); });
-  return sample;
-}
 
 /// The fewest decimals that write every point of the sample exactly, as text files have them.
 std::optional<Lattice> decimal_lattice(std::span<const Point> sample) {
@@ -74,34 +62,31 @@ Lattices lattices_of(const Table& table, std::span<const std::size_t> axes, std:
 }
 
 /// Gives the packer every row, and returns the first that has no position.
-std::optional<Row> scan_into(Packer& packer, const Table& table, std::span<const std::size_t> axes,
-                             std::span<const Row> starts, ColorReader& colors,
-                             const ProgressRange& progress) {
+std::optional<Row> scan_into(Packer& packer, RowScan& scan, const ProgressRange& progress) {
+  const std::size_t dimensions = scan.axes().size();
   std::optional<Row> first_missing;
   std::mutex merging;
-  in_parallel(starts.size() - 1, 1, progress, [&](std::size_t unit, std::size_t /*end*/) {
-    Buffer<double> coordinates(table_batch_rows * axes.size(), "a batch of points");
-    Buffer<PackedColor> packed(colors.has_colors() ? table_batch_rows : 0, "a batch of colours");
-    for (Row first = starts[unit]; first < starts[unit + 1]; first += table_batch_rows) {
-      progress.check();
-      const Row count = std::min(table_batch_rows, starts[unit + 1] - first);
-      const std::span numbers = coordinates.span().first(count * axes.size());
-      const std::span some_colors = packed.span().first(std::min(count, packed.size()));
-      read_coordinates(table, axes, first, numbers);
-      colors.read(first, some_colors);
-      if (packer.add(first, numbers, some_colors) == count) continue;
-      const auto gap = std::ranges::find_if(numbers, [](double number) { return !std::isfinite(number); });
-      const Row row = first + (gap - numbers.begin()) / axes.size();
-      const std::scoped_lock lock(merging);
-      first_missing = std::min(row, first_missing.value_or(row));
-    }
+  scan.run(progress, [&](RowRange rows, const RowScan::Offer& offer) {
+    Buffer<double> coordinates(rows.count * dimensions, "a batch of points");
+    Buffer<PackedColor> colors(scan.colors().has_colors() ? rows.count : 0, "a batch of colours");
+    const std::span numbers = coordinates.span();
+    read_coordinates(scan.table(), scan.axes(), rows.first, numbers);
+    scan.colors().read(rows.first, colors.span());
+    offer(
+        Positions::interleaved(numbers.data(), rows.count, static_cast<int>(dimensions), NumberType::float64),
+        colors.span());
+    if (packer.add(rows.first, numbers, colors.span()) == rows.count) return;
+    const auto gap = std::ranges::find_if(numbers, [](double number) { return !std::isfinite(number); });
+    const Row row = rows.first + (gap - numbers.begin()) / dimensions;
+    const std::scoped_lock lock(merging);
+    first_missing = std::min(row, first_missing.value_or(row));
   });
   return first_missing;
 }
 
 /// The annex of a set is the first row with no position, or else the number of rows, and the colours'
 /// columns.
-PackedPositions with_annex(std::shared_ptr<const PackedSet> set) {
+PackedPositions with_annex(const std::shared_ptr<const PackedSet>& set) {
   std::istringstream annex(set->index().annex);
   Row row = 0;
   annex >> row;
@@ -112,21 +97,22 @@ PackedPositions with_annex(std::shared_ptr<const PackedSet> set) {
 
 }  // namespace
 
-PackedPositions pack_positions(const Table& table, std::span<const std::size_t> axes, ColorReader& colors,
-                               const std::string& identity, const PackingLimits& limits,
+PackedPositions pack_positions(RowScan& scan, const std::string& identity, const PackingLimits& limits,
                                const ProgressRange& progress) {
+  const Table& table = scan.table();
+  const std::span<const std::size_t> axes = scan.axes();
+  ColorReader& colors = scan.colors();
   const std::string key = identity.empty()
                               ? ""
                               : fmt::format("{}\naxes {}\ncolours {}", identity, fmt::join(axes, " "),
                                             fmt::join(colors.columns(), " "));
-  if (auto cached = PackedSet::from_cache(key, limits)) return with_annex(std::move(cached));
+  if (const auto cached = PackedSet::from_cache(key, limits)) return with_annex(cached);
 
-  const std::vector<Row> starts = table.batch_starts();
-  const std::vector<Point> sample = quick_sample(table, axes);
+  const std::vector<Point>& sample = scan.sample();
   while (true) {
     Packer packer({table.rows(), static_cast<int>(axes.size()), sample,
-                   lattices_of(table, axes, starts, sample), key, limits});
-    const std::optional<Row> missing = scan_into(packer, table, axes, starts, colors, progress.part(0, 0.6));
+                   lattices_of(table, axes, scan.unit_starts(), sample), key, limits});
+    const std::optional<Row> missing = scan_into(packer, scan, progress.part(0, 0.6));
     if (!colors.settle(progress.part(0.6, 0.6))) continue;
     const std::string annex =
         fmt::format("{} {}", missing.value_or(table.rows()), fmt::join(colors.columns(), " "));

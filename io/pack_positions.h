@@ -1,7 +1,7 @@
 #pragma once
 
-#include "dataset/dataset.h"
-#include "io/color_reader.h"
+#include "io/row_scan.h"
+#include "packed/packed_set.h"
 
 namespace nearglow {
 
@@ -13,8 +13,7 @@ struct PackedPositions {
 
 /// Scans a table into packed tiles, or finds them in the cache. `identity` tells the table from every other,
 /// or is empty. Throws Cancelled.
-PackedPositions pack_positions(const Table& table, std::span<const std::size_t> axes, ColorReader& colors,
-                               const std::string& identity, const PackingLimits& limits,
+PackedPositions pack_positions(RowScan& scan, const std::string& identity, const PackingLimits& limits,
                                const ProgressRange& progress);
 
 }  // namespace nearglow

@@ -79,11 +79,15 @@ std::optional<PackingLimits> packing_for(const Table& table, std::span<const std
 
 }  // namespace
 
-void take_points(Dataset& dataset, const Table& table, ColorReader& colors,
-                 const std::optional<MemoryBudgets>& budgets, bool by_line, const ProgressRange& progress) {
+void take_points(Dataset& dataset, RowScan& scan, const std::optional<MemoryBudgets>& budgets, bool by_line,
+                 const ProgressRange& progress) {
+  if (dataset.axes.size() < 2 || dataset.axes.size() > 3)
+    throw UsageError("positions need two or three columns");
+  const Table& table = scan.table();
+  ColorReader& colors = scan.colors();
   std::optional<Row> first_missing;
   if (const std::optional<PackingLimits> limits = packing_for(table, dataset.axes, budgets)) {
-    PackedPositions taken = pack_positions(table, dataset.axes, colors, dataset.identity, *limits, progress);
+    PackedPositions taken = pack_positions(scan, dataset.identity, *limits, progress);
     dataset.bounds = taken.set->bounds();
     dataset.packed = std::move(taken.set);
     dataset.color_columns = std::move(taken.color_columns);
@@ -92,9 +96,9 @@ void take_points(Dataset& dataset, const Table& table, ColorReader& colors,
     if (colors.has_colors())
       dataset.colors = {table.rows(), "the colours of " + counted(table.rows(), "point")};
     const auto read_colors = [&](Row begin, Row end) {
-      if (colors.has_colors()) colors.read(begin, dataset.colors.span().subspan(begin, end - begin));
+      colors.read(begin, dataset.colors.span().subspan(begin, end - begin));
     };
-    TablePositions taken = take_positions(table, dataset.axes, progress, read_colors);
+    TablePositions taken = take_positions(scan, dataset.colors.span(), progress);
     while (!colors.settle(progress.part(1, 1)))
       in_parallel(table.rows(), table_batch_rows, progress.part(1, 1), read_colors);
     if (!colors.has_colors()) dataset.colors = {};

@@ -78,17 +78,22 @@ Bounds measure(std::span<Number> coordinates) {
 
 /// Empty if some coordinate is not exactly a `Number`.
 template <class Number, std::size_t Dimensions>
-std::optional<TablePositions> take_as(const Table& table, AxisColumns axes, const ProgressRange& progress,
-                                      const RowsVisitor& visit) {
+std::optional<TablePositions> take_as(RowScan& scan, std::span<PackedColor> colors,
+                                      const ProgressRange& progress) {
+  const Table& table = scan.table();
   TablePositions taken{PointArray(table.rows(), Dimensions, number_type_of<Number>)};
   struct Inexact {};
   std::mutex merging;
-  const auto take_batch = [&](Row begin, Row end) {
+  const auto take_batch = [&](RowRange rows, const RowScan::Offer& offer) {
+    const Row begin = rows.first;
+    const Row end = rows.end();
     const std::span out =
         taken.points.coordinates<Number>().subspan(begin * Dimensions, (end - begin) * Dimensions);
-    if (!read_exactly<Dimensions>(table, axes, begin, out)) throw Inexact();
+    if (!read_exactly<Dimensions>(table, scan.axes(), begin, out)) throw Inexact();
     const Bounds bounds = measure<Dimensions>(out);
-    if (visit) visit(begin, end);
+    const std::span some_colors = colors.empty() ? colors : colors.subspan(begin, rows.count);
+    scan.colors().read(begin, some_colors);
+    offer(taken.points.positions().slice(begin, rows.count), some_colors);
 
     const std::scoped_lock lock(merging);
     taken.bounds.add(bounds);
@@ -98,7 +103,7 @@ std::optional<TablePositions> take_as(const Table& table, AxisColumns axes, cons
     }
   };
   try {
-    in_parallel(table.rows(), table_batch_rows, progress, take_batch);
+    scan.run(progress, take_batch);
   } catch (const Inexact&) {
     return std::nullopt;
   }
@@ -106,11 +111,10 @@ std::optional<TablePositions> take_as(const Table& table, AxisColumns axes, cons
 }
 
 template <std::size_t Dimensions>
-TablePositions take(const Table& table, AxisColumns axes, const ProgressRange& progress,
-                    const RowsVisitor& visit) {
+TablePositions take(RowScan& scan, std::span<PackedColor> colors, const ProgressRange& progress) {
   // Data that needs float64 nearly always shows it in the first batch, so the attempt costs little.
-  std::optional<TablePositions> narrow = take_as<float, Dimensions>(table, axes, progress, visit);
-  return narrow ? std::move(*narrow) : take_as<double, Dimensions>(table, axes, progress, visit).value();
+  std::optional<TablePositions> narrow = take_as<float, Dimensions>(scan, colors, progress);
+  return narrow ? std::move(*narrow) : take_as<double, Dimensions>(scan, colors, progress).value();
 }
 
 }  // namespace
@@ -120,10 +124,8 @@ void read_coordinates(const Table& table, std::span<const std::size_t> axes, Row
   axes.size() == 2 ? read_exactly<2>(table, axes, first, out) : read_exactly<3>(table, axes, first, out);
 }
 
-TablePositions take_positions(const Table& table, std::span<const std::size_t> axes,
-                              const ProgressRange& progress, const RowsVisitor& visit) {
-  if (axes.size() < 2 || axes.size() > 3) throw UsageError("positions need two or three columns");
-  return (axes.size() == 2 ? take<2> : take<3>)(table, axes, progress, visit);
+TablePositions take_positions(RowScan& scan, std::span<PackedColor> colors, const ProgressRange& progress) {
+  return (scan.axes().size() == 2 ? take<2> : take<3>)(scan, colors, progress);
 }
 
 }  // namespace nearglow

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <span>
 
 #include "core/bounds.h"
 #include "core/point_array.h"
 #include "core/progress_range.h"
-#include "dataset/table.h"
+#include "io/row_scan.h"
 
 namespace nearglow {
 
@@ -18,13 +17,9 @@ struct TablePositions {
   std::optional<Row> first_without_position;
 };
 
-/// Extra work on the rows [begin, end), done while they are in the cache.
-using RowsVisitor = std::function<void(Row, Row)>;
-
-/// Reads the two or three columns `axes` of every row. Throws OutOfMemory or Cancelled.
-/// Many threads call `visit`, if it is given, until every row has been visited once or twice.
-TablePositions take_positions(const Table& table, std::span<const std::size_t> axes,
-                              const ProgressRange& progress, const RowsVisitor& visit = {});
+/// Reads the two or three axes of every row, and its colour if `colors` has room for that. Throws OutOfMemory
+/// or Cancelled.
+TablePositions take_positions(RowScan& scan, std::span<PackedColor> colors, const ProgressRange& progress);
 
 /// As Table::read_numbers for two or three axes, by the fastest way that the table has.
 void read_coordinates(const Table& table, std::span<const std::size_t> axes, Row first,

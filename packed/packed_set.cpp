@@ -49,11 +49,12 @@ PackedSet::PackedSet(Index index, std::unique_ptr<PageStore> store)
     bounds_.add(pages()[page].bounds);
     nodes_.push_back({pages()[page].bounds, page, page + 1});
   }
+  PageIndex last = 0;
   for (int level = 0; level < lod_levels; ++level) {
-    const auto [first, last] =
-        std::ranges::equal_range(pages(), level, {}, [](const PageInfo& page) { return page.stored.level; });
-    add_tree(level, static_cast<PageIndex>(first - pages().begin()),
-             static_cast<PageIndex>(last - pages().begin()));
+    const PageIndex first = last;
+    while (last < pages().size() && pages()[last].stored.level == level)
+      ++last;
+    add_tree(level, first, last);
   }
 }
 

@@ -31,15 +31,15 @@ std::vector<PageIndex> PagedPoints::pages_in_view(int level, const Projection& p
 std::span<PageIndex> PagedPoints::lacking(std::span<PageIndex> pages) const {
   if (holds_all()) return {};
   return {pages.begin(),
-          std::ranges::stable_partition(pages, [&](PageIndex page) { return !holds(page); }).begin()};
+          std::stable_partition(pages.begin(), pages.end(), [&](PageIndex page) { return !holds(page); })};
 }
 
 PagedPoints::Pages PagedPoints::page_in_some(std::span<PageIndex> pages, bool may_wait) {
   const std::span<PageIndex> next = pages.last(std::min(pages.size(), batch_pages()));
   std::span<PageIndex> batch = next;
   if (!may_wait) {
-    batch = std::ranges::stable_partition(
-        next, [&](PageIndex page) { return !holds(page) && !is_in_memory(page); });
+    const auto is_on_disk = [&](PageIndex page) { return !holds(page) && !is_in_memory(page); };
+    batch = {std::stable_partition(next.begin(), next.end(), is_on_disk), next.end()};
     if (batch.size() < next.size() || pages.size() > next.size())
       prefetch(pages.first(pages.size() - batch.size()), PageStore::Urgency::picture);
   }

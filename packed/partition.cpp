@@ -50,10 +50,10 @@ void Partition::split(std::size_t node, std::span<Point> sample) {  // NOLINT(mi
   const double at =
       along(*middle) > bounds.min[axis] ? along(*middle) : std::nextafter(along(*middle), HUGE_VAL);
   splits_[node] = {at, axis};
-  const auto right = std::ranges::partition(
-      sample, [at](double value) { return value < at; }, along);
-  split(2 * node, {sample.begin(), right.begin()});
-  split(2 * node + 1, {right.begin(), right.end()});
+  const auto right =
+      std::partition(sample.begin(), sample.end(), [&](const Point& point) { return along(point) < at; });
+  split(2 * node, {sample.begin(), right});
+  split(2 * node + 1, {right, sample.end()});
 }
 
 void Partition::find_leaves(std::span<const double> coordinates, std::uint32_t* leaves) const {

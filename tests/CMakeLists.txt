@@ -15,7 +15,8 @@ function(nearglow_tests name)
   target_link_libraries(${name}_tests PRIVATE nearglow_core GTest::gmock GTest::gtest_main rapidcheck)
   set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-                       PROPERTIES TIMEOUT 600 ENVIRONMENT XDG_STATE_HOME=${PROJECT_BINARY_DIR}/tests/state)
+                       PROPERTIES TIMEOUT 600 ENVIRONMENT XDG_STATE_HOME=${PROJECT_BINARY_DIR}/tests/state
+                                  ENVIRONMENT_MODIFICATION XDG_CACHE_HOME=set:${PROJECT_BINARY_DIR}/tests/cache)
 endfunction()
 
 add_subdirectory(support)

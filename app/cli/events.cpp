@@ -4,6 +4,7 @@
 
 #include "app/cli/terminal.h"
 #include "app/workspace/json.h"
+#include "app/workspace/load_preview.h"
 #include "core/search.h"
 
 namespace nearglow {
@@ -14,9 +15,36 @@ void send(const Json& event) {
   flush_results();
 }
 
+Json hover_event(const char* name, const std::optional<Hover>& hover, int dimensions) {
+  if (!hover) return {{"event", name}, {"row", nullptr}, {"cursor", nullptr}};
+  Json event{{"event", name}, {"row", hover->row}, {"position", to_json(hover->position, dimensions)}};
+  if (hover->cursor) event["cursor"] = to_json(*hover->cursor, 2);
+  event["position_px"] = {hover->position_px.x, hover->position_px.y};
+  event["cursor_px"] = {hover->cursor_px.x, hover->cursor_px.y};
+  return event;
+}
+
 }  // namespace
 
+void EventStream::report_preview(Workspace& workspace) {
+  const Workspace& shown = workspace.shown();
+  const SourceInfo& sample = shown.cloud().info();
+  if (shown.cloud_number() != std::exchange(previewed_cloud_, shown.cloud_number())) {
+    const std::optional<Row> rows = workspace.preview->rows();
+    send({{"event", "preview"},
+          {"source", workspace.preview->path()},
+          {"points", sample.rows},
+          {"rows", rows ? Json(*rows) : Json()}});
+  }
+  std::optional<Hover> hover = shown.highlights.hover();
+  if (hover) hover->row = sample.number_of(hover->row);
+  const std::optional<Row> row = hover ? std::optional(hover->row) : std::nullopt;
+  if (row != std::exchange(preview_hovered_, row))
+    send(hover_event("preview_hover", hover, sample.dimensions()));
+}
+
 void EventStream::report(Workspace& workspace, const std::vector<Control>& controls) {
+  if (&workspace.shown() != &workspace) report_preview(workspace);
   if (!workspace.has_cloud() || workspace.stats.frames.empty()) return;
   const Cloud& cloud = workspace.cloud();
   const std::shared_ptr<const Table>& table = cloud.source()->info().records.table;
@@ -69,10 +97,12 @@ void EventStream::report_pins(Workspace& workspace) const {
       run = incline->run;
       slope = incline->degrees();
     }
+    Json fields;
+    workspace.messages.attempt([&] { fields = fields_of(cloud, pins[i], position); });
     send({{"event", "pin"},
           {"row", pins[i]},
           {"position", to_json(position, cloud.info().dimensions())},
-          {"fields", fields_of(cloud, pins[i], position)},
+          {"fields", fields},
           {"neighbours", neighbours},
           {"distance",
            i > 0 ? Json(distance_between(position, cloud.points().position_of(pins[i - 1]))) : Json()},
@@ -118,13 +148,7 @@ void EventStream::report_rows(const Workspace& workspace) const {
 
 void EventStream::report_hover(const std::optional<Hover>& hover, int dimensions) {
   const std::optional<Row> row = hover ? std::optional(hover->row) : std::nullopt;
-  if (row == std::exchange(hovered_, row)) return;
-  if (!hover) return send({{"event", "hover"}, {"row", nullptr}, {"cursor", nullptr}});
-  Json event{{"event", "hover"}, {"row", hover->row}, {"position", to_json(hover->position, dimensions)}};
-  if (hover->cursor) event["cursor"] = to_json(*hover->cursor, 2);
-  event["position_px"] = {hover->position_px.x, hover->position_px.y};
-  event["cursor_px"] = {hover->cursor_px.x, hover->cursor_px.y};
-  send(event);
+  if (row != std::exchange(hovered_, row)) send(hover_event("hover", hover, dimensions));
 }
 
 void EventStream::report_controls(const std::vector<Control>& controls) {

@@ -12,6 +12,7 @@ class EventStream {
   void report(Workspace& workspace, const std::vector<Control>& controls);
 
  private:
+  void report_preview(Workspace& workspace);
   void report_hover(const std::optional<Hover>& hover, int dimensions);
   void report_pins(Workspace& workspace) const;
   void report_rows(const Workspace& workspace) const;
@@ -22,6 +23,8 @@ class EventStream {
   RowState rows_;
   std::size_t files_saved_ = 0;
   std::optional<Row> hovered_;
+  int previewed_cloud_ = 0;
+  std::optional<Row> preview_hovered_;
   std::vector<Control> controls_;
 };
 

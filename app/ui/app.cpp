@@ -6,6 +6,7 @@
 
 #include "app/ui/key_map.h"
 #include "app/workspace/actions.h"
+#include "app/workspace/load_preview.h"
 #include "io/output_file.h"
 
 namespace nearglow {
@@ -46,7 +47,8 @@ bool App::step(double longest_sleep_seconds) {
     display_.keep_open();
     inputs_.emplace_front(Command::quit);
   }
-  frames_owed_ = has_work() ? frames_after_input : std::max(frames_owed_ - 1, 0);
+  const bool is_only_loading = inputs_.empty() && workspace_.jobs.find(Job::Kind::load) != nullptr;
+  frames_owed_ = std::max({frames_owed_ - 1, 0, has_work() ? (is_only_loading ? 1 : frames_after_input) : 0});
 
   if (display_.state().is_hidden) {
     workspace_.update(clock_.seconds());
@@ -66,7 +68,16 @@ bool App::step(double longest_sleep_seconds) {
 }
 
 bool App::has_work() {
-  return !inputs_.empty() || !workspace_.jobs.running().empty() || renderer_.imgui().is_busy();
+  if (!inputs_.empty() || renderer_.imgui().is_busy()) return true;
+  // Frames that only show a load's progress must leave the processors to it.
+  if (const Job* load = workspace_.jobs.find(Job::Kind::load);
+      load != nullptr && !workspace_.jobs.has_ended_one()) {
+    const double last_work =
+        workspace_.stats.frames.empty() ? 0 : workspace_.stats.frames.back().work_seconds;
+    const bool has_first_points = workspace_.preview && workspace_.preview->has_first_points();
+    return has_first_points || clock_.seconds() - last_start_seconds_ > std::max(0.05, 8 * last_work);
+  }
+  return !workspace_.jobs.running().empty();
 }
 
 void App::frame() {
@@ -78,13 +89,14 @@ void App::frame() {
   hover_legend();
   workspace_.update(now);
   const std::optional<glm::dvec2>& pointer_px = workspace_.view.pointer_px;
-  workspace_.view.pointer_is_covered = pointer_px && !is_over_points(*pointer_px);
+  Workspace& shown = workspace_.shown();
+  shown.view.pointer_is_covered = pointer_px && !is_over_points(*pointer_px);
   if (std::exchange(workspace_.ui.wants_screenshot, false))
     workspace_.messages.attempt([&] { save_screenshot(now); });
 
-  if (!workspace_.messages.attempt([&] { renderer_.draw(workspace_, display_.framebuffer(), now); }))
-    renderer_.draw_blank(workspace_, display_.framebuffer());
-  renderer_.draw_overlay(workspace_, [&] { panel_.draw(workspace_); });
+  if (!workspace_.messages.attempt([&] { renderer_.draw(shown, display_.framebuffer(), now); }))
+    renderer_.draw_blank(shown, display_.framebuffer());
+  renderer_.draw_overlay(shown, [&] { panel_.draw(workspace_); });
   update_display();
   // This makes the measured frame time accurate, and stops the driver queueing frames, which adds lag.
   glFinish();
@@ -162,7 +174,7 @@ bool App::is_over_points(glm::dvec2 px) {
 
 void App::save_screenshot(double now_seconds) {
   const std::string path = std::filesystem::absolute(unused_path("nearglow", "png")).string();
-  save_file(path, encode_png(renderer_.still_image(workspace_, now_seconds)));
+  save_file(path, encode_png(renderer_.still_image(workspace_.shown(), now_seconds)));
   workspace_.messages.report_saved({path});
 }
 

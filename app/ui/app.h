@@ -18,7 +18,11 @@ class App {
   bool step(double longest_sleep_seconds);
 
   /// Whether there is more to draw even if no input comes.
-  bool needs_frame() { return frames_owed_ > 0 || has_work() || workspace_.is_animating(); }
+  bool needs_frame() {
+    const Workspace& shown = workspace_.shown();
+    return frames_owed_ > 0 || has_work() ||
+           (&shown == &workspace_ ? shown.is_animating() : shown.highlights.is_fading());
+  }
 
   /// Makes one frame, ready for Display::present.
   void frame();

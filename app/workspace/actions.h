@@ -26,9 +26,10 @@ struct Loaded {
 /// Starts the job that reads a source, in place of any other. When that has ended, it logs the source's notes
 /// and hands it over. Every command, a drop and the dialog load through here.
 void load(Workspace& workspace, const SourceSpec& spec, const RowSpec& rows,
-          std::function<void(const Loaded&)> on_loaded);
+          std::function<void(const Loaded&)> on_loaded, std::shared_ptr<Preview> preview = nullptr);
 
-/// Loads a source and shows it. Of the view it takes the rows, and for a session all the rest too.
+/// Loads a source and shows it, in a window with a preview meanwhile. Of the view it takes the rows, and for
+/// a session all the rest too.
 void open(Workspace& workspace, const SourceSpec& spec, const ViewSpec& view = {});
 
 /// Opens files or a session that the user has chosen, once unsaved annotations are dealt with.

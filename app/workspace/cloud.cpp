@@ -1,16 +1,16 @@
 #include "app/workspace/cloud.h"
 
 #include <mutex>
-#include <numeric>
 #include <utility>
 
 #include "core/progress_range.h"
 #include "dataset/cells.h"
+#include "packed/packed_set.h"
 
 namespace nearglow {
 
 Cloud::Cloud(Engine& engine, SharedSource source, double seconds)
-    : engine_(&engine), source_(std::move(source)), info_(source_->info()) {
+    : engine_(&engine), source_(std::move(source)), info_(source_->info()), usual_cells_(info_.usual_cells) {
   try {
     points_ = source_->load(engine, seconds);
   } catch (const OutOfMemory& error) {
@@ -46,16 +46,8 @@ const Cell* Cloud::usual_cell(std::size_t column) const {
   const std::shared_ptr<const Table>& table = source_->info().records.table;
   if (!table || table->rows() < 2 || column >= table->names().size()) return nullptr;
   while (usual_cells_.size() <= column) {
-    std::vector<std::size_t> some(std::min<std::size_t>(table->names().size() - usual_cells_.size(), 64));
-    std::iota(some.begin(), some.end(), usual_cells_.size());
-    const std::vector<Cell> cells = cells_in(*table, some, survey_rows(*table));
-    for (std::size_t i = 0; i < some.size(); ++i) {
-      bool varies = false;
-      for (std::size_t cell = i; cell < cells.size() && !varies; cell += some.size()) {
-        varies = !are_alike(cells[cell], cells[i]);
-      }
-      usual_cells_.push_back(varies ? std::nullopt : std::optional(cells[i]));
-    }
+    std::ranges::move(usual_cells(*table, usual_cells_.size(), 64, survey_rows(*table)),
+                      std::back_inserter(usual_cells_));
   }
   const std::optional<Cell>& usual = usual_cells_[column];
   return usual ? &*usual : nullptr;
@@ -74,8 +66,7 @@ std::vector<Cell> Cloud::record(Row row, const Point& position) const {
   if (info().records.table) return info().records.table->record(row);
   std::vector<Cell> all(info().dimensions());
   for (int axis = 0; axis < info().dimensions(); ++axis) {
-    all[axis] =
-        points_->info().type == NumberType::float32 ? Cell(to_float(position[axis])) : Cell(position[axis]);
+    all[axis] = cell_of_coordinate(position[axis]);
   }
   if (const ExtraColumn extra = source_->extra_column(*points_, {row, 1}))
     extra(row, {&all.emplace_back(), 1});
@@ -83,9 +74,25 @@ std::vector<Cell> Cloud::record(Row row, const Point& position) const {
   return all;
 }
 
+void Cloud::stop_waiting() {
+  const std::shared_ptr<const Table>& table = source_->info().records.table;
+  if (table && table->is_on_disk()) record_cache_ = std::make_unique<RecordCache>(table);
+}
+
+std::vector<Cell> Cloud::record_at_hand(Row row, const Point& position) const {
+  const std::vector<Cell>* stored = record_cache_->find(row);
+  std::vector<Cell> all =
+      stored != nullptr ? *stored : std::vector<Cell>(source_->info().columns.size(), "…");
+  for (int axis = 0; axis < info().dimensions() && stored == nullptr; ++axis) {
+    all[info().records.axes[axis]] = cell_of_coordinate(position[axis]);
+  }
+  if (annotations_) annotations_->column({}).cells(row, {&all.emplace_back(), 1});
+  return all;
+}
+
 std::vector<Cell> Cloud::cells(Row row, const Point& position, std::span<const std::size_t> columns) const {
-  if (info().records.table) return cells_in(*info().records.table, columns, {&row, 1});
-  const std::vector<Cell> all = record(row, position);
+  if (info().records.table && !record_cache_) return cells_in(*info().records.table, columns, {&row, 1});
+  const std::vector<Cell> all = record_cache_ ? record_at_hand(row, position) : record(row, position);
   std::vector<Cell> some(columns.size());
   std::ranges::transform(columns, some.begin(), [&](std::size_t column) { return all.at(column); });
   return some;

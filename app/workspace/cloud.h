@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/workspace/engines.h"
+#include "app/workspace/record_cache.h"
 #include "dataset/annotations.h"
 #include "dataset/source.h"
 
@@ -62,9 +63,15 @@ class Cloud {
   /// The one value that a sample of rows has in a column, or null if it varies.
   const Cell* usual_cell(std::size_t column) const;
 
-  /// One cell for each column, or for some. `position` is where the row is now.
+  /// One cell for each column. `position` is where the row is now.
   std::vector<Cell> record(Row row, const Point& position) const;
+
+  /// Some of them, to be shown. After stop_waiting() it neither waits for the disk nor throws, and gives "…"
+  /// for what is not at hand.
   std::vector<Cell> cells(Row row, const Point& position, std::span<const std::size_t> columns) const;
+  void stop_waiting();
+  /// Null unless that has made a difference.
+  RecordCache* record_cache() const { return record_cache_.get(); }
 
   /// The rows that have a position. In a caller's GPU memory, all count as having one.
   RowSet placed_rows() const;
@@ -77,6 +84,10 @@ class Cloud {
 
  private:
   void describe();
+  std::vector<Cell> record_at_hand(Row row, const Point& position) const;
+  Cell cell_of_coordinate(double coordinate) const {
+    return points_->info().type == NumberType::float32 ? Cell(to_float(coordinate)) : Cell(coordinate);
+  }
 
   Engine* engine_;
   SharedSource source_;
@@ -84,6 +95,7 @@ class Cloud {
   SourceInfo info_;
   /// Of the first columns, as far as they were wanted.
   mutable std::vector<std::optional<Cell>> usual_cells_;
+  std::unique_ptr<RecordCache> record_cache_;
   mutable std::shared_ptr<const void> style_owner_;
   std::unique_ptr<PointSet> points_;  // After the source, whose memory it may borrow.
   std::string why_slower_;

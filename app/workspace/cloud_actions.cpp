@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "app/workspace/comparing.h"
+#include "app/workspace/load_preview.h"
 #include "app/workspace/session.h"
 #include "core/text.h"
 #include "io/file_source.h"
@@ -67,11 +68,11 @@ void remember_origin(Workspace& workspace, const SourceSpec& spec, const Loaded&
 }  // namespace
 
 void load(Workspace& workspace, const SourceSpec& spec, const RowSpec& rows,
-          std::function<void(const Loaded&)> on_loaded) {
+          std::function<void(const Loaded&)> on_loaded, std::shared_ptr<Preview> preview) {
   const std::string title =
       "Reading " + std::filesystem::path(spec.file ? spec.file->name() : "").filename().string();
   const Backend backend = spec.load.distance_to ? workspace.engines.preferred().backend() : Backend::cpu;
-  const auto read = [spec, rows, backend, budgets = workspace.engines.budgets(),
+  const auto read = [spec, rows, backend, preview = std::move(preview), budgets = workspace.engines.budgets(),
                      may_fall_back = workspace.engines.may_fall_back()](Progress& progress) {
     if (!spec.file) return Loaded{std::make_shared<SceneSource>(spec.scene), nullptr, rows};
     const Paths paths = spec.file->with_files();
@@ -81,9 +82,10 @@ void load(Workspace& workspace, const SourceSpec& spec, const RowSpec& rows,
     // Distances are measured between arrays.
     if (!options.distance_to) options.budgets = budgets;
     try {
-      loaded.source = options.distance_to ? load_compared(paths, options, backend, may_fall_back, progress)
-                                          : std::make_shared<FileSource>(
-                                                load_dataset(paths, options, progress), paths, options);
+      loaded.source = options.distance_to
+                          ? load_compared(paths, options, backend, may_fall_back, progress)
+                          : std::make_shared<FileSource>(
+                                load_dataset(paths, options, progress, {}, preview.get()), paths, options);
       if (spec.session) check_rows(*spec.session, loaded, progress);
     } catch (const Error& error) {
       if (!spec.session) throw;
@@ -104,19 +106,37 @@ void load(Workspace& workspace, const SourceSpec& spec, const RowSpec& rows,
 }
 
 void open(Workspace& workspace, const SourceSpec& spec, const ViewSpec& view) {
-  load(workspace, spec, view.rows, [&workspace, spec, view](const Loaded& loaded) {
+  const auto show = [&workspace, spec, view](const Loaded& loaded) {
     Cloud cloud = Cloud::on_best(workspace.engines, loaded.source,
                                  spec.session ? view.scene_seconds : workspace.view.scene_seconds);
     if (!cloud.why_slower().empty()) workspace.messages.log(cloud.why_slower() + ", so the CPU is used");
     std::vector<std::string> left_out;
     RowState resolved = resolve(loaded.rows, cloud, [&](const std::string& why) { left_out.push_back(why); });
     workspace.set_cloud(std::move(cloud), std::move(resolved), false, spec.session ? &view : nullptr);
+    if (const Workspace& seen = workspace.shown();
+        seen.view.is_moved_by_user() &&
+        seen.cloud().info().axis_names() == loaded.source->info().axis_names() && &seen != &workspace)
+      workspace.view.continue_from(seen.view);
     remember_origin(workspace, spec, loaded);
     std::ranges::for_each(left_out, workspace.messages.log);
     workspace.messages.notes = left_out;
     // Pause a scene: a filter or a colouring is valid only for the current positions.
     if (loaded.source->info().is_generated() && !workspace.rows().is_plain()) workspace.view.paused = true;
-  });
+  };
+  constexpr Row most_previewed = 1'000'000;
+  const auto preview =
+      spec.file && workspace.ui.is_interactive
+          ? std::make_shared<Preview>(std::min(most_previewed, workspace.engines.budgets().host_bytes / 1000))
+          : nullptr;
+  load(workspace, spec, view.rows, show, preview);
+  ViewSpec look = view;
+  // A file that is opened from the window keeps the look that the window has.
+  if (workspace.has_cloud() && !spec.session) {
+    look.look = workspace.view.look;
+    look.figure = workspace.view.figure;
+  }
+  workspace.preview =
+      preview ? std::make_shared<LoadPreview>(workspace.engines, spec.file->name(), look, preview) : nullptr;
   // CUDA is slow to start, and can do so while the file is read.
   workspace.engines.preferred();
 }

@@ -52,6 +52,10 @@ bool JobQueue::finish_one() {
   return true;
 }
 
+bool JobQueue::has_ended_one() const {
+  return std::ranges::any_of(jobs_, [](const Job& job) { return ends_within(job, 0); });
+}
+
 bool JobQueue::wait(double seconds) const {
   return std::ranges::all_of(jobs_, [&](const Job& job) { return ends_within(job, seconds); });
 }

@@ -51,6 +51,9 @@ class JobQueue {
   /// Finishes one job whose work has ended, or returns false. Throws what the job threw.
   bool finish_one();
 
+  /// Whether finish_one() has something to do.
+  bool has_ended_one() const;
+
   /// Waits up to `seconds` for each job's work to end, and returns whether all have.
   bool wait(double seconds) const;
 

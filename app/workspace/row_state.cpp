@@ -161,9 +161,10 @@ std::vector<std::size_t> RowState::shown_columns(const Cloud& cloud, std::option
   constexpr std::size_t most_examined = 256;
   std::vector<std::size_t> first_columns(std::min(names.size(), most_examined));
   std::iota(first_columns.begin(), first_columns.end(), 0);
-  const std::vector<Cell> cells = row && source.records.table
-                                      ? cells_in(*source.records.table, first_columns, {&*row, 1})
-                                      : std::vector<Cell>();
+  const bool is_at_hand =
+      row && (cloud.record_cache() == nullptr || cloud.record_cache()->find(*row) != nullptr);
+  const std::vector<Cell> cells =
+      is_at_hand && source.records.table ? cloud.cells(*row, Point(0.0), first_columns) : std::vector<Cell>();
   for (std::size_t column = 0; column < first_columns.size() && columns.size() < most_shown_columns;
        ++column) {
     const Cell* usual = cloud.usual_cell(column);

@@ -52,6 +52,16 @@ void ViewState::set_extent(Extent extent) {
   spacing_ = camera() != nullptr ? surface_spacing(extent_, first_stretch_) : 0;
 }
 
+void ViewState::continue_from(const ViewState& other) {
+  const Viewport own = std::exchange(viewport_, other.viewport_);
+  viewpoint_ = other.viewpoint_;
+  first_stretch_ = other.first_stretch_;
+  framing_ = Framing::by_user;
+  drag_ = other.drag_;
+  set_extent(std::move(extent_));
+  resize(own);
+}
+
 void ViewState::set_aspect(Aspect aspect) {
   spec_.aspect = aspect;
   frame(Framing::robust_bounds);

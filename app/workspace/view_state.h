@@ -116,6 +116,10 @@ class ViewState {
   /// Takes new points, and leaves the view as it is.
   void set_extent(Extent extent);
 
+  bool is_moved_by_user() const { return framing_ == Framing::by_user; }
+  /// Goes on from where another view of the same space is, in the middle of a drag too.
+  void continue_from(const ViewState& other);
+
   /// Takes a camera whose settings were changed, and fits it again unless the user has moved it.
   void adjust(const Camera& camera);
 

@@ -1,9 +1,11 @@
 #include "app/workspace/workspace.h"
 
+#include <atomic>
 #include <utility>
 
 #include "app/workspace/actions.h"
 #include "app/workspace/layout.h"
+#include "app/workspace/load_preview.h"
 
 namespace nearglow {
 namespace {
@@ -79,7 +81,12 @@ void Workspace::set_cloud(Cloud cloud, RowState rows, bool keep_view, const View
   if (of_session != nullptr) camera_spec_ = {};
   styled_up_ = up_of(view);
   most_points_ = room_for_points(*cloud_);
-  ++cloud_number_;
+  static std::atomic<int> clouds = 0;
+  cloud_number_ = ++clouds;
+}
+
+Workspace& Workspace::shown() {
+  return preview && preview->workspace() != nullptr ? *preview->workspace() : *this;
 }
 
 void Workspace::replace_source(SharedSource source) {
@@ -133,6 +140,11 @@ void Workspace::handle(const Input& input) {
   const auto* command = std::get_if<Command>(&input);
   if (command != nullptr || std::holds_alternative<Pressed>(input) || std::holds_alternative<Scrolled>(input))
     messages.notice.clear();
+  if (preview && preview->handle(input)) {
+    view.pointer_px = shown().view.pointer_px;
+    // A drag may have begun before the preview did.
+    if (!std::holds_alternative<Released>(input)) return;
+  }
   messages.attempt([&] {
     if (command != nullptr) return run_command(*this, *command);
     const auto* dropped = std::get_if<Dropped>(&input);
@@ -142,16 +154,13 @@ void Workspace::handle(const Input& input) {
 }
 
 void Workspace::handle_pointer(const Input& input) {
-  std::optional<glm::dvec2> aim_px;
-  if (const auto* scrolled = std::get_if<Scrolled>(&input)) aim_px = scrolled->px;
   if (const auto* pressed = std::get_if<Pressed>(&input)) {
-    if (pressed->again) aim_px = pressed->px;
     // A double click in 3D sets the pivot, and its first click was not meant to pin.
     const auto pins = std::exchange(pins_before_click_, std::nullopt);
     if (pins && pressed->again && view.camera() != nullptr)
       change_rows([&](RowState& next) { next.pins = *pins; });
   }
-  view.apply(input, target_at(aim_px));
+  view.apply(input, target_of(input));
 
   const std::optional<Gesture> gesture = view.gestures.apply(input, 4 * view.viewport().scale);
   if (!gesture) return;
@@ -168,6 +177,12 @@ std::optional<Point> Workspace::target_at(std::optional<glm::dvec2> px) const {
   if (px && view.camera() != nullptr)
     cloud().points().without_waiting([&] { row = row_at(cloud().points(), view, *px); });
   return row ? std::optional(cloud().points().position_of(*row)) : std::nullopt;
+}
+
+std::optional<Point> Workspace::target_of(const Input& input) const {
+  if (const auto* scrolled = std::get_if<Scrolled>(&input)) return target_at(scrolled->px);
+  const auto* pressed = std::get_if<Pressed>(&input);
+  return pressed != nullptr && pressed->again ? target_at(pressed->px) : std::nullopt;
 }
 
 void Workspace::finish_jobs() {
@@ -192,7 +207,11 @@ void Workspace::update(double now_seconds) {
   resize(view.viewport().size_px, view.viewport().scale);
   const double passed_seconds =
       now_seconds - std::exchange(last_update_seconds_, now_seconds).value_or(now_seconds);
+  if (jobs.find(Job::Kind::load) == nullptr) preview.reset();
+  if (preview) preview->update(*this, now_seconds);
   if (!cloud_) return;
+  if (ui.is_interactive && cloud_->record_cache() == nullptr) cloud_->stop_waiting();
+  if (RecordCache* records = cloud_->record_cache()) messages.attempt([&] { records->update(); });
   constexpr double copying_seconds = 0.008;
   copy_snapshot(copying_seconds);
   if (points_move() && !snapshot_) view.pass_time(passed_seconds);

@@ -41,6 +41,8 @@ struct Document {
   std::weak_ptr<const void> saving;        ///< Lives as long as a job writes the file.
 };
 
+class LoadPreview;
+
 /// All of the viewer's state. It knows no window: a Renderer draws it, and input or the functions of
 /// actions.h change it.
 class Workspace {
@@ -59,11 +61,15 @@ class Workspace {
   FrameStats stats;
   Messages messages;
   JobQueue jobs;
+  std::shared_ptr<LoadPreview> preview;  ///< While a file is being opened.
+
+  /// The workspace whose points are on screen: this one, or that of its preview.
+  Workspace& shown();
 
   bool has_cloud() const { return cloud_.has_value(); }
   const Cloud& cloud() const { return cloud_.value(); }
   const RowState& rows() const { return rows_; }
-  /// Grows with each set_cloud().
+  /// No two calls of set_cloud() give the same, in any workspace.
   int cloud_number() const { return cloud_number_; }
 
   /// The one way to replace the points. It replaces all that is keyed by row, and cancels the jobs that read
@@ -96,7 +102,8 @@ class Workspace {
   /// Whether the next frame would differ even with no input.
   bool is_animating() const {
     return snapshot_ || points_move() || highlights.is_fading() || highlights.is_waiting() ||
-           stats.is_refining();
+           stats.is_refining() ||
+           (cloud_ && cloud_->record_cache() != nullptr && cloud_->record_cache()->is_reading());
   }
   bool shows_axes() const { return cloud_ && view.show_axes.value_or(!cloud_->info().is_generated()); }
 
@@ -117,6 +124,7 @@ class Workspace {
 
   /// In 3D, the point under `px`, which the view zooms toward or pivots on.
   std::optional<Point> target_at(std::optional<glm::dvec2> px) const;
+  std::optional<Point> target_of(const Input& input) const;
 
   /// The points nearest a pinned row, without it.
   const std::vector<Neighbour>& neighbours_of(Row row);

@@ -16,6 +16,14 @@ namespace {
 /// Larger chunks would take too much of the cache, and too long for one row.
 constexpr std::size_t most_cached_chunk_bytes = 16 << 20;
 
+std::vector<Row> starts_of(const LazChunks& chunks) {
+  std::vector<Row> starts{0};
+  for (const LazChunk& chunk : chunks.all()) {
+    starts.push_back(chunk.first + chunk.points);
+  }
+  return starts;
+}
+
 class DecodedOnDemand final : public ChunkedRecords {
  public:
   DecodedOnDemand(LazChunks chunks, Row points)
@@ -26,13 +34,7 @@ class DecodedOnDemand final : public ChunkedRecords {
 
   void require_unchanged() const override { chunks_.file().require_unchanged(); }
 
-  std::vector<Row> chunk_starts() const override {
-    std::vector<Row> starts{0};
-    for (const LazChunk& chunk : chunks_.all()) {
-      starts.push_back(chunk.first + chunk.points);
-    }
-    return starts;
-  }
+  std::vector<Row> chunk_starts() const override { return starts_of(chunks_); }
 
   void keep(std::span<const Row> rows) const override {
     const std::scoped_lock lock(keeping_);
@@ -133,17 +135,68 @@ class DecodedOnDemand final : public ChunkedRecords {
   mutable std::vector<Kept> kept_;
 };
 
-SharedBytes decode_into_memory(const LazChunks& chunks, Row points, const ProgressRange& progress) {
-  const std::size_t point_bytes = chunks.point_bytes();
+/// Keeps each chunk once it is decoded. So the pass that takes the points does the decoding, and can show
+/// them as it goes.
+class DecodedOnce final : public ChunkedRecords {
+ public:
+  DecodedOnce(LazChunks chunks, Row points, const ProgressRange& progress)
+      : ChunkedRecords(points * chunks.point_bytes(), std::nullopt),
+        point_bytes_(chunks.point_bytes()),
+        starts_(starts_of(chunks)),
+        records_(size(), counted(points, "point")),
+        states_(chunks.all().size()) {
+    const auto shared = std::make_shared<const LazChunks>(std::move(chunks));
+    for (std::size_t index = 0; index < states_.size(); ++index) {
+      states_[index].chunks = shared;
+      // A file with no chunk table is one long chunk, and decoding that must be able to stop.
+      if (starts_[index + 1] - starts_[index] > most_cached_chunk_bytes / point_bytes_)
+        decode(index, progress);
+    }
+  }
+
+  std::vector<Row> chunk_starts() const override { return starts_; }
+  void keep(std::span<const Row> /*rows*/) const override {}
+
+ private:
+  struct State {
+    std::mutex decoding;
+    std::shared_ptr<const LazChunks> chunks;  ///< Null once it is decoded. The last lets the file's bytes go.
+  };
+
+  void decode(std::size_t index, const ProgressRange& progress) const {
+    State& state = states_[index];
+    const std::scoped_lock lock(state.decoding);
+    if (!state.chunks) return;
+    const std::size_t size = (starts_[index + 1] - starts_[index]) * point_bytes_;
+    state.chunks->decode(index, records_.span().subspan(starts_[index] * point_bytes_, size), progress);
+    state.chunks.reset();
+  }
+
+  HeldBytes fetch(std::size_t offset, std::size_t count) const override {
+    std::size_t index = std::ranges::upper_bound(starts_, offset / point_bytes_) - starts_.begin() - 1;
+    if (const std::size_t skipped = offset - starts_[index] * point_bytes_; skipped + count <= point_bytes_) {
+      const std::scoped_lock lock(states_[index].decoding);
+      const std::shared_ptr<const LazChunks> chunks = states_[index].chunks;
+      if (chunks && chunks->all()[index].size_bytes >= point_bytes_)
+        return {chunks->file().read(chunks->all()[index].offset + skipped, count).view, chunks};
+    }
+    Progress unwatched;
+    for (; starts_[index] * point_bytes_ < offset + count; ++index) {
+      decode(index, ProgressRange(unwatched));
+    }
+    return {{&records_[offset], count}};
+  }
+
+  std::size_t point_bytes_;
+  std::vector<Row> starts_;
+  mutable Buffer<char> records_;
+  mutable std::vector<State> states_;
+};
+
+SharedBytes decode_into_memory(LazChunks chunks, Row points, const ProgressRange& progress) {
   // Decompression is slow, so check first that the positions will fit in memory too.
-  require_host_memory(points, point_bytes + 3 * sizeof(double), counted(points, "point"));
-  Buffer<char> records(points * point_bytes, counted(points, "point"));
-  in_parallel(chunks.all().size(), 1, progress, [&](std::size_t index, std::size_t /*end*/) {
-    const LazChunk& chunk = chunks.all()[index];
-    chunks.decode(index, records.span().subspan(chunk.first * point_bytes, chunk.points * point_bytes),
-                  progress);
-  });
-  return bytes_in_memory(std::move(records));
+  require_host_memory(points, chunks.point_bytes() + 3 * sizeof(double), counted(points, "point"));
+  return std::make_shared<DecodedOnce>(std::move(chunks), points, progress);
 }
 
 SharedBytes decode_into_scratch(const LazChunks& chunks, const ProgressRange& progress) {
@@ -165,7 +218,7 @@ SharedBytes laz_records(const SharedBytes& file, const LasHeader& header, const 
   LazChunks chunks(file, header);
   require_packing_ratio(static_cast<double>(header.points) * static_cast<double>(header.point_bytes),
                         file->size());
-  if (!file->disk()) return decode_into_memory(chunks, header.points, progress);
+  if (!file->disk()) return decode_into_memory(std::move(chunks), header.points, progress);
   if (std::ranges::max(chunks.all(), {}, &LazChunk::points).points * header.point_bytes >
       most_cached_chunk_bytes)
     return decode_into_scratch(chunks, progress);

@@ -19,8 +19,8 @@ class ChunkedRecords : public FileBytes {
   using FileBytes::FileBytes;
 };
 
-/// The points of a LAZ file as a LAS file would store them. If the file is on disk they are ChunkedRecords,
-/// unless its chunks are too large for that. Defined only in a build with LASzip.
+/// The points of a LAZ file as a LAS file would store them. They are ChunkedRecords, unless the file is on
+/// disk and its chunks are too large for that. Defined only in a build with LASzip.
 SharedBytes laz_records(const SharedBytes& file, const LasHeader& header, const ProgressRange& progress);
 
 }  // namespace nearglow

@@ -66,6 +66,9 @@ struct ShortEngine final : Engine {
                                     std::span<const PackedColor> colors) override {
     return std::make_unique<ShortPoints>(real->load(positions, colors), shortage);
   }
+  std::unique_ptr<PointSet> load(std::shared_ptr<const PackedSet> packed) override {
+    return real->load(packed);
+  }
   std::unique_ptr<NeighbourIndex> index(const Positions& positions, const RowSet* kept,
                                         const ProgressRange& progress) override {
     return real->index(positions, kept, progress);

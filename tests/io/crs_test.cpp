@@ -6,7 +6,7 @@ namespace nearglow {
 namespace {
 
 using Named = std::pair<std::string, std::string>;
-using Key = std::array<std::uint16_t, 4>;
+using GeoKey = std::array<std::uint16_t, 4>;
 
 const std::string oregon_wkt =
     R"wkt(PROJCS["Oregon (ft), [GIC]",GEOGCS["NAD83",UNIT["degree",0.01745],AUTHORITY["EPSG","4269"]],
@@ -17,9 +17,9 @@ LasFile::Record wkt_record(const std::string& text) {
   return {"LASF_Projection", 2112, text + '\0'};
 }
 
-LasFile::Record key_record(const std::vector<Key>& keys) {
+LasFile::Record key_record(const std::vector<GeoKey>& keys) {
   std::string payload = packed<std::uint16_t>({1, 1, 0, static_cast<std::uint16_t>(keys.size())});
-  for (const Key& key : keys) {
+  for (const GeoKey& key : keys) {
     payload += packed({key[0], key[1], key[2], key[3]});
   }
   return {"LASF_Projection", 34735, payload};
@@ -37,7 +37,7 @@ Named named_by_wkt(const std::string& text) {
   return named(load(las_with({wkt_record(text)})));
 }
 
-Named named_by_keys(const std::vector<Key>& keys, const std::string& texts = "") {
+Named named_by_keys(const std::vector<GeoKey>& keys, const std::string& texts = "") {
   return named(load(las_with({key_record(keys), {"LASF_Projection", 34737, texts}})));
 }
 

@@ -165,8 +165,10 @@ TEST(TakePositions, Float32IsUsedOnlyIfItLosesNothing) {
 TEST(TakePositions, AnyColumnsCanBeTakenAndBoundsLeaveOutRowsWithGaps) {
   const Dataset dataset = load("x,y,w\n1,2,3\n90,90,\n-4,5,6\n");
   Progress progress;
-  const TablePositions taken =
-      take_positions(*dataset.table, std::vector<std::size_t>{2, 0, 0}, ProgressRange(progress));
+  const std::vector<std::size_t> axes{2, 0, 0};
+  ColorReader colors(*dataset.table, axes);
+  RowScan scan(*dataset.table, axes, colors, nullptr, "");
+  const TablePositions taken = take_positions(scan, {}, ProgressRange(progress));
   EXPECT_EQ(point_at(taken.points.positions(), 2), Point(6, -4, -4));
   EXPECT_EQ(taken.bounds.min, Point(3, -4, -4));
   EXPECT_EQ(taken.bounds.max, Point(6, 1, 1));

@@ -14,6 +14,7 @@ namespace nearglow {
 namespace {
 
 void render_instead(Options options, Workspace& workspace, const NoDisplay& why) {
+  workspace.ui.is_interactive = false;
   finish_jobs(workspace.jobs);
   options.output = std::filesystem::absolute(unused_path("nearglow", "png")).string();
   options.cursor_px = glm::dvec2(options.view.size_px.value_or(usual_picture_px)) * glm::dvec2(0.6, 0.45);
@@ -26,9 +27,10 @@ void render_instead(Options options, Workspace& workspace, const NoDisplay& why)
 void run_view(const Options& options, Workspace& workspace) {
   if (const std::string folder = user_state_folder(); !folder.empty() && has_display())
     workspace.user_state.emplace(std::filesystem::path(folder) / "nearglow");
+  workspace.ui.is_interactive = has_display();
   open(workspace, options.source, options.view);
   // A small file loads, and a bad one fails, before any window opens.
-  finish_jobs(workspace.jobs, 0.3);
+  finish_jobs(workspace.jobs, 0.2);
   std::optional<Window> window;
   try {
     window.emplace(options.view.size_px);

@@ -57,7 +57,7 @@ void draw_tooltip(const Pen& pen, const Workspace& workspace, const Marker& poin
   const double line_px = pen.px(19);
   const std::vector<Line> lines =
       lines_for(workspace, point, static_cast<std::size_t>(std::max(room.size_px.y / line_px - 3, 1.0)));
-  const std::string heading = "Row " + format_count(point.row);
+  const std::string heading = "Row " + format_count(workspace.cloud().info().number_of(point.row));
   double names_px = 0;
   double values_px = 0;
   for (const Line& line : lines) {

@@ -6,6 +6,7 @@
 
 #include "app/render/imgui/imgui_host.h"
 #include "app/ui/panel/widgets.h"
+#include "app/workspace/load_preview.h"
 #include "core/text.h"
 
 namespace nearglow {
@@ -57,6 +58,20 @@ void draw_messages(Workspace& workspace) {
   }
 }
 
+void draw_preview(const Workspace& shown, std::optional<Row> rows) {
+  const SourceInfo& sample = shown.cloud().info();
+  paragraph(
+      fmt::format(
+          "So far {}{} shown. The nearest point is the nearest of these, and may not be the nearest of all.",
+          rows ? fmt::format("{} of {}", format_count(sample.rows), counted(*rows, "point"))
+               : counted(sample.rows, "point"),
+          sample.rows == 1 ? " is" : " are"),
+      theme::glow);
+  const std::optional<Hover>& hover = shown.highlights.hover();
+  fact("Row", hover ? format_count(sample.number_of(hover->row)) : "none",
+       hover ? theme::glow : theme::faint);
+}
+
 void draw_offers(Workspace& workspace) {
   if (!workspace.user_state) return;
   for (const UserState::Backup& offer : workspace.user_state->offers()) {
@@ -71,6 +86,10 @@ void draw_offers(Workspace& workspace) {
 }  // namespace
 
 void Panel::draw_sections(Workspace& workspace) {
+  if (&workspace.shown() != &workspace) {
+    draw_preview(workspace.shown(), workspace.preview->rows());
+    return draw_messages(workspace);
+  }
   if (!workspace.has_cloud()) return draw_messages(workspace);
   if (const SourceInfo& source = workspace.cloud().info();
       source.name != std::exchange(shown_name_, source.name))

@@ -1,0 +1,65 @@
+#include "io/peek.h"
+
+#include <condition_variable>
+#include <filesystem>
+
+#include "dataset/preview.h"
+#include "io/byte_stream.h"
+#include "io/formats.h"
+
+namespace nearglow {
+namespace {
+
+/// The whole lines at the start of a text file, gzipped or not. Empty for other formats.
+std::string first_lines(const std::string& path) {
+  const std::unique_ptr<ByteStream> stream = unpacked(stream_file(path));
+  if (&reader_for(stream->head()) != &read_delimited) return "";
+  std::string text(2 << 20, '\0');
+  text.resize(stream->read(text));
+  text.resize(text.find_last_of("\r\n") + 1);
+  return text;
+}
+
+void peek_at_text(const std::string& path, std::string_view text, const LoadOptions& options,
+                  Progress& progress, Preview& preview) {
+  const Dataset start = load_dataset(path, options, progress, text);
+  const auto sample = std::make_shared<PointSample>(
+      PointSample::Layout{start.format, start.records().axis_names(), !start.colors.empty()},
+      std::min(start.table->rows(), preview.most_points()));
+  sample->add(0, start.points.positions(), start.colors.span());
+  preview.show(sample, /*is_stopgap=*/true);
+}
+
+void peek_at_table(const std::string& path, LoadOptions options, Progress& progress, Preview& preview) {
+  if (const std::unique_ptr<ByteStream> file = stream_file(path); starts_like_gzip(file->head())) return;
+  options.most_bytes_kept = 0;
+  if (const auto sample = sample_of_file(path, options, preview.most_points(), progress))
+    preview.show(sample, /*is_stopgap=*/true);
+}
+
+}  // namespace
+
+Peek::Peek(const Paths& paths, LoadOptions options, Preview* preview) {
+  std::error_code failure;
+  const std::string path = paths.all().front();
+  if (preview == nullptr || paths.is_standard_input() || !std::filesystem::is_regular_file(path, failure))
+    return;
+  options.budgets.reset();
+  thread_ = std::jthread([path, options, preview](const std::stop_token& stop) {
+    std::mutex unshared;
+    std::unique_lock lock(unshared);
+    std::condition_variable_any().wait_for(lock, stop, std::chrono::milliseconds(150), [] { return false; });
+    if (stop.stop_requested() || preview->sample()) return;
+    Progress progress;
+    const std::stop_callback cancel(stop, [&] { progress.cancel(); });
+    try {
+      const std::string text = first_lines(path);
+      text.empty() ? peek_at_table(path, options, progress, *preview)
+                   : peek_at_text(path, text, options, progress, *preview);
+    } catch (const std::exception&) {
+      return;  // The load itself reports any fault of the file.
+    }
+  });
+}
+
+}  // namespace nearglow
