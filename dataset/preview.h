@@ -1,5 +1,6 @@
 #pragma once
 
+#include <condition_variable>
 #include <mutex>
 
 #include "core/projection.h"
@@ -66,8 +67,21 @@ class Preview {
     return projection_;
   }
 
+  /// The window calls the first once it has shown points, and the second waits a moment for that.
+  void mark_as_seen() {
+    const std::scoped_lock lock(mutex_);
+    is_seen_ = true;
+    seen_.notify_all();
+  }
+  void wait_until_seen() {
+    std::unique_lock lock(mutex_);
+    seen_.wait_for(lock, std::chrono::milliseconds(500), [&] { return is_seen_; });
+  }
+
  private:
   Row most_points_;
+  std::condition_variable seen_;
+  bool is_seen_ = false;
   mutable std::mutex mutex_;
   std::shared_ptr<const PointSample> sample_;
   std::optional<Projection> projection_;

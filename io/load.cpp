@@ -73,6 +73,22 @@ Dataset dataset_of(Contents contents, const FileSet* set, const LoadOptions& opt
   return dataset;
 }
 
+struct ReadSource {
+  Contents contents;
+  std::unique_ptr<FileSet> set;  ///< Null for one file.
+};
+
+ReadSource read_source(const Paths& source, const LoadOptions& options, std::optional<std::string_view> bytes,
+                       const ProgressRange& progress) {
+  SourceReader reader(bytes ? std::vector<std::string>() : source.all(), options, progress);
+  const auto read_file = [&](const std::string& path, const ProgressRange& part) {
+    return reader.read(path, part, bytes);
+  };
+  if (!source.is_set()) return {read_file(source.path(), progress)};
+  auto set = std::make_unique<FileSet>(source, read_file, progress);
+  return {set->contents(), std::move(set)};
+}
+
 void check(const LoadOptions& options) {
   if (options.axes.size() == 1 || options.axes.size() > 3)
     throw UsageError("give both --x and --y, and perhaps --z");
@@ -94,26 +110,20 @@ Dataset load_dataset(const Paths& paths, const LoadOptions& options, Progress& p
   const std::string identity = options.budgets && !bytes ? identity_of(source, options) : "";
   const ProgressRange reading = ProgressRange(progress).part(0, 0.7);
   const Peek peek(source, options, bytes ? nullptr : preview);
-  SourceReader reader(bytes ? std::vector<std::string>() : source.all(), options, reading);
-  const auto read_file = [&](const std::string& path, const ProgressRange& part) {
-    return reader.read(path, part, bytes);
-  };
-  const std::unique_ptr<FileSet> set =
-      source.is_set() ? std::make_unique<FileSet>(source, read_file, reading) : nullptr;
-  Contents contents = set ? set->contents() : read_file(source.path(), reading);
+  ReadSource read = read_source(source, options, bytes, reading);
   Dataset dataset = naming_errors(source.name(), [&] {
-    // Opening a table that stays on disk takes no time to speak of.
-    const ProgressRange taking = ProgressRange(progress).part(contents.table->is_on_disk() ? 0 : 0.7, 1);
-    return dataset_of(std::move(contents), set.get(), options, identity, preview, taking);
+    // Some tables leave most of the reading to the pass that takes their points.
+    const ProgressRange taking =
+        ProgressRange(progress).part(read.contents.table->is_on_disk() ? 0 : progress.fraction(), 1);
+    return dataset_of(std::move(read.contents), read.set.get(), options, identity, preview, taking);
   });
   dataset.name = source.name();
   return dataset;
 }
 
-std::shared_ptr<const PointSample> sample_of_file(const std::string& path, const LoadOptions& options,
-                                                  Row most_points, Progress& progress) {
-  const ProgressRange whole(progress);
-  const Contents contents = SourceReader({path}, options, whole).read(path, whole);
+std::shared_ptr<const PointSample> first_sample(const Paths& paths, const LoadOptions& options,
+                                                Row most_points, Progress& progress) {
+  const Contents contents = read_source(paths, options, {}, ProgressRange(progress)).contents;
   const std::vector<std::size_t> axes = choose_axes(contents, options).columns;
   ColorReader colors(*contents.table, axes);
   Preview preview(most_points);

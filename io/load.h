@@ -54,8 +54,8 @@ Dataset load_dataset(const Paths& paths, const LoadOptions& options, Progress& p
 
 /// The first sample that load_dataset would give a preview, without the scan that follows. Null if it has
 /// none.
-std::shared_ptr<const PointSample> sample_of_file(const std::string& path, const LoadOptions& options,
-                                                  Row most_points, Progress& progress);
+std::shared_ptr<const PointSample> first_sample(const Paths& paths, const LoadOptions& options,
+                                                Row most_points, Progress& progress);
 
 /// The same file with other columns as its axes. Throws an Error if no row then has a position.
 Dataset with_axes(const Dataset& dataset, const std::vector<std::size_t>& axes, Progress& progress,

@@ -30,10 +30,12 @@ void peek_at_text(const std::string& path, std::string_view text, const LoadOpti
   preview.show(sample, /*is_stopgap=*/true);
 }
 
-void peek_at_table(const std::string& path, LoadOptions options, Progress& progress, Preview& preview) {
-  if (const std::unique_ptr<ByteStream> file = stream_file(path); starts_like_gzip(file->head())) return;
+void peek_at_table(const Paths& paths, LoadOptions options, Progress& progress, Preview& preview) {
+  if (const std::unique_ptr<ByteStream> file = stream_file(paths.all().front());
+      starts_like_gzip(file->head()))
+    return;
   options.most_bytes_kept = 0;
-  if (const auto sample = sample_of_file(path, options, preview.most_points(), progress))
+  if (const auto sample = first_sample(paths, options, preview.most_points(), progress))
     preview.show(sample, /*is_stopgap=*/true);
 }
 
@@ -45,16 +47,16 @@ Peek::Peek(const Paths& paths, LoadOptions options, Preview* preview) {
   if (preview == nullptr || paths.is_standard_input() || !std::filesystem::is_regular_file(path, failure))
     return;
   options.budgets.reset();
-  thread_ = std::jthread([path, options, preview](const std::stop_token& stop) {
+  thread_ = std::jthread([paths, path, options, preview](const std::stop_token& stop) {
     std::mutex unshared;
     std::unique_lock lock(unshared);
-    std::condition_variable_any().wait_for(lock, stop, std::chrono::milliseconds(150), [] { return false; });
+    std::condition_variable_any().wait_for(lock, stop, std::chrono::milliseconds(100), [] { return false; });
     if (stop.stop_requested() || preview->sample()) return;
     Progress progress;
     const std::stop_callback cancel(stop, [&] { progress.cancel(); });
     try {
       const std::string text = first_lines(path);
-      text.empty() ? peek_at_table(path, options, progress, *preview)
+      text.empty() ? peek_at_table(paths, options, progress, *preview)
                    : peek_at_text(path, text, options, progress, *preview);
     } catch (const std::exception&) {
       return;  // The load itself reports any fault of the file.

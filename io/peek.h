@@ -7,7 +7,8 @@
 namespace nearglow {
 
 /// Some files must be read, unpacked or indexed whole before their first point is known. If a preview stays
-/// empty for a moment, this gives it the start of the first file, from a thread of its own.
+/// empty for a moment, this gives it a text file's first lines, or a sample of another format, from a thread
+/// of its own.
 class Peek {
  public:
   /// With no `preview` it does nothing.

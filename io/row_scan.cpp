@@ -1,5 +1,7 @@
 #include "io/row_scan.h"
 
+#include <tbb/task_arena.h>
+
 #include <algorithm>
 #include <numeric>
 #include <random>
@@ -135,6 +137,10 @@ const std::vector<Point>& RowScan::sample() {
 
 void RowScan::run(const ProgressRange& progress, const Visit& visit) {
   if (preview_ != nullptr) sample();
+  // On few cores a long scan would hold up the window's first picture.
+  constexpr Row least_long_rows = 5'000'000;
+  if (preview_ != nullptr && table_.rows() >= least_long_rows && tbb::this_task_arena::max_concurrency() <= 4)
+    preview_->wait_until_seen();
   Schedule schedule(*this);
   in_parallel(starts_.size() - 1, 1, progress, [&](std::size_t /*begin*/, std::size_t /*end*/) {
     const Schedule::Turn turn = schedule.next();

@@ -89,6 +89,8 @@ void App::frame() {
   hover_legend();
   workspace_.update(now);
   const std::optional<glm::dvec2>& pointer_px = workspace_.view.pointer_px;
+  // A click in the panel may end the preview while this frame still draws it.
+  const std::shared_ptr<LoadPreview> preview = workspace_.preview;
   Workspace& shown = workspace_.shown();
   shown.view.pointer_is_covered = pointer_px && !is_over_points(*pointer_px);
   if (std::exchange(workspace_.ui.wants_screenshot, false))
@@ -100,6 +102,7 @@ void App::frame() {
   update_display();
   // This makes the measured frame time accurate, and stops the driver queueing frames, which adds lag.
   glFinish();
+  if (&workspace_.shown() != &workspace_) workspace_.preview->mark_as_seen();
 }
 
 const Job* App::job_holding(const Input& input) const {

@@ -20,6 +20,8 @@ class LoadPreview {
   /// Whether update() has a new sample to show.
   bool has_first_points() const { return preview_->sample() != sample_; }
 
+  void mark_as_seen() { preview_->mark_as_seen(); }
+
   const std::string& path() const { return path_; }
   /// Of the whole source, if they are known.
   std::optional<Row> rows() const { return sample_ ? sample_->layout().rows : std::nullopt; }

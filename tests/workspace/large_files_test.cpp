@@ -122,6 +122,7 @@ class LargeFile : public testing::Test {
 
 TEST_F(LargeFile, APreviewTakesThePointerAndLeavesTheEarlierPointsAsTheyWere) {
   workspace.set_cloud({engines.preferred(), source_of("x,y\n5,5\n6,6\n"), 0});
+  workspace.update(seconds);
   const Viewpoint before = workspace.view.viewpoint();
   start_slow_load();
   ASSERT_TRUE(frames_until([&] { return &workspace.shown() != &workspace; }));

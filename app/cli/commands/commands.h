@@ -24,8 +24,8 @@ void render_to_file(const Options& options, Workspace& workspace);
 /// Shows a progress bar for a load or a save that is taking long.
 void show_progress(const JobQueue& jobs);
 
-/// Waits up to `seconds` for the jobs, showing their progress, and finishes them. Throws what they threw.
-void finish_jobs(JobQueue& jobs, double seconds = HUGE_VAL);
+/// Waits for the jobs, showing their progress, and finishes them. Throws what they threw.
+void finish_jobs(JobQueue& jobs);
 
 /// Loads a source and waits for it, without putting it on an engine.
 Loaded read_source(Workspace& workspace, const Options& options);

@@ -7,6 +7,7 @@
 #include "app/cli/events.h"
 #include "app/ui/app.h"
 #include "app/ui/window.h"
+#include "app/workspace/load_preview.h"
 #include "core/system.h"
 #include "io/output_file.h"
 
@@ -30,7 +31,10 @@ void run_view(const Options& options, Workspace& workspace) {
   workspace.ui.is_interactive = has_display();
   open(workspace, options.source, options.view);
   // A small file loads, and a bad one fails, before any window opens.
-  finish_jobs(workspace.jobs, 0.2);
+  const auto has_preview = [&] { return workspace.preview && workspace.preview->has_first_points(); };
+  for (const Stopwatch watch; watch.seconds() < (has_preview() ? 0.1 : 0.3) && !workspace.jobs.wait(0.005);) {
+  }
+  if (workspace.jobs.has_ended_one()) finish_jobs(workspace.jobs);
   std::optional<Window> window;
   try {
     window.emplace(options.view.size_px);

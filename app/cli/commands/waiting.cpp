@@ -9,10 +9,9 @@ void show_progress(const JobQueue& jobs) {
   show_progress(job->kind == Job::Kind::load ? "reading" : "writing", job->progress->fraction());
 }
 
-void finish_jobs(JobQueue& jobs, double seconds) {
-  for (const Stopwatch watch; !jobs.wait(0.1); show_progress(jobs)) {
-    if (watch.seconds() >= seconds) return;
-  }
+void finish_jobs(JobQueue& jobs) {
+  while (!jobs.wait(0.1))
+    show_progress(jobs);
   clear_progress();
   while (jobs.finish_one()) {
   }
