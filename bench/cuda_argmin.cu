@@ -73,8 +73,10 @@ void cuda_tiles(Engine& engine, const Options& options, Report& report) {
         const auto* stored = reinterpret_cast<const Aligned<glm::vec2>*>(unsorted->positions().axes[0]);
         CubArgMin cub(device, KeyIterator<glm::vec2>(stored, {Distance<float>(argmin_probe)}), count);
         const Workload workload{"pick among still points", engine.device_name(), name, count};
+        const auto paged = engine.load(packed_copy(*unsorted));
         report.add(workload,
                    time_all({picks.round_robin("nearglow", *points),
+                             picks.round_robin("packed, as a large file is", *paged),
                              checked("CUB ArgMin", unsorted->pick(Distance<float>(argmin_probe)).row,
                                      std::ref(cub))}));
         report.add_figure(workload, "sorting into tiles", 1000 * sort_seconds, "ms");

@@ -66,6 +66,9 @@ inline std::unique_ptr<SceneArray> still_points(Engine& engine, const SceneChoic
   return points;
 }
 
+/// The same points as a large file's would be.
+std::shared_ptr<const PackedSet> packed_copy(PointSet& points);
+
 /// Random query positions in the unit square, with reference answers from a brute-force scan.
 class Picks {
  public:

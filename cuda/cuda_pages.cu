@@ -82,6 +82,7 @@ void CudaPages::restyle(const Style& style) {
 void CudaPages::clear_picture(const Drawing& drawing) {
   context_.style.height_colors = style().height_colors;
   with_room([&] { accumulators_.clear(drawing, info().mode); });
+  pool_.grow();
 }
 
 void CudaPages::add_to_picture(Pages pages, LodSlice slice, const Drawing& drawing) {

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "core/error.h"
 #include "core/progress_range.h"
 
 namespace nearglow {
@@ -9,22 +10,37 @@ namespace nearglow {
 PagePool::PagePool(const Device& device, const PackedSet& set, std::size_t spare_bytes)
     : device_(device),
       set_(set),
+      spare_bytes_(spare_bytes),
       refs_(set.pages().size()),
       staging_(allocate_pinned<Page>(2 * staged_pages)) {
-  const std::uint64_t free_bytes = free_device_bytes();
-  const std::size_t room = (free_bytes - std::min(spare_bytes, free_bytes / 4)) / sizeof(DevicePage);
-  const std::size_t wanted = std::min(refs_.size(), std::max(room, least_pages));
+  add_slabs(least_pages);
+  std::ranges::reverse(free_);  // So that the coarse levels, which come first, are in the slabs that stay.
+}
+
+void PagePool::add_slabs(std::size_t least) {
+  since_resizing_ = {};
+  const std::uint64_t bytes = free_device_bytes() + capacity_ * sizeof(DevicePage);
+  const std::size_t room = (bytes - std::min(spare_bytes_, bytes / 4)) / sizeof(DevicePage);
+  const std::size_t wanted = std::min(refs_.size(), std::max(room, least));
   // Small slabs let the pool shrink. One of this many pages nearly fills the driver's blocks of 2 MB.
-  slab_pages_ = std::clamp<std::size_t>(wanted / 8, least_pages, 499);
+  const std::size_t slab_pages = std::clamp<std::size_t>(wanted / 8, least_pages, 499);
   while (capacity_ < wanted) {
-    const std::size_t count = std::min(slab_pages_, wanted - capacity_);
-    DevicePage* slab = slabs_.emplace_back(allocate_device<DevicePage>(count, "sorted points")).get();
+    const std::size_t count = std::min(slab_pages, wanted - capacity_);
+    slabs_.push_back({allocate_device<DevicePage>(count, "sorted points"), count});
     for (std::size_t i = 0; i < count; ++i) {
-      free_.push_back(slab + i);
+      free_.push_back(slabs_.back().pages.get() + i);
     }
     capacity_ += count;
   }
-  std::ranges::reverse(free_);  // So that the coarse levels, which come first, are in the slabs that stay.
+}
+
+void PagePool::grow() {
+  if (capacity_ == refs_.size() || since_resizing_.seconds() < 1) return;
+  try {
+    add_slabs(0);
+  } catch (const OutOfMemory&) {
+    return;  // Another program was quicker.
+  }
 }
 
 void PagePool::touch(std::span<const PageIndex> pages) {
@@ -76,10 +92,11 @@ void PagePool::upload(std::span<const PageIndex> pages) {
 
 bool PagePool::shrink(std::size_t bytes) {
   if (slabs_.size() <= 1) return false;
+  since_resizing_ = {};
   device_.finish();
   for (std::size_t freed = 0; freed < bytes && slabs_.size() > 1; slabs_.pop_back()) {
-    const std::size_t count = capacity_ - (slabs_.size() - 1) * slab_pages_;
-    const auto is_in_slab = [first = slabs_.back().get(), count](DevicePage* address) {
+    const std::size_t count = slabs_.back().count;
+    const auto is_in_slab = [first = slabs_.back().pages.get(), count](DevicePage* address) {
       return !std::less()(address, first) && std::less()(address, first + count);
     };
     for (PageIndex page = 0; page < refs_.size(); ++page) {

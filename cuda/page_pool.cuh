@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/stopwatch.h"
 #include "cuda/launcher.cuh"
 #include "packed/packed_set.h"
 #include "packed/tile_summary.h"
@@ -35,6 +36,9 @@ class PagePool {
   /// or all fit.
   std::vector<PageIndex> page_in(std::span<const PageIndex> pages);
 
+  /// Takes memory that has become free, unless it has only just given some up.
+  void grow();
+
   /// Frees about `bytes`, and gives up the pages there. False if it is as small as it can be.
   bool shrink(std::size_t bytes);
 
@@ -43,14 +47,21 @@ class PagePool {
   static constexpr std::size_t least_pages = 8;
   static constexpr std::size_t staged_pages = 64;
 
+  void add_slabs(std::size_t least);
   int level_of(PageIndex page) const { return set_.pages()[page].stored.level; }
   void evict(PageIndex page);
   void upload(std::span<const PageIndex> pages);
 
   const Device& device_;
   const PackedSet& set_;
-  std::size_t slab_pages_;
-  std::vector<DeviceArray<DevicePage>> slabs_;
+  std::size_t spare_bytes_;
+  Stopwatch since_resizing_;
+
+  struct Slab {
+    DeviceArray<DevicePage> pages;
+    std::size_t count;
+  };
+  std::vector<Slab> slabs_;
   std::size_t capacity_ = 0;
   std::vector<DevicePage*> free_;
   std::vector<PageRef> refs_;

@@ -11,9 +11,6 @@ namespace nearglow {
 template <class Number, int Dimensions>
 class TileProjector {
  public:
-  /// How many points of a tile each lane takes.
-  static constexpr unsigned steps = tile_rows / warp::size;
-
   TileProjector() = default;
 
   __device__ TileProjector(const TileView& tile, const Projection& projection) : words_(tile.field(0).words) {

@@ -107,10 +107,12 @@ Dataset load_dataset(const Paths& paths, const LoadOptions& options, Progress& p
                      std::optional<std::string_view> bytes, Preview* preview) {
   check(options);
   const Paths source = bytes ? paths : paths.with_files();
-  const std::string identity = options.budgets && !bytes ? identity_of(source, options) : "";
+  std::string identity = options.budgets && !bytes ? identity_of(source, options) : "";
   const ProgressRange reading = ProgressRange(progress).part(0, 0.7);
   const Peek peek(source, options, bytes ? nullptr : preview);
   ReadSource read = read_source(source, options, bytes, reading);
+  // A file that changed before it was opened must not find the points of its earlier self.
+  if (!identity.empty() && identity != identity_of(source, options)) identity.clear();
   Dataset dataset = naming_errors(source.name(), [&] {
     // Some tables leave most of the reading to the pass that takes their points.
     const ProgressRange taking =
@@ -127,7 +129,7 @@ std::shared_ptr<const PointSample> first_sample(const Paths& paths, const LoadOp
   const std::vector<std::size_t> axes = choose_axes(contents, options).columns;
   ColorReader colors(*contents.table, axes);
   Preview preview(most_points);
-  RowScan(*contents.table, axes, colors, &preview, contents.format).sample();
+  RowScan(*contents.table, axes, colors, &preview, contents.format).sample(ProgressRange(progress));
   return preview.sample();
 }
 

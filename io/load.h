@@ -21,6 +21,9 @@ struct MemoryBudgets {
   std::uint64_t host_bytes = UINT64_MAX;
   std::uint64_t gpu_bytes = UINT64_MAX;
   CacheSettings cache;
+  /// Points that would be packed are only measured: the dataset has their bounds, and an empty array of their
+  /// type.
+  bool only_measures = false;
 
   /// The share for a table's bytes.
   std::uint64_t most_bytes_kept() const { return std::min<std::uint64_t>(1'000'000'000, host_bytes / 4); }

@@ -86,7 +86,7 @@ std::optional<Row> scan_into(Packer& packer, RowScan& scan, const ProgressRange&
 
 /// The annex of a set is the first row with no position, or else the number of rows, and the colours'
 /// columns.
-PackedPositions with_annex(const std::shared_ptr<const PackedSet>& set) {
+PackedPositions with_annex(const std::shared_ptr<PackedSet>& set) {
   std::istringstream annex(set->index().annex);
   Row row = 0;
   annex >> row;
@@ -104,11 +104,11 @@ PackedPositions pack_positions(RowScan& scan, const std::string& identity, const
   ColorReader& colors = scan.colors();
   const std::string key = identity.empty()
                               ? ""
-                              : fmt::format("{}\naxes {}\ncolours {}", identity, fmt::join(axes, " "),
-                                            fmt::join(colors.columns(), " "));
+                              : fmt::format("{}\nrows {}\naxes {}\ncolours {}", identity, table.rows(),
+                                            fmt::join(axes, " "), fmt::join(colors.columns(), " "));
   if (const auto cached = PackedSet::from_cache(key, limits)) return with_annex(cached);
 
-  const std::vector<Point>& sample = scan.sample();
+  const std::vector<Point>& sample = scan.sample(progress);
   while (true) {
     Packer packer({table.rows(), static_cast<int>(axes.size()), sample,
                    lattices_of(table, axes, scan.unit_starts(), sample), key, limits});

@@ -6,7 +6,7 @@
 namespace nearglow {
 
 struct PackedPositions {
-  std::shared_ptr<const PackedSet> set;
+  std::shared_ptr<PackedSet> set;
   std::optional<Row> first_without_position;
   std::vector<std::size_t> color_columns;
 };

@@ -30,10 +30,20 @@ void peek_at_text(const std::string& path, std::string_view text, const LoadOpti
   preview.show(sample, /*is_stopgap=*/true);
 }
 
+/// Other formats may be unpacked whole even to be left on disk, and the load is doing that already.
+bool opens_from_its_header(const Paths& paths) {
+  const std::vector<std::string> files = paths.all();
+  const auto is_like_first = [&](const std::filesystem::path& file) {
+    return file.extension() == std::filesystem::path(files.front()).extension();
+  };
+  const std::unique_ptr<ByteStream> first = stream_file(files.front());
+  const auto starts_it = [&](std::string_view signature) { return first->head().starts_with(signature); };
+  return std::ranges::any_of(std::array{"LASF", "\x93NUMPY", "PAR1", "ply"}, starts_it) &&
+         std::ranges::all_of(files, is_like_first);
+}
+
 void peek_at_table(const Paths& paths, LoadOptions options, Progress& progress, Preview& preview) {
-  if (const std::unique_ptr<ByteStream> file = stream_file(paths.all().front());
-      starts_like_gzip(file->head()))
-    return;
+  if (!opens_from_its_header(paths)) return;
   options.most_bytes_kept = 0;
   if (const auto sample = first_sample(paths, options, preview.most_points(), progress))
     preview.show(sample, /*is_stopgap=*/true);

@@ -93,7 +93,7 @@ RowScan::RowScan(const Table& table, std::span<const std::size_t> axes, ColorRea
       format_(std::move(format)),
       starts_(table.batch_starts()) {}
 
-const std::vector<Point>& RowScan::sample() {
+const std::vector<Point>& RowScan::sample(const ProgressRange& progress) {
   if (sample_) return *sample_;
   std::shared_ptr<PointSample> shown;
   if (preview_ != nullptr) {
@@ -110,8 +110,7 @@ const std::vector<Point>& RowScan::sample() {
   const double one_in =
       shown ? std::max(1.0, 8.0 * static_cast<double>(rows.size()) / static_cast<double>(shown->capacity()))
             : 1;
-  Progress unwatched;
-  in_parallel(rows.size(), 256, ProgressRange(unwatched), [&](std::size_t begin, std::size_t end) {
+  in_parallel(rows.size(), 256, progress.part(0, 0), [&](std::size_t begin, std::size_t end) {
     for (std::size_t first = begin, last = begin; first < end; first = last) {
       while (last < end && rows[last] - rows[first] == last - first)
         ++last;
@@ -136,7 +135,7 @@ const std::vector<Point>& RowScan::sample() {
 }
 
 void RowScan::run(const ProgressRange& progress, const Visit& visit) {
-  if (preview_ != nullptr) sample();
+  if (preview_ != nullptr) sample(progress);
   // On few cores a long scan would hold up the window's first picture.
   constexpr Row least_long_rows = 5'000'000;
   if (preview_ != nullptr && table_.rows() >= least_long_rows && tbb::this_task_arena::max_concurrency() <= 4)

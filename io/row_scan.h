@@ -20,7 +20,7 @@ class RowScan {
 
   /// Finite positions from all over the table, in the order of their rows. The first call reads them, and
   /// starts the preview.
-  const std::vector<Point>& sample();
+  const std::vector<Point>& sample(const ProgressRange& progress);
 
   /// Takes the positions and the colours, if any, of the batch that is being visited.
   using Offer = std::function<void(const Positions&, std::span<const PackedColor>)>;

@@ -86,9 +86,20 @@ void take_points(Dataset& dataset, RowScan& scan, const std::optional<MemoryBudg
   const Table& table = scan.table();
   ColorReader& colors = scan.colors();
   std::optional<Row> first_missing;
-  if (const std::optional<PackingLimits> limits = packing_for(table, dataset.axes, budgets)) {
+  const std::optional<PackingLimits> limits = packing_for(table, dataset.axes, budgets);
+  if (limits && budgets->only_measures) {
+    TablePositions taken = measure_positions(scan, progress);
+    dataset.bounds = taken.bounds;
+    dataset.points = std::move(taken.points);
+    first_missing = taken.first_without_position;
+  } else if (limits) {
     PackedPositions taken = pack_positions(scan, dataset.identity, *limits, progress);
     dataset.bounds = taken.set->bounds();
+    taken.set->read_single_rows_with([records = dataset.records()](Row row) {
+      std::array<double, 3> numbers{};
+      read_coordinates(*records.table, records.axes, row, std::span(numbers).first(records.axes.size()));
+      return Point(numbers[0], numbers[1], numbers[2]);
+    });
     dataset.packed = std::move(taken.set);
     dataset.color_columns = std::move(taken.color_columns);
     first_missing = taken.first_without_position;

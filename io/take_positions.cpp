@@ -76,24 +76,26 @@ Bounds measure(std::span<Number> coordinates) {
   return bounds.points > 0 ? bounds : Bounds{};
 }
 
-/// Empty if some coordinate is not exactly a `Number`.
+/// Empty if some coordinate is not exactly a `Number`. It keeps the positions if `kept_rows` is not 0.
 template <class Number, std::size_t Dimensions>
-std::optional<TablePositions> take_as(RowScan& scan, std::span<PackedColor> colors,
+std::optional<TablePositions> take_as(RowScan& scan, Row kept_rows, std::span<PackedColor> colors,
                                       const ProgressRange& progress) {
   const Table& table = scan.table();
-  TablePositions taken{PointArray(table.rows(), Dimensions, number_type_of<Number>)};
+  TablePositions taken{PointArray(kept_rows, Dimensions, number_type_of<Number>)};
   struct Inexact {};
   std::mutex merging;
   const auto take_batch = [&](RowRange rows, const RowScan::Offer& offer) {
     const Row begin = rows.first;
     const Row end = rows.end();
-    const std::span out =
-        taken.points.coordinates<Number>().subspan(begin * Dimensions, (end - begin) * Dimensions);
+    PointArray batch(kept_rows > 0 ? 0 : rows.count, Dimensions, number_type_of<Number>);
+    const std::span out = kept_rows > 0 ? taken.points.coordinates<Number>().subspan(begin * Dimensions,
+                                                                                     rows.count * Dimensions)
+                                        : batch.coordinates<Number>();
     if (!read_exactly<Dimensions>(table, scan.axes(), begin, out)) throw Inexact();
     const Bounds bounds = measure<Dimensions>(out);
     const std::span some_colors = colors.empty() ? colors : colors.subspan(begin, rows.count);
-    scan.colors().read(begin, some_colors);
-    offer(taken.points.positions().slice(begin, rows.count), some_colors);
+    if (!colors.empty()) scan.colors().read(begin, some_colors);
+    offer(Positions::interleaved(out.data(), rows.count, Dimensions, number_type_of<Number>), some_colors);
 
     const std::scoped_lock lock(merging);
     taken.bounds.add(bounds);
@@ -111,10 +113,11 @@ std::optional<TablePositions> take_as(RowScan& scan, std::span<PackedColor> colo
 }
 
 template <std::size_t Dimensions>
-TablePositions take(RowScan& scan, std::span<PackedColor> colors, const ProgressRange& progress) {
+TablePositions take(RowScan& scan, Row kept_rows, std::span<PackedColor> colors,
+                    const ProgressRange& progress) {
   // Data that needs float64 nearly always shows it in the first batch, so the attempt costs little.
-  std::optional<TablePositions> narrow = take_as<float, Dimensions>(scan, colors, progress);
-  return narrow ? std::move(*narrow) : take_as<double, Dimensions>(scan, colors, progress).value();
+  std::optional<TablePositions> narrow = take_as<float, Dimensions>(scan, kept_rows, colors, progress);
+  return narrow ? std::move(*narrow) : take_as<double, Dimensions>(scan, kept_rows, colors, progress).value();
 }
 
 }  // namespace
@@ -125,7 +128,11 @@ void read_coordinates(const Table& table, std::span<const std::size_t> axes, Row
 }
 
 TablePositions take_positions(RowScan& scan, std::span<PackedColor> colors, const ProgressRange& progress) {
-  return (scan.axes().size() == 2 ? take<2> : take<3>)(scan, colors, progress);
+  return (scan.axes().size() == 2 ? take<2> : take<3>)(scan, scan.table().rows(), colors, progress);
+}
+
+TablePositions measure_positions(RowScan& scan, const ProgressRange& progress) {
+  return (scan.axes().size() == 2 ? take<2> : take<3>)(scan, 0, {}, progress);
 }
 
 }  // namespace nearglow

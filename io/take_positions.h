@@ -21,6 +21,9 @@ struct TablePositions {
 /// or Cancelled.
 TablePositions take_positions(RowScan& scan, std::span<PackedColor> colors, const ProgressRange& progress);
 
+/// The same, but the array has no rows, and only says which number type would hold them.
+TablePositions measure_positions(RowScan& scan, const ProgressRange& progress);
+
 /// As Table::read_numbers for two or three axes, by the fastest way that the table has.
 void read_coordinates(const Table& table, std::span<const std::size_t> axes, Row first,
                       std::span<double> out);

@@ -186,13 +186,13 @@ void CacheFile::keep(std::uint64_t offset, const std::string& index) {
   const CacheTrailer trailer{offset, checksum_of(text)};
   const std::uint64_t end = offset + text.size();
   // Until it is renamed the pages serve this program alone, so no failure here is an error.
+  const bool is_kept = !key_.empty() && end <= settings_.most_bytes && file_->write_at(offset, text) &&
+                       file_->write_at(end, {reinterpret_cast<const char*>(&trailer), sizeof trailer}) &&
+                       file_->flush();
   std::error_code failure;
-  if (key_.empty() || end > settings_.most_bytes || !file_->write_at(offset, text) ||
-      !file_->write_at(end, {reinterpret_cast<const char*>(&trailer), sizeof trailer}) || !file_->flush()) {
-    fs::remove(path_, failure);
-    return;
-  }
+  if (!is_kept) fs::remove(path_, failure);
   trim_cache(settings_.folder, settings_.most_bytes);
+  if (!is_kept) return;
   const fs::path whole = cache_path(settings_.folder, checksum_of(key_), whole_extension);
   fs::rename(path_, whole, failure);
   if (!failure) path_ = whole;

@@ -4,7 +4,8 @@
 
 #include <algorithm>
 #include <cstring>
-#include <numeric>
+
+#include "core/error.h"
 
 namespace nearglow {
 namespace {
@@ -78,7 +79,7 @@ void PackedSet::add_tree(int level, PageIndex first, PageIndex last) {
   if (first < last) roots_.at(level) = first;
 }
 
-std::shared_ptr<const PackedSet> PackedSet::from_cache(const std::string& key, const PackingLimits& limits) {
+std::shared_ptr<PackedSet> PackedSet::from_cache(const std::string& key, const PackingLimits& limits) {
   std::string bytes;
   std::unique_ptr<CacheFile> file = CacheFile::find(limits.cache, key, bytes);
   if (!file) return nullptr;
@@ -151,6 +152,15 @@ void PackedSet::find_rows(std::span<const Row> rows,
 
 std::vector<Point> PackedSet::positions_of(std::span<const Row> rows) const {
   std::vector<Point> positions(rows.size(), Point(std::nan("")));
+  try {
+    constexpr std::size_t few_rows = 16;
+    if (read_row_ && rows.size() <= few_rows) {
+      std::ranges::transform(rows, positions.begin(), std::cref(read_row_));
+      return positions;
+    }
+  } catch (const Error&) {
+    std::ranges::fill(positions, Point(std::nan("")));
+  }
   find_rows(rows, [&](std::size_t i, const TileView& tile, unsigned index) {
     positions[i] = point_in(tile, index, layout());
   });
@@ -186,6 +196,25 @@ Bounds PackedSet::bounds_of(const RowSet& rows) const {
     bounds.add(some);
   });
   return bounds;
+}
+
+PointArray PackedSet::unpacked() const {
+  PointArray all(index_.rows, index_.dimensions, index_.type);
+  with_type(layout(), [&]<class Points>(const Points&) {
+    using Value = typename Points::Value;
+    if (bounds_.points < index_.rows) std::fill_n(all.values<Points>(), index_.rows, Value(NAN));
+    const auto scatter = [&](const TileView& tile) {
+      std::array<Value, tile_rows> points;
+      unpack_positions(tile, {0, tile.points()}, index_.dimensions, index_.type, points.data());
+      TileRows room;
+      const Value* next = points.data();
+      for (const Row row : rows_in(tile, room)) {
+        all.values<Points>()[row] = *next++;
+      }
+    };
+    for_each_tile([](PageIndex) { return true; }, scatter);
+  });
+  return all;
 }
 
 RowSet PackedSet::placed_rows() const {

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "core/point_array.h"
 #include "core/row_set.h"
 #include "packed/page_writer.h"
 
@@ -21,8 +22,8 @@ struct PackingLimits {
 /// An index into PackedSet::pages().
 using PageIndex = std::uint32_t;
 
-/// Still points, sorted and packed into pages, in memory or on disk. It never changes, and any thread may
-/// read it. Rows that have no position are in no page.
+/// Still points, sorted and packed into pages, in memory or on disk. Once it is shared it never changes, and
+/// any thread may read it. Rows that have no position are in no page.
 class PackedSet {
  public:
   /// All but the pages' bytes.
@@ -42,9 +43,13 @@ class PackedSet {
   PackedSet(Index index, std::unique_ptr<PageStore> store);
 
   /// The set that was kept under this key, or null.
-  static std::shared_ptr<const PackedSet> from_cache(const std::string& key, const PackingLimits& limits);
+  static std::shared_ptr<PackedSet> from_cache(const std::string& key, const PackingLimits& limits);
   /// Keeps it for from_cache(), if its pages are on disk.
   void keep_in_cache() const;
+
+  /// Lets positions_of() ask the source for a few rows, which is quicker than a search. If `read` throws an
+  /// Error, the pages answer.
+  void read_single_rows_with(std::function<Point(Row)> read) { read_row_ = std::move(read); }
 
   const Index& index() const { return index_; }
   const std::vector<PageInfo>& pages() const { return index_.pages; }
@@ -83,6 +88,8 @@ class PackedSet {
   std::vector<PackedColor> colors_of(std::span<const Row> rows) const;
   Bounds bounds_of(const RowSet& rows) const;
   RowSet placed_rows() const;
+  /// All positions in the order of their rows. Throws OutOfMemory.
+  PointArray unpacked() const;
 
  private:
   void add_tree(int level, PageIndex first, PageIndex last);
@@ -92,6 +99,7 @@ class PackedSet {
 
   Index index_;
   std::unique_ptr<PageStore> store_;
+  std::function<Point(Row)> read_row_;
   Bounds bounds_;
   std::vector<Node> nodes_;
   std::array<std::optional<std::uint32_t>, lod_levels> roots_;

@@ -15,7 +15,7 @@
 namespace nearglow {
 namespace {
 
-/// A point, its key twice over, and a copy of its position if the axes have weights.
+/// A point, its key, and the key with its index.
 constexpr std::size_t sorting_bytes_per_point = sizeof(LoosePoint) + 12;
 constexpr std::size_t usual_bytes_per_point = 12;
 
@@ -202,8 +202,7 @@ std::vector<PageInfo> Packer::sort_buckets(std::size_t first, std::size_t last, 
   return sorted.finish();
 }
 
-std::shared_ptr<const PackedSet> Packer::finish(bool has_colors, std::string annex,
-                                                const ProgressRange& progress) {
+std::shared_ptr<PackedSet> Packer::finish(bool has_colors, std::string annex, const ProgressRange& progress) {
   // The last page of each group is part empty, so a group should fill dozens.
   constexpr std::size_t group_buckets = 4;
   std::vector<std::size_t> starts;
@@ -236,7 +235,7 @@ std::shared_ptr<const PackedSet> Packer::finish(bool has_colors, std::string ann
                 [&](std::size_t page, std::size_t /*end*/) { store_->save(index.pages[page].stored); });
   }
   store_->seal(plan_.limits.memory_pages());
-  const auto set = std::make_shared<PackedSet>(std::move(index), std::move(store_));
+  auto set = std::make_shared<PackedSet>(std::move(index), std::move(store_));
   set->keep_in_cache();
   return set;
 }

@@ -32,7 +32,7 @@ class Packer {
   Row add(Row first, std::span<const double> coordinates, std::span<const PackedColor> colors);
 
   /// Throws Cancelled.
-  std::shared_ptr<const PackedSet> finish(bool has_colors, std::string annex, const ProgressRange& progress);
+  std::shared_ptr<PackedSet> finish(bool has_colors, std::string annex, const ProgressRange& progress);
 
  private:
   struct Bucket {

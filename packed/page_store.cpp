@@ -113,7 +113,7 @@ bool PageStore::is_in_memory(const StoredPage& page) const {
 void PageStore::prefetch(std::span<const StoredPage> pages, Urgency urgency) {
   if (!file_) return;
   const std::scoped_lock lock(mutex_);
-  if (read_failure_) std::rethrow_exception(read_failure_);
+  if (read_failure_) std::rethrow_exception(std::exchange(read_failure_, nullptr));
   wanted_.at(static_cast<std::size_t>(urgency)).assign(pages.begin(), pages.end());
   // A solid-state disk needs several requests at once to reach its speed.
   constexpr std::size_t threads = 4;

@@ -12,9 +12,14 @@ PagedPoints::PagedPoints(std::shared_ptr<const PackedSet> set)
       has_pickable_(set_->pages().size(), 1) {}
 
 PointSetInfo PagedPoints::info() const {
-  const auto& [rows, dimensions, type] =
-      std::tuple(set_->index().rows, set_->index().dimensions, set_->index().type);
-  return {rows, dimensions, type, style_.mode(dimensions), 1, revision_, style_.stacking(dimensions)};
+  const PackedSet::Index& index = set_->index();
+  return {index.rows,
+          index.dimensions,
+          index.type,
+          style_.mode(index.dimensions),
+          1,
+          revision_,
+          style_.stacking(index.dimensions)};
 }
 
 PassResult PagedPoints::pass(const Pass& pass) {

@@ -46,7 +46,7 @@ class PagedPoints : public PointSet {
   /// Makes the engine hold a batch, in place of the pages that it has used least recently.
   virtual void page_in(Pages pages) = 0;
 
-  /// Called before the style changes. If it throws, nothing may have changed.
+  /// Called before the style changes. If it throws, the old style must still hold.
   virtual void restyle(const Style& style) = 0;
 
   /// The steps of a drawing of splats or sums. `slice` is the part of each tile to add, of pages that are
@@ -82,8 +82,8 @@ class PagedPoints : public PointSet {
   std::vector<PageIndex> pages_in_view(int level, const Projection& projection) const;
   /// Moves the pages that the engine lacks to the front, and returns them.
   std::span<PageIndex> lacking(std::span<PageIndex> pages) const;
-  /// Pages in some of them, as far as that takes no waiting, and has the disk read the next. Those go to the
-  /// end, and are returned.
+  /// Pages in a batch from their end, moves it to the very end and returns it. Unless it `may_wait`, it
+  /// leaves out pages that are on disk, and has those read ahead.
   Pages page_in_some(std::span<PageIndex> pages, bool may_wait);
   /// False if it has to stop before the backlog is drawn.
   bool draw_backlog(LodSlice lod, const Drawing& drawing);

@@ -32,9 +32,11 @@ struct TileSummary {
     return ((layers & 0xAA) != 0 ? 1 : 0) | ((layers & 0xCC) != 0 ? 2 : 0) | ((layers & 0xF0) != 0 ? 4 : 0);
   }
 
-  /// A slice's share of a sum. The shares of all slices add up to it exactly.
+  /// A slice's share of a sum: whole points, each of the mean colour. The shares of all slices add up to the
+  /// sum.
   NEARGLOW_PORTABLE unsigned share(int word, LodSlice slice) const {
-    return sums[word] * slice.last / tile_rows - sums[word] * slice.first / tile_rows;
+    const auto up_to = [&](unsigned index) { return sums[word] * (sums[0] * index / tile_rows) / sums[0]; };
+    return up_to(slice.last) - up_to(slice.first);
   }
 };
 

@@ -66,7 +66,7 @@ void EventStream::report(Workspace& workspace, const std::vector<Control>& contr
   if (!workspace.highlights.is_waiting())
     report_hover(workspace.highlights.hover(), cloud.info().dimensions());
   report_rows(workspace);
-  report_pins(workspace);
+  workspace.messages.attempt([&] { report_pins(workspace); });
   rows_ = workspace.rows();
 
   for (const auto& saved = workspace.messages.saved; files_saved_ < saved.size(); ++files_saved_) {

@@ -199,6 +199,7 @@ std::optional<Options> parse_command_line(int argc, const char* const* argv) {
   check_needs(options);
   if (std::optional<Section>& section = options.view.rows.section; section && given.contains("--section"))
     section->up_axis = options.view.camera.up.value_or(UpAxis()).axis;
+  options.budgets.only_measures = options.run == run_info;
   complete_scene(options);
   return options;
 }

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "core/hash.h"
+#include "packed/levels.h"
 
 namespace nearglow {
 namespace {
@@ -63,7 +64,14 @@ std::size_t edge_of(std::span<const Point> positions, std::size_t centre, const 
 /// Names, with a sample of each one's rows.
 class SampledNames {
  public:
-  void add(ClusterName name, const std::vector<Row>& sample) {
+  explicit SampledNames(bool are_packed) : are_packed_(are_packed) {}
+
+  void add(ClusterName name, std::vector<Row> sample) {
+    // Finding a packed row takes a search of its level, and the coarse levels are small.
+    const auto is_fine = [](Row row) { return level_of_row(row) == lod_levels - 1; };
+    constexpr std::ptrdiff_t enough = 3;
+    if (are_packed_ && std::ranges::count_if(sample, std::not_fn(is_fine)) >= enough)
+      std::erase_if(sample, is_fine);
     names_.push_back(std::move(name));
     rows_.insert(rows_.end(), sample.begin(), sample.end());
     starts_.push_back(rows_.size());
@@ -94,6 +102,7 @@ class SampledNames {
   }
 
  private:
+  bool are_packed_;
   std::vector<ClusterName> names_;
   std::vector<Row> rows_;
   std::vector<std::size_t> starts_{0};
@@ -111,7 +120,7 @@ void ClusterNames::update(const Cloud& cloud, const RowState& rows, const Extent
   const SharedRows& among = rows.on_show().rows;
 
   if (const std::tuple now(coloring, among, annotations); now != listed_for_) {
-    SampledNames names;
+    SampledNames names(cloud.info().packed != nullptr);
     if (coloring) {
       const CodeCounts counts = coloring->counts(among.get());
       const auto samples = sample_codes(*coloring, counts, among.get());

@@ -68,6 +68,7 @@ bool LoadPreview::handle(const Input& input) {
                 toggle_tooltip}))
     workspace_.handle(input);
   // The other commands are for points that are out of sight.
+  if (*command == cancel) return !workspace_.ui.show_help;
   return !is_among({open, quit, help, toggle_panel, screenshot});
 }
 

@@ -12,10 +12,15 @@ void RecordCache::take_within(std::chrono::milliseconds patience) {
   if (records_.size() == most_records) records_.pop_back();
   try {
     records_.push_front(reading_.get());
-  } catch (const std::runtime_error&) {
-    failure_ = std::current_exception();
-    table_.reset();
+    since_failure_.reset();
+  } catch (const std::exception&) {
+    fail();
   }
+}
+
+void RecordCache::fail() {
+  if (!since_failure_) failure_ = std::current_exception();
+  since_failure_.emplace();
 }
 
 void RecordCache::update() {
@@ -25,9 +30,14 @@ void RecordCache::update() {
 
 const std::vector<Cell>* RecordCache::find(Row row) {
   take_within(std::chrono::milliseconds(0));
-  if (table_ && !is_reading() && std::ranges::count(records_, row, &Record::first) == 0) {
-    reading_ =
-        std::async(std::launch::async, [table = table_, row] { return Record(row, table->record(row)); });
+  const bool may_try = !since_failure_ || since_failure_->seconds() > 2;
+  if (may_try && !is_reading() && std::ranges::count(records_, row, &Record::first) == 0) {
+    try {
+      reading_ =
+          std::async(std::launch::async, [table = table_, row] { return Record(row, table->record(row)); });
+    } catch (const std::system_error&) {
+      fail();
+    }
     take_within(std::chrono::milliseconds(2));  // Most come from the page cache.
   }
   const auto found = std::ranges::find(records_, row, &Record::first);

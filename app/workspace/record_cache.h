@@ -2,7 +2,9 @@
 
 #include <deque>
 #include <future>
+#include <optional>
 
+#include "core/stopwatch.h"
 #include "dataset/table.h"
 
 namespace nearglow {
@@ -18,18 +20,20 @@ class RecordCache {
   /// Whether a record was missed, and may be there in a later frame.
   bool is_reading() const { return reading_.valid() || failure_; }
 
-  /// Takes in a read that has ended. Throws what that threw, and then reads no more.
+  /// Takes in a read that has ended. Throws what that threw, unless the read before it failed too.
   void update();
 
  private:
   using Record = std::pair<Row, std::vector<Cell>>;
 
   void take_within(std::chrono::milliseconds patience);
+  void fail();
 
-  std::shared_ptr<const Table> table_;  ///< Null once a read has failed.
+  std::shared_ptr<const Table> table_;
   std::deque<Record> records_;
   std::future<Record> reading_;
   std::exception_ptr failure_;
+  std::optional<Stopwatch> since_failure_;  ///< Reads pause for a while after one.
 };
 
 }  // namespace nearglow

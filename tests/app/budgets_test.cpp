@@ -58,7 +58,8 @@ class Budgets : public testing::Test {
 };
 
 TEST_F(Budgets, AnswersAndExportsAreTheSame) {
-  expect_the_same({"info", survey, "--json"});
+  EXPECT_EQ(run({"info", survey, "--json", "--memory", "1M"}).out, run({"info", survey, "--json"}).out);
+  EXPECT_THAT(run({"cache"}).out, HasSubstr("in 0 files"));
   expect_the_same({"query", survey, "--at", "500100,4200200,3", "--at", "0,0,0", "--k", "20", "--json"});
   expect_the_same({"query", survey, "--where", "kind == 'b' and green == 7", "--at", "500100,4200200,3",
                    "--radius", "30"});
@@ -102,7 +103,7 @@ TEST_F(Budgets, TheCacheServesASecondOpeningButNeverAChangedFile) {
 
 TEST_F(Budgets, ACacheThatCannotBeWrittenIsAClearError) {
   folder.write("cache", "a file in the folder's place");
-  const Outcome outcome = run({"info", survey, "--memory", "1M"});
+  const Outcome outcome = run({"query", survey, "--at", "1,2,3", "--memory", "1M"});
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.err,
               testing::AllOf(HasSubstr("survey.csv: "), HasSubstr("cannot be written to the cache in")));

@@ -5,6 +5,7 @@
 #include <future>
 
 #include "packed/axis_steps.h"
+#include "packed/tile_summary.h"
 #include "tests/support/packing.h"
 #include "tests/support/property.h"
 #include "tests/support/scratch_folder.h"
@@ -93,6 +94,32 @@ TEST(PackedTile, TakesJustEnoughBitsOnALatticeAndFallsBackOffIt) {
   EXPECT_EQ((other.view().point<double, 3>(7)), points[7].position);
 }
 
+TEST(TileSummary, EverySliceHasTheMeanColourAndAllAddUpToTheWhole) {
+  const TileSummary summary{{100, 25'000, 0, 777}, 1, true};
+  unsigned total = 0;
+  for (unsigned first = 0; first < tile_rows; ++first) {
+    const LodSlice slice{first, first + 1};
+    EXPECT_EQ(summary.share(1, slice), 250 * summary.share(0, slice));
+    total += summary.share(3, slice);
+  }
+  EXPECT_EQ(total, 777U);
+}
+
+TEST(PackedSet, GivesBackItsRowsEvenIfTheirSourceHasGone) {
+  const TestCloud cloud = shaped_cloud(Shape::gaps, 3000, {NumberType::float64, 2}, 1);
+  const std::shared_ptr<PackedSet> set = packed(cloud.positions(), {}, {});
+  set->read_single_rows_with([](Row) -> Point { throw Error("it has changed"); });
+  const PointArray all = set->unpacked();
+  const RowSet placed = set->placed_rows();
+  for (Row row = 0; row < 3000; row += 7) {
+    const Point given = point_at(cloud.positions(), row);
+    ASSERT_EQ(placed.contains(row), is_finite(given));
+    for (const Point& kept : {point_at(all.positions(), row), set->positions_of({&row, 1}).front()}) {
+      ASSERT_TRUE(is_finite(given) ? kept == given : !is_finite(kept)) << row;
+    }
+  }
+}
+
 TEST(AxisSteps, HoldTheFloat64ResultAndNearlyAlwaysDecideIt) {
   std::minstd_rand random(2);
   std::size_t undecided = 0;
@@ -152,6 +179,7 @@ TEST_F(Cache, GivesASetBackOnlyForItsKey) {
 }
 
 TEST_F(Cache, KeepsNothingThatHasNoKeyOrIsOverTheLimit) {
+  pack("earlier");
   const auto unknown = pack("");
   limits.cache.most_bytes = 1000;
   const auto large = pack("a");

@@ -5,10 +5,9 @@
 namespace nearglow {
 
 /// Packs positions in batches, the last first. The sample is every 97th of them.
-inline std::shared_ptr<const PackedSet> packed(const Positions& positions,
-                                               std::span<const PackedColor> colors,
-                                               const PackingLimits& limits, const Lattices& lattices = {},
-                                               const std::string& key = "") {
+inline std::shared_ptr<PackedSet> packed(const Positions& positions, std::span<const PackedColor> colors,
+                                         const PackingLimits& limits, const Lattices& lattices = {},
+                                         const std::string& key = "") {
   std::vector<double> coordinates;
   std::vector<Point> sample;
   for (Row row = 0; row < positions.count; ++row) {

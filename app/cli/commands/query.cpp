@@ -7,6 +7,7 @@
 #include "core/neighbours.h"
 #include "core/text.h"
 #include "dataset/number.h"
+#include "packed/packed_set.h"
 
 namespace nearglow {
 namespace {
@@ -130,6 +131,7 @@ Row answer_by_index(const Positions& places, const Workspace& workspace, const O
     Progress unwatched;
     PointArray generated;
     if (cloud.info().is_generated()) generated = cloud.points().gather(RowRange{0, cloud.info().rows});
+    if (cloud.info().packed) generated = cloud.info().packed->unpacked();
     const Positions points = cloud.info().positions.value_or(generated.positions());
     const auto index =
         cloud.engine().index(points, workspace.rows().on_show().rows.get(), ProgressRange(unwatched));
@@ -159,8 +161,11 @@ void run_query(const Options& options, Workspace& workspace) {
   constexpr Row least_sorted_scans = 100;  // About what sorting costs, on either engine.
   constexpr Row most_points_per_scan = 20'000;
   const Row rows = cloud.info().rows;
+  constexpr Row index_bytes_per_row = 80;
+  const bool has_room =
+      !cloud.info().packed || rows * index_bytes_per_row <= workspace.engines.budgets().host_bytes;
   const bool uses_index =
-      !cloud.info().packed && rows <= NeighbourIndex::most_rows &&
+      has_room && rows <= NeighbourIndex::most_rows &&
       scans_for(places.count, options) >= std::max(least_sorted_scans, rows / most_points_per_scan);
   const Row answered = uses_index ? answer_by_index(places, workspace, options) : 0;
   if (scans_for(places.count - answered, options) >= least_sorted_scans)
