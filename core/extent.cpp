@@ -123,6 +123,15 @@ double surface_spacing(const Extent& extent, const Point& stretch) {
   return std::sqrt(areas[areas.size() * 2 / 3] / few * sampled_share);
 }
 
+Bounds robust_bounds_of(PointSet& points, const RowSet& rows, const Bounds& all) {
+  // A few rows are what the user asked for, however far apart they lie.
+  constexpr std::size_t sampled = 4000;
+  if (all.points <= sampled) return all;
+  std::vector<Point> sample = points.points_at(rows.sample(sampled));
+  std::erase_if(sample, [](const Point& point) { return !is_finite(point); });
+  return sample.empty() ? all : drop_outliers(sample, all);
+}
+
 Extent measure_extent(PointSet& points, Bounds all) {
   std::vector<Point> sample = sample_of(points);
   if (sample.empty()) return is_finite(all.min) ? Extent{all, all} : Extent{};

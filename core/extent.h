@@ -28,6 +28,9 @@ Range fences_of(std::vector<double> sample);
 /// outline. It is 0 unless the points lie on surfaces, as a scan's do.
 double surface_spacing(const Extent& extent, const Point& stretch);
 
+/// `all` without the outliers among these rows, going by a sample of them.
+Bounds robust_bounds_of(PointSet& points, const RowSet& rows, const Bounds& all);
+
 /// The rows that measure_extent() samples from a set of `count`.
 std::vector<Row> extent_rows(Row count);
 

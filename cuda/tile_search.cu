@@ -71,36 +71,12 @@ struct Traversal {
 constexpr int branch_level = tile_levels - 1;
 constexpr Row branch_rows = rows_under(branch_level);
 
-/// Each warp takes a branch. A block's nearest go first, and what they find rules out nearly all of the
-/// others. Neighbouring branches go to different blocks, so that those around the cursor are searched at the
-/// same time.
 template <class Points, class KeyOf>
 __global__ void search_branches(Points points, TileIndex index, KeyOf key_of_point, Row first_row,
                                 unsigned branches, Reduction reduction) {
-  __shared__ Key least_bound;
-  if (threadIdx.x == 0) least_bound = no_key;
   Traversal<Points, KeyOf> traversal{points, index, key_of_point, first_row, reduction.slot};
-  const Row first_branch = first_row / branch_rows;
-  const auto bound_of = [&](unsigned branch) {
-    return branch < branches ? key_of_point.bound(index.box<Points>(branch_level, first_branch + branch))
-                             : no_key;
-  };
-  unsigned branch = threadIdx.x / warp_size * gridDim.x + blockIdx.x;
-  Key bound = bound_of(branch);
-  __syncthreads();
-  if (lane() == 0) atomicMin(&least_bound, bound);
-  __syncthreads();
-  if (bound == least_bound && bound != no_key) {
-    traversal.template visit<branch_level>(first_branch + branch);
-    bound = no_key;
-  }
-  __syncthreads();
-  const cuda::atomic_ref<Entry, cuda::thread_scope_device> grid_best(reduction.slot->best);
-  traversal.best =
-      min(traversal.best, from_lane_0(lane() == 0 ? grid_best.load(cuda::memory_order_relaxed) : 0));
-  for (; branch < branches; bound = bound_of(branch += grid_warps())) {
-    if (bound != no_key && bound <= argmin::key_in(traversal.best))
-      traversal.template visit<branch_level>(first_branch + branch);
+  for (unsigned branch = grid_warp(); branch < branches; branch += grid_warps()) {
+    traversal.template visit<branch_level>(first_row / branch_rows + branch);
   }
   argmin::grid_min(traversal.best, reduction.slot, reduction.result);
 }

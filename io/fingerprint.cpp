@@ -130,8 +130,10 @@ std::optional<std::uint32_t> FileIdentity::file_crc(const ProgressRange& progres
 
 Fingerprint FileIdentity::fingerprint(const Table& table, const ProgressRange& progress) {
   const std::scoped_lock lock(taking_);
-  if (!fingerprint_)
-    fingerprint_ = {table.rows(), file_crc(progress.part(0, 0.2)), column_crcs(table, progress.part(0.2, 1))};
+  if (fingerprint_) return *fingerprint_;
+  // Decoding every cell of a large file would take minutes, and fail if the file has changed.
+  if (table.is_on_disk()) return fingerprint_.emplace(Fingerprint{table.rows(), file_crc(progress)});
+  fingerprint_ = {table.rows(), file_crc(progress.part(0, 0.2)), column_crcs(table, progress.part(0.2, 1))};
   return *fingerprint_;
 }
 
@@ -144,8 +146,12 @@ std::string FileIdentity::change_since(const Fingerprint& before, const Table& t
     fingerprint_ = before;
     return "";
   }
+  if (before.columns.empty())
+    return before.file_crc ? "its bytes are not the same" : "it changed while it was open";
+  const ProgressRange rest = progress.part(0.2, 1);
   std::map<std::string, std::uint32_t> crc_of;
-  for (const auto& [name, crc] : fingerprint(table, progress.part(0.2, 1)).columns) {
+  for (const auto& [name, crc] :
+       table.is_on_disk() ? column_crcs(table, rest) : fingerprint(table, rest).columns) {
     crc_of[name] = crc;
   }
   for (const auto& [name, crc] : before.columns) {

@@ -19,7 +19,8 @@ struct Fingerprint {
   /// The CRC-32 of the file's bytes. It does not depend on how a release reads them.
   std::optional<std::uint32_t> file_crc;
 
-  /// That of each column's cells, which outlasts new columns, other line ends and compression.
+  /// That of each column's cells, which outlasts new columns, other line ends and compression. A table
+  /// on disk gives none.
   struct Column {
     std::string name;
     std::uint32_t crc = 0;
@@ -46,7 +47,8 @@ class FileIdentity {
   /// not.
   std::string change_since(const Fingerprint& before, const Table& table, const ProgressRange& progress);
 
- private:  /// Empty if the file is no longer the one that was read.
+ private:
+  /// Empty if the file is no longer the one that was read.
   std::optional<std::uint32_t> file_crc(const ProgressRange& progress) const;
 
   std::vector<std::string> paths_;

@@ -166,6 +166,7 @@ std::unique_ptr<CacheFile> CacheFile::find(const CacheSettings& settings, const 
 
   std::error_code ignored;
   fs::last_write_time(path, fs::file_time_type::clock::now(), ignored);
+  trim_cache(settings.folder, settings.most_bytes);
   return std::unique_ptr<CacheFile>(new CacheFile(std::move(*file), path));
 }
 

@@ -26,6 +26,8 @@ struct Job {
   /// Waits for the work to end.
   ~Job();
 
+  bool is_worth_showing() const { return kind != Kind::backup && kind != Kind::summary; }
+
   Kind kind;
   std::string title;
   Stopwatch watch;

@@ -36,7 +36,7 @@ void frame_kept_rows(ViewState& view, const Cloud& cloud, const RowState& rows, 
   const Bounds kept = cloud.bounds_of(*rows.kept.rows);
   if (rows.section && view.camera() != nullptr && !spec.side)
     return view.look_at_section(*rows.section, kept);
-  if (kept.points > 0) view.fit_part(kept);
+  if (kept.points > 0) view.fit_part(robust_bounds_of(cloud.points(), *rows.kept.rows, kept));
 }
 
 }  // namespace

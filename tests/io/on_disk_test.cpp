@@ -234,6 +234,26 @@ TEST_F(OnDisk, TheFingerprintIsThatOfTheFileInMemory) {
   EXPECT_EQ(FileIdentity({path}).change_since(kept, *load_from_disk(path).table, range), "");
 }
 
+TEST_F(OnDisk, AFingerprintCanAlwaysBeTakenAndNeverPassesAChangedFile) {
+  const std::string path = folder.write("points.csv", "x,y\n1,2\n3,4\n");
+  const ProgressRange range(progress);
+  const auto fingerprint_after = [&](const std::function<void()>& change) {
+    FileIdentity identity({path});
+    const Dataset opened = load_from_disk(path);
+    change();
+    return identity.fingerprint(*opened.table, range);
+  };
+  const auto change_since = [&](const Fingerprint& before) {
+    return FileIdentity({path}).change_since(before, *load_from_disk(path).table, range);
+  };
+  const Fingerprint first =
+      fingerprint_after([&] { std::filesystem::permissions(path, std::filesystem::perms::owner_all); });
+  EXPECT_EQ(change_since(first), "");
+  const Fingerprint late = fingerprint_after([&] { folder.write("points.csv", "x,y\n3,4\n1,22\n"); });
+  EXPECT_EQ(change_since(first), "its bytes are not the same");
+  EXPECT_EQ(change_since(late), "it changed while it was open");
+}
+
 #if NEARGLOW_HAS_LAZ
 TEST_F(OnDisk, TheUnitsOfALazFileAreItsChunks) {
   const Dataset dataset = load_from_disk(folder.write("strip.laz", laz(las_strip(7, 100), 40)));

@@ -80,6 +80,16 @@ TEST(Preview, HasTheRowsInViewReadFirstAndSampledMoreDensely) {
   EXPECT_GT(sampled_near(705'000), 2 * sampled_near(205'000));
 }
 
+TEST(FirstView, OfFilteredRowsLeavesOutTheirOutliers) {
+  Engines engines(Backend::cpu);
+  Workspace workspace(engines);
+  workspace.resize({700, 400}, 1);
+  Cloud cloud(engines.preferred(), source_of(grid_text(50'000) + "1e9,1,far\n"), 0);
+  RowState rows = resolve({.where = "y < 20"}, cloud, nullptr);
+  workspace.set_cloud(std::move(cloud), std::move(rows));
+  EXPECT_GT(workspace.view.to_px({999, 0, 0}).x - workspace.view.to_px({0, 0, 0}).x, 400);
+}
+
 class LargeFile : public testing::Test {
  protected:
   void SetUp() override {

@@ -1,5 +1,7 @@
 #include "app/render/overlay/overlay.h"
 
+#include <fmt/core.h>
+
 #include "core/text.h"
 
 namespace nearglow {
@@ -56,7 +58,12 @@ void draw_overlay_of(const Workspace& workspace, Legend& legend, std::optional<g
 }
 
 void draw_notice(const Workspace& workspace) {
-  const std::string& notice = workspace.messages.notice;
+  std::string notice = workspace.messages.notice;
+  // The panel's bars may be scrolled out of sight.
+  for (const Job& job : workspace.jobs.running()) {
+    if (notice.empty() && job.is_worth_showing() && job.kind != Job::Kind::load && job.watch.seconds() > 1)
+      notice = fmt::format("{}: {:.0f}%", job.title, 100 * job.progress->fraction());
+  }
   if (notice.empty()) return;
   const Pen pen(workspace.view.viewport().scale);
   const Area plot_area = workspace.view.viewport().plot_area();

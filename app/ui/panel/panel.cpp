@@ -41,8 +41,8 @@ void draw_messages(Workspace& workspace) {
   std::optional<Job::Kind> cancelled;
   for (const Job& job : workspace.jobs.running()) {
     // Most jobs end at once, and showing them would make the panel jump.
-    const bool is_quiet = job.kind == Job::Kind::backup || job.kind == Job::Kind::summary;
-    const bool is_shown = job.kind == Job::Kind::load || (!is_quiet && job.watch.seconds() > 0.3);
+    const bool is_shown =
+        job.kind == Job::Kind::load || (job.is_worth_showing() && job.watch.seconds() > 0.3);
     if (is_shown && draw_progress(job.title, job.progress->fraction())) cancelled = job.kind;
   }
   if (cancelled) workspace.jobs.cancel(*cancelled);

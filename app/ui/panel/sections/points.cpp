@@ -8,6 +8,7 @@
 #include "core/text.h"
 #include "dataset/cells.h"
 #include "dataset/number.h"
+#include "io/file_source.h"
 
 namespace nearglow {
 namespace {
@@ -43,10 +44,16 @@ std::string title_of(const Workspace& workspace, Row row, const Point& position)
   const std::vector<Cell> cells = workspace.cloud().cells(row, position, columns);
   if (!workspace.rows().labels.empty())
     return format_cell(cells.front(), source.column_info(columns.front()));
+  const auto* file = workspace.cloud().as<FileSource>();
   std::string name;
   for (std::size_t i = 0; i < cells.size(); ++i) {
     const auto* text = std::get_if<std::string>(&cells[i]);
     if (text == nullptr || text->size() <= name.size() || is_number(*text)) continue;
+    // All of a file's rows share its name.
+    const bool is_origin = file != nullptr && file->paths.is_set() &&
+                           columns[i] >= file->dataset.table->stored().names().size() &&
+                           columns[i] < file->dataset.table->names().size();
+    if (is_origin) continue;
     const ColumnInfo info = source.column_info(columns[i]);
     const bool is_geometry = std::ranges::count(source.columns, source.columns[columns[i]] + ".x") > 0;
     if (!is_missing_cell(cells[i], info) && !is_geometry) name = *text;
