@@ -32,11 +32,15 @@ std::vector<Case> cases_for(Backend backend, const Options& options) {
 
     if (on_gpu) cases.push_back({"uniform", 100'000'000, Moving::view});
   }
-  for (const Row count : options.counts_or({on_gpu ? Row{1'000'000'000} : 100'000'000})) {
+  constexpr Row billion = 1'000'000'000;
+  for (const Row count :
+       on_gpu ? options.counts_or({billion, 10 * billion}) : options.counts_or({billion / 10})) {
     const auto add = [&](Moving motion, const char* scene, bool crowded = false) {
       cases.push_back({scene, count, motion, crowded});
     };
-    if (on_gpu || !options.counts.empty()) {
+    // Only still 2D points with no colours can be drawn at 60 fps in such numbers.
+    const bool is_vast = count >= 5 * billion;
+    if (!is_vast && (on_gpu || !options.counts.empty())) {
       for (const char* scene : {"particles", "uniform", "clusters"}) {
         add(Moving::points, scene);
       }
@@ -49,7 +53,7 @@ std::vector<Case> cases_for(Backend backend, const Options& options) {
     add(Moving::view, "clusters");
     add(Moving::view, "uniform", true);
     add(Moving::cursor, "uniform");
-    if (options.headline_only) continue;
+    if (options.headline_only || is_vast) continue;
     if (on_gpu) add(Moving::points, "flame");
     if (on_gpu) add(Moving::points, "galaxy");
     add(Moving::view, "uniform3d");

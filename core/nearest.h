@@ -75,6 +75,18 @@ struct Distance {
     }
     return box.points > 0 ? key_of(squared) : no_key;
   }
+
+  /// An upper bound on the least key in the box: that of its farthest corner.
+  template <class Number, int Dimensions>
+  NEARGLOW_PORTABLE Key reach(const Box<Number, Dimensions>& box) const {
+    Vec<Number, Dimensions> corner;
+    for (int axis = 0; axis < Dimensions; ++axis) {
+      const bool is_min =
+          std::abs(offset.along(axis, box.min[axis])) > std::abs(offset.along(axis, box.max[axis]));
+      corner[axis] = is_min ? box.min[axis] : box.max[axis];
+    }
+    return box.points > 0 ? (*this)(corner) : no_key;
+  }
 };
 
 /// The scalar reference argmin, which every engine must match.

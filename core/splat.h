@@ -102,10 +102,10 @@ constexpr AccumulateMode mode_for(int dimensions, AccumulateMode colors) {
 
 /// How to draw a tile, decided from its bounding box alone.
 struct TileAction {
-  enum Kind : std::uint8_t { skip, each_point, one_pixel };
+  enum Kind : std::uint8_t { skip, each_point, one_pixel, two_by_two };
 
   Kind kind;
-  std::uint16_t x_px;  ///< For one_pixel.
+  std::uint16_t x_px;  ///< The one pixel, or the top left of the four that hold every point.
   std::uint16_t y_px;
 };
 
@@ -114,13 +114,14 @@ template <AccumulateMode Kind, class Number, int Dimensions>
 NEARGLOW_PORTABLE TileAction action_for(const Box<Number, Dimensions>& box, const Projection& projection) {
   const ScreenBox spots = projection(box);
   if (!projection.may_be_in_view(spots)) return {TileAction::skip};
-  if (Kind == AccumulateMode::count && box.points == tile_rows &&
-      std::floor(spots.x_px.low) == std::floor(spots.x_px.high) &&
-      std::floor(spots.y_px.low) == std::floor(spots.y_px.high)) {
-    return {TileAction::one_pixel, static_cast<std::uint16_t>(spots.x_px.low),
-            static_cast<std::uint16_t>(spots.y_px.low)};
-  }
-  return {TileAction::each_point};
+  if (Kind != AccumulateMode::count || box.points < tile_rows || !projection.is_all_in_view(spots))
+    return {TileAction::each_point};
+  const auto x_px = static_cast<std::uint16_t>(spots.x_px.low);
+  const auto y_px = static_cast<std::uint16_t>(spots.y_px.low);
+  const int edges_crossed =
+      std::max(static_cast<int>(spots.x_px.high) - x_px, static_cast<int>(spots.y_px.high) - y_px);
+  if (edges_crossed > 1) return {TileAction::each_point};
+  return {edges_crossed == 0 ? TileAction::one_pixel : TileAction::two_by_two, x_px, y_px};
 }
 
 }  // namespace nearglow

@@ -5,7 +5,7 @@
 #include "core/bounds.h"
 #include "core/box.h"
 
-/// The BVH over static points, which are sorted into Morton order one chunk at a time. Each leaf, or tile,
+/// The BVH over static points, which are sorted along a space-filling curve. Each leaf, or tile,
 /// holds this many consecutive points. A slot is an index into the sorted array.
 namespace nearglow {
 
@@ -27,7 +27,7 @@ struct LodSlice {
   bool operator==(const LodSlice&) const = default;
 };
 
-/// The Morton rank, within its chunk, of the point stored at `slot`. Full tiles are permuted with a
+/// The rank along the curve, within its chunk, of the point stored at `slot`. Full tiles are permuted with a
 /// golden-ratio stride, so that any LodSlice samples the tile evenly.
 NEARGLOW_PORTABLE unsigned lod_order(unsigned slot, unsigned chunk_rows) {
   const unsigned tile_start = slot - slot % tile_rows;

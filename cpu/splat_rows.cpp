@@ -81,7 +81,7 @@ void add_tiles(const TypedPositions<Number, Dimensions>& positions, const PointR
     if (action.kind == TileAction::one_pixel) {
       accumulators[action.y_px * drawing.projection.screen_px().x + action.x_px].words[0] +=
           lod.last - lod.first;
-    } else if (action.kind == TileAction::each_point) {
+    } else if (action.kind != TileAction::skip) {
       const Row first = tile * tile_rows + lod.first;
       const auto count =
           static_cast<unsigned>(std::min(tile * tile_rows + lod.last, positions.count) - first);

@@ -29,8 +29,7 @@ TileIndex CudaPoints::index_for(const Metric& metric) const {
 }
 
 PointSetInfo CudaPoints::info() const {
-  const auto count = static_cast<double>(positions_.count);
-  return info_with(can_index() ? static_cast<double>(index().sorted_rows) / count : 1);
+  return info_with(!can_index() ? 1 : tiles_ ? tiles_->sorted_share() : 0);
 }
 
 PassResult CudaPoints::pass(const Pass& pass) {
@@ -91,8 +90,8 @@ void CudaPoints::build_index(const Bounds& robust_bounds, double seconds) {
     has_no_room_for_tiles_ = true;
     accumulators_.allow_bins();
   }
-  // A chunk sorts in a few milliseconds, so it fits between frames and needs no background thread.
-  for (const Stopwatch watch; can_index() && index().sorted_rows < positions_.count;) {
+  // A step takes a few milliseconds, so it fits between frames and needs no background thread.
+  for (const Stopwatch watch; can_index() && tiles_->sorted_share() < 1;) {
     tiles_->sort_next(owned_.get(), colors_.get(), MortonEncoder(robust_bounds, positions_.dimensions));
     launcher_.device().finish();
     if (watch.seconds() >= seconds) break;
@@ -101,7 +100,7 @@ void CudaPoints::build_index(const Bounds& robust_bounds, double seconds) {
 
 bool CudaPoints::drop_index() {
   if (!tiles_) return accumulators_.drop_bins();
-  unsort(launcher_, index(), &positions_, colors_.get());
+  std::move(*tiles_).unsort(owned_.get(), colors_.get());
   tiles_.reset();
   has_no_room_for_tiles_ = true;
   return true;
@@ -115,11 +114,11 @@ void CudaPoints::on_device(const Drawing& drawing, AccumulateMode mode,
 
 void CudaPoints::prepare_to_move() {
   ++revision_;
-  if (is_styled_) {
-    unsort(launcher_, index(), nullptr, colors_.get());
-  } else {
+  if (!is_styled_) {
     colors_.reset();
     color_mode_ = AccumulateMode::count;
+  } else if (tiles_) {
+    std::move(*tiles_).unsort(nullptr, colors_.get());
   }
   if (tiles_) accumulators_.allow_bins();
   tiles_.reset();

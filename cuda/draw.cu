@@ -1,5 +1,6 @@
 #include "cuda/passes.cuh"
 #include "cuda/vector_load.cuh"
+#include "cuda/warp.cuh"
 
 namespace nearglow {
 namespace {
@@ -70,13 +71,47 @@ __device__ void splat_tile(const Points& points, const PackedColor* colors, Row 
     return splat_whole_tile(tile, colors != nullptr ? colors + first : nullptr, drawing, splats);
   }
   const Row last = min(first + drawing.lod.last, points.count);
-  for (Row slot = first + drawing.lod.first + lane(); slot < last; slot += argmin::warp_size) {
-    const auto point = points[slot];
-    const ScreenPoint spot = drawing.projection(point);
-    if (!drawing.projection.in_view(spot)) continue;
-    const PackedColor color = colors != nullptr ? colors[slot] : 0;
-    if (is_drawn(color)) splat_point(point, spot, colors != nullptr, color, drawing, splats);
+  constexpr unsigned in_flight = 4;
+  for (Row slot = first + drawing.lod.first + lane(); slot < last; slot += in_flight * warp::size) {
+    typename Points::Value loaded[in_flight];
+#pragma unroll
+    for (unsigned i = 0; i < in_flight; ++i) {
+      if (slot + i * warp::size < last) loaded[i] = points[slot + i * warp::size];
+    }
+#pragma unroll
+    for (unsigned i = 0; i < in_flight && slot + i * warp::size < last; ++i) {
+      const ScreenPoint spot = drawing.projection(loaded[i]);
+      if (!drawing.projection.in_view(spot)) continue;
+      const PackedColor color = colors != nullptr ? colors[slot + i * warp::size] : 0;
+      if (is_drawn(color)) splat_point(loaded[i], spot, colors != nullptr, color, drawing, splats);
+    }
   }
+}
+
+/// Counts a lane's points of a TileAction::two_by_two in one register, with a byte for each pixel. The tile
+/// has points in at least two of them, so no byte overflows when the warp's counts are added.
+struct FourCounts {
+  static constexpr AccumulateMode mode = AccumulateMode::count;
+
+  float right_px;
+  float below_px;
+  unsigned bytes = 0;
+
+  template <class ColorOf>
+  __device__ void add(const ScreenPoint& spot, const ColorOf& /*color_of*/) {
+    bytes += (spot.x_px < right_px ? 1U : 1U << 8) << (spot.y_px < below_px ? 0 : 16);
+  }
+};
+
+/// One warp counts a TileAction::two_by_two, with four atomics in place of one for each point.
+template <class Splats, class Points>
+__device__ void count_tile(const Points& points, Row first, bool is_plain, TileAction action,
+                           const Drawing& drawing, Splats& splats) {
+  FourCounts counts{action.x_px + 1.0F, action.y_px + 1.0F};
+  splat_tile(points, nullptr, first, is_plain, drawing, counts);
+  const unsigned bytes = warp::sum(counts.bytes);
+  if (const unsigned count = lane() < 4 ? bytes >> 8 * lane() & 0xFF : 0; count > 0)
+    splats.add(action.x_px + lane() % 2, action.y_px + lane() / 2, {count});
 }
 
 /// Each block takes a batch of tiles: one thread culls each tile's box, then one warp draws each tile.
@@ -97,14 +132,19 @@ __global__ void splat_batches(Points points, const PackedColor* colors, TileInde
     }
     __syncthreads();
 
+    if constexpr (Splats::mode == AccumulateMode::count) {
+      for (unsigned i = threadIdx.x; i < batch_tiles; i += blockDim.x) {
+        if (actions[i].kind == TileAction::one_pixel)
+          splats.add(actions[i].x_px, actions[i].y_px, {drawing.lod.last - drawing.lod.first});
+      }
+    }
     for (unsigned i = threadIdx.x / argmin::warp_size; i < batch_tiles; i += blockDim.x / argmin::warp_size) {
       const TileAction action = actions[i];
       if (action.kind == TileAction::each_point)
         splat_tile(points, colors, (batch + i) * tile_rows, is_plain, drawing, splats);
       if constexpr (Splats::mode == AccumulateMode::count) {
-        if (action.kind == TileAction::one_pixel && lane() == 0) {
-          splats.add(action.x_px, action.y_px, {drawing.lod.last - drawing.lod.first});
-        }
+        if (action.kind == TileAction::two_by_two)
+          count_tile(points, (batch + i) * tile_rows, is_plain, action, drawing, splats);
       }
     }
     splats.flush(static_cast<unsigned>(batch - first_tile) / batch_tiles);

@@ -51,10 +51,6 @@ class Gatherer {
   PinnedArray<Point> points_ = allocate_pinned<Point>(capacity);  ///< Point is the largest kind of position.
 };
 
-/// Permutes the engine's own positions and colours in place, from slot order back to row order. Either may be
-/// null.
-void unsort(Launcher& launcher, const TileIndex& index, const Positions* positions, PackedColor* colors);
-
 /// As SceneArray::move, for `count` interleaved points and a canvas in device memory.
 Candidate move_on_device(Launcher& launcher, const Scene& scene, float* coordinates, FlameState* states,
                          Row count, const Pass& pass, DeviceAccumulators& accumulators);

@@ -7,11 +7,14 @@
 namespace nearglow {
 namespace {
 
-constexpr Row slice_rows = 1 << 19;
+/// Each slice of sorted points costs a search through many more, so a large set takes larger slices.
+Row slice_rows_of(Row rows) {
+  return std::max<Row>(1 << 19, rows / 512);
+}
 
-ExtraColumn joined(std::vector<ExtraColumn> slices) {
+ExtraColumn joined(std::vector<ExtraColumn> slices, Row slice_rows) {
   if (!slices.front()) return nullptr;
-  return [slices = std::move(slices)](Row first, std::span<Cell> cells) {
+  return [slices = std::move(slices), slice_rows](Row first, std::span<Cell> cells) {
     while (!cells.empty()) {
       const Row count = std::min<Row>(cells.size(), slice_rows - first % slice_rows);
       slices[first / slice_rows](first, cells.first(count));
@@ -38,7 +41,7 @@ RecordsForJob Snapshot::records() const {
   };
 }
 
-void Snapshot::copy_slice(const Cloud& cloud) {
+void Snapshot::copy_slice(const Cloud& cloud, Row slice_rows) {
   const Row first = extras_.size() * slice_rows;
   const RowRange rows{first, std::min(slice_rows, cloud.info().rows - first)};
   const PointArray slice = cloud.points().gather(rows);
@@ -50,12 +53,14 @@ void Snapshot::copy_slice(const Cloud& cloud) {
 }
 
 bool Snapshot::copy_more(const Cloud& cloud, double seconds) {
+  const Row slice_rows = slice_rows_of(cloud.info().rows);
   try {
-    for (const Stopwatch watch; copy_slice(cloud), extras_.size() * slice_rows < cloud.info().rows;) {
+    for (const Stopwatch watch;
+         copy_slice(cloud, slice_rows), extras_.size() * slice_rows < cloud.info().rows;) {
       if (watch.seconds() >= seconds) return false;
     }
     promise_.set_value(
-        {snapshot_table(cloud.source()->info(), std::move(points_), joined(std::move(extras_))),
+        {snapshot_table(cloud.source()->info(), std::move(points_), joined(std::move(extras_), slice_rows)),
          cloud.info().records.axes});
   } catch (const std::exception&) {
     promise_.set_exception(std::current_exception());

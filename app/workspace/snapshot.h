@@ -31,7 +31,7 @@ class Snapshot {
     std::atomic<double> copied_share = 0;
   };
 
-  void copy_slice(const Cloud& cloud);
+  void copy_slice(const Cloud& cloud, Row slice_rows);
 
   PointArray points_;
   std::vector<ExtraColumn> extras_;  ///< One for each slice so far.

@@ -1,5 +1,6 @@
 // Tiles change no answer.
 
+#include <climits>
 #include <numeric>
 #include <set>
 #include <utility>
@@ -175,6 +176,55 @@ TEST_P(Tiles, SortingInTheBackgroundEndsAndSearchesAreRightThroughout) {
     ASSERT_GE(share, before);
     ASSERT_TRUE(points->pick(middle) == expected);
     ASSERT_EQ(Search({{6, 6, 0}}).run(*points), 600'000U);
+  }
+}
+
+TEST_P(Tiles, RowsColoursAndCountsHoldAtEveryStepOfSortingAndAfterUndoingIt) {
+  // With small chunks: two full volumes, one of five chunks, and a part of a chunk.
+  constexpr Row count = 37 * 4096 + 1001;
+  const TestCloud cloud = shaped_cloud(Shape::uniform, count, flat, 3);
+  std::vector<PackedColor> colors(count);
+  std::vector<Row> rows;
+  for (Row row = 0; row < count; ++row) {
+    colors[row] = rgb_flag | static_cast<PackedColor>(row * 101 % (1 << 24));
+    if (row % 499 == 0) rows.push_back(row);
+  }
+  // So few pixels that tiles come to lie within one, or within two by two. Some cross the screen's edges.
+  const Drawing drawing{{{{0.01, 0.01, 0}, Point(9.3)}, {9, 8}}, {}, {}, Form::splats};
+  const RowRange across_volumes{60'000, 80'000};
+
+  for (const std::span<const PackedColor> own : {std::span<const PackedColor>(), {colors}}) {
+    const std::vector<Splat> picture = plain_splats(cloud.positions(), own, drawing);
+    const auto expect_same = [&](PointSet& points) {
+      ASSERT_EQ(splats_of(points, drawing), picture);
+      ASSERT_TRUE(std::ranges::equal(points.points_at(rows), rows, {}, {},
+                                     [&](Row row) { return point_at(cloud.positions(), row); }));
+      const PointArray range = points.gather(across_volumes);
+      for (Row i = 0; i < across_volumes.count; ++i) {
+        ASSERT_EQ(point_at(range.positions(), i), point_at(cloud.positions(), across_volumes.first + i));
+      }
+    };
+    for (const int most_steps : {5, 45, INT_MAX}) {
+      const auto points = engine->load(cloud.positions(), own);
+      for (int step = 0; step < most_steps && points->info().indexed_share < 1; ++step) {
+        points->build_index(unit_cube, 0);
+        if (most_steps == INT_MAX) expect_same(*points);
+      }
+      points->drop_index();
+      expect_same(*points);
+    }
+  }
+}
+
+TEST_P(Tiles, APickIsRightWhenHundredsOfThemAreEquallyNear) {
+  for (const Shape shape : {Shape::ring, Shape::duplicates, Shape::line}) {
+    const TestCloud cloud = shaped_cloud(shape, 300'000, flat, 4);
+    const auto points = engine->load(cloud.positions());
+    points->build_index(unit_cube, HUGE_VAL);
+    for (const Point& place : {Point(0.5, 0.5, 0), Point(-900, 900, 0), Point(1e30, 0, 0)}) {
+      const Distance<float> metric({place});
+      EXPECT_TRUE(points->pick(metric) == plain_answer(cloud.positions(), metric));
+    }
   }
 }
 
