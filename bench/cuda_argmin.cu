@@ -80,6 +80,9 @@ void cuda_tiles(Engine& engine, const Options& options, Report& report) {
                              checked("CUB ArgMin", unsorted->pick(Distance<float>(argmin_probe)).row,
                                      std::ref(cub))}));
         report.add_figure(workload, "sorting into tiles", 1000 * sort_seconds, "ms");
+        const Stopwatch undoing;
+        points->drop_index();
+        report.add_figure(workload, "undoing that", 1000 * undoing.seconds(), "ms");
       } catch (const OutOfMemory& error) {
         Report::skip(name, error.what());
       }

@@ -27,11 +27,11 @@ struct LodSlice {
   bool operator==(const LodSlice&) const = default;
 };
 
-/// The rank along the curve, within its chunk, of the point stored at `slot`. Full tiles are permuted with a
-/// golden-ratio stride, so that any LodSlice samples the tile evenly.
-NEARGLOW_PORTABLE unsigned lod_order(unsigned slot, unsigned chunk_rows) {
+/// The rank, among `sorted_rows` that were sorted together, of the point stored at `slot`. Full tiles are
+/// permuted with a golden-ratio stride, so that any LodSlice samples the tile evenly.
+NEARGLOW_PORTABLE unsigned lod_order(unsigned slot, unsigned sorted_rows) {
   const unsigned tile_start = slot - slot % tile_rows;
-  return tile_start + tile_rows <= chunk_rows ? tile_start + slot * 157 % tile_rows : slot;
+  return tile_start + tile_rows <= sorted_rows ? tile_start + slot * 157 % tile_rows : slot;
 }
 
 /// Moves bit i to bit i * Dimensions.

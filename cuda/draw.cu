@@ -88,8 +88,8 @@ __device__ void splat_tile(const Points& points, const PackedColor* colors, Row 
   }
 }
 
-/// Counts a lane's points of a TileAction::two_by_two in one register, with a byte for each pixel. The tile
-/// has points in at least two of them, so no byte overflows when the warp's counts are added.
+/// Counts a lane's points of a TileAction::two_by_two in one register, with a byte for each pixel. A box is
+/// tight, so at least two of them have points, and no byte overflows when the warp's counts are added.
 struct FourCounts {
   static constexpr AccumulateMode mode = AccumulateMode::count;
 

@@ -50,7 +50,7 @@ __global__ void scatter_to_rows(Points points, TileIndex index, RowRange slots, 
   }
 }
 
-/// The slots that hold `rows`: those of their volumes, which are of one row while nothing is sorted.
+/// The slots that hold `rows`: those of their volumes. Without an index, a volume is one row.
 RowRange slots_of(RowRange rows, const TileIndex& index, Row count) {
   const Row first = index.volume_start(rows.first);
   return {first, std::min(index.volume_start(rows.end() - 1) + (Row{1} << index.volume_bits), count) - first};

@@ -153,6 +153,9 @@ void DeviceTiles::plan_stripes() {
   // A part is made of whole tiles.
   const Row volume_chunks = std::min(most_volume_chunks, chunk_rows / tile_rows);
   if (std::min(full_chunks, volume_chunks) < 2) return;
+  // A picture that found no room would cost the whole index.
+  constexpr std::size_t picture_bytes = 512 << 20;
+  if (free_device_bytes() < positions_.count + picture_bytes) return;
   try {
     row_chunk_ = allocate_device<std::uint8_t>(positions_.count, what);
   } catch (const OutOfMemory&) {
@@ -172,7 +175,7 @@ void DeviceTiles::plan_stripes() {
 
 void DeviceTiles::sort_next(std::byte* coordinates, PackedColor* colors, const MortonEncoder& morton) {
   const Stripe& stripe = steps_[done_++];
-  if (stripe.first == index_.sorted_rows) {
+  if (const bool is_new_chunk = stripe.first == index_.sorted_rows; is_new_chunk) {
     launcher_.launch(number_rows, stripe.rows, stripe,
                      static_cast<std::uint32_t>(stripe.first - index_.volume_start(stripe.first)),
                      offsets_.get());

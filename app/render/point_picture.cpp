@@ -77,7 +77,7 @@ double PointPicture::index_further(const Workspace& workspace) {
 std::optional<Candidate> PointPicture::update(Workspace& workspace) {
   const ViewState& view = workspace.view;
   const Inputs inputs{view.viewpoint(), style_of(workspace), workspace.rows().highlighted,
-                      workspace.cloud().points().info().revision};
+                      workspace.cloud().points().info().revision, workspace.index_drops()};
   if (inputs != std::exchange(inputs_, inputs)) budget_.restart();
 
   FrameStats& stats = workspace.stats;

@@ -37,6 +37,7 @@ class PointPicture {
     PointStyle style;
     std::optional<std::uint8_t> highlighted;
     std::uint64_t revision;
+    unsigned index_drops;
     bool operator==(const Inputs&) const = default;
   };
 

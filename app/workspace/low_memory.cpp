@@ -28,9 +28,11 @@ void Workspace::make_room_for_window(glm::ivec2 size_px) {
 }
 
 std::string Workspace::free_memory() {
-  if (cloud_->points().drop_index())
+  if (cloud_->points().drop_index()) {
+    ++index_drops_;
     return cloud_->info().packed ? "fewer points stay on the GPU, which is slower"
                                  : "the points are no longer sorted into tiles or bins, which is slower";
+  }
   if (cloud_->engine().backend() == Backend::cpu) return "";
   if (std::exchange(allows_interop_, false) && stats.uses_interop)
     return "pictures now go through host memory, which is slower";

@@ -7,9 +7,9 @@
 namespace nearglow {
 namespace {
 
-/// Each slice of sorted points costs a search through many more, so a large set takes larger slices.
+/// On the GPU each slice takes a scan of up to 2^32 sorted rows, so a large set has larger slices.
 Row slice_rows_of(Row rows) {
-  return std::max<Row>(1 << 19, rows / 512);
+  return std::clamp<Row>(rows / 512, 1 << 19, 1 << 21);
 }
 
 ExtraColumn joined(std::vector<ExtraColumn> slices, Row slice_rows) {

@@ -132,6 +132,8 @@ class Workspace {
   /// Does `work`. Each time that runs out of memory, something optional is given up, the user is told, and it
   /// is tried again: the tiles, then interop, then the GPU. Throws OutOfMemory if nothing is left to give up.
   void with_memory(const std::function<void()>& work);
+  /// How often that has dropped an index, which changes the points of each LodSlice.
+  unsigned index_drops() const { return index_drops_; }
 
   /// Gives up the same until the GPU has room for a window's buffers. A driver that fails to resize those
   /// does not say so, and shows no more frames.
@@ -154,6 +156,7 @@ class Workspace {
   RowState rows_;
   std::optional<Snapshot> snapshot_;  ///< While it is being copied.
   bool allows_interop_ = true;
+  unsigned index_drops_ = 0;
   int cloud_number_ = 0;
   Row most_points_ = 0;
   std::optional<UpAxis> styled_up_;  ///< The up axis at the last restyle. Height colours depend on it.

@@ -13,6 +13,7 @@ struct Shortage {
   bool with_tiles = false;
   bool always = false;
   std::uint64_t free_bytes = 1 << 30;
+  mutable int pictures_begun = 0;
 };
 
 /// Points on the CPU engine, as if on a device that is short of memory.
@@ -24,6 +25,7 @@ class ShortPoints final : public ArrayPoints {
   PointSetInfo info() const override { return points_->info(); }
   PassResult pass(const Pass& pass) override {
     if (pass.draw) take_memory();
+    if (pass.draw && pass.draw->lod.first == 0) ++shortage_.pictures_begun;
     return points_->pass(pass);
   }
   std::vector<Candidate> collect(const Metric& metric, Candidate limit, std::size_t most) override {
@@ -115,6 +117,15 @@ TEST_F(LowMemory, TheTilesGoFirst) {
   EXPECT_THAT(workspace.messages.error, HasSubstr("there is no room, so the points are no longer sorted"));
   EXPECT_EQ(&workspace.cloud().engine(), &device);
   EXPECT_TRUE(workspace.highlights.hover());
+}
+
+TEST_F(LowMemory, APictureStartsAgainOnceTheTilesAreGone) {
+  const int before = device.shortage.pictures_begun;
+  workspace.with_memory([has_room = false]() mutable {
+    if (!std::exchange(has_room, true)) throw OutOfMemory("there is no room");
+  });
+  run();
+  EXPECT_EQ(device.shortage.pictures_begun, before + 1);
 }
 
 TEST_F(LowMemory, TheGpuGoesLast) {

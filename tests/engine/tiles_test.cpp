@@ -191,6 +191,7 @@ TEST_P(Tiles, RowsColoursAndCountsHoldAtEveryStepOfSortingAndAfterUndoingIt) {
   }
   // So few pixels that tiles come to lie within one, or within two by two. Some cross the screen's edges.
   const Drawing drawing{{{{0.01, 0.01, 0}, Point(9.3)}, {9, 8}}, {}, {}, Form::splats};
+  const Drawing fine{{{{0, 0, 0}, Point(600)}, {600, 600}}, {}, {}, Form::splats};
   const RowRange across_volumes{60'000, 80'000};
 
   for (const std::span<const PackedColor> own : {std::span<const PackedColor>(), {colors}}) {
@@ -206,12 +207,36 @@ TEST_P(Tiles, RowsColoursAndCountsHoldAtEveryStepOfSortingAndAfterUndoingIt) {
     };
     for (const int most_steps : {5, 45, INT_MAX}) {
       const auto points = engine->load(cloud.positions(), own);
-      for (int step = 0; step < most_steps && points->info().indexed_share < 1; ++step) {
+      int steps = 0;
+      for (; steps < most_steps && points->info().indexed_share < 1; ++steps) {
         points->build_index(unit_cube, 0);
         if (most_steps == INT_MAX) expect_same(*points);
       }
+      if (GetParam().name == "CudaSmallChunks") {
+        EXPECT_EQ(steps, std::min(most_steps, 38 + 16 + 16 + 8));
+      }
       points->drop_index();
       expect_same(*points);
+      EXPECT_TRUE(splats_of(*points, fine) == plain_splats(cloud.positions(), own, fine));
+      const PointArray all = points->gather(RowRange{0, count});
+      for (Row row = 0; row < count; ++row) {
+        ASSERT_EQ(point_at(all.positions(), row), point_at(cloud.positions(), row));
+      }
+    }
+  }
+}
+
+TEST_P(Tiles, OneWithAllButOnePointInOnePixelIsCountedRight) {
+  const Drawing drawing{{{{0, 0, 0}, Point(1)}, {2, 2}}, {}, {}, Form::splats};
+  const std::array<Point, 4> centres{{{0.5, 0.5, 0}, {1.5, 0.5, 0}, {0.5, 1.5, 0}, {1.5, 1.5, 0}}};
+  for (const Point& most : centres) {
+    for (const Point& one : centres) {
+      std::vector<Point> all(tile_rows, most);
+      all[100] = one;
+      const TestCloud cloud(all, flat);
+      const auto points = engine->load(cloud.positions());
+      points->build_index(unit_cube, HUGE_VAL);
+      EXPECT_EQ(splats_of(*points, drawing), plain_splats(cloud.positions(), {}, drawing));
     }
   }
 }
@@ -221,7 +246,8 @@ TEST_P(Tiles, APickIsRightWhenHundredsOfThemAreEquallyNear) {
     const TestCloud cloud = shaped_cloud(shape, 300'000, flat, 4);
     const auto points = engine->load(cloud.positions());
     points->build_index(unit_cube, HUGE_VAL);
-    for (const Point& place : {Point(0.5, 0.5, 0), Point(-900, 900, 0), Point(1e30, 0, 0)}) {
+    for (const Point& place :
+         {Point(0.5, 0.5, 0), Point(-900, 900, 0), Point(1e10, 0, 0), Point(1e30, 0, 0)}) {
       const Distance<float> metric({place});
       EXPECT_TRUE(points->pick(metric) == plain_answer(cloud.positions(), metric));
     }
@@ -246,8 +272,8 @@ using Billions = EngineTest;
 
 TEST_P(Billions, TheLastOfFiveBillionPointsIsFoundAndAllAreCounted) {
   constexpr Row count = 5'000'000'000;
-  if (engine->backend() != Backend::cuda || engine->free_bytes() < 14 * count)
-    GTEST_SKIP() << "this needs a GPU with 70 GB free";
+  if (engine->backend() != Backend::cuda || engine->free_bytes() < 15 * count)
+    GTEST_SKIP() << "this needs a GPU with 75 GB free";
   const auto points = engine->allocate(count, 2);
   const Scene scene = SceneChoice{.name = "uniform", .count = count}.at(0);
   points->move(scene, {});
@@ -263,11 +289,22 @@ TEST_P(Billions, TheLastOfFiveBillionPointsIsFoundAndAllAreCounted) {
 
   const std::uint64_t free_before = engine->free_bytes();
   points->build_index(unit_cube, HUGE_VAL);
-  ASSERT_GT(free_before - engine->free_bytes(), 4 * count) << "no tiles were made";
+  ASSERT_GT(free_before - engine->free_bytes(), 11 * count / 2) << "no stripes were sorted";
   EXPECT_EQ(Search({last}).run(*points), count - 1);
   EXPECT_EQ(nearest_neighbours(*points, last, 3).front().row, count - 1);
   EXPECT_EQ(points->position_of(count - 1), last);
   EXPECT_EQ(amount_in(splats_of(*points, drawing)[0]), count);
+
+  const auto expect_rows_at_the_edges_of_32_bits = [&] {
+    for (const Row row : {Row{0}, Row{1} << 31, (Row{1} << 32) - 1, Row{1} << 32}) {
+      const Point position = to_point(std::get<Uniform<2>>(scene).position(row));
+      EXPECT_EQ(points->position_of(row), position);
+      EXPECT_EQ(Search({position}).run(*points), row);
+    }
+  };
+  expect_rows_at_the_edges_of_32_bits();
+  ASSERT_TRUE(points->drop_index());
+  expect_rows_at_the_edges_of_32_bits();
 }
 
 INSTANTIATE_TEST_SUITE_P(Engines, Billions, testing::ValuesIn(default_engines()), EngineTest::case_name);
