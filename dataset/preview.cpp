@@ -19,6 +19,13 @@ class SampleSource final : public Source {
 
 }  // namespace
 
+void PointSample::Layout::add_axes(const Table& table, std::span<const std::size_t> columns) {
+  for (const std::size_t column : columns) {
+    axis_names.push_back(table.names()[column]);
+    axis_infos.push_back(table.info(column));
+  }
+}
+
 PointSample::PointSample(Layout layout, Row capacity)
     : layout_(std::move(layout)),
       rows_(capacity, "a preview"),
@@ -62,6 +69,7 @@ SharedSource PointSample::source_of(const std::shared_ptr<const PointSample>& sa
                   .positions = positions,
                   .bounds = sample->bounds_,
                   .colors = sample->colors_.span().first(layout.has_colors ? size : 0),
+                  .column_infos = layout.axis_infos,
                   .sampled_rows = sample->rows_.span().first(size)};
   std::iota(info.records.axes.begin(), info.records.axes.end(), 0);
   return std::make_shared<SampleSource>(std::move(info), sample);

@@ -16,6 +16,9 @@ class PointSample {
     std::vector<std::string> axis_names;
     bool has_colors = false;
     std::optional<Row> rows;  ///< Of the whole file, if they are known.
+    std::vector<ColumnInfo> axis_infos;
+
+    void add_axes(const Table& table, std::span<const std::size_t> columns);
   };
 
   PointSample(Layout layout, Row capacity);

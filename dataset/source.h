@@ -30,6 +30,7 @@ struct SourceInfo {
   std::shared_ptr<const PackedSet> packed;
   std::optional<Bounds> bounds;                  ///< If they are known without a pass over the points.
   std::span<const PackedColor> colors;           ///< The points' own, or none. Packed points hold theirs.
+  std::vector<ColumnInfo> column_infos;          ///< Of the first columns, if there is no table.
   std::span<const Row> sampled_rows;             ///< If the points are a sample of a file, their rows there.
   std::vector<std::optional<Cell>> usual_cells;  ///< As usual_cells() gives them, for a table on disk.
   Motion motion = Motion::none;
@@ -39,7 +40,8 @@ struct SourceInfo {
   const std::string& axis_name(int axis) const { return columns[records.axes[axis]]; }
   std::vector<std::string> axis_names() const;
   ColumnInfo column_info(std::size_t column) const {
-    return records.table ? records.table->info(column) : ColumnInfo{};
+    if (records.table) return records.table->info(column);
+    return column < column_infos.size() ? column_infos[column] : ColumnInfo{};
   }
   ColumnInfo axis_info(int axis) const { return column_info(records.axes[axis]); }
 

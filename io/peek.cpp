@@ -23,9 +23,10 @@ std::string first_lines(const std::string& path) {
 void peek_at_text(const std::string& path, std::string_view text, const LoadOptions& options,
                   Progress& progress, Preview& preview) {
   const Dataset start = load_dataset(path, options, progress, text);
-  const auto sample = std::make_shared<PointSample>(
-      PointSample::Layout{start.format, start.records().axis_names(), !start.colors.empty()},
-      std::min(start.table->rows(), preview.most_points()));
+  PointSample::Layout layout{.format = start.format, .has_colors = !start.colors.empty()};
+  layout.add_axes(*start.table, start.axes);
+  const auto sample =
+      std::make_shared<PointSample>(std::move(layout), std::min(start.table->rows(), preview.most_points()));
   sample->add(0, start.points.positions(), start.colors.span());
   preview.show(sample, /*is_stopgap=*/true);
 }

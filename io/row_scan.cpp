@@ -97,10 +97,8 @@ const std::vector<Point>& RowScan::sample(const ProgressRange& progress) {
   if (sample_) return *sample_;
   std::shared_ptr<PointSample> shown;
   if (preview_ != nullptr) {
-    PointSample::Layout layout{format_, {}, colors_.has_colors(), table_.rows()};
-    for (const std::size_t column : axes_) {
-      layout.axis_names.push_back(table_.names()[column]);
-    }
+    PointSample::Layout layout{.format = format_, .has_colors = colors_.has_colors(), .rows = table_.rows()};
+    layout.add_axes(table_, axes_);
     shown = std::make_shared<PointSample>(std::move(layout), preview_->most_points());
   }
   const std::vector<Row> rows = table_.quick_rows(std::max<Row>(20'000, table_.rows() / 50'000));

@@ -62,11 +62,20 @@ Records Cloud::source_records(Row most_copied) const {
           part.records.axes};
 }
 
+Cell Cloud::cell_on_axis(const Point& position, int axis) const {
+  const ColumnInfo column = info().axis_info(axis);
+  const bool is_narrow =
+      !column.time && !column.decimals &&
+      (column.storage == ColumnInfo::Storage::float32 || info().type() == NumberType::float32);
+  const float narrow = to_float(position[axis]);
+  return is_narrow && narrow == position[axis] ? Cell(narrow) : Cell(position[axis]);
+}
+
 std::vector<Cell> Cloud::record(Row row, const Point& position) const {
   if (info().records.table) return info().records.table->record(row);
   std::vector<Cell> all(info().dimensions());
   for (int axis = 0; axis < info().dimensions(); ++axis) {
-    all[axis] = cell_of_coordinate(position[axis]);
+    all[axis] = cell_on_axis(position, axis);
   }
   if (const ExtraColumn extra = source_->extra_column(*points_, {row, 1}))
     extra(row, {&all.emplace_back(), 1});
@@ -84,7 +93,7 @@ std::vector<Cell> Cloud::record_at_hand(Row row, const Point& position) const {
   std::vector<Cell> all =
       stored != nullptr ? *stored : std::vector<Cell>(source_->info().columns.size(), "…");
   for (int axis = 0; axis < info().dimensions() && stored == nullptr; ++axis) {
-    all[info().records.axes[axis]] = cell_of_coordinate(position[axis]);
+    all[info().records.axes[axis]] = cell_on_axis(position, axis);
   }
   if (annotations_) annotations_->column({}).cells(row, {&all.emplace_back(), 1});
   return all;

@@ -63,6 +63,9 @@ class Cloud {
   /// The one value that a sample of rows has in a column, or null if it varies.
   const Cell* usual_cell(std::size_t column) const;
 
+  /// A coordinate as its column has it, so that a float32 shows no more digits than it has.
+  Cell cell_on_axis(const Point& position, int axis) const;
+
   /// One cell for each column. `position` is where the row is now.
   std::vector<Cell> record(Row row, const Point& position) const;
 
@@ -85,9 +88,6 @@ class Cloud {
  private:
   void describe();
   std::vector<Cell> record_at_hand(Row row, const Point& position) const;
-  Cell cell_of_coordinate(double coordinate) const {
-    return points_->info().type == NumberType::float32 ? Cell(to_float(coordinate)) : Cell(coordinate);
-  }
 
   Engine* engine_;
   SharedSource source_;

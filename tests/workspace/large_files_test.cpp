@@ -4,9 +4,11 @@
 
 #include <tbb/task_arena.h>
 
+#include <bit>
 #include <thread>
 
 #include "app/workspace/actions.h"
+#include "app/workspace/format.h"
 #include "app/workspace/load_preview.h"
 #include "io/row_scan.h"
 #include "tests/support/process.h"
@@ -78,6 +80,38 @@ TEST(Preview, HasTheRowsInViewReadFirstAndSampledMoreDensely) {
                                  [&](Row row) { return row / 10'000 == some / 10'000; });
   };
   EXPECT_GT(sampled_near(705'000), 2 * sampled_near(205'000));
+}
+
+/// The tooltip's values for the first point of a file's preview.
+std::vector<std::string> previewed_values(const std::string& path, const std::vector<std::string>& axes) {
+  Preview preview(1000);
+  Progress progress;
+  load_dataset(path, {.axes = axes}, progress, {}, &preview);
+  Engines engines(Backend::cpu);
+  const Cloud cloud(engines.preferred(), PointSample::source_of(preview.sample()), 0);
+  std::vector<std::string> values;
+  for (const Cell& cell : cloud.record(0, point_at(*cloud.info().positions, 0))) {
+    values.push_back(format_cell(cell, cloud.info().column_info(values.size())));
+  }
+  return values;
+}
+
+TEST(Preview, ShowsCoordinatesAsTheirColumnsHaveThem) {
+  const ScratchFolder folder;
+  std::string csv = "day,depth\n";
+  std::string ply =
+      "ply\nformat binary_little_endian 1.0\nelement vertex 200000\n"
+      "property float x\nproperty double y\nend_header\n";
+  const auto x = std::bit_cast<std::array<char, 4>>(0.1F);
+  const auto y = std::bit_cast<std::array<char, 8>>(0.123456789012);
+  for (int row = 0; row < 200'000; ++row) {
+    csv += "2024-03-05,0.1\n";
+    ply.append(x.data(), x.size()).append(y.data(), y.size());
+  }
+  EXPECT_THAT(previewed_values(folder.write("days.csv", csv), {"day", "depth"}),
+              testing::ElementsAre("2024-03-05", "0.1"));
+  EXPECT_THAT(previewed_values(folder.write("mixed.ply", ply), {"x", "y"}),
+              testing::ElementsAre("0.1", "0.123456789012"));
 }
 
 TEST(FirstView, OfFilteredRowsLeavesOutTheirOutliers) {

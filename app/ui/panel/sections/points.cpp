@@ -96,9 +96,7 @@ void draw_nearest_section(Workspace& workspace) {
   const std::vector<std::string> axes = cloud.info().axis_names();
   for (int axis = 0; axis < cloud.info().dimensions(); ++axis) {
     fact(printable(axes[axis]),
-         hover ? format_typed(hover->position[axis], cloud.info().axis_info(axis))
-                     .value_or(format_coordinate(hover->position[axis], cloud.points().info().type))
-               : "");
+         hover ? format_cell(cloud.cell_on_axis(hover->position, axis), cloud.info().axis_info(axis)) : "");
   }
   fact("Distance", hover ? distance_text(*hover) : "");
   draw_labels(workspace);
