@@ -2,6 +2,8 @@
 
 #include <glm/geometric.hpp>
 
+#include "app/workspace/actions.h"
+
 namespace nearglow {
 namespace {
 
@@ -66,7 +68,7 @@ bool LoadPreview::handle(const Input& input) {
   };
   if (is_among({fit, zoom_in, zoom_out, view_top, view_front, view_side, toggle_perspective, toggle_axes,
                 toggle_tooltip}))
-    workspace_.handle(input);
+    workspace_.messages.attempt([&] { run_command(workspace_, *command); });
   // The other commands are for points that are out of sight.
   if (*command == cancel) return !workspace_.ui.show_help;
   return !is_among({open, quit, help, toggle_panel, screenshot});

@@ -18,7 +18,8 @@ class Budgets : public testing::Test {
     std::minstd_rand random(seed);
     std::string csv = "x,y,z,red,green,blue,kind\n";
     for (int row = 0; row < 160'000; ++row) {
-      const double x = 500'000 + row / 40'000 * 70 + static_cast<double>(random() % 10'000) / 100;
+      const int strip = row / 40'000;
+      const double x = 500'000 + strip * 70 + static_cast<double>(random() % 10'000) / 100;
       const double y = 4'200'000 + row % 40'000 / 100.0;
       csv += row == 77 ? "1,,3,0,0,0,gap\n"
                        : fmt::format("{:.2f},{:.2f},{:.2f},{},{},90,{}\n", x, y,
@@ -49,7 +50,7 @@ class Budgets : public testing::Test {
   }
 
   std::filesystem::path cached_file() const {
-    return *std::filesystem::directory_iterator(folder.path("cache/nearglow"));
+    return std::filesystem::directory_iterator(folder.path("cache/nearglow"))->path();
   }
 
   ScratchFolder folder;

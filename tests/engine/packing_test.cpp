@@ -157,7 +157,7 @@ class Cache : public testing::Test {
   }
   CacheUse use() const { return cache_use(limits.cache.folder); }
   std::filesystem::path only_file() const {
-    return *std::filesystem::directory_iterator(limits.cache.folder);
+    return std::filesystem::directory_iterator(limits.cache.folder)->path();
   }
 
   ScratchFolder folder;
@@ -219,7 +219,8 @@ TEST_F(Cache, TwoWritersOfOneSetBothSucceed) {
 
 TEST_F(Cache, ADamagedPageIsAnErrorAndADamagedIndexIsAMiss) {
   const std::uint32_t page = pack("a")->pages().back().stored.number;
-  std::fstream(only_file(), std::ios::in | std::ios::out).seekp(page * Page::size_bytes + 9000) << "?";
+  const auto offset = static_cast<std::streamoff>(page * Page::size_bytes + 9000);
+  std::fstream(only_file(), std::ios::in | std::ios::out).seekp(offset) << "?";
   const auto damaged = PackedSet::from_cache("a", limits);
   EXPECT_THAT([&] { all_of(*damaged); }, ThrowsMessage<Error>(HasSubstr("is damaged, and has been deleted")));
   EXPECT_EQ(use().files, 0U);

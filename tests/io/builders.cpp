@@ -111,7 +111,7 @@ std::string las_descriptor(const std::string& name, int type, int options, const
 LasFile las_strip(int format, int count) {
   LasFile file{.minor_version = format < 6 ? 3 : 4, .format = format};
   for (int i = 0; i < count; ++i) {
-    file.points.push_back(las_point(format, i, i * i % 101, -i) + static_cast<char>(i) + 'e');
+    file.points.push_back(las_point(format, i, i % 101 * i % 101, -i) + static_cast<char>(i) + 'e');
   }
   return file;
 }
