@@ -129,7 +129,7 @@ Row Packer::add(Row first, std::span<const double> coordinates, std::span<const 
                                : distribute<3>(first, coordinates, colors);
 }
 
-void Packer::add_to(Bucket& bucket, std::span<const LoosePoint> points) {
+void Packer::add_to(Bucket& bucket, std::span<const LoosePoint> points) const {
   // Tiles are packed outside the lock.
   const auto add_tile = [&](std::span<const LoosePoint> some) {
     LooseTile tile;

@@ -48,7 +48,7 @@ class Packer {
   void take_note(Row first, std::span<const double> coordinates);
   template <int Dimensions>
   Row distribute(Row first, std::span<const double> coordinates, std::span<const PackedColor> colors);
-  void add_to(Bucket& bucket, std::span<const LoosePoint> points);
+  void add_to(Bucket& bucket, std::span<const LoosePoint> points) const;
   /// Sorts neighbouring buckets of one level into shared pages.
   std::vector<PageInfo> sort_buckets(std::size_t first, std::size_t last, Buffer<LoosePoint>& room,
                                      const ProgressRange& progress);
