@@ -69,8 +69,8 @@ SharedSource PointSample::source_of(const std::shared_ptr<const PointSample>& sa
                   .positions = positions,
                   .bounds = sample->bounds_,
                   .colors = sample->colors_.span().first(layout.has_colors ? size : 0),
-                  .column_infos = layout.axis_infos,
                   .sampled_rows = sample->rows_.span().first(size)};
+  info.column_infos = layout.axis_infos;
   std::iota(info.records.axes.begin(), info.records.axes.end(), 0);
   return std::make_shared<SampleSource>(std::move(info), sample);
 }
