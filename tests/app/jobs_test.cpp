@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <glm/geometric.hpp>
+#include <glm/trigonometric.hpp>
 #include <map>
 #include <numbers>
 #include <random>
