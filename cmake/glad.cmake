@@ -7,4 +7,5 @@ add_custom_command(OUTPUT ${glad_folder}/src/gl.c ${glad_folder}/include/glad/gl
                            --out-path ${glad_folder} c
                    COMMENT "Generating the OpenGL loader" VERBATIM)
 add_library(nearglow_glad STATIC ${glad_folder}/src/gl.c)
-target_include_directories(nearglow_glad SYSTEM PUBLIC ${glad_folder}/include)
+# No kernel needs it, and a path in the build folder would keep ccache from sharing nvcc's work between builds.
+target_include_directories(nearglow_glad SYSTEM PUBLIC $<$<COMPILE_LANGUAGE:C,CXX>:${glad_folder}/include>)
