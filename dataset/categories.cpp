@@ -51,6 +51,25 @@ struct ValueHash {
   }
 };
 
+/// Gives categories the order and the colours that their file declares. Any others come last.
+void follow_declaration(std::vector<Category>& categories, const std::vector<DeclaredCategory>& declared) {
+  std::unordered_map<std::string_view, std::size_t> place_of;
+  for (std::size_t place = 0; place < declared.size(); ++place) {
+    place_of.emplace(declared[place].value, place);
+  }
+  const auto place = [&](const Category& category) {
+    const auto found = place_of.find(category.value);
+    return found != place_of.end() ? found->second : declared.size();
+  };
+  std::ranges::stable_sort(categories, {}, place);
+  for (std::size_t i = 0; i < categories.size(); ++i) {
+    const std::size_t at = place(categories[i]);
+    const bool has_own_place = at < declared.size() && declared.size() <= Coloring::last_code;
+    categories[i].palette_index = static_cast<std::uint8_t>(has_own_place ? at : i);
+    if (at < declared.size() && declared[at].color) categories[i].color = declared[at].color;
+  }
+}
+
 /// Dictionary-encodes a column. `Value` is ExactNumber or std::string.
 template <class Value>
 class Coder {
@@ -68,6 +87,7 @@ class Coder {
       if constexpr (is_numeric) describe_number(categories.back(), value.rounded);
     }
     if constexpr (is_numeric) place_other_numbers(categories);
+    if (info_.categories) follow_declaration(categories, *info_.categories);
     categories.push_back({"(other)", "other", 0, Coloring::last_code});
     categories.push_back({"", "missing", 0, Coloring::missing_code});
 

@@ -209,7 +209,8 @@ Coloring color_by(const Table& table, const ColorRequest& request, const Progres
   const ColumnInfo info = table.info(column);
   const ColumnSample sample = sample_column(table, column);
   const bool is_numeric = sample.holds_numbers() || sample.texts == 0;
-  const bool has_labels = !is_numeric || info.is_boolean || looks_like_labels(table, column);
+  const bool has_labels =
+      !is_numeric || info.is_boolean || info.categories || looks_like_labels(table, column);
   const bool shows_labels = has_labels && (!request.range || sample.numbers.empty());
 
   Coloring coloring{

@@ -13,6 +13,13 @@ namespace nearglow {
 
 class PackedSet;
 
+/// One of the sets of positions that a file holds, which --dataset chooses between.
+struct DatasetChoice {
+  std::string name;
+  /// Its columns, if it has the rows of the table that was read, as the embeddings of one set of cells do.
+  std::vector<std::size_t> axes;
+};
+
 /// An opened file: its records, and the positions taken from them.
 struct Dataset {
   std::string name;    ///< Of the file or the set. Safe to show.
@@ -30,7 +37,9 @@ struct Dataset {
 
   /// For a large file, in place of `points` and `colors`.
   std::shared_ptr<const PackedSet> packed;
-  std::string identity;  ///< Of the files as they were read, and of how. Empty for a pipe.
+  std::string identity;                ///< Of the files as they were read, and of how. Empty for a pipe.
+  std::vector<DatasetChoice> choices;  ///< Empty for a format that holds only one.
+  std::string chosen;                  ///< The name of the one that was read.
 
   Records records() const { return {table, axes, color_columns}; }
 };

@@ -44,6 +44,10 @@ std::optional<PackedColor> parse_color(std::string_view text) {
 }
 
 void take_own_colors(Coloring& coloring, const Table& table, const OwnColors& own_colors) {
+  if (coloring.column.categories &&
+      std::ranges::any_of(*coloring.column.categories,
+                          [](const DeclaredCategory& declared) { return declared.color.has_value(); }))
+    return;
   std::vector<Row> rows = sample_rows(table);
   for (const Category& category : coloring.categories) {
     if (!std::ranges::binary_search(rows, category.first_row))
@@ -52,7 +56,7 @@ void take_own_colors(Coloring& coloring, const Table& table, const OwnColors& ow
 
   RowColors colors(rows.size());
   for (std::size_t column = 0; column < table.names().size(); ++column) {
-    if (!may_name_colors(table.names()[column])) continue;
+    if (!may_name_colors(table.names()[column]) || table.info(column).is_on_request) continue;
     std::ranges::transform(cells_in(table, {&column, 1}, rows), colors.begin(),
                            [](const Cell& cell) { return parse_color(text_of(cell)); });
     if (take_if_palette(coloring, rows, colors)) return;

@@ -6,6 +6,26 @@
 
 namespace nearglow {
 
+std::vector<std::size_t> Table::listed_columns() const {
+  std::vector<std::size_t> columns = all_columns();
+  std::erase_if(columns, [&](std::size_t column) { return info(column).is_on_request; });
+  return columns;
+}
+
+std::vector<Cell> Table::record(Row row, std::span<const std::size_t> requested) const {
+  std::vector<std::size_t> columns = all_columns();
+  std::erase_if(columns, [&](std::size_t column) {
+    return info(column).is_on_request && std::ranges::count(requested, column) == 0;
+  });
+  std::vector<Cell> read(columns.size());
+  read_cells(columns, row, read);
+  std::vector<Cell> cells(names().size());
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    cells[columns[i]] = std::move(read[i]);
+  }
+  return cells;
+}
+
 std::vector<Row> Table::batch_starts() const {
   constexpr Row unit_rows = 8 * table_batch_rows;
   std::vector<Row> starts;

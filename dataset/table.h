@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "core/color.h"
 #include "core/positions.h"
 #include "dataset/time.h"
 
@@ -15,6 +16,12 @@ namespace nearglow {
 
 /// One cell: missing, a number of the type that the file stores, or UTF-8 text.
 using Cell = std::variant<std::monostate, std::int64_t, std::uint64_t, float, double, std::string>;
+
+/// One of the categories that a file declares for a column.
+struct DeclaredCategory {
+  std::string value;  ///< As text_of gives its cell.
+  std::optional<PackedColor> color;
+};
 
 /// What is known of a column as a whole.
 struct ColumnInfo {
@@ -31,6 +38,11 @@ struct ColumnInfo {
   /// These say when text such as "NA" is a value, and not a marker for a missing one.
   bool has_nulls = false;      ///< The format has a real missing value.
   std::size_t code_bytes = 0;  ///< The values are codes of this length, as those of countries are.
+
+  /// In the file's own order, or null. Such a column is coloured by category, even if it holds numbers.
+  std::shared_ptr<const std::vector<DeclaredCategory>> categories;
+  /// One of very many, as a gene is. It is read, shown and written only where the user names it.
+  bool is_on_request = false;
 
   bool holds_floats() const { return storage == Storage::float32 || storage == Storage::float64; }
 };
@@ -86,12 +98,11 @@ class Table {
     return columns;
   }
 
-  /// One cell for each column.
-  std::vector<Cell> record(Row row) const {
-    std::vector<Cell> cells(names().size());
-    read_cells(all_columns(), row, cells);
-    return cells;
-  }
+  /// Those that are not on request.
+  std::vector<std::size_t> listed_columns() const;
+
+  /// One cell for each column. Those on request are left missing, unless they are `requested`.
+  std::vector<Cell> record(Row row, std::span<const std::size_t> requested = {}) const;
 };
 
 /// A table, and which of its columns are x, y and perhaps z.

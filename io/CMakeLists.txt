@@ -13,23 +13,24 @@ nearglow_sources(nearglow_io_objects
   pack_positions.cpp peek.cpp row_bitmap.cpp row_scan.cpp source_reader.cpp stored_column.cpp take_points.cpp take_positions.cpp
   export/batches.cpp export/column_types.cpp export/delimited.cpp export/ply.cpp export/ply_layout.cpp
   las/envelope.cpp las/fields.cpp las/header.cpp las/table.cpp
-  FOLDERS bytes crs export/las npy pcd ply sets text)
+  FOLDERS bytes crs export/las frames npy pcd ply sets text)
 target_link_libraries(nearglow_io_objects PUBLIC nearglow_dataset
                                           PRIVATE FastFloat::fast_float Iconv::Iconv liblzf::liblzf PkgConfig::utf8proc
                                                   TBB::tbb ZLIB::ZLIB)
 
 # Adds the library nearglow_NAME, which says that it has the optional formats or that it lacks them.
-function(nearglow_io_library name has_laz has_arrow)
+function(nearglow_io_library name has_laz has_arrow has_hdf5)
   nearglow_library(${name} export/export.cpp formats.cpp las/las.cpp)
   target_compile_definitions(nearglow_${name} PUBLIC NEARGLOW_HAS_LAZ=$<BOOL:${has_laz}>
-                                                     NEARGLOW_HAS_ARROW=$<BOOL:${has_arrow}>)
+                                                     NEARGLOW_HAS_ARROW=$<BOOL:${has_arrow}>
+                                                     NEARGLOW_HAS_HDF5=$<BOOL:${has_hdf5}>)
   target_link_libraries(nearglow_${name} PUBLIC nearglow_dataset PRIVATE nearglow_io_objects TBB::tbb)
 endfunction()
 
 # The shared library takes the plain one. It opens no file, and must not bring a second Arrow or C++ runtime into
 # its caller's process.
-nearglow_io_library(io_plain OFF OFF)
-nearglow_io_library(io ${NEARGLOW_HAS_LAZ} ${NEARGLOW_HAS_ARROW})
+nearglow_io_library(io_plain OFF OFF OFF)
+nearglow_io_library(io ${NEARGLOW_HAS_LAZ} ${NEARGLOW_HAS_ARROW} OFF)
 if(NEARGLOW_HAS_LAZ)
   nearglow_library(laz las/laz_chunks.cpp las/laz_codec.cpp las/laz_packer.cpp las/laz_records.cpp
                        las/laz_scheme.cpp)

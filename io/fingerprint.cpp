@@ -114,6 +114,7 @@ std::optional<FileStamp> stamp_of(const std::filesystem::path& path) {
 }
 
 std::optional<std::uint32_t> FileIdentity::file_crc(const ProgressRange& progress) const {
+  if (paths_.empty()) return std::nullopt;
   Crc whole;
   const auto share = [&](std::size_t files) {
     return static_cast<double>(files) / static_cast<double>(paths_.size());
@@ -132,7 +133,8 @@ Fingerprint FileIdentity::fingerprint(const Table& table, const ProgressRange& p
   const std::scoped_lock lock(taking_);
   if (fingerprint_) return *fingerprint_;
   // Decoding every cell of a large file would take minutes, and fail if the file has changed.
-  if (table.is_on_disk()) return fingerprint_.emplace(Fingerprint{table.rows(), file_crc(progress)});
+  if (table.is_on_disk() && !paths_.empty())
+    return fingerprint_.emplace(Fingerprint{table.rows(), file_crc(progress)});
   fingerprint_ = {table.rows(), file_crc(progress.part(0, 0.2)), column_crcs(table, progress.part(0.2, 1))};
   return *fingerprint_;
 }

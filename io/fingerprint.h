@@ -37,7 +37,8 @@ std::optional<FileStamp> stamp_of(const std::filesystem::path& path);
 /// Takes the fingerprint of a file as it was read, when that is first wanted. Any thread may use it.
 class FileIdentity {
  public:
-  /// Make it just before the files are read. Several count as their bytes one after another.
+  /// Make it just before the files are read. Several count as their bytes one after another. With
+  /// none, only the cells count, as for one frame of many.
   explicit FileIdentity(std::vector<std::string> paths);
 
   /// `table` is what was read.

@@ -42,6 +42,12 @@ constexpr Reader* parquet_reader = nullptr;
 constexpr Reader* feather_reader = nullptr;
 #endif
 
+#if NEARGLOW_HAS_HDF5
+constexpr Reader* hdf5_reader = read_hdf5;
+#else
+constexpr Reader* hdf5_reader = nullptr;
+#endif
+
 constexpr std::array signatures{
     Signature{"\x93NUMPY", "an NPY file", read_npy},
     Signature{.start = "LASF", .kind = "a LAS file", .reader = read_las, .only_if_binary = true},
@@ -50,7 +56,7 @@ constexpr std::array signatures{
     arrow_format("ARROW1\0"sv, "a Feather file", feather_reader),
     arrow_format("\xFF\xFF\xFF\xFF", "an Arrow stream", feather_reader),
     Signature{.start = "PARE", .kind = "an encrypted Parquet file", .only_if_binary = true},
-    Signature{"\x89HDF", "an HDF5 file"},
+    Signature{"\x89HDF", "an HDF5 file", hdf5_reader, "Install HDF5 (libhdf5-dev) and build nearglow again"},
     Signature{"SIMPLE  =", "a FITS file"},
     Signature{"II*\0"sv, "a TIFF raster"},
     Signature{"MM\0*"sv, "a TIFF raster"},
@@ -124,6 +130,7 @@ std::vector<std::string> readable_formats() {
   std::vector<std::string> names{"CSV", "TSV", "TXT", "XYZ", "PTS", "ASC", "NPY", "PLY", "PCD", "LAS"};
   if constexpr (NEARGLOW_HAS_LAZ) names.insert(names.end(), {"LAZ", "COPC"});
   if constexpr (NEARGLOW_HAS_ARROW) names.insert(names.end(), {"Parquet", "Feather"});
+  if constexpr (NEARGLOW_HAS_HDF5) names.insert(names.end(), {"HDF5", "AnnData"});
   return names;
 }
 

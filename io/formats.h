@@ -17,6 +17,13 @@ struct Contents {
   /// Notes that matter only if their column becomes an axis.
   std::map<std::size_t, std::string> column_notes;
   std::vector<std::size_t> axes;  ///< Empty unless the file itself says which columns they are.
+
+  /// For a format that can hold several sets of positions: all of them, and the one that was read.
+  std::vector<DatasetChoice> choices;
+  std::string chosen;
+
+  /// The least width of a periodic box that the positions wrap around in, or 0.
+  double period = 0;
 };
 
 /// Reads one format. Its errors leave out the file's name, which the caller adds. If the bytes are on
@@ -28,6 +35,9 @@ Reader read_las;
 Reader read_npy;
 Reader read_pcd;
 Reader read_ply;
+
+/// Defined only in a build with HDF5.
+Reader read_hdf5;
 
 /// What a compressed file says that it unpacks to. It reads only the headers.
 using SizeReader = double(const SharedBytes& bytes);

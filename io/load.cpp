@@ -35,6 +35,7 @@ std::string identity_of(const Paths& paths, const LoadOptions& options) {
   std::string identity =
       fmt::format("separator {} decimal {} header {}", int{options.separator.value_or(0)},
                   int{options.decimal.value_or(0)}, options.header ? int{*options.header} : -1);
+  if (options.dataset) identity += " dataset " + *options.dataset;
   for (const std::string& path : paths.all()) {
     std::error_code failure;
     if (path == "-" || !std::filesystem::is_regular_file(path, failure)) return "";
@@ -66,7 +67,9 @@ Dataset dataset_of(Contents contents, const FileSet* set, const LoadOptions& opt
                   .table = set != nullptr ? set->with_origins(contents.table) : contents.table,
                   .axes = axes.columns,
                   .notes = std::move(contents.notes),
-                  .identity = std::move(identity)};
+                  .identity = std::move(identity),
+                  .choices = std::move(contents.choices),
+                  .chosen = std::move(contents.chosen)};
   ColorReader colors(table, axes.columns);
   RowScan scan(table, axes.columns, colors, preview, contents.format);
   take_points(dataset, scan, options.budgets, /*by_line=*/true, progress);
@@ -139,7 +142,11 @@ Dataset with_axes(const Dataset& dataset, const std::vector<std::size_t>& axes, 
                   .format = dataset.format,
                   .table = dataset.table,
                   .axes = axes,
-                  .identity = dataset.identity};
+                  .identity = dataset.identity,
+                  .choices = dataset.choices,
+                  .chosen = dataset.chosen};
+  const auto choice = std::ranges::find(dataset.choices, axes, &DatasetChoice::axes);
+  if (choice != dataset.choices.end()) changed.chosen = choice->name;
   ColorReader colors(dataset.records());
   RowScan scan(*dataset.table, axes, colors, nullptr, dataset.format);
   take_points(changed, scan, budgets, /*by_line=*/false, ProgressRange(progress));

@@ -31,10 +31,11 @@ struct MemoryBudgets {
 
 /// The user's overrides. Unset fields are detected from the file.
 struct LoadOptions {
-  std::vector<std::string> axes;  ///< --x, --y and --z: none, two or three column names.
-  std::optional<char> separator;  ///< --separator. A space stands for any run of blanks.
-  std::optional<char> decimal;    ///< --decimal: '.' or ','.
-  std::optional<bool> header;     ///< --header or --no-header.
+  std::vector<std::string> axes;       ///< --x, --y and --z: none, two or three column names.
+  std::optional<char> separator;       ///< --separator. A space stands for any run of blanks.
+  std::optional<char> decimal;         ///< --decimal: '.' or ','.
+  std::optional<bool> header;          ///< --header or --no-header.
+  std::optional<std::string> dataset;  ///< --dataset.
   /// With no `axes`, these columns are taken if the file has all of them.
   std::vector<std::string> likely_axes;
   /// A regular file, or a set of them taken together, that unpacks to more than this stays on disk.

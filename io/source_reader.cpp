@@ -67,6 +67,8 @@ Contents SourceReader::read(const std::string& path, const ProgressRange& progre
     }
     Contents contents = reader(file, *options_, progress.part(0.3, 1));
     if (&reader != &read_delimited) note_idle_options(*options_, contents);
+    if (options_->dataset && contents.choices.empty())
+      contents.notes.push_back("--dataset has no effect, because the file is " + contents.format);
     return contents;
   });
 }

@@ -101,6 +101,7 @@ std::vector<Cell> Cloud::record_at_hand(Row row, const Point& position) const {
 
 std::vector<Cell> Cloud::cells(Row row, const Point& position, std::span<const std::size_t> columns) const {
   if (info().records.table && !record_cache_) return cells_in(*info().records.table, columns, {&row, 1});
+  if (record_cache_) record_cache_->request(columns);
   const std::vector<Cell> all = record_cache_ ? record_at_hand(row, position) : record(row, position);
   std::vector<Cell> some(columns.size());
   std::ranges::transform(columns, some.begin(), [&](std::size_t column) { return all.at(column); });

@@ -40,6 +40,12 @@ class JsonFields {
     (*this)[key].copy(value);
   }
 
+  /// For a key that later versions have added. It is left out while it has its default value.
+  template <class Value>
+  void added(const std::string& key, Value& value) {
+    if (reads() ? node_.contains(key) : value != Value()) (*this)(key, value);
+  }
+
   /// For a number, or an optional one.
   template <class Number>
   void operator()(const std::string& key, Number& number, double least, double most) {

@@ -11,7 +11,8 @@ void RecordCache::take_within(std::chrono::milliseconds patience) {
   constexpr std::size_t most_records = 64;
   if (records_.size() == most_records) records_.pop_back();
   try {
-    records_.push_front(reading_.get());
+    Record record = reading_.get();
+    if (!is_read_outdated_) records_.push_front(std::move(record));
     since_failure_.reset();
   } catch (const std::exception&) {
     fail();
@@ -28,13 +29,29 @@ void RecordCache::update() {
   if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
 }
 
+void RecordCache::request(std::span<const std::size_t> columns) {
+  const auto is_on_request = [&](std::size_t column) {
+    return column < table_->names().size() && table_->info(column).is_on_request;
+  };
+  const auto is_new = [&](std::size_t column) {
+    return is_on_request(column) && std::ranges::count(requested_, column) == 0;
+  };
+  if (std::ranges::none_of(columns, is_new)) return;
+  requested_.clear();
+  std::ranges::copy_if(columns, std::back_inserter(requested_), is_on_request);
+  records_.clear();
+  is_read_outdated_ = true;
+}
+
 const std::vector<Cell>* RecordCache::find(Row row) {
   take_within(std::chrono::milliseconds(0));
   const bool may_try = !since_failure_ || since_failure_->seconds() > 2;
   if (may_try && !is_reading() && std::ranges::count(records_, row, &Record::first) == 0) {
     try {
-      reading_ =
-          std::async(std::launch::async, [table = table_, row] { return Record(row, table->record(row)); });
+      reading_ = std::async(std::launch::async, [table = table_, row, requested = requested_] {
+        return Record(row, table->record(row, requested));
+      });
+      is_read_outdated_ = false;
     } catch (const std::system_error&) {
       fail();
     }

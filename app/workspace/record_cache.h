@@ -14,6 +14,9 @@ class RecordCache {
  public:
   explicit RecordCache(std::shared_ptr<const Table> table) : table_(std::move(table)) {}
 
+  /// Has the records hold these columns too, if they are on request.
+  void request(std::span<const std::size_t> columns);
+
   /// Null until it has been read, and if it cannot be. It is valid until the next call.
   const std::vector<Cell>* find(Row row);
 
@@ -30,8 +33,10 @@ class RecordCache {
   void fail();
 
   std::shared_ptr<const Table> table_;
+  std::vector<std::size_t> requested_;
   std::deque<Record> records_;
   std::future<Record> reading_;
+  bool is_read_outdated_ = false;  ///< It lacks a column that has been requested since.
   std::exception_ptr failure_;
   std::optional<Stopwatch> since_failure_;  ///< Reads pause for a while after one.
 };

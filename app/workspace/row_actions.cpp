@@ -79,7 +79,11 @@ void color_next(Workspace& workspace, int step) {
   const std::string& current =
       rows.requested_column.empty() && rows.coloring ? rows.coloring->request.column : rows.requested_column;
   // One place past the last column stands for none.
-  const std::vector<std::string>& names = workspace.cloud().info().columns;
+  const SourceInfo& source = workspace.cloud().info();
+  std::vector<std::string> names;
+  for (std::size_t column = 0; column < source.columns.size(); ++column) {
+    if (!source.column_info(column).is_on_request) names.push_back(source.columns[column]);
+  }
   const std::ptrdiff_t places = std::ssize(names) + 1;
   const std::ptrdiff_t next = (std::ranges::find(names, current) - names.begin() + step + places) % places;
   color(workspace, {next < std::ssize(names) ? names[next] : ""});

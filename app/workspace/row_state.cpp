@@ -1,6 +1,5 @@
 #include "app/workspace/row_state.h"
 
-#include <numeric>
 #include <set>
 
 #include "dataset/cells.h"
@@ -159,16 +158,18 @@ std::vector<std::size_t> RowState::shown_columns(const Cloud& cloud, std::option
   if (cloud.annotations()) columns.insert(names.size() - 1);
 
   constexpr std::size_t most_examined = 256;
-  std::vector<std::size_t> first_columns(std::min(names.size(), most_examined));
-  std::iota(first_columns.begin(), first_columns.end(), 0);
+  std::vector<std::size_t> first_columns;
+  for (std::size_t column = 0; column < std::min(names.size(), most_examined); ++column) {
+    if (!source.column_info(column).is_on_request) first_columns.push_back(column);
+  }
   const bool is_at_hand =
       row && (cloud.record_cache() == nullptr || cloud.record_cache()->find(*row) != nullptr);
   const std::vector<Cell> cells =
       is_at_hand && source.records.table ? cloud.cells(*row, Point(0.0), first_columns) : std::vector<Cell>();
-  for (std::size_t column = 0; column < first_columns.size() && columns.size() < most_shown_columns;
-       ++column) {
-    const Cell* usual = cloud.usual_cell(column);
-    if (usual == nullptr || (!cells.empty() && !are_alike(cells[column], *usual))) columns.insert(column);
+  for (std::size_t i = 0; i < first_columns.size() && columns.size() < most_shown_columns; ++i) {
+    const Cell* usual = cloud.usual_cell(first_columns[i]);
+    if (usual == nullptr || (!cells.empty() && !are_alike(cells[i], *usual)))
+      columns.insert(first_columns[i]);
   }
   return {columns.begin(), columns.end()};
 }

@@ -161,6 +161,7 @@ void copy_sign(JsonFields field, std::optional<char>& sign) {
 void describe(JsonFields& fields, StoredFile& file) {
   fields("path", file.path);
   fields("files", file.files);
+  fields.added("dataset", file.load.dataset);
   fields("axes", file.load.axes);
   copy_sign(fields["separator"], file.load.separator);
   copy_sign(fields["decimal"], file.load.decimal);

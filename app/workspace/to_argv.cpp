@@ -65,6 +65,7 @@ void add_source(Arguments& arguments, const SourceSpec& source, double scene_sec
     return;
   }
   arguments.words.insert(arguments.words.end(), file->given.begin(), file->given.end());
+  arguments.add("--dataset", load.dataset);
   for (std::size_t axis = 0; axis < load.axes.size(); ++axis) {
     arguments.add(fmt::format("--{}", "xyz"[axis]), load.axes[axis]);
   }

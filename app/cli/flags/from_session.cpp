@@ -15,7 +15,13 @@ Options options_of_session(const std::string& path, const Options& flags) {
 
   RowSpec& rows = options.view.rows;
   CameraSpec& camera = options.view.camera;
-  if (has_any({"--x"})) {
+  const bool takes_other_dataset =
+      has_any({"--dataset"}) && flags.source.load.dataset != session.source.load.dataset;
+  // The same bytes may then give other rows.
+  if (std::optional<Fingerprint>& stored = options.source.session.value().fingerprint;
+      takes_other_dataset && stored && !stored->columns.empty())
+    stored->file_crc.reset();
+  if (has_any({"--x"}) || takes_other_dataset) {
     options.source.load.axes.clear();
     rows.section.reset();
     camera = {};

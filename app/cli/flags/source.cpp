@@ -22,6 +22,8 @@ void add_file_flags(const Flags& flags, LoadOptions& load) {
   add_need(x, y);
   add_need(add_axis("--z", 2), x);
 
+  flags.text("--dataset", "NAME", "Which array, embedding or table, if the file holds several",
+             [&](const std::string& name) { load.dataset = name; });
   flags.value("--separator", "SIGN", "Between a text file's cells: one sign, tab or space",
               "one sign, tab or space", [&](const std::string& text) {
                 const std::string sign = text == "tab" || text == "\\t" ? "\t" : text == "space" ? " " : text;
