@@ -223,6 +223,16 @@ void free_pages(void* pages, std::size_t bytes) {
   munmap(pages, bytes);
 }
 
+void* open_library(const char* name, std::string& failure) {
+  void* const library = dlopen(name, RTLD_LAZY);
+  if (library == nullptr) failure = dlerror();
+  return library;
+}
+
+void* library_symbol(void* library, const char* name) {
+  return dlsym(library, name);
+}
+
 void* cuda_driver_function(const char* name) {
   static void* const driver = dlopen("libcuda.so.1", RTLD_NOW);
   return driver != nullptr ? dlsym(driver, name) : nullptr;

@@ -104,6 +104,12 @@ std::string user_cache_folder();
 /// Where this user's programs keep what should outlast a run. Empty if there is no such folder.
 std::string user_state_folder();
 
+/// Loads a shared library for good. If it cannot, the result is null and `failure` says why.
+void* open_library(const char* name, std::string& failure);
+
+/// Null if the library has no such function or variable.
+void* library_symbol(void* library, const char* name);
+
 /// A function of the NVIDIA driver, which is loaded on first use. Null if there is no such driver or
 /// function.
 void* cuda_driver_function(const char* name);

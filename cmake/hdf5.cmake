@@ -1,0 +1,1 @@
+set(NEARGLOW_HAS_HDF5 OFF)
