@@ -7,17 +7,29 @@
 #include "core/bounds.h"
 #include "core/color.h"
 #include "core/point_array.h"
+#include "dataset/particle_ids.h"
 #include "dataset/table.h"
 
 namespace nearglow {
 
 class PackedSet;
+class Trajectory;
 
 /// One of the sets of positions that a file holds, which --dataset chooses between.
 struct DatasetChoice {
   std::string name;
   /// Its columns, if it has the rows of the table that was read, as the embeddings of one set of cells do.
   std::vector<std::size_t> axes;
+};
+
+/// Where a dataset stands in a trajectory.
+struct FrameInfo {
+  std::shared_ptr<Trajectory> trajectory;
+  std::size_t number = 0;  ///< From 0.
+  std::string label;       ///< Such as its time step or its file. Safe to show.
+  double period = 0;       ///< As in Contents.
+  std::string id_column;   ///< Empty if particles go by their rows.
+  SharedParticleIds particles;
 };
 
 /// An opened file: its records, and the positions taken from them.
@@ -40,6 +52,7 @@ struct Dataset {
   std::string identity;                ///< Of the files as they were read, and of how. Empty for a pipe.
   std::vector<DatasetChoice> choices;  ///< Empty for a format that holds only one.
   std::string chosen;                  ///< The name of the one that was read.
+  std::optional<FrameInfo> frame;
 
   Records records() const { return {table, axes, color_columns}; }
 };

@@ -11,7 +11,8 @@ namespace nearglow {
 enum class Motion {
   none,
   timed,  ///< The points follow the viewer's clock.
-  live    ///< Their owner may change them between any two frames.
+  live,   ///< Their owner may change them between any two frames.
+  frames  ///< They are one frame of a trajectory.
 };
 
 struct SourceInfo {

@@ -11,7 +11,15 @@ class FileSource final : public Source {
  public:
   /// A set's `read_from` must have its files listed.
   FileSource(Dataset read, Paths read_from, LoadOptions read_with = {})
-      : dataset(std::move(read)), paths(std::move(read_from)), options(std::move(read_with)) {
+      : FileSource(std::move(read), std::make_shared<const Paths>(std::move(read_from)),
+                   std::move(read_with)) {}
+
+  /// The frames of a trajectory share their list of files.
+  FileSource(Dataset read, std::shared_ptr<const Paths> read_from, LoadOptions read_with)
+      : dataset(std::move(read)),
+        paths(*read_from),
+        options(std::move(read_with)),
+        shared_paths_(std::move(read_from)) {
     info_ = {.name = dataset.name,
              .path = paths.path(),
              .format = dataset.format,
@@ -24,16 +32,22 @@ class FileSource final : public Source {
              .positions = dataset.packed ? std::nullopt : std::optional(dataset.points.positions()),
              .packed = dataset.packed,
              .bounds = dataset.bounds,
-             .colors = dataset.colors.span()};
+             .colors = dataset.colors.span(),
+             .motion = dataset.frame ? Motion::frames : Motion::none};
     // The window must not wait for the disk to learn these.
     constexpr std::size_t most = 256;
     if (const Table& table = *dataset.table; table.is_on_disk())
       info_.usual_cells = usual_cells(table, 0, most, table.quick_rows(most));
   }
 
+  const std::shared_ptr<const Paths>& shared_paths() const { return shared_paths_; }
+
   const Dataset dataset;
-  const Paths paths;
+  const Paths& paths;
   const LoadOptions options;
+
+ private:
+  std::shared_ptr<const Paths> shared_paths_;
 };
 
 }  // namespace nearglow

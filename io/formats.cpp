@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "io/encoding.h"
+#include "io/frames/text_trajectory.h"
 #include "io/pcd/header.h"
 #include "io/ply/header.h"
 #include "io/text/other_formats.h"
@@ -96,6 +97,8 @@ Reader& reader_for(std::string_view head) {
   if (head.empty()) throw Error("it is empty");
   if (starts_like_ply(head)) return read_ply;
   if (starts_like_pcd(head)) return read_pcd;
+  if (const FrameFormat* frames = frame_format_for(head))
+    return frames == &lammps_frames ? read_lammps : read_xyz;
   const bool is_binary = !looks_like_text(head);
   // Whatever text comes later, a binary header has a control character right after its signature.
   const bool starts_binary = std::ranges::any_of(

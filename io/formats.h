@@ -24,6 +24,11 @@ struct Contents {
 
   /// The least width of a periodic box that the positions wrap around in, or 0.
   double period = 0;
+
+  /// For one frame of a trajectory.
+  std::shared_ptr<Trajectory> trajectory;
+  std::size_t frame = 0;
+  std::string label;
 };
 
 /// Reads one format. Its errors leave out the file's name, which the caller adds. If the bytes are on
@@ -31,10 +36,12 @@ struct Contents {
 using Reader = Contents(const SharedBytes& bytes, const LoadOptions& options, const ProgressRange& progress);
 
 Reader read_delimited;
+Reader read_lammps;
 Reader read_las;
 Reader read_npy;
 Reader read_pcd;
 Reader read_ply;
+Reader read_xyz;
 
 /// Defined only in a build with HDF5.
 Reader read_hdf5;

@@ -10,6 +10,7 @@
 #include "io/axes.h"
 #include "io/bytes/file_error.h"
 #include "io/formats.h"
+#include "io/frames/trajectory.h"
 #include "io/inferred_table.h"
 #include "io/peek.h"
 #include "io/sets/file_set.h"
@@ -35,6 +36,7 @@ std::string identity_of(const Paths& paths, const LoadOptions& options) {
   std::string identity =
       fmt::format("separator {} decimal {} header {}", int{options.separator.value_or(0)},
                   int{options.decimal.value_or(0)}, options.header ? int{*options.header} : -1);
+  if (options.frame > 0U) identity += fmt::format(" frame {}", *options.frame);
   if (options.dataset) identity += " dataset " + *options.dataset;
   for (const std::string& path : paths.all()) {
     std::error_code failure;
@@ -47,6 +49,32 @@ std::string identity_of(const Paths& paths, const LoadOptions& options) {
   }
   // A set's columns come from its files' names too.
   return fmt::format("{}\n{}", identity, fmt::join(paths.files, "\n"));
+}
+
+/// Empty for a trajectory of one frame, which is a file like any other.
+std::optional<FrameInfo> first_frame_info(Contents& contents, const ProgressRange& progress) {
+  if (!contents.trajectory) return std::nullopt;
+  const Trajectory::Count count = contents.trajectory->find(2, progress);
+  if (!count.fault.empty()) contents.notes.push_back(count.note());
+  if (count.frames < 2) return std::nullopt;
+  return FrameInfo{contents.trajectory, contents.frame, contents.label, contents.period};
+}
+
+/// Decides how the particles of a trajectory are followed.
+void identify_particles(Dataset& dataset, const ProgressRange& progress) {
+  FrameInfo& frame = dataset.frame.value();
+  const Table& table = *dataset.table;
+  frame.particles = std::make_shared<const ParticleIds>(table.rows());
+  const std::optional<std::size_t> column = id_column_of(table);
+  if (!column) return;
+  const auto by_id = std::make_shared<const ParticleIds>(table, *column, progress);
+  if (by_id->has_repeats()) {
+    return dataset.notes.push_back(
+        fmt::format("{} has the same value in several rows, so particles are followed by row",
+                    excerpt(table.names()[*column])));
+  }
+  frame.id_column = table.names()[*column];
+  frame.particles = by_id;
 }
 
 /// `set` is null for one file.
@@ -63,16 +91,19 @@ Dataset dataset_of(Contents contents, const FileSet* set, const LoadOptions& opt
     if (auto note = contents.column_notes.extract(column)) contents.notes.push_back(note.mapped());
   }
 
+  const std::optional<FrameInfo> frame = first_frame_info(contents, progress.part(0, 0));
   Dataset dataset{.format = contents.format,
                   .table = set != nullptr ? set->with_origins(contents.table) : contents.table,
                   .axes = axes.columns,
                   .notes = std::move(contents.notes),
-                  .identity = std::move(identity),
+                  .identity = frame ? "" : std::move(identity),
                   .choices = std::move(contents.choices),
-                  .chosen = std::move(contents.chosen)};
+                  .chosen = std::move(contents.chosen),
+                  .frame = frame};
   ColorReader colors(table, axes.columns);
   RowScan scan(table, axes.columns, colors, preview, contents.format);
   take_points(dataset, scan, options.budgets, /*by_line=*/true, progress);
+  if (frame) identify_particles(dataset, progress.part(1, 1));
   return dataset;
 }
 
@@ -83,9 +114,21 @@ struct ReadSource {
 
 ReadSource read_source(const Paths& source, const LoadOptions& options, std::optional<std::string_view> bytes,
                        const ProgressRange& progress) {
+  if (options.files_are_frames && source.is_set()) {
+    std::vector<std::string> files = source.all();
+    std::ranges::sort(files, is_naturally_before);
+    return {naming_errors(source.name(), [&] {
+      return read_chosen_frame(trajectory_of_files(files, options), options, progress);
+    })};
+  }
   SourceReader reader(bytes ? std::vector<std::string>() : source.all(), options, progress);
   const auto read_file = [&](const std::string& path, const ProgressRange& part) {
-    return reader.read(path, part, bytes);
+    Contents contents = reader.read(path, part, bytes);
+    if (contents.trajectory && source.is_set())
+      contents.notes.push_back(fmt::format(
+          "took frame {} into one set with the other files. --frames plays them one after another",
+          contents.frame));
+    return contents;
   };
   if (!source.is_set()) return {read_file(source.path(), progress)};
   auto set = std::make_unique<FileSet>(source, read_file, progress);
@@ -110,9 +153,10 @@ Dataset load_dataset(const Paths& paths, const LoadOptions& options, Progress& p
                      std::optional<std::string_view> bytes, Preview* preview) {
   check(options);
   const Paths source = bytes ? paths : paths.with_files();
-  std::string identity = options.budgets && !bytes ? identity_of(source, options) : "";
+  std::string identity =
+      options.budgets && !bytes && !options.files_are_frames ? identity_of(source, options) : "";
   const ProgressRange reading = ProgressRange(progress).part(0, 0.7);
-  const Peek peek(source, options, bytes ? nullptr : preview);
+  const Peek peek(source, options, bytes || options.files_are_frames ? nullptr : preview);
   ReadSource read = read_source(source, options, bytes, reading);
   // A file that changed before it was opened must not find the points of its earlier self.
   if (!identity.empty() && identity != identity_of(source, options)) identity.clear();
@@ -144,7 +188,8 @@ Dataset with_axes(const Dataset& dataset, const std::vector<std::size_t>& axes, 
                   .axes = axes,
                   .identity = dataset.identity,
                   .choices = dataset.choices,
-                  .chosen = dataset.chosen};
+                  .chosen = dataset.chosen,
+                  .frame = dataset.frame};
   const auto choice = std::ranges::find(dataset.choices, axes, &DatasetChoice::axes);
   if (choice != dataset.choices.end()) changed.chosen = choice->name;
   ColorReader colors(dataset.records());

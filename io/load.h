@@ -36,6 +36,8 @@ struct LoadOptions {
   std::optional<char> decimal;         ///< --decimal: '.' or ','.
   std::optional<bool> header;          ///< --header or --no-header.
   std::optional<std::string> dataset;  ///< --dataset.
+  std::optional<std::size_t> frame;    ///< --frame. Empty takes the first that has points.
+  bool files_are_frames = false;       ///< --frames.
   /// With no `axes`, these columns are taken if the file has all of them.
   std::vector<std::string> likely_axes;
   /// A regular file, or a set of them taken together, that unpacks to more than this stays on disk.

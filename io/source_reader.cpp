@@ -5,6 +5,7 @@
 #include "io/byte_stream.h"
 #include "io/bytes/file_error.h"
 #include "io/bytes/spool.h"
+#include "io/frames/text_trajectory.h"
 
 namespace nearglow {
 namespace {
@@ -52,21 +53,44 @@ SharedBytes SourceReader::on_disk(const std::string& path) const {
                                                 : nullptr;
 }
 
+SharedBytes SourceReader::bytes_of(ByteStream& stream, const std::string& path,
+                                   const ProgressRange& progress) {
+  const SharedBytes file = on_disk(path);
+  if (file && is_gzip(*file)) {
+    Spool spool(file->disk(), &room_bytes_);
+    stream.read_into(spool, progress);
+    return spool.finish();
+  }
+  if (file && frame_format_for(stream.head()) != nullptr &&
+      (stays_on_disk_ || file->size() > most_frame_bytes_kept)) {
+    if (SharedBytes growing = growing_bytes_on_disk(path, file->disk().value())) return growing;
+  }
+  return file && stays_on_disk_ ? file : bytes_in_memory(stream.read_all(progress));
+}
+
+std::shared_ptr<Trajectory> SourceReader::open_trajectory(const std::string& path,
+                                                          const ProgressRange& progress) {
+  return naming_errors(Paths(path).name(), [&] {
+    const std::unique_ptr<ByteStream> stream = unpacked(stream_file(path));
+    const FrameFormat* format = options_->separator ? nullptr : frame_format_for(stream->head());
+    return format != nullptr
+               ? open_text_trajectory(bytes_of(*stream, path, progress), *format, *options_, progress)
+               : nullptr;
+  });
+}
+
 Contents SourceReader::read(const std::string& path, const ProgressRange& progress,
                             std::optional<std::string_view> bytes) {
   return naming_errors(Paths(path).name(), [&] {
     const std::unique_ptr<ByteStream> stream = unpacked(bytes ? stream_memory(*bytes) : stream_file(path));
     Reader& reader = reader_for(stream->head());
-    SharedBytes file = bytes ? nullptr : on_disk(path);
-    if (file && is_gzip(*file)) {
-      Spool spool(file->disk(), &room_bytes_);
-      stream->read_into(spool, progress.part(0, 0.3));
-      file = spool.finish();
-    } else if (!file || !stays_on_disk_) {
-      file = bytes_in_memory(stream->read_all(progress.part(0, 0.3)));
-    }
-    Contents contents = reader(file, *options_, progress.part(0.3, 1));
-    if (&reader != &read_delimited) note_idle_options(*options_, contents);
+    Contents contents =
+        reader(bytes_of(*stream, bytes ? "" : path, progress.part(0, 0.3)), *options_, progress.part(0.3, 1));
+    const bool has_read_lines = (&reader == &read_xyz || &reader == &read_lammps) && !contents.trajectory;
+    if (&reader != &read_delimited && !has_read_lines) note_idle_options(*options_, contents);
+    if (options_->frame > 0U && !contents.trajectory)
+      throw Error(fmt::format("there is no frame {}: it is no trajectory. --frames plays several files",
+                              *options_->frame));
     if (options_->dataset && contents.choices.empty())
       contents.notes.push_back("--dataset has no effect, because the file is " + contents.format);
     return contents;

@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "io/byte_stream.h"
 #include "io/formats.h"
 
 namespace nearglow {
@@ -17,7 +18,13 @@ class SourceReader {
   Contents read(const std::string& path, const ProgressRange& progress,
                 std::optional<std::string_view> bytes = {});
 
+  /// Null unless the file is a trajectory. Errors name it.
+  std::shared_ptr<Trajectory> open_trajectory(const std::string& path, const ProgressRange& progress);
+
  private:
+  /// The bytes that `stream` gives, which are those of `path` unless that is empty.
+  SharedBytes bytes_of(ByteStream& stream, const std::string& path, const ProgressRange& progress);
+
   /// Null unless it is a regular file, and there is a limit on what is kept.
   SharedBytes on_disk(const std::string& path) const;
 

@@ -63,15 +63,18 @@ std::string note_on_missing(const Table& table, bool by_line, std::span<const st
 
 /// Empty if the points should be an array.
 std::optional<PackingLimits> packing_for(const Table& table, std::span<const std::size_t> axes,
-                                         const std::optional<MemoryBudgets>& budgets) {
+                                         const std::optional<MemoryBudgets>& budgets, bool is_frame) {
   if (!budgets) return std::nullopt;
   const bool is_narrow = std::ranges::all_of(
       axes, [&](std::size_t axis) { return table.info(axis).storage == ColumnInfo::Storage::float32; });
   // Either engine sorts through a copy of the positions, and has a colour and a row for each.
   const std::uint64_t array_bytes = table.rows() * (2 * axes.size() * (is_narrow ? 4 : 8) + 12);
+  // A frame leaves room for the next.
   const std::uint64_t host_bytes =
-      budgets->host_bytes - (table.is_on_disk() ? 0 : budgets->most_bytes_kept());
-  if (!table.is_on_disk() && array_bytes <= std::min(host_bytes, budgets->gpu_bytes)) return std::nullopt;
+      (budgets->host_bytes - (table.is_on_disk() ? 0 : budgets->most_bytes_kept())) / (is_frame ? 2 : 1);
+  // A frame is not on show for long enough to repay its sorting.
+  if ((is_frame || !table.is_on_disk()) && array_bytes <= std::min(host_bytes, budgets->gpu_bytes))
+    return std::nullopt;
   // A colouring, the sets of rows and the picture take the rest.
   const std::uint64_t for_rows = std::min(2 * table.rows(), host_bytes / 2);
   return PackingLimits{(host_bytes - for_rows) / 8 * 7, budgets->cache};
@@ -86,7 +89,8 @@ void take_points(Dataset& dataset, RowScan& scan, const std::optional<MemoryBudg
   const Table& table = scan.table();
   ColorReader& colors = scan.colors();
   std::optional<Row> first_missing;
-  const std::optional<PackingLimits> limits = packing_for(table, dataset.axes, budgets);
+  const std::optional<PackingLimits> limits =
+      packing_for(table, dataset.axes, budgets, dataset.frame.has_value());
   if (limits && budgets->only_measures) {
     TablePositions taken = measure_positions(scan, progress);
     dataset.bounds = taken.bounds;
@@ -118,7 +122,9 @@ void take_points(Dataset& dataset, RowScan& scan, const std::optional<MemoryBudg
     dataset.color_columns = colors.columns();
     first_missing = taken.first_without_position;
   }
-  if (first_missing)
+  // Among the frames of a trajectory, one with no points is no fault.
+  const bool is_empty_frame = dataset.frame && dataset.frame->particles && dataset.bounds.points == 0;
+  if (first_missing && !is_empty_frame)
     dataset.notes.push_back(
         note_on_missing(table, by_line, dataset.axes, *first_missing, dataset.bounds.points));
   dataset.crs = crs_of(table, dataset.axes);

@@ -49,6 +49,9 @@ void note_comparison(Dataset& dataset, const Dataset& other) {
 Dataset load_like(const std::string& path, LoadOptions options, const Records& like,
                   std::string_view like_name, std::string_view advice, Progress& progress) {
   options.likely_axes = like.axis_names();
+  options.dataset.reset();
+  options.frame.reset();
+  options.files_are_frames = false;
   Dataset dataset = load_dataset(path, options, progress);
   const std::string name = dataset.name;
   for (std::string& note : dataset.notes) {
@@ -77,6 +80,11 @@ SharedSource load_compared(const Paths& paths, LoadOptions options, Backend back
   LoadOptions reading = options;
   if (!options.distance_from.empty()) reading.axes = options.distance_from;
   Dataset dataset = load_dataset(paths, reading, progress);
+  if (const std::optional<FrameInfo> frame = std::exchange(dataset.frame, std::nullopt)) {
+    options.frame = frame->number;
+    dataset.notes.push_back(
+        fmt::format("--distance-to measures frame {} alone, so the trajectory does not play", frame->number));
+  }
   if (dataset.table->rows() > NeighbourIndex::most_rows)
     throw Error(fmt::format("--distance-to takes at most {}", counted(NeighbourIndex::most_rows, "row")));
   reading.axes = options.distance_axes;

@@ -162,6 +162,8 @@ void describe(JsonFields& fields, StoredFile& file) {
   fields("path", file.path);
   fields("files", file.files);
   fields.added("dataset", file.load.dataset);
+  fields.added("frames", file.load.files_are_frames);
+  fields.added("frame", file.load.frame);
   fields("axes", file.load.axes);
   copy_sign(fields["separator"], file.load.separator);
   copy_sign(fields["decimal"], file.load.decimal);

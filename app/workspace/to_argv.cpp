@@ -66,6 +66,8 @@ void add_source(Arguments& arguments, const SourceSpec& source, double scene_sec
   }
   arguments.words.insert(arguments.words.end(), file->given.begin(), file->given.end());
   arguments.add("--dataset", load.dataset);
+  arguments.add_if(load.files_are_frames, "--frames");
+  arguments.add("--frame", load.frame);
   for (std::size_t axis = 0; axis < load.axes.size(); ++axis) {
     arguments.add(fmt::format("--{}", "xyz"[axis]), load.axes[axis]);
   }

@@ -71,6 +71,7 @@ std::optional<SourceSpec> spec_of(const Cloud& cloud) {
   if (std::optional<std::string>& other = spec.load.distance_to; other && other != "-")
     other = std::filesystem::absolute(*other).string();
   if (!file->dataset.choices.empty()) spec.load.dataset = file->dataset.chosen;
+  if (file->dataset.frame) spec.load.frame = file->dataset.frame->number;
   spec.load.axes = cloud.info().axis_names();
   if (spec.load.distance_from == spec.load.axes) spec.load.distance_from.clear();
   return spec;

@@ -64,6 +64,10 @@ SharedBytes borrowed_bytes(std::string_view bytes);
 /// size holds no descriptors.
 SharedBytes bytes_on_disk(const std::string& path, DiskContext context);
 
+/// The same for a file that may be appended to meanwhile, as a running simulation's is. What is appended is
+/// not seen.
+SharedBytes growing_bytes_on_disk(const std::string& path, DiskContext context);
+
 /// The bytes from `begin` to `end`, which must lie within `whole`.
 SharedBytes slice_of(SharedBytes whole, std::size_t begin, std::size_t end);
 

@@ -19,8 +19,6 @@ TEST(OtherFormats, AreRefusedByNameAndNeverTakenForATable) {
       {"Tecplot", "VARIABLES = X, Y\nZONE N=3, E=1, F=FEPOINT\n0 0\n1 0\n0 1\n1 2 3\n"},
       {"STL", "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\n"},
       {"Gmsh", "$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$Nodes\n2\n1 0 0 0\n2 1 0 0\n"},
-      {"LAMMPS", "ITEM: TIMESTEP\n0\nITEM: NUMBER OF ATOMS\n2\nITEM: ATOMS id x y z\n1 0 0 0\n2 1 1 1\n"},
-      {"trajectory", "2\nstep 0\nH 0 0 0\nH 0 0 1\n2\nstep 1\nH 0 0 0\nH 0 0 2\n"},
       {"PTX", "1\n2\n0 0 0\n1 0 0\n0 1 0\n0 0 1\n1 0 0 0\n0 1 0 0\n0 0 1 0\n0 0 0 1\n1 2 3 0.5\n4 5 6 0.5\n"},
       {"Matrix Market", "%%MatrixMarket matrix coordinate real general\n2 2 2\n1 1 0.5\n2 2 0.25\n"},
       {"JSON", "[[1, 2],\n[3, 4],\n[5, 6]]\n"},

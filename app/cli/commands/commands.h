@@ -3,6 +3,7 @@
 #include "app/cli/options.h"
 #include "app/cli/terminal.h"
 #include "app/workspace/actions.h"
+#include "io/file_source.h"
 
 /// One function for each thing that the command line can ask for. They throw an Error if they fail.
 namespace nearglow {
@@ -26,6 +27,9 @@ void show_progress(const JobQueue& jobs);
 
 /// Waits for the jobs, showing their progress, and finishes them. Throws what they threw.
 void finish_jobs(JobQueue& jobs);
+
+/// Reads a trajectory to its end, and tells the user if that is faulty. `frame` is one of its frames.
+std::size_t count_frames(const FileSource& frame);
 
 /// Loads a source and waits for it, without putting it on an engine.
 Loaded read_source(Workspace& workspace, const Options& options);

@@ -33,6 +33,8 @@ void run_info(const Options& options, Workspace& workspace) {
                   : gathered_bounds(*source->load(workspace.engines.preferred(), options.view.scene_seconds));
   const auto* file = dynamic_cast<const FileSource*>(source.get());
   const std::size_t files = file != nullptr ? file->paths.files.size() : 0;
+  const std::optional<FrameInfo> frame = file != nullptr ? file->dataset.frame : std::nullopt;
+  const std::size_t frames = frame ? count_frames(*file) : 1;
   const std::string& name = info.is_file() ? info.path : info.name;
   const NumberType type = info.type();
   const char* precision = type == NumberType::float32 ? "float32" : "float64";
@@ -49,7 +51,9 @@ void run_info(const Options& options, Workspace& workspace) {
                                   {"axes", info.axis_names()},
                                   {"columns", info.columns},
                                   {"crs", info.crs.empty() ? Json() : Json(info.crs)},
-                                  {"files", files > 0 ? Json(files) : Json()}}));
+                                  {"files", files > 0 ? Json(files) : Json()},
+                                  {"frames", frames},
+                                  {"frame", frame ? frame->number : 0}}));
   }
   const auto print = [](std::string_view label, const std::string& value) {
     print_line(fmt::format("{:<8} {}", label, printable(value)));
@@ -68,6 +72,9 @@ void run_info(const Options& options, Workspace& workspace) {
                                  text_of(bounds.max[axis], *time)));
   }
   if (files > 0) print("files", format_count(files));
+  if (frame)
+    print("frames", fmt::format("{}; this is frame {}{}", format_count(frames), frame->number,
+                                frame->label.empty() ? "" : " (" + frame->label + ")"));
   if (!info.crs.empty()) print("crs", info.crs);
   print("columns", fmt::to_string(fmt::join(info.columns, ", ")));
 }

@@ -1,5 +1,7 @@
 #include "app/cli/commands/commands.h"
 
+#include "io/frames/trajectory.h"
+
 namespace nearglow {
 
 void show_progress(const JobQueue& jobs) {
@@ -15,6 +17,15 @@ void finish_jobs(JobQueue& jobs) {
   clear_progress();
   while (jobs.finish_one()) {
   }
+}
+
+std::size_t count_frames(const FileSource& frame) {
+  Progress unwatched;
+  const Trajectory::Count count =
+      frame.dataset.frame.value().trajectory->find(SIZE_MAX, ProgressRange(unwatched));
+  if (!count.fault.empty() && std::ranges::count(frame.info().notes, count.note()) == 0)
+    tell_user(frame.info().name + ": " + count.note());
+  return count.frames;
 }
 
 Loaded read_source(Workspace& workspace, const Options& options) {

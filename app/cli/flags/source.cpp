@@ -24,6 +24,13 @@ void add_file_flags(const Flags& flags, LoadOptions& load) {
 
   flags.text("--dataset", "NAME", "Which array, embedding or table, if the file holds several",
              [&](const std::string& name) { load.dataset = name; });
+  flags.toggle("--frames", "Plays several files one after another, in the natural order of their names",
+               [&](bool on) { load.files_are_frames = on; });
+  flags.value("--frame", "N", "Which frame of a trajectory, from 0", "a frame's number, from 0",
+              [&](const std::string& text) {
+                load.frame = parse_count(text);
+                return load.frame && *load.frame < 1'000'000'000'000;
+              });
   flags.value("--separator", "SIGN", "Between a text file's cells: one sign, tab or space",
               "one sign, tab or space", [&](const std::string& text) {
                 const std::string sign = text == "tab" || text == "\\t" ? "\t" : text == "space" ? " " : text;

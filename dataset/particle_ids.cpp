@@ -1,0 +1,173 @@
+#include "dataset/particle_ids.h"
+
+#include <tbb/parallel_sort.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "core/text.h"
+#include "dataset/cells.h"
+#include "dataset/column_names.h"
+
+namespace nearglow {
+namespace {
+
+/// FNV-1a. Sessions store the result, so it must never change.
+ParticleId hashed_id(std::string_view text) {
+  ParticleId hash = 0xCBF29CE484222325;
+  for (const unsigned char byte : text) {
+    hash = (hash ^ byte) * 0x100000001B3;
+  }
+  return hash;
+}
+
+bool is_exact_integer(double number) {
+  return std::abs(number) < 0x1p53 && number == static_cast<double>(static_cast<std::int64_t>(number));
+}
+
+ParticleId id_in(const Cell& cell, const ColumnInfo& column, Row row) {
+  if (is_missing_cell(cell, column)) return hashed_id("\n" + std::to_string(row));
+  const std::string text = text_of(cell);
+  const Cell integer = integer_in(text).value_or(Cell());
+  if (const auto* id = std::get_if<std::int64_t>(&integer)) return *id;
+  if (const auto* id = std::get_if<std::uint64_t>(&integer)) return *id;
+  return hashed_id(text);
+}
+
+void read_ids(const Table& table, std::size_t column, Row first, std::span<ParticleId> ids) {
+  Buffer<double> numbers(ids.size(), "a batch of ids");
+  table.read_numbers({&column, 1}, first, numbers.span());
+  std::vector<Cell> cells;
+  const ColumnInfo info = table.info(column);
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    if (is_exact_integer(numbers[i])) {
+      ids[i] = static_cast<std::int64_t>(numbers[i]);
+      continue;
+    }
+    if (cells.empty()) {
+      cells.resize(ids.size());
+      table.read_cells({&column, 1}, first, cells);
+    }
+    ids[i] = id_in(cells[i], info, first + i);
+  }
+}
+
+}  // namespace
+
+IdSet::IdSet(std::vector<ParticleId> ids) : ids_(std::move(ids)) {
+  if (!std::ranges::is_sorted(ids_)) tbb::parallel_sort(ids_);
+  ids_.erase(std::unique(ids_.begin(), ids_.end()), ids_.end());
+  if (ids_.empty()) return;
+  least_ = ids_.front();
+  const ParticleId range = ids_.back() - least_;
+  const Row most_bits = std::max<Row>(Row{1} << 24, 64 * ids_.size());
+  shift_ = static_cast<int>(std::bit_width(range / most_bits));
+  bitmap_ = RowSet((range >> shift_) + 1);
+  for (const ParticleId id : ids_) {
+    bitmap_.add((id - least_) >> shift_);
+  }
+}
+
+bool IdSet::search(ParticleId id) const {
+  return std::ranges::binary_search(ids_, id);
+}
+
+SharedIds ids_from(std::vector<ParticleId> ids) {
+  return ids.empty() ? nullptr : std::make_shared<const IdSet>(std::move(ids));
+}
+
+SharedIds united(const SharedIds& one, const SharedIds& other) {
+  if (!one || !other) return one ? one : other;
+  std::vector<ParticleId> both;
+  std::ranges::set_union(one->list(), other->list(), std::back_inserter(both));
+  return ids_from(std::move(both));
+}
+
+ParticleIds::ParticleIds(const Table& table, std::size_t id_column, const ProgressRange& progress)
+    : rows_(table.rows()), ids_(rows_, "the ids of " + counted(rows_, "particle")) {
+  if (rows_ == 0) return;
+  read_ids(table, id_column, 0, {&first_, 1});
+  // Ids that count up are the usual case, and then the array's pages are never touched.
+  const std::vector<Row> starts = table.batch_starts();
+  std::vector<char> counts_up(starts.size() - 1);
+  in_parallel(counts_up.size(), 1, progress, [&](std::size_t unit, std::size_t) {
+    Buffer<ParticleId> some(starts[unit + 1] - starts[unit], "a batch of ids");
+    read_ids(table, id_column, starts[unit], some.span());
+    ParticleId differences = 0;
+    for (Row i = 0; i < some.size(); ++i) {
+      differences |= some[i] ^ (first_ + starts[unit] + i);
+    }
+    counts_up[unit] = differences == 0 ? 1 : 0;
+    if (differences != 0) std::ranges::copy(some.span(), &ids_[starts[unit]]);
+  });
+  if (std::ranges::count(counts_up, 0) == 0) ids_ = {};
+  for (std::size_t unit = 0; unit < counts_up.size() && !ids_.empty(); ++unit) {
+    if (counts_up[unit] != 0)
+      std::iota(ids_.data() + starts[unit], ids_.data() + starts[unit + 1], first_ + starts[unit]);
+  }
+}
+
+bool ParticleIds::has_repeats() const {
+  return !ids_.empty() && IdSet({ids_.data(), ids_.data() + rows_}).list().size() < rows_;
+}
+
+RowSet ParticleIds::rows_in(const IdSet& ids) const {
+  RowSet rows(rows_);
+  Progress unwatched;
+  in_parallel(rows_, 64 << 10, ProgressRange(unwatched), [&](Row first, Row last) {
+    for (Row row = first; row < last; ++row) {
+      if (ids.contains(id_of(row))) rows.add(row);
+    }
+  });
+  return rows;
+}
+
+std::vector<std::optional<Row>> ParticleIds::rows_of(std::span<const ParticleId> ids,
+                                                     std::span<const Row> likely_rows) const {
+  std::vector<std::optional<Row>> rows(ids.size());
+  std::vector<ParticleId> sought;
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    const Row likely = ids_.empty() ? ids[i] - first_ : i < likely_rows.size() ? likely_rows[i] : 0;
+    if (likely < rows_ && id_of(likely) == ids[i]) rows[i] = likely;
+    if (!rows[i] && !ids_.empty()) sought.push_back(ids[i]);
+  }
+  if (sought.empty()) return rows;
+  for (const Row row : rows_in(IdSet(std::move(sought))).list(0, rows_)) {
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+      if (!rows[i] && ids[i] == ids_[row]) rows[i] = row;
+    }
+  }
+  return rows;
+}
+
+SharedIds ParticleIds::ids_of(const RowSet& rows, const SharedIds& absent) const {
+  std::vector<ParticleId> ids = rows.list(0, rows.rows());
+  std::ranges::transform(ids, ids.begin(), [&](Row row) { return id_of(row); });
+  return united(ids_from(std::move(ids)), absent);
+}
+
+ParticleIds::Members ParticleIds::members_of(const IdSet& ids) const {
+  const auto rows = std::make_shared<const RowSet>(rows_in(ids));
+  if (rows->count() == ids.list().size()) return {rows, nullptr};
+  const SharedIds present = ids_of(*rows, nullptr);
+  std::vector<ParticleId> absent;
+  std::ranges::copy_if(ids.list(), std::back_inserter(absent),
+                       [&](ParticleId id) { return !present || !present->contains(id); });
+  return {rows, ids_from(std::move(absent))};
+}
+
+std::optional<std::size_t> id_column_of(const Table& table) {
+  const std::vector<std::size_t> columns = table.listed_columns();
+  for (const std::string_view wanted :
+       {"id", "particleid", "particleids", "particleidentifier", "atomid", "ids"}) {
+    for (const std::size_t column : columns) {
+      std::string name = folded(table.names()[column]);
+      std::erase_if(name, [](char sign) { return sign == '_' || sign == ' ' || sign == '-'; });
+      if (name == wanted) return column;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace nearglow

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "core/buffer.h"
+#include "core/progress_range.h"
+#include "core/row_set.h"
+#include "dataset/table.h"
+
+/// What makes a row of one frame the same particle as a row of another.
+namespace nearglow {
+
+/// An integer id itself, or a hash of any other.
+using ParticleId = std::uint64_t;
+
+/// Sorted ids, behind a bitmap that answers nearly every lookup by itself, and every one if they are dense.
+class IdSet {
+ public:
+  explicit IdSet(std::vector<ParticleId> ids);
+
+  /// Ascending, and all different.
+  const std::vector<ParticleId>& list() const { return ids_; }
+
+  bool contains(ParticleId id) const {
+    const Row bit = (id - least_) >> shift_;
+    return bit < bitmap_.rows() && bitmap_.contains(bit) && (shift_ == 0 || search(id));
+  }
+
+ private:
+  bool search(ParticleId id) const;
+
+  std::vector<ParticleId> ids_;
+  ParticleId least_ = 0;
+  int shift_ = 0;
+  RowSet bitmap_{0};
+};
+
+/// Null stands for none.
+using SharedIds = std::shared_ptr<const IdSet>;
+
+SharedIds ids_from(std::vector<ParticleId> ids);
+SharedIds united(const SharedIds& one, const SharedIds& other);
+
+/// The ids of one frame's rows.
+class ParticleIds {
+ public:
+  /// Each row's number is its id.
+  explicit ParticleIds(Row rows) : rows_(rows) {}
+  /// A row whose cell is missing goes by its number.
+  ParticleIds(const Table& table, std::size_t id_column, const ProgressRange& progress);
+
+  Row rows() const { return rows_; }
+  std::size_t bytes() const { return ids_.size() * sizeof(ParticleId); }
+  ParticleId id_of(Row row) const { return ids_.empty() ? first_ + row : ids_[row]; }
+  bool has_repeats() const;
+
+  /// Whether it is plain at once that each row is the same particle in both.
+  bool is_like(const ParticleIds& other) const {
+    return this == &other ||
+           (ids_.empty() && other.ids_.empty() && first_ == other.first_ && rows_ == other.rows_);
+  }
+
+  /// The row of each of a few ids, unless this frame lacks it. `likely_rows`, if any, are tried first.
+  std::vector<std::optional<Row>> rows_of(std::span<const ParticleId> ids,
+                                          std::span<const Row> likely_rows = {}) const;
+
+  /// The ids of `rows`, and the `absent` ones.
+  SharedIds ids_of(const RowSet& rows, const SharedIds& absent) const;
+
+  struct Members {
+    SharedRows rows;
+    SharedIds absent;  ///< Those that this frame lacks.
+  };
+  Members members_of(const IdSet& ids) const;
+
+ private:
+  RowSet rows_in(const IdSet& ids) const;
+
+  Row rows_;
+  ParticleId first_ = 0;
+  Buffer<ParticleId> ids_;  ///< Empty if they count up from the first.
+};
+
+using SharedParticleIds = std::shared_ptr<const ParticleIds>;
+
+/// The column that is named like a particle's id, such as "id" or "ParticleIDs".
+std::optional<std::size_t> id_column_of(const Table& table);
+
+}  // namespace nearglow

@@ -1,0 +1,125 @@
+// --frames: several files as one trajectory.
+
+#include <algorithm>
+#include <deque>
+#include <filesystem>
+
+#include "core/text.h"
+#include "io/byte_stream.h"
+#include "io/bytes/file_error.h"
+#include "io/frames/text_trajectory.h"
+#include "io/source_reader.h"
+
+namespace nearglow {
+namespace {
+
+class FileSequence final : public Trajectory {
+ public:
+  FileSequence(std::vector<std::string> paths, LoadOptions options)
+      : paths_(std::move(paths)), options_(std::move(options)) {
+    options_.frame.reset();
+    options_.most_bytes_kept = std::min(options_.most_bytes_kept, most_frame_bytes_kept);
+  }
+
+ private:
+  struct Place {
+    std::size_t file = 0;
+    std::size_t frame = 0;  ///< Within the file.
+    bool is_in_trajectory = false;
+  };
+
+  bool find_next(const ProgressRange& progress) override {
+    for (; next_.file < paths_.size(); next_ = {next_.file + 1}) {
+      const std::shared_ptr<Trajectory> frames = frames_in(next_.file, progress);
+      const Count found = frames ? frames->find(next_.frame + 1, progress) : Count{1};
+      // A broken frame keeps its place, so that reading it says what is wrong and later files still play.
+      if (next_.frame >= found.frames + (found.fault.empty() ? 0 : 1)) continue;
+      const std::scoped_lock lock(mutex_);
+      places_.push_back({next_.file, next_.frame++, frames != nullptr});
+      return true;
+    }
+    return false;
+  }
+
+  Contents read_found(std::size_t frame, const ProgressRange& progress) override {
+    const Place place = place_of(frame);
+    const std::string& path = paths_[place.file];
+    const std::shared_ptr<Trajectory> frames =
+        place.is_in_trajectory ? frames_in(place.file, progress) : nullptr;
+    Contents contents =
+        frames ? naming_errors(printable(path), [&] { return frames->read(place.frame, progress); })
+               : SourceReader({path}, options_, progress).read(path, progress);
+    const std::string name = printable(std::filesystem::path(path).filename().string());
+    contents.label = contents.label.empty() ? name : name + ", " + contents.label;
+    return contents;
+  }
+
+  Place place_of(std::size_t frame) {
+    const std::scoped_lock lock(mutex_);
+    return places_[frame];
+  }
+
+  /// Null for a file that is one frame, or is faulty.
+  std::shared_ptr<Trajectory> frames_in(std::size_t file, const ProgressRange& progress) {
+    {
+      const std::scoped_lock lock(mutex_);
+      const auto known = std::ranges::find(open_, file, &OpenFile::first);
+      if (known != open_.end()) return known->second;
+    }
+    std::shared_ptr<Trajectory> frames;
+    try {
+      frames = SourceReader({}, options_, progress).open_trajectory(paths_[file], progress);
+    } catch (const FileError&) {
+      return nullptr;
+    }
+    const std::scoped_lock lock(mutex_);
+    constexpr std::size_t most_open = 4;
+    if (open_.size() == most_open) open_.pop_front();
+    return open_.emplace_back(file, frames).second;
+  }
+
+  using OpenFile = std::pair<std::size_t, std::shared_ptr<Trajectory>>;
+
+  std::vector<std::string> paths_;
+  LoadOptions options_;
+  Place next_;
+  std::mutex mutex_;
+  std::vector<Place> places_;
+  std::deque<OpenFile> open_;
+};
+
+bool is_digit(char sign) {
+  return sign >= '0' && sign <= '9';
+}
+
+/// Removes a run of digits, and returns it without its leading zeros.
+std::string_view take_digits(std::string_view& text) {
+  std::string_view digits(text.begin(), std::ranges::find_if_not(text, is_digit));
+  text.remove_prefix(digits.size());
+  digits.remove_prefix(std::min(digits.find_first_not_of('0'), digits.size()));
+  return digits;
+}
+
+}  // namespace
+
+std::shared_ptr<Trajectory> trajectory_of_files(std::vector<std::string> paths, const LoadOptions& options) {
+  return std::make_shared<FileSequence>(std::move(paths), options);
+}
+
+bool is_naturally_before(std::string_view one, std::string_view other) {
+  const bool breaks_tie = one < other;
+  while (!one.empty() && !other.empty()) {
+    if (is_digit(one.front()) && is_digit(other.front())) {
+      const std::string_view ours = take_digits(one);
+      const std::string_view theirs = take_digits(other);
+      if (ours != theirs) return std::pair(ours.size(), ours) < std::pair(theirs.size(), theirs);
+      continue;
+    }
+    if (one.front() != other.front()) return one < other;
+    one.remove_prefix(1);
+    other.remove_prefix(1);
+  }
+  return one.empty() && (!other.empty() || breaks_tie);
+}
+
+}  // namespace nearglow

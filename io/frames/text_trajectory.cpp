@@ -1,0 +1,159 @@
+#include "io/frames/text_trajectory.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <glm/geometric.hpp>
+
+#include "core/text.h"
+#include "io/bytes/file_error.h"
+#include "io/encoding.h"
+
+namespace nearglow {
+namespace {
+
+constexpr std::string_view byte_order_mark = "\uFEFF";
+
+/// Says which frame an error of `work` is about.
+template <class Work>
+auto naming_frame(std::size_t frame, const Work& work) {
+  try {
+    return work();
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const FileError&) {
+    throw;
+  } catch (const OutOfMemory&) {
+    throw;
+  } catch (const Error& error) {
+    throw Error(fmt::format("frame {}: {}", frame, error.what()));
+  }
+}
+
+[[noreturn]] void fail_count(Row promised, Row found) {
+  throw Error(fmt::format("{}its header promises {}, and it has {}",
+                          found < promised ? "it is cut short: " : "", counted(promised, "atom"),
+                          format_count(found)));
+}
+
+SharedBytes copied_to_memory(const FileBytes& file, const ProgressRange& progress) {
+  Buffer<char> all(file.size(), "a frame");
+  in_parallel(file.size(), read_step_bytes, progress, [&](std::size_t begin, std::size_t end) {
+    std::ranges::copy(file.read(begin, end - begin).view, &all[begin]);
+  });
+  return bytes_in_memory(std::move(all));
+}
+
+class TextTrajectory final : public Trajectory {
+ public:
+  TextTrajectory(SharedBytes text, const FrameFormat& format, std::uint64_t most_bytes_kept)
+      : text_(std::move(text)), format_(format), most_bytes_kept_(most_bytes_kept), lines_(*text_, 0) {}
+
+ private:
+  struct Extent {
+    std::size_t begin;
+    std::size_t end;
+  };
+
+  bool find_next(const ProgressRange& progress) override {
+    LineReader lines = lines_;
+    lines.skip_blank_lines();
+    if (lines.is_at_end()) return false;
+    const std::size_t begin = lines.offset();
+    naming_frame(extents_.size(), [&] { pass_frame(lines, progress); });
+    lines_ = lines;
+    const std::scoped_lock lock(mutex_);
+    extents_.push_back({begin, lines.offset()});
+    return true;
+  }
+
+  void pass_frame(LineReader& lines, const ProgressRange& progress) const {
+    const FrameHeader header = format_.read_header(lines);
+    const LineReader at_body = lines;
+    if (!format_.mark.empty() && lines.skip_to(format_.mark, progress)) return;
+    if (header.atoms == 0) return;
+    // A simulation that is still running, or was killed, leaves its last frame unfinished.
+    LineReader counting = at_body;
+    const Row whole = counting.skip(header.atoms - 1, progress);
+    if (counting.is_at_end()) fail_count(header.atoms, whole);
+    const std::size_t cells = words_in(counting.take()).size();
+    if (counting.is_at_end() && cells < header.columns.size()) fail_count(header.atoms, whole);
+    if (format_.mark.empty()) lines = counting;
+  }
+
+  Contents read_found(std::size_t frame, const ProgressRange& progress) override {
+    const Extent extent = extent_of(frame);
+    return naming_frame(frame, [&] {
+      LineReader lines(*text_, extent.begin);
+      FrameHeader header = format_.read_header(lines);
+      const std::size_t body_offset = std::min(lines.offset(), extent.end);
+      SharedBytes body = slice_of(text_, body_offset, extent.end);
+      if (body->disk() && body->size() <= most_bytes_kept_)
+        body = copied_to_memory(*body, progress.part(0, 0.3));
+
+      TextIndex index(body, 0, {.separator = blanks}, header.columns.size(), progress.part(0.3, 1));
+      if (index.rows() != header.atoms) fail_count(header.atoms, index.rows());
+      const TextIndex::Overlong overlong = index.overlong();
+      if (header.atoms > 0 &&
+          (index.columns() < header.columns.size() || (overlong.rows > 0 && !header.may_have_more))) {
+        LineReader faulty(*text_, body_offset + overlong.first_offset);
+        faulty.take();
+        faulty.fail(counted(header.columns.size(), "value"));
+      }
+      std::vector<TextColumn> columns(index.rows() > 0 ? index.columns() : header.columns.size());
+      for (std::size_t i = 0; i < header.columns.size(); ++i) {
+        columns[i].name = to_utf8(header.columns[i]);
+      }
+      return Contents{
+          .format = header.format,
+          .table = with_affine_columns({std::move(index), std::move(columns)}, std::move(header.computed)),
+          .axes = header.axes,
+          .period = header.period,
+          .label = printable(header.label)};
+    });
+  }
+
+  Extent extent_of(std::size_t frame) {
+    const std::scoped_lock lock(mutex_);
+    return extents_[frame];
+  }
+
+  SharedBytes text_;
+  FrameFormat format_;
+  std::uint64_t most_bytes_kept_;
+  LineReader lines_;  ///< After the last frame that was found.
+  std::mutex mutex_;
+  std::vector<Extent> extents_;
+};
+
+}  // namespace
+
+double least_period(const glm::dmat3& edges, glm::bvec3 is_periodic) {
+  double least = HUGE_VAL;
+  for (int edge = 0; edge < 3; ++edge) {
+    const Point normal = glm::normalize(glm::cross(edges[(edge + 1) % 3], edges[(edge + 2) % 3]));
+    if (is_periodic[edge]) least = std::fmin(least, std::abs(glm::dot(edges[edge], normal)));
+  }
+  return std::isfinite(least) ? least : 0;
+}
+
+const FrameFormat* frame_format_for(std::string_view head) {
+  if (head.starts_with(byte_order_mark)) head.remove_prefix(byte_order_mark.size());
+  return starts_like_lammps(head) ? &lammps_frames : starts_like_xyz(head) ? &xyz_frames : nullptr;
+}
+
+SharedBytes without_byte_order_mark(const SharedBytes& text) {
+  const bool has_mark = text->read(0, byte_order_mark.size()).view == byte_order_mark;
+  return slice_of(text, has_mark ? byte_order_mark.size() : 0, text->size());
+}
+
+std::shared_ptr<Trajectory> open_text_trajectory(const SharedBytes& text, const FrameFormat& format,
+                                                 const LoadOptions& options, const ProgressRange& progress) {
+  auto trajectory =
+      std::make_shared<TextTrajectory>(without_byte_order_mark(text), format, options.most_bytes_kept);
+  trajectory->find(text->size() <= most_frame_bytes_kept ? SIZE_MAX : 1, progress);
+  return trajectory;
+}
+
+}  // namespace nearglow
