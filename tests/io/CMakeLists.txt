@@ -8,10 +8,8 @@ if(NEARGLOW_HAS_LAZ)
   target_link_libraries(nearglow_file_builders PRIVATE nearglow_laszip)
 endif()
 
-nearglow_tests(io arrow_test.cpp axes_test.cpp binary_test.cpp colors_test.cpp comparison_test.cpp crs_test.cpp
-                  export_test.cpp las_export_test.cpp las_test.cpp laz_test.cpp load_test.cpp loading.cpp
-                  on_disk_test.cpp other_formats_test.cpp pcd_test.cpp ply_test.cpp sets_test.cpp text_records_test.cpp
-                  text_spelling_test.cpp times_test.cpp)
+file(GLOB tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
+nearglow_tests(io loading.cpp ${tests})
 target_link_libraries(io_tests PRIVATE nearglow_file_builders)
 if(NEARGLOW_HAS_ARROW)
   target_link_libraries(io_tests PRIVATE nearglow_arrow)
