@@ -29,9 +29,21 @@ std::size_t pass_lines(const FileBytes& text, std::size_t offset, Row count, std
   return offset + cursor.offset();
 }
 
+char decimal_mark_in(const TextIndex& index) {
+  constexpr Row sample_rows = 1000;
+  char mark = '.';
+  index.for_each_record(0, std::min(index.rows(), sample_rows), [&](TextCursor& cursor) {
+    const std::string_view rest = cursor.rest();
+    cursor.skip_cells();
+    const std::string_view line = rest.substr(0, rest.size() - cursor.rest().size());
+    if (line.substr(0, line.find('#')).find(',') != std::string_view::npos) mark = ',';
+  });
+  return mark;
+}
+
 Contents read_lines(std::string format, SharedBytes text, std::size_t begin, std::vector<TextColumn> columns,
                     const ProgressRange& progress) {
-  // Some writers print numbers in the user's locale. None groups digits, so any comma is a decimal mark.
+  // Any comma is a decimal mark, as for decimal_mark_in.
   constexpr std::size_t sample_bytes = 64 << 10;
   const bool has_commas = text->read(begin, sample_bytes).view.find(',') != std::string_view::npos;
   for (TextColumn& column : columns) {

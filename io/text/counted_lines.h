@@ -15,6 +15,10 @@ namespace nearglow {
 std::size_t pass_lines(const FileBytes& text, std::size_t offset, Row count, std::string_view noun,
                        const ProgressRange& progress);
 
+/// The decimal mark of the first records. Some writers print numbers in the user's locale. None groups
+/// digits, so any comma outside a comment is one.
+char decimal_mark_in(const TextIndex& index);
+
 /// A table of the lines from `begin` to the end of `text`. It detects the decimal mark.
 Contents read_lines(std::string format, SharedBytes text, std::size_t begin, std::vector<TextColumn> columns,
                     const ProgressRange& progress);

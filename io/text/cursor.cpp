@@ -72,7 +72,7 @@ std::optional<RawCell> TextCursor::take_quoted() {
   return std::nullopt;
 }
 
-/// Whether the line that starts here is blank, a comment, a count or a repeated header.
+/// Whether the line that starts here is blank, a comment, a count, a repeated header or another keyword's.
 bool TextCursor::is_non_record() const {
   const auto ends_line = [](std::string_view text) { return text.empty() || is_line_end(text.front()); };
   const std::string& header = dialect_->header_line;
@@ -81,6 +81,8 @@ bool TextCursor::is_non_record() const {
   TextCursor line = *this;
   line.skip_padding();
   if (ends_line(line.rest())) return true;
+  if (dialect_->keyword != 0)
+    return *line.at_ != dialect_->keyword || line.rest().size() < 2 || !is_padding(line.at_[1]);
   if (comment_mark_bytes(line.rest()) > 0) return line.is_comment();
   if (!dialect_->count_lines) return false;
   const RawCell first = line.take_cell();

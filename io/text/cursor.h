@@ -21,6 +21,7 @@ struct Dialect {
   bool labels_first = false;  ///< Records start with text, so "#ff8800,1,2" is one, and not a comment.
   bool count_lines = false;   ///< A whole number alone on a line announces the records below it.
   std::string header_line;    ///< Concatenated files repeat it.
+  char keyword = 0;           ///< If set, only the lines whose first cell is this letter are records.
 };
 
 /// A cell as the text has it, without its padding or enclosing quotes.
@@ -180,7 +181,8 @@ class TextCursor {
   bool starts_plainly() const {
     const char first = *at_;
     const bool may_be_mark = first == '#' || first == '%' || first == '/' || first == '`';
-    return first > ' ' && !may_be_mark && first != dialect_->header_line[0] && !dialect_->count_lines;
+    return first > ' ' && !may_be_mark && first != dialect_->header_line[0] && !dialect_->count_lines &&
+           dialect_->keyword == 0;
   }
 
   /// Fast path: recognises most comments by their first two bytes.
