@@ -8,7 +8,7 @@ build_packages=(
   fonts-inter libfontconfig-dev libegl-mesa0 libglx-mesa0 libgl1-mesa-dri
   libhwy-dev libtbb-dev
   libcli11-dev libfmt-dev libfast-float-dev nlohmann-json3-dev libutf8proc-dev
-  libpng-dev zlib1g-dev liblzf-dev libhdf5-dev libcfitsio-dev libzip-dev
+  libpng-dev zlib1g-dev liblzf-dev libhdf5-dev libcfitsio-dev libzip-dev liblzma-dev rapidjson-dev
 )
 test_packages=(
   libgtest-dev libgmock-dev librapidcheck-dev libx11-dev xvfb xdotool xclip openbox weston x11-xkb-utils fonts-wqy-microhei
