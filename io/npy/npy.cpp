@@ -1,15 +1,16 @@
 // NumPy's .npy: a magic string, a version, a Python dictionary that describes the array, and its items.
 
+#include "io/npy/npy.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <charconv>
 #include <limits>
 #include <map>
+#include <numeric>
 
-#include "core/error.h"
 #include "core/text.h"
-#include "io/binary_table.h"
 #include "io/formats.h"
 #include "io/limits.h"
 #include "io/npy/python_literal.h"
@@ -43,12 +44,14 @@ std::size_t leading_count(std::string_view text) {
   return product(count, 1);
 }
 
-std::size_t count_of(std::span<const PythonLiteral> dimensions) {
-  std::size_t count = 1;
-  for (const PythonLiteral& dimension : dimensions) {
-    count = product(count, leading_count(dimension.text));
-  }
-  return count;
+std::vector<std::uint64_t> shape_in(const PythonLiteral& tuple) {
+  std::vector<std::uint64_t> shape(tuple.items.size());
+  std::ranges::transform(tuple.items, shape.begin(), leading_count, &PythonLiteral::text);
+  return shape;
+}
+
+std::size_t count_of(std::span<const std::uint64_t> dimensions) {
+  return std::accumulate(dimensions.begin(), dimensions.end(), std::size_t{1}, product);
 }
 
 void require_columns(std::size_t count) {
@@ -99,7 +102,7 @@ Item plain_item(std::string_view code) {
   const std::endian order = code.starts_with('>') ? std::endian::big : std::endian::little;
   if (code.find_first_of("<>|=") == 0) rest.remove_prefix(1);
   if (rest.starts_with('O'))
-    throw Error("it holds pickled Python objects, which are never loaded. Save numbers");
+    throw PickledArray("it holds pickled Python objects, which are never loaded. Save numbers");
 
   const auto unknown = [&] { return Error("its header has the unknown type " + excerpt(code)); };
   if (rest.size() < 2) throw unknown();
@@ -152,12 +155,12 @@ void append(const Item& item, const std::string& prefix, std::size_t offset_byte
   }
 }
 
-/// `count` copies of `item` with stride `step_bytes`, each named `prefix` plus its index.
-Item repeated(const Item& item, const std::string& prefix, std::size_t count, std::size_t step_bytes) {
+/// `count` copies of `item`, each named `prefix` plus its index.
+Item repeated(const Item& item, const std::string& prefix, std::size_t count) {
   require_columns(product(count, item.columns.size()));
   Item all{{}, product(count, item.size_bytes)};
   for (std::size_t i = 0; i < count && !item.columns.empty(); ++i) {
-    append(item, prefix + std::to_string(i), i * step_bytes, all.columns);
+    append(item, prefix + std::to_string(i), i * item.size_bytes, all.columns);
   }
   return all;
 }
@@ -174,8 +177,8 @@ Item item_of(const PythonLiteral& description) {
     Item item = item_of(field.items[1]);
     if (field.items.size() > 2) {
       const PythonLiteral& shape = field.items[2];
-      const std::size_t count = shape.text.empty() ? count_of(shape.items) : leading_count(shape.text);
-      item = repeated(item, name + '_', count, item.size_bytes);
+      const std::size_t count = shape.text.empty() ? count_of(shape_in(shape)) : leading_count(shape.text);
+      item = repeated(item, name + '_', count);
       name.clear();
     }
     append(item, name, record.size_bytes, record.columns);
@@ -184,59 +187,92 @@ Item item_of(const PythonLiteral& description) {
   return record;
 }
 
-/// The dictionary's text, and where it ends. The array's data follows it at once.
-std::pair<std::string, std::size_t> header_of(const FileBytes& file) {
-  constexpr std::size_t version_at = 6;
-  constexpr std::size_t length_at = 8;
-  const auto byte = [&](std::size_t at) -> std::size_t {
-    if (at >= file.size()) throw Error(fmt::format("it ends at byte {}, within its header", file.size()));
-    return static_cast<unsigned char>(file.read(at, 1).view.front());
-  };
-  const std::size_t version = byte(version_at);
-  if (version < 1 || version > 3) throw Error(fmt::format("it is NPY version {}; 1 to 3 are known", version));
-  const std::size_t start = length_at + (version == 1 ? 2 : 4);
-  std::size_t length = 0;
-  for (std::size_t at = start; at-- > length_at;) {
-    length = length << 8 | byte(at);
-  }
-  byte(start + length - 1);
-  if (length > max_line_bytes) throw Error("its header is longer than " + format_bytes(max_line_bytes));
-  return {std::string(file.read(start, length).view), start + length};
+constexpr std::size_t version_at = 6;
+constexpr std::size_t length_at = 8;
+
+std::size_t dictionary_offset(std::string_view start) {
+  return length_at + (start[version_at] == 1 ? 2 : 4);
+}
+
+[[noreturn]] void fail_within_header(std::size_t file_bytes) {
+  throw Error(fmt::format("it ends at byte {}, within its header", file_bytes));
 }
 
 }  // namespace
 
+std::size_t npy_data_offset(std::string_view start) {
+  const auto byte = [&](std::size_t at) -> std::size_t {
+    if (at >= start.size()) fail_within_header(start.size());
+    return static_cast<unsigned char>(start[at]);
+  };
+  const std::size_t version = byte(version_at);
+  if (version < 1 || version > 3) throw Error(fmt::format("it is NPY version {}; 1 to 3 are known", version));
+  std::size_t length = 0;
+  for (std::size_t at = dictionary_offset(start); at-- > length_at;) {
+    length = length << 8 | byte(at);
+  }
+  return dictionary_offset(start) + length;
+}
+
+NpyArray read_npy_header(const FileBytes& file) {
+  const std::size_t data_offset = npy_data_offset(file.read(0, 12).view);
+  if (data_offset > file.size()) fail_within_header(file.size());
+  if (data_offset > max_line_bytes) throw Error("its header is longer than " + format_bytes(max_line_bytes));
+  const HeldBytes header = file.read(0, data_offset);
+  const PythonLiteral array = parse_python_literal(header.view.substr(dictionary_offset(header.view)));
+  Item item = item_of(array.at("descr"));
+  return {.fields = std::move(item.columns),
+          .item_bytes = item.size_bytes,
+          .shape = shape_in(array.at("shape")),
+          .is_structured = array.at("descr").kind == PythonLiteral::Kind::list,
+          .is_by_column = array.at("fortran_order").text == "True",
+          .data_offset = data_offset};
+}
+
+std::uint64_t fortran_index(std::uint64_t index, std::span<const std::uint64_t> shape) {
+  std::uint64_t place = 0;
+  for (auto extent = shape.rbegin(); extent != shape.rend(); ++extent) {
+    place = place * *extent + index % *extent;
+    index /= *extent;
+  }
+  return place;
+}
+
+std::vector<BinaryColumn> NpyArray::columns(std::size_t row_rank) const {
+  const auto column_shape = std::span(shape).subspan(row_rank);
+  const std::size_t width = count_of(column_shape);
+  const Row rows = count_of(std::span(shape).first(row_rank));
+  require_columns(product(width, fields.size()));
+  std::vector<BinaryColumn> all;
+  for (std::size_t i = 0; i < width && !fields.empty(); ++i) {
+    const std::size_t items_before = is_by_column ? fortran_index(i, column_shape) * rows : i;
+    append({fields}, column_shape.empty() ? "" : std::to_string(i), data_offset + items_before * item_bytes,
+           all);
+  }
+  for (BinaryColumn& column : all) {
+    column.stride_bytes = (is_by_column ? 1 : width) * item_bytes;
+  }
+  return all;
+}
+
+std::size_t NpyArray::checked_end(std::size_t row_rank, std::size_t file_bytes) const {
+  const std::size_t promised_bytes = product(count_of(shape), item_bytes);
+  if (promised_bytes <= file_bytes - data_offset) return data_offset + promised_bytes;
+  throw Error(fmt::format("it is cut short: its header promises {} in {}, and {} follow",
+                          counted(count_of(std::span(shape).first(row_rank)), "row"),
+                          counted(promised_bytes, "byte"), format_count(file_bytes - data_offset)));
+}
+
 Contents read_npy(const SharedBytes& bytes, const LoadOptions& /*options*/,
                   const ProgressRange& /*progress*/) {
-  const auto [header, data_offset] = header_of(*bytes);
-  const PythonLiteral array = parse_python_literal(header);
-  const Item item = item_of(array.at("descr"));
-  if (item.size_bytes == 0) throw Error("its items have no size");
-
+  const NpyArray array = read_npy_header(*bytes);
+  if (array.item_bytes == 0) throw Error("its items have no size");
   // The last dimension of an unstructured array gives the columns. The others are flattened into rows.
-  const std::span<const PythonLiteral> shape = array.at("shape").items;
-  const bool has_columns = shape.size() > 1 && array.at("descr").kind != PythonLiteral::Kind::list;
-  const std::size_t width = has_columns ? count_of(shape.last(1)) : 1;
-  const Row rows = count_of(shape.first(shape.size() - (has_columns ? 1 : 0)));
-
-  const std::size_t promised_bytes = product(product(rows, width), item.size_bytes);
-  if (promised_bytes > bytes->size() - data_offset) {
-    throw Error(fmt::format("it is cut short: its header promises {} in {}, and {} follow",
-                            counted(rows, "row"), counted(promised_bytes, "byte"),
-                            format_count(bytes->size() - data_offset)));
-  }
-
-  const bool by_column = array.at("fortran_order").text == "True";
-  const std::size_t step_bytes = product(by_column ? rows : 1, item.size_bytes);
-  std::vector<BinaryColumn> columns =
-      has_columns ? repeated(item, "", width, step_bytes).columns : item.columns;
-  for (BinaryColumn& column : columns) {
-    column.offset_bytes += data_offset;
-    column.stride_bytes = (by_column ? 1 : width) * item.size_bytes;
-  }
+  const std::size_t row_rank = array.shape.size() - (array.shape.size() > 1 && !array.is_structured ? 1 : 0);
   Contents contents{"NPY"};
-  note_trailing_bytes(*bytes, data_offset + promised_bytes, contents.notes);
-  contents.table = std::make_shared<BinaryTable>(bytes, std::move(columns), rows);
+  note_trailing_bytes(*bytes, array.checked_end(row_rank, bytes->size()), contents.notes);
+  contents.table = std::make_shared<BinaryTable>(bytes, array.columns(row_rank),
+                                                 count_of(std::span(array.shape).first(row_rank)));
   return contents;
 }
 
