@@ -15,6 +15,16 @@
     <magic><match type="string" offset="0" value="PAR1"/></magic>
     <glob pattern="*.parquet"/>
   </mime-type>
+  <mime-type type="application/x-anndata">
+    <comment>AnnData file</comment>
+    <sub-class-of type="application/x-hdf"/>
+    <glob pattern="*.h5ad"/>
+  </mime-type>
+  <mime-type type="chemical/x-lammps-dump">
+    <comment>LAMMPS dump</comment>
+    <sub-class-of type="text/plain"/>
+    <glob pattern="*.lammpstrj"/>
+  </mime-type>
   <mime-type type="application/x-nearglow-session">
     <comment>nearglow session</comment>
     <sub-class-of type="application/json"/>

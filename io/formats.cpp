@@ -7,6 +7,7 @@
 #include "core/error.h"
 #include "io/encoding.h"
 #include "io/frames/text_trajectory.h"
+#include "io/other_signatures.h"
 #include "io/pcd/header.h"
 #include "io/ply/header.h"
 #include "io/text/other_formats.h"
@@ -21,14 +22,10 @@ using namespace std::string_view_literals;
 struct Signature {
   std::string_view start;
   std::string_view kind;
-  Reader* reader = nullptr;
-  std::string_view advice = "Save it as CSV or NPY";
+  Reader* reader = nullptr;  ///< Null if this build lacks its library.
+  std::string_view advice;
   bool only_if_binary = false;  ///< For a start that could also be a column's name.
 };
-
-constexpr Signature packed(std::string_view start, std::string_view kind) {
-  return {.start = start, .kind = kind, .advice = "Unpack it first"};
-}
 
 constexpr Signature arrow_format(std::string_view start, std::string_view kind, Reader* reader) {
   return {start, kind, reader, "Install Apache Arrow (libparquet from conda-forge) and build nearglow again",
@@ -49,6 +46,23 @@ constexpr Reader* hdf5_reader = read_hdf5;
 constexpr Reader* hdf5_reader = nullptr;
 #endif
 
+#if NEARGLOW_HAS_FITS
+constexpr Reader* fits_reader = read_fits;
+#else
+constexpr Reader* fits_reader = nullptr;
+#endif
+
+#if NEARGLOW_HAS_NPZ
+constexpr Reader* npz_reader = read_npz;
+#else
+constexpr Reader* npz_reader = nullptr;
+#endif
+
+constexpr Signature zip_format(std::string_view start) {
+  return {start, "a ZIP archive, such as an .npz file", npz_reader,
+          "Unpack it, or install libzip and liblzma (libzip-dev, liblzma-dev) and build nearglow again"};
+}
+
 constexpr std::array signatures{
     Signature{"\x93NUMPY", "an NPY file", read_npy},
     Signature{.start = "LASF", .kind = "a LAS file", .reader = read_las, .only_if_binary = true},
@@ -56,39 +70,12 @@ constexpr std::array signatures{
     arrow_format("FEA1", "a Feather file", feather_reader),
     arrow_format("ARROW1\0"sv, "a Feather file", feather_reader),
     arrow_format("\xFF\xFF\xFF\xFF", "an Arrow stream", feather_reader),
-    Signature{.start = "PARE", .kind = "an encrypted Parquet file", .only_if_binary = true},
     Signature{"\x89HDF", "an HDF5 file", hdf5_reader, "Install HDF5 (libhdf5-dev) and build nearglow again"},
-    Signature{"SIMPLE  =", "a FITS file"},
-    Signature{"II*\0"sv, "a TIFF raster"},
-    Signature{"MM\0*"sv, "a TIFF raster"},
-    Signature{"\0\0\x27\x0A"sv, "a shapefile", nullptr, "Convert it, as with ogr2ogr points.parquet FILE"},
-    Signature{"CDF\1", "a NetCDF file"},
-    Signature{"CDF\2", "a NetCDF file"},
-    Signature{"glTF\2", "a glTF model"},
-    Signature{"ASTM-E57", "an E57 file"},
-    Signature{"SQLite format 3", "an SQLite database"},
-    Signature{"PK\3\4", "a ZIP archive, such as an .xlsx or .npz file"},
-    Signature{"\xD0\xCF\x11\xE0", "an old Office document, such as an .xls file"},
-    Signature{"\x89PNG", "a PNG picture"},
-    Signature{"\xFF\xD8\xFF", "a JPEG picture"},
-    Signature{"%PDF-", "a PDF document"},
-    Signature{"<?xml", "XML"},
-    Signature{"<!DOCTYPE", "a web page"},
-    Signature{"<!doctype", "a web page"},
-    Signature{"<html", "a web page"},
-    Signature{"{\"", "JSON"},
-    Signature{"{\n", "JSON"},
-    Signature{"{\r", "JSON"},
-    Signature{"[{", "JSON"},
-    Signature{"[[", "JSON"},
-    Signature{"[\n", "JSON"},
-    Signature{"[\r", "JSON"},
-    Signature{"version https://git-lfs", "a Git LFS pointer", nullptr, "Fetch the file with git lfs pull"},
-    packed("\x1f\x8b", "gzip inside gzip"),
-    packed("BZh91AY", "a bzip2 archive"),
-    packed("\xFD\x37zXZ", "an xz archive"),
-    packed("\x28\xB5\x2F\xFD", "a Zstandard archive"),
-    packed("7z\xBC\xAF", "a 7-Zip archive"),
+    Signature{"SIMPLE  =", "a FITS file", fits_reader,
+              "Install CFITSIO (libcfitsio-dev) and build nearglow again"},
+    zip_format("PK\3\4"),
+    zip_format("PK\5\6"),
+    Signature{"\x1e{", "a sequence of JSON texts", read_delimited},
 };
 
 }  // namespace
@@ -107,18 +94,30 @@ Reader& reader_for(std::string_view head) {
     if (!head.starts_with(signature.start) || (signature.only_if_binary && !is_binary && !starts_binary))
       continue;
     if (signature.reader != nullptr) return *signature.reader;
-    refuse_other_text_formats(head);  // They may know which kind of XML it is.
     refuse_format(signature.kind, signature.advice);
   }
+  refuse_other_signatures(head, is_binary || starts_binary);
   if (!is_binary) return read_delimited;
   refuse_other_text_formats(head);  // Some have binary data below their header.
   throw Error("it is binary data in no format that nearglow knows");
+}
+
+std::optional<Contents> read_structured_text(const SharedBytes& text, const LoadOptions& options,
+                                             const ProgressRange& progress) {
+  if (options.separator) return std::nullopt;
+  std::optional<Contents> contents;
+  if constexpr (NEARGLOW_HAS_JSON) contents = read_json(text, options, progress);
+  if (!contents) contents = read_obj(text, options, progress);
+  return contents ? contents : read_ptx(text, options, progress);
 }
 
 double declared_unpacked_bytes(const SharedBytes& bytes) {
   try {
     const HeldBytes head = bytes->read(0, 64);
     if (head.view.starts_with("LASF")) return unpacked_las_bytes(bytes);
+    if constexpr (NEARGLOW_HAS_NPZ) {
+      if (head.view.starts_with("PK\3\4")) return unpacked_npz_bytes(bytes);
+    }
     if constexpr (NEARGLOW_HAS_ARROW) {
       if (head.view.starts_with("PAR1")) return unpacked_parquet_bytes(bytes);
       if (head.view.starts_with("ARROW1")) return unpacked_feather_bytes(bytes);
@@ -134,6 +133,10 @@ std::vector<std::string> readable_formats() {
   if constexpr (NEARGLOW_HAS_LAZ) names.insert(names.end(), {"LAZ", "COPC"});
   if constexpr (NEARGLOW_HAS_ARROW) names.insert(names.end(), {"Parquet", "Feather"});
   if constexpr (NEARGLOW_HAS_HDF5) names.insert(names.end(), {"HDF5", "AnnData"});
+  if constexpr (NEARGLOW_HAS_NPZ) names.emplace_back("NPZ");
+  if constexpr (NEARGLOW_HAS_FITS) names.emplace_back("FITS");
+  if constexpr (NEARGLOW_HAS_JSON) names.insert(names.end(), {"GeoJSON", "JSON Lines"});
+  names.insert(names.end(), {"OBJ", "PTX", "LAMMPS dump", "extended XYZ"});
   return names;
 }
 

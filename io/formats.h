@@ -43,13 +43,28 @@ Reader read_pcd;
 Reader read_ply;
 Reader read_xyz;
 
-/// Defined only in a build with HDF5.
+/// Each is defined only in a build with its library.
+Reader read_fits;
 Reader read_hdf5;
+Reader read_npz;
+
+/// Reads a format that shows only in its text, which must be UTF-8 with no byte-order mark. Empty if the text
+/// is not of that format.
+using TextReader = std::optional<Contents>(const SharedBytes& text, const LoadOptions& options,
+                                           const ProgressRange& progress);
+
+TextReader read_json;
+TextReader read_obj;
+TextReader read_ptx;
+
+/// The same for any of them. read_delimited tries it first.
+TextReader read_structured_text;
 
 /// What a compressed file says that it unpacks to. It reads only the headers.
 using SizeReader = double(const SharedBytes& bytes);
 
 SizeReader unpacked_las_bytes;
+SizeReader unpacked_npz_bytes;
 SizeReader unpacked_pcd_bytes;
 
 /// These are defined only in a build with Apache Arrow.

@@ -19,6 +19,9 @@ inline constexpr std::uint64_t max_gzip_ratio = 200;
 /// nothing.
 inline constexpr std::uint64_t max_field_packing_ratio = 2'000;
 
+/// Lists and objects within each other.
+inline constexpr std::size_t max_json_depth = 128;
+
 /// The decoder keeps several kilobytes of statistics for each extra byte of a point.
 inline constexpr std::size_t max_laz_extra_bytes = 4096;
 

@@ -3,14 +3,20 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
+#include <map>
 #include <set>
 
 #include "core/error.h"
 #include "core/text.h"
 #include "dataset/column_names.h"
 #include "io/byte_stream.h"
+#include "io/bytes/file_error.h"
 #include "io/formats.h"
+#include "io/pcd/header.h"
+#include "io/ply/header.h"
+#include "io/text/other_formats.h"
 
 namespace nearglow {
 namespace {
@@ -21,15 +27,33 @@ bool is_among(const std::string& text, std::initializer_list<std::string_view> l
   return std::ranges::count(list, text) > 0;
 }
 
-bool has_binary_signature(const fs::path& path) {
+/// What a file in a folder may hold. A folder gives only those of the first kind that it has, since the later
+/// ones often lie beside points as their footprint, model or metadata.
+enum class Holds {
+  points,
+  perhaps_points,
+  scans_or_arrays,
+  shapes_or_records,
+  json,
+  unreadable_points,
+  other
+};
+
+/// By its first bytes. A ZIP file needs its name too, since most are not NPZ.
+Holds holds_by_signature(const fs::path& path) {
   try {
-    return &reader_for(unpacked(stream_file(path.string()))->head()) != &read_delimited;
+    const std::unique_ptr<ByteStream> stream = unpacked(stream_file(path.string()));
+    const std::string_view head = stream->head();
+    if (&reader_for(head) == &read_delimited || head.starts_with("PK")) return Holds::other;
+    const bool is_plain =
+        starts_like_ply(head) || starts_like_pcd(head) ||
+        std::ranges::any_of(std::array{"LASF", "\x93NUMPY", "PAR1", "FEA1", "ARROW1", "\xFF\xFF\xFF\xFF"},
+                            [&](const char* start) { return head.starts_with(start); });
+    return is_plain ? Holds::points : Holds::scans_or_arrays;
   } catch (const Error&) {
-    return false;
+    return Holds::other;
   }
 }
-
-enum class Holds { points, perhaps_points, unreadable_points, other };
 
 /// The name decides where it can, so that a damaged tile is an error and is not passed over.
 Holds holds_of(const fs::path& path) {
@@ -40,17 +64,41 @@ Holds holds_of(const fs::path& path) {
                {".las", ".laz", ".copc", ".ply", ".pcd", ".npy", ".parquet", ".geoparquet", ".parq", ".pq",
                 ".feather", ".arrow", ".arrows", ".ipc", ".csv", ".tsv", ".xyz", ".pts"}))
     return Holds::points;
-  if (is_among(extension, {".bz2", ".xz", ".zst", ".snappy", ".zip", ".7z", ".e57", ".ptx", ".npz", ".h5",
-                           ".hdf5", ".fits"}))
+  if (is_among(extension,
+               {".ptx", ".npz", ".fits", ".fit", ".h5", ".hdf5", ".h5ad", ".lammpstrj", ".dump", ".extxyz"}))
+    return Holds::scans_or_arrays;
+  if (is_among(extension, {".bz2", ".xz", ".zst", ".snappy", ".zip", ".7z", ".e57"}))
     return Holds::unreadable_points;
   if (is_among(name.stem().string(), {"readme", "license", "licence", "copying", "notice", "changelog",
                                       "changes", "citation", "authors"}))
     return Holds::other;
   if (is_among(extension, {".txt", ".asc", ".tab"})) return Holds::perhaps_points;
-  if (has_binary_signature(path)) return Holds::points;
+  if (const Holds holds = holds_by_signature(path); holds != Holds::other) return holds;
+  if (is_among(extension, {".obj", ".geojson", ".geojsonl", ".geojsons", ".jsonl", ".ndjson"}))
+    return Holds::shapes_or_records;
+  if (extension == ".json") return Holds::json;
   return extension == ".dat" || (extension.empty() && name.string().starts_with("part-"))
              ? Holds::perhaps_points
              : Holds::other;
+}
+
+/// Whether the first lines of a text have points, as a log's or a note's do not.
+bool starts_with_points(const fs::path& path) {
+  try {
+    std::string start(64 << 10, '\0');
+    start.resize(unpacked(stream_file(path.string()))->read(start));
+    Progress progress;
+    load_dataset(path.string(), {}, progress, start);
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+bool is_zarr_store(const fs::path& folder) {
+  std::error_code unknown;
+  return std::ranges::any_of(std::array{".zgroup", ".zarray", "zarr.json"},
+                             [&](const char* name) { return fs::exists(folder / name, unknown); });
 }
 
 /// At any depth, in the order of their paths' bytes. A folder that links lead to twice is read once.
@@ -76,18 +124,24 @@ std::vector<std::string> visible_files_in(const fs::path& top) {
 
 void add_point_files(const fs::path& folder, std::vector<fs::path>& files,
                      std::vector<fs::path>& passed_over) {
-  std::vector<fs::path> sure;
-  std::vector<fs::path> unsure;
+  std::map<Holds, std::vector<fs::path>> found;
   for (const std::string& path : visible_files_in(folder)) {
-    const Holds holds = holds_of(path);
-    if (holds == Holds::points) sure.emplace_back(path);
-    if (holds == Holds::perhaps_points) unsure.emplace_back(path);
-    if (holds == Holds::unreadable_points) passed_over.emplace_back(path);
+    found[holds_of(path)].emplace_back(path);
   }
-  if (sure.empty()) sure.swap(unsure);
-  if (sure.empty()) throw Error(printable(folder.string()) + ": it is a folder with no point files");
-  files.insert(files.end(), sure.begin(), sure.end());
-  passed_over.insert(passed_over.end(), unsure.begin(), unsure.end());
+  auto taken = found.begin();
+  if (taken != found.end() && taken->first == Holds::perhaps_points &&
+      (found.contains(Holds::scans_or_arrays) || found.contains(Holds::shapes_or_records)) &&
+      std::ranges::none_of(taken->second, starts_with_points))
+    ++taken;
+  const Holds kind = taken != found.end() ? taken->first : Holds::other;
+  if (kind >= Holds::json && is_zarr_store(folder))
+    naming_errors(printable(folder.string()), [] { refuse_format("a Zarr store", convert_zarr); });
+  if (kind > Holds::json) throw Error(printable(folder.string()) + ": it is a folder with no point files");
+  for (const auto& [holds, paths] : found) {
+    if (holds != kind && (holds == Holds::json || holds == Holds::other)) continue;
+    std::vector<fs::path>& list = holds == kind ? files : passed_over;
+    list.insert(list.end(), paths.begin(), paths.end());
+  }
 }
 
 /// Absolute, with no dots and no slash at the end. The last part stays a link if it is one.

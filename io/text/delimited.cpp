@@ -158,6 +158,8 @@ std::string format_of(char separator) {
 
 Contents read_delimited(const SharedBytes& bytes, const LoadOptions& options, const ProgressRange& progress) {
   const SharedBytes text = unmarked(narrowed(bytes, progress.part(0, 0.1)));
+  if (std::optional<Contents> other = read_structured_text(text, options, progress.part(0.1, 1)))
+    return std::move(*other);
   const Layout layout = checked_layout(*text, options);
   const TextHeader& header = layout.header;
 

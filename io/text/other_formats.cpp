@@ -109,70 +109,60 @@ bool has_frames_of_atoms(const TextHead& head) {
   return names_elements && TextHead::matches(TextHead::take_line(cursor), {"0"});
 }
 
-bool is_obj(const TextHead& head) {
-  if (!head.has("v 0 0 0 *")) return false;
-  const auto has_line = [&](std::string_view start) {
-    return head.text.find(start) != std::string_view::npos;
-  };
-  // "v" and "f" could also be labels in a table.
-  const bool starts_so = head.has("mtllib ? *") || head.starts({"v *", "v~ *"}) || head.starts({"#~ *"}) ||
-                         head.starts({"o ?"}) || head.starts({"g ?"});
-  return starts_so && (has_line("\nf ") || has_line("\nvn ") || has_line("\nvt "));
-}
-
-bool is_json(const TextHead& head) {
-  const std::string start = head.squeezed();
-  return start.starts_with("{\"") || start.starts_with("[{") || start.starts_with("[[");
-}
-
 struct OtherFormat {
   std::string_view kind;
   std::string_view advice;
   bool (*fits)(const TextHead&);
 };
 
-constexpr std::string_view save_as_table = "Save its points as CSV or NPY";
-constexpr std::string_view save_as_ply = "Save it as PLY, as with MeshLab or meshio";
-constexpr std::string_view list_cells = "List its cells as points, as with gdal_translate -of XYZ";
+constexpr std::string_view save_as_ply = "Save it as PLY, as with MeshLab";
+constexpr std::string_view convert_mesh = "Convert it with meshio convert FILE points.ply";
+constexpr std::string_view convert_atoms = "Convert it with ase convert FILE atoms.extxyz";
 constexpr std::string_view save_atoms = "Save one frame as CSV or plain XYZ, as with OVITO or ASE";
 
 constexpr auto other_formats = std::to_array<OtherFormat>({
-    {"a VTK file", "Save it as CSV or PLY, as with ParaView or meshio",
+    {"a VTK file", "Save it as CSV with ParaView, or convert it with meshio convert FILE points.ply",
      [](const TextHead& head) {
        const std::string start = head.squeezed();
        return start.starts_with("#vtkdatafile") ||
               (start.starts_with('<') && start.find("<vtkfile") != std::string::npos);
      }},
-    {"XML", save_as_table,
+    {"KML, GPX or GML, which is XML", convert_layer,
+     [](const TextHead& head) {
+       return head.squeezed().starts_with('<') &&
+              (head.has_word("<kml") || head.has_word("<gpx") || head.has_word("xmlns:gml"));
+     }},
+    {"a VOTable, which is XML", R"(Convert it with astropy.table.Table.read(FILE).write("points.fits"))",
+     [](const TextHead& head) { return head.squeezed().starts_with('<') && head.has_word("<votable"); }},
+    {"XML", convert_xml,
      [](const TextHead& head) {
        const std::string start = head.squeezed();
-       return std::ranges::any_of(std::array{"<?xml", "<kml", "<gpx", "<svg"},
-                                  [&](const char* tag) { return start.starts_with(tag); });
+       return start.starts_with("<?xml") || start.starts_with("<svg");
      }},
-    {"a web page", save_as_table,
+    {"a web page", download_again,
      [](const TextHead& head) {
        return head.squeezed().starts_with("<!doctypehtml") || head.squeezed().starts_with("<html");
      }},
-    {"JSON", save_as_table, is_json},
-    {"an ESRI ASCII grid, a raster", list_cells,
+    {"an ESRI ASCII grid, a raster", convert_raster,
      [](const TextHead& head) {
        return head.starts({"ncols 0", "nrows 0"}) || head.starts({"nrows 0", "ncols 0"});
      }},
-    {"a Surfer grid, a raster", list_cells,
+    {"a Surfer grid, a raster", convert_raster,
      [](const TextHead& head) {
        return head.starts({"dsaa", "0 0"});
      }},
-    {"a GRASS ASCII grid, a raster", list_cells,
+    {"a GRASS ASCII grid, a raster", convert_raster,
      [](const TextHead& head) {
        return head.starts({"north: ?", "south: ?"});
      }},
-    {"a Netpbm picture, a raster", list_cells,
+    {"a Netpbm picture, a raster", convert_raster,
      [](const TextHead& head) {
        return (head.starts({"p1"}) || head.starts({"p2"}) || head.starts({"p3"}) || head.starts({"p5"}) ||
                head.starts({"p6"})) &&
               head.has("0 0");
      }},
-    {"an NRRD volume", save_as_table, [](const TextHead& head) { return head.starts({"nrrd000~"}); }},
+    {"an NRRD volume", "Threshold it and save its points as CSV, as with ParaView",
+     [](const TextHead& head) { return head.starts({"nrrd000~"}); }},
     {"an OFF mesh", save_as_ply,
      [](const TextHead& head) {
        return head.starts({"off"}) || head.starts({"coff"}) || head.starts({"noff"}) ||
@@ -180,55 +170,53 @@ constexpr auto other_formats = std::to_array<OtherFormat>({
      }},
     {"an STL mesh", save_as_ply,
      [](const TextHead& head) { return head.starts({"solid *"}) && head.has("facet normal *"); }},
-    {"a Wavefront OBJ mesh", save_as_ply, is_obj},
-    {"a Gmsh mesh", save_as_ply, [](const TextHead& head) { return head.starts({"$meshformat"}); }},
-    {"a Medit mesh", save_as_ply,
+    {"a Gmsh mesh", convert_mesh, [](const TextHead& head) { return head.starts({"$meshformat"}); }},
+    {"a Medit mesh", convert_mesh,
      [](const TextHead& head) { return head.starts({"meshversionformatted *"}); }},
-    {"an Abaqus input file", save_as_ply,
+    {"an Abaqus input file", convert_mesh,
      [](const TextHead& head) { return head.starts({"*~ *"}) && head.has("*node~ *"); }},
     {"a VRML scene", save_as_ply, [](const TextHead& head) { return head.starts({"#vrml *"}); }},
-    {"a DXF drawing", "Convert it, as with ogr2ogr",
+    {"a DXF drawing", convert_layer,
      [](const TextHead& head) {
        return head.starts({"0", "section"}) || head.has_at(2, {"0", "section"});
      }},
-    {"a PTX scan, whose points need their scanner's pose", "Save it as LAS or PLY, as with CloudCompare",
-     [](const TextHead& head) {
-       return head.starts({"0", "0", "0 0 0", "0 0 0", "0 0 0", "0 0 0", "0 0 0 0"});
-     }},
     {"a LAMMPS dump", save_atoms,
      [](const TextHead& head) { return head.starts({"item: *"}) && head.has("item: timestep"); }},
-    {"a LAMMPS data file", save_atoms, [](const TextHead& head) { return head.has("0 0 xlo xhi *"); }},
+    {"a LAMMPS data file", "Save it as a dump or as XYZ, as with OVITO",
+     [](const TextHead& head) { return head.has("0 0 xlo xhi *"); }},
     {"an XYZ trajectory or extended XYZ", save_atoms, has_frames_of_atoms},
-    {"an mmCIF structure", save_atoms,
+    {"an mmCIF structure", "Convert it with Open Babel's obabel FILE -O atoms.xyz",
      [](const TextHead& head) { return head.has("data_~") && head.has("loop_"); }},
-    {"a PDB structure", save_atoms,
+    {"a PDB structure", convert_atoms,
      [](const TextHead& head) {
        return head.has("atom 0 ? ? ? 0 0 0 0 *") || head.has("hetatm 0 ? ? ? 0 0 0 0 *") ||
               (head.starts({"header *"}) && head.has("remark 0 *"));
      }},
-    {"a GROMACS structure", save_atoms,
+    {"a GROMACS structure", convert_atoms,
      [](const TextHead& head) {
        return head.has_at(1, {"0", "1~ ? 1 0 0 0 *"}) && !head.has_at(2, {"0 *"}) &&
               !head.has_at(2, {"? 0 *"});
      }},
-    {"an SDF or MOL structure", save_atoms,
+    {"an SDF or MOL structure", convert_atoms,
      [](const TextHead& head) {
        return head.has_at(3, {"0 *"}) && (head.has_word("v2000") || head.has_word("v3000"));
      }},
-    {"a MOL2 structure", save_atoms, [](const TextHead& head) { return head.has("@<tripos>~"); }},
-    {"a VASP structure", save_atoms,
+    {"a MOL2 structure", "Convert it with Open Babel's obabel FILE -O atoms.xyz",
+     [](const TextHead& head) { return head.has("@<tripos>~"); }},
+    {"a VASP structure", convert_atoms,
      [](const TextHead& head) {
        return head.has_at(1, {"0", "0 0 0", "0 0 0", "0 0 0"}) &&
               (head.has("direct *") || head.has("cartesian *"));
      }},
-    {"a Tecplot mesh", save_as_ply,
+    {"a Tecplot mesh", convert_mesh,
      [](const TextHead& head) {
        return head.has("zone *") &&
               (head.has_word("fepoint") || head.has_word("feblock") || head.has_word("zonetype=fe"));
      }},
-    {"a Matrix Market file", save_as_table,
+    {"a Matrix Market file", "Load it with scipy.io.mmread, and save it as a dense array with numpy.save",
      [](const TextHead& head) { return head.starts({"%%matrixmarket *"}); }},
-    {"a PostScript document", save_as_table, [](const TextHead& head) { return head.starts({"%!ps~ *"}); }},
+    {"a PostScript document", "Open the data that it was drawn from",
+     [](const TextHead& head) { return head.starts({"%!ps~ *"}); }},
     {"an RTF document", "Save it as plain text",
      [](const TextHead& head) { return head.starts({"{\\rtf~ *"}); }},
 });

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "tests/io/builders.h"
+#include "tests/io/container_builders.h"
 
 namespace nearglow {
 namespace {
@@ -71,12 +72,58 @@ Seeds laz_seeds() {
   return seeds;
 }
 
+Seeds obj_seeds() {
+  return {"v",
+          {"v 1 2 3 # a\r\nv 4,5 5 6 1 0 0\nvn 0 0 1\ng a\n v 7 8 9\nf 1/1 2//1 -1\nx\n",
+           "v 1 2 3 1\nv 4 5 6\n"}};
+}
+
+Seeds ptx_seeds() {
+  const std::string pose = "0 0 0\n1 0 0\n0 1 0\n0 0 1\n0 1 0 0\n-1 0 0 0\n0 0 1 0\n5 6 7 1\n";
+  return {
+      "1\n",
+      {"1\n2\n" + pose + "1 2 3 .5 9 8 7\n0 0 0 .5\n1\n1\n" + pose + "4 5 6 1\n", "1\n1\n" + pose + "1 2 3"}};
+}
+
+Seeds json_seeds() {
+  const std::string point =
+      R"({"type":"Feature","id":1,"geometry":{"type":"MultiPoint","coordinates":[[1,2,3]]},)"
+      R"("properties":{"a":[1,{"b":null}],"s":"\ud83d\ude00\n"}})";
+  return {"",
+          {R"({"type":"FeatureCollection","features":[)" + point + "," + point +
+               R"(],"crs":{"properties":{"name":"urn:ogc:def:crs:EPSG::1"}}})",
+           "\x1e" + point +
+               "\n"
+               R"({"geometry":{"coordinates":[4,5]}})",
+           R"([{"x":1,"y":2e1,"u":18446744073709551615,"b":true},null,{"y":NaN,"x":"3","l":[1,2,3,4,5]}])"}};
+}
+
+Seeds npz_seeds() {
+  using enum ZipEntry::Method;
+  const std::string grid = npy("'|u1'", "(2, 2, 2)", "abcdefgh", true);
+  return {"PK",
+          {zip({{"pos.npy", grid},
+                {"o.npy", npy("'|O'", "()", "")},
+                {"c", npy("'<c8'", "(4,)", std::string(32, 'A'))}}),
+           zip({{"x.npy", grid, deflated}, {"y.npy", grid, lzma}}, true)}};
+}
+
+Seeds fits_seeds() {
+  return {
+      "SIMPLE  =",
+      {fits_start() +
+       fits_bintable({"x K", "y 1I", "l L", "b 9X", "s 4A", "p PB(1)", "c C"}, {std::string(33, 'T')},
+                     {"TZERO1=9223372036854775808", "TSCAL2=0.5", "TNULL2=1", "TDIM5='(2,2)'", "EXTNAME='A'"},
+                     "a")}};
+}
+
 }  // namespace
 
 Seeds seeds_for(const std::string& format) {
   const std::map<std::string, Seeds (*)()> makers{
       {"text", text_seeds}, {"gzip", gzip_seeds}, {"npy", npy_seeds}, {"ply", ply_seeds},
-      {"pcd", pcd_seeds},   {"las", las_seeds},   {"laz", laz_seeds}};
+      {"pcd", pcd_seeds},   {"las", las_seeds},   {"laz", laz_seeds}, {"obj", obj_seeds},
+      {"ptx", ptx_seeds},   {"json", json_seeds}, {"npz", npz_seeds}, {"fits", fits_seeds}};
   return makers.at(format)();
 }
 

@@ -1,8 +1,12 @@
 find_package(liblzf REQUIRED)
 find_package(ZLIB REQUIRED)
 
-nearglow_library(file_builders builders.cpp)
+nearglow_library(file_builders builders.cpp container_builders.cpp)
 target_link_libraries(nearglow_file_builders PUBLIC nearglow_io PRIVATE liblzf::liblzf ZLIB::ZLIB)
+if(NEARGLOW_HAS_LZMA)
+  find_package(LibLZMA REQUIRED)
+  target_link_libraries(nearglow_file_builders PRIVATE LibLZMA::LibLZMA)
+endif()
 if(NEARGLOW_HAS_LAZ)
   target_sources(nearglow_file_builders PRIVATE laz_builder.cpp)
   target_link_libraries(nearglow_file_builders PRIVATE nearglow_laszip)

@@ -1,4 +1,6 @@
 // Files that look like a table of points and are something else, or more.
+#include <array>
+
 #include "tests/io/loading.h"
 
 namespace nearglow {
@@ -9,23 +11,37 @@ TEST(OtherFormats, AreRefusedByNameAndNeverTakenForATable) {
       {"VTK", "# vtk DataFile Version 3.0\ngrid\nASCII\nDATASET POLYDATA\nPOINTS 2 float\n0 0 0\n1 1 1\n"},
       {"ESRI", "ncols 3\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 2 3\n4 5 6\n"},
       {"OFF", "OFF\n3 1 0\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n"},
-      {"OBJ", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"},
       {"OFF", "# a triangle\nOFF\n3 1 0\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n"},
-      {"OBJ", "\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"},
-      {"OBJ", "mtllib my file.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"},
       {"SDF", "water\n\n\n2 1 0 0 0 999 V2000\n0 0 0 O\n1 0 0 H\n1 2 1 0\n"},
       {"MOL2", "@<TRIPOS>ATOM\n1 O 0 0 0\n2 H 1 0 0\n@<TRIPOS>BOND\n1 1 2 1\n"},
       {"VASP", "Si\n5.43\n1 0 0\n0 1 0\n0 0 1\nSi\n2\nDirect\n0 0 0\n0.25 0.25 0.25\n"},
       {"Tecplot", "VARIABLES = X, Y\nZONE N=3, E=1, F=FEPOINT\n0 0\n1 0\n0 1\n1 2 3\n"},
       {"STL", "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\n"},
       {"Gmsh", "$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$Nodes\n2\n1 0 0 0\n2 1 0 0\n"},
-      {"PTX", "1\n2\n0 0 0\n1 0 0\n0 1 0\n0 0 1\n1 0 0 0\n0 1 0 0\n0 0 1 0\n0 0 0 1\n1 2 3 0.5\n4 5 6 0.5\n"},
       {"Matrix Market", "%%MatrixMarket matrix coordinate real general\n2 2 2\n1 1 0.5\n2 2 0.25\n"},
       {"JSON", "[[1, 2],\n[3, 4],\n[5, 6]]\n"},
       {"XML", "<?xml version=\"1.0\"?>\n<points>\n1 2\n3 4\n</points>\n"}};
   for (const auto& [name, text] : files) {
     EXPECT_THAT(refusal_of(text), AllOf(StartsWith("sample: "), HasSubstr(name)));
   }
+}
+
+TEST(OtherFormats, BinaryOnesAreRefusedWithAWayToConvertThem) {
+  const std::string zeros(300, '\0');
+  const std::vector<std::array<std::string, 3>> files{
+      {"E57", "pdal translate", "ASTM-E57"},
+      {"DCD", "OVITO", u32(84) + "CORD"},
+      {"XTC", "OVITO", packed({1995}, std::endian::big)},
+      {"TRR", "OVITO", packed({1993}, std::endian::big)},
+      {"LAMMPS", "binary2txt", packed<std::int64_t>({-8}) + "DUMPATOM"},
+      {"Gadget", "SnapFormat 3", u32(256) + zeros.substr(0, 256) + u32(256)},
+      {"Gadget", "SnapFormat 3", u32(8) + "HEAD"},
+      {"RDS", "readRDS", gzip("X\n" + packed({3}, std::endian::big))},
+      {"MAT", "writematrix", "MATLAB 7.3 MAT-file"}};
+  for (const auto& [name, advice, start] : files) {
+    EXPECT_THAT(refusal_of(start + zeros), AllOf(HasSubstr(name), HasSubstr(advice)));
+  }
+  EXPECT_EQ(rows_of("ATOMCORD,x,y\n7,1,2\n"), (Rows{{1, 2}}));
 }
 
 TEST(OtherFormats, TablesThatShareTheirWordsStillOpen) {
