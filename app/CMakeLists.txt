@@ -5,7 +5,7 @@ find_package(PNG REQUIRED)
 pkg_check_modules(fontconfig REQUIRED IMPORTED_TARGET fontconfig)
 include(${PROJECT_SOURCE_DIR}/cmake/window.cmake)
 
-nearglow_library(workspace FOLDERS workspace)
+nearglow_library(workspace FOLDERS workspace workspace/time)
 target_link_libraries(nearglow_workspace PUBLIC nearglow_assets nearglow_cpu nearglow_cuda nlohmann_json::nlohmann_json)
 set(io $<IF:$<STREQUAL:$<TARGET_PROPERTY:TYPE>,SHARED_LIBRARY>,nearglow_io_plain,nearglow_io>)
 target_link_libraries(nearglow_workspace INTERFACE $<LINK_ONLY:${io}>)

@@ -81,9 +81,13 @@ void Camera::set_pose(const Pose& pose) {
 }
 
 void Camera::orbit(glm::dvec2 step_px) {
-  const glm::dvec2 turn = step_px * (2 * quarter_turn / plot_area_.size_px.y);
-  yaw_ = std::remainder(yaw_ + turn.x, 4 * quarter_turn);
-  pitch_ = std::clamp(pitch_ + turn.y, -quarter_turn, quarter_turn);
+  const glm::dvec2 angles = step_px * (2 * quarter_turn / plot_area_.size_px.y);
+  turn(angles.x);
+  pitch_ = std::clamp(pitch_ + angles.y, -quarter_turn, quarter_turn);
+}
+
+void Camera::turn(double radians) {
+  yaw_ = std::remainder(yaw_ + radians, 4 * quarter_turn);
 }
 
 void Camera::zoom(double factor, glm::dvec2 about_px, const std::optional<Point>& target) {

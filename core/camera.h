@@ -46,6 +46,8 @@ class Camera {
   Pose pose() const;
   void set_pose(const Pose& pose);
   void orbit(glm::dvec2 step_px);
+  void turn(double radians);
+  void shift(const Point& step) { pivot_ += step; }
   void pan(glm::dvec2 step_px) { move_pivot({-step_px / magnification(), 0}); }
 
   /// Zooms about `about_px`, which stays fixed on screen. The zoom centre is at the depth of `target`, so the

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "core/positions.h"
@@ -29,6 +30,17 @@ class Glow {
     }
     nearest_ = nearest;
     if (nearest) lights_.push_back({*nearest, now_seconds, 1});
+  }
+
+  /// Gives each light the row that its point has in another frame, or puts it out if there is none.
+  void move_to(std::span<const std::optional<Row>> rows) {
+    if (nearest_) nearest_ = rows.back();
+    std::vector<Light> moved;
+    for (std::size_t i = 0; i < lights_.size(); ++i) {
+      if (const std::optional<Row> row = rows[i])
+        moved.push_back({*row, lights_[i].last_lit_seconds, lights_[i].strength});
+    }
+    lights_ = std::move(moved);
   }
 
   /// Dimmest first, so the nearest point comes last.

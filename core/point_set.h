@@ -116,6 +116,10 @@ class ArrayPoints : public PointSet {
 
   /// Repoints a borrowed, unindexed set at new positions in the same memory space. Rows keep their style.
   virtual void rebind(const Positions& positions) = 0;
+
+  /// Takes other positions in host memory, of any count, as Engine::load would. It drops the index and the
+  /// style, and keeps the memory that drawing needs. Throws OutOfMemory.
+  virtual void replace(const Positions& positions, std::span<const PackedColor> colors) = 0;
 };
 
 /// `positions` must be in host memory.

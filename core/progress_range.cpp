@@ -1,6 +1,7 @@
 #include "core/progress_range.h"
 
 #include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <mutex>
@@ -18,6 +19,11 @@ void in_parallel(std::size_t count, std::size_t batch_size, const ProgressRange&
     done += end - begin;
     progress.report(static_cast<double>(done) / static_cast<double>(count));
   });
+}
+
+void in_background(const std::function<void()>& work) {
+  thread_local tbb::task_arena arena(tbb::task_arena::automatic, 1, tbb::task_arena::priority::low);
+  arena.execute(work);
 }
 
 }  // namespace nearglow

@@ -36,4 +36,7 @@ class ProgressRange {
 void in_parallel(std::size_t count, std::size_t batch_size, const ProgressRange& progress,
                  const std::function<void(std::size_t, std::size_t)>& work);
 
+/// Does `work` on this thread. Its parallel loops get only the threads that no other loop wants.
+void in_background(const std::function<void()>& work);
+
 }  // namespace nearglow

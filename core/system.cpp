@@ -2,10 +2,13 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <spawn.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -19,6 +22,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <system_error>
 
 namespace nearglow {
 namespace {
@@ -178,6 +182,46 @@ std::optional<FileVersion> PositionedFile::version() const {
   if (fstat(file_, &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
   return FileVersion{static_cast<std::uint64_t>(status.st_size), status.st_dev, status.st_ino,
                      nanoseconds_of(status.st_mtim), nanoseconds_of(status.st_ctim)};
+}
+
+ChildProcess::ChildProcess(std::vector<std::string> arguments) {
+  // Unlike a pipe, a socket can be written without the risk of SIGPIPE.
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+    throw std::system_error(errno, std::generic_category());
+  std::vector<char*> words(arguments.size() + 1);
+  std::ranges::transform(arguments, words.begin(), [](std::string& word) { return word.data(); });
+  posix_spawn_file_actions_t actions{};
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, ends[0], STDIN_FILENO);
+  const int failure = posix_spawnp(&process_, words[0], &actions, nullptr, words.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  close(ends[0]);
+  input_ = ends[1];
+  if (failure == 0) return;
+  close(input_);
+  throw std::system_error(failure, std::generic_category());
+}
+
+ChildProcess::~ChildProcess() {
+  if (input_ < 0) return;
+  kill(process_, SIGKILL);
+  finish();
+}
+
+bool ChildProcess::write(std::span<const std::byte> bytes) const {
+  const auto send_some = [](int socket, const void* some, std::size_t count, off_t /*offset*/) {
+    return send(socket, some, count, MSG_NOSIGNAL);
+  };
+  return move_all(send_some, input_, 0, bytes);
+}
+
+bool ChildProcess::finish() {
+  close(std::exchange(input_, -1));
+  int status = 0;
+  while (waitpid(process_, &status, 0) < 0 && errno == EINTR) {
+  }
+  return status == 0;
 }
 
 void wait_for_later_file_time(const FileVersion& version) {

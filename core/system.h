@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <utility>
+#include <vector>
 
 /// Operating system calls. A port to another system rewrites only system.cpp.
 namespace nearglow {
@@ -92,6 +93,28 @@ class PositionedFile {
   explicit PositionedFile(int file) : file_(file) {}
 
   int file_;
+};
+
+/// Another program, found on the PATH, whose standard input this one writes. Its messages go to standard
+/// error.
+class ChildProcess {
+ public:
+  /// Throws a std::system_error if it cannot be started.
+  explicit ChildProcess(std::vector<std::string> arguments);
+  ChildProcess(const ChildProcess&) = delete;
+  ChildProcess& operator=(const ChildProcess&) = delete;
+  /// Kills it, unless it has finished.
+  ~ChildProcess();
+
+  /// False if it has stopped reading.
+  bool write(std::span<const std::byte> bytes) const;
+
+  /// Ends its input and waits for it. True if it succeeded.
+  bool finish();
+
+ private:
+  int input_ = -1;
+  int process_ = 0;
 };
 
 /// File times advance in ticks of a few milliseconds. This waits for the tick of `version` to end, after

@@ -42,6 +42,13 @@ CpuPoints::CpuPoints(const CpuTuning& tuning, const Positions& borrowed, std::sp
 CpuPoints::CpuPoints(const CpuTuning& tuning, PointArray owned)
     : SceneArray(owned.positions()), owned_(std::move(owned)), tiles_(tuning.chunk_rows) {}
 
+void CpuPoints::replace(const Positions& positions, std::span<const PackedColor> colors) {
+  tiles_.clear();
+  own_colors_ = {};
+  colors_ = colors.empty() ? nullptr : colors.data();
+  record_replacement(positions, !colors.empty());
+}
+
 PassResult CpuPoints::pass(const Pass& pass) {
   if (pass.draw) draw_still(stacked(*pass.draw));
   PassResult result;

@@ -20,6 +20,7 @@ class CpuPoints final : public SceneArray {
   void set_style(const Style& style) override;
   void build_index(const Bounds& robust_bounds, double seconds) override;
   bool drop_index() override { return tiles_.give_up(); }
+  void replace(const Positions& positions, std::span<const PackedColor> colors) override;
 
   Candidate move(const Scene& wanted, const Pass& pass) override;
   void sieve(PrimeIndex& index) override;

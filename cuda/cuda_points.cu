@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/stopwatch.h"
 #include "core/text.h"
+#include "cuda/device_positions.h"
 
 namespace nearglow {
 namespace {
@@ -19,7 +20,26 @@ CudaPoints::CudaPoints(Launcher& launcher, Gatherer& gatherer, const Positions& 
   if (colors.empty()) return;
   colors_ = allocate_colors(colors.size());
   color_mode_ = AccumulateMode::color;
-  launcher.device().copy(colors_.get(), colors.data(), colors.size_bytes());
+  launcher.device().upload(colors_.get(), colors.data(), colors.size_bytes());
+}
+
+void CudaPoints::replace(const Positions& positions, std::span<const PackedColor> colors) {
+  // A trajectory's count often changes by a little, and then the same memory serves.
+  const std::size_t bytes = positions.count * positions.point_bytes();
+  const std::size_t room_bytes = owned_ ? owned_.get_deleter().bytes : 0;
+  DeviceArray<PackedColor> new_colors = colors.empty() ? nullptr : allocate_colors(colors.size());
+  if (bytes > room_bytes || bytes < room_bytes / 2)
+    owned_ = allocate_device_bytes(bytes + bytes / 16, 1, counted(positions.count, "point"));
+
+  if (tiles_) accumulators_.allow_bins();
+  tiles_.reset();
+  has_no_room_for_tiles_ = false;
+  colors_ = std::move(new_colors);
+  upload_interleaved(launcher_.device(), positions, owned_.get());
+  if (colors_) launcher_.device().upload(colors_.get(), colors.data(), colors.size_bytes());
+  record_replacement(Positions::interleaved(owned_.get(), positions.count, positions.dimensions,
+                                            positions.type, Memory::device),
+                     !colors.empty());
 }
 
 TileIndex CudaPoints::index_for(const Metric& metric) const {

@@ -21,6 +21,7 @@ class CudaPoints final : public SceneArray {
   void set_style(const Style& style) override;
   void build_index(const Bounds& robust_bounds, double seconds) override;
   bool drop_index() override;
+  void replace(const Positions& positions, std::span<const PackedColor> colors) override;
 
   Candidate move(const Scene& scene, const Pass& pass) override;
   void sieve(PrimeIndex& primes) override;

@@ -2,7 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cstring>
+
 #include "core/error.h"
+#include "core/progress_range.h"
 
 namespace nearglow {
 
@@ -49,6 +53,30 @@ void Device::wait_for_stream(cudaStream_t other) const {
 
 void Device::copy(void* to, const void* from, std::size_t bytes) const {
   NEARGLOW_CHECK(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream()));
+  finish();
+}
+
+void Device::upload(void* to, const void* from, std::size_t bytes) const {
+  constexpr std::size_t part_bytes = 16 << 20;
+  constexpr std::size_t task_bytes = 256 << 10;
+  if (bytes >= part_bytes / 2 && !staging_) {
+    void* pinned = nullptr;
+    if (cudaHostAlloc(&pinned, 2 * part_bytes, cudaHostAllocDefault) != cudaSuccess) forget_cuda_error();
+    staging_.reset(static_cast<std::byte*>(pinned));
+  }
+  if (bytes < part_bytes / 2 || !staging_) return copy(to, from, bytes);
+
+  Progress unwatched;
+  for (std::size_t done = 0; done < bytes; done += part_bytes) {
+    std::byte* stage = staging_.get() + done % (2 * part_bytes);
+    const std::size_t count = std::min(part_bytes, bytes - done);
+    in_parallel(count, task_bytes, ProgressRange(unwatched), [&](std::size_t begin, std::size_t end) {
+      std::memcpy(stage + begin, static_cast<const std::byte*>(from) + done + begin, end - begin);
+    });
+    finish();  // The other buffer is then free for the next part.
+    NEARGLOW_CHECK(
+        cudaMemcpyAsync(static_cast<std::byte*>(to) + done, stage, count, cudaMemcpyHostToDevice, stream()));
+  }
   finish();
 }
 

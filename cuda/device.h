@@ -12,6 +12,10 @@ class SharedBuffer;
 /// Turns the common CUDA start-up failures into actionable errors.
 void require_a_device();
 
+struct FreePinnedMemory {
+  void operator()(void* memory) const { NEARGLOW_RELEASE(cudaFreeHost(memory)); }
+};
+
 /// The GPU in use, and the one stream that all work goes to.
 class Device {
  public:
@@ -36,6 +40,10 @@ class Device {
   /// A blocking copy between any two memory spaces, ordered after earlier work on the stream.
   void copy(void* to, const void* from, std::size_t bytes) const;
 
+  /// The same from pageable host memory. The driver would stage that on one thread, at a fraction of the
+  /// bus's speed, so here all threads fill one pinned buffer while the other crosses the bus.
+  void upload(void* to, const void* from, std::size_t bytes) const;
+
   /// Registers a buffer of the current OpenGL context with CUDA. Throws an Error that says why it cannot.
   std::unique_ptr<SharedBuffer> share_with_opengl(unsigned gl_buffer) const;
 
@@ -50,6 +58,7 @@ class Device {
   std::string name_;
   std::unique_ptr<CUstream_st, Destroy> stream_;
   std::unique_ptr<CUevent_st, Destroy> event_;
+  mutable std::unique_ptr<std::byte, FreePinnedMemory> staging_;  ///< Null until a large upload.
 };
 
 }  // namespace nearglow

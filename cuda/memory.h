@@ -27,10 +27,6 @@ struct FreeDeviceMemory {
   }
 };
 
-struct FreePinnedMemory {
-  void operator()(void* memory) const { NEARGLOW_RELEASE(cudaFreeHost(memory)); }
-};
-
 template <class Item>
 using DeviceArray = std::unique_ptr<Item, FreeDeviceMemory>;
 
@@ -130,7 +126,7 @@ class Uploads {
   std::span<Item> add(std::span<const Item> items) {
     if (items.empty()) return {};
     std::byte* copy = copies_.emplace_back(allocate_device_bytes(items.size(), sizeof(Item), what_)).get();
-    device_.copy(copy, items.data(), items.size_bytes());
+    device_.upload(copy, items.data(), items.size_bytes());
     return {reinterpret_cast<Item*>(copy), items.size()};
   }
 

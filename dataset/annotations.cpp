@@ -1,8 +1,10 @@
 #include "dataset/annotations.h"
 
 #include <algorithm>
+#include <atomic>
 #include <functional>
 #include <numeric>
+#include <utility>
 
 #include "dataset/column_names.h"
 
@@ -12,6 +14,11 @@ namespace {
 bool overlap(const RowSet& one, const RowSet& other) {
   return std::transform_reduce(one.words().begin(), one.words().end(), other.words().begin(),
                                std::uint64_t{0}, std::bit_or(), std::bit_and()) != 0;
+}
+
+std::uint64_t new_edition() {
+  static std::atomic<std::uint64_t> editions = 0;
+  return ++editions;
 }
 
 }  // namespace
@@ -27,7 +34,8 @@ const Annotation* Annotations::find(const std::string& name) const {
   return found != list_.end() ? &*found : nullptr;
 }
 
-void Annotations::assign(const RowSet& rows, const std::string& name) {
+void Annotations::assign(const RowSet& rows, const std::string& name, const SharedIds& absent) {
+  edition_ = new_edition();
   if (!name.empty() && find(name) == nullptr) list_.push_back({name, std::make_shared<RowSet>(rows.rows())});
   for (Annotation& annotation : list_) {
     if (annotation.name != name && !overlap(*annotation.rows, rows)) continue;
@@ -35,15 +43,28 @@ void Annotations::assign(const RowSet& rows, const std::string& name) {
     annotation.name == name ? changed->unite(rows) : changed->subtract(rows);
     annotation.rows = changed;
     annotation.count = changed->count();
+    if (annotation.name == name) annotation.absent = united(annotation.absent, absent);
   }
-  std::erase_if(list_, [](const Annotation& annotation) { return annotation.count == 0; });
+  std::erase_if(list_,
+                [](const Annotation& annotation) { return annotation.count == 0 && !annotation.absent; });
 }
 
 void Annotations::rename(const std::string& from, const std::string& to) {
   const auto renamed = std::ranges::find(list_, from, &Annotation::name);
   if (renamed == list_.end() || from == to) return;
-  if (to.empty() || find(to) != nullptr) return assign(*SharedRows(renamed->rows), to);
+  if (to.empty() || find(to) != nullptr)
+    return assign(*SharedRows(renamed->rows), to, std::exchange(renamed->absent, nullptr));
   renamed->name = to;
+  edition_ = new_edition();
+}
+
+Annotations Annotations::carried(const ParticleIds& from, const ParticleIds& to) const {
+  Annotations all = *this;
+  for (Annotation& annotation : all.list_) {
+    const ParticleIds::Members members = to.members_of(*from.ids_of(*annotation.rows, annotation.absent));
+    annotation = {annotation.name, members.rows, members.rows->count(), members.absent};
+  }
+  return all;
 }
 
 AddedColumn Annotations::column(std::vector<std::string> names) const {

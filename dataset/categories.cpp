@@ -88,8 +88,7 @@ class Coder {
     }
     if constexpr (is_numeric) place_other_numbers(categories);
     if (info_.categories) follow_declaration(categories, *info_.categories);
-    categories.push_back({"(other)", "other", 0, Coloring::last_code});
-    categories.push_back({"", "missing", 0, Coloring::missing_code});
+    std::ranges::copy(remaining_categories(), std::back_inserter(categories));
 
     std::mutex merging;
     in_parallel(table_.rows(), table_batch_rows, progress.part(0.5, 1), [&](Row first, Row last) {

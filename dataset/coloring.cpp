@@ -104,32 +104,6 @@ std::optional<Range> robust_range(const ScaleNumbers& column, const ProgressRang
   return all.low <= all.high ? std::optional(all) : std::nullopt;
 }
 
-void code_numbers(const ScaleNumbers& column, Coloring& coloring, const ProgressRange& progress) {
-  std::mutex merging;
-  column.for_all(progress, [&](Row first, const std::vector<double>& numbers) {
-    Row below = 0;
-    Row above = 0;
-    CodeCounts counts{};
-    for (const double number : numbers) {
-      below += number < coloring.range.low ? 1 : 0;
-      above += number > coloring.range.high ? 1 : 0;
-      const std::uint8_t code =
-          std::isnan(number) ? Coloring::missing_code
-                             : static_cast<std::uint8_t>(std::clamp(coloring.share_of(number), 0.0, 1.0) *
-                                                         (Coloring::last_code + 0.999));
-      coloring.codes[first++] = code;
-      ++counts[code];
-    }
-    const std::scoped_lock lock(merging);
-    coloring.below += below;
-    coloring.above += above;
-    std::ranges::transform(coloring.totals, counts, coloring.totals.begin(), std::plus());
-  });
-  if (const Row missing = coloring.totals[Coloring::missing_code]; missing > 0)
-    coloring.categories.push_back(
-        {"", column.logarithmic ? "missing or ≤ 0" : "missing", missing, Coloring::missing_code});
-}
-
 /// With the column's name as the table spells it, and the range in the column's own numbers.
 ColorRequest bound_to(const Table& table, std::size_t column, ColorRequest request) {
   request.column = table.names()[column];
@@ -202,6 +176,39 @@ RowSet Coloring::rows_with(const std::bitset<256>& wanted) const {
   return rows;
 }
 
+void code_numbers(const Table& table, std::size_t column, Coloring& coloring, const ProgressRange& progress) {
+  const bool logarithmic = coloring.scale == ColorScale::logarithmic;
+  const ScaleNumbers all{table, column, logarithmic, coloring.origin};
+  std::mutex merging;
+  all.for_all(progress, [&](Row first, const std::vector<double>& numbers) {
+    Row below = 0;
+    Row above = 0;
+    CodeCounts counts{};
+    for (const double number : numbers) {
+      below += number < coloring.range.low ? 1 : 0;
+      above += number > coloring.range.high ? 1 : 0;
+      const std::uint8_t code =
+          std::isnan(number) ? Coloring::missing_code
+                             : static_cast<std::uint8_t>(std::clamp(coloring.share_of(number), 0.0, 1.0) *
+                                                         (Coloring::last_code + 0.999));
+      coloring.codes[first++] = code;
+      ++counts[code];
+    }
+    const std::scoped_lock lock(merging);
+    coloring.below += below;
+    coloring.above += above;
+    std::ranges::transform(coloring.totals, counts, coloring.totals.begin(), std::plus());
+  });
+  if (const Row missing = coloring.totals[Coloring::missing_code]; missing > 0)
+    coloring.categories.push_back(
+        {"", logarithmic ? "missing or ≤ 0" : "missing", missing, Coloring::missing_code});
+}
+
+bool has_numeric_categories(const ColumnSample& sample, const ColumnInfo& info) {
+  // The sample may have missed every value of a sparse column.
+  return sample.texts == 0 && (!sample.numbers.empty() || info.storage != ColumnInfo::Storage::text);
+}
+
 Coloring color_by(const Table& table, const ColorRequest& request, const ProgressRange& progress,
                   const OwnColors& own_colors) {
   const std::size_t column = column_named(table.names(), request.column);
@@ -219,10 +226,8 @@ Coloring color_by(const Table& table, const ColorRequest& request, const Progres
       .codes = {table.rows(), "the colours of " + counted(table.rows(), "row")},
       .column = info};
   if (coloring.scale == ColorScale::categories) {
-    // The sample may have missed every value of a sparse column.
-    const bool as_numbers =
-        sample.texts == 0 && (!sample.numbers.empty() || info.storage != ColumnInfo::Storage::text);
-    coloring.categories = code_categories(table, column, as_numbers, coloring.codes.span(), progress);
+    coloring.categories =
+        code_categories(table, column, has_numeric_categories(sample, info), coloring.codes.span(), progress);
     for (const Category& category : coloring.categories) {
       coloring.totals.at(category.code) = category.count;
     }
@@ -242,7 +247,7 @@ Coloring color_by(const Table& table, const ColorRequest& request, const Progres
     throw Error(
         fmt::format("{} has no numbers{} to colour by", excerpt(name), logarithmic ? " above 0" : ""));
   coloring.range = *range;
-  code_numbers(numbers, coloring, progress.part(0.5, 1));
+  code_numbers(table, column, coloring, progress.part(0.5, 1));
   return coloring;
 }
 

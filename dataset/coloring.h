@@ -10,7 +10,7 @@
 #include "core/extent.h"
 #include "core/progress_range.h"
 #include "core/style.h"
-#include "dataset/table.h"
+#include "dataset/cells.h"
 
 namespace nearglow {
 
@@ -55,7 +55,7 @@ struct Coloring {
   ColorScale scale = ColorScale::linear;
   Buffer<std::uint8_t> codes;
 
-  /// In legend order, without empty ones. A numeric scale has at most one, for missing values.
+  /// In legend order. Only a frame has empty ones. A numeric scale has at most one, for missing values.
   std::vector<Category> categories;
 
   CodeCounts totals{};  ///< Of all rows.
@@ -83,6 +83,17 @@ using OwnColors = std::function<std::vector<PackedColor>(std::span<const Row>)>;
 /// Throws an Error if there is no such column, or its values do not suit the scale.
 Coloring color_by(const Table& table, const ColorRequest& request, const ProgressRange& progress,
                   const OwnColors& own_colors = nullptr);
+
+/// Writes each row's code on the colouring's scale and range, and counts them.
+void code_numbers(const Table& table, std::size_t column, Coloring& coloring, const ProgressRange& progress);
+
+/// Whether a column's categories are told apart as numbers, or else as text.
+bool has_numeric_categories(const ColumnSample& sample, const ColumnInfo& info);
+
+/// "other" and "missing".
+inline std::array<Category, 2> remaining_categories() {
+  return {{{"(other)", "other", 0, Coloring::last_code}, {"", "missing", 0, Coloring::missing_code}}};
+}
 
 /// Dictionary encoding: writes each row's code and returns the categories. Numbers are sorted by value, and
 /// equal ones share a category however they are written. Text is sorted by its bytes.

@@ -26,6 +26,8 @@ class OutputFile {
   bool can_rewrite() const { return !temporary_.empty(); }
   /// Replaces the first bytes. Only finish() may follow.
   void rewrite_start(std::string_view bytes);
+  /// For another program that writes the bytes in place of write().
+  std::string open_path() const { return temporary_.empty() ? path_ : temporary_.string(); }
   void finish();
 
  private:

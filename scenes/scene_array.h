@@ -57,6 +57,13 @@ class SceneArray : public ArrayPoints {
     ++revision_;
   }
 
+  /// Call it once other positions, and their own colours if they have any, are stored.
+  void record_replacement(const Positions& positions, bool has_colors) {
+    positions_ = positions;
+    record_style({});
+    color_mode_ = has_colors ? AccumulateMode::color : AccumulateMode::count;
+  }
+
   Positions positions_;
   AccumulateMode color_mode_ = AccumulateMode::count;
   Stacking stacking_;

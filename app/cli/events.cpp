@@ -57,10 +57,15 @@ void EventStream::report(Workspace& workspace, const std::vector<Control>& contr
           {"size_px", {size_px.x, size_px.y}}});
   }
 
-  if (table && table != std::exchange(table_, table).lock()) {
+  const bool has_other_table = table && table != std::exchange(table_, table).lock();
+  const bool has_other_cloud =
+      workspace.cloud_number() != std::exchange(cloud_number_, workspace.cloud_number());
+  if (has_other_table && has_other_cloud) {
     report_hover(std::nullopt, 0);
     send({{"event", "open"}, {"source", cloud.info().path}, {"rows", cloud.info().rows}});
+    frame_.reset();
   }
+  if (workspace.timeline() != nullptr) report_frame(workspace);
 
   if (std::getenv("NEARGLOW_REPORT_CONTROLS") != nullptr) report_controls(controls);
   if (!workspace.highlights.is_waiting())
@@ -74,6 +79,20 @@ void EventStream::report(Workspace& workspace, const std::vector<Control>& contr
     if (is_session) send({{"event", "session"}, {"path", path}});
     if (!is_session) send({{"event", "saved"}, {"path", path}, {"rows", rows ? Json(*rows) : Json()}});
   }
+}
+
+void EventStream::report_frame(const Workspace& workspace) {
+  const FrameInfo& frame = workspace.timeline()->shown().info();
+  if (frame_ == frame.number) return;
+  // What has only been carried over to the new rows is no news, but the hovered row is.
+  if (std::exchange(frame_, frame.number)) rows_ = workspace.rows_on_arrival();
+  if (hovered_) hovered_ = UINT64_MAX;
+  const Trajectory::Count count = workspace.timeline()->count();
+  send({{"event", "frame"},
+        {"frame", frame.number},
+        {"frames", count.is_final ? Json(count.frames) : Json()},
+        {"rows", workspace.cloud().info().rows},
+        {"pins", rows_.pins}});
 }
 
 void EventStream::report_pins(Workspace& workspace) const {
@@ -130,7 +149,7 @@ void EventStream::report_rows(const Workspace& workspace) const {
     send({{"event", "select"}, {"count", now.selected.count}, {"rows", list}});
   }
   if (const SharedAnnotations annotations = now.selection.annotations();
-      annotations != rows_.selection.annotations()) {
+      edition_of(annotations) != edition_of(rows_.selection.annotations())) {
     Json counts = Json::object();
     for (const Annotation& annotation : annotations ? annotations->list() : std::vector<Annotation>()) {
       counts[annotation.name] = annotation.count;

@@ -14,12 +14,15 @@ class EventStream {
  private:
   void report_preview(Workspace& workspace);
   void report_hover(const std::optional<Hover>& hover, int dimensions);
+  void report_frame(const Workspace& workspace);
   void report_pins(Workspace& workspace) const;
   void report_rows(const Workspace& workspace) const;
   void report_controls(const std::vector<Control>& controls);
 
   bool ready_ = false;
   std::weak_ptr<const Table> table_;
+  int cloud_number_ = 0;
+  std::optional<std::size_t> frame_;
   RowState rows_;
   std::size_t files_saved_ = 0;
   std::optional<Row> hovered_;

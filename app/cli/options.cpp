@@ -18,6 +18,7 @@ constexpr const char* window_examples = R"(Examples:
   nearglow --count 1M                            a million of them
   nearglow cities.csv --x east --y north         a file, with its axes named
   nearglow tiles/ --color file                   a folder, or several files, as one set
+  nearglow step_*.npy --frames --play            several files, one after another
   nearglow map.csv --color label --label name    coloured by one column, with another in the tooltip
   nearglow map.csv --events > picks.jsonl        the window as a picker for a script
   nearglow query map.npy --at 1.5,-2 --json      the nearest row to a place
@@ -33,7 +34,8 @@ constexpr const char* query_examples = R"(Examples:
 constexpr const char* render_examples = R"(Examples:
   nearglow render map.csv --color label --size 3840x2160 -o map.png
   nearglow render scan.laz --color classification --hide ground --view top -o trees.png
-  nearglow render map.csv --color label --names --theme light --title Digits -o figure.png)";
+  nearglow render map.csv --color label --names --theme light --title Digits -o figure.png
+  nearglow render run.lammpstrj --color type --animate -o run.mp4)";
 
 constexpr const char* export_examples = R"(Examples:
   nearglow export airports.csv --where 'state == "NY" and latitude > 42' -o north.csv
@@ -48,6 +50,9 @@ void add_window_flags(const Flags& flags, Options& options) {
   add_picture_flags(flags, options);
   flags.under("Scenes").toggle("--paused", "Starts a scene paused",
                                [&](bool on) { options.view.paused = on; });
+  flags.under("Time").toggle("--play", "Starts a trajectory playing",
+                             [&](bool on) { options.view.playback.plays = on; });
+  add_playing_flags(flags.under("Time"), options.view.playback);
   flags.toggle("--events", "Prints what happens in the window, as JSON lines",
                [&](bool on) { options.events = on; });
 }
@@ -83,7 +88,7 @@ void add_query_flags(const Flags& flags, Options& options) {
 
 void add_render_flags(const Flags& flags, Options& options) {
   flags.with({.is_required = true})
-      .text("-o,--output", "FILE.png", "The picture to write",
+      .text("-o,--output", "FILE.png", "The picture; with --animate also .mp4, .mov, .mkv, .webm or .gif",
             [&](const std::string& path) { options.output = path; });
   flags.value("--cursor", "PX,PY", "Lights the point nearest this pixel, from the top left",
               "a pixel such as 640,360", [&](const std::string& text) {
@@ -93,6 +98,7 @@ void add_render_flags(const Flags& flags, Options& options) {
                 return options.cursor_px.has_value();
               });
   add_picture_flags(flags, options);
+  add_animation_flags(flags.under("Time"), options);
 }
 
 /// Pairs with a comma in each, between blanks or semicolons. Empty if it is anything else.
@@ -133,6 +139,7 @@ void add_save_flags(const Flags& flags, Options& options) {
       .text("-o,--output", "NAME.nearglow", "The session to write",
             [&](const std::string& path) { options.output = path; });
   add_picture_flags(flags, options);
+  add_playing_flags(flags.under("Time"), options.view.playback);
 }
 
 void describe_commands(const Flags& window, Options& options) {
@@ -169,7 +176,8 @@ void check_needs(const Options& options) {
       throw UsageError(fmt::format("{} requires --color", flag));
   }
   const RowSpec& rows = options.view.rows;
-  if (options.given.contains("--selection-only") && rows.select.empty() && !rows.selection)
+  if (options.given.contains("--selection-only") && rows.select.empty() && !rows.selection &&
+      !rows.absent_selection)
     throw UsageError("--selection-only requires --select, or a session with a selection");
 }
 

@@ -6,6 +6,14 @@
 
 namespace nearglow {
 
+/// What `render --animate` is told.
+struct AnimationSpec {
+  bool is_wanted = false;
+  std::optional<std::size_t> last_frame;
+  std::optional<double> seconds;
+  std::optional<double> orbit_degrees;
+};
+
 /// What the command line asks for.
 struct Options {
   using Run = void (*)(const Options&, Workspace&);
@@ -30,6 +38,7 @@ struct Options {
 
   std::string output;
   std::optional<glm::dvec2> cursor_px;
+  AnimationSpec animation;
   std::vector<glm::dvec2> polygon;
   bool verbatim = false;
 
@@ -62,6 +71,10 @@ void add_choosing_flags(const Flags& flags, RowSpec& rows);
 
 /// The options that a session file gives, less what the `flags` are about to replace.
 Options options_of_session(const std::string& path, const Options& flags);
+
+/// How a trajectory plays: in a window or a session, and in `render`.
+void add_playing_flags(const Flags& flags, Playback& playback);
+void add_animation_flags(const Flags& flags, Options& options);
 
 /// All that the window and `render` have in common.
 void add_picture_flags(const Flags& flags, Options& options);

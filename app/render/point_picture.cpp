@@ -11,7 +11,9 @@ namespace {
 
 /// Up to about 500,000 points, each is wider than a pixel and looks better as a round sprite. A software
 /// renderer draws sprites slowly, so it changes to splats sooner.
-Form form_for(Row rows) {
+Form form_for(const Workspace& workspace) {
+  if (workspace.view.form) return *workspace.view.form;
+  const Row rows = workspace.cloud().info().rows;
   const std::string renderer = gl_renderer();
   const bool is_software = renderer.starts_with("llvmpipe") || renderer.starts_with("softpipe");
   return rows <= (is_software ? 150'000 : 500'000) ? Form::sprites : Form::splats;
@@ -47,20 +49,25 @@ PointStyle style_of(const Workspace& workspace) {
 PointPicture::PointPicture(const Workspace& workspace, const RenderOptions& options)
     : options_(options),
       cloud_number_(workspace.cloud_number()),
-      wanted_form_(workspace.view.form),
       rows_(workspace.cloud().info().rows),
-      form_(wanted_form_.value_or(form_for(rows_))),
+      form_(form_for(workspace)),
       refines_(options.interactive && form_ == Form::splats &&
                workspace.cloud().info().motion != Motion::live),
       budget_(budget_for(workspace.cloud(), refines_)) {
   if (form_ == Form::sprites) make_room(workspace, {});
 }
 
+bool PointPicture::is_for(const Workspace& workspace) const {
+  return cloud_number_ == workspace.cloud_number() && form_ == form_for(workspace);
+}
+
 void PointPicture::make_room(const Workspace& workspace, const Drawing& drawing) {
   const std::size_t bytes = workspace.cloud().points().info().canvas_bytes(drawing);
-  if (buffer_ && buffer_->bytes() == bytes) return;
+  if (buffer_ && (form_ == Form::sprites ? buffer_->bytes() >= bytes : buffer_->bytes() == bytes)) return;
+  // Sprites that have outgrown their buffer are a trajectory's, and will do so again.
+  const std::size_t spare_bytes = buffer_ && form_ == Form::sprites ? bytes / 4 : 0;
   buffer_.reset();
-  buffer_.emplace(workspace.cloud().engine(), bytes, "drawing " + counted(rows_, "point"),
+  buffer_.emplace(workspace.cloud().engine(), bytes + spare_bytes, "drawing " + counted(rows_, "point"),
                   options_.allow_interop && workspace.allows_interop());
 }
 
@@ -76,13 +83,19 @@ double PointPicture::index_further(const Workspace& workspace) {
 
 std::optional<Candidate> PointPicture::update(Workspace& workspace) {
   const ViewState& view = workspace.view;
-  const Inputs inputs{view.viewpoint(), style_of(workspace), workspace.rows().highlighted,
-                      workspace.cloud().points().info().revision, workspace.index_drops()};
+  const Inputs inputs{view.viewpoint(),
+                      style_of(workspace),
+                      workspace.rows().highlighted,
+                      workspace.cloud().points().info().revision,
+                      workspace.index_drops(),
+                      workspace.timeline() != nullptr ? workspace.timeline()->shown().info().number : 0};
+  rows_ = workspace.cloud().info().rows;
   if (inputs != std::exchange(inputs_, inputs)) budget_.restart();
 
   FrameStats& stats = workspace.stats;
-  stats.indexed_share =
-      refines_ && !workspace.points_move() ? std::optional(index_further(workspace)) : std::nullopt;
+  stats.indexed_share = refines_ && !workspace.scene_moves() && !workspace.is_between_frames()
+                            ? std::optional(index_further(workspace))
+                            : std::nullopt;
   const std::optional<Candidate> best = budget_.is_complete() ? std::nullopt : draw(workspace);
   stats.form = form_;
   stats.drawn_share = budget_.share();
@@ -96,9 +109,10 @@ std::optional<Candidate> PointPicture::update(Workspace& workspace) {
 
 std::optional<Candidate> PointPicture::draw(Workspace& workspace) {
   const ViewState& view = workspace.view;
-  const bool moves = workspace.points_move();
+  const bool moves = workspace.scene_moves();
+  const bool is_whole = workspace.points_move();
   Drawing drawing{
-      view.projection(),           {}, view.height_colors(), form_, moves ? LodSlice{} : budget_.next(),
+      view.projection(),           {}, view.height_colors(), form_, is_whole ? LodSlice{} : budget_.next(),
       workspace.rows().highlighted};
   std::optional<Metric> metric;
   if (moves) metric = metric_at(view, view.cursor_px().value_or(glm::dvec2(0)));
@@ -113,8 +127,8 @@ std::optional<Candidate> PointPicture::draw(Workspace& workspace) {
     refines_ ? void(points.without_waiting(pass)) : pass();
     workspace.stats.pass_seconds = watch.seconds();
   });
-  moves || result.drawn != drawing.lod ? budget_.skip_to(result.drawn.last)
-                                       : budget_.record(workspace.stats.pass_seconds);
+  is_whole || result.drawn != drawing.lod ? budget_.skip_to(result.drawn.last)
+                                          : budget_.record(workspace.stats.pass_seconds);
   is_new_ = result.drawn.last > result.drawn.first;
   return moves ? std::optional(result.best) : std::nullopt;
 }

@@ -19,9 +19,7 @@ class PointPicture {
   /// Throws OutOfMemory if there is no room to draw the points.
   PointPicture(const Workspace& workspace, const RenderOptions& options);
 
-  bool is_for(const Workspace& workspace) const {
-    return cloud_number_ == workspace.cloud_number() && wanted_form_ == workspace.view.form;
-  }
+  bool is_for(const Workspace& workspace) const;
 
   /// The engine's part of a frame, which it records in the workspace's stats. If the points move, the same
   /// pass picks with metric_at, and its result is returned.
@@ -38,6 +36,7 @@ class PointPicture {
     std::optional<std::uint8_t> highlighted;
     std::uint64_t revision;
     unsigned index_drops;
+    std::size_t frame;
     bool operator==(const Inputs&) const = default;
   };
 
@@ -47,8 +46,7 @@ class PointPicture {
 
   RenderOptions options_;
   int cloud_number_;
-  std::optional<Form> wanted_form_;
-  Row rows_;
+  Row rows_;  ///< At the last update.
   Form form_;
   bool refines_;  ///< Whether still points get an index and are drawn in slices.
   FrameBudget budget_;

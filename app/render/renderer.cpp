@@ -119,7 +119,8 @@ Image Renderer::still_image(Workspace& workspace, double now_seconds) {
   });
   if (has_overlay(workspace))
     imgui().draw_still(viewport, [&] { draw_overlay_of(workspace, legend_, std::nullopt); });
-  return read_pixels(target.value().framebuffer(), viewport.picture().size_px);
+  return read_pixels(target.value().framebuffer(), viewport.picture().size_px,
+                     static_cast<int>(viewport.timeline_px));
 }
 
 }  // namespace nearglow

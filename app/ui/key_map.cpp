@@ -18,7 +18,12 @@ constexpr auto bindings = std::to_array<Binding>({
     {"", "", {"2"}, Command::view_front},
     {"", "", {"3"}, Command::view_side},
     {"P", "perspective", {"p"}, Command::toggle_perspective},
-    {"Space", "pause", {" "}, Command::pause},
+    {"", "Time"},
+    {"Space", "play, pause", {" "}, Command::pause},
+    {"Right, Left", "next frame, previous", {"Right"}, Command::next_frame},
+    {"", "", {"Left"}, Command::previous_frame},
+    {"K", "the pins' trails", {"k"}, Command::toggle_trail},
+    {"G", "follow a pin", {"g"}, Command::toggle_follow},
     {"", "Show"},
     {"[ and ]", "colour by another column", {"]"}, Command::next_color},
     {"", "", {"["}, Command::previous_color},
@@ -84,7 +89,8 @@ std::optional<Command> command_for(const Input& input) {
     return command ? command : command_typed(static_cast<char32_t>(typed->us_character));
   }
   const auto* key = std::get_if<KeyPressed>(&input);
-  if (key == nullptr || key->is_repeat || key->name.empty()) return std::nullopt;
+  if (key == nullptr || key->name.empty()) return std::nullopt;
+  if (key->is_repeat && key->name != "Left" && key->name != "Right") return std::nullopt;
   if (key->name.size() > 1) return command_named(key->name);
   const std::optional<Command> shifted =
       key->with_shift ? command_named("Ctrl+Shift+" + key->name) : std::nullopt;

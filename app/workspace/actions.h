@@ -98,6 +98,18 @@ void step_section(Workspace& workspace, int steps);
 /// Reads "X1,Y1,X2,Y2,WIDTH".
 std::optional<Section> parse_section(std::string_view text, int up_axis);
 
+// Trajectories, in time/time_actions.cpp. With other points these do nothing.
+
+/// At the end of a trajectory that does not loop, playing starts again.
+void toggle_playing(Workspace& workspace);
+/// Pauses, and goes this many frames on, or back.
+void step_frame(Workspace& workspace, int frames);
+void toggle_trail(Workspace& workspace);
+void toggle_follow(Workspace& workspace);
+
+/// Waits until the frame that was asked for is on show, with its trails. Throws an Error if it cannot be.
+void wait_for_frame(Workspace& workspace, double now_seconds);
+
 // Sessions, in session_actions.cpp.
 
 /// Why no session can name these points, or nothing.

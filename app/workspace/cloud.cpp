@@ -5,6 +5,7 @@
 
 #include "core/progress_range.h"
 #include "dataset/cells.h"
+#include "io/file_source.h"
 #include "packed/packed_set.h"
 
 namespace nearglow {
@@ -33,6 +34,27 @@ Cloud Cloud::on_best(Engines& engines, const SharedSource& source, double second
 
 void Cloud::set_annotations(const SharedAnnotations& annotations) {
   if (annotations != std::exchange(annotations_, annotations)) describe();
+}
+
+void Cloud::show_frame(SharedSource frame, SharedAnnotations annotations) {
+  const SourceInfo& next = frame->info();
+  if (auto* array = dynamic_cast<ArrayPoints*>(points_.get()); array != nullptr && next.positions) {
+    array->replace(*next.positions, next.colors);
+  } else {
+    points_ = frame->load(*engine_, 0);
+  }
+  // Which columns vary is judged once, so that the tooltip keeps its lines.
+  if (next.columns != source_->info().columns) usual_cells_ = next.usual_cells;
+  style_owner_.reset();
+  record_cache_.reset();
+  source_ = std::move(frame);
+  annotations_ = std::move(annotations);
+  describe();
+}
+
+SharedParticleIds Cloud::particles() const {
+  const auto* file = as<FileSource>();
+  return file != nullptr && file->dataset.frame ? file->dataset.frame->particles : nullptr;
 }
 
 void Cloud::describe() {

@@ -52,6 +52,12 @@ class Cloud {
     describe();
   }
 
+  /// Takes another frame of its trajectory, with no style. Throws OutOfMemory, and then changes nothing.
+  void show_frame(SharedSource frame, SharedAnnotations annotations);
+
+  /// The ids of the rows, or null unless they are a frame's.
+  SharedParticleIds particles() const;
+
   /// The source's table, or a copy of the first points as they are now. Throws OutOfMemory.
   Records records(Row most_copied = UINT64_MAX) const {
     return with_annotations(source_records(most_copied), annotations_);

@@ -42,12 +42,37 @@ void check_rows(const SessionOrigin& session, Loaded& loaded, Progress& progress
                             has_annotations ? "annotations" : "selection", advice));
   }
   loaded.warning = printable(session.path) + ": " + what;
-  loaded.has_lost_rows = has_annotations || rows.selection || !rows.pins.empty();
+  loaded.has_lost_rows = has_annotations || rows.selection || !rows.pins.empty() || rows.absent_selection;
   if (loaded.has_lost_rows)
     loaded.warning += ". Its annotations, selection and pins are left out, and stay in that file" + advice;
   if (rows.annotations) rows.annotations = std::make_shared<const Annotations>();
   rows.selection.reset();
   rows.pins.clear();
+  rows.absent_selection.reset();
+  rows.absent_pins.clear();
+}
+
+/// Goes from a session's own frame to another, and takes its marks and pins along.
+void go_to_frame(Loaded& loaded, std::size_t number, Progress& progress) {
+  const auto own = std::static_pointer_cast<const FileSource>(loaded.source);
+  if (!own->dataset.frame)
+    throw Error(fmt::format("there is no frame {}: {} has only one", number, own->info().name));
+  const Frame frame{FrameLoader(*own).load(number, ProgressRange(progress))};
+  if (frame.source->dataset.bounds.points == 0)
+    throw Error(fmt::format("{}: frame {} has no points", own->info().name, number));
+  const SharedParticleIds& from = own->dataset.frame->particles;
+  RowSpec& rows = loaded.rows;
+  const Marks marks =
+      Marks{rows.selection, rows.annotations, rows.absent_selection, from}.in(frame.info().particles);
+  std::tie(rows.selection, rows.annotations, rows.absent_selection) =
+      std::tie(marks.rows, marks.annotations, marks.absent);
+  if (rows.stored.contains("--pin")) {
+    std::erase_if(rows.pins, [&](Row row) { return row >= from->rows(); });
+    carry_pins(rows.pins, rows.absent_pins, *from, *frame.info().particles,
+               [&](Row row) { return is_finite(frame.position_of(row)); });
+  }
+  loaded.source = frame.source;
+  loaded.identity = std::make_shared<FileIdentity>(std::vector<std::string>());
 }
 
 void remember_origin(Workspace& workspace, const SourceSpec& spec, const Loaded& loaded) {
@@ -81,12 +106,18 @@ void load(Workspace& workspace, const SourceSpec& spec, const RowSpec& rows,
     options.most_bytes_kept = budgets.most_bytes_kept();
     // Distances are measured between arrays.
     if (!options.distance_to) options.budgets = budgets;
+    if (spec.session && spec.session->frame && !options.distance_to) options.frame = spec.session->frame;
     try {
       loaded.source = options.distance_to
                           ? load_compared(paths, options, backend, may_fall_back, progress)
                           : std::make_shared<FileSource>(
                                 load_dataset(paths, options, progress, {}, preview.get()), paths, options);
+      // A frame is the same whatever becomes of the others, as when its simulation runs on.
+      if (loaded.source->info().motion == Motion::frames)
+        loaded.identity = std::make_shared<FileIdentity>(std::vector<std::string>());
       if (spec.session) check_rows(*spec.session, loaded, progress);
+      if (spec.load.frame && spec.load.frame != options.frame)
+        go_to_frame(loaded, *spec.load.frame, progress);
     } catch (const Error& error) {
       if (!spec.session) throw;
       throw Error(printable(spec.session->path) + ": " + error.what());

@@ -11,7 +11,7 @@ namespace {
 
 void fit_view(Workspace& workspace) {
   const Cloud& cloud = workspace.cloud();
-  if (cloud.info().motion == Motion::live) workspace.view.set_extent(cloud.source()->extent(cloud.points()));
+  if (cloud.info().motion == Motion::live || cloud.info().motion == Motion::frames) workspace.measure_again();
   const CountedRows& kept = workspace.rows().on_show();
   const Bounds part = kept.count > 0 ? cloud.bounds_of(*kept.rows) : Bounds{};
   if (const auto& section = workspace.rows().section; section && workspace.view.camera() != nullptr)
@@ -32,10 +32,10 @@ void cancel_one(Workspace& workspace) {
   if (std::exchange(workspace.ui.show_help, false)) return;
   if (gestures.abandon() || std::exchange(gestures.tool, Tool::move) != Tool::move) return;
   if (workspace.rows().matched) return search(workspace, "");
-  if (!workspace.rows().selection.rows() && workspace.rows().pins.empty())
+  if (workspace.rows().selection.is_empty() && workspace.rows().pin_count() == 0)
     return set_section(workspace, std::nullopt);
   workspace.change_rows(
-      [](RowState& rows) { rows.selection.rows() ? rows.selection.clear() : rows.pins.clear(); });
+      [](RowState& rows) { rows.selection.is_empty() ? rows.unpin_all() : rows.selection.clear(); });
 }
 
 /// Copies the tooltip's record, or else the newest pin's.
@@ -59,6 +59,7 @@ void copy_command(Workspace& workspace, bool as_picture) {
   if (as_picture) {
     view.size_px = workspace.view.viewport().picture().size_px;
     view.paused = false;
+    view.playback = {.trail_frames = view.playback.trail_frames};
   }
   const std::string flags = shell_line(to_argv(*source, view));
   workspace.ui.to_clipboard =
@@ -97,7 +98,15 @@ void run_command(Workspace& workspace, Command command) {
     case toggle_perspective:
       return view.toggle_perspective();
     case pause:
-      return set(view.paused, !view.paused);
+      return workspace.timeline() != nullptr ? toggle_playing(workspace) : set(view.paused, !view.paused);
+    case next_frame:
+      return step_frame(workspace, 1);
+    case previous_frame:
+      return step_frame(workspace, -1);
+    case toggle_trail:
+      return nearglow::toggle_trail(workspace);
+    case toggle_follow:
+      return nearglow::toggle_follow(workspace);
     case toggle_axes:
       return set(view.show_axes, !workspace.shows_axes());
     case toggle_tooltip:
@@ -154,6 +163,7 @@ void run_command(Workspace& workspace, Command command) {
       if (const std::string why = why_no_session(workspace.cloud()); !why.empty()) throw Error(why);
       return set(ui.focus, save_as);
     case export_rows:
+      view.playback.plays = false;
       return set(ui.focus, command);
     case open:
       if (workspace.may_open()) ui.focus = command;

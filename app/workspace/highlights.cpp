@@ -83,6 +83,24 @@ void Highlights::place(PointSet& points, const ViewState& view, const RowState& 
   if (view.camera() == nullptr) hover_->cursor = view.view_2d().to_data(hover_->cursor_px);
 }
 
+std::vector<Row> Highlights::lit_rows() const {
+  std::vector<Row> rows(glow_.lights().size());
+  std::ranges::transform(glow_.lights(), rows.begin(), &Glow::Light::row);
+  return rows;
+}
+
+void Highlights::move_to(std::vector<std::optional<Row>> lit, const RowState& rows) {
+  for (std::optional<Row>& row : lit) {
+    if (row && rows.on_show().rows && !rows.on_show().rows->contains(*row)) row.reset();
+  }
+  Highlights moved;
+  moved.glow_ = glow_;
+  moved.glow_.move_to(lit);
+  if (match_ && rows.search.match) moved.match_ = {*rows.search.match, match_->position, match_->position_px};
+  moved.matched_px_ = matched_px_;
+  *this = std::move(moved);
+}
+
 std::optional<Marker> Highlights::focus() const {
   if (!hover_ || (match_ && matched_px_ && glm::distance(*matched_px_, hover_->cursor_px) < 8)) return match_;
   return *hover_;

@@ -46,6 +46,11 @@ class Highlights {
 
   /// For when lit rows may have been hidden.
   void clear_trail() { glow_ = {}; }
+
+  /// The rows of the trail, and what they are in another frame, whose state is `rows`.
+  std::vector<Row> lit_rows() const;
+  void move_to(std::vector<std::optional<Row>> lit, const RowState& rows);
+
   bool is_fading() const { return glow_.is_fading(); }
 
   const std::optional<Hover>& hover() const { return hover_; }

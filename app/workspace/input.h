@@ -13,6 +13,10 @@ enum class Button { left, right, middle };
 enum class Command {
   fit,
   pause,
+  next_frame,
+  previous_frame,
+  toggle_trail,
+  toggle_follow,
   zoom_in,
   zoom_out,
   view_top,

@@ -53,6 +53,10 @@ LegendStrip legend_strip(const Workspace& workspace, glm::dvec2 room) {
 
 Viewport layout_of(const Workspace& workspace, glm::ivec2 size_px, float scale) {
   Viewport viewport{size_px, scale, workspace.ui.show_panel ? panel_strip_width * scale : 0};
+  if (const float strip_px = std::round(timeline_strip_height * scale);
+      workspace.ui.show_panel && workspace.timeline() != nullptr &&
+      size_px.y > 2 * static_cast<int>(strip_px))
+    viewport.timeline_px = strip_px;
   const glm::dvec2 room = viewport.picture().size_px / double{scale};
   const auto has_room = [&](glm::dvec2 least) { return room.x >= least.x && room.y >= least.y; };
   if (!workspace.view.figure.title.empty() && has_room(Viewport::least_for_title))

@@ -62,9 +62,11 @@ class Resolver {
         .dims = spec_.dims,
         .section = spec_.section,
         .selection = Selection(
-            spec_.select.empty() ? spec_.selection : rows_for_flag("--select", spec_.select, *table()),
-            cloud_.annotations()),
+            {spec_.select.empty() ? spec_.selection : rows_for_flag("--select", spec_.select, *table()),
+             cloud_.annotations(), spec_.select.empty() ? spec_.absent_selection : nullptr,
+             cloud_.particles()}),
         .shows_selection_only = spec_.shows_selection_only,
+        .absent_pins = spec_.absent_pins,
         .k = std::min(spec_.k, RowState::most_lit)};
     if (rows.section && cloud_.info().dimensions() == 2) rows.section->up_axis = 2;
     apply("--label", [&] { rows.labels = label_columns(spec_.labels, cloud_.info().columns); });

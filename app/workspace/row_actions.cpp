@@ -18,7 +18,7 @@ void start_job(Workspace& workspace, Job::Kind kind, const std::string& title,
   if (kind != Job::Kind::summary) {
     workspace.messages.error.clear();
     // Pause a scene: the result is valid only for the current positions.
-    if (workspace.points_move()) workspace.view.paused = true;
+    if (workspace.scene_moves()) workspace.view.paused = true;
   }
   workspace.messages.attempt([&] {
     const RecordsForJob records = workspace.records_for_job();
@@ -144,9 +144,9 @@ void next_match(Workspace& workspace) {
 }
 
 void toggle_pin(Workspace& workspace, Row row) {
-  const std::size_t before = workspace.rows().pins.size();
+  const std::size_t before = workspace.rows().pin_count();
   workspace.change_rows([&](RowState& rows) { rows.toggle_pin(row); });
-  if (before == RowState::most_pins && workspace.rows().pins.size() == before)
+  if (before == RowState::most_pins && workspace.rows().pin_count() == before)
     workspace.messages.notice = "Removed the oldest pin: there can be " + counted(before, "pin");
 }
 
@@ -177,7 +177,7 @@ void select_category(Workspace& workspace, std::uint8_t code, Combine combine) {
 
 void annotate(Workspace& workspace, const std::string& name) {
   const CountedRows selected = workspace.rows().selected;
-  if (!selected.rows) return;
+  if (selected.count == 0) return;
   const SharedAnnotations before = workspace.cloud().annotations();
   workspace.change_rows([&](RowState& rows) { rows.selection.annotate(*selected.rows, name); });
   if (workspace.rows().selected.rows) return;
@@ -203,7 +203,7 @@ void follow_annotations(Workspace& workspace) {
 
 void update_summary(Workspace& workspace) {
   const SourceInfo& source = workspace.cloud().info();
-  const SharedRows& selected = workspace.rows().selected.rows;
+  const SharedRows selected = workspace.is_playing() ? nullptr : workspace.rows().selected.rows;
   const std::pair wanted(
       selected, selected ? workspace.rows().shown_columns(workspace.cloud()) : std::vector<std::size_t>());
   if (wanted == workspace.summary.rows_and_columns) return;

@@ -71,10 +71,13 @@ void RowState::derive(const RowState& before, const Cloud& cloud) {
     kept = hidden.any() ? in_both(filtered.rows, std::make_shared<RowSet>(coloring->rows_with(~hidden)))
                         : filtered;
   }
-  if (selection.rows() != before.selection.rows() || kept.rows != before.kept.rows) {
+  if (selection.rows() != before.selection.rows() || kept.rows != before.kept.rows)
     selected = selection.rows() ? in_both(selection.rows(), kept.rows) : CountedRows{};
-    if (selected.count == 0) selected = {};
-  }
+  // Selected particles that are shown alone stay so through frames that have none of them.
+  const bool awaits_selected =
+      shows_selection_only && cloud.info().motion == Motion::frames && !selection.is_empty();
+  if (selected.count == 0 && !awaits_selected) selected = {};
+  if (awaits_selected && !selected.rows) selected.rows = std::make_shared<const RowSet>(cloud.info().rows);
   if (!selected.rows) shows_selection_only = false;
 
   if (search.found != before.search.found || on_show().rows != before.on_show().rows)
@@ -82,6 +85,12 @@ void RowState::derive(const RowState& before, const Cloud& cloud) {
   const bool counts_others = selected.rows != before.selected.rows || filtered.rows != before.filtered.rows;
   if (coloring && (is_recolored || counts_others))
     counts = coloring->counts((selected.rows ? selected : filtered).rows.get());
+}
+
+void RowState::derive_anew(const Cloud& cloud) {
+  in_section = matched = nullptr;
+  filtered = kept = selected = {};
+  derive({}, cloud);
 }
 
 RowSet RowState::pickable(const Cloud& cloud) const {
@@ -121,8 +130,14 @@ bool RowState::styles_like(const RowState& other) const {
 
 void RowState::toggle_pin(Row row) {
   if (std::erase(pins, row) > 0) return;
-  if (pins.size() == most_pins) pins.erase(pins.begin());
+  if (pin_count() == most_pins)
+    absent_pins.empty() ? void(pins.erase(pins.begin())) : void(absent_pins.erase(absent_pins.begin()));
   pins.push_back(row);
+}
+
+void RowState::unpin_all() {
+  pins.clear();
+  absent_pins.clear();
 }
 
 void RowState::isolate(std::uint8_t code) {

@@ -23,6 +23,14 @@ struct TextSearch {
   Row number = 0;            ///< Of the match among them, from 1.
 };
 
+/// A pin on a particle that the frame on show lacks.
+struct AbsentPin {
+  ParticleId id = 0;
+  std::size_t place = 0;  ///< Among all pins, from the oldest.
+
+  bool operator==(const AbsentPin&) const = default;
+};
+
 /// One layer of the picture.
 struct Layer {
   float fading;  ///< From 0 for its full colours to 1 for none.
@@ -53,6 +61,7 @@ struct RowState {
   Selection selection;
   bool shows_selection_only = false;
   std::vector<Row> pins;  ///< The oldest first.
+  std::vector<AbsentPin> absent_pins;
   TextSearch search;
   std::vector<std::size_t> labels;  ///< The tooltip's columns, or none to have them chosen.
   std::size_t k = 1;                ///< How many points light up.
@@ -60,7 +69,8 @@ struct RowState {
   SharedRows in_section;
   CountedRows filtered;  ///< Rows that pass the filter and lie in the section, or null for all.
   CountedRows kept;      ///< Those of them that are not hidden, or null for all.
-  CountedRows selected;  ///< The kept rows of the selection, or null for none.
+  CountedRows selected;  ///< The kept rows of the selection, or null for none. With `shows_selection_only` it
+                         ///< may be empty.
   SharedRows matched;    ///< The search's rows that can be picked, or null for none.
   Palette palette{};     ///< The colour of each code.
   CodeCounts counts{};   ///< Of the selected rows, or with none of the filtered ones.
@@ -69,6 +79,9 @@ struct RowState {
   /// Recomputes the fields from `in_section` on, and the search's count, after changes to a copy of `before`.
   /// Throws OutOfMemory.
   void derive(const RowState& before, const Cloud& cloud);
+
+  /// The same when the rows are others.
+  void derive_anew(const Cloud& cloud);
 
   /// The rows that have a position and are kept.
   RowSet pickable(const Cloud& cloud) const;
@@ -87,6 +100,8 @@ struct RowState {
 
   /// Pins a row in place of the oldest if there are too many, or unpins it.
   void toggle_pin(Row row);
+  void unpin_all();
+  std::size_t pin_count() const { return pins.size() + absent_pins.size(); }
 
   /// Hides every category but this one, or shows all if they are hidden already.
   void isolate(std::uint8_t code);

@@ -18,7 +18,7 @@ double rounded_to(double value, double precision) {
 
 void show_section(Workspace& workspace, const std::optional<Section>& section, std::optional<Point> step) {
   if (!section && !workspace.rows().section) return;
-  if (section && workspace.points_move()) workspace.view.paused = true;
+  if (section && workspace.scene_moves()) workspace.view.paused = true;
   workspace.change_rows([&](RowState& rows) { rows.section = section; });
   if (workspace.rows().section != section) return;
   if (!section) return workspace.view.leave_section();

@@ -10,24 +10,45 @@ namespace nearglow {
 
 enum class Combine { replace, add, subtract };
 
-/// The selected rows and the annotations, with one history of both for undo.
+/// The selected rows and the annotations, at one moment.
+struct Marks {
+  SharedRows rows;  ///< Null if there are none.
+  SharedAnnotations annotations;
+
+  /// In a trajectory, the selected particles that this frame lacks, and the frame's ids.
+  SharedIds absent;
+  SharedParticleIds particles;
+
+  /// The marks of the same particles in another frame.
+  Marks in(const SharedParticleIds& frame) const;
+
+  bool operator==(const Marks&) const = default;
+};
+
+/// The marks, with a history for undo.
 class Selection {
  public:
-  Selection() : Selection(nullptr, nullptr) {}
-  Selection(SharedRows rows, SharedAnnotations annotations)
-      : history_{{std::move(rows), std::move(annotations)}} {}
+  Selection() : Selection(Marks()) {}
+  explicit Selection(Marks marks) : history_{std::move(marks)} {}
+
+  const Marks& marks() const { return history_.back(); }
 
   /// Null if there are none.
-  SharedRows rows() const { return history_.back().rows; }
+  SharedRows rows() const { return marks().rows; }
+  /// Whether nothing is selected, in this frame or any other.
+  bool is_empty() const { return !rows() && !marks().absent; }
 
   /// Null until there has been one. After that their column stays, since a filter or a colouring may use it.
-  SharedAnnotations annotations() const { return history_.back().annotations; }
+  SharedAnnotations annotations() const { return marks().annotations; }
+
+  /// Goes to another frame, where the present marks are `carried`.
+  void move_to(Marks carried) { history_.back() = std::move(carried); }
 
   bool can_undo() const { return history_.size() > 1; }
   bool can_redo() const { return !undone_.empty(); }
 
   void change(RowSet rows, Combine combine);
-  void clear() { push({nullptr, annotations()}); }
+  void clear() { push(nullptr, annotations(), nullptr); }
 
   /// Names some rows, or with no name takes theirs away, and clears the selection.
   void annotate(const RowSet& rows, const std::string& name);
@@ -37,19 +58,12 @@ class Selection {
   void redo();
 
  private:
-  struct Step {
-    SharedRows rows;
-    SharedAnnotations annotations;
-
-    bool operator==(const Step&) const = default;
-  };
-
   /// A copy to change.
   std::shared_ptr<Annotations> next_annotations();
-  void push(Step step);
+  void push(SharedRows rows, SharedAnnotations annotations, SharedIds absent);
 
-  std::deque<Step> history_;
-  std::vector<Step> undone_;  ///< The last is redone first.
+  std::deque<Marks> history_;
+  std::vector<Marks> undone_;  ///< The last is redone first.
 };
 
 }  // namespace nearglow

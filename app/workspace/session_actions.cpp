@@ -23,6 +23,11 @@ std::function<void(Progress&)> session_writer(const Workspace& workspace, const 
   };
 }
 
+/// A session could not be opened on it.
+bool is_empty_frame(const Cloud& cloud) {
+  return cloud.info().motion == Motion::frames && cloud.info().bounds.value().points == 0;
+}
+
 }  // namespace
 
 std::string why_no_session(const Cloud& cloud) {
@@ -39,6 +44,8 @@ std::string why_no_session(const Cloud& cloud) {
 
 void check_session(const Workspace& workspace, const std::string& path) {
   if (const std::string why = why_no_session(workspace.cloud()); !why.empty()) throw Error(why);
+  if (is_empty_frame(workspace.cloud()))
+    throw Error("this frame has no points. Save the session from another");
   require_session_path(path);
   protect_sources(workspace.cloud(), path);
   require_writable(path);
@@ -87,7 +94,9 @@ void update_backup(Workspace& workspace) {
     return state.remove_backup();
   }
   const SharedAnnotations& annotations = workspace.cloud().annotations();
-  if (annotations == state.backed_up || workspace.jobs.find(Job::Kind::backup) != nullptr) return;
+  if (edition_of(annotations) == edition_of(state.backed_up) || is_empty_frame(workspace.cloud()) ||
+      workspace.jobs.find(Job::Kind::backup) != nullptr)
+    return;
   state.backed_up = annotations;
   if (!why_no_session(workspace.cloud()).empty()) return;
   workspace.messages.attempt([&] {

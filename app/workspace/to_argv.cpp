@@ -136,6 +136,14 @@ void add_figure(Arguments& arguments, const Figure& figure) {
   arguments.add_if(figure.shows_names.has_value(), figure.shows_names == true ? "--names" : "--no-names");
 }
 
+void add_playback(Arguments& arguments, const Playback& playback) {
+  if (playback.trail_frames > 0) arguments.add("--trail", playback.trail_frames);
+  arguments.add_if(playback.follows, "--follow");
+  arguments.add("--fps", playback.fps);
+  arguments.add_if(!playback.loops, "--no-loop");
+  arguments.add_if(playback.plays, "--play");
+}
+
 std::string in_quotes(const std::string& word) {
   constexpr std::string_view harmless =
       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+,./:@=";
@@ -163,6 +171,7 @@ std::vector<std::string> to_argv(const SourceSpec& source, const ViewSpec& view)
   add_camera(arguments, view.camera);
   add_look(arguments, view);
   add_figure(arguments, view.figure);
+  add_playback(arguments, view.playback);
   arguments.add_if(view.paused, "--paused");
   return arguments.words;
 }

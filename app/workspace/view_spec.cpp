@@ -19,16 +19,23 @@ RowSpec row_spec_of(const RowState& rows, const SourceInfo& source) {
                .find = rows.search.text,
                .shows_selection_only = rows.shows_selection_only,
                .selection = rows.selection.rows(),
-               .annotations = rows.selection.annotations()};
+               .annotations = rows.selection.annotations(),
+               .absent_selection = rows.selection.marks().absent,
+               .absent_pins = rows.absent_pins};
   if (spec.annotations) spec.annotation_column = source.columns.back();
   for (const std::size_t column : rows.labels) {
     spec.labels.push_back(source.columns[column]);
   }
   if (!rows.coloring) return spec;
   spec.color = rows.coloring->request;
+  // The range that holds may have come from another frame.
+  if (const Range range = rows.coloring->range; source.motion == Motion::frames && range.low < range.high &&
+                                                rows.coloring->scale != ColorScale::categories &&
+                                                rows.coloring->origin == 0)
+    spec.color = {.column = spec.color.column, .scale = rows.coloring->scale, .range = range};
   if (rows.color_map != RowState().color_map) spec.color_map = rows.color_map;
   for (const Category& category : rows.coloring->categories) {
-    if (rows.hidden[category.code]) spec.hidden.push_back(name_of(category));
+    if (rows.hidden[category.code] && category.count > 0) spec.hidden.push_back(name_of(category));
   }
   return spec;
 }
@@ -87,7 +94,8 @@ ViewSpec spec_of(const ViewState& view, const RowState& rows, const SourceInfo& 
           view.show_tooltip,
           view.scene_seconds,
           view.paused,
-          view.figure};
+          view.figure,
+          source.motion == Motion::frames ? view.playback : Playback()};
 }
 
 }  // namespace nearglow

@@ -17,6 +17,7 @@ struct SessionOrigin {
   std::string path;                ///< Of the session file.
   std::optional<FileStamp> stamp;  ///< Of that file, when it was read.
   std::optional<Fingerprint> fingerprint;
+  std::optional<std::size_t> frame;        ///< The one that the fingerprint and the rows are of.
   bool trusts_rows = false;                ///< --same-rows: only their number is checked.
   bool opens_without_annotations = false;  ///< If the rows have changed. Otherwise that is an error.
 
@@ -51,6 +52,8 @@ struct RowSpec {
   /// From a session.
   SharedRows selection;
   SharedAnnotations annotations;
+  SharedIds absent_selection;
+  std::vector<AbsentPin> absent_pins;
   std::string annotation_column;  ///< What the other fields call it.
   /// The flags, such as "--color", whose values a session gave. The source may have outdated those.
   std::set<std::string> stored;
@@ -74,6 +77,7 @@ struct ViewSpec {
   double scene_seconds = 0;
   bool paused = false;
   Figure figure;
+  Playback playback;
 };
 
 /// Annotates the cloud, and filters and colours at once. `source_records` spares it a copy of the cloud's, if

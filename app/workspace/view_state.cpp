@@ -29,7 +29,7 @@ float solid_size_px(const Extent& extent, const Camera& camera) {
 
 Area Viewport::picture() const {
   const glm::dvec2 size = glm::max(size_px, 1);
-  return {{0, 0}, {size.x > 2 * panel_px ? size.x - panel_px : size.x, size.y}};
+  return {{0, 0}, {size.x > 2 * panel_px ? size.x - panel_px : size.x, size.y - timeline_px}};
 }
 
 Area Viewport::plot_area() const {
@@ -112,6 +112,36 @@ void ViewState::centre_on(const Point& point) {
   } else {
     std::get<View>(viewpoint_).pan(viewport_.plot_area().centre_px() - to_px(point));
   }
+  framing_ = Framing::by_user;
+}
+
+void ViewState::shift(const Point& step) {
+  if (step == Point(0.0) || !is_finite(step)) return;
+  if (auto* camera = std::get_if<Camera>(&viewpoint_)) {
+    camera->shift(step);
+  } else {
+    const glm::dvec2 centre_px = viewport_.plot_area().centre_px();
+    std::get<View>(viewpoint_).pan(centre_px - to_px(view_2d().to_data(centre_px) + step));
+  }
+  framing_ = Framing::by_user;
+}
+
+void ViewState::turn(double degrees) {
+  std::get<Camera>(viewpoint_).turn(glm::radians(degrees));
+  framing_ = Framing::by_user;
+}
+
+void ViewState::make_room_to_turn() {
+  if (framing_ == Framing::given || framing_ == Framing::by_user) return;
+  auto& camera = std::get<Camera>(viewpoint_);
+  Pose widest = camera.pose();
+  constexpr int views = 36;
+  for (int view = 0; view < views; ++view) {
+    camera.turn(glm::radians(360.0 / views));
+    frame(framing_);
+    widest.distance = std::max(widest.distance, camera.pose().distance);
+  }
+  camera.set_pose(widest);
   framing_ = Framing::by_user;
 }
 

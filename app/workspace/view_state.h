@@ -7,6 +7,7 @@
 #include <variant>
 
 #include "app/workspace/gestures.h"
+#include "app/workspace/time/playback.h"
 #include "core/camera.h"
 #include "core/extent.h"
 #include "core/section.h"
@@ -16,6 +17,9 @@ namespace nearglow {
 
 /// How much of the window's right side the panel takes, with its margins, at display scale 1.
 inline constexpr float panel_strip_width = 316;
+
+/// The same for the timeline, at the bottom.
+inline constexpr float timeline_strip_height = 58;
 
 /// The framebuffer, and its layout.
 struct Viewport {
@@ -31,8 +35,9 @@ struct Viewport {
   float legend_px = 0;     ///< And the legend, beside the panel.
   float title_px = 0;      ///< How much of the top the title takes.
   int legend_columns = 1;
+  float timeline_px = 0;  ///< How much of the bottom the timeline takes.
 
-  /// All but the panel, unless that leaves too little.
+  /// All but the timeline and the panel, unless that leaves too little.
   Area picture() const;
   /// Where the data belongs: that, without the axes, the legend and the title.
   Area plot_area() const;
@@ -92,9 +97,10 @@ class ViewState {
   std::optional<Form> form;          ///< Empty chooses by the number of points.
   std::optional<bool> show_axes;     ///< Empty shows them for all but scenes.
   std::optional<bool> show_tooltip;  ///< Empty shows it for points that are still.
-  bool paused = false;
+  bool paused = false;               ///< This and the next two are for scenes.
   float speed = 1;
   double scene_seconds = 0;
+  Playback playback;
   std::optional<glm::dvec2> pointer_px;  ///< From the last input.
   bool pointer_is_covered = false;       ///< By the panel, the legend or the window's edge.
 
@@ -150,6 +156,14 @@ class ViewState {
 
   /// Brings a point to the middle of the plot area.
   void centre_on(const Point& point);
+
+  /// Moves the view with something that has moved by `step`.
+  void shift(const Point& step);
+
+  /// In 3D, turns about the up axis.
+  void turn(double degrees);
+  /// Backs a fitted 3D view away until the points stay in it through a whole turn.
+  void make_room_to_turn();
 
   bool is_dragging() const { return drag_.has_value(); }
 

@@ -28,6 +28,7 @@ void take_look(ViewState& view, const ViewSpec& spec) {
   view.show_tooltip = spec.tooltip;
   view.scene_seconds = spec.scene_seconds;
   view.paused = spec.paused;
+  view.playback = spec.playback;
 }
 
 /// Frames the section or the rows that pass the filter, unless the spec says where to look.
@@ -50,14 +51,18 @@ Workspace::Workspace(Engines& all_engines, const ViewSpec& spec)
 void Workspace::set_cloud(Cloud cloud, RowState rows, bool keep_view, const ViewSpec* of_session) {
   cloud.set_annotations(rows.selection.annotations());
   ViewState next = view;
+  if (cloud_ && !keep_view) next.playback.plays = false;
   if (of_session != nullptr) take_look(next, *of_session);
   CameraSpec camera = of_session != nullptr ? of_session->camera : camera_spec_;
   if (rows.section && !camera.up) camera.up = UpAxis{rows.section->up_axis};
-  Extent extent = cloud.source()->extent(cloud.points());
+  // A trajectory that only changes its engine keeps its frames, and the extent of the one that was framed.
+  const bool keeps_timeline = timeline_ && cloud.source() == cloud_->source();
+  Extent extent = keeps_timeline ? view.extent() : cloud.source()->extent(cloud.points());
   keep_view ? next.set_extent(std::move(extent))
             : show_first_view(next, cloud.info(), std::move(extent), camera);
   if (!keep_view && !cloud_) frame_kept_rows(next, cloud, rows, camera);
   if (!rows.is_plain()) rows.apply_style(cloud, next.height_colors());
+  if (!keeps_timeline) timeline_ = timeline_for(cloud, rows);
 
   const auto& table = cloud.source()->info().records.table;
   if (!cloud_ ||
@@ -65,11 +70,13 @@ void Workspace::set_cloud(Cloud cloud, RowState rows, bool keep_view, const View
     jobs.cancel_all_but({Job::Kind::load, Job::Kind::save});
     messages.filter_error.reset();
     summary = {};
+    told_fault_.clear();
     document = std::make_shared<Document>();
   }
   copy_snapshot(HUGE_VAL);
   cloud_.emplace(std::move(cloud));
   rows_ = std::move(rows);
+  rows_on_arrival_ = {};
   view = std::move(next);
   highlights = {};
   cluster_names = {};
@@ -92,6 +99,12 @@ Workspace& Workspace::shown() {
 void Workspace::replace_source(SharedSource source) {
   copy_snapshot(HUGE_VAL);
   cloud_.value().replace_source(std::move(source), view.scene_seconds);
+}
+
+void Workspace::measure_again() {
+  if (cloud().info().bounds && cloud().info().bounds->points == 0) return;
+  view.set_extent(cloud().source()->extent(cloud().points()));
+  styled_up_.reset();
 }
 
 RecordsForJob Workspace::records_for_job() {
@@ -119,6 +132,7 @@ void Workspace::set_rows(RowState next) {
   if (next.highlighted != rows_.highlighted) stats.drawn_share = 0;
   styled_up_ = up_of(view);
   rows_ = std::move(next);
+  has_new_rows_ = true;
   if (rows_.selection.annotations() == cloud().annotations()) return;
   cloud_->set_annotations(rows_.selection.annotations());
   follow_annotations(*this);
@@ -210,11 +224,12 @@ void Workspace::update(double now_seconds) {
   if (jobs.find(Job::Kind::load) == nullptr) preview.reset();
   if (preview) preview->update(*this, now_seconds);
   if (!cloud_) return;
+  if (timeline_) messages.attempt([&] { update_timeline(now_seconds); });
   if (ui.is_interactive && cloud_->record_cache() == nullptr) cloud_->stop_waiting();
   if (RecordCache* records = cloud_->record_cache()) messages.attempt([&] { records->update(); });
   constexpr double copying_seconds = 0.008;
   copy_snapshot(copying_seconds);
-  if (points_move() && !snapshot_) view.pass_time(passed_seconds);
+  if (scene_moves() && !snapshot_) view.pass_time(passed_seconds);
   cloud_->source()->update(cloud_->points(), view.scene_seconds);
   if (styled_up_ != up_of(view)) follow_up_axis();
   update_summary(*this);
@@ -245,10 +260,7 @@ const Palette& Workspace::color_map() const {
 }
 
 bool Workspace::has_unsaved_annotations() const {
-  const auto or_null = [](const SharedAnnotations& some) {
-    return some && !some->list().empty() ? some : nullptr;
-  };
-  return or_null(rows_.selection.annotations()) != or_null(document->saved_annotations);
+  return edition_of(rows_.selection.annotations()) != edition_of(document->saved_annotations);
 }
 
 void Workspace::finish() {

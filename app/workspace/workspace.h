@@ -6,6 +6,7 @@
 #include "app/workspace/jobs.h"
 #include "app/workspace/messages.h"
 #include "app/workspace/snapshot.h"
+#include "app/workspace/time/timeline.h"
 #include "app/workspace/user_state.h"
 #include "app/workspace/view_spec.h"
 #include "dataset/summary.h"
@@ -72,13 +73,21 @@ class Workspace {
   /// No two calls of set_cloud() give the same, in any workspace.
   int cloud_number() const { return cloud_number_; }
 
-  /// The one way to replace the points. It replaces all that is keyed by row, and cancels the jobs that read
-  /// the old rows unless only the engine or the axes change. If it throws, nothing changes. A session's
-  /// view replaces the look and the camera.
+  /// Null unless the points are a frame of a trajectory.
+  Timeline* timeline() const { return timeline_.get(); }
+  /// rows() as it was when the last change of frame ended.
+  const RowState& rows_on_arrival() const { return rows_on_arrival_; }
+
+  /// The one way to replace the points, other than by another frame. It replaces all that is keyed by row,
+  /// and cancels the jobs that read the old rows unless only the engine or the axes change. If it throws,
+  /// nothing changes. A session's view replaces the look and the camera.
   void set_cloud(Cloud cloud, RowState rows = {}, bool keep_view = false,
                  const ViewSpec* of_session = nullptr);
   /// See Cloud::replace_source.
   void replace_source(SharedSource source);
+
+  /// Measures points that have moved, so that framing and heights suit them as they are now.
+  void measure_again();
 
   /// The points' records as they are now. Those of a large scene arrive over the next calls of update().
   RecordsForJob records_for_job();
@@ -95,14 +104,21 @@ class Workspace {
   void update(double now_seconds);
   void hover(std::optional<Candidate> first_best, double now_seconds);
 
+  /// The part of update() that plays a trajectory. Throws why a frame cannot be shown.
+  void update_timeline(double now_seconds);
+
   /// Waits for files that are being saved, cancels all other jobs, and removes the backup.
   void finish();
 
-  bool points_move() const { return cloud_ && cloud_->info().motion == Motion::timed && !view.paused; }
+  bool scene_moves() const { return cloud_ && cloud_->info().motion == Motion::timed && !view.paused; }
+  bool is_playing() const { return timeline_ && view.playback.plays; }
+  bool points_move() const { return scene_moves() || is_playing(); }
+  /// Whether the frame on show is about to be replaced, or its trails to grow.
+  bool is_between_frames() const { return is_playing() || (timeline_ && timeline_->is_seeking()); }
   /// Whether the next frame would differ even with no input.
   bool is_animating() const {
-    return snapshot_ || points_move() || highlights.is_fading() || highlights.is_waiting() ||
-           stats.is_refining() ||
+    return snapshot_ || scene_moves() || is_between_frames() || (timeline_ && !timeline_->count().is_final) ||
+           highlights.is_fading() || highlights.is_waiting() || stats.is_refining() ||
            (cloud_ && cloud_->record_cache() != nullptr && cloud_->record_cache()->is_reading());
   }
   bool shows_axes() const { return cloud_ && view.show_axes.value_or(!cloud_->info().is_generated()); }
@@ -118,6 +134,7 @@ class Workspace {
 
   bool has_unsaved_annotations() const;
 
+  bool shows_trails() const { return timeline_ && view.playback.trail_frames > 0 && rows_.pin_count() > 0; }
   bool shows_tooltip() const { return view.show_tooltip.value_or(!points_move()); }
   /// A caller of the library expects its own points to stay.
   bool may_open() const { return !cloud_ || !cloud_->info().is_borrowed(); }
@@ -151,9 +168,19 @@ class Workspace {
   /// Says what it has given up, or nothing if it cannot.
   std::string free_memory();
 
+  std::unique_ptr<Timeline> timeline_for(const Cloud& cloud, const RowState& rows) const;
+  /// Whether something needs the present rows to stay for now.
+  bool holds_frame();
+  /// Keeps the view, and carries over all that is keyed by row. If it throws, nothing changes.
+  void show_frame(const SharedFrame& frame);
+
   CameraSpec camera_spec_;
   std::optional<Cloud> cloud_;
   RowState rows_;
+  std::unique_ptr<Timeline> timeline_;
+  RowState rows_on_arrival_;
+  bool has_new_rows_ = false;
+  std::string told_fault_;            ///< Of the trajectory.
   std::optional<Snapshot> snapshot_;  ///< While it is being copied.
   bool allows_interop_ = true;
   unsigned index_drops_ = 0;

@@ -47,6 +47,9 @@ class ShortPoints final : public ArrayPoints {
     return points_->drop_index();
   }
   Positions positions() const override { return points_->positions(); }
+  void replace(const Positions& positions, std::span<const PackedColor> colors) override {
+    points_->replace(positions, colors);
+  }
   void rebind(const Positions& positions) override { points_->rebind(positions); }
 
  private:

@@ -19,6 +19,12 @@ void run_doctor(const Options& options, Workspace& workspace);
 
 inline constexpr glm::ivec2 usual_picture_px(1600, 1000);
 
+/// Gives the workspace the size and the cursor that the options ask for, and waits for its trails.
+void lay_out_picture(const Options& options, Workspace& workspace);
+
+/// `render --animate`.
+void animate(const Options& options, Workspace& workspace);
+
 /// Draws the workspace without a window, and saves the picture where the options say.
 void render_to_file(const Options& options, Workspace& workspace);
 

@@ -17,6 +17,7 @@ namespace {
 void render_instead(Options options, Workspace& workspace, const NoDisplay& why) {
   workspace.ui.is_interactive = false;
   finish_jobs(workspace.jobs);
+  workspace.view.playback.plays = false;
   options.output = std::filesystem::absolute(unused_path("nearglow", "png")).string();
   options.cursor_px = glm::dvec2(options.view.size_px.value_or(usual_picture_px)) * glm::dvec2(0.6, 0.45);
   render_to_file(options, workspace);

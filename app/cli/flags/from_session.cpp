@@ -31,7 +31,10 @@ Options options_of_session(const std::string& path, const Options& flags) {
     rows.overlap.reset();
   }
   if (has_any({"--color", "--hide"})) rows.hidden.clear();
-  if (has_any({"--pin"})) rows.pins.clear();
+  if (has_any({"--pin"})) {
+    rows.pins.clear();
+    rows.absent_pins.clear();
+  }
   if (has_any({"--label"})) rows.labels.clear();
   if (has_any({"--view", "--up", "--section"})) camera.pose.reset();
   if (has_any({"--up"})) camera.vertical_scale.reset();

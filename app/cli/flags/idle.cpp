@@ -63,6 +63,22 @@ void tell_idle_in_picture(const IdleFlags& idle, const SourceInfo& source) {
                {"--overlap"}, "there is no --color");
 }
 
+void tell_idle_in_time(const IdleFlags& idle, const SourceInfo& source) {
+  const Options& options = idle.options;
+  const bool has_frames = source.motion == Motion::frames;
+  const bool is_rendered = options.run == run_render;
+  idle.tell_if(source.motion != Motion::timed && !has_frames, {"--time", "--paused"},
+               source.name + " does not move");
+  idle.tell_if(has_frames, {"--paused"}, "a trajectory starts paused");
+  idle.tell_if(!has_frames, {"--play", "--loop", "--no-loop", "--trail", "--follow", "--last-frame"},
+               source.name + " has no frames");
+  idle.tell_if(!has_frames && !is_rendered, {"--fps"}, source.name + " has no frames");
+  idle.tell_if(is_rendered && !options.animation.is_wanted, {"--fps"}, "there is no --animate");
+  idle.tell_if(
+      has_frames && is_rendered && options.view.rows.pins.empty() && options.view.rows.absent_pins.empty(),
+      {"--trail", "--follow"}, "there is no --pin");
+}
+
 }  // namespace
 
 void tell_idle_flags(const Options& options, const SourceInfo& source, const Coloring* coloring) {
@@ -71,7 +87,7 @@ void tell_idle_flags(const Options& options, const SourceInfo& source, const Col
                {"--up", "--view", "--vertical-scale", "--orthographic", "--lighting"},
                source.name + " is 2D");
   idle.tell_if(source.dimensions() == 3, {"--aspect"}, source.name + " is 3D");
-  idle.tell_if(source.motion != Motion::timed, {"--time", "--paused"}, source.name + " does not move");
+  tell_idle_in_time(idle, source);
   idle.tell_if(source.is_generated() && !options.source.scene.is_random(), {"--seed"},
                source.name + " is not random");
   idle.tell_if(coloring != nullptr && coloring->scale == ColorScale::categories,

@@ -77,11 +77,11 @@ bool OffscreenContext::try_display(void* display) {
   return true;
 }
 
-Image read_pixels(GLuint framebuffer, glm::ivec2 size_px) {
+Image read_pixels(GLuint framebuffer, glm::ivec2 size_px, int lowest_rows) {
   const std::size_t width = size_px.x;
   Image image{size_px, std::vector<Image::Pixel>(width * size_px.y)};
   glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
-  glReadPixels(0, 0, size_px.x, size_px.y, GL_RGBA, GL_UNSIGNED_BYTE, image.pixels.data());
+  glReadPixels(0, lowest_rows, size_px.x, size_px.y, GL_RGBA, GL_UNSIGNED_BYTE, image.pixels.data());
   check_gl("to read the picture back");
   // OpenGL's first row is the bottom one.
   for (int top = 0, bottom = size_px.y - 1; top < bottom; ++top, --bottom) {

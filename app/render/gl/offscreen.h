@@ -23,7 +23,7 @@ class OffscreenContext {
   void* context_ = nullptr;
 };
 
-/// Reads a framebuffer of the current context.
-Image read_pixels(GLuint framebuffer, glm::ivec2 size_px);
+/// Reads a framebuffer of the current context, from its left side and from above its `lowest_rows`.
+Image read_pixels(GLuint framebuffer, glm::ivec2 size_px, int lowest_rows = 0);
 
 }  // namespace nearglow

@@ -36,7 +36,8 @@ void draw_axes(const Pen& pen, const Workspace& workspace) {
   const Point high = view.to_data(end_px);
   const double thin_px = std::round(pen.px(1));
   pen.box({{0, 0}, origin_px}, faded(theme::ground, 0.92));
-  pen.box({{0, origin_px.y}, {viewport.size_px.x, viewport.gutter_px.y}}, faded(theme::ground, 0.92));
+  pen.box({{0, origin_px.y}, {viewport.size_px.x, viewport.size_px.y - origin_px.y}},
+          faded(theme::ground, 0.92));
   pen.box({{origin_px.x - thin_px, end_px.y}, {thin_px, plot_area.size_px.y + thin_px}}, theme::hovered);
   pen.box({origin_px, {plot_area.size_px.x, thin_px}}, theme::hovered);
 
@@ -63,7 +64,7 @@ void draw_axes(const Pen& pen, const Workspace& workspace) {
     const std::optional<TimeType> time = source.axis_info(axis).time;
     return printable(source.axis_name(axis)) + (time && time->is_utc ? " (UTC)" : "");
   };
-  pen.text({plot_area.centre_px().x, viewport.size_px.y - pen.px(5)}, {0.5, 1}, theme::text,
+  pen.text({plot_area.centre_px().x, viewport.picture().size_px.y - pen.px(5)}, {0.5, 1}, theme::text,
            pen.fitted(title(0), plot_area.size_px.x));
   pen.text_upwards({pen.px(13), plot_area.centre_px().y}, theme::text,
                    pen.fitted(title(1), std::min(plot_area.size_px.x, plot_area.size_px.y)));

@@ -41,12 +41,26 @@ void draw_ring(const Pen& pen, glm::dvec2 centre_px, double radius, ImU32 color)
   pen.ring(centre_px, radius, color, 1.6);
 }
 
+void draw_trails(const Pen& pen, const Workspace& workspace, const Area& area) {
+  const Timeline& timeline = *workspace.timeline();
+  const ViewState& view = workspace.view;
+  const auto steps = timeline.trails().steps(timeline.shown().info().number, view.playback.trail_frames);
+  for (const auto& [color, width] : {std::pair(theme::ground, 4.0), std::pair(theme::pin, 1.8)}) {
+    for (const auto& [from, to, age] : steps) {
+      if (const auto ends = clipped(view.to_px(from), view.to_px(to), area))
+        pen.line(ends->front(), ends->back(), faded(color, (color == theme::pin ? 1 : 0.6) * (1 - 0.8 * age)),
+                 width);
+    }
+  }
+}
+
 }  // namespace
 
 void draw_markers(const Pen& pen, const Workspace& workspace) {
   const Area area = workspace.view.viewport().picture();
   const double radius = workspace.view.point_size_px() / pen.px(2) + 4;
   const std::vector<Marker>& pins = workspace.highlights.pins();
+  if (workspace.shows_trails()) draw_trails(pen, workspace, area);
   if (pins.size() >= 2)
     draw_ruler(pen, pins[pins.size() - 2], pins.back(), area,
                workspace.view.incline(pins[pins.size() - 2].position, pins.back().position));

@@ -40,8 +40,8 @@ bool has_overlay(const Workspace& workspace) {
   const Highlights& lit = workspace.highlights;
   const Viewport& viewport = workspace.view.viewport();
   return workspace.shows_axes() || viewport.legend_px > 0 || viewport.title_px > 0 ||
-         !workspace.cluster_names.list().empty() || !lit.pins().empty() || lit.match() ||
-         (lit.hover() && workspace.shows_tooltip());
+         !workspace.cluster_names.list().empty() || !lit.pins().empty() || workspace.shows_trails() ||
+         lit.match() || (lit.hover() && workspace.shows_tooltip());
 }
 
 void draw_overlay_of(const Workspace& workspace, Legend& legend, std::optional<glm::dvec2> pointer_px) {

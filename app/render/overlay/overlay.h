@@ -24,7 +24,7 @@ void draw_names(const Pen& pen, const Workspace& workspace);
 std::vector<std::optional<Area>> place_labels(std::span<const Area> wanted, const Area& room,
                                               std::vector<Area> taken = {});
 
-/// The pins, with the distance between the last two, and a search's match.
+/// The pins, with their trails and the distance between the last two, and a search's match.
 void draw_markers(const Pen& pen, const Workspace& workspace);
 
 /// A point's record, near `beside_px` and clear of the point.

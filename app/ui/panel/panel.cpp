@@ -117,14 +117,17 @@ void Panel::draw_sections(Workspace& workspace) {
   ImGui::PushID(is_scene ? "scene" : "data");
   if (is_scene && section("Scene")) draw_scene_section(workspace, forms_);
   if (section("Nearest point")) draw_nearest_section(workspace);
-  if (workspace.rows().selection.rows() &&
+  if (!workspace.rows().selection.is_empty() &&
       section("Selection", true, workspace.ui.focus == Command::annotate))
     draw_selection_section(workspace, forms_);
   if (const SharedAnnotations& names = workspace.cloud().annotations();
       names && !names->list().empty() && section("Annotations"))
     draw_annotations_section(workspace, forms_);
   if (workspace.rows().section && section("Cross-section")) draw_cross_section(workspace, forms_);
-  if (!workspace.highlights.pins().empty() && section("Pins")) draw_pins_section(workspace);
+  if ((!workspace.highlights.pins().empty() || !workspace.rows().absent_pins.empty()) && section("Pins")) {
+    if (workspace.timeline() != nullptr) draw_following(workspace);
+    draw_pins_section(workspace);
+  }
   if (is_scene) draw_drawing();
   if (section("Colour", !is_scene)) draw_color_section(workspace, forms_);
   if (section("Find and filter", !is_scene,
@@ -160,6 +163,10 @@ void Panel::draw(Workspace& workspace) {
              {ImGui::GetWindowWidth(), ImGui::GetWindowHeight()}};
     ImGui::End();
   }
+  timeline_.reset();
+  if (workspace.timeline() != nullptr && workspace.view.viewport().timeline_px > 0 &&
+      &workspace.shown() == &workspace)
+    timeline_ = draw_timeline_bar(workspace);
   const std::optional<Command> focus = std::exchange(workspace.ui.focus, std::nullopt);
   if (workspace.ui.show_help) draw_help(workspace.view.viewport());
   dialogs_.draw(workspace, focus);

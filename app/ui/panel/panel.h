@@ -15,7 +15,8 @@ class Panel {
 
   /// The dialog or a menu, while it is open, takes the whole window.
   bool covers(glm::dvec2 px) const {
-    return dialogs_.is_open() || has_menu_ || (area_ && area_->contains(px));
+    return dialogs_.is_open() || has_menu_ || (area_ && area_->contains(px)) ||
+           (timeline_ && timeline_->contains(px));
   }
   /// Also while a control is being dragged, wherever the pointer has gone.
   bool has_pointer(glm::dvec2 px) const { return covers(px) || is_dragged_; }
@@ -36,6 +37,7 @@ class Panel {
   Dialogs dialogs_;
   Forms forms_;
   std::optional<Area> area_;
+  std::optional<Area> timeline_;
   std::string shown_name_;
   std::string shown_error_;
   std::size_t files_saved_ = 0;

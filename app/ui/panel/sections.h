@@ -36,6 +36,11 @@ void draw_view_section(Workspace& workspace);
 void draw_look_section(Workspace& workspace);
 void draw_engine_section(Workspace& workspace);
 
+/// The controls of a trajectory, in the viewport's strip for them. Returns where they are.
+Area draw_timeline_bar(Workspace& workspace);
+/// For the pins of a trajectory: their trails, and the camera that follows one.
+void draw_following(Workspace& workspace);
+
 /// A sheet of the keys, over the middle of the picture.
 void draw_help(const Viewport& viewport);
 

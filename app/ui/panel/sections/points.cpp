@@ -116,7 +116,7 @@ void draw_pins_section(Workspace& workspace) {
       workspace.view.centre_on(pin.position);
   }
   if (pins.size() >= 2) draw_separation(workspace);
-  if (!workspace.points_move()) {
+  if (!workspace.points_move() && !pins.empty()) {
     paragraph(fmt::format("Nearest to {}", pins.size()));
     constexpr std::size_t most_listed = 20;
     std::span<const Neighbour> neighbours;
@@ -128,7 +128,7 @@ void draw_pins_section(Workspace& workspace) {
   }
   const auto clicked = choice("pins", std::array{"Copy record", "Unpin all"}, std::nullopt);
   if (clicked == 0) workspace.handle(Command::copy_record);
-  if (clicked == 1) workspace.change_rows([](RowState& rows) { rows.pins.clear(); });
+  if (clicked == 1) workspace.change_rows([](RowState& rows) { rows.unpin_all(); });
 }
 
 }  // namespace nearglow

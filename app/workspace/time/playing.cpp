@@ -1,0 +1,91 @@
+// How a workspace goes from one frame of a trajectory to another.
+
+#include <utility>
+
+#include "app/workspace/workspace.h"
+
+namespace nearglow {
+namespace {
+
+std::vector<std::string> names_at(std::span<const std::size_t> columns, const std::vector<std::string>& all) {
+  std::vector<std::string> names(columns.size());
+  std::ranges::transform(columns, names.begin(), [&](std::size_t column) { return all[column]; });
+  return names;
+}
+
+/// Leaves out the names that are not among `all`.
+std::vector<std::size_t> columns_with(const std::vector<std::string>& names,
+                                      const std::vector<std::string>& all) {
+  std::vector<std::size_t> columns;
+  for (const std::string& name : names) {
+    if (const auto found = std::ranges::find(all, name); found != all.end())
+      columns.push_back(found - all.begin());
+  }
+  return columns;
+}
+
+}  // namespace
+
+std::unique_ptr<Timeline> Workspace::timeline_for(const Cloud& cloud, const RowState& rows) const {
+  auto frame = std::dynamic_pointer_cast<const FileSource>(cloud.source());
+  if (!frame || !frame->dataset.frame) return nullptr;
+  const std::uint64_t budget_bytes = std::min<std::uint64_t>(engines.budgets().host_bytes / 2, 2'000'000'000);
+  return std::make_unique<Timeline>(std::move(frame), rows, budget_bytes, ui.is_interactive);
+}
+
+bool Workspace::holds_frame() {
+  // What the user has just done is seen, and reported, on the frame where it was done.
+  const bool has_new_rows = std::exchange(has_new_rows_, false);
+  using enum Job::Kind;
+  return has_new_rows || std::ranges::any_of(std::array{load, color, filter, search, axes},
+                                             [&](Job::Kind kind) { return jobs.find(kind) != nullptr; });
+}
+
+void Workspace::update_timeline(double now_seconds) {
+  Playback& playback = view.playback;
+  timeline_->prepare(rows_, playback);
+  if (const SharedFrame frame = holds_frame() ? nullptr : timeline_->next_frame(playback, now_seconds)) {
+    const bool played = std::exchange(playback.plays, false);
+    with_memory([&] { show_frame(frame); });
+    playback.plays = played;
+    timeline_->prepare(rows_, playback);
+  }
+
+  const auto [centre, step] = timeline_->follow(rows_, playback.follows);
+  centre ? view.centre_on(*centre) : view.shift(step);
+
+  const std::string note = timeline_->count().note();
+  if (note != std::exchange(told_fault_, note) && std::ranges::count(cloud().info().notes, note) == 0) {
+    messages.log(cloud().info().name + ": " + note);
+    messages.notes.push_back(note);
+  }
+}
+
+void Workspace::show_frame(const SharedFrame& frame) {
+  Cloud& cloud = cloud_.value();
+  const Frame before = timeline_->shown();
+  const auto put_on_engine = [&](const Frame& which, RowState& rows) {
+    cloud.show_frame(which.source, which.marks.annotations);
+    rows.derive_anew(cloud);
+    if (!rows.is_plain()) rows.apply_style(cloud, view.height_colors());
+  };
+  RowState next = frame->carried(rows_, *before.info().particles);
+  const std::vector<std::string> labels = names_at(rows_.labels, cloud.info().columns);
+  try {
+    put_on_engine(*frame, next);
+  } catch (const OutOfMemory&) {
+    if (cloud.source() != before.source) put_on_engine(before, rows_);
+    throw;
+  }
+  next.labels = columns_with(labels, cloud.info().columns);
+
+  rows_ = rows_on_arrival_ = std::move(next);
+  timeline_->arrive(frame);
+  highlights.move_to(carried_rows(highlights.lit_rows(), *before.info().particles, *frame->info().particles),
+                     rows_);
+  cluster_names = {};
+  pins_before_click_.reset();
+  document->identity = std::make_shared<FileIdentity>(std::vector<std::string>());
+}
+
+}  // namespace nearglow

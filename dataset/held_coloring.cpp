@@ -1,0 +1,113 @@
+#include "dataset/held_coloring.h"
+
+#include <algorithm>
+#include <atomic>
+
+#include "core/text.h"
+#include "dataset/cells.h"
+#include "dataset/column_names.h"
+#include "dataset/number.h"
+
+namespace nearglow {
+namespace {
+
+Coloring scale_of(const Coloring& coloring) {
+  return {.request = coloring.request,
+          .scale = coloring.scale,
+          .column = coloring.column,
+          .origin = coloring.origin,
+          .range = coloring.range};
+}
+
+/// Particle types are nearly always small whole numbers, which need no hashing. False if some category is
+/// anything else, or some row has none of them.
+bool code_small_numbers(const Table& table, std::size_t column, const std::vector<Category>& known,
+                        Coloring& coloring, const ProgressRange& progress) {
+  std::array<std::uint8_t, 256> code_of{};
+  code_of.fill(Coloring::missing_code);
+  const auto is_small = [](double number) {
+    return number >= 0 && number < 256 && number == static_cast<int>(number);
+  };
+  for (const Category& category : known) {
+    const double number = parse_number(category.value, '.').value_or(-1);
+    if (!is_small(number)) return false;
+    code_of.at(static_cast<int>(number)) = category.code;
+  }
+  std::mutex merging;
+  std::atomic<bool> has_others = false;
+  in_parallel(table.rows(), table_batch_rows, progress, [&](Row first, Row last) {
+    if (has_others) return;
+    Buffer<double> numbers(last - first, "a batch of numbers");
+    table.read_numbers({&column, 1}, first, numbers.span());
+    CodeCounts counts{};
+    std::uint8_t* code = &coloring.codes[first];
+    for (const double number : numbers.span()) {
+      ++counts[*code++ = is_small(number) ? code_of[static_cast<int>(number)] : Coloring::missing_code];
+    }
+    if (counts[Coloring::missing_code] > 0) has_others = true;
+    const std::scoped_lock lock(merging);
+    std::ranges::transform(coloring.totals, counts, coloring.totals.begin(), std::plus());
+  });
+  return !has_others;
+}
+
+}  // namespace
+
+HeldColoring::HeldColoring(const Coloring& first) : scale_(scale_of(first)), known_(first.categories) {
+  std::erase_if(known_, [](const Category& category) { return category.code >= Coloring::last_code; });
+}
+
+std::vector<Category> HeldColoring::known_categories() {
+  const std::scoped_lock lock(adding_);
+  return known_;
+}
+
+std::uint8_t HeldColoring::code_for(Category category) {
+  if (category.code >= Coloring::last_code) return category.code;
+  const std::scoped_lock lock(adding_);
+  if (const auto same = std::ranges::find(known_, category.label, &Category::label); same != known_.end())
+    return same->code;
+  if (known_.size() == Coloring::last_code) return Coloring::last_code;
+  for (std::uint8_t Category::*number : {&Category::code, &Category::palette_index}) {
+    while (std::ranges::count(known_, category.*number, number) > 0) {
+      category.*number = (category.*number + 1) % Coloring::last_code;
+    }
+  }
+  return known_.emplace_back(std::move(category)).code;
+}
+
+void HeldColoring::code_any_categories(const Table& table, std::size_t column, Coloring& coloring,
+                                       const ProgressRange& progress) {
+  const bool as_numbers = has_numeric_categories(sample_column(table, column), coloring.column);
+  std::array<std::uint8_t, 256> held_code{};
+  coloring.totals = {};
+  for (const Category& category :
+       code_categories(table, column, as_numbers, coloring.codes.span(), progress)) {
+    coloring.totals.at(held_code.at(category.code) = code_for(category)) += category.count;
+  }
+  for (std::uint8_t& code : coloring.codes.span()) {
+    code = held_code[code];
+  }
+}
+
+Coloring HeldColoring::of(const Table& table, const ProgressRange& progress) {
+  const std::size_t column = column_named(table.names(), scale_.request.column);
+  Coloring coloring = scale_of(scale_);
+  coloring.codes = {table.rows(), "the colours of " + counted(table.rows(), "row")};
+  if (coloring.scale != ColorScale::categories) {
+    code_numbers(table, column, coloring, progress);
+    return coloring;
+  }
+  if (!code_small_numbers(table, column, known_categories(), coloring, progress))
+    code_any_categories(table, column, coloring, progress);
+  coloring.categories = known_categories();
+  for (const Category& rest : remaining_categories()) {
+    if (coloring.totals.at(rest.code) > 0) coloring.categories.push_back(rest);
+  }
+  for (Category& category : coloring.categories) {
+    category.count = coloring.totals.at(category.code);
+  }
+  return coloring;
+}
+
+}  // namespace nearglow
