@@ -70,7 +70,7 @@ std::uint8_t HeldColoring::code_for(Category category) {
   if (known_.size() == Coloring::last_code) return Coloring::last_code;
   for (std::uint8_t Category::*number : {&Category::code, &Category::palette_index}) {
     while (std::ranges::count(known_, category.*number, number) > 0) {
-      category.*number = (category.*number + 1) % Coloring::last_code;
+      category.*number = static_cast<std::uint8_t>((category.*number + 1) % Coloring::last_code);
     }
   }
   return known_.emplace_back(std::move(category)).code;
