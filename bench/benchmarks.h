@@ -48,6 +48,9 @@ void scaling(Engine& engine, Report& report);
 /// Whole frames of the real viewer. This and questions() throw NoDisplay if they cannot open a window.
 void frames(Backend backend, const Options& options, Report& report);
 
+/// Playing binary files from the page cache, without OpenGL and in the real viewer.
+void playback(Backend backend, const Options& options, Report& report);
+
 /// A large LAS file in the real viewer: opening it, its memory, orbiting and picking.
 void survey(Backend backend, const Options& options, Report& report);
 

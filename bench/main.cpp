@@ -13,7 +13,7 @@ namespace nearglow::bench {
 namespace {
 
 struct Request {
-  std::vector<std::string> works{"argmin",    "tiles",  "neighbours", "awkward", "frames",
+  std::vector<std::string> works{"argmin",    "tiles",  "neighbours", "awkward", "frames", "playback",
                                  "questions", "survey", "loading",    "exports", "scaling"};
   std::vector<std::string> backends{"cuda", "cpu"};
   Options options;
@@ -24,6 +24,7 @@ void run_work(const std::string& work, Engine& engine, const Options& options, R
   if (work == "neighbours") neighbours(engine, options, report);
   if (work == "awkward") awkward_neighbours(engine, options, report);
   if (work == "frames") frames(engine.backend(), options, report);
+  if (work == "playback") playback(engine.backend(), options, report);
   if (work == "questions") questions(engine.backend(), options, report);
   if (work == "survey") survey(engine.backend(), options, report);
   if (engine.backend() == Backend::cpu) {

@@ -279,6 +279,45 @@ TEST_P(Styled, AScenesRowsKeepTheirStylingWhenItMovesOn) {
               testing::ElementsAre(testing::Field(&Neighbour::row, 12'345)));
 }
 
+TEST_P(Styled, ReplacedPointsAreDrawnAndPickedAsIfTheyHadBeenLoaded) {
+  const auto expect_as_loaded = [&](ArrayPoints& points, const Positions& positions, bool is_colored) {
+    std::vector<PackedColor> colors(is_colored ? positions.count : 0);
+    std::iota(colors.begin(), colors.end(), rgb_flag);
+    points.replace(positions, colors);
+    const auto loaded = engine->load(positions, colors);
+    const Metric metric = Distance<double>({Point(0.3, 0.6, 0)});
+    RC_ASSERT(points.pick(metric).row == loaded->pick(metric).row);
+    const Projection projection = projection_for(positions.dimensions);
+    std::vector<Splat> splats(projection.pixels());
+    std::vector<Splat> expected(projection.pixels());
+    points.draw({projection, {splats.data()}, {}, Form::splats});
+    loaded->draw({projection, {expected.data()}, {}, Form::splats});
+    RC_ASSERT(splats == expected);
+  };
+  expect_property(
+      [&] {
+        const TestCloud first = any_cloud();
+        const RowSet kept = random_rows(first.positions().count, 2, 5);
+        const auto points = engine->load(first.positions());
+        points->set_style({.palette = palette, .kept = kept.words()});
+        maybe_sort(*points);
+        const TestCloud second = any_cloud();
+        expect_as_loaded(*points, second.positions(), *rc::gen::arbitrary<bool>());
+      },
+      30);
+}
+
+TEST_P(Styled, EveryPartOfALargeReplacementArrives) {
+  const TestCloud first(10, {NumberType::float64, 3});
+  const TestCloud large(1'500'001, {NumberType::float64, 3});
+  const auto points = engine->load(first.positions());
+  points->replace(large.positions(), {});
+  for (Row row = 0; row < large.positions().count; row += 100'000) {
+    const Point position = point_at(large.positions(), row);
+    EXPECT_EQ(points->pick(Distance<double>({position})).row, row);
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Engines, Styled, testing::ValuesIn(chunked_engines()), EngineTest::case_name);
 
 }  // namespace
