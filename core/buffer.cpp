@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "core/error.h"
+#include "core/page_recycling.h"
 #include "core/system.h"
 #include "core/text.h"
 
@@ -30,10 +31,12 @@ void require_host_memory(std::uint64_t count, std::size_t item_bytes, std::strin
 }
 
 HostMemory allocate_host(std::uint64_t count, std::size_t item_bytes, std::string_view what) {
+  std::size_t bytes = 0;
+  const bool is_large = !__builtin_mul_overflow(count, item_bytes, &bytes) && bytes >= large_bytes;
+  if (void* const pages = is_large ? take_spare_pages(bytes) : nullptr) return {pages, FreeHostMemory{bytes}};
   require_host_memory(count, item_bytes, what);
-  const std::size_t bytes = count * item_bytes;
   if (bytes == 0) return {};
-  HostMemory memory(bytes < large_bytes ? std::malloc(bytes) : allocate_pages(bytes), FreeHostMemory{bytes});
+  HostMemory memory(is_large ? allocate_pages(bytes) : std::malloc(bytes), FreeHostMemory{bytes});
   if (!memory) throw_out_of_memory(what, static_cast<double>(bytes), "memory", free_host_bytes());
   return memory;
 }
@@ -42,7 +45,7 @@ void FreeHostMemory::operator()(void* memory) const {
   if (bytes < large_bytes) {
     std::free(memory);
   } else {
-    free_pages(memory, bytes);
+    recycle_pages(memory, bytes);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "core/error.h"
+#include "core/page_recycling.h"
 #include "core/point_array.h"
 
 namespace nearglow {
@@ -18,6 +19,29 @@ TEST(Buffer, HoldsSmallAndLargeArrays) {
     const Buffer<int> moved = std::move(buffer);
     EXPECT_EQ(moved.size(), count);
     EXPECT_EQ(moved.span().back(), 7);
+  }
+}
+
+/// What a large Buffer starts with before it is marked with a 7. Fresh pages have 0.
+int first_of_new_buffer(std::size_t bytes) {
+  return std::exchange(Buffer<char>(bytes, "marks")[0], 7);
+}
+
+TEST(PageRecycling, HandsPagesOnOnlyWhileItLivesAndHasRoom) {
+  constexpr std::size_t bytes = 8 << 20;
+  for (const std::size_t room_bytes : {bytes, bytes - 1}) {
+    const PageRecycling recycling(room_bytes);
+    EXPECT_EQ(first_of_new_buffer(bytes), 0);
+    EXPECT_EQ(first_of_new_buffer(bytes), room_bytes == bytes ? 7 : 0);
+  }
+  EXPECT_EQ(first_of_new_buffer(bytes), 0);
+}
+
+TEST(PageRecycling, SparePagesMakeWayForAnotherSize) {
+  constexpr std::size_t bytes = 8 << 20;
+  const PageRecycling recycling(10 * bytes);
+  for (const std::size_t size : {bytes, bytes + 1, bytes}) {
+    EXPECT_EQ(first_of_new_buffer(size), 0);
   }
 }
 
