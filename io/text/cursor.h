@@ -144,8 +144,35 @@ class TextCursor {
     return false;
   }
 
+  /// The same between blanks, where no cell is empty: returns the count of cells, or 0 without moving.
+  std::size_t skip_plain_words() {
+    if (std::endian::native != std::endian::little || separator_ != blanks) return 0;
+    std::size_t cells = 0;
+    std::uint64_t follows_blank = 0x80;
+    for (const char* at = at_; end_ - at >= 8; at += 8) {
+      std::uint64_t word = 0;
+      std::memcpy(&word, at, sizeof word);
+      const std::uint64_t gaps = bytes_below(word, ' ' + 1);
+      const std::uint64_t stops = (bytes_below(word, ' ') ^ bytes_equal(word, '\t')) | bytes_equal(word, '"');
+      const std::uint64_t starts = ~gaps & (gaps << 8 | follows_blank) & (stops ^ (stops - 1));
+      follows_blank = gaps >> 56;
+      cells += (starts >> 7) * ones >> 56;
+      if (stops == 0) continue;
+      at += std::countr_zero(stops) / 8;
+      if (!is_line_end(*at) || cells == 0) return 0;
+      at_ = at;
+      skip_line_end();
+      return cells;
+    }
+    return 0;
+  }
+
+  /// From the start of a cell, moves to the next line.
   void skip_cells() {
-    for_each_cell([](std::size_t, const RawCell&) {});
+    const char* const stop = approach('"');
+    if (stop == end_ || !is_line_end(*stop)) return for_each_cell([](std::size_t, const RawCell&) {});
+    at_ = stop;
+    skip_line_end();
   }
 
   void skip_padding() {
@@ -160,10 +187,12 @@ class TextCursor {
  private:
   static constexpr std::uint64_t ones = 0x0101010101010101;
 
-  /// Sets the top bit of just those bytes of a word that are `c`.
+  /// These set the top bit of just those bytes of a word that are below `bound`, at most 128, or are `c`.
+  static std::uint64_t bytes_below(std::uint64_t word, std::uint64_t bound) {
+    return ~(((word & ones * 0x7F) + ones * (0x80 - bound)) | word) & ones << 7;
+  }
   static std::uint64_t bytes_equal(std::uint64_t word, char c) {
-    const std::uint64_t differences = word ^ ones * static_cast<unsigned char>(c);
-    return ~(((differences & ones * 0x7F) + ones * 0x7F) | differences) & ones << 7;
+    return bytes_below(word ^ ones * static_cast<unsigned char>(c), 1);
   }
 
   static bool is_line_end(char c) { return c == '\n' || c == '\r'; }
@@ -177,11 +206,15 @@ class TextCursor {
     if (at_ != end_ && *at_ == '\n') ++at_;
   }
 
-  /// Fast path: whether the first byte alone rules out a blank line, a comment, a count and the header.
+  /// Fast path: whether the first byte after any spaces rules out a blank line, a comment, a count and the
+  /// header.
   bool starts_plainly() const {
-    const char first = *at_;
-    const bool may_be_mark = first == '#' || first == '%' || first == '/' || first == '`';
-    return first > ' ' && !may_be_mark && first != dialect_->header_line[0] && !dialect_->count_lines &&
+    const char* at = at_;
+    while (*at == ' ' && at + 1 != end_) {
+      ++at;
+    }
+    const bool may_be_mark = *at == '#' || *at == '%' || *at == '/' || *at == '`';
+    return *at > (dialect_->count_lines ? '9' : ' ') && !may_be_mark && *at_ != dialect_->header_line[0] &&
            dialect_->keyword == 0;
   }
 
@@ -198,15 +231,16 @@ class TextCursor {
 
   /// Scans ahead eight bytes at a time (SWAR), and stops at or before the first `mark` or control character.
   const char* approach(char mark) const {
-    const auto bytes_below = [](std::uint64_t word, std::uint64_t bound) {
+    // Cheaper than bytes_below, and right up to the first byte that it marks.
+    const auto first_below = [](std::uint64_t word, std::uint64_t bound) {
       return (word - ones * bound) & ~word & ones << 7;
     };
     const char* at = at_;
     while (std::endian::native == std::endian::little && end_ - at >= 8) {
       std::uint64_t word = 0;
       std::memcpy(&word, at, sizeof word);
-      const std::uint64_t marks = bytes_below(word ^ ones * static_cast<unsigned char>(mark), 1);
-      if (const std::uint64_t found = marks | bytes_below(word, '\r' + 1); found != 0) {
+      const std::uint64_t marks = first_below(word ^ ones * static_cast<unsigned char>(mark), 1);
+      if (const std::uint64_t found = marks | first_below(word, '\r' + 1); found != 0) {
         at += std::countr_zero(found) / 8;
         break;
       }

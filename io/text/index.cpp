@@ -24,6 +24,7 @@ struct Block {
   Row rows_to_last_filled = 0;
   std::size_t columns = 0;
   TextIndex::Overlong overlong;
+  std::optional<std::size_t> short_offset;
   bool quotes_a_number_comma = false;
   std::optional<std::size_t> oversized_offset;  ///< Of a record past a limit, which ended the scan.
 };
@@ -67,10 +68,14 @@ struct Scanner {
         block.rows_to_last_filled = ++block.rows;
         continue;
       }
-      cursor.for_each_cell([&](std::size_t column, const RawCell& cell) {
-        if (!cell.text.empty()) filled = column + 1;
-        if (cell.is_quoted && has_comma_before_digit(cell.text)) block.quotes_a_number_comma = true;
-      });
+      filled = cursor.skip_plain_words();
+      if (filled == 0) {
+        cursor.for_each_cell([&](std::size_t column, const RawCell& cell) {
+          if (!cell.text.empty()) filled = column + 1;
+          if (cell.is_quoted && has_comma_before_digit(cell.text)) block.quotes_a_number_comma = true;
+        });
+      }
+      if (filled < expected_columns && !block.short_offset) block.short_offset = start;
       ++block.rows;
       if (filled > 0) block.rows_to_last_filled = block.rows;
       if (filled > expected_columns && block.overlong.rows++ == 0) block.overlong.first_offset = start;
@@ -143,6 +148,7 @@ TextIndex::TextIndex(SharedBytes text, std::size_t body_offset, Dialect dialect,
     if (block.rows_to_last_filled > 0) rows_ = row + block.rows_to_last_filled;
     if (overlong_.rows == 0) overlong_.first_offset = block.overlong.first_offset;
     overlong_.rows += block.overlong.rows;
+    if (!short_offset_) short_offset_ = block.short_offset;
     columns_ = std::max(columns_, block.columns);
     quotes_a_number_comma_ = quotes_a_number_comma_ || block.quotes_a_number_comma;
     row += block.rows;

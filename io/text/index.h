@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <vector>
 
 #include "core/positions.h"
@@ -29,6 +30,8 @@ class TextIndex {
   /// The number of columns, up to the last one that any record fills.
   std::size_t columns() const { return columns_; }
   const Overlong& overlong() const { return overlong_; }
+  /// Of the first record with fewer than the expected columns. It is known only for cells between blanks.
+  std::optional<std::size_t> short_offset() const { return short_offset_; }
   /// Whether any quoted cell has a comma before a digit. In comma-separated text, only such a cell can hold a
   /// number with a comma.
   bool quotes_a_number_comma() const { return quotes_a_number_comma_; }
@@ -73,6 +76,7 @@ class TextIndex {
   Row rows_ = 0;
   std::size_t columns_ = 0;
   Overlong overlong_;
+  std::optional<std::size_t> short_offset_;
   bool quotes_a_number_comma_ = false;
 };
 
