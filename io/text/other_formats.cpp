@@ -118,7 +118,8 @@ struct OtherFormat {
 constexpr std::string_view save_as_ply = "Save it as PLY, as with MeshLab";
 constexpr std::string_view convert_mesh = "Convert it with meshio convert FILE points.ply";
 constexpr std::string_view convert_atoms = "Convert it with ase convert FILE atoms.extxyz";
-constexpr std::string_view save_atoms = "Save one frame as CSV or plain XYZ, as with OVITO or ASE";
+constexpr std::string_view dump_as_text =
+    "Have LAMMPS write the style atom or custom, or convert it with OVITO";
 
 constexpr auto other_formats = std::to_array<OtherFormat>({
     {"a VTK file", "Save it as CSV with ParaView, or convert it with meshio convert FILE points.ply",
@@ -180,11 +181,26 @@ constexpr auto other_formats = std::to_array<OtherFormat>({
      [](const TextHead& head) {
        return head.starts({"0", "section"}) || head.has_at(2, {"0", "section"});
      }},
-    {"a LAMMPS dump", save_atoms,
-     [](const TextHead& head) { return head.starts({"item: *"}) && head.has("item: timestep"); }},
+    {"a LAMMPS dump in YAML", dump_as_text,
+     [](const TextHead& head) {
+       return head.starts({"---", "creator: lammps"});
+     }},
+    {"an AtomEye CFG file", dump_as_text,
+     [](const TextHead& head) { return head.starts({"number of particles =~ *"}); }},
+    {"a LAMMPS dump in UTF-16 or with lines above its first ITEM", "Save it as UTF-8 without them",
+     [](const TextHead& head) { return head.has("item: timestep") && head.has("item: number of *"); }},
     {"a LAMMPS data file", "Save it as a dump or as XYZ, as with OVITO",
      [](const TextHead& head) { return head.has("0 0 xlo xhi *"); }},
-    {"an XYZ trajectory or extended XYZ", save_atoms, has_frames_of_atoms},
+    {"an XYZ trajectory with an unusual encoding or layout",
+     "Save it as UTF-8 with LF line ends, or convert it with ase convert FILE atoms.extxyz",
+     has_frames_of_atoms},
+    {"an XCrySDen structure (XSF)", convert_atoms,
+     [](const TextHead& head) { return head.has("primvec *") && head.has("primcoord *"); }},
+    {"a Gaussian cube file", convert_atoms,
+     [](const TextHead& head) {
+       return head.has_at(2, {"0 0 0 0 *", "0 0 0 0", "0 0 0 0", "0 0 0 0", "0 0 0 0 0"}) &&
+              !head.has_at(1, {"0 *"}) && head.has_word("cube");
+     }},
     {"an mmCIF structure", "Convert it with Open Babel's obabel FILE -O atoms.xyz",
      [](const TextHead& head) { return head.has("data_~") && head.has("loop_"); }},
     {"a PDB structure", convert_atoms,
