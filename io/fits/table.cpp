@@ -166,6 +166,10 @@ std::shared_ptr<const Table> fits_table(const SharedBytes& file, const FitsUnit&
   for (const FitsField& field : unit.fields) {
     found.add(field);
   }
+  if (found.row_offset != unit.row_bytes) {
+    throw Error(fmt::format("its header is faulty: the table's columns take {}, and its rows {}",
+                            counted(found.row_offset, "byte"), format_count(unit.row_bytes)));
+  }
   if (!found.too_wide.empty())
     notes.push_back(printable("left out the vectors of more than 4,096 values: " + listed(found.too_wide)));
   const Row rows = unit.row_bytes == 0 ? 0 : unit.rows;

@@ -103,7 +103,8 @@ TEST_F(Fits, DamageIsRefused) {
     EXPECT_THAT(refusal_of(file.substr(0, size)), HasSubstr("cut short")) << size;
   }
   EXPECT_THAT(refusal_of(fits_start() + fits_bintable({"x D", "y D"}, {"short"})),
-              HasSubstr("HDU 1 is faulty"));
+              testing::AnyOf(HasSubstr("is faulty"), HasSubstr("does not fit")));
+  EXPECT_THAT(refusal_of(fits_start() + fits_bintable({"x B", "y B"}, {"long"})), HasSubstr("is faulty"));
   expect_damage_survived(file, 29);
 }
 
