@@ -39,6 +39,9 @@ void awkward_neighbours(Engine& engine, const Options& options, Report& report);
 
 void loading(Engine& engine, const Options& options, Report& report);
 
+/// Reading one frame of a trajectory: text beside the same rows as CSV, and binary files beside a plain read.
+void trajectories(Engine& engine, const Options& options, Report& report);
+
 /// Writing every row of a file, compared with writing as many bytes and with Arrow.
 void exports(Engine& engine, const Options& options, Report& report);
 

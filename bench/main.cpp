@@ -13,8 +13,8 @@ namespace nearglow::bench {
 namespace {
 
 struct Request {
-  std::vector<std::string> works{"argmin",    "tiles",  "neighbours", "awkward", "frames", "playback",
-                                 "questions", "survey", "loading",    "exports", "scaling"};
+  std::vector<std::string> works{"argmin",    "tiles",  "neighbours", "awkward",      "frames",  "playback",
+                                 "questions", "survey", "loading",    "trajectories", "exports", "scaling"};
   std::vector<std::string> backends{"cuda", "cpu"};
   Options options;
   bool json = false;
@@ -31,6 +31,7 @@ void run_work(const std::string& work, Engine& engine, const Options& options, R
     if (work == "argmin") cpu_argmin(engine, options, report);
     if (work == "tiles") cpu_tiles(engine, options, report);
     if (work == "loading") loading(engine, options, report);
+    if (work == "trajectories") trajectories(engine, options, report);
     if (work == "exports") exports(engine, options, report);
     if (work == "scaling") scaling(engine, report);
   } else if constexpr (has_cuda) {
