@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numeric>
 
 #include "core/text.h"
 #include "dataset/cells.h"
@@ -35,9 +36,9 @@ ParticleId id_in(const Cell& cell, const ColumnInfo& column, Row row) {
   return hashed_id(text);
 }
 
-void read_ids(const Table& table, std::size_t column, Row first, std::span<ParticleId> ids) {
-  Buffer<double> numbers(ids.size(), "a batch of ids");
-  table.read_numbers({&column, 1}, first, numbers.span());
+/// `numbers` are the column's from row `first` on. Its cells are read only if those will not do.
+void convert_ids(const Table& table, std::size_t column, Row first, std::span<const double> numbers,
+                 std::span<ParticleId> ids) {
   std::vector<Cell> cells;
   const ColumnInfo info = table.info(column);
   for (std::size_t i = 0; i < ids.size(); ++i) {
@@ -84,32 +85,64 @@ SharedIds united(const SharedIds& one, const SharedIds& other) {
   return ids_from(std::move(both));
 }
 
-ParticleIds::ParticleIds(const Table& table, std::size_t id_column, const ProgressRange& progress)
-    : rows_(table.rows()), ids_(rows_, "the ids of " + counted(rows_, "particle")) {
-  if (rows_ == 0) return;
-  read_ids(table, id_column, 0, {&first_, 1});
-  // Ids that count up are the usual case, and then the array's pages are never touched.
-  const std::vector<Row> starts = table.batch_starts();
-  std::vector<char> counts_up(starts.size() - 1);
-  in_parallel(counts_up.size(), 1, progress, [&](std::size_t unit, std::size_t) {
-    Buffer<ParticleId> some(starts[unit + 1] - starts[unit], "a batch of ids");
-    read_ids(table, id_column, starts[unit], some.span());
-    ParticleId differences = 0;
-    for (Row i = 0; i < some.size(); ++i) {
-      differences |= some[i] ^ (first_ + starts[unit] + i);
-    }
-    counts_up[unit] = differences == 0 ? 1 : 0;
-    if (differences != 0) std::ranges::copy(some.span(), &ids_[starts[unit]]);
-  });
-  if (std::ranges::count(counts_up, 0) == 0) ids_ = {};
-  for (std::size_t unit = 0; unit < counts_up.size() && !ids_.empty(); ++unit) {
-    if (counts_up[unit] != 0)
-      std::iota(ids_.data() + starts[unit], ids_.data() + starts[unit + 1], first_ + starts[unit]);
-  }
+ParticleIdReader::ParticleIdReader(const Table& table, std::size_t id_column)
+    : table_(&table), column_(id_column), particles_(table.rows()) {
+  if (table.rows() == 0) return;
+  particles_.ids_ = {table.rows(), "the ids of " + counted(table.rows(), "particle")};
+  double number = 0;
+  table.read_numbers({&column_, 1}, 0, {&number, 1});
+  convert_ids(table, column_, 0, {&number, 1}, {&particles_.first_, 1});
 }
 
+void ParticleIdReader::add(Row first, std::span<const double> numbers) {
+  Buffer<ParticleId> ids(numbers.size(), "a batch of ids");
+  convert_ids(*table_, column_, first, numbers, ids.span());
+  ParticleId differences = 0;
+  for (Row i = 0; i < numbers.size(); ++i) {
+    differences |= ids[i] ^ (particles_.first_ + first + i);
+  }
+  // Ids that count up are the usual case, and then the array's pages are never touched.
+  if (differences != 0) std::ranges::copy(ids.span(), &particles_.ids_[first]);
+  const std::scoped_lock lock(adding_);
+  batches_[first] = {numbers.size(), differences == 0};
+}
+
+ParticleIds ParticleIdReader::finish(const ProgressRange& progress) {
+  Row added = 0;
+  for (const auto& [first, batch] : batches_) {
+    added += batch.rows;
+  }
+  if (added < table_->rows()) {
+    batches_.clear();
+    const std::vector<Row> starts = table_->batch_starts();
+    in_parallel(starts.size() - 1, 1, progress, [&](std::size_t unit, std::size_t) {
+      Buffer<double> numbers(starts[unit + 1] - starts[unit], "a batch of ids");
+      table_->read_numbers({&column_, 1}, starts[unit], numbers.span());
+      add(starts[unit], numbers.span());
+    });
+  }
+  Buffer<ParticleId>& ids = particles_.ids_;
+  if (std::ranges::all_of(batches_, [](const auto& batch) { return batch.second.counts_up; })) ids = {};
+  for (const auto& [first, batch] : batches_) {
+    if (batch.counts_up && !ids.empty())
+      std::iota(&ids[first], &ids[first] + batch.rows, particles_.first_ + first);
+  }
+  return std::move(particles_);
+}
+
+ParticleIds::ParticleIds(const Table& table, std::size_t id_column, const ProgressRange& progress)
+    : ParticleIds(ParticleIdReader(table, id_column).finish(progress)) {}
+
 bool ParticleIds::has_repeats() const {
-  return !ids_.empty() && IdSet({ids_.data(), ids_.data() + rows_}).list().size() < rows_;
+  if (ids_.empty()) return false;
+  const auto [least, most] = std::ranges::minmax(ids_.span());
+  // A bitmap that is no larger than the ids spares sorting them.
+  if ((most - least) / 64 >= rows_) return IdSet({ids_.data(), ids_.data() + rows_}).list().size() < rows_;
+  RowSet seen(most - least + 1);
+  for (const ParticleId id : ids_.span()) {
+    seen.add(id - least);
+  }
+  return seen.count() < rows_;
 }
 
 RowSet ParticleIds::rows_in(const IdSet& ids) const {

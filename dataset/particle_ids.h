@@ -1,6 +1,8 @@
 #pragma once
 
+#include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <vector>
 
@@ -76,11 +78,41 @@ class ParticleIds {
   Members members_of(const IdSet& ids) const;
 
  private:
+  friend class ParticleIdReader;
+
   RowSet rows_in(const IdSet& ids) const;
 
   Row rows_;
   ParticleId first_ = 0;
   Buffer<ParticleId> ids_;  ///< Empty if they count up from the first.
+};
+
+/// Makes ParticleIds of the numbers that another pass over the table reads along with its own.
+class ParticleIdReader {
+ public:
+  /// `table` must outlive the reader.
+  ParticleIdReader(const Table& table, std::size_t id_column);
+
+  std::size_t column() const { return column_; }
+
+  /// Takes the id column's numbers from row `first` on. Many threads may call it at once. A batch may come
+  /// again, but must not overlap another.
+  void add(Row first, std::span<const double> numbers);
+
+  /// Reads the column itself, unless every row was added. It ends the reader.
+  ParticleIds finish(const ProgressRange& progress);
+
+ private:
+  struct Batch {
+    Row rows;
+    bool counts_up;  ///< From the first row's id. Such a batch is not stored.
+  };
+
+  const Table* table_;
+  std::size_t column_;
+  ParticleIds particles_;
+  std::mutex adding_;
+  std::map<Row, Batch> batches_;  ///< By their first rows.
 };
 
 using SharedParticleIds = std::shared_ptr<const ParticleIds>;

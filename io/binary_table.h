@@ -77,6 +77,7 @@ class BinaryTable : public Table {
   void read_cells(std::span<const std::size_t> columns, Row first, std::span<Cell> out) const override;
   void read_numbers(std::span<const std::size_t> columns, Row first, std::span<double> out) const override;
 
+  const FileBytes& bytes() const { return *bytes_; }
   const BinaryColumn& column(std::size_t index) const { return columns_[index]; }
 
   /// Calls `use(address, done, count)` on consecutive runs of the `rows` rows from `first` on. `address` is

@@ -60,20 +60,24 @@ std::optional<FrameInfo> first_frame_info(Contents& contents, const ProgressRang
   return FrameInfo{contents.trajectory, contents.frame, contents.label, contents.period};
 }
 
-/// Decides how the particles of a trajectory are followed.
-void identify_particles(Dataset& dataset, const ProgressRange& progress) {
+/// Takes the points of the frame that a trajectory opens on, and decides how its particles are followed.
+void take_first_frame(Dataset& dataset, RowScan& scan, const LoadOptions& options,
+                      const ProgressRange& progress) {
+  const Table& table = scan.table();
+  std::optional<ParticleIdReader> ids;
+  if (const std::optional<std::size_t> column = id_column_of(table))
+    scan.also_read(ids.emplace(table, *column));
+  take_points(dataset, scan, options.budgets, /*by_line=*/true, progress);
   FrameInfo& frame = dataset.frame.value();
-  const Table& table = *dataset.table;
   frame.particles = std::make_shared<const ParticleIds>(table.rows());
-  const std::optional<std::size_t> column = id_column_of(table);
-  if (!column) return;
-  const auto by_id = std::make_shared<const ParticleIds>(table, *column, progress);
+  if (!ids) return;
+  const std::string& name = table.names()[ids->column()];
+  const auto by_id = std::make_shared<const ParticleIds>(ids->finish(progress.part(1, 1)));
   if (by_id->has_repeats()) {
-    return dataset.notes.push_back(
-        fmt::format("{} has the same value in several rows, so particles are followed by row",
-                    excerpt(table.names()[*column])));
+    return dataset.notes.push_back(fmt::format(
+        "{} has the same value in several rows, so particles are followed by row", excerpt(name)));
   }
-  frame.id_column = table.names()[*column];
+  frame.id_column = name;
   frame.particles = by_id;
 }
 
@@ -102,8 +106,11 @@ Dataset dataset_of(Contents contents, const FileSet* set, const LoadOptions& opt
                   .frame = frame};
   ColorReader colors(table, axes.columns);
   RowScan scan(table, axes.columns, colors, preview, contents.format);
-  take_points(dataset, scan, options.budgets, /*by_line=*/true, progress);
-  if (frame) identify_particles(dataset, progress.part(1, 1));
+  if (frame) {
+    take_first_frame(dataset, scan, options, progress);
+  } else {
+    take_points(dataset, scan, options.budgets, /*by_line=*/true, progress);
+  }
   return dataset;
 }
 
@@ -117,9 +124,11 @@ ReadSource read_source(const Paths& source, const LoadOptions& options, std::opt
   if (options.files_are_frames && source.is_set()) {
     std::vector<std::string> files = source.all();
     std::ranges::sort(files, is_naturally_before);
-    return {naming_errors(source.name(), [&] {
+    Contents contents = naming_errors(source.name(), [&] {
       return read_chosen_frame(trajectory_of_files(files, options), options, progress);
-    })};
+    });
+    note_passed_over(source, contents);
+    return {std::move(contents)};
   }
   SourceReader reader(bytes ? std::vector<std::string>() : source.all(), options, progress);
   const auto read_file = [&](const std::string& path, const ProgressRange& part) {
@@ -195,6 +204,7 @@ Dataset with_axes(const Dataset& dataset, const std::vector<std::size_t>& axes, 
   ColorReader colors(dataset.records());
   RowScan scan(*dataset.table, axes, colors, nullptr, dataset.format);
   take_points(changed, scan, budgets, /*by_line=*/false, ProgressRange(progress));
+  if (changed.bounds.points == 0) throw Error("no points: no row of this frame has a number on every axis");
   return changed;
 }
 

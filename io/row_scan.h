@@ -1,5 +1,6 @@
 #pragma once
 
+#include "dataset/particle_ids.h"
 #include "dataset/preview.h"
 #include "io/color_reader.h"
 
@@ -22,6 +23,12 @@ class RowScan {
   /// starts the preview.
   const std::vector<Point>& sample(const ProgressRange& progress);
 
+  /// Has the pass also read the ids of an array's points, which spares parsing each record twice. `ids` must
+  /// outlive the scan.
+  void also_read(ParticleIdReader& ids) { ids_ = &ids; }
+  /// Null unless they are wanted.
+  ParticleIdReader* ids() const { return ids_; }
+
   /// Takes the positions and the colours, if any, of the batch that is being visited.
   using Offer = std::function<void(const Positions&, std::span<const PackedColor>)>;
   using Visit = std::function<void(RowRange, const Offer&)>;
@@ -35,6 +42,7 @@ class RowScan {
   const Table& table_;
   std::span<const std::size_t> axes_;
   ColorReader& colors_;
+  ParticleIdReader* ids_ = nullptr;
   Preview* preview_;
   std::string format_;
   std::vector<Row> starts_;

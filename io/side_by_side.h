@@ -40,6 +40,11 @@ class SideBySide {
 
   /// Fills `out` with the stored values of the rows from `first` on.
   void copy(Row first, std::span<Stored> out) const {
+    if (const BinaryColumn& lead = table_->column(first_column_);
+        lead.stride_bytes == Width * sizeof(Stored)) {
+      return table_->bytes().copy(lead.offset_bytes + first * lead.stride_bytes,
+                                  {reinterpret_cast<char*>(out.data()), out.size_bytes()});
+    }
     for_each_row(first, out,
                  [](const char* row, Stored* to) { std::memcpy(to, row, Width * sizeof(Stored)); });
   }

@@ -123,7 +123,7 @@ void take_points(Dataset& dataset, RowScan& scan, const std::optional<MemoryBudg
     first_missing = taken.first_without_position;
   }
   // Among the frames of a trajectory, one with no points is no fault.
-  const bool is_empty_frame = dataset.frame && dataset.frame->particles && dataset.bounds.points == 0;
+  const bool is_empty_frame = dataset.frame && !by_line && dataset.bounds.points == 0;
   if (first_missing && !is_empty_frame)
     dataset.notes.push_back(
         note_on_missing(table, by_line, dataset.axes, *first_missing, dataset.bounds.points));

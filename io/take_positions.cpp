@@ -27,6 +27,22 @@ bool read_exactly(const Table& table, AxisColumns axes, Row first, std::span<dou
 }
 
 /// False if some row that has a position would lose digits.
+template <std::size_t Dimensions, class Number>
+bool narrow_exactly(std::span<const double> wide, std::size_t wide_columns, std::span<Number> out) {
+  for (std::size_t row = 0; row < out.size(); row += Dimensions) {
+    const double* const position = &wide[row / Dimensions * wide_columns];
+    bool is_exact = true;
+    for (std::size_t axis = 0; axis < Dimensions; ++axis) {
+      out[row + axis] = static_cast<Number>(position[axis]);
+      is_exact &= out[row + axis] == position[axis];
+    }
+    if (!is_exact && std::all_of(position, position + Dimensions, [](double n) { return std::isfinite(n); }))
+      return false;
+  }
+  return true;
+}
+
+/// The result is that of narrow_exactly.
 template <std::size_t Dimensions>
 bool read_exactly(const Table& table, AxisColumns axes, Row first, std::span<float> out) {
   if (const auto floats = SideBySide<float, Dimensions>::find(table, axes); floats && !floats->is_scaled()) {
@@ -35,17 +51,28 @@ bool read_exactly(const Table& table, AxisColumns axes, Row first, std::span<flo
   }
   Buffer<double> wide(out.size(), "a batch of points");
   read_exactly<Dimensions>(table, axes, first, wide.span());
-  for (std::size_t row = 0; row < out.size(); row += Dimensions) {
-    bool is_exact = true;
-    for (std::size_t i = row; i < row + Dimensions; ++i) {
-      out[i] = static_cast<float>(wide[i]);
-      is_exact &= out[i] == wide[i];
-    }
-    const double* const position = wide.data() + row;
-    if (!is_exact && std::all_of(position, position + Dimensions, [](double n) { return std::isfinite(n); }))
-      return false;
+  return narrow_exactly<Dimensions>(wide.span(), Dimensions, out);
+}
+
+/// The same, and it hands the rows' ids to their reader if the scan has one.
+template <std::size_t Dimensions, class Number>
+bool read_with_ids(const RowScan& scan, RowRange rows, std::span<Number> out) {
+  const Table& table = scan.table();
+  if (scan.ids() == nullptr) return read_exactly<Dimensions>(table, scan.axes(), rows.first, out);
+  std::vector<std::size_t> columns{scan.ids()->column()};
+  // Binary axes have a faster way of their own.
+  const bool is_binary = dynamic_cast<const BinaryTable*>(&table.stored()) != nullptr;
+  if (!is_binary) columns.insert(columns.end(), scan.axes().begin(), scan.axes().end());
+  Buffer<double> numbers(rows.count * columns.size(), "a batch of points");
+  table.read_numbers(columns, rows.first, numbers.span());
+  const bool is_exact = is_binary
+                            ? read_exactly<Dimensions>(table, scan.axes(), rows.first, out)
+                            : narrow_exactly<Dimensions>(numbers.span().subspan(1), columns.size(), out);
+  for (Row row = 0; !is_binary && row < rows.count; ++row) {
+    numbers[row] = numbers[row * columns.size()];
   }
-  return true;
+  scan.ids()->add(rows.first, numbers.span().first(rows.count));
+  return is_exact;
 }
 
 /// Sets every axis to NaN in rows that lack a position, and returns their count.
@@ -80,7 +107,6 @@ Bounds measure(std::span<Number> coordinates) {
 template <class Number, std::size_t Dimensions>
 std::optional<TablePositions> take_as(RowScan& scan, Row kept_rows, std::span<PackedColor> colors,
                                       const ProgressRange& progress) {
-  const Table& table = scan.table();
   TablePositions taken{PointArray(kept_rows, Dimensions, number_type_of<Number>)};
   struct Inexact {};
   std::mutex merging;
@@ -91,7 +117,7 @@ std::optional<TablePositions> take_as(RowScan& scan, Row kept_rows, std::span<Pa
     const std::span out = kept_rows > 0 ? taken.points.coordinates<Number>().subspan(begin * Dimensions,
                                                                                      rows.count * Dimensions)
                                         : batch.coordinates<Number>();
-    if (!read_exactly<Dimensions>(table, scan.axes(), begin, out)) throw Inexact();
+    if (!read_with_ids<Dimensions>(scan, rows, out)) throw Inexact();
     const Bounds bounds = measure<Dimensions>(out);
     const std::span some_colors = colors.empty() ? colors : colors.subspan(begin, rows.count);
     if (!colors.empty()) scan.colors().read(begin, some_colors);

@@ -20,7 +20,7 @@ class DiskBytes : public FileBytes {
 
  private:
   HeldBytes fetch(std::size_t offset, std::size_t count) const final;
-  virtual void copy(std::size_t offset, std::span<char> out) const = 0;
+  void copy(std::size_t offset, std::span<char> out) const override = 0;
 
   std::uint64_t id_;  ///< Unlike an address, it is never used again.
 };

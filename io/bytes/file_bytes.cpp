@@ -22,6 +22,7 @@ class SlicedBytes final : public FileBytes {
   SlicedBytes(SharedBytes whole, std::size_t begin, std::size_t end)
       : FileBytes(end - begin, whole->disk()), whole_(std::move(whole)), begin_(begin) {}
 
+  void copy(std::size_t offset, std::span<char> out) const override { whole_->copy(begin_ + offset, out); }
   void require_unchanged() const override { whole_->require_unchanged(); }
 
  private:

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -37,6 +38,11 @@ class FileBytes {
   /// has changed or cannot be read.
   HeldBytes read(std::size_t offset, std::size_t count = SIZE_MAX) const {
     return offset < size_ && count > 0 ? fetch(offset, std::min(count, size_ - offset)) : HeldBytes();
+  }
+
+  /// Fills `out` from `offset` on, with no copy in between. The range must lie within the bytes.
+  virtual void copy(std::size_t offset, std::span<char> out) const {
+    std::ranges::copy(read(offset, out.size()).view, out.begin());
   }
 
   /// Throws as `read` would. It is for answers from a cache, so that they notice a change too.

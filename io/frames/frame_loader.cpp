@@ -12,6 +12,16 @@
 #include "io/take_points.h"
 
 namespace nearglow {
+namespace {
+
+/// Room for the arrays of a few frames, since several may be dropped before the next is loaded.
+std::size_t most_spare_bytes(const FileSource& frame) {
+  constexpr std::uint64_t bytes_per_row = 64;
+  return std::min(frame.dataset.table->rows() * bytes_per_row,
+                  frame.options.budgets.value_or(MemoryBudgets()).most_bytes_kept());
+}
+
+}  // namespace
 
 FrameLoader::FrameLoader(const FileSource& like)
     : trajectory_(like.dataset.frame.value().trajectory),
@@ -19,7 +29,8 @@ FrameLoader::FrameLoader(const FileSource& like)
       paths_(like.shared_paths()),
       options_(like.options),
       axes_(like.info().axis_names()),
-      id_column_(like.dataset.frame->id_column) {}
+      id_column_(like.dataset.frame->id_column),
+      recycling_(std::make_shared<const PageRecycling>(most_spare_bytes(like))) {}
 
 Dataset FrameLoader::dataset_of(std::size_t frame, const ProgressRange& progress) const {
   Contents contents = trajectory_->read(frame, progress.part(0, 0.5));
@@ -42,22 +53,19 @@ Dataset FrameLoader::dataset_of(std::size_t frame, const ProgressRange& progress
                   .chosen = contents.chosen};
   std::ranges::transform(axes_, std::back_inserter(dataset.axes), column_called);
   dataset.notes = std::move(contents.notes);
-  dataset.frame = {
-      trajectory_,
-      frame,
-      contents.label,
-      contents.period,
-      id_column_,
-      id_column_.empty() || is_empty
-          ? std::make_shared<const ParticleIds>(table->rows())
-          : std::make_shared<const ParticleIds>(*table, column_called(id_column_), progress.part(0.5, 0.6))};
+  FrameInfo& info =
+      dataset.frame.emplace(FrameInfo{trajectory_, frame, contents.label, contents.period, id_column_,
+                                      std::make_shared<const ParticleIds>(table->rows())});
   if (is_empty) {
     dataset.points = PointArray(0, static_cast<int>(axes_.size()), NumberType::float32);
     return dataset;
   }
   ColorReader colors(*table, dataset.axes);
   RowScan scan(*table, dataset.axes, colors, nullptr, dataset.format);
-  take_points(dataset, scan, options_.budgets, /*by_line=*/false, progress.part(0.6, 1));
+  std::optional<ParticleIdReader> ids;
+  if (!id_column_.empty()) scan.also_read(ids.emplace(*table, column_called(id_column_)));
+  take_points(dataset, scan, options_.budgets, /*by_line=*/false, progress.part(0.5, 1));
+  if (ids) info.particles = std::make_shared<const ParticleIds>(ids->finish(progress.part(1, 1)));
   return dataset;
 }
 

@@ -1,12 +1,13 @@
 #pragma once
 
+#include "core/page_recycling.h"
 #include "core/progress_range.h"
 #include "io/file_source.h"
 
 namespace nearglow {
 
 /// Reads the other frames of a trajectory as one of them was read: with the same axes and ids. Many threads
-/// may use it at once.
+/// may use it at once. While it lives, the arrays of a frame that is dropped are kept for the next.
 class FrameLoader {
  public:
   /// `like` must be a frame. It is not kept.
@@ -26,6 +27,7 @@ class FrameLoader {
   LoadOptions options_;
   std::vector<std::string> axes_;
   std::string id_column_;
+  std::shared_ptr<const PageRecycling> recycling_;
 };
 
 }  // namespace nearglow

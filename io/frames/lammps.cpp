@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "core/text.h"
-#include "dataset/column_names.h"
 #include "dataset/number.h"
 #include "io/frames/text_trajectory.h"
 #include "io/limits.h"
@@ -55,67 +54,75 @@ SimulationBox take_box(LineReader& lines, std::span<const std::string> words) {
   return box;
 }
 
-/// The positions of one kind, such as xs, ys and zs: all three, the first two, or none.
-std::vector<std::size_t> columns_of(const FrameHeader& header, std::string_view prefix,
-                                    std::string_view suffix) {
-  std::vector<std::string> names = header.columns;
-  std::ranges::transform(header.computed, std::back_inserter(names), &AffineColumn::name);
-  std::vector<std::size_t> columns;
-  for (const char axis : {'x', 'y', 'z'}) {
-    const auto found = std::ranges::find(names, fmt::format("{}{}{}", prefix, axis, suffix));
-    if (found == names.end()) break;
-    columns.push_back(found - names.begin());
-  }
-  return columns.size() < 2 ? std::vector<std::size_t>() : columns;
+/// Among the stored columns and then the computed ones.
+std::optional<std::size_t> column_called(const FrameHeader& header, const std::string& name) {
+  const auto stored = std::ranges::find(header.columns, name);
+  if (stored != header.columns.end()) return stored - header.columns.begin();
+  const auto computed = std::ranges::find(header.computed, name, &AffineColumn::name);
+  if (computed == header.computed.end()) return std::nullopt;
+  return header.columns.size() + (computed - header.computed.begin());
 }
 
-/// Adds to one coordinate a column's multiple of each edge.
-void add_edges(AffineColumn& sum, int axis, std::span<const std::size_t> multiples,
-               const SimulationBox& box) {
-  for (int edge = 0; edge < std::ssize(multiples); ++edge) {
-    if (box.edges[edge][axis] != 0) sum.terms.emplace_back(multiples[edge], box.edges[edge][axis]);
-  }
+std::string axis_column_name(int axis, std::string_view suffix, std::string_view prefix = "") {
+  return fmt::format("{}{}{}", prefix, "xyz"[axis], suffix);
 }
 
-void add_computed(FrameHeader& header, AffineColumn column) {
-  if (std::ranges::count(header.columns, column.name) == 0) header.computed.push_back(std::move(column));
+/// Adds a column that is `sum` plus a multiple of each edge, unless the header has it already, or lacks a
+/// multiple that the box's tilt calls for. Those are named as "xs" or "ix" is.
+void add_sum_of_edges(FrameHeader& header, AffineColumn sum, int axis, const SimulationBox& box,
+                      std::string_view suffix, std::string_view prefix = "") {
+  if (column_called(header, sum.name)) return;
+  for (int edge = 0; edge < 3; ++edge) {
+    if (edge != axis && box.edges[edge][axis] == 0) continue;
+    const std::optional<std::size_t> multiple = column_called(header, axis_column_name(edge, suffix, prefix));
+    if (!multiple) return;
+    sum.terms.emplace_back(*multiple, box.edges[edge][axis]);
+  }
+  header.computed.push_back(std::move(sum));
 }
 
 /// Gives scaled positions in the box's units, and unwraps positions by their image flags.
 void add_positions(FrameHeader& header, const SimulationBox& box) {
   for (const std::string suffix : {"", "u"}) {
-    const std::vector<std::size_t> scaled = columns_of(header, "", "s" + suffix);
-    for (int axis = 0; axis < std::ssize(scaled); ++axis) {
-      AffineColumn sum{"xyz"[axis] + suffix, box.origin[axis]};
-      add_edges(sum, axis, scaled, box);
-      add_computed(header, std::move(sum));
+    for (int axis = 0; axis < 3; ++axis) {
+      add_sum_of_edges(header, {axis_column_name(axis, suffix), box.origin[axis]}, axis, box, "s" + suffix);
     }
   }
-  const std::vector<std::size_t> wrapped = columns_of(header, "", "");
-  const std::vector<std::size_t> images = columns_of(header, "i", "");
   const std::size_t stored = header.columns.size();
-  if (!columns_of(header, "", "u").empty() || images.size() < wrapped.size()) return;
-  for (int axis = 0; axis < std::ssize(wrapped); ++axis) {
-    AffineColumn sum = wrapped[axis] < stored ? AffineColumn{.terms = {{wrapped[axis], 1}}}
-                                              : header.computed[wrapped[axis] - stored];
-    sum.name = fmt::format("{}u", "xyz"[axis]);
-    add_edges(sum, axis, images, box);
-    add_computed(header, std::move(sum));
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::optional<std::size_t> wrapped = column_called(header, axis_column_name(axis, ""));
+    if (!wrapped) continue;
+    AffineColumn sum =
+        *wrapped < stored ? AffineColumn{.terms = {{*wrapped, 1}}} : header.computed[*wrapped - stored];
+    sum.name = axis_column_name(axis, "u");
+    add_sum_of_edges(header, std::move(sum), axis, box, "", "i");
+  }
+}
+
+/// Each axis takes its wrapped position, or else its unwrapped one, since a dump may mix the two.
+void choose_positions(FrameHeader& header) {
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto find = [&](std::string_view suffix) {
+      return column_called(header, axis_column_name(axis, suffix));
+    };
+    const std::optional<std::size_t> column = find("") ? find("") : find("u");
+    if (column) {
+      header.axes.push_back(*column);
+      continue;
+    }
+    const bool is_scaled = find("s") || find("su");
+    if (axis < 2 || is_scaled) header.axes.clear();
+    if (is_scaled)
+      header.why_no_axes =
+          "its positions are fractions of a box, which need BOX BOUNDS and, if it is tilted, xs, ys and zs";
+    return;
   }
 }
 
 void describe_atoms(FrameHeader& header, const std::optional<SimulationBox>& box) {
   require_column_count(header.columns.size());
   if (box) add_positions(header, *box);
-  const std::vector<std::size_t> wrapped = columns_of(header, "", "");
-  const std::vector<std::size_t> unwrapped = columns_of(header, "", "u");
-  header.axes = wrapped.size() >= unwrapped.size() ? wrapped : unwrapped;
-  if (header.axes.empty()) {
-    throw Error(box || columns_of(header, "", "s").empty()
-                    ? "its atoms have no positions, such as x y z. Their columns are: " +
-                          printable(listed(header.columns))
-                    : "its positions are fractions of a box, and it has no BOX BOUNDS");
-  }
+  choose_positions(header);
   if (box)
     header.period =
         least_period(box->edges, box->is_periodic && glm::bvec3(true, true, header.axes.size() == 3));
@@ -160,7 +167,8 @@ FrameHeader read_lammps_header(LineReader& lines) {
 
 }  // namespace
 
-const FrameFormat lammps_frames{read_lammps_header, item_mark};
+const FrameFormat lammps_frames{
+    .read_header = read_lammps_header, .mark = item_mark, .ends_every_line = true};
 
 bool starts_like_lammps(std::string_view head) {
   head.remove_prefix(std::min(head.find_first_not_of(" \t\r\n"), head.size()));

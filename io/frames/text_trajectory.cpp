@@ -7,6 +7,7 @@
 #include <glm/geometric.hpp>
 
 #include "core/text.h"
+#include "dataset/column_names.h"
 #include "io/bytes/file_error.h"
 #include "io/encoding.h"
 
@@ -40,15 +41,19 @@ auto naming_frame(std::size_t frame, const Work& work) {
 SharedBytes copied_to_memory(const FileBytes& file, const ProgressRange& progress) {
   Buffer<char> all(file.size(), "a frame");
   in_parallel(file.size(), read_step_bytes, progress, [&](std::size_t begin, std::size_t end) {
-    std::ranges::copy(file.read(begin, end - begin).view, &all[begin]);
+    file.copy(begin, all.span().subspan(begin, end - begin));
   });
   return bytes_in_memory(std::move(all));
 }
 
 class TextTrajectory final : public Trajectory {
  public:
-  TextTrajectory(SharedBytes text, const FrameFormat& format, std::uint64_t most_bytes_kept)
-      : text_(std::move(text)), format_(format), most_bytes_kept_(most_bytes_kept), lines_(*text_, 0) {}
+  TextTrajectory(SharedBytes text, const FrameFormat& format, const LoadOptions& options)
+      : text_(std::move(text)),
+        format_(format),
+        most_bytes_kept_(options.most_bytes_kept),
+        needs_axes_(options.axes.empty()),
+        lines_(*text_, 0) {}
 
  private:
   struct Extent {
@@ -62,9 +67,13 @@ class TextTrajectory final : public Trajectory {
     if (lines.is_at_end()) return false;
     const std::size_t begin = lines.offset();
     naming_frame(extents_.size(), [&] { pass_frame(lines, progress); });
+    const std::size_t end = lines.offset();
+    while (!format_.trailer.empty() && lines.is_at(format_.trailer)) {
+      lines.take();
+    }
     lines_ = lines;
     const std::scoped_lock lock(mutex_);
-    extents_.push_back({begin, lines.offset()});
+    extents_.push_back({begin, end});
     return true;
   }
 
@@ -72,6 +81,10 @@ class TextTrajectory final : public Trajectory {
     const FrameHeader header = format_.read_header(lines);
     const LineReader at_body = lines;
     if (!format_.mark.empty() && lines.skip_to(format_.mark, progress)) return;
+    if (const std::size_t cut = cut_mark_bytes(); cut > 0 && text_->size() - cut >= at_body.offset()) {
+      lines = LineReader(*text_, text_->size() - cut);
+      return;
+    }
     if (header.atoms == 0) return;
     // A simulation that is still running, or was killed, leaves its last frame unfinished.
     LineReader counting = at_body;
@@ -82,36 +95,53 @@ class TextTrajectory final : public Trajectory {
     if (format_.mark.empty()) lines = counting;
   }
 
-  Contents read_found(std::size_t frame, const ProgressRange& progress) override {
-    const Extent extent = extent_of(frame);
-    return naming_frame(frame, [&] {
-      LineReader lines(*text_, extent.begin);
-      FrameHeader header = format_.read_header(lines);
-      const std::size_t body_offset = std::min(lines.offset(), extent.end);
-      SharedBytes body = slice_of(text_, body_offset, extent.end);
-      if (body->disk() && body->size() <= most_bytes_kept_)
-        body = copied_to_memory(*body, progress.part(0, 0.3));
+  /// The length of the text's last line if that is the start of a mark, and so of another frame. Else 0.
+  std::size_t cut_mark_bytes() const {
+    const HeldBytes tail = text_->read(text_->size() - std::min(text_->size(), format_.mark.size()));
+    const std::string_view line = tail.view.substr(tail.view.rfind('\n') + 1);
+    return format_.mark.starts_with(line) ? line.size() : 0;
+  }
 
-      TextIndex index(body, 0, {.separator = blanks}, header.columns.size(), progress.part(0.3, 1));
-      if (index.rows() != header.atoms) fail_count(header.atoms, index.rows());
-      const TextIndex::Overlong overlong = index.overlong();
-      if (header.atoms > 0 &&
-          (index.columns() < header.columns.size() || (overlong.rows > 0 && !header.may_have_more))) {
-        LineReader faulty(*text_, body_offset + overlong.first_offset);
-        faulty.take();
-        faulty.fail(counted(header.columns.size(), "value"));
-      }
-      std::vector<TextColumn> columns(index.rows() > 0 ? index.columns() : header.columns.size());
-      for (std::size_t i = 0; i < header.columns.size(); ++i) {
-        columns[i].name = to_utf8(header.columns[i]);
-      }
-      return Contents{
-          .format = header.format,
-          .table = with_affine_columns({std::move(index), std::move(columns)}, std::move(header.computed)),
-          .axes = header.axes,
-          .period = header.period,
-          .label = printable(header.label)};
-    });
+  Contents read_found(std::size_t frame, const ProgressRange& progress) override {
+    return naming_frame(frame, [&] { return read_extent(extent_of(frame), progress); });
+  }
+
+  Contents read_extent(Extent extent, const ProgressRange& progress) const {
+    LineReader lines(*text_, extent.begin);
+    FrameHeader header = format_.read_header(lines);
+    if (needs_axes_ && header.axes.empty()) {
+      throw Error(fmt::format("{}. Choose axes with --x and --y. Its columns are: {}", header.why_no_axes,
+                              printable(listed(header.columns))));
+    }
+    TextIndex index = index_atoms(header, {std::min(lines.offset(), extent.end), extent.end}, progress);
+    std::vector<TextColumn> columns(std::max(index.columns(), header.columns.size()));
+    for (std::size_t i = 0; i < header.columns.size(); ++i) {
+      columns[i].name = to_utf8(header.columns[i]);
+    }
+    Contents contents{
+        .format = header.format,
+        .table = with_affine_columns({std::move(index), std::move(columns)}, std::move(header.computed)),
+        .axes = header.axes,
+        .period = header.period,
+        .label = printable(header.label)};
+    if (format_.ends_every_line && text_->read(extent.end - 1, 1).view.front() > ' ')
+      contents.notes.emplace_back("its last line has no end, so its last value may be cut short");
+    return contents;
+  }
+
+  /// Throws an Error unless the lines are those that the header promises.
+  TextIndex index_atoms(const FrameHeader& header, Extent atoms, const ProgressRange& progress) const {
+    SharedBytes body = slice_of(text_, atoms.begin, atoms.end);
+    if (body->disk() && body->size() <= most_bytes_kept_)
+      body = copied_to_memory(*body, progress.part(0, 0.3));
+    TextIndex index(body, 0, {.separator = blanks}, header.columns.size(), progress.part(0.3, 1));
+    if (index.rows() != header.atoms) fail_count(header.atoms, index.rows());
+    std::optional<std::size_t> misfit = index.short_offset();
+    if (!misfit && !header.may_have_more && index.overlong().rows > 0) misfit = index.overlong().first_offset;
+    if (!misfit) return index;
+    LineReader faulty(*text_, atoms.begin + *misfit);
+    faulty.take();
+    faulty.fail(counted(header.columns.size(), "value"));
   }
 
   Extent extent_of(std::size_t frame) {
@@ -122,6 +152,7 @@ class TextTrajectory final : public Trajectory {
   SharedBytes text_;
   FrameFormat format_;
   std::uint64_t most_bytes_kept_;
+  bool needs_axes_;
   LineReader lines_;  ///< After the last frame that was found.
   std::mutex mutex_;
   std::vector<Extent> extents_;
@@ -150,8 +181,7 @@ SharedBytes without_byte_order_mark(const SharedBytes& text) {
 
 std::shared_ptr<Trajectory> open_text_trajectory(const SharedBytes& text, const FrameFormat& format,
                                                  const LoadOptions& options, const ProgressRange& progress) {
-  auto trajectory =
-      std::make_shared<TextTrajectory>(without_byte_order_mark(text), format, options.most_bytes_kept);
+  auto trajectory = std::make_shared<TextTrajectory>(without_byte_order_mark(text), format, options);
   trajectory->find(text->size() <= most_frame_bytes_kept ? SIZE_MAX : 1, progress);
   return trajectory;
 }

@@ -28,6 +28,7 @@ struct FrameHeader {
   bool may_have_more = false;  ///< Further values in a line are nameless columns, and no fault.
   std::vector<AffineColumn> computed;
   std::vector<std::size_t> axes;  ///< Among both.
+  std::string why_no_axes = "its atoms have no positions, such as x y z";
   std::string label;
   double period = 0;
 };
@@ -48,6 +49,8 @@ class LineReader {
   /// Passes up to `count` lines, and returns how many there were.
   Row skip(Row count, const ProgressRange& progress);
   void skip_blank_lines();
+  /// Whether the next line starts so.
+  bool is_at(std::string_view start) { return window_.from(offset_, start.size()).starts_with(start); }
   /// Moves to the next occurrence of `mark`, or else to the end and returns false.
   bool skip_to(std::string_view mark, const ProgressRange& progress);
 
@@ -69,6 +72,9 @@ struct FrameFormat {
   FrameHeader (*read_header)(LineReader& lines);
   /// What starts every frame and is in no atom's line, or nothing. With it, a broken frame spoils no other.
   std::string_view mark;
+  /// What starts the lines that may follow a frame's atoms and are none, or nothing.
+  std::string_view trailer;
+  bool ends_every_line = false;  ///< So a last line with no end was probably cut.
 };
 
 extern const FrameFormat lammps_frames;

@@ -14,6 +14,9 @@
 namespace nearglow {
 namespace {
 
+/// ASE can write the cell below the atoms, as VEC1, VEC2 and VEC3.
+constexpr std::string_view cell_vector_mark = "VEC";
+
 /// Removes a key or a value: a word up to one of the `ends`, or what lies in quotes or brackets.
 std::string_view take_token(std::string_view& text, std::string_view ends) {
   const char first = text.empty() ? ' ' : text.front();
@@ -128,7 +131,8 @@ std::optional<Contents> as_plain_table(const SharedBytes& bytes, const LoadOptio
   const std::vector<std::string> first_atom = words_in(LineReader(lines).take());
   if (lines.skip(atoms, progress) == atoms) lines.skip_blank_lines();
   const bool has_one_frame = lines.is_at_end();
-  if (!has_one_frame && is_count(split(lines.take(), "").front())) return std::nullopt;
+  if (!has_one_frame && (lines.is_at(cell_vector_mark) || is_count(split(lines.take(), "").front())))
+    return std::nullopt;
 
   Contents contents = read_delimited(bytes, options, progress);
   const std::vector<std::string>& names = contents.table->names();
@@ -137,14 +141,17 @@ std::optional<Contents> as_plain_table(const SharedBytes& bytes, const LoadOptio
   const bool is_misread =
       !has_header && (contents.table->rows() > atoms || !is_nameless(names.back(), names.size() - 1));
   const bool names_elements = !first_atom.empty() && !is_number(first_atom.front());
-  return has_one_frame && names_elements && is_misread && !options.header
-             ? std::nullopt
-             : std::optional(std::move(contents));
+  if (has_one_frame && names_elements && is_misread && !options.header) return std::nullopt;
+  if (!has_one_frame && names_elements) {
+    contents.notes.push_back(fmt::format(
+        "it announces {} and more lines follow, so all were read as one table", counted(atoms, "atom")));
+  }
+  return contents;
 }
 
 }  // namespace
 
-const FrameFormat xyz_frames{read_xyz_header, ""};
+const FrameFormat xyz_frames{.read_header = read_xyz_header, .trailer = cell_vector_mark};
 
 bool starts_like_xyz(std::string_view head) {
   head.remove_prefix(std::min(head.find_first_not_of(" \t\r\n"), head.size()));
@@ -161,10 +168,12 @@ bool starts_like_xyz(std::string_view head) {
   const auto is_atom = [](const std::vector<std::string>& words) {
     return words.size() >= 4 && std::all_of(words.begin() + 1, words.begin() + 4, is_number);
   };
-  // A PTS file has a point where the comment would be.
-  const bool has_comment =
-      comment.size() != atom.size() || !is_atom(comment) || is_number(comment[0]) != is_number(atom[0]);
-  return is_atom(atom) && (is_count(atom[0]) || !is_number(atom[0])) && has_comment;
+  if (!is_atom(atom)) return false;
+  // A PTS file has a point or a header where the comment would be.
+  const bool is_of_table =
+      comment.size() == atom.size() &&
+      (is_atom(comment) ? is_number(comment[0]) == is_number(atom[0]) : folded(comment[0]) == "x");
+  return (is_count(atom[0]) || !is_number(atom[0])) && !is_of_table;
 }
 
 Contents read_xyz(const SharedBytes& bytes, const LoadOptions& options, const ProgressRange& progress) {

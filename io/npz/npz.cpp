@@ -24,15 +24,25 @@ class JoinedBytes final : public FileBytes {
   JoinedBytes(std::vector<SharedBytes> parts, std::vector<std::size_t> starts, const FileBytes& archive)
       : FileBytes(starts.back(), archive.disk()), parts_(std::move(parts)), starts_(std::move(starts)) {}
 
+  void copy(std::size_t offset, std::span<char> out) const override {
+    for (std::size_t part = part_at(offset); !out.empty(); offset = starts_[++part]) {
+      const std::size_t count = std::min(out.size(), starts_[part + 1] - offset);
+      parts_[part]->copy(offset - starts_[part], out.first(count));
+      out = out.subspan(count);
+    }
+  }
+
  private:
+  std::size_t part_at(std::size_t offset) const {
+    return std::ranges::upper_bound(starts_, offset) - starts_.begin() - 1;
+  }
+
   HeldBytes fetch(std::size_t offset, std::size_t count) const override {
-    std::size_t part = std::ranges::upper_bound(starts_, offset) - starts_.begin() - 1;
+    const std::size_t part = part_at(offset);
     HeldBytes first = parts_[part]->read(offset - starts_[part], count);
     if (first.view.size() == count) return first;
-    const auto all = std::make_shared<std::string>(first.view);
-    while (all->size() < count) {
-      *all += parts_[++part]->read(0, count - all->size()).view;
-    }
+    const auto all = std::make_shared<std::string>(count, '\0');
+    copy(offset, *all);
     return {*all, all};
   }
 

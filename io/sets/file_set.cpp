@@ -99,6 +99,12 @@ std::vector<std::pair<std::string, std::vector<std::optional<std::string>>>> par
 
 }  // namespace
 
+void note_passed_over(const Paths& paths, Contents& contents) {
+  if (paths.passed_over.empty()) return;
+  contents.notes.push_back(
+      printable("passed over " + listed(paths.passed_over) + ". To read a file, name it"));
+}
+
 FileSet::FileSet(const Paths& paths, const ReadFile& read_file, const ProgressRange& progress) {
   const std::vector<std::string> all = paths.all();
   std::vector<Contents> read(all.size());
@@ -151,9 +157,7 @@ FileSet::FileSet(const Paths& paths, const ReadFile& read_file, const ProgressRa
   }
   contents_.format = fmt::to_string(fmt::join(formats, " and "));
   contents_.notes = notes.lines();
-  if (!paths.passed_over.empty())
-    contents_.notes.push_back(
-        printable("passed over " + listed(paths.passed_over) + ". To read a file, name it"));
+  note_passed_over(paths, contents_);
 }
 
 void FileSet::require_axes(std::span<const std::size_t> axes) const {

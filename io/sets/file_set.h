@@ -32,4 +32,7 @@ class FileSet {
   std::vector<std::string> files_;  ///< Each part's, relative to the root.
 };
 
+/// Adds a note that names the files of a folder that might hold points and were not read, if there are any.
+void note_passed_over(const Paths& paths, Contents& contents);
+
 }  // namespace nearglow

@@ -78,7 +78,7 @@ TEST(Load, GzipThatUnpacksWithoutMeasureIsRefused) {
 TEST(Load, OtherFormatsAreRefusedAsWhatTheySeemToBe) {
   const std::string binary = "\1\2\3\4\5\6";
   EXPECT_THAT(refusal_of("\x89PNG\r\n"), StartsWith("sample: it seems to be a PNG picture"));
-  EXPECT_THAT(refusal_of("PK\3\4"), HasSubstr(".xlsx"));
+  EXPECT_THAT(refusal_of("PK\3\4"), HasSubstr("ZIP"));
   EXPECT_THAT(refusal_of("\x89HDF\r\n"), HasSubstr("HDF5"));
   EXPECT_THAT(refusal_of(binary), HasSubstr("binary"));
   EXPECT_EQ(rows_of("PAR1,PAR2\n1,2\n"), (Rows{{1, 2}}));
