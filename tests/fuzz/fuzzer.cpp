@@ -14,6 +14,8 @@
 #include "io/byte_stream.h"
 #include "io/bytes/spool.h"
 #include "io/formats.h"
+#include "io/frames/frame_loader.h"
+#include "io/frames/trajectory.h"
 #include "tests/fuzz/seeds.h"
 
 namespace nearglow {
@@ -32,8 +34,9 @@ void require_printable(const std::string& line) {
 
 void check(const Dataset& dataset) {
   const Table& table = *dataset.table;
-  require(dataset.bounds.points > 0 && dataset.points.positions().count == table.rows(),
+  require((dataset.bounds.points > 0 || dataset.frame) && dataset.points.positions().count == table.rows(),
           "a wrong count of points");
+  if (table.rows() == 0) return;
   require(dataset.colors.empty() || dataset.colors.size() == table.rows(), "a wrong count of colours");
   std::vector<std::size_t> columns(table.names().size());
   std::iota(columns.begin(), columns.end(), 0);
@@ -43,6 +46,25 @@ void check(const Dataset& dataset) {
     table.read_numbers(columns, row, numbers);
   }
   std::for_each(dataset.notes.begin(), dataset.notes.end(), require_printable);
+}
+
+void check_frames(const FileSource& first) {
+  constexpr std::size_t most_frames = 8;
+  Progress progress;
+  const FrameLoader loader(first);
+  const Trajectory::Count count = loader.trajectory().find(most_frames, ProgressRange(progress));
+  require_printable(count.fault);
+  for (std::size_t frame = 0; frame < std::min(count.frames, most_frames); ++frame) {
+    try {
+      const std::shared_ptr<const FileSource> source = loader.load(frame, ProgressRange(progress));
+      check(source->dataset);
+      require_printable(source->dataset.frame.value().label);
+    } catch (const Error& error) {
+      require(frame != first.dataset.frame.value().number,
+              std::string("refused only later: ") + error.what());
+      require_printable(error.what());
+    }
+  }
 }
 
 /// Passes for a file on disk. Each read is a copy of its own, so the sanitizer sees any access past its end.
@@ -86,9 +108,10 @@ void try_input(std::string_view bytes) {
   if (!bytes.starts_with(required_start)) return;
   try {
     Progress progress;
-    const Dataset dataset = load_dataset("input", {}, progress, bytes);
+    Dataset dataset = load_dataset("input", {}, progress, bytes);
     check(dataset);
     check_on_disk(bytes, &dataset.table->stored());
+    if (dataset.frame) check_frames({std::move(dataset), "input"});
   } catch (const Error& error) {
     require_printable(error.what());
     check_on_disk(bytes, nullptr);

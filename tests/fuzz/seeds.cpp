@@ -4,6 +4,7 @@
 
 #include "tests/io/builders.h"
 #include "tests/io/container_builders.h"
+#include "tests/io/frame_builders.h"
 
 namespace nearglow {
 namespace {
@@ -117,13 +118,34 @@ Seeds fits_seeds() {
                      "a")}};
 }
 
+Seeds lammps_seeds() {
+  return {
+      "ITEM: ",
+      {lammps_frame(0, "id element x y z ix iy iz", "2 Na 1 2 3 0 1 -1\n1 Cl 4 5 6 0 0 0\n") +
+           lammps_frame(1, "id x y z", "") + lammps_frame(2, "z y x id", "1 2 3 7\r\n"),
+       "ITEM: UNITS\nlj\nITEM: TIME\n0.5\n" +
+           lammps_frame(0, "xs ys zs", "0 .5 1\n", "xy xz yz pp ff pp\n-3 13 2\n2 30 -4\n3 43 8\n") +
+           lammps_frame(1, "xsu ysu zsu", "2 0 1\n", "abc origin pp pp pp\n1 0 0 1\n2 2 0 2\n0 8 4 3\n")}};
+}
+
+Seeds xyz_seeds() {
+  const std::string comment =
+      R"(Lattice="4 0 0 0 6 0 0 0 8" pbc=[T, F, T] a={"\""} time = 2 Properties=id:I:1:pos:R:3:f:R:2)";
+  return {"2\n",
+          {xyz_frame(comment, "9 1 2 3 0 1\n4 4 5 6 1 0\n") + xyz_frame(comment, "4 7 8 9 0 0\n"),
+           xyz_frame("water", "O 1 2 3\nH 4 5 6\n") + "VEC1 4 0 0\n\n" + xyz_frame("", "") +
+               xyz_frame("7", " 1\t7 8 9 0.5\r\n"),
+           xyz_frame("made by some program", "O 1 2 3\nH 4 5 6\n")}};
+}
+
 }  // namespace
 
 Seeds seeds_for(const std::string& format) {
   const std::map<std::string, Seeds (*)()> makers{
-      {"text", text_seeds}, {"gzip", gzip_seeds}, {"npy", npy_seeds}, {"ply", ply_seeds},
-      {"pcd", pcd_seeds},   {"las", las_seeds},   {"laz", laz_seeds}, {"obj", obj_seeds},
-      {"ptx", ptx_seeds},   {"json", json_seeds}, {"npz", npz_seeds}, {"fits", fits_seeds}};
+      {"text", text_seeds},     {"gzip", gzip_seeds}, {"npy", npy_seeds}, {"ply", ply_seeds},
+      {"pcd", pcd_seeds},       {"las", las_seeds},   {"laz", laz_seeds}, {"obj", obj_seeds},
+      {"ptx", ptx_seeds},       {"json", json_seeds}, {"npz", npz_seeds}, {"fits", fits_seeds},
+      {"lammps", lammps_seeds}, {"xyz", xyz_seeds}};
   return makers.at(format)();
 }
 
