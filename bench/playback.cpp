@@ -54,7 +54,7 @@ class FrameFiles {
     glm::vec3 position(0);
     for (int axis = 0; axis < dimensions(); ++axis) {
       position[axis] = unit_fraction(random_bits(hash32(axis), id)) +
-                       0.01F * unit_fraction(random_bits(hash32(3 + 3 * (frame % files) + axis), id));
+                       0.01F * unit_fraction(random_bits(hash32(3 + 3 * static_cast<int>(frame % files) + axis), id));
     }
     return position;
   }
@@ -85,7 +85,10 @@ void start_playing(Workspace& workspace, const FrameFiles& files) {
   workspace.ui.is_interactive = true;
   workspace.resize(playback_px, 1);
   ViewSpec view;
-  if (files.has_types()) view.rows = {.color = {"type"}, .pins = {7}};
+  if (files.has_types()) {
+ view.rows.color.column = "type";
+ view.rows.pins = {7};
+ }
   open(workspace, {Paths(files.folder()), {.files_are_frames = true}}, view);
   while (!workspace.has_cloud() || !workspace.timeline()->count().is_final) {
     workspace.jobs.wait(0.01);
