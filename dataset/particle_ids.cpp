@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <climits>
 #include <cmath>
 #include <numeric>
 
@@ -25,6 +26,17 @@ ParticleId hashed_id(std::string_view text) {
 
 bool is_exact_integer(double number) {
   return std::abs(number) < 0x1p53 && number == static_cast<double>(static_cast<std::int64_t>(number));
+}
+
+/// It compares bits, with no branch, so that the loop vectorises.
+bool count_up_from(ParticleId first, std::span<const double> numbers) {
+  const auto start = static_cast<double>(static_cast<std::int64_t>(first));
+  if (std::abs(start) >= 0x1p52 || numbers.size() > INT_MAX) return false;
+  std::uint64_t differences = 0;
+  for (int i = 0; i < static_cast<int>(numbers.size()); ++i) {
+    differences |= std::bit_cast<std::uint64_t>(numbers[i]) ^ std::bit_cast<std::uint64_t>(start + i);
+  }
+  return differences == 0;
 }
 
 ParticleId id_in(const Cell& cell, const ColumnInfo& column, Row row) {
@@ -95,16 +107,12 @@ ParticleIdReader::ParticleIdReader(const Table& table, std::size_t id_column)
 }
 
 void ParticleIdReader::add(Row first, std::span<const double> numbers) {
-  Buffer<ParticleId> ids(numbers.size(), "a batch of ids");
-  convert_ids(*table_, column_, first, numbers, ids.span());
-  ParticleId differences = 0;
-  for (Row i = 0; i < numbers.size(); ++i) {
-    differences |= ids[i] ^ (particles_.first_ + first + i);
-  }
   // Ids that count up are the usual case, and then the array's pages are never touched.
-  if (differences != 0) std::ranges::copy(ids.span(), &particles_.ids_[first]);
+  const bool counts_up = count_up_from(particles_.first_ + first, numbers);
+  if (!counts_up)
+    convert_ids(*table_, column_, first, numbers, particles_.ids_.span().subspan(first, numbers.size()));
   const std::scoped_lock lock(adding_);
-  batches_[first] = {numbers.size(), differences == 0};
+  batches_[first] = {numbers.size(), counts_up};
 }
 
 ParticleIds ParticleIdReader::finish(const ProgressRange& progress) {
