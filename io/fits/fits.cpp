@@ -4,8 +4,10 @@
 #include <map>
 
 #include "core/error.h"
+#include "dataset/column_names.h"
 #include "dataset/number.h"
 #include "io/arrays/selection.h"
+#include "io/axes.h"
 #include "io/fits/table.h"
 #include "io/text/other_formats.h"
 
@@ -30,6 +32,22 @@ void refuse_other_units(std::span<const FitsUnit> units) {
 bool may_hold_points(const FitsUnit& table) {
   return table.rows > 0 &&
          (table.fields.size() > 1 || (table.fields.size() == 1 && table.fields[0].type != 'A'));
+}
+
+/// Names of sky coordinates that only astronomers use. Empty if there are none, or commoner ones.
+std::vector<std::size_t> sky_axes(const std::vector<std::string>& names) {
+  const std::vector<NamedAxes> named = named_axes(names);
+  if (!named.empty() && named.front().clue != NamedAxes::Clue::any_series) return {};
+  const auto column_of = [&](std::string_view name) -> std::size_t {
+    return std::ranges::find(names, name, folded) - names.begin();
+  };
+  for (const auto& [x, y] : {std::pair("alpha_j2000", "delta_j2000"),
+                             {"alphawin_j2000", "deltawin_j2000"},
+                             {"glon", "glat"},
+                             {"elon", "elat"}}) {
+    if (std::max(column_of(x), column_of(y)) < names.size()) return {column_of(x), column_of(y)};
+  }
+  return {};
 }
 
 }  // namespace
@@ -68,6 +86,7 @@ Contents read_fits(const SharedBytes& bytes, const LoadOptions& options, const P
   contents.chosen = contents.choices[table].name;
   if (!options.dataset) note_choice(contents);
   contents.table = fits_table(bytes, *tables[table], contents.notes);
+  contents.axes = sky_axes(contents.table->names());
   return contents;
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 
@@ -89,13 +90,40 @@ BinaryType stored_type(const FitsField& field) {
   return {found->second.kind, found->second.size_bytes, std::endian::big};
 }
 
+/// The bytes of each string in a field of text.
+std::uint64_t bytes_per_string(const FitsField& field) {
+  return field.string_bytes > 0 && field.repeat % field.string_bytes == 0 ? field.string_bytes : field.repeat;
+}
+
+/// How many numbers, bits or strings a field has in each row.
+std::uint64_t items_in_field(const FitsField& field) {
+  return field.type == 'A' ? field.repeat / std::max<std::uint64_t>(bytes_per_string(field), 1)
+                           : field.repeat;
+}
+
+/// IDL and TOPCAT can store a table by columns: as one row, with a vector for each. Returns the length that
+/// most of those share, or 0 for a usual table.
+Row length_of_stored_columns(const FitsUnit& unit) {
+  constexpr std::uint64_t widest_position = 3;
+  std::map<std::uint64_t, int> fields_of_length;
+  for (const FitsField& field : unit.fields) {
+    if (items_in_field(field) > widest_position && field.type != 'X')
+      ++fields_of_length[items_in_field(field)];
+  }
+  const auto usual = std::ranges::max_element(fields_of_length, {}, [](auto pair) { return pair.second; });
+  const bool is_most = usual != fields_of_length.end() &&
+                       usual->second > std::max<std::ptrdiff_t>(std::ssize(unit.fields) / 2, 1);
+  return unit.rows == 1 && is_most ? usual->first : 0;
+}
+
 /// Gathers the columns of one field after another.
 struct FitsColumns {
   const FitsUnit& unit;
+  Row vector_rows;  ///< Not 0 if each field of the one row is a whole column.
   std::size_t row_offset = 0;
   std::vector<BinaryColumn> columns;
   std::vector<Decoding> decodings;
-  std::vector<std::string> too_wide;
+  std::vector<std::string> left_out;
 
   /// Sets what TSCAL, TZERO and TNULL say.
   static Decoding describe_number(const FitsField& field, BinaryColumn& column) {
@@ -119,18 +147,16 @@ struct FitsColumns {
     BinaryColumn column{.type = stored_type(field),
                         .offset_bytes = unit.data_offset + row_offset,
                         .stride_bytes = unit.row_bytes};
-    std::uint64_t count = field.repeat;
+    std::uint64_t count = items_in_field(field);
     std::size_t item_bytes = column.type.size_bytes * (is_complex || is_descriptor ? 2 : 1);
-    const std::uint64_t units = field.type == 'X' ? count / 8 + (count % 8 > 0 ? 1 : 0) : count;
+    const std::uint64_t units = field.type == 'X' ? count / 8 + (count % 8 > 0 ? 1 : 0) : field.repeat;
     if (units > (unit.row_bytes - row_offset) / item_bytes)
       throw Error("column " + excerpt(field.name) + " does not fit in the table's rows");
     row_offset += units * item_bytes;
 
     Decoding decoding;
     if (field.type == 'A') {
-      const bool is_divided = field.string_bytes > 0 && count % field.string_bytes == 0;
-      item_bytes = column.type.size_bytes = is_divided ? field.string_bytes : count;
-      count /= std::max<std::size_t>(item_bytes, 1);
+      item_bytes = column.type.size_bytes = bytes_per_string(field);
       decoding.kind = Decoding::Kind::text;
     } else if (field.type == 'L' || field.type == 'X') {
       column.info.is_boolean = true;
@@ -138,7 +164,12 @@ struct FitsColumns {
     } else if (!is_descriptor) {
       decoding = describe_number(field, column);
     }
-    if (count > widest_vector) return too_wide.push_back(field.name);
+    if (vector_rows > 0 ? count != vector_rows || field.type == 'X' : count > widest_vector)
+      return left_out.push_back(field.name);
+    if (vector_rows > 0) {
+      column.stride_bytes = item_bytes;
+      count = 1;
+    }
 
     const auto add_part = [&](std::string name, std::size_t offset_bytes) {
       columns.push_back(column);
@@ -162,7 +193,7 @@ struct FitsColumns {
 std::shared_ptr<const Table> fits_table(const SharedBytes& file, const FitsUnit& unit,
                                         std::vector<std::string>& notes) {
   require_room(unit.rows, "row", unit.row_bytes, file->size() - unit.data_offset);
-  FitsColumns found{unit};
+  FitsColumns found{unit, length_of_stored_columns(unit)};
   for (const FitsField& field : unit.fields) {
     found.add(field);
   }
@@ -170,9 +201,17 @@ std::shared_ptr<const Table> fits_table(const SharedBytes& file, const FitsUnit&
     throw Error(fmt::format("its header is faulty: the table's columns take {}, and its rows {}",
                             counted(found.row_offset, "byte"), format_count(unit.row_bytes)));
   }
-  if (!found.too_wide.empty())
-    notes.push_back(printable("left out the vectors of more than 4,096 values: " + listed(found.too_wide)));
-  const Row rows = unit.row_bytes == 0 ? 0 : unit.rows;
+  const bool is_by_column = found.vector_rows > 0;
+  if (is_by_column)
+    notes.push_back("its table is one row of vectors, which were taken as columns of " +
+                    counted(found.vector_rows, "row"));
+  if (!found.left_out.empty()) {
+    notes.push_back(printable(
+        fmt::format("left out {}: {}",
+                    is_by_column ? "the fields of another length" : "the vectors of more than 4,096 values",
+                    listed(found.left_out))));
+  }
+  const Row rows = is_by_column ? found.vector_rows : unit.row_bytes == 0 ? 0 : unit.rows;
   return std::make_shared<FitsTable>(file, std::move(found.columns), std::move(found.decodings), rows);
 }
 

@@ -113,9 +113,10 @@ Seeds fits_seeds() {
   return {
       "SIMPLE  =",
       {fits_start() +
-       fits_bintable({"x K", "y 1I", "l L", "b 9X", "s 4A", "p PB(1)", "c C"}, {std::string(33, 'T')},
-                     {"TZERO1=9223372036854775808", "TSCAL2=0.5", "TNULL2=1", "TDIM5='(2,2)'", "EXTNAME='A'"},
-                     "a")}};
+           fits_bintable(
+               {"x K", "y 1I", "l L", "b 9X", "s 4A", "p PB(1)", "c C"}, {std::string(33, 'T')},
+               {"TZERO1=9223372036854775808", "TSCAL2=0.5", "TNULL2=1", "TDIM5='(2,2)'", "EXTNAME='A'"}, "a"),
+       fits_start() + fits_bintable({"x 4B", "y 4I", "s 8A"}, {std::string(20, 'A')}, {"TDIM3='(2,4)'"})}};
 }
 
 Seeds lammps_seeds() {

@@ -95,6 +95,24 @@ TEST_F(Fits, OtherUnitsAreRefusedByName) {
       HasSubstr("ASCII table"));
 }
 
+TEST_F(Fits, OneRowOfLongVectorsIsATableStoredByColumns) {
+  const std::string row = big(1.0F, 2.0F, 3.0F, 4.0F, 9, 5.0, 6.0, 7.0, 8.0) + "a bbc d ";
+  const std::vector<std::string> fields{"RA 4E", "EPOCH J", "DEC 4D", "NAME 8A"};
+  const Dataset table = load(fits_start() + fits_bintable(fields, {row}, {"TDIM4='(2,4)'"}));
+  EXPECT_EQ(rows_of(table), (Rows{{1, 5}, {2, 6}, {3, 7}, {4, 8}}));
+  EXPECT_EQ(cell_named(table, 1, "NAME"), Cell("bb"));
+  EXPECT_THAT(table.notes, ElementsAre(HasSubstr("columns of 4 rows"), HasSubstr("another length: EPOCH")));
+  EXPECT_EQ(rows_of(fits_start() + fits_bintable(fields, {row, row})).size(), 2);
+}
+
+TEST_F(Fits, GalacticCoordinatesAreAxesUnlessThereAreCommonerOnes) {
+  const std::string row = big(1.0F, 2.0F, 3.0F, 4.0F);
+  EXPECT_EQ(rows_of(fits_start() + fits_bintable({"flux E", "mass E", "GLAT E", "GLON E"}, {row})),
+            (Rows{{4, 3}}));
+  EXPECT_EQ(rows_of(fits_start() + fits_bintable({"GLON E", "GLAT E", "RA E", "DEC E"}, {row})),
+            (Rows{{3, 4}}));
+}
+
 TEST_F(Fits, DamageIsRefused) {
   const std::string file = fits_start() + stars(10);
   const std::size_t end = 2 * 2880 + 24;
