@@ -143,12 +143,26 @@ std::array<Point, 4> pose_in(const std::vector<Words>& header, char decimal) {
   return pose;
 }
 
+/// A matrix for column vectors has its translation in the last column, where PTX has 0, 0, 0 and 1.
+bool is_transposed(const std::vector<Words>& header, char decimal) {
+  const auto is_zero = [&](std::size_t line, std::size_t word) {
+    return parse_number(header[pose_line + line][word], decimal) == 0.0;
+  };
+  return is_zero(3, 0) && is_zero(3, 1) && is_zero(3, 2) &&
+         !(is_zero(0, 3) && is_zero(1, 3) && is_zero(2, 3));
+}
+
 /// Ends with a mark for the end.
 std::vector<PtxScan> find_scans(const TextIndex& index, char decimal, const ProgressRange& progress) {
   std::vector<PtxScan> scans;
   Row row = 0;
   for (Row record = 0; record < index.rows(); progress.check()) {
     const std::vector<Words> header = header_at(index, record, scans.size());
+    if (is_transposed(header, decimal)) {
+      throw Error(fmt::format(
+          "the pose of scan {}, from line {} on, has its translation in the last column. Transpose it",
+          scans.size(), index.line_of(record + pose_line)));
+    }
     record += header.size();
     const double beams = plain_number(header[0][0]) * plain_number(header[1][0]);
     if (!(beams <= static_cast<double>(index.rows() - record))) {

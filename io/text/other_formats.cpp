@@ -201,7 +201,18 @@ constexpr auto other_formats = std::to_array<OtherFormat>({
        return head.has_at(2, {"0 0 0 0 *", "0 0 0 0", "0 0 0 0", "0 0 0 0", "0 0 0 0 0"}) &&
               !head.has_at(1, {"0 *"}) && head.has_word("cube");
      }},
-    {"an mmCIF structure", "Convert it with Open Babel's obabel FILE -O atoms.xyz",
+    {"an FHI-aims structure", convert_atoms,
+     [](const TextHead& head) { return head.has("lattice_vector 0 0 0") && head.has("atom~ 0 0 0 ?"); }},
+    {"a CASTEP cell", convert_atoms, [](const TextHead& head) { return head.has("%block lattice_~"); }},
+    {"a Materials Studio structure (CAR)", convert_atoms,
+     [](const TextHead& head) { return head.starts({"!biosym *"}); }},
+    {"a GROMOS structure", convert_atoms,
+     [](const TextHead& head) { return head.starts({"title"}) && head.has("end") && head.has("position~"); }},
+    {"a DFTB+ structure (GEN)", convert_atoms,
+     [](const TextHead& head) {
+       return (head.starts({"0 s"}) || head.starts({"0 f"})) && head.has_at(2, {"1 1 0 0 0"});
+     }},
+    {"a CIF or mmCIF structure", "Convert it with Open Babel's obabel FILE -O atoms.xyz",
      [](const TextHead& head) { return head.has("data_~") && head.has("loop_"); }},
     {"a PDB structure", convert_atoms,
      [](const TextHead& head) {
@@ -231,6 +242,11 @@ constexpr auto other_formats = std::to_array<OtherFormat>({
      }},
     {"a Matrix Market file", "Load it with scipy.io.mmread, and save it as a dense array with numpy.save",
      [](const TextHead& head) { return head.starts({"%%matrixmarket *"}); }},
+    {"JSON Lines of lists", "Pipe it as CSV: jq -r @csv FILE | nearglow -",
+     [](const TextHead& head) {
+       const std::string_view line = head.text.substr(0, head.text.find_first_of("\r\n"));
+       return line.starts_with('[') && line.find(']') == line.size() - 1 && line.find(',') != std::string_view::npos;
+     }},
     {"a PostScript document", "Open the data that it was drawn from",
      [](const TextHead& head) { return head.starts({"%!ps~ *"}); }},
     {"an RTF document", "Save it as plain text",

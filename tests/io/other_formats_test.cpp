@@ -19,6 +19,12 @@ TEST(OtherFormats, AreRefusedByNameAndNeverTakenForATable) {
       {"CFG", "Number of particles = 1\nA = 1 Angstrom\nentry_count = 3\n1.0\nC\n0.5 0.5 0.5\n"},
       {"XSF", "CRYSTAL\nPRIMVEC\n1 0 0\n0 1 0\n0 0 1\nPRIMCOORD\n1 1\n29 0 0 0\n"},
       {"cube", "Cube file\ndensity\n1 0 0 0\n1 1 0 0\n1 0 1 0\n1 0 0 1\n29 0 0.5 0.5 0.5\n0.1\n"},
+      {"FHI-aims", "lattice_vector 4 0 0\nlattice_vector 0 4 0\natom 1 2 3 Cu\n"},
+      {"CASTEP", "%BLOCK LATTICE_CART\n4 0 0\n0 4 0\n0 0 4\n%ENDBLOCK LATTICE_CART\n"},
+      {"CAR", "!BIOSYM archive 3\nPBC=ON\nPBC 4 4 4 90 90 90\nCu1 1 2 3 XXXX 1 xx Cu 0\n"},
+      {"GROMOS", "TITLE\nwater\nEND\nPOSITION\n1 SOL OW 1 0.1 0.2 0.3\nEND\nBOX\n4 4 4\nEND\n"},
+      {"DFTB+", "1 S\nCu\n1 1 0.5 0.5 0.5\n0 0 0\n4 0 0\n0 4 0\n0 0 4\n"},
+      {"JSON Lines of lists", "[1, 2, 3, 4]\n[5, 6, 7, 8]\n"},
       {"first ITEM", "run 7\nITEM: TIMESTEP\n0\nITEM: NUMBER OF ATOMS\n1\nITEM: ATOMS x y\n1 2\n"},
       {"Tecplot", "VARIABLES = X, Y\nZONE N=3, E=1, F=FEPOINT\n0 0\n1 0\n0 1\n1 2 3\n"},
       {"STL", "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\n"},
@@ -51,6 +57,7 @@ TEST(OtherFormats, BinaryOnesAreRefusedWithAWayToConvertThem) {
 
 TEST(OtherFormats, TablesThatShareTheirWordsStillOpen) {
   EXPECT_EQ(rows_of("ncols,nrows\n1,2\n3,4\n"), (Rows{{1, 2}, {3, 4}}));
+  EXPECT_EQ(rows_of("[a],x,y,[b]\n7,1,2,8\n"), (Rows{{1, 2}}));
   EXPECT_EQ(rows_of("kind x y z\nv 0 0 0.5\nf 1 2 3\n"), (Rows{{0, 0, 0.5}, {1, 2, 3}}));
   EXPECT_EQ(rows_of("record id atom residue chain number x y z\nATOM 1 N MET A 1 4 5 6\n"),
             (Rows{{4, 5, 6}}));

@@ -28,6 +28,11 @@ TEST(Ptx, ScansMayBeLongerThanABatchAndLackIntensity) {
   EXPECT_THAT(rows_of(scans)[10'000], ElementsAre(100, 201, 300));
 }
 
+TEST(Ptx, ATransposedPoseIsRefused) {
+  EXPECT_THAT(refusal_of("1\n1\n5 6 7\n1 0 0\n0 1 0\n0 0 1\n1 0 0 5\n0 1 0 6\n0 0 1 7\n0 0 0 1\n1 2 3 0.5\n"),
+              HasSubstr("the pose of scan 0, from line 7 on, has its translation in the last column"));
+}
+
 TEST(Ptx, AWrongCountIsRefused) {
   const std::string scan = "1\n2\n" + level_pose + "1 2 3 0.5\n";
   EXPECT_THAT(refusal_of(scan), HasSubstr("cut short: the header of scan 0 promises 2 points, and 1 follow"));
