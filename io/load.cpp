@@ -127,6 +127,7 @@ ReadSource read_source(const Paths& source, const LoadOptions& options, std::opt
     Contents contents = naming_errors(source.name(), [&] {
       return read_chosen_frame(trajectory_of_files(files, options), options, progress);
     });
+    if (std::string note = note_on_fractions(files); !note.empty()) contents.notes.push_back(std::move(note));
     note_passed_over(source, contents);
     return {std::move(contents)};
   }

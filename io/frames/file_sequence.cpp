@@ -1,5 +1,7 @@
 // --frames: several files as one trajectory.
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <deque>
 #include <filesystem>
@@ -104,6 +106,23 @@ std::string_view take_digits(std::string_view& text) {
 
 std::shared_ptr<Trajectory> trajectory_of_files(std::vector<std::string> paths, const LoadOptions& options) {
   return std::make_shared<FileSequence>(std::move(paths), options);
+}
+
+std::string note_on_fractions(std::span<const std::string> paths) {
+  for (std::size_t i = 1; i < paths.size(); ++i) {
+    const std::string& one = paths[i - 1];
+    const std::string& next = paths[i];
+    const std::string_view shared(one.begin(), std::ranges::mismatch(one, next).in1);
+    const std::size_t point = shared.find_last_not_of("0123456789");
+    const bool is_fraction =
+        point != std::string_view::npos && point > 0 && one[point] == '.' && is_digit(one[point - 1]);
+    if (!is_fraction || one < next) continue;
+    return printable(fmt::format(
+        "{} plays before {}, because the digits after a point count as a whole number. If they are "
+        "fractions, give all the same count of digits",
+        std::filesystem::path(one).filename().string(), std::filesystem::path(next).filename().string()));
+  }
+  return "";
 }
 
 bool is_naturally_before(std::string_view one, std::string_view other) {

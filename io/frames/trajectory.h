@@ -55,4 +55,8 @@ std::shared_ptr<Trajectory> trajectory_of_files(std::vector<std::string> paths, 
 /// Runs of digits compare as numbers, so "step_2" comes before "step_10".
 bool is_naturally_before(std::string_view one, std::string_view other);
 
+/// A warning if paths in natural order would be in another as decimal fractions, as "0.5" and "0.25" would.
+/// Otherwise nothing.
+std::string note_on_fractions(std::span<const std::string> paths);
+
 }  // namespace nearglow

@@ -120,6 +120,16 @@ TEST_F(Trajectories, FilesPlayInNaturalOrderEachWithAllOfItsFrames) {
   EXPECT_EQ(loader.trajectory().find(SIZE_MAX, unwatched).frames, 4);
 }
 
+TEST_F(Trajectories, NamesThatMayBeFractionsOutOfOrderAreNoted) {
+  for (const char* name : {"t0.25.npy", "t0.50.npy", "t2.00.npy", "t10.00.npy"}) {
+    folder.write(name, one_point_npy(1));
+  }
+  EXPECT_THAT(open(folder.path()).dataset.notes, IsEmpty());
+  folder.write("t0.125.npy", one_point_npy(1));
+  EXPECT_THAT(open(folder.path()).dataset.notes,
+              ElementsAre(StartsWith("t0.50.npy plays before t0.125.npy")));
+}
+
 TEST_F(Trajectories, ABrokenFileFailsOnlyItsOwnFrame) {
   folder.write("1.npy", one_point_npy(1));
   folder.write("2.npy", one_point_npy(2).substr(0, 20));
