@@ -25,6 +25,23 @@
     <sub-class-of type="text/plain"/>
     <glob pattern="*.lammpstrj"/>
   </mime-type>
+  <mime-type type="chemical/x-xyz">
+    <comment>XYZ coordinates</comment>
+    <sub-class-of type="text/plain"/>
+    <glob pattern="*.xyz"/>
+    <glob pattern="*.extxyz"/>
+  </mime-type>
+  <mime-type type="application/x-ndjson">
+    <comment>JSON Lines</comment>
+    <sub-class-of type="text/plain"/>
+    <glob pattern="*.jsonl"/>
+    <glob pattern="*.ndjson"/>
+  </mime-type>
+  <mime-type type="application/x-numpy-data">
+    <comment>NumPy arrays</comment>
+    <glob pattern="*.npy"/>
+    <glob pattern="*.npz"/>
+  </mime-type>
   <mime-type type="application/x-nearglow-session">
     <comment>nearglow session</comment>
     <sub-class-of type="application/json"/>

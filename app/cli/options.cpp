@@ -25,6 +25,9 @@ constexpr const char* window_examples = R"(Examples:
   nearglow render map.npy -o map.png             a picture, with no display
   nearglow export map.csv --where 'x > 0' -o right.csv
 
+It reads CSV and other text, NPY, NPZ, PLY, PCD, LAS, LAZ, OBJ, PTX, Parquet, Feather, GeoJSON, JSON Lines, FITS,
+HDF5, AnnData, LAMMPS dumps and XYZ. Some need a library: nearglow doctor lists those of this build.
+
 Each command has its own --help. In the window, ? shows the keys.)";
 
 constexpr const char* query_examples = R"(Examples:
