@@ -17,13 +17,13 @@ bool looks_like_depth_image(const Bounds& robust_bounds) {
          std::max(sideways.x, sideways.y) < robust_bounds.max.z;
 }
 
-/// Surveys have z up, and are flat or far from the origin. Models mostly have y up, and are small or in PLY.
-bool looks_like_model(const Bounds& robust_bounds, bool is_ply) {
+/// Surveys have z up, and are flat or far from the origin. Models mostly have y up, and are small or meshes.
+bool looks_like_model(const Bounds& robust_bounds, bool is_mesh_format) {
   const Point size = robust_bounds.half_size();
   const bool is_far =
       std::abs(robust_bounds.centre().x) + std::abs(robust_bounds.centre().y) > 20 * (size.x + size.y);
   const bool is_flat = size.z < 0.5 * std::min(size.x, size.y);
-  return !is_far && !is_flat && (is_ply || std::max({size.x, size.y, size.z}) < 0.25);
+  return !is_far && !is_flat && (is_mesh_format || std::max({size.x, size.y, size.z}) < 0.25);
 }
 
 bool contains_word(const std::string& name, std::initializer_list<std::string_view> words) {
@@ -95,7 +95,7 @@ Camera first_camera(const SourceInfo& source, const Extent& extent, const Camera
     camera.up = {1, true};
     side = Side::front;
   } else if (camera.stretch == Point(1.0) &&
-             looks_like_model(extent.robust_bounds, format.starts_with("PLY"))) {
+             looks_like_model(extent.robust_bounds, format.starts_with("PLY") || format == "OBJ")) {
     camera.up = {1, false};
   }
   camera.up = spec.up.value_or(camera.up);

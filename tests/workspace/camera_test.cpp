@@ -108,6 +108,14 @@ Point stretch_of(const char* csv, const CameraSpec& spec = {}) {
   return first_camera(source->info(), {bounds, bounds}, spec).stretch;
 }
 
+TEST(FirstCamera, AMeshHasYUp) {
+  for (const auto& [text, up] : {std::pair("v 0 0 0\nv 1 2 1\n", 1), {"x,y,z\n0,0,0\n1,2,1\n", 2}}) {
+    const SharedSource source = source_of(text);
+    const Bounds bounds = source->info().bounds.value();
+    EXPECT_EQ(first_camera(source->info(), {bounds, bounds}, {}).up.axis, up);
+  }
+}
+
 TEST(FirstCamera, TheVerticalScaleIsSetOnlyWhenTheUnitsDiffer) {
   EXPECT_EQ(stretch_of("x,y,z\n0,0,0\n1000,600,20\n"), Point(1));
   EXPECT_EQ(stretch_of("x,y,z\n0,0,0\n1,1,30\n"), Point(1));
