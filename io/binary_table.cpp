@@ -104,7 +104,16 @@ Cell load_cell(const char* address, const BinaryColumn& column) {
   return cell;
 }
 
-/// These two write a column's values, starting at `address`, to `out` with stride `step`.
+bool fits(const BinaryColumn& column, Row rows, std::size_t file_bytes) {
+  if (rows == 0) return true;
+  if (column.offset_bytes > file_bytes || column.type.size_bytes > file_bytes - column.offset_bytes)
+    return false;
+  const std::size_t room_bytes = file_bytes - column.offset_bytes - column.type.size_bytes;
+  return rows - 1 <= room_bytes / std::max<std::size_t>(column.stride_bytes, 1);
+}
+
+}  // namespace
+
 void load_cells(const char* address, const BinaryColumn& column, std::span<Cell> out, std::size_t step) {
   for (std::size_t row = 0; row * step < out.size(); ++row) {
     out[row * step] = load_cell(address + row * column.stride_bytes, column);
@@ -137,16 +146,6 @@ void load_numbers(const char* address, const BinaryColumn& column, std::span<dou
     });
   });
 }
-
-bool fits(const BinaryColumn& column, Row rows, std::size_t file_bytes) {
-  if (rows == 0) return true;
-  if (column.offset_bytes > file_bytes || column.type.size_bytes > file_bytes - column.offset_bytes)
-    return false;
-  const std::size_t room_bytes = file_bytes - column.offset_bytes - column.type.size_bytes;
-  return rows - 1 <= room_bytes / std::max<std::size_t>(column.stride_bytes, 1);
-}
-
-}  // namespace
 
 Scaling Scaling::fixed_point(double scale, double offset) {
   // Small enough that a few rounding errors cannot pass for a whole number, and that the sums stay exact.
@@ -203,9 +202,8 @@ void BinaryTable::find_records() {
   }
 }
 
-ColumnInfo BinaryTable::info(std::size_t column) const {
+ColumnInfo info_of(const BinaryColumn& stored) {
   using enum ColumnInfo::Storage;
-  const BinaryColumn& stored = columns_[column];
   ColumnInfo info = stored.info;
   if (is_text(stored.type) || stored.texts) {
     info.storage = text;
@@ -229,6 +227,16 @@ void BinaryTable::read(std::span<const std::size_t> columns, Row first, std::spa
     while (end < width && record_starts_[columns[end]] == record_starts_[columns[begin]] &&
            columns_[columns[end]].stride_bytes == lead.stride_bytes) {
       ++end;
+    }
+    // One value of a very wide record, such as a gene's, is not worth reading the record from a disk.
+    constexpr std::size_t wide_bytes = 32 << 10;
+    if (end - begin == 1 && lead.stride_bytes >= wide_bytes && is_on_disk()) {
+      for (Row row = 0; row < out.size() / width; ++row) {
+        const HeldBytes value =
+            bytes_->read(lead.offset_bytes + (first + row) * lead.stride_bytes, lead.type.size_bytes);
+        load(value.view.data(), lead, out.subspan(row * width + begin, 1), width);
+      }
+      continue;
     }
     for_each_run(columns[begin], first, out.size() / width, [&](const char* address, Row done, Row count) {
       for (std::size_t slot = begin; slot < end; ++slot) {

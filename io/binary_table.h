@@ -64,6 +64,13 @@ double number_at(const char* address, const BinaryType& type);
 /// The value stored at `address`. `type` must be readable.
 Cell cell_at(const char* address, const BinaryType& type);
 
+/// These two write a column's values, starting at `address`, to `out` with stride `step`.
+void load_cells(const char* address, const BinaryColumn& column, std::span<Cell> out, std::size_t step);
+void load_numbers(const char* address, const BinaryColumn& column, std::span<double> out, std::size_t step);
+
+/// A column's `info`, completed by its type.
+ColumnInfo info_of(const BinaryColumn& stored);
+
 /// The table for every format with fixed-size values, whether row-major or column-major.
 class BinaryTable : public Table {
  public:
@@ -72,7 +79,7 @@ class BinaryTable : public Table {
 
   Row rows() const override { return rows_; }
   const std::vector<std::string>& names() const override { return names_; }
-  ColumnInfo info(std::size_t column) const override;
+  ColumnInfo info(std::size_t column) const override { return info_of(columns_[column]); }
   bool is_on_disk() const override { return bytes_->disk().has_value(); }
   void read_cells(std::span<const std::size_t> columns, Row first, std::span<Cell> out) const override;
   void read_numbers(std::span<const std::size_t> columns, Row first, std::span<double> out) const override;

@@ -66,11 +66,11 @@ void encode_colors(std::span<const double> numbers, Scaling levels, PackedColor*
 template <class Stored>
 std::optional<ColorSurvey> color_integers(const Table& table, const ColorColumns& source, ColorCoding coding,
                                           Row first, std::span<PackedColor> out) {
-  const auto stored = SideBySide<Stored, 3>::find(table, source.columns);
+  const auto stored = SideBySide<Stored, 3>::find(table, source.columns, {first, out.size()});
   if (!stored || stored->is_scaled() || coding == ColorCoding::unit || coding == ColorCoding::harmonics)
     return std::nullopt;
   Buffer<Stored> numbers(out.size() * 3, "a batch of colours");
-  stored->copy(first, numbers.span());
+  stored->copy(numbers.span());
   const auto color_from_bit = [next = numbers.data(), out](auto lowest_bit) {
     for (std::size_t row = 0; row < out.size(); ++row) {
       const auto level = [&](int channel) {
@@ -132,6 +132,11 @@ ColorReader::ColorReader(const Table& table, std::span<const std::size_t> axes,
       sources_(std::move(sources)),
       set_(dynamic_cast<const JoinedTable*>(&table.stored())),
       files_(set_ != nullptr ? set_->parts().size() : 0) {
+  // The fruit fly has genes called r, g and b.
+  std::erase_if(sources_, [&](const ColorColumns& source) {
+    return std::ranges::any_of(source.columns,
+                               [&](std::size_t column) { return table.info(column).is_on_request; });
+  });
   choose_source();
 }
 

@@ -6,7 +6,8 @@
 #include <optional>
 #include <span>
 
-#include "io/binary_table.h"
+#include "core/point_set.h"
+#include "io/stored_column.h"
 
 namespace nearglow {
 
@@ -15,16 +16,18 @@ namespace nearglow {
 template <class Stored, std::size_t Width>
 class SideBySide {
  public:
-  /// Empty unless the `Width` columns are adjacent, in native byte order, and need no decoding besides
-  /// scaling.
-  static std::optional<SideBySide> find(const Table& table, std::span<const std::size_t> columns) {
-    const auto* binary = dynamic_cast<const BinaryTable*>(&table.stored());
-    if (binary == nullptr || columns.size() != Width || std::ranges::max(columns) >= binary->names().size())
-      return std::nullopt;
-    const BinaryColumn& first = binary->column(columns[0]);
-    SideBySide found(*binary, columns[0]);
+  /// For the `rows` of `table`. Empty unless the `Width` columns are adjacent in one file, in native byte
+  /// order, and need no decoding besides scaling.
+  static std::optional<SideBySide> find(const Table& table, std::span<const std::size_t> columns,
+                                        RowRange rows) {
+    const auto start = columns.size() == Width ? stored_cell(table, columns[0], rows.first) : std::nullopt;
+    if (!start || rows.count > start->table->rows() - start->row) return std::nullopt;
+    const BinaryColumn& first = start->table->column(start->column);
+    SideBySide found(*start);
     for (std::size_t i = 0; i < Width; ++i) {
-      const BinaryColumn& column = binary->column(columns[i]);
+      const std::optional<StoredCell> cell = stored_cell(table, columns[i], rows.first);
+      if (!cell || cell->table != start->table) return std::nullopt;
+      const BinaryColumn& column = cell->table->column(cell->column);
       if (column.type != type || column.bits || column.no_data || column.texts ||
           column.stride_bytes != first.stride_bytes ||
           column.offset_bytes != first.offset_bytes + i * sizeof(Stored)) {
@@ -38,20 +41,19 @@ class SideBySide {
 
   bool is_scaled() const { return is_scaled_; }
 
-  /// Fills `out` with the stored values of the rows from `first` on.
-  void copy(Row first, std::span<Stored> out) const {
-    if (const BinaryColumn& lead = table_->column(first_column_);
+  /// Fills `out` with the stored values of those rows.
+  void copy(std::span<Stored> out) const {
+    if (const BinaryColumn& lead = start_.table->column(start_.column);
         lead.stride_bytes == Width * sizeof(Stored)) {
-      return table_->bytes().copy(lead.offset_bytes + first * lead.stride_bytes,
-                                  {reinterpret_cast<char*>(out.data()), out.size_bytes()});
+      return start_.table->bytes().copy(lead.offset_bytes + start_.row * lead.stride_bytes,
+                                        {reinterpret_cast<char*>(out.data()), out.size_bytes()});
     }
-    for_each_row(first, out,
-                 [](const char* row, Stored* to) { std::memcpy(to, row, Width * sizeof(Stored)); });
+    for_each_row(out, [](const char* row, Stored* to) { std::memcpy(to, row, Width * sizeof(Stored)); });
   }
 
   /// As Table::read_numbers.
-  void read_numbers(Row first, std::span<double> out) const {
-    for_each_row(first, out, [scalings = scalings_](const char* row, double* to) {
+  void read_numbers(std::span<double> out) const {
+    for_each_row(out, [scalings = scalings_](const char* row, double* to) {
       for (std::size_t i = 0; i < Width; ++i) {
         Stored stored;
         std::memcpy(&stored, row + i * sizeof stored, sizeof stored);
@@ -67,14 +69,13 @@ class SideBySide {
                                                                     : Kind::unsigned_integer,
                                    sizeof(Stored), std::endian::native};
 
-  SideBySide(const BinaryTable& table, std::size_t first_column)
-      : table_(&table), first_column_(first_column) {}
+  explicit SideBySide(const StoredCell& start) : start_(start) {}
 
   template <class Number, class Convert>
-  void for_each_row(Row first, std::span<Number> out, Convert convert) const {
-    table_->for_each_run(
-        first_column_, first, out.size() / Width, [&](const char* start, Row done, Row count) {
-          const std::size_t stride_bytes = table_->column(first_column_).stride_bytes;
+  void for_each_row(std::span<Number> out, Convert convert) const {
+    start_.table->for_each_run(
+        start_.column, start_.row, out.size() / Width, [&](const char* start, Row done, Row count) {
+          const std::size_t stride_bytes = start_.table->column(start_.column).stride_bytes;
           const Convert convert_row = convert;  // A local copy, which the stores cannot alias.
           Number* const to = out.data() + done * Width;
           for (std::size_t row = 0; row < count; ++row) {
@@ -83,8 +84,7 @@ class SideBySide {
         });
   }
 
-  const BinaryTable* table_;
-  std::size_t first_column_;
+  StoredCell start_;
   std::array<Scaling, Width> scalings_{};
   bool is_scaled_ = false;
 };

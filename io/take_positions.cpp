@@ -15,11 +15,12 @@ using AxisColumns = std::span<const std::size_t>;
 /// Always returns true. The result only matches the signature of the float overload.
 template <std::size_t Dimensions>
 bool read_exactly(const Table& table, AxisColumns axes, Row first, std::span<double> out) {
-  if (const auto integers = SideBySide<std::int32_t, Dimensions>::find(table, axes)) {
-    integers->read_numbers(first, out);
-  } else if (const auto doubles = SideBySide<double, Dimensions>::find(table, axes);
+  const RowRange rows{first, out.size() / Dimensions};
+  if (const auto integers = SideBySide<std::int32_t, Dimensions>::find(table, axes, rows)) {
+    integers->read_numbers(out);
+  } else if (const auto doubles = SideBySide<double, Dimensions>::find(table, axes, rows);
              doubles && !doubles->is_scaled()) {
-    doubles->copy(first, out);
+    doubles->copy(out);
   } else {
     table.read_numbers(axes, first, out);
   }
@@ -45,8 +46,10 @@ bool narrow_exactly(std::span<const double> wide, std::size_t wide_columns, std:
 /// The result is that of narrow_exactly.
 template <std::size_t Dimensions>
 bool read_exactly(const Table& table, AxisColumns axes, Row first, std::span<float> out) {
-  if (const auto floats = SideBySide<float, Dimensions>::find(table, axes); floats && !floats->is_scaled()) {
-    floats->copy(first, out);
+  const RowRange rows{first, out.size() / Dimensions};
+  if (const auto floats = SideBySide<float, Dimensions>::find(table, axes, rows);
+      floats && !floats->is_scaled()) {
+    floats->copy(out);
     return true;
   }
   Buffer<double> wide(out.size(), "a batch of points");
@@ -61,7 +64,7 @@ bool read_with_ids(const RowScan& scan, RowRange rows, std::span<Number> out) {
   if (scan.ids() == nullptr) return read_exactly<Dimensions>(table, scan.axes(), rows.first, out);
   std::vector<std::size_t> columns{scan.ids()->column()};
   // Binary axes have a faster way of their own.
-  const bool is_binary = dynamic_cast<const BinaryTable*>(&table.stored()) != nullptr;
+  const bool is_binary = stored_cell(table, scan.axes().front(), rows.first).has_value();
   if (!is_binary) columns.insert(columns.end(), scan.axes().begin(), scan.axes().end());
   Buffer<double> numbers(rows.count * columns.size(), "a batch of points");
   table.read_numbers(columns, rows.first, numbers.span());
