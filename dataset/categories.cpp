@@ -213,8 +213,11 @@ class Coder {
 
 std::vector<Category> code_categories(const Table& table, std::size_t column, bool as_numbers,
                                       std::span<std::uint8_t> codes, const ProgressRange& progress) {
-  return as_numbers ? Coder<ExactNumber>(table, column).code(codes, progress)
-                    : Coder<std::string>(table, column).code(codes, progress);
+  // The declared categories "1.1" and "1.10" are two.
+  const ColumnInfo info = table.info(column);
+  const bool has_declared_texts = info.categories && info.storage == ColumnInfo::Storage::text;
+  return as_numbers && !has_declared_texts ? Coder<ExactNumber>(table, column).code(codes, progress)
+                                           : Coder<std::string>(table, column).code(codes, progress);
 }
 
 }  // namespace nearglow

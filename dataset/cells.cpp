@@ -206,16 +206,17 @@ std::vector<Row> sample_rows(const Table& table) {
 
 std::vector<std::optional<Cell>> usual_cells(const Table& table, std::size_t first, std::size_t count,
                                              std::span<const Row> rows) {
-  std::vector<std::size_t> columns(std::min(table.names().size() - first, count));
+  std::vector<std::optional<Cell>> usual(std::min(table.names().size() - first, count));
+  std::vector<std::size_t> columns(usual.size());
   std::iota(columns.begin(), columns.end(), first);
+  std::erase_if(columns, [&](std::size_t column) { return table.info(column).is_on_request; });
   const std::vector<Cell> cells = cells_in(table, columns, rows);
-  std::vector<std::optional<Cell>> usual(columns.size());
   for (std::size_t i = 0; i < columns.size() && rows.size() > 1; ++i) {
     bool varies = false;
     for (std::size_t cell = i; cell < cells.size() && !varies; cell += columns.size()) {
       varies = !are_alike(cells[cell], cells[i]);
     }
-    if (!varies) usual[i] = cells[i];
+    if (!varies) usual[columns[i] - first] = cells[i];
   }
   return usual;
 }
@@ -223,8 +224,8 @@ std::vector<std::optional<Cell>> usual_cells(const Table& table, std::size_t fir
 std::vector<Row> survey_rows(const Table& table) {
   constexpr Row runs = 16;
   constexpr Row cells_per_run = 16 << 10;
-  const Row run_rows =
-      std::min(std::clamp<Row>(cells_per_run / std::max<Row>(table.names().size(), 1), 1, 256), table.rows());
+  const Row run_rows = std::min(
+      std::clamp<Row>(cells_per_run / std::max<Row>(table.listed_columns().size(), 1), 1, 256), table.rows());
   std::vector<Row> rows;
   for (Row run = 0; run < runs; ++run) {
     const Row end = (table.rows() - run_rows) * run / (runs - 1) + run_rows;

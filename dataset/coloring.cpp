@@ -20,6 +20,7 @@ namespace {
 /// Categorical if there are a few repeated integers, or more of them that are 64-bit identifiers or have a
 /// name such as "class".
 bool looks_like_labels(const Table& table, std::size_t column) {
+  if (table.info(column).is_on_request) return false;  // A gene's counts are amounts, however few.
   std::vector<ExactNumber> sample = exact_numbers(table, column, sample_rows(table));
   std::erase_if(sample, [](ExactNumber number) { return !std::isfinite(number.rounded); });
   if (!std::ranges::all_of(sample,
@@ -209,11 +210,15 @@ bool has_numeric_categories(const ColumnSample& sample, const ColumnInfo& info) 
   return sample.texts == 0 && (!sample.numbers.empty() || info.storage != ColumnInfo::Storage::text);
 }
 
-Coloring color_by(const Table& table, const ColorRequest& request, const ProgressRange& progress,
+Coloring color_by(const Table& table, const ColorRequest& request, const ProgressRange& whole,
                   const OwnColors& own_colors) {
   const std::size_t column = column_named(table.names(), request.column);
   const std::string& name = table.names()[column];
   const ColumnInfo info = table.info(column);
+  // A sample of a gene costs nearly as much as this scan, which runs on all threads and fills its cache.
+  if (info.is_on_request)
+    ScaleNumbers{table, column, false, 0}.for_all(whole.part(0, 0.9), [](Row, const std::vector<double>&) {});
+  const ProgressRange progress = whole.part(info.is_on_request ? 0.9 : 0, 1);
   const ColumnSample sample = sample_column(table, column);
   const bool is_numeric = sample.holds_numbers() || sample.texts == 0;
   const bool has_labels =

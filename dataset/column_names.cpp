@@ -66,6 +66,19 @@ std::size_t column_named(const std::vector<std::string>& names, const std::strin
   std::size_t number = 0;
   const auto [end, failure] = std::from_chars(plain.data(), plain.data() + plain.size(), number);
   if (failure == std::errc{} && end == plain.data() + plain.size() && number < names.size()) return number;
+
+  // Among thousands of columns, the first few say little.
+  constexpr std::size_t many_columns = 200;
+  std::vector<std::string> alike;
+  if (names.size() > many_columns && !plain.empty()) {
+    std::ranges::copy_if(names, std::back_inserter(alike), [&](const std::string& name) {
+      return folded(name).find(plain) != std::string::npos;
+    });
+  }
+  std::ranges::stable_sort(alike, {}, &std::string::size);
+  if (!alike.empty())
+    throw Error(
+        fmt::format("no column {}. Those with a similar name are: {}", excerpt(wanted), listed(alike)));
   throw Error(fmt::format("no column {}. Its columns are: {}", excerpt(wanted), listed(names)));
 }
 

@@ -58,6 +58,9 @@ const ComparisonBinder::Known& ComparisonBinder::known(const Condition::Operand&
   const auto [entry, is_new] = known_.try_emplace(column->index);
   Known& values = entry->second;
   if (!is_new) return values;
+  // A gene holds numbers, and a sample of it would read most of a sparse matrix.
+  if (const ColumnInfo info = table_.info(column->index); info.is_on_request)
+    return values = {info, {.numbers = {0}}};
   values = {table_.info(column->index), sample_column(table_, column->index)};
   std::ranges::sort(values.sample.numbers);
   for (const Cell& cell : cells_in(table_, {&column->index, 1}, sample_rows(table_))) {

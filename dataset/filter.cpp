@@ -204,7 +204,7 @@ RowSet rows_where(const Table& table, const Condition& condition, const Progress
 
 RowSet rows_containing(const Table& table, std::string_view text, const ProgressRange& progress) {
   const TextMatcher matcher(text);
-  std::vector<std::size_t> columns = table.all_columns();
+  std::vector<std::size_t> columns = table.listed_columns();
   if (!matcher.may_be_in_a_number()) {
     const std::vector<Cell> first = table.record(0);
     std::erase_if(columns, [&](std::size_t column) {

@@ -13,7 +13,7 @@ namespace nearglow {
 
 RowSet rows_where(const Table& table, const Condition& condition, const ProgressRange& progress);
 
-/// The rows that have `text` in any column, whatever its case and accents.
+/// The rows that have `text` in any listed column, whatever its case and accents.
 RowSet rows_containing(const Table& table, std::string_view text, const ProgressRange& progress);
 
 /// The rows whose x and y lie in a polygon or on its edge.

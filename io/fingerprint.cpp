@@ -66,7 +66,7 @@ void append_cell(std::string& bytes, const Cell& cell) {
 }
 
 std::vector<Fingerprint::Column> column_crcs(const Table& table, const ProgressRange& progress) {
-  const std::vector<std::size_t> columns = table.all_columns();
+  const std::vector<std::size_t> columns = table.listed_columns();
   constexpr Row most_parts = 256;
   const Row part_rows = std::max(divide_up(table.rows(), most_parts), Row{1024});
   const Row batch_rows = std::max<Row>((64 << 10) / columns.size(), 1);
@@ -78,23 +78,23 @@ std::vector<Fingerprint::Column> column_crcs(const Table& table, const ProgressR
       progress.check();
       cells.resize(std::min(batch_rows, end - first) * columns.size());
       table.read_cells(columns, first, cells);
-      for (const std::size_t column : columns) {
+      for (std::size_t slot = 0; slot < columns.size(); ++slot) {
         bytes.clear();
-        for (std::size_t cell = column; cell < cells.size(); cell += columns.size()) {
+        for (std::size_t cell = slot; cell < cells.size(); cell += columns.size()) {
           append_cell(bytes, cells[cell]);
         }
-        parts[begin / part_rows][column].add(bytes);
+        parts[begin / part_rows][slot].add(bytes);
       }
     }
   });
 
   std::vector<Fingerprint::Column> crcs;
-  for (const std::size_t column : columns) {
+  for (std::size_t slot = 0; slot < columns.size(); ++slot) {
     Crc whole;
     for (const std::vector<Crc>& part : parts) {
-      whole.add(part[column]);
+      whole.add(part[slot]);
     }
-    crcs.push_back({table.names()[column], static_cast<std::uint32_t>(whole.value)});
+    crcs.push_back({table.names()[columns[slot]], static_cast<std::uint32_t>(whole.value)});
   }
   return crcs;
 }

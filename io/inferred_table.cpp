@@ -166,7 +166,8 @@ std::vector<std::size_t> plain_text_columns(const Table& table) {
   std::vector<std::size_t> columns = table.all_columns();
   std::erase_if(columns, [&](std::size_t column) {
     const ColumnInfo info = table.info(column);
-    return info.storage != ColumnInfo::Storage::text || info.is_boolean || info.time || info.duration;
+    return info.storage != ColumnInfo::Storage::text || info.is_boolean || info.time || info.duration ||
+           info.categories;
   });
   const std::vector<double> first = numbers_in(table, columns, std::array{Row{0}});
   std::vector<std::size_t> plain;

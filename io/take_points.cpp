@@ -23,7 +23,7 @@ std::string describe_missing(const Table& table, bool by_line, std::span<const s
       std::find_if(numbers.begin(), numbers.end(), [](double n) { return !std::isfinite(n); });
   const std::size_t column = axes[invalid - numbers.begin()];
 
-  const std::vector<Cell> record = table.record(row);
+  const std::vector<Cell> record = table.record(row, axes);
   const auto* text = std::get_if<std::string>(&record[column]);
   const bool is_empty =
       text != nullptr ? text->empty() : std::holds_alternative<std::monostate>(record[column]);

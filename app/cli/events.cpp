@@ -117,7 +117,8 @@ void EventStream::report_pins(Workspace& workspace) const {
       slope = incline->degrees();
     }
     Json fields;
-    workspace.messages.attempt([&] { fields = fields_of(cloud, pins[i], position); });
+    workspace.messages.attempt(
+        [&] { fields = fields_of(cloud, pins[i], position, record_columns(cloud, workspace.rows())); });
     send({{"event", "pin"},
           {"row", pins[i]},
           {"position", to_json(position, cloud.info().dimensions())},

@@ -64,6 +64,12 @@ void add_json_flag(const Flags& flags, Options& options) {
   flags.toggle("--json", "One JSON object a line", [&](bool on) { options.json = on; });
 }
 
+void add_genes_flag(const Flags& flags, RowSpec& rows) {
+  flags.with({.repeats = true})
+      .text("--label", "COLUMNS", "Adds columns that are read only when named, such as genes",
+            [&](const std::string& text) { rows.labels.push_back(text); });
+}
+
 void add_query_flags(const Flags& flags, Options& options) {
   Flag at =
       flags.with({.repeats = true})
@@ -86,6 +92,7 @@ void add_query_flags(const Flags& flags, Options& options) {
       .number("--radius", "R", "Every point within this distance", 0, HUGE_VAL,
               [&](double radius) { options.radius = radius; });
   add_where_flag(flags, options.view.rows);
+  add_genes_flag(flags, options.view.rows);
   add_json_flag(flags, options);
 }
 
@@ -133,6 +140,7 @@ void add_export_flags(const Flags& flags, Options& options) {
   flags.value("--polygon", R"("X,Y X,Y ...")", "Only rows whose x and y lie in it",
               R"(three or more corners, such as "0,0 4,0 4,3")",
               [&](const std::string& text) { return (options.polygon = parse_corners(text)).size() >= 3; });
+  add_genes_flag(flags, options.view.rows);
   flags.toggle("--verbatim", "Does not guard text that a spreadsheet would run",
                [&](bool on) { options.verbatim = on; });
 }

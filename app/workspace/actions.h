@@ -81,7 +81,7 @@ void update_summary(Workspace& workspace);
 CountedRows rows_to_export(const Workspace& workspace);
 /// Throws an Error if it is plain already that an export to this path would fail.
 void check_export(const Workspace& workspace, const std::string& path);
-void export_to(Workspace& workspace, const std::string& path, const ExportOptions& options);
+void export_to(Workspace& workspace, const std::string& path, ExportOptions options);
 
 // Sections, in section_actions.cpp.
 

@@ -110,21 +110,29 @@ void Cloud::stop_waiting() {
   if (table && table->is_on_disk()) record_cache_ = std::make_unique<RecordCache>(table);
 }
 
-std::vector<Cell> Cloud::record_at_hand(Row row, const Point& position) const {
+std::vector<Cell> Cloud::cells_at_hand(Row row, const Point& position,
+                                       std::span<const std::size_t> columns) const {
+  record_cache_->request(columns);
   const std::vector<Cell>* stored = record_cache_->find(row);
-  std::vector<Cell> all =
-      stored != nullptr ? *stored : std::vector<Cell>(source_->info().columns.size(), "…");
-  for (int axis = 0; axis < info().dimensions() && stored == nullptr; ++axis) {
-    all[info().records.axes[axis]] = cell_on_axis(position, axis);
+  const std::vector<std::size_t>& axes = info().records.axes;
+  std::vector<Cell> some;
+  for (const std::size_t column : columns) {
+    Cell& cell = some.emplace_back("…");
+    if (annotations_ && column + 1 == info().columns.size()) {
+      annotations_->column({}).cells(row, {&cell, 1});
+    } else if (stored != nullptr) {
+      cell = stored->at(record_cache_->slot_of(column));
+    } else if (const auto axis = std::ranges::find(axes, column); axis != axes.end()) {
+      cell = cell_on_axis(position, static_cast<int>(axis - axes.begin()));
+    }
   }
-  if (annotations_) annotations_->column({}).cells(row, {&all.emplace_back(), 1});
-  return all;
+  return some;
 }
 
 std::vector<Cell> Cloud::cells(Row row, const Point& position, std::span<const std::size_t> columns) const {
-  if (info().records.table && !record_cache_) return cells_in(*info().records.table, columns, {&row, 1});
-  if (record_cache_) record_cache_->request(columns);
-  const std::vector<Cell> all = record_cache_ ? record_at_hand(row, position) : record(row, position);
+  if (record_cache_) return cells_at_hand(row, position, columns);
+  if (info().records.table) return cells_in(*info().records.table, columns, {&row, 1});
+  const std::vector<Cell> all = record(row, position);
   std::vector<Cell> some(columns.size());
   std::ranges::transform(columns, some.begin(), [&](std::size_t column) { return all.at(column); });
   return some;

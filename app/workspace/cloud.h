@@ -93,7 +93,7 @@ class Cloud {
 
  private:
   void describe();
-  std::vector<Cell> record_at_hand(Row row, const Point& position) const;
+  std::vector<Cell> cells_at_hand(Row row, const Point& position, std::span<const std::size_t> columns) const;
 
   Engine* engine_;
   SharedSource source_;

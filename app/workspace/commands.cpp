@@ -43,8 +43,9 @@ void copy_record(Workspace& workspace) {
   std::optional<Marker> point = workspace.highlights.focus();
   if (!point && !workspace.highlights.pins().empty()) point = workspace.highlights.pins().back();
   if (!point) return;
+  const std::vector<std::size_t> columns = record_columns(workspace.cloud(), workspace.rows());
   workspace.ui.to_clipboard = readable_json(
-      {{"row", point->row}, {"fields", fields_of(workspace.cloud(), point->row, point->position)}});
+      {{"row", point->row}, {"fields", fields_of(workspace.cloud(), point->row, point->position, columns)}});
   workspace.messages.notice = "Copied row " + format_count(point->row);
 }
 

@@ -1,6 +1,7 @@
 #include "app/workspace/json.h"
 
 #include "core/text.h"
+#include "dataset/cells.h"
 
 namespace nearglow {
 
@@ -8,7 +9,7 @@ Json to_json(const Point& point, int dimensions) {
   return dimensions == 2 ? Json{point.x, point.y} : Json{point.x, point.y, point.z};
 }
 
-Json fields_of(const Cloud& cloud, Row row, const Point& position) {
+Json fields_of(const Cloud& cloud, Row row, const Point& position, std::span<const std::size_t> columns) {
   const auto convert = []<class Value>(const Value& value) -> Json {
     if constexpr (std::is_same_v<Value, std::monostate>) {
       return nullptr;
@@ -17,11 +18,13 @@ Json fields_of(const Cloud& cloud, Row row, const Point& position) {
     }
   };
   const std::vector<std::string>& names = cloud.info().columns;
-  const std::vector<Cell> cells = cloud.record(row, position);
+  const std::shared_ptr<const Table>& table = cloud.info().records.table;
+  const std::vector<Cell> cells =
+      table ? cells_in(*table, columns, {&row, 1}) : cloud.cells(row, position, columns);
   // The names are unique, so appending avoids a linear search for each.
   Json::object_t fields;
-  for (std::size_t column = 0; column < names.size(); ++column) {
-    fields.emplace_back(names[column], std::visit(convert, cells[column]));
+  for (std::size_t slot = 0; slot < columns.size(); ++slot) {
+    fields.emplace_back(names[columns[slot]], std::visit(convert, cells[slot]));
   }
   return fields;
 }

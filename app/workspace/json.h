@@ -11,8 +11,8 @@ using Json = nlohmann::ordered_json;
 /// The first `dimensions` coordinates, as an array.
 Json to_json(const Point& point, int dimensions);
 
-/// A record, as an object from each column's name to its value.
-Json fields_of(const Cloud& cloud, Row row, const Point& position);
+/// A record, as an object from each column's name to its value. `columns` are from record_columns.
+Json fields_of(const Cloud& cloud, Row row, const Point& position, std::span<const std::size_t> columns);
 
 /// One line with its accents and scripts as they are, unless it holds a control character.
 std::string readable_json(const Json& object);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "dataset/cells.h"
+
 namespace nearglow {
 
 void RecordCache::take_within(std::chrono::milliseconds patience) {
@@ -30,17 +32,20 @@ void RecordCache::update() {
 }
 
 void RecordCache::request(std::span<const std::size_t> columns) {
-  const auto is_on_request = [&](std::size_t column) {
-    return column < table_->names().size() && table_->info(column).is_on_request;
-  };
   const auto is_new = [&](std::size_t column) {
-    return is_on_request(column) && std::ranges::count(requested_, column) == 0;
+    return column < table_->names().size() && !std::ranges::binary_search(columns_, column);
   };
   if (std::ranges::none_of(columns, is_new)) return;
-  requested_.clear();
-  std::ranges::copy_if(columns, std::back_inserter(requested_), is_on_request);
+  columns_ = table_->listed_columns();
+  for (const std::size_t column : columns) {
+    if (is_new(column)) columns_.insert(std::ranges::upper_bound(columns_, column), column);
+  }
   records_.clear();
   is_read_outdated_ = true;
+}
+
+std::size_t RecordCache::slot_of(std::size_t column) const {
+  return std::ranges::lower_bound(columns_, column) - columns_.begin();
 }
 
 const std::vector<Cell>* RecordCache::find(Row row) {
@@ -48,8 +53,8 @@ const std::vector<Cell>* RecordCache::find(Row row) {
   const bool may_try = !since_failure_ || since_failure_->seconds() > 2;
   if (may_try && !is_reading() && std::ranges::count(records_, row, &Record::first) == 0) {
     try {
-      reading_ = std::async(std::launch::async, [table = table_, row, requested = requested_] {
-        return Record(row, table->record(row, requested));
+      reading_ = std::async(std::launch::async, [table = table_, row, columns = columns_] {
+        return Record(row, cells_in(*table, columns, {&row, 1}));
       });
       is_read_outdated_ = false;
     } catch (const std::system_error&) {

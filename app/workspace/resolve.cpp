@@ -6,6 +6,7 @@
 #include "dataset/column_names.h"
 #include "dataset/filter.h"
 #include "dataset/filter_syntax_error.h"
+#include "io/bytes/file_error.h"
 
 namespace nearglow {
 namespace {
@@ -174,6 +175,8 @@ RowState resolve(RowSpec spec, Cloud& cloud, const std::function<void(const std:
     return Resolver(std::move(spec), cloud, warn, std::move(source_records)).row_state();
   } catch (const UsageError&) {
     throw;
+  } catch (const FileError&) {
+    throw;
   } catch (const Error& error) {
     throw Error(cloud.info().name + ": " + error.what());
   }
@@ -189,6 +192,24 @@ bool filter_reads(std::string_view where, const Cloud& cloud, const std::string&
   const auto found = std::ranges::find(names, column);
   return !is_blank_filter(where) && found != names.end() &&
          parse_condition(where, *cloud.records(/*most_copied=*/1024).table).reads(found - names.begin());
+}
+
+std::vector<std::size_t> record_columns(const Cloud& cloud, const RowState& rows,
+                                        const std::string& also_named) {
+  const SourceInfo& source = cloud.info();
+  std::optional<Condition> filter;
+  const auto is_requested = [&](std::size_t column) {
+    if (!filter && !is_blank_filter(rows.where)) filter = parse_condition(rows.where, *source.records.table);
+    const std::string& name = source.columns[column];
+    return std::ranges::count(source.records.axes, column) > 0 ||
+           std::ranges::count(rows.labels, column) > 0 || name == also_named ||
+           (rows.coloring && name == rows.coloring->request.column) || (filter && filter->reads(column));
+  };
+  std::vector<std::size_t> columns;
+  for (std::size_t column = 0; column < source.columns.size(); ++column) {
+    if (!source.column_info(column).is_on_request || is_requested(column)) columns.push_back(column);
+  }
+  return columns;
 }
 
 }  // namespace nearglow

@@ -234,7 +234,7 @@ void check_export(const Workspace& workspace, const std::string& path) {
   require_writable(path);
 }
 
-void export_to(Workspace& workspace, const std::string& path, const ExportOptions& options) {
+void export_to(Workspace& workspace, const std::string& path, ExportOptions options) {
   if (!workspace.messages.attempt([&] { check_export(workspace, path); })) return;
   const CountedRows chosen = rows_to_export(workspace);
   // Where no session can be saved, an export of all annotated rows is what keeps them.
@@ -246,6 +246,7 @@ void export_to(Workspace& workspace, const std::string& path, const ExportOption
   };
   const bool has_annotations = annotations && !why_no_session(workspace.cloud()).empty() &&
                                (!chosen.rows || std::ranges::all_of(annotations->list(), is_exported));
+  options.requested = record_columns(workspace.cloud(), workspace.rows());
   const auto work = [&workspace, path, options, chosen, has_annotations, annotations,
                      document = workspace.document](const Records& records, Progress& progress) {
     const SharedRows rows =

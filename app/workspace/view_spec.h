@@ -108,6 +108,11 @@ SharedRows rows_passing(std::string_view where, const Table& table, const Progre
 /// Whether a filter reads a column. Throws a FilterSyntaxError.
 bool filter_reads(std::string_view where, const Cloud& cloud, const std::string& column);
 
+/// The columns of a record, in order: all that are listed, and those on request that are axes, labels, the
+/// colouring's, `also_named`, or read by the filter.
+std::vector<std::size_t> record_columns(const Cloud& cloud, const RowState& rows,
+                                        const std::string& also_named = "");
+
 /// A camera that sees the data upright, from a good side and in proportion. It has yet to be fitted.
 Camera first_camera(const SourceInfo& source, const Extent& extent, const CameraSpec& spec);
 

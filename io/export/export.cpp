@@ -2,10 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "core/text.h"
 #include "dataset/column_names.h"
+#include "io/arrays/gathered_table.h"
 #include "io/export/batches.h"
 #include "io/export/las/writer.h"
 
@@ -22,6 +24,29 @@ constexpr MakeLazPacker* laz_packer_maker = nullptr;
                                                      const char* library, const char* package) {
   throw Error(fmt::format("{}: writing {} needs {}. Install {} from conda-forge and build again",
                           printable(path), format, library, package));
+}
+
+/// `records` without the columns on request, except for the axes and the `requested`.
+Records narrowed(Records records, std::vector<std::size_t> requested) {
+  const Table& table = *records.table;
+  std::vector<std::size_t> kept = table.listed_columns();
+  if (kept.size() == table.names().size()) return records;
+  requested.insert(requested.end(), records.axes.begin(), records.axes.end());
+  kept.insert(kept.end(), requested.begin(), requested.end());
+  std::ranges::sort(kept);
+  kept.erase(std::unique(kept.begin(), kept.end()), kept.end());
+
+  std::vector<ColumnSource> sources;
+  for (const std::size_t column : kept) {
+    sources.push_back({table.names()[column], records.table, column, table.info(column)});
+  }
+  const auto renumber = [&](std::size_t& column) {
+    column = std::ranges::lower_bound(kept, column) - kept.begin();
+  };
+  std::ranges::for_each(records.axes, renumber);
+  std::ranges::for_each(records.colors, renumber);
+  records.table = std::make_shared<GatheredTable>(table.rows(), std::move(sources));
+  return records;
 }
 
 Exported write_rows(const Records& records, const RowSet& rows, ExportFormat format,
@@ -62,7 +87,8 @@ Exported export_rows(const Records& records, const RowSet& rows, const std::stri
                      const ExportOptions& options, Progress& progress) {
   const ExportFormat format = export_format_of(path);
   OutputFile file(path);
-  Exported exported = write_rows(records, rows, format, options, file, ProgressRange(progress));
+  Exported exported =
+      write_rows(narrowed(records, options.requested), rows, format, options, file, ProgressRange(progress));
   file.finish();
   return exported;
 }

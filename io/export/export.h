@@ -17,6 +17,8 @@ ExportFormat export_format_of(const std::string& path);
 struct ExportOptions {
   /// Turns off the guard against formula injection: an apostrophe before text that a spreadsheet would run.
   bool verbatim = false;
+  /// Columns on request are left out, unless they are axes or among these.
+  std::vector<std::size_t> requested;
 };
 
 /// What the user must be told of an export.
@@ -25,8 +27,8 @@ struct Exported {
   std::vector<std::string> notes;  ///< What the file lacks. One line each.
 };
 
-/// Writes `rows`, each with its row number and every column, except in LAS and LAZ. If it throws, a file at
-/// `path` is left unchanged.
+/// Writes `rows`, each with its row number and every listed column, except in LAS and LAZ. If it throws, a
+/// file at `path` is left unchanged.
 Exported export_rows(const Records& records, const RowSet& rows, const std::string& path,
                      const ExportOptions& options, Progress& progress);
 

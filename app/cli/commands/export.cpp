@@ -28,9 +28,10 @@ void run_export(const Options& options, Workspace& workspace) {
   if (state.on_show().rows) rows.intersect(*state.on_show().rows);
   if (loaded.rows.shows_selection_only && !state.selected.rows) rows = RowSet(rows.rows());
 
+  const ExportOptions choices{options.verbatim, record_columns(cloud, state, loaded.rows.color.column)};
   Exported exported;
   const auto write = [&](Progress& progress) {
-    exported = export_rows(records, rows, options.output, {options.verbatim}, progress);
+    exported = export_rows(records, rows, options.output, choices, progress);
     return [] {};
   };
   if (options.output == "-") return write(unwatched)();

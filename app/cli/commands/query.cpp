@@ -46,43 +46,50 @@ PointArray places_of(const Options& options, const Cloud& cloud) {
   return places;
 }
 
-void print_miss(std::size_t query, bool json) {
-  if (!json) return print_line(fmt::format("query {}: none", query));
-  print_line(ascii_json({{"query", query},
-                         {"row", nullptr},
-                         {"distance", nullptr},
-                         {"position", nullptr},
-                         {"fields", nullptr}}));
-}
+/// Prints the answer for one place after another.
+struct AnswerPrinter {
+  const Cloud& cloud;
+  std::vector<std::size_t> columns;
+  bool json;
 
-void print_hit(std::size_t query, const Neighbour& hit, const Cloud& cloud, bool json) {
-  const auto& [row, position, distance] = hit;
-  if (json) {
-    return print_line(ascii_json({{"query", query},
-                                  {"row", row},
-                                  {"distance", distance},
-                                  {"position", to_json(position, cloud.info().dimensions())},
-                                  {"fields", fields_of(cloud, row, position)}}));
+  void print(Row query, const std::vector<Neighbour>& hits) const {
+    if (hits.empty()) print_miss(query);
+    for (const Neighbour& hit : hits) {
+      print_hit(query, hit);
+    }
   }
-  const std::vector<std::string>& names = cloud.info().columns;
-  const std::vector<Cell> cells = cloud.record(row, position);
-  print_line(fmt::format("query {}: row {} at distance {:.7g}", query, row, distance));
-  for (std::size_t column = 0; column < names.size(); ++column) {
-    print_line(fmt::format("  {}: {}", printable(names[column]), format_cell(cells[column])));
+
+  void print_miss(Row query) const {
+    if (!json) return print_line(fmt::format("query {}: none", query));
+    print_line(ascii_json({{"query", query},
+                           {"row", nullptr},
+                           {"distance", nullptr},
+                           {"position", nullptr},
+                           {"fields", nullptr}}));
   }
-}
+
+  void print_hit(Row query, const Neighbour& hit) const {
+    const auto& [row, position, distance] = hit;
+    if (json) {
+      return print_line(ascii_json({{"query", query},
+                                    {"row", row},
+                                    {"distance", distance},
+                                    {"position", to_json(position, cloud.info().dimensions())},
+                                    {"fields", fields_of(cloud, row, position, columns)}}));
+    }
+    const std::vector<std::string>& names = cloud.info().columns;
+    const std::vector<Cell> cells = cloud.cells(row, position, columns);
+    print_line(fmt::format("query {}: row {} at distance {:.7g}", query, row, distance));
+    for (std::size_t slot = 0; slot < columns.size(); ++slot) {
+      print_line(fmt::format("  {}: {}", printable(names[columns[slot]]), format_cell(cells[slot])));
+    }
+  }
+};
 
 std::vector<Neighbour> hits_at(const Point& place, PointSet& points, const Options& options) {
   if (!is_finite(place)) return {};
   if (options.radius) return neighbours_within(points, place, *options.radius);
   return nearest_points(points, place, options.k.value_or(1));
-}
-
-void print_hits(Row query, const std::vector<Neighbour>& hits, const Cloud& cloud, bool json) {
-  if (hits.empty()) print_miss(query, json);
-  for (const Neighbour& hit : hits) {
-    print_hit(query, hit, cloud, json);
-  }
 }
 
 /// A search for several points takes several scans.
@@ -92,8 +99,8 @@ Row scans_for(Row places, const Options& options) {
 
 /// Answers through an index, in batches of a bounded number of hits. `answered` counts the places that are
 /// printed.
-void answer_all(NeighbourIndex& index, const Positions& points, const Positions& places, const Cloud& cloud,
-                const Options& options, Row& answered) {
+void answer_all(NeighbourIndex& index, const Positions& points, const Positions& places,
+                const AnswerPrinter& printer, const Options& options, Row& answered) {
   constexpr Row batch_hits = 4 << 20;
   Progress progress;
   const ProgressRange unwatched(progress);
@@ -117,14 +124,15 @@ void answer_all(NeighbourIndex& index, const Positions& points, const Positions&
       for (Row i = offsets[query - first]; i < offsets[query - first + 1] && rows[i] < points.count; ++i) {
         hits.push_back({rows[i], point_at(points, rows[i]), distances[i]});
       }
-      print_hits(query, hits, cloud, options.json);
+      printer.print(query, hits);
       ++answered;
     }
   }
 }
 
 /// Returns how many places it has answered: all, unless memory runs out.
-Row answer_by_index(const Positions& places, const Workspace& workspace, const Options& options) {
+Row answer_by_index(const Positions& places, const Workspace& workspace, const AnswerPrinter& printer,
+                    const Options& options) {
   const Cloud& cloud = workspace.cloud();
   Row answered = 0;
   try {
@@ -135,7 +143,7 @@ Row answer_by_index(const Positions& places, const Workspace& workspace, const O
     const Positions points = cloud.info().positions.value_or(generated.positions());
     const auto index =
         cloud.engine().index(points, workspace.rows().on_show().rows.get(), ProgressRange(unwatched));
-    answer_all(*index, points, places, cloud, options, answered);
+    answer_all(*index, points, places, printer, options, answered);
   } catch (const OutOfMemory&) {
     return answered;
   }
@@ -167,11 +175,13 @@ void run_query(const Options& options, Workspace& workspace) {
   const bool uses_index =
       has_room && rows <= NeighbourIndex::most_rows &&
       scans_for(places.count, options) >= std::max(least_sorted_scans, rows / most_points_per_scan);
-  const Row answered = uses_index ? answer_by_index(places, workspace, options) : 0;
+  const AnswerPrinter printer{cloud, record_columns(cloud, workspace.rows(), options.view.rows.color.column),
+                              options.json};
+  const Row answered = uses_index ? answer_by_index(places, workspace, printer, options) : 0;
   if (scans_for(places.count - answered, options) >= least_sorted_scans)
     cloud.points().build_index(workspace.view.extent().robust_bounds, HUGE_VAL);
   for (Row query = answered; query < places.count; ++query) {
-    print_hits(query, hits_at(point_at(places, query), cloud.points(), options), cloud, options.json);
+    printer.print(query, hits_at(point_at(places, query), cloud.points(), options));
   }
 }
 

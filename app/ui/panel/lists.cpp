@@ -18,16 +18,25 @@ constexpr int page_lines = 14;
 
 std::optional<std::size_t> draw_open_menu(std::string_view shown, const std::vector<std::string>& items,
                                           const MenuStyle& style) {
-  static SearchableList list;  // Only one menu is open at a time.
+  // Only one menu is open at a time. Its lines are kept between frames, since there may be one for each gene.
+  static SearchableList list(/*has_fixed_names=*/true);
+  static std::vector<SearchableList::Line> lines;
+  static std::vector<std::string> listed_items;
   const std::size_t before = style.none != nullptr ? 1 : 0;
   const auto item_at = [&](std::size_t line) { return line < before ? items.size() : line - before; };
-  std::vector<SearchableList::Line> lines;
-  for (std::size_t line = 0; line < before + items.size(); ++line) {
-    std::string name = style.none != nullptr && line == 0 ? style.none : printable(items[item_at(line)]);
-    const bool is_on = style.is_ticked ? style.is_ticked(item_at(line)) : name == shown;
-    lines.push_back({std::move(name), is_on ? theme::glow : theme::text});
+  const bool is_new = ImGui::IsWindowAppearing() || items != listed_items;
+  if (is_new) {
+    listed_items = items;
+    lines.assign(before, {before > 0 ? style.none : ""});
+    for (const std::string& item : items) {
+      lines.push_back({printable(item)});
+    }
   }
-  if (ImGui::IsWindowAppearing())
+  for (std::size_t line = 0; line < lines.size(); ++line) {
+    const bool is_on = style.is_ticked ? style.is_ticked(item_at(line)) : lines[line].name == shown;
+    lines[line].color = is_on ? theme::glow : theme::text;
+  }
+  if (is_new)
     list.restart((std::ranges::find(lines, theme::glow, &SearchableList::Line::color) - lines.begin()) %
                  std::ssize(lines));
 
@@ -46,6 +55,7 @@ std::optional<std::size_t> draw_open_menu(std::string_view shown, const std::vec
 
 void SearchableList::restart(std::size_t highlighted) {
   typed_.clear();
+  searched_.reset();
   highlighted_ = static_cast<int>(highlighted);
   ++restarts_;
   take_focus();
@@ -105,7 +115,8 @@ std::optional<std::size_t> SearchableList::draw(const char* hint, const std::vec
     has_moved_ = false;
     frames_to_scroll_ = 1;
   }
-  const std::vector<std::size_t> shown = matches(lines);
+  if (std::exchange(searched_, typed_) != typed_ || !has_fixed_names_) shown_ = matches(lines);
+  const std::vector<std::size_t>& shown = shown_;
   follow_keys(static_cast<int>(shown.size()));
   std::optional<std::size_t> chosen;
   if (ImGuiHost::key_pressed("Enter") && !shown.empty()) chosen = shown[highlighted_];

@@ -19,6 +19,10 @@ class SearchableList {
     std::string detail;
   };
 
+  SearchableList() = default;
+  /// If the lines' names change only with a restart, they are searched only when the text changes.
+  explicit SearchableList(bool has_fixed_names) : has_fixed_names_(has_fixed_names) {}
+
   /// Empties the box, and highlights a line.
   void restart(std::size_t highlighted = 0);
 
@@ -38,7 +42,10 @@ class SearchableList {
   std::vector<std::size_t> matches(const std::vector<Line>& lines) const;
   void follow_keys(int count);
 
+  bool has_fixed_names_ = false;
   std::string typed_;
+  std::optional<std::string> searched_;  ///< The text that `shown_` is for.
+  std::vector<std::size_t> shown_;
   int highlighted_ = 0;  ///< Among the matches.
   int restarts_ = 0;
   bool takes_focus_ = true;

@@ -115,6 +115,7 @@ void Panel::draw_sections(Workspace& workspace) {
   // Nothing can be typed about points that are about to be replaced.
   ImGui::BeginDisabled(workspace.jobs.find(Job::Kind::load) != nullptr);
   ImGui::PushID(is_scene ? "scene" : "data");
+  draw_positions_menu(workspace);
   if (is_scene && section("Scene")) draw_scene_section(workspace, forms_);
   if (section("Nearest point")) draw_nearest_section(workspace);
   if (!workspace.rows().selection.is_empty() &&

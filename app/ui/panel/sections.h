@@ -41,6 +41,9 @@ Area draw_timeline_bar(Workspace& workspace);
 /// For the pins of a trajectory: their trails, and the camera that follows one.
 void draw_following(Workspace& workspace);
 
+/// Chooses among a file's sets of positions for the same rows, such as embeddings, if it has several.
+void draw_positions_menu(Workspace& workspace);
+
 /// A sheet of the keys, over the middle of the picture.
 void draw_help(const Viewport& viewport);
 

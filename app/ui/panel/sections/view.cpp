@@ -4,6 +4,7 @@
 #include "app/ui/panel/sections.h"
 #include "app/ui/panel/widgets.h"
 #include "core/text.h"
+#include "io/file_source.h"
 
 namespace nearglow {
 namespace {
@@ -55,6 +56,21 @@ void draw_axis_columns(Workspace& workspace) {
 }
 
 }  // namespace
+
+void draw_positions_menu(Workspace& workspace) {
+  const auto* file = workspace.cloud().as<FileSource>();
+  if (file == nullptr) return;
+  const Dataset& dataset = file->dataset;
+  std::vector<DatasetChoice> choices = dataset.choices;
+  std::erase_if(choices, [](const DatasetChoice& choice) { return choice.axes.empty(); });
+  if (choices.size() < 2) return;
+  std::vector<std::string> names(choices.size());
+  std::ranges::transform(choices, names.begin(), &DatasetChoice::name);
+  const auto current = std::ranges::find(choices, dataset.axes, &DatasetChoice::axes);
+  const auto chosen =
+      menu("Positions", current != choices.end() ? printable(current->name) : "other columns", names);
+  if (chosen && choices[*chosen].axes != dataset.axes) set_axes(workspace, choices[*chosen].axes);
+}
 
 void draw_view_section(Workspace& workspace) {
   if (workspace.cloud().info().is_file()) draw_axis_columns(workspace);
