@@ -19,6 +19,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <limits>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -67,10 +68,15 @@ std::uint64_t room_in_address_space() {
 
 std::array<std::atomic<const char*>, 16> paths_to_delete;
 
+thread_local const std::string* crash_line = nullptr;
+
 void delete_and_end(int signal) {
   for (const auto& doomed : paths_to_delete) {
     if (const char* path = doomed) unlink(path);
   }
+  const bool is_crash = signal != SIGINT && signal != SIGTERM && signal != SIGHUP;
+  if (is_crash && crash_line != nullptr && write(STDERR_FILENO, crash_line->data(), crash_line->size()) > 0)
+    _exit(1);
   std::signal(signal, SIG_DFL);
   std::raise(signal);
 }
@@ -130,6 +136,19 @@ DeleteOnInterrupt::DeleteOnInterrupt(std::string path) : path_(std::move(path)) 
 
 DeleteOnInterrupt::~DeleteOnInterrupt() {
   replace_doomed(path_.c_str(), nullptr);
+}
+
+CrashMessage::CrashMessage(const std::string& line) : outer_(std::exchange(crash_line, &line)) {
+  static std::once_flag installed;
+  std::call_once(installed, [] {
+    for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGABRT}) {
+      handle_if_fatal(signal, delete_and_end);
+    }
+  });
+}
+
+CrashMessage::~CrashMessage() {
+  crash_line = outer_;
 }
 
 FileLock::FileLock(const std::string& path)

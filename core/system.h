@@ -38,6 +38,19 @@ class DeleteOnInterrupt {
   std::string path_;
 };
 
+/// While this object lives, a crash of its thread prints `line` on standard error and ends the program with
+/// status 1. It is for calls into a library that some damaged files crash. `line` must outlive it.
+class CrashMessage {
+ public:
+  explicit CrashMessage(const std::string& line);
+  CrashMessage(const CrashMessage&) = delete;
+  CrashMessage& operator=(const CrashMessage&) = delete;
+  ~CrashMessage();
+
+ private:
+  const std::string* outer_;
+};
+
 /// An exclusive lock on a file, which ends with this object or with the process, however that ends.
 class FileLock {
  public:

@@ -20,7 +20,7 @@ target_link_libraries(nearglow_io_objects PUBLIC nearglow_dataset
                                           PRIVATE FastFloat::fast_float Iconv::Iconv liblzf::liblzf PkgConfig::utf8proc
                                                   TBB::tbb ZLIB::ZLIB)
 
-include(${PROJECT_SOURCE_DIR}/cmake/hdf5.cmake)
+nearglow_find_loaded_library(hdf5 hdf5>=1.10.5)
 nearglow_find_loaded_library(cfitsio cfitsio)
 nearglow_find_loaded_library(zip libzip)
 nearglow_find_loaded_library(lzma liblzma)
@@ -61,7 +61,7 @@ if(NEARGLOW_HAS_NPZ)
   nearglow_reader(npz nearglow_zip_headers nearglow_lzma_headers ZLIB::ZLIB)
 endif()
 if(NEARGLOW_HAS_HDF5)
-  target_link_libraries(nearglow_io PRIVATE nearglow_hdf5)
+  nearglow_reader(hdf5 nearglow_hdf5_headers liblzf::liblzf TBB::tbb ZLIB::ZLIB)
 endif()
 if(NEARGLOW_HAS_LAZ)
   nearglow_library(laz las/laz_chunks.cpp las/laz_codec.cpp las/laz_packer.cpp las/laz_records.cpp

@@ -7,6 +7,7 @@
 #include "core/error.h"
 #include "io/encoding.h"
 #include "io/frames/text_trajectory.h"
+#include "io/hdf5/version.h"
 #include "io/other_signatures.h"
 #include "io/pcd/header.h"
 #include "io/ply/header.h"
@@ -115,6 +116,9 @@ double declared_unpacked_bytes(const SharedBytes& bytes) {
   try {
     const HeldBytes head = bytes->read(0, 64);
     if (head.view.starts_with("LASF")) return unpacked_las_bytes(bytes);
+    if constexpr (NEARGLOW_HAS_HDF5) {
+      if (head.view.starts_with("\x89HDF")) return unpacked_hdf5_bytes(bytes);
+    }
     if constexpr (NEARGLOW_HAS_NPZ) {
       if (head.view.starts_with("PK\3\4")) return unpacked_npz_bytes(bytes);
     }
@@ -138,6 +142,15 @@ std::vector<std::string> readable_formats() {
   if constexpr (NEARGLOW_HAS_JSON) names.insert(names.end(), {"GeoJSON", "JSON Lines"});
   names.insert(names.end(), {"OBJ", "PTX", "LAMMPS dump", "extended XYZ"});
   return names;
+}
+
+std::string hdf5_status() {
+  try {
+    if constexpr (NEARGLOW_HAS_HDF5) return hdf5_version();
+    return "no: this build was made without it (libhdf5-dev)";
+  } catch (const Error& error) {
+    return std::string("no: ") + error.what();
+  }
 }
 
 }  // namespace nearglow

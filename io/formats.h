@@ -63,6 +63,7 @@ TextReader read_structured_text;
 /// What a compressed file says that it unpacks to. It reads only the headers.
 using SizeReader = double(const SharedBytes& bytes);
 
+SizeReader unpacked_hdf5_bytes;
 SizeReader unpacked_las_bytes;
 SizeReader unpacked_npz_bytes;
 SizeReader unpacked_pcd_bytes;

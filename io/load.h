@@ -45,6 +45,8 @@ struct LoadOptions {
   /// With budgets, the points of a table that stays on disk are packed, as are those that would not fit as an
   /// array. With none, they are always an array.
   std::optional<MemoryBudgets> budgets;
+  /// Set for a Reader whose table may find damage long after it was opened, and must then name the file.
+  std::string file_name;
 
   // load_dataset leaves these to its caller.
   std::optional<std::string> distance_to;  ///< --distance-to.
@@ -69,5 +71,8 @@ Dataset with_axes(const Dataset& dataset, const std::vector<std::size_t>& axes, 
 
 /// The names of the formats that this build reads.
 std::vector<std::string> readable_formats();
+
+/// The HDF5 library's version, or "no: " and why. It is loaded on demand, so a build with it may yet lack it.
+std::string hdf5_status();
 
 }  // namespace nearglow

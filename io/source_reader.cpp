@@ -84,8 +84,10 @@ Contents SourceReader::read(const std::string& path, const ProgressRange& progre
   return naming_errors(Paths(path).name(), [&] {
     const std::unique_ptr<ByteStream> stream = unpacked(bytes ? stream_memory(*bytes) : stream_file(path));
     Reader& reader = reader_for(stream->head());
+    LoadOptions options = *options_;
+    options.file_name = Paths(path).name();
     Contents contents =
-        reader(bytes_of(*stream, bytes ? "" : path, progress.part(0, 0.3)), *options_, progress.part(0.3, 1));
+        reader(bytes_of(*stream, bytes ? "" : path, progress.part(0, 0.3)), options, progress.part(0.3, 1));
     const bool has_read_lines = (&reader == &read_xyz || &reader == &read_lammps) && !contents.trajectory;
     if (&reader != &read_delimited && !has_read_lines) note_idle_options(*options_, contents);
     if (options_->frame > 0U && !contents.trajectory)

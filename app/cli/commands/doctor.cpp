@@ -65,6 +65,7 @@ void run_doctor(const Options& options, Workspace& workspace) {
   print_opengl(cuda);
   print("display", has_display() ? "yes" : "none");
   print("formats", fmt::to_string(fmt::join(readable_formats(), ", ")));
+  print("HDF5", hdf5_status());
   print("scenes", fmt::to_string(fmt::join(scene_names(), ", ")));
 
   for (Engine* engine : usable) {

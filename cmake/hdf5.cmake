@@ -1,1 +1,0 @@
-set(NEARGLOW_HAS_HDF5 OFF)
