@@ -53,8 +53,9 @@ class FrameFiles {
   glm::vec3 position_of(std::size_t frame, std::uint32_t id) const {
     glm::vec3 position(0);
     for (int axis = 0; axis < dimensions(); ++axis) {
-      position[axis] = unit_fraction(random_bits(hash32(axis), id)) +
-                       0.01F * unit_fraction(random_bits(hash32(3 + 3 * static_cast<int>(frame % files) + axis), id));
+      position[axis] =
+          unit_fraction(random_bits(hash32(axis), id)) +
+          0.01F * unit_fraction(random_bits(hash32(3 + 3 * static_cast<int>(frame % files) + axis), id));
     }
     return position;
   }
@@ -86,9 +87,9 @@ void start_playing(Workspace& workspace, const FrameFiles& files) {
   workspace.resize(playback_px, 1);
   ViewSpec view;
   if (files.has_types()) {
- view.rows.color.column = "type";
- view.rows.pins = {7};
- }
+    view.rows.color.column = "type";
+    view.rows.pins = {7};
+  }
   open(workspace, {Paths(files.folder()), {.files_are_frames = true}}, view);
   while (!workspace.has_cloud() || !workspace.timeline()->count().is_final) {
     workspace.jobs.wait(0.01);
@@ -188,7 +189,7 @@ void play_in_window(Engines& engines, const FrameFiles& files, const Workload& w
 
 void playback(Backend backend, const Options& options, Report& report) {
   Engines engines(backend);
-  constexpr std::array names{"2D", "3D", "3D, coloured, with ids", "3D, coloured, with shuffled ids"};
+  constexpr std::array names{"2D", "3D", "3D, coloured", "3D, shuffled ids"};
   for (const Row count : options.counts_or({backend == Backend::cuda ? 10'000'000U : 1'000'000U})) {
     for (const Columns columns : {Columns::plain_2d, Columns::plain_3d, Columns::typed, Columns::shuffled}) {
       const FrameFiles files(columns, count);

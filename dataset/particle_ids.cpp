@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <bitset>
 #include <climits>
 #include <cmath>
 #include <numeric>
@@ -76,7 +77,7 @@ IdSet::IdSet(std::vector<ParticleId> ids) : ids_(std::move(ids)) {
   const ParticleId range = ids_.back() - least_;
   const Row most_bits = std::max<Row>(Row{1} << 24, 64 * ids_.size());
   shift_ = static_cast<int>(std::bit_width(range / most_bits));
-  bitmap_ = RowSet((range >> shift_) + 1);
+  bitmap_ = RowSet((range >> shift_) + 2);
   for (const ParticleId id : ids_) {
     bitmap_.add((id - least_) >> shift_);
   }
@@ -158,7 +159,7 @@ RowSet ParticleIds::rows_in(const IdSet& ids) const {
   Progress unwatched;
   in_parallel(rows_, 64 << 10, ProgressRange(unwatched), [&](Row first, Row last) {
     for (Row row = first; row < last; ++row) {
-      if (ids.contains(id_of(row))) rows.add(row);
+      rows.words()[row / 64] |= static_cast<std::uint64_t>(ids.contains(id_of(row))) << row % 64;
     }
   });
   return rows;
@@ -166,19 +167,37 @@ RowSet ParticleIds::rows_in(const IdSet& ids) const {
 
 std::vector<std::optional<Row>> ParticleIds::rows_of(std::span<const ParticleId> ids,
                                                      std::span<const Row> likely_rows) const {
+  // One bit for each hash of an id that is sought rules out nearly every row, with a branch that is
+  // predicted.
+  constexpr int hash_bits = 16;
+  const auto hash = [](ParticleId id) { return id * 0x9E3779B97F4A7C15 >> (64 - hash_bits); };
+  std::bitset<1 << hash_bits> is_sought;
+
   std::vector<std::optional<Row>> rows(ids.size());
-  std::vector<ParticleId> sought;
   for (std::size_t i = 0; i < ids.size(); ++i) {
-    const Row likely = ids_.empty() ? ids[i] - first_ : i < likely_rows.size() ? likely_rows[i] : 0;
-    if (likely < rows_ && id_of(likely) == ids[i]) rows[i] = likely;
-    if (!rows[i] && !ids_.empty()) sought.push_back(ids[i]);
-  }
-  if (sought.empty()) return rows;
-  for (const Row row : rows_in(IdSet(std::move(sought))).list(0, rows_)) {
-    for (std::size_t i = 0; i < ids.size(); ++i) {
-      if (!rows[i] && ids[i] == ids_[row]) rows[i] = row;
+    const auto holds_it = [&](Row row) { return row < rows_ && id_of(row) == ids[i]; };
+    if (ids_.empty()) {
+      if (holds_it(ids[i] - first_)) rows[i] = ids[i] - first_;
+    } else if (const auto likely = std::ranges::find_if(likely_rows, holds_it); likely != likely_rows.end()) {
+      rows[i] = *likely;
+    } else {
+      is_sought.set(hash(ids[i]));
     }
   }
+  if (is_sought.none()) return rows;
+
+  std::mutex finding;
+  Progress unwatched;
+  in_parallel(rows_, 64 << 10, ProgressRange(unwatched), [&](Row first, Row last) {
+    for (const ParticleId& id : ids_.span().subspan(first, last - first)) {
+      if (!is_sought[hash(id)]) continue;
+      for (std::size_t i = 0; i < ids.size(); ++i) {
+        if (ids[i] != id) continue;
+        const std::scoped_lock lock(finding);
+        rows[i] = std::min<Row>(rows[i].value_or(rows_), &id - ids_.data());
+      }
+    }
+  });
   return rows;
 }
 

@@ -26,8 +26,8 @@ class IdSet {
   const std::vector<ParticleId>& list() const { return ids_; }
 
   bool contains(ParticleId id) const {
-    const Row bit = (id - least_) >> shift_;
-    return bit < bitmap_.rows() && bitmap_.contains(bit) && (shift_ == 0 || search(id));
+    const bool may = bitmap_.contains(std::min<Row>((id - least_) >> shift_, bitmap_.rows() - 1));
+    return shift_ == 0 ? may : may && search(id);
   }
 
  private:
@@ -36,7 +36,7 @@ class IdSet {
   std::vector<ParticleId> ids_;
   ParticleId least_ = 0;
   int shift_ = 0;
-  RowSet bitmap_{0};
+  RowSet bitmap_{1};  ///< Its last bit is 0, and stands for all ids beyond the range, which spares a branch.
 };
 
 /// Null stands for none.

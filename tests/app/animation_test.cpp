@@ -54,15 +54,15 @@ TEST_F(Animating, EveryCommandTakesAFrame) {
 
 TEST_F(Animating, ASessionsMarksGoAlongToAnotherFrame) {
   const std::string session = folder.path("run.nearglow");
-  ASSERT_EQ(run_nearglow({"export", dump, "--annotate", "first=id == 1", "-o", session}).status, 0);
+  ASSERT_EQ(run_nearglow({"save", dump, "--annotate", "first:id == 1", "-o", session}).status, 0);
   EXPECT_THAT(
       run_nearglow({"export", session, "--frame", "1", "--where", "annotation == 'first'", "-o", "-"}).out,
       testing::EndsWith("annotation\n2,1,1,10,11,1,11,first\n"));
 }
 
 TEST_F(Animating, EachFrameIsANumberedPictureFromOneCamera) {
-  const std::vector<std::string> flags{dump,      "--camera", "20,11,2,90,30,20", "--color", "energy",
-                                       "--range", "0,40"};
+  const std::vector<std::string> flags{
+      dump, "--camera", "20,11,2,90,30,20", "--color", "energy", "--color-range", "0,40"};
   const auto with = [&](std::vector<std::string> more) {
     more.insert(more.begin(), flags.begin(), flags.end());
     return more;
@@ -83,11 +83,11 @@ TEST_F(Animating, EachFrameIsANumberedPictureFromOneCamera) {
 
 TEST_F(Animating, AScenesPicturesAreThoseOfTheirTimes) {
   const Outcome outcome = render(
-      {"--scene", "particles", "--points", "500", "--animate", "--time", "1", "--fps", "2", "--seconds", "1"},
+      {"--scene", "particles", "--count", "500", "--animate", "--time", "1", "--fps", "2", "--seconds", "1"},
       "%d.png");
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_THAT(written(), ElementsAre("0.png", "1.png"));
-  ASSERT_EQ(render({"--scene", "particles", "--points", "500", "--time", "1.5"}, "still.png").status, 0);
+  ASSERT_EQ(render({"--scene", "particles", "--count", "500", "--time", "1.5"}, "still.png").status, 0);
   EXPECT_TRUE(are_alike("1.png", "still.png"));
   EXPECT_FALSE(are_alike("0.png", "still.png"));
 }

@@ -24,14 +24,14 @@ class Trajectories : public Desktop {
   /// The file has six frames, and no ids.
   void play_pin_and_follow(const std::string& path) {
     open({path, "--size", "1200x800", "--no-loop"});
-    const nlohmann::json row = next_event("pin", [&] { click({380, 330}); })["row"];
+    const nlohmann::json row = next_event("pin", [&] { click({300, 250}); })["row"];
     const nlohmann::json start = wait_for_hover(row)["position"];
     click_on("Follow");
     click_on("Trail");
     ASSERT_TRUE(falls_asleep());
 
     // Whatever else is near the middle, the followed atom is on it.
-    const nlohmann::json centre = next_event("hover", [&] { move_mouse(middle_px()); });
+    move_mouse(middle_px());
     wait_for_hover(row);
     const glm::dvec2 first_px = hovered_px();
     EXPECT_LT(glm::distance(first_px, glm::dvec2(middle_px())), 2);
@@ -43,7 +43,7 @@ class Trajectories : public Desktop {
     EXPECT_LT(glm::distance(hovered_px(), first_px), 0.01);
   }
 
-  static glm::ivec2 middle_px() { return {442, 371}; }
+  static glm::ivec2 middle_px() { return {357, 371}; }
 };
 
 TEST_F(Trajectories, AnAtomOfSaltIsPinnedAndFollowed) {

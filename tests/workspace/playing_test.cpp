@@ -203,6 +203,12 @@ TEST_P(Playing, FramesComeAtTheirPaceAndLoopOrStop) {
   EXPECT_FALSE(workspace->is_playing());
 }
 
+TEST_P(Playing, AFastDisplayDoesNotHurryTheFrames) {
+  open_dump(drifting_atoms(std::vector<std::vector<int>>(40, {1})));
+  workspace->view.playback = {.plays = true, .fps = 30};
+  EXPECT_EQ(frames_over(240, 1.0 / 240).back(), 30U);
+}
+
 TEST_P(Playing, AFaultyFrameStopsPlayingAndTheNextStepGoesPastIt) {
   open_dump(dump_frame(0, "x y z e", {"1 1 1 5", "2 2 2 6"}) + dump_frame(1, "x y z", {"1 1 1"}) +
             dump_frame(2, "x y z e", {"3 3 3 7"}));

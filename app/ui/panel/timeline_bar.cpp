@@ -22,7 +22,7 @@ void draw_scrubber(Timeline& timeline) {
   const Trajectory::Count count = timeline.count();
   const FrameInfo& shown = timeline.shown().info();
   const std::string text =
-      fmt::format("{}{}{} of 0 to {}{}", shown.label, shown.label.empty() ? "" : "     ",
+      fmt::format("{}{}{} / {}{}", shown.label, shown.label.empty() ? "" : "     ",
                   format_count(shown.number), format_count(count.frames - 1), count.is_final ? "" : "…");
   auto position = static_cast<float>(timeline.position());
   if (slider("Frame", position, 0, std::max(1.0F, static_cast<float>(count.frames - 1)), text))

@@ -90,7 +90,7 @@ void Timeline::extend_trails(const RowState& rows, const Playback& playback) {
   }
   if (playback.trail_frames == 0) return;
   trails_.set_particles(pinned_ids(rows.pins, rows.absent_pins, *shown_->info().particles));
-  trails_.record(*shown_);
+  trails_.record(*shown_, rows.pins);
   // While frames come and go, a trail takes only from those at hand.
   const bool may_read = !playback.plays && !is_seeking_;
   const std::size_t last = shown_->info().number;
@@ -99,7 +99,7 @@ void Timeline::extend_trails(const RowState& rows, const Playback& playback) {
     if (!trails_.lacks(last - age)) continue;
     const SharedFrame frame = queue_.peek(last - age);
     if (frame && watch.seconds() < 0.003) {
-      trails_.record(*frame);
+      trails_.record(*frame, rows.pins);
     } else if (may_read && trail_frames_.size() < 16 * frames_ahead) {
       trail_frames_.push_back(last - age);
     }
@@ -137,10 +137,12 @@ SharedFrame Timeline::played_frame(Playback& playback, double now_seconds) {
   }
   const double fps = playback.fps_for(found.frames);
   const double period_seconds = static_cast<double>(stride_for(fps)) / fps;
-  const double due_seconds = std::min(due_seconds_.value_or(HUGE_VAL), now_seconds + period_seconds);
-  due_seconds_ = due_seconds;
   // Half a refresh early counts as on time, or a jitter in the clock would double some frames.
-  if (now_seconds < due_seconds - 0.5 / most_shown_fps) return nullptr;
+  constexpr double early_seconds = 0.5 / most_shown_fps;
+  const double next_seconds = now_seconds + period_seconds;
+  const double due_seconds = std::min(due_seconds_.value_or(next_seconds), next_seconds + early_seconds);
+  due_seconds_ = due_seconds;
+  if (now_seconds < due_seconds - early_seconds) return nullptr;
 
   // After a failure, playing goes on from beyond the faulty frame.
   const std::size_t before = std::exchange(position_, *next);

@@ -16,19 +16,17 @@ bool Trails::lacks(std::size_t frame) const {
   return std::ranges::any_of(paths_, [&](const auto& path) { return !path.second.contains(frame); });
 }
 
-void Trails::record(const Frame& frame) {
+void Trails::record(const Frame& frame, std::span<const Row> likely_rows) {
   const FrameInfo& info = frame.info();
   if (!lacks(info.number)) return;
   std::vector<ParticleId> ids;
   for (const auto& [id, path] : paths_) {
     ids.push_back(id);
   }
-  const std::vector<std::optional<Row>> rows = info.particles->rows_of(ids, last_rows_);
-  last_rows_.resize(ids.size());
+  const std::vector<std::optional<Row>> rows = info.particles->rows_of(ids, likely_rows);
   for (std::size_t i = 0; i < ids.size(); ++i) {
     const std::optional<Row> row = rows[i];
     paths_[ids[i]][info.number] = row ? Visit{frame.position_of(*row), info.period} : Visit();
-    last_rows_[i] = row.value_or(0);
   }
 }
 

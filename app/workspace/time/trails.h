@@ -19,7 +19,8 @@ class Trails {
   void set_particles(const std::vector<ParticleId>& ids);
 
   bool lacks(std::size_t frame) const;
-  void record(const Frame& frame);
+  /// Rows where the particles are likely to be spare a search.
+  void record(const Frame& frame, std::span<const Row> likely_rows);
   /// For a frame that cannot be read.
   void skip(std::size_t frame);
 
@@ -34,7 +35,6 @@ class Trails {
   };
 
   std::map<ParticleId, std::map<std::size_t, Visit>> paths_;
-  std::vector<Row> last_rows_;  ///< Particles mostly keep their rows, which spares a search.
 };
 
 }  // namespace nearglow

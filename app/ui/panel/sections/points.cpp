@@ -45,6 +45,15 @@ std::string title_of(const Workspace& workspace, Row row, const Point& position)
   if (!workspace.rows().labels.empty())
     return format_cell(cells.front(), source.column_info(columns.front()));
   const auto* file = workspace.cloud().as<FileSource>();
+  // A particle's row may change with every frame.
+  if (workspace.timeline() != nullptr) {
+    const std::string& id = workspace.timeline()->shown().info().id_column;
+    if (const std::size_t column = std::ranges::find(source.columns, id) - source.columns.begin();
+        !id.empty() && column < source.columns.size())
+      return printable(id) + " " +
+             format_cell(workspace.cloud().cells(row, position, {&column, 1}).front(),
+                         source.column_info(column));
+  }
   std::string name;
   for (std::size_t i = 0; i < cells.size(); ++i) {
     const auto* text = std::get_if<std::string>(&cells[i]);
