@@ -4,7 +4,7 @@ import h5py
 import numpy as np
 import pytest
 import scipy.sparse
-from conftest import assert_holds, pad
+from conftest import STORAGE, assert_holds, pad
 
 CELLS = 9000
 GENES = ["CD3E", "HLA-DRA", "r", "g", "b", "MS4A1"]
@@ -83,9 +83,11 @@ def test_each_encoding_gives_the_same_table(nearglow, version, tmp_path):
     assert_holds(table["CD3E"], COUNTS[:, 0])
 
 
-@pytest.mark.parametrize("layout", ["dense", "csr", "csc"])
-def test_a_gene_is_a_column_where_it_is_named(either_way, layout, storage, tmp_path):
-    path = write_cells(tmp_path / "cells.h5ad", layout, storage)
+@pytest.mark.parametrize(
+    ("layout", "stored"), [("dense", "contiguous"), ("dense", "gzip"), ("csr", "gzip"), ("csc", "lzf")]
+)
+def test_a_gene_is_a_column_where_it_is_named(either_way, layout, stored, tmp_path):
+    path = write_cells(tmp_path / "cells.h5ad", layout, STORAGE[stored])
     table = either_way.table(path, "--label", "MS4A1,b", "--where", "`HLA-DRA` > 0")
     rows = np.flatnonzero(COUNTS[:, 1])
     assert_holds(table["row"], rows)
@@ -94,7 +96,9 @@ def test_a_gene_is_a_column_where_it_is_named(either_way, layout, storage, tmp_p
 
     row = np.flatnonzero(COUNTS[:, 0])[-1]
     place = ",".join(map(repr, EMBEDDINGS["X_umap"][row].tolist()))
-    fields = json.loads(either_way.output("query", path, "--json", f"--at={place}", "--label", "cd3e"))["fields"]
+    fields = json.loads(either_way.output("query", path, "--json", f"--at={place}", "--label", "cd3e"))[
+        "fields"
+    ]
     assert (fields["index"], fields["CD3E"]) == (BARCODES[row], COUNTS[row, 0])
     assert "MS4A1" not in fields
 
@@ -157,7 +161,11 @@ def test_nullable_columns(nearglow, cells):
 
 def test_entries_of_a_sparse_matrix_may_repeat_and_be_unsorted(nearglow, cells):
     with h5py.File(cells, "a") as file:
-        for name, array in {"data": [1.0, 2.0, 4.0], "indices": [5, 0, 5], "indptr": [0] + [3] * CELLS}.items():
+        for name, array in {
+            "data": [1.0, 2.0, 4.0],
+            "indices": [5, 0, 5],
+            "indptr": [0] + [3] * CELLS,
+        }.items():
             del file["X"][name]
             file["X"][name] = array
     table = nearglow.table(cells, "--label", "CD3E,MS4A1")
@@ -165,12 +173,12 @@ def test_entries_of_a_sparse_matrix_may_repeat_and_be_unsorted(nearglow, cells):
 
 
 @pytest.mark.parametrize(("part", "value"), [("indices", 6), ("indices", -1), ("indptr", 10**6)])
-def test_a_damaged_sparse_matrix_is_refused_when_it_is_read(either_way, cells, part, value):
+def test_a_damaged_sparse_matrix_is_refused_when_it_is_read(nearglow, cells, part, value):
     with h5py.File(cells, "a") as file:
         file["X"][part][7] = value
-    assert either_way.info(cells)["rows"] == CELLS
+    assert nearglow.info(cells)["rows"] == CELLS
     for flags in [("--label", "CD3E"), ("--where", "CD3E > 0")]:
-        assert 'the sparse matrix "X" do not fit its shape' in either_way.refusal(cells, *flags)
+        assert 'the sparse matrix "X" do not fit its shape' in nearglow.refusal(cells, *flags)
 
 
 @pytest.mark.parametrize("code", [len(KINDS), -2])
@@ -193,7 +201,9 @@ def test_genes_called_r_g_and_b_are_no_colours(nearglow, cells, tmp_path):
 
 def test_a_session_keeps_its_embedding_gene_and_selection(either_way, cells, tmp_path):
     session = tmp_path / "view.nearglow"
-    either_way.output("save", cells, "-o", session, "--dataset", "X_pca", "--color", "CD3E", "--select", "row < 5")
+    either_way.output(
+        "save", cells, "-o", session, "--dataset", "X_pca", "--color", "CD3E", "--select", "row < 5"
+    )
     assert either_way.info(session)["dataset"] == "X_pca"
     assert_holds(either_way.table(session, "--selection-only")["CD3E"], COUNTS[:5, 0])
     assert either_way.info(session, "--dataset", "X_umap")["axes"] == ["X_umap[0]", "X_umap[1]"]

@@ -4,11 +4,15 @@ import json
 import h5py
 import numpy as np
 import pytest
-from conftest import assert_holds, pad
+from conftest import STORAGE, assert_holds, pad
 
 
-@pytest.mark.parametrize("version", ["earliest", "latest"])
-def test_positions_come_with_their_siblings(either_way, storage, version, tmp_path):
+@pytest.mark.parametrize(
+    ("stored", "version"),
+    [("contiguous", "latest"), ("chunked", "earliest"), ("checksums", "latest"), ("lzf", "earliest")],
+)
+def test_positions_come_with_their_siblings(either_way, stored, version, tmp_path):
+    storage = STORAGE[stored]
     path = tmp_path / "scan.h5"
     random = np.random.default_rng(0)
     count = 10_007

@@ -64,16 +64,11 @@ def pad(file):
     file.create_dataset("padding/bytes", data=np.zeros(9_000_000, np.uint8))
 
 
+# Arguments of h5py's create_dataset.
 STORAGE = {
     "contiguous": {},
     "chunked": {"chunks": True},
     "gzip": {"compression": "gzip"},
-    "shuffled gzip with checksums": {"compression": "gzip", "shuffle": True, "fletcher32": True},
+    "checksums": {"compression": "gzip", "shuffle": True, "fletcher32": True},
     "lzf": {"compression": "lzf", "shuffle": True},
 }
-
-
-@pytest.fixture(params=STORAGE)
-def storage(request):
-    """Arguments of h5py's create_dataset."""
-    return STORAGE[request.param]

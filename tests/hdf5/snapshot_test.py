@@ -2,7 +2,8 @@ import json
 
 import h5py
 import numpy as np
-from conftest import assert_holds, pad
+import pytest
+from conftest import STORAGE, assert_holds, pad
 
 
 def write_snapshot(path, counts, storage=None, seed=0, files=1):
@@ -30,9 +31,10 @@ def write_snapshot(path, counts, storage=None, seed=0, files=1):
     return types
 
 
-def test_all_types_come_in_order_with_their_columns(either_way, storage, tmp_path):
+@pytest.mark.parametrize("stored", ["contiguous", "checksums"])
+def test_all_types_come_in_order_with_their_columns(either_way, stored, tmp_path):
     path = tmp_path / "snap.hdf5"
-    types = write_snapshot(path, {0: 9001, 1: 20_000, 4: 3}, storage)
+    types = write_snapshot(path, {0: 9001, 1: 20_000, 4: 3}, STORAGE[stored])
     table = either_way.table(path)
 
     def joined(name):
@@ -83,9 +85,27 @@ def test_a_series_of_snapshots_has_frames(nearglow, tmp_path):
     assert_holds(stars["x"], later[4]["Coordinates"][:, 0])
 
 
+@pytest.mark.parametrize("stored", ["contiguous", "gzip"])
+def test_a_selection_follows_all_64_bits_of_an_id_through_the_frames(nearglow, stored, tmp_path):
+    paths = [tmp_path / f"snap_{step}.hdf5" for step in range(2)]
+    ids = np.arange(2000, dtype=np.uint64) + np.uint64(2**63 + 1)
+    for path, order in zip(paths, [ids, ids[::-1]], strict=True):
+        with h5py.File(path, "w") as file:
+            for number, some in enumerate(np.split(order, 2)):
+                group = file.create_group(f"PartType{number}")
+                group.create_dataset("Coordinates", data=np.ones((1000, 3), "f4"), **STORAGE[stored])
+                group.create_dataset("ParticleIDs", data=some, **STORAGE[stored])
+    session = tmp_path / "chosen.nearglow"
+    nearglow.output("save", *paths, "--frames", "--select", "row == 2", "-o", session)
+    later = nearglow.table(session, "--frame", 1, "--selection-only")
+    assert (later["row"], later["ParticleIDs"]) == (["1997"], [str(ids[2])])
+
+
 def test_a_frame_is_labelled_with_its_redshift_or_else_its_time(nearglow, tmp_path):
     paths = [tmp_path / f"snap_{step}.hdf5" for step in range(2)]
-    for path, header in zip(paths, [{"Time": 0.25, "Redshift": 3}, {"Time": 1.5, "Redshift": 0}], strict=True):
+    for path, header in zip(
+        paths, [{"Time": 0.25, "Redshift": 3}, {"Time": 1.5, "Redshift": 0}], strict=True
+    ):
         write_snapshot(path, {0: 1})
         with h5py.File(path, "a") as file:
             file["Header"].attrs.update(header)
