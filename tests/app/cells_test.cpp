@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <glm/geometric.hpp>
+#include <glm/vec3.hpp>
 
 #include "tests/app/desktop.h"
 
