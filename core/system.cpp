@@ -237,7 +237,7 @@ bool ChildProcess::write(std::span<const std::byte> bytes) const {
 
 bool ChildProcess::finish() {
   close(std::exchange(input_, -1));
-  int status = 0;
+  int status = -1;
   while (waitpid(process_, &status, 0) < 0 && errno == EINTR) {
   }
   return status == 0;

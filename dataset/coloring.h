@@ -58,6 +58,9 @@ struct Coloring {
   /// In legend order. Only a frame has empty ones. A numeric scale has at most one, for missing values.
   std::vector<Category> categories;
 
+  /// Whether other frames of a trajectory may have decided the categories' colours.
+  bool has_held_colors = false;
+
   CodeCounts totals{};  ///< Of all rows.
 
   ColumnInfo column;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 
 #include "core/text.h"
 #include "dataset/cells.h"
@@ -17,6 +18,12 @@ Coloring scale_of(const Coloring& coloring) {
           .column = coloring.column,
           .origin = coloring.origin,
           .range = coloring.range};
+}
+
+bool holds_fractions(const Table& table, std::size_t column) {
+  const ColumnSample sample = sample_column(table, column);
+  return sample.holds_numbers() && !table.info(column).categories &&
+         std::ranges::any_of(sample.numbers, [](double number) { return number > std::floor(number); });
 }
 
 /// Particle types are nearly always small whole numbers, which need no hashing. False if some category is
@@ -53,7 +60,19 @@ bool code_small_numbers(const Table& table, std::size_t column, const std::vecto
 
 }  // namespace
 
-HeldColoring::HeldColoring(const Coloring& first) : scale_(scale_of(first)), known_(first.categories) {
+bool add_category(std::vector<Category>& categories, Category category) {
+  if (categories.size() >= Coloring::last_code) return false;
+  for (std::uint8_t Category::*number : {&Category::code, &Category::palette_index}) {
+    while (std::ranges::count(categories, category.*number, number) > 0) {
+      category.*number = static_cast<std::uint8_t>((category.*number + 1) % Coloring::last_code);
+    }
+  }
+  categories.push_back(std::move(category));
+  return true;
+}
+
+HeldColoring::HeldColoring(const Coloring& first)
+    : scale_(scale_of(first)), first_categories_(first.categories.size()), known_(first.categories) {
   std::erase_if(known_, [](const Category& category) { return category.code >= Coloring::last_code; });
 }
 
@@ -65,15 +84,11 @@ std::vector<Category> HeldColoring::known_categories() {
 std::uint8_t HeldColoring::code_for(Category category) {
   if (category.code >= Coloring::last_code) return category.code;
   const std::scoped_lock lock(adding_);
-  if (const auto same = std::ranges::find(known_, category.label, &Category::label); same != known_.end())
-    return same->code;
-  if (known_.size() == Coloring::last_code) return Coloring::last_code;
-  for (std::uint8_t Category::*number : {&Category::code, &Category::palette_index}) {
-    while (std::ranges::count(known_, category.*number, number) > 0) {
-      category.*number = static_cast<std::uint8_t>((category.*number + 1) % Coloring::last_code);
-    }
-  }
-  return known_.emplace_back(std::move(category)).code;
+  const auto is_same = [&](const Category& other) {
+    return other.label == category.label || other.value == category.value;
+  };
+  if (const auto same = std::ranges::find_if(known_, is_same); same != known_.end()) return same->code;
+  return add_category(known_, std::move(category)) ? known_.back().code : Coloring::last_code;
 }
 
 void HeldColoring::code_any_categories(const Table& table, std::size_t column, Coloring& coloring,
@@ -93,13 +108,18 @@ void HeldColoring::code_any_categories(const Table& table, std::size_t column, C
 Coloring HeldColoring::of(const Table& table, const ProgressRange& progress) {
   const std::size_t column = column_named(table.names(), scale_.request.column);
   Coloring coloring = scale_of(scale_);
+  coloring.request.column = table.names()[column];
   coloring.codes = {table.rows(), "the colours of " + counted(table.rows(), "row")};
   if (coloring.scale != ColorScale::categories) {
     code_numbers(table, column, coloring, progress);
-    return coloring;
+    const bool is_outgrown = coloring.range.low == coloring.range.high && coloring.below + coloring.above > 0;
+    return is_outgrown ? color_by(table, coloring.request, progress) : std::move(coloring);
   }
-  if (!code_small_numbers(table, column, known_categories(), coloring, progress))
+  if (!code_small_numbers(table, column, known_categories(), coloring, progress)) {
+    if (!coloring.request.scale && holds_fractions(table, column))
+      return color_by(table, coloring.request, progress);
     code_any_categories(table, column, coloring, progress);
+  }
   coloring.categories = known_categories();
   for (const Category& rest : remaining_categories()) {
     if (coloring.totals.at(rest.code) > 0) coloring.categories.push_back(rest);
@@ -107,6 +127,8 @@ Coloring HeldColoring::of(const Table& table, const ProgressRange& progress) {
   for (Category& category : coloring.categories) {
     category.count = coloring.totals.at(category.code);
   }
+  coloring.has_held_colors = coloring.categories.size() != first_categories_ ||
+                             std::ranges::count(coloring.categories, 0, &Category::count) > 0;
   return coloring;
 }
 

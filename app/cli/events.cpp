@@ -47,9 +47,10 @@ void EventStream::report(Workspace& workspace, const std::vector<Control>& contr
   if (&workspace.shown() != &workspace) report_preview(workspace);
   if (!workspace.has_cloud() || workspace.stats.frames.empty()) return;
   const Cloud& cloud = workspace.cloud();
-  const std::shared_ptr<const Table>& table = cloud.source()->info().records.table;
+  std::shared_ptr<const void> file = cloud.source()->info().records.table;
+  if (workspace.timeline() != nullptr) file = workspace.timeline()->shown().info().trajectory;
   if (!std::exchange(ready_, true)) {
-    table_ = table;
+    file_ = file;
     const glm::ivec2 size_px = workspace.view.viewport().size_px;
     send({{"event", "ready"},
           {"rows", cloud.info().rows},
@@ -57,10 +58,7 @@ void EventStream::report(Workspace& workspace, const std::vector<Control>& contr
           {"size_px", {size_px.x, size_px.y}}});
   }
 
-  const bool has_other_table = table && table != std::exchange(table_, table).lock();
-  const bool has_other_cloud =
-      workspace.cloud_number() != std::exchange(cloud_number_, workspace.cloud_number());
-  if (has_other_table && has_other_cloud) {
+  if (file && file != std::exchange(file_, file).lock()) {
     report_hover(std::nullopt, 0);
     send({{"event", "open"}, {"source", cloud.info().path}, {"rows", cloud.info().rows}});
     frame_.reset();

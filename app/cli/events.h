@@ -20,8 +20,7 @@ class EventStream {
   void report_controls(const std::vector<Control>& controls);
 
   bool ready_ = false;
-  std::weak_ptr<const Table> table_;
-  int cloud_number_ = 0;
+  std::weak_ptr<const void> file_;  ///< Its table, or its trajectory.
   std::optional<std::size_t> frame_;
   RowState rows_;
   std::size_t files_saved_ = 0;

@@ -68,8 +68,7 @@ void go_to_frame(Loaded& loaded, std::size_t number, Progress& progress) {
       std::tie(marks.rows, marks.annotations, marks.absent);
   if (rows.stored.contains("--pin")) {
     std::erase_if(rows.pins, [&](Row row) { return row >= from->rows(); });
-    carry_pins(rows.pins, rows.absent_pins, *from, *frame.info().particles,
-               [&](Row row) { return is_finite(frame.position_of(row)); });
+    frame.carry_pins(rows.pins, rows.absent_pins, *from);
   }
   loaded.source = frame.source;
   loaded.identity = std::make_shared<FileIdentity>(std::vector<std::string>());

@@ -6,6 +6,7 @@
 #include "dataset/column_names.h"
 #include "dataset/filter.h"
 #include "dataset/filter_syntax_error.h"
+#include "dataset/held_coloring.h"
 #include "io/bytes/file_error.h"
 
 namespace nearglow {
@@ -142,6 +143,18 @@ class Resolver {
     rows.where = spec_.where;
   }
 
+  /// A category that is to be hidden may come in another frame.
+  void await_hidden(Coloring& coloring) const {
+    for (const std::string& name : spec_.hidden) {
+      if (category_named(coloring, name) != nullptr) continue;
+      const std::array rest = remaining_categories();
+      const auto* remaining = std::ranges::find(rest, name, name_of);
+      if (remaining != rest.end()) coloring.categories.push_back(*remaining);
+      if (remaining == rest.end() && !add_category(coloring.categories, {name, name})) continue;
+      if (warn_ && !is_stored("--hide")) warn_("--hide: this frame has no category " + excerpt(name));
+    }
+  }
+
   void color(RowState& rows) {
     const std::shared_ptr<const Table> columns = table();
     ColorRequest request = spec_.color;
@@ -149,9 +162,11 @@ class Resolver {
     if (!spec_.hidden.empty() && !request.scale &&
         columns->info(column_named(columns->names(), request.column)).time)
       request.scale = ColorScale::categories;
-    rows.coloring =
-        std::make_shared<const Coloring>(color_by(*columns, request, ProgressRange(unwatched_),
-                                                  std::bind_front(&SourceInfo::colors_of, &cloud_.info())));
+    Coloring coloring = color_by(*columns, request, ProgressRange(unwatched_),
+                                 std::bind_front(&SourceInfo::colors_of, &cloud_.info()));
+    if (cloud_.info().motion == Motion::frames && coloring.scale == ColorScale::categories)
+      await_hidden(coloring);
+    rows.coloring = std::make_shared<const Coloring>(std::move(coloring));
     for (ChosenColor& chosen : rows.chosen_colors) {
       if (chosen.column.empty()) chosen.column = rows.coloring->request.column;
     }

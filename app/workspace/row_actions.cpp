@@ -240,12 +240,13 @@ void export_to(Workspace& workspace, const std::string& path, ExportOptions opti
   // Where no session can be saved, an export of all annotated rows is what keeps them.
   const SharedAnnotations annotations = workspace.cloud().annotations();
   const auto is_exported = [&](const Annotation& annotation) {
+    if (annotation.absent || !chosen.rows) return !annotation.absent;
     RowSet rest = *annotation.rows;
     rest.subtract(*chosen.rows);
     return rest.count() == 0;
   };
   const bool has_annotations = annotations && !why_no_session(workspace.cloud()).empty() &&
-                               (!chosen.rows || std::ranges::all_of(annotations->list(), is_exported));
+                               std::ranges::all_of(annotations->list(), is_exported);
   options.requested = record_columns(workspace.cloud(), workspace.rows());
   const auto work = [&workspace, path, options, chosen, has_annotations, annotations,
                      document = workspace.document](const Records& records, Progress& progress) {

@@ -35,7 +35,11 @@ RowSpec row_spec_of(const RowState& rows, const SourceInfo& source) {
     spec.color = {.column = spec.color.column, .scale = rows.coloring->scale, .range = range};
   if (rows.color_map != RowState().color_map) spec.color_map = rows.color_map;
   for (const Category& category : rows.coloring->categories) {
-    if (rows.hidden[category.code] && category.count > 0) spec.hidden.push_back(name_of(category));
+    if (rows.hidden[category.code]) spec.hidden.push_back(name_of(category));
+    if (rows.coloring->has_held_colors && category.code < Coloring::last_code) {
+      const ChosenColor held{name_of(category), rows.palette.at(category.code), spec.color.column};
+      if (std::ranges::count(spec.chosen_colors, held) == 0) spec.chosen_colors.push_back(held);
+    }
   }
   return spec;
 }

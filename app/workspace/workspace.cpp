@@ -77,6 +77,7 @@ void Workspace::set_cloud(Cloud cloud, RowState rows, bool keep_view, const View
   cloud_.emplace(std::move(cloud));
   rows_ = std::move(rows);
   rows_on_arrival_ = {};
+  label_names_.clear();
   view = std::move(next);
   highlights = {};
   cluster_names = {};
@@ -172,7 +173,7 @@ void Workspace::handle_pointer(const Input& input) {
     // A double click in 3D sets the pivot, and its first click was not meant to pin.
     const auto pins = std::exchange(pins_before_click_, std::nullopt);
     if (pins && pressed->again && view.camera() != nullptr)
-      change_rows([&](RowState& next) { next.pins = *pins; });
+      change_rows([&](RowState& next) { std::tie(next.pins, next.absent_pins) = *pins; });
   }
   view.apply(input, target_of(input));
 
@@ -181,7 +182,7 @@ void Workspace::handle_pointer(const Input& input) {
   if (const auto* enclosed = std::get_if<Enclosed>(&*gesture)) return select(*this, *enclosed);
   if (const auto* sliced = std::get_if<Sliced>(&*gesture)) return cut_section(*this, *sliced);
   if (const std::optional<Row> row = row_at(cloud_->points(), view, std::get<Clicked>(*gesture).px)) {
-    pins_before_click_ = rows_.pins;
+    pins_before_click_.emplace(rows_.pins, rows_.absent_pins);
     toggle_pin(*this, *row);
   }
 }

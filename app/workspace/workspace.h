@@ -179,6 +179,7 @@ class Workspace {
   RowState rows_;
   std::unique_ptr<Timeline> timeline_;
   RowState rows_on_arrival_;
+  std::vector<std::string> label_names_;  ///< With those that the frame on show lacks.
   bool has_new_rows_ = false;
   std::string told_fault_;            ///< Of the trajectory.
   std::optional<Snapshot> snapshot_;  ///< While it is being copied.
@@ -187,7 +188,7 @@ class Workspace {
   int cloud_number_ = 0;
   Row most_points_ = 0;
   std::optional<UpAxis> styled_up_;  ///< The up axis at the last restyle. Height colours depend on it.
-  std::optional<std::vector<Row>> pins_before_click_;
+  std::optional<std::pair<std::vector<Row>, std::vector<AbsentPin>>> pins_before_click_;
   std::optional<double> last_update_seconds_;
 };
 

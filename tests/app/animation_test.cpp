@@ -72,11 +72,7 @@ TEST_F(Animating, EachFrameIsANumberedPictureFromOneCamera) {
   EXPECT_THAT(written(), ElementsAre("f_0000.png", "f_0001.png", "f_0002.png", "f_0003.png"));
   EXPECT_FALSE(are_alike("f_0000.png", "f_0001.png"));
   EXPECT_FALSE(are_alike("f_0001.png", "f_0002.png"));
-  ASSERT_EQ(
-      render(with({"--animate", "--frame", "1", "--last-frame", "1", "--orbit", "0", "--seconds", "0.01"}),
-             "g%02d.png")
-          .status,
-      0);
+  ASSERT_EQ(render(with({"--animate", "--frame", "1", "--last-frame", "1"}), "g%02d.png").status, 0);
   ASSERT_EQ(render(with({"--frame", "1"}), "still.png").status, 0);
   EXPECT_TRUE(are_alike("g00.png", "still.png"));
 }

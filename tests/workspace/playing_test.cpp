@@ -184,6 +184,112 @@ TEST_P(Playing, ACategoryKeepsItsColourAndStaysHiddenAsOthersComeAndGo) {
   EXPECT_THAT(rows().kept.rows->list(0, 3), ElementsAre(0, 1));
 }
 
+TEST_P(Playing, TheSummaryASectionAndASearchAreOfTheFrameOnShow) {
+  open_dump(drifting_atoms({{1, 2, 3}, {1, 2, 3}, {1, 2, 3}}));
+  select_rows({0, 1});
+  settle();
+  go_to(1);
+  EXPECT_EQ(workspace->summary.columns.back().highest.rounded, 12);
+  search(*workspace, "23");
+  settle();
+  EXPECT_EQ(rows().search.count, 0U);
+  set_section(*workspace, Section{{0, 12}, {100, 12}, 1, 2});
+  go_to(2);
+  EXPECT_EQ(rows().kept.count, 3U);
+  EXPECT_THAT(ids_of(rows().matched), ElementsAre("3"));
+  go_to(0);
+  EXPECT_EQ(rows().kept.count, 0U);
+}
+
+TEST_P(Playing, AColumnThatStartsConstantGetsItsScaleWhereItVaries) {
+  open_dump(dump_frame(0, "x y z v", {"1 1 1 0", "2 2 2 0"}) +
+            dump_frame(1, "x y z v", {"1 1 1 .5", "2 2 2 2"}) +
+            dump_frame(2, "x y z v", {"1 1 1 .1", "2 2 2 9"}));
+  for (const std::optional<ColorScale> scale :
+       {std::optional<ColorScale>(), std::optional(ColorScale::linear)}) {
+    go_to(0);
+    color(*workspace, {"v", scale});
+    settle();
+    for (const std::size_t number : {1, 2, 0}) {
+      go_to(number);
+      EXPECT_EQ(rows().coloring->scale, ColorScale::linear);
+      EXPECT_EQ(rows().coloring->range, (Range{0.5, 2}));
+    }
+  }
+}
+
+TEST_P(Playing, ColumnsAreFoundByNameInEachFrameAndOtherAxesHold) {
+  open_source({Paths({folder.write("1.csv", "x,y,Heat,note\n0,0,1.5,a\n1,1,2.5,b\n"),
+                      folder.write("2.csv", "heat,y,x\n2.5,5,4\n1.5,7,6\n"),
+                      folder.write("3.csv", "note,Heat,x,y\nc,8,9,0\n")}),
+               {.files_are_frames = true}});
+  workspace->change_rows([](RowState& next) { next.labels = {3}; });
+  // The frame waits for the job, which is about the one before.
+  color(*workspace, {"Heat"});
+  workspace->timeline()->seek(1);
+  settle();
+  go_to(1);
+  EXPECT_EQ(rows().coloring->request.column, "heat");
+  EXPECT_THAT(rows().coloring->codes.span(), ElementsAre(Coloring::last_code, 0));
+  EXPECT_EQ(workspace->cloud().points().position_of(1), Point(6, 7, 0));
+  go_to(2);
+  EXPECT_THAT(rows().labels, ElementsAre(0));
+  set_axes(*workspace, {1, 2});
+  settle();
+  go_to(0);
+  EXPECT_EQ(workspace->cloud().points().position_of(1), Point(2.5, 1, 0));
+}
+
+TEST_P(Playing, ASpecKeepsTheColoursAndTheHidingOfCategoriesThatItsFrameLacks) {
+  open_dump(dump_frame(0, "x y z element", {"1 1 1 O", "2 2 2 Si"}) +
+            dump_frame(1, "x y z element", {"1 1 1 Si", "2 2 2 Al"}));
+  color(*workspace, {"element"});
+  settle();
+  const auto color_of = [&](const std::string& name) {
+    return rows().palette.at(category_named(*rows().coloring, name)->code);
+  };
+  const PackedColor silicon = color_of("Si");
+  workspace->change_rows([](RowState& next) { next.hidden.set(next.coloring->codes[0]); });
+  go_to(1);
+  const PackedColor aluminium = color_of("Al");
+  open_source(spec_of(workspace->cloud()).value(),
+              spec_of(workspace->view, rows(), workspace->cloud().info()));
+  EXPECT_EQ(std::pair(color_of("Si"), color_of("Al")), std::pair(silicon, aluminium));
+  go_to(0);
+  EXPECT_THAT(rows().kept.rows->list(0, 2), ElementsAre(1));
+}
+
+TEST_P(Playing, ADoubleClickLeavesNoPinThoughAFrameComesBetweenItsClicks) {
+  open_atoms();
+  const glm::dvec2 at_px = workspace->view.to_px({20, 10, 2});
+  for (const bool again : {false, true}) {
+    workspace->handle(Pressed{Button::left, at_px, false, again});
+    workspace->handle(Released{Button::left});
+    EXPECT_EQ(rows().pins.size(), again ? 0U : 1U);
+    go_to(1);
+  }
+}
+
+TEST_P(Playing, FramesTooLargeForTheBudgetArePackedAndStillFollowed) {
+  for (int number = 0; number < 2; ++number) {
+    std::string text = "id,x,y\n";
+    for (int row = 0; row < 60'000; ++row) {
+      const int id = number == 0 ? row : 59'999 - row;
+      text += fmt::format("{},{},{}\n", id, id % 300, id / 300 + 1000 * number);
+    }
+    folder.write(fmt::format("big_{}.csv", number), text);
+  }
+  workspace.reset();
+  engines.emplace(std::get<Backend>(GetParam()), MemoryBudgets{.host_bytes = 2'000'000});
+  workspace.emplace(*engines);
+  workspace->resize({700, 400}, 1);
+  open_source({Paths({folder.path("big_0.csv"), folder.path("big_1.csv")}), {.files_are_frames = true}});
+  toggle_pin(*workspace, 301);
+  go_to(1);
+  ASSERT_NE(workspace->cloud().info().packed, nullptr);
+  EXPECT_EQ(workspace->cloud().points().position_of(rows().pins.at(0)), Point(1, 1001, 0));
+}
+
 TEST_P(Playing, FramesComeAtTheirPaceAndLoopOrStop) {
   open_atoms();
   workspace->view.playback.fps = 10;

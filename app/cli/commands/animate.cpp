@@ -35,15 +35,16 @@ Script script_for(const Options& options, const Workspace& workspace) {
   }
   script.fps = options.view.playback.fps.value_or(script.fps);
 
-  const bool is_still = script.frames == 1 && source.motion != Motion::timed;
+  const bool is_still = workspace.timeline() == nullptr && source.motion != Motion::timed;
   script.orbit_degrees = spec.orbit_degrees.value_or(is_still ? 360 : 0);
   if (source.dimensions() == 2 && (is_still || spec.orbit_degrees)) {
     throw UsageError(fmt::format("{} is 2D, so there is no orbit{}", source.name,
                                  is_still ? ", and it does not move. --frames plays several files" : ""));
   }
-  script.pictures = script.frames > 1 && !spec.seconds
-                        ? script.frames
-                        : std::max<std::size_t>(1, std::llround(spec.seconds.value_or(10) * script.fps));
+  script.pictures =
+      workspace.timeline() != nullptr && !spec.seconds && (script.frames > 1 || !spec.orbit_degrees)
+          ? script.frames
+          : std::max<std::size_t>(1, std::llround(spec.seconds.value_or(10) * script.fps));
   return script;
 }
 
@@ -54,6 +55,8 @@ void animate(const Options& options, Workspace& workspace) {
   open(workspace, options.source, options.view);
   finish_jobs(workspace.jobs);
   const Script script = script_for(options, workspace);
+  if (workspace.cloud().info().motion == Motion::timed && !workspace.rows().is_plain())
+    tell_user("a scene's points are coloured and chosen where they start, and stay so as they move");
   lay_out_picture(options, workspace);
   ViewState& view = workspace.view;
   if (script.orbit_degrees != 0) view.make_room_to_turn();

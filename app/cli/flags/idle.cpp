@@ -69,6 +69,7 @@ void tell_idle_in_time(const IdleFlags& idle, const SourceInfo& source) {
   const bool is_rendered = options.run == run_render;
   idle.tell_if(source.motion != Motion::timed && !has_frames, {"--time", "--paused"},
                source.name + " does not move");
+  idle.tell_if(has_frames, {"--time"}, "--frame chooses a trajectory's frame");
   idle.tell_if(has_frames, {"--paused"}, "a trajectory starts paused");
   idle.tell_if(!has_frames, {"--play", "--loop", "--no-loop", "--trail", "--follow", "--last-frame"},
                source.name + " has no frames");

@@ -31,25 +31,30 @@ Point Frame::position_of(Row row) const {
 
 bool Frame::is_part_of(const RowState& rows) const {
   return coloring == rows.coloring && passed == rows.passed && found == rows.search.found &&
-         marks == rows.selection.marks();
+         marks == rows.selection.marks() && (!coloring || recipe->has_scale_of(*coloring));
 }
 
 RowState Frame::carried(RowState rows, const ParticleIds& from) const {
+  if (coloring && coloring->scale != rows.coloring->scale) {
+    rows.hidden.reset();
+    rows.highlighted.reset();
+    rows.overlap.reset();
+  }
   rows.coloring = coloring;
   rows.passed = passed;
   rows.search.found = found;
   rows.selection.move_to(marks);
-  const ParticleIds& to = *info().particles;
-  const auto has_position = [&](Row row) { return is_finite(position_of(row)); };
-  carry_pins(rows.pins, rows.absent_pins, from, to, has_position);
-  if (std::optional<Row>& match = rows.search.match) match = carried_rows({&*match, 1}, from, to).front();
+  carry_pins(rows.pins, rows.absent_pins, from);
+  if (std::optional<Row>& match = rows.search.match)
+    match = carried_rows({&*match, 1}, from, *info().particles).front();
   return rows;
 }
 
 SharedFrame FrameRecipe::frame_of(std::shared_ptr<const FileSource> source, const RowState& rows,
                                   const Frame* before) {
   const auto recipe = std::make_shared<FrameRecipe>();
-  if (before != nullptr && before->coloring == rows.coloring) {
+  if (before != nullptr && before->coloring == rows.coloring && rows.coloring &&
+      before->recipe->has_scale_of(*rows.coloring)) {
     recipe->coloring_ = before->recipe->coloring_;
   } else if (rows.coloring) {
     recipe->coloring_ = std::make_shared<HeldColoring>(*rows.coloring);
@@ -102,15 +107,15 @@ std::vector<ParticleId> pinned_ids(std::span<const Row> pins, std::span<const Ab
   return ids;
 }
 
-void carry_pins(std::vector<Row>& pins, std::vector<AbsentPin>& absent, const ParticleIds& from,
-                const ParticleIds& to, const std::function<bool(Row)>& has_position) {
+void Frame::carry_pins(std::vector<Row>& pins, std::vector<AbsentPin>& absent,
+                       const ParticleIds& from) const {
   const std::vector<ParticleId> ids = pinned_ids(pins, absent, from);
-  const std::vector<std::optional<Row>> rows = to.rows_of(ids, pins);
+  const std::vector<std::optional<Row>> rows = info().particles->rows_of(ids, pins);
   pins.clear();
   absent.clear();
   for (std::size_t place = 0; place < ids.size(); ++place) {
     const std::optional<Row> row = rows[place];
-    if (!row || !has_position(*row)) {
+    if (!row || !is_finite(position_of(*row))) {
       absent.push_back({ids[place], place});
     } else if (std::ranges::count(pins, *row) == 0) {
       pins.push_back(*row);

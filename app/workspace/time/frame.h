@@ -28,11 +28,13 @@ struct Frame {
   /// Not finite for a row that has none.
   Point position_of(Row row) const;
 
-  /// Whether `rows` has these very parts.
+  /// Whether `rows` has these very parts, and the recipe would make their like.
   bool is_part_of(const RowState& rows) const;
 
   /// `rows`, which is of the frame with the ids `from`, for this frame. It has yet to be derived.
   RowState carried(RowState rows, const ParticleIds& from) const;
+  /// The same for pins alone.
+  void carry_pins(std::vector<Row>& pins, std::vector<AbsentPin>& absent, const ParticleIds& from) const;
 };
 
 using SharedFrame = std::shared_ptr<const Frame>;
@@ -44,6 +46,8 @@ class FrameRecipe : public std::enable_shared_from_this<FrameRecipe> {
   /// The frame on show as `rows` has it, with a new recipe. `before` is how it last was, if it has been.
   static SharedFrame frame_of(std::shared_ptr<const FileSource> source, const RowState& rows,
                               const Frame* before);
+
+  bool has_scale_of(const Coloring& coloring) const { return coloring_->has_scale_of(coloring); }
 
   /// Errors name the file and the frame.
   SharedFrame apply(std::shared_ptr<const FileSource> source, const ProgressRange& progress) const;
@@ -60,10 +64,6 @@ class FrameRecipe : public std::enable_shared_from_this<FrameRecipe> {
   mutable std::optional<Marks> marks_by_id_;
   mutable std::mutex sorting_;
 };
-
-/// Moves pins from the rows of one frame to those of another. `has_position` is asked about each new row.
-void carry_pins(std::vector<Row>& pins, std::vector<AbsentPin>& absent, const ParticleIds& from,
-                const ParticleIds& to, const std::function<bool(Row)>& has_position);
 
 /// The rows in `to` of a few rows of `from`.
 std::vector<std::optional<Row>> carried_rows(std::span<const Row> rows, const ParticleIds& from,

@@ -70,21 +70,24 @@ void Workspace::show_frame(const SharedFrame& frame) {
     if (!rows.is_plain()) rows.apply_style(cloud, view.height_colors());
   };
   RowState next = frame->carried(rows_, *before.info().particles);
-  const std::vector<std::string> labels = names_at(rows_.labels, cloud.info().columns);
+  if (rows_.labels != rows_on_arrival_.labels) label_names_ = names_at(rows_.labels, cloud.info().columns);
   try {
     put_on_engine(*frame, next);
-  } catch (const OutOfMemory&) {
+  } catch (const std::exception&) {
     if (cloud.source() != before.source) put_on_engine(before, rows_);
     throw;
   }
-  next.labels = columns_with(labels, cloud.info().columns);
+  next.labels = columns_with(label_names_, cloud.info().columns);
 
   rows_ = rows_on_arrival_ = std::move(next);
   timeline_->arrive(frame);
-  highlights.move_to(carried_rows(highlights.lit_rows(), *before.info().particles, *frame->info().particles),
-                     rows_);
+  const ParticleIds& from = *before.info().particles;
+  const ParticleIds& to = *frame->info().particles;
+  highlights.move_to(carried_rows(highlights.lit_rows(), from, to), rows_);
+  if (pins_before_click_) frame->carry_pins(pins_before_click_->first, pins_before_click_->second, from);
   cluster_names = {};
-  pins_before_click_.reset();
+  summary = {};
+  jobs.cancel(Job::Kind::summary);
   document->identity = std::make_shared<FileIdentity>(std::vector<std::string>());
 }
 

@@ -123,9 +123,14 @@ SharedFrame Timeline::sought_frame() {
     passing_.reset();
     return frame;
   }
-  SharedFrame frame = passing_ ? queue_.take(*passing_) : nullptr;
-  if (frame) passing_.reset();
-  return frame;
+  try {
+    SharedFrame frame = passing_ ? queue_.take(*passing_) : nullptr;
+    if (frame) passing_.reset();
+    return frame;
+  } catch (const Error&) {
+    passing_.reset();  // Nobody wants that frame any more.
+    return nullptr;
+  }
 }
 
 SharedFrame Timeline::played_frame(Playback& playback, double now_seconds) {
