@@ -9,6 +9,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "dataset/number.h"
 #include "io/encoding.h"
 #include "io/limits.h"
 #include "io/shared_library.h"
@@ -58,12 +59,30 @@ void hide_compression(std::string& cards) {
   }
 }
 
+/// Checks the cards that every table starts with. If one is faulty, CFITSIO may go on with sizes that it
+/// never read, and it allocates for any count of fields.
+void require_table_sizes(std::string_view cards, std::size_t number) {
+  constexpr std::array keywords{"BITPIX", "NAXIS", "NAXIS1", "NAXIS2", "PCOUNT", "GCOUNT", "TFIELDS"};
+  constexpr double most_fields = 999;
+  if (split(cards.substr(0, card_bytes), "/").front().find("TABLE") == std::string::npos) return;
+  for (const std::string_view keyword : keywords) {
+    cards.remove_prefix(card_bytes);
+    const std::string start = fmt::format("{:8}= ", keyword);
+    const std::string value = split(cards.substr(start.size(), card_bytes - start.size()), "/").front();
+    const double limit = keyword == "TFIELDS" ? most_fields : 0x1p62;
+    if (cards.starts_with(start) && is_count(value) && plain_number(value) <= limit) continue;
+    throw Error(
+        fmt::format("the header of its HDU {} is faulty: it has no valid {} in its place", number, keyword));
+  }
+}
+
 /// One header, which CFITSIO reads from a copy in memory. It thus never sees a path, which it could take for
 /// a URL or a filter, and the file may be gzipped, a pipe or on disk.
 class FitsHeader {
  public:
   FitsHeader(std::string_view cards, std::size_t number)
       : copy_(number == 0 ? "" : bare_primary_header()), number_(number) {
+    if (number > 0) require_table_sizes(cards, number);
     copy_ += cards;
     hide_compression(copy_);
     address_ = copy_.data();

@@ -123,6 +123,12 @@ TEST_F(Fits, DamageIsRefused) {
   EXPECT_THAT(refusal_of(fits_start() + fits_bintable({"x D", "y D"}, {"short"})),
               testing::AnyOf(HasSubstr("is faulty"), HasSubstr("does not fit")));
   EXPECT_THAT(refusal_of(fits_start() + fits_bintable({"x B", "y B"}, {"long"})), HasSubstr("is faulty"));
+  EXPECT_THAT(refusal_of(fits_start() + fits_unit({"XTENSION='BINTABLE'", "BITPIX=8", "NAXIS=2", "NAXIS1=0",
+                                                   "NAXIS2=0", "PCOUNT=0", "GCOUNT=1", "TFIELDS=99999999"},
+                                                  "")),
+              HasSubstr("TFIELDS"));
+  EXPECT_THAT(refusal_of(std::string(file).replace(file.find("NAXIS1  = "), 10, "NAXIS1  =\x1b")),
+              HasSubstr("no valid NAXIS1"));
   expect_damage_survived(file, 29);
 }
 
