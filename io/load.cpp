@@ -138,6 +138,8 @@ ReadSource read_source(const Paths& source, const LoadOptions& options, std::opt
       contents.notes.push_back(fmt::format(
           "took frame {} into one set with the other files. --frames plays them one after another",
           contents.frame));
+    if (options.files_are_frames && !contents.trajectory)
+      contents.notes.emplace_back("--frames has no effect, because it is one file and no trajectory");
     return contents;
   };
   if (!source.is_set()) return {read_file(source.path(), progress)};

@@ -155,6 +155,11 @@ TEST_F(Trajectories, WithoutTheFlagASetTakesOneFrameOfEachAndSaysSo) {
   EXPECT_THAT(set.notes, ElementsAre(HasSubstr("--frames")));
 }
 
+TEST_F(Trajectories, TheFlagIsNotedOnOneStillFile) {
+  EXPECT_THAT(open(folder.write("1.npy", one_point_npy(1))).dataset.notes,
+              ElementsAre(HasSubstr("--frames has no effect")));
+}
+
 TEST_F(Trajectories, LaterFramesKeepTheAxesAndMayBeEmpty) {
   const std::string dump =
       lammps_frame(0, "id x y vx vy", "1 0 0 1 2\n") + lammps_frame(1, "id x y vx vy", "") +
