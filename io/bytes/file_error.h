@@ -3,6 +3,7 @@
 #include <new>
 #include <stdexcept>
 #include <string>
+#include <typeinfo>
 
 #include "core/progress.h"
 
@@ -31,6 +32,17 @@ auto naming_errors(const std::string& name, const Work& work) {
     throw OutOfMemory(name + ": there is not enough memory to read it");
   } catch (const std::length_error&) {  // From a library that trusted a size in the file.
     throw FileError(name, "it is damaged: it declares a size that no memory could hold");
+  }
+}
+
+/// Starts the message of a plain Error with `part`, such as "frame 3". Other kinds are not that part's fault.
+template <class Work>
+auto naming_part(const std::string& part, const Work& work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    if (typeid(error) != typeid(Error)) throw;
+    throw Error(part + ": " + error.what());
   }
 }
 

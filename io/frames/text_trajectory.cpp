@@ -16,22 +16,6 @@ namespace {
 
 constexpr std::string_view byte_order_mark = "\uFEFF";
 
-/// Says which frame an error of `work` is about.
-template <class Work>
-auto naming_frame(std::size_t frame, const Work& work) {
-  try {
-    return work();
-  } catch (const Cancelled&) {
-    throw;
-  } catch (const FileError&) {
-    throw;
-  } catch (const OutOfMemory&) {
-    throw;
-  } catch (const Error& error) {
-    throw Error(fmt::format("frame {}: {}", frame, error.what()));
-  }
-}
-
 [[noreturn]] void fail_count(Row promised, Row found) {
   throw Error(fmt::format("{}its header promises {}, and it has {}",
                           found < promised ? "it is cut short: " : "", counted(promised, "atom"),
@@ -66,7 +50,7 @@ class TextTrajectory final : public Trajectory {
     lines.skip_blank_lines();
     if (lines.is_at_end()) return false;
     const std::size_t begin = lines.offset();
-    naming_frame(extents_.size(), [&] { pass_frame(lines, progress); });
+    naming_part(fmt::format("frame {}", extents_.size()), [&] { pass_frame(lines, progress); });
     const std::size_t end = lines.offset();
     while (!format_.trailer.empty() && lines.is_at(format_.trailer)) {
       lines.take();
@@ -103,7 +87,8 @@ class TextTrajectory final : public Trajectory {
   }
 
   Contents read_found(std::size_t frame, const ProgressRange& progress) override {
-    return naming_frame(frame, [&] { return read_extent(extent_of(frame), progress); });
+    return naming_part(fmt::format("frame {}", frame),
+                       [&] { return read_extent(extent_of(frame), progress); });
   }
 
   Contents read_extent(Extent extent, const ProgressRange& progress) const {

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <typeinfo>
 
 #include "core/text.h"
 #include "dataset/column_names.h"
 #include "io/arrays/selection.h"
+#include "io/bytes/file_error.h"
 #include "io/bytes/spool.h"
 #include "io/limits.h"
 #include "io/npy/npy.h"
@@ -55,15 +55,8 @@ struct ArrayMember {
   NpyArray array;
 };
 
-/// Adds the member's name to an Error that is its own fault.
-template <class Work>
-void naming_member(const ZipMember& member, const Work& work) {
-  try {
-    work();
-  } catch (const Error& error) {
-    if (typeid(error) != typeid(Error)) throw;
-    throw Error(fmt::format("its member {}: {}", excerpt(member.name), error.what()));
-  }
+std::string member_title(const ZipMember& member) {
+  return "its member " + excerpt(member.name);
 }
 
 std::string array_path(const ZipMember& member) {
@@ -100,7 +93,7 @@ std::vector<ArrayMember> find_arrays(const ZipArchive& archive, const std::vecto
     const bool is_named = member.name.ends_with(".npy");
     if ((!is_named && member.name.find('.') != std::string::npos) || member.name.starts_with("__MACOSX/"))
       continue;
-    naming_member(member, [&] {
+    naming_part(member_title(member), [&] {
       const std::string start = archive.start_of(member, 12);
       if (!start.starts_with("\x93NUMPY")) {
         if (is_named) throw Error("it is not an NPY file");
@@ -154,7 +147,7 @@ std::vector<SharedBytes> unpack_parts(const SharedBytes& file, std::vector<Array
     for (std::size_t part = begin; part < end; ++part) {
       ArrayMember& found = arrays[parts[part].array];
       const ProgressRange share = progress.part(0, parts.size() == 1 ? 1 : 0);
-      naming_member(found.member, [&] {
+      naming_part(member_title(found.member), [&] {
         found.array.checked_end(parts[part].row_rank, found.member.size_bytes);
         if (!file->disk() && !found.member.is_stored())
           require_host_memory(found.member.size_bytes, 1, "its unpacked contents");
