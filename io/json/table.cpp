@@ -43,9 +43,10 @@ std::vector<JsonColumn> json_columns(const JsonSchema& schema, JsonSchema::Field
     for (std::size_t item = field.items.size(); item-- > 0;) {
       pending.push_back({item_name(column.name, item), field.items[item]});
     }
-    for (auto member = field.members.rbegin(); member != field.members.rend(); ++member) {
-      const std::string key = to_utf8(schema.fields()[*member].key);
-      pending.push_back({column.name.empty() ? key : column.name + '.' + key, *member});
+    for (std::size_t place = field.members.size(); place-- > 0;) {
+      const JsonSchema::FieldId member = field.members[place];
+      const std::string key = to_utf8(schema.fields()[member].key);
+      pending.push_back({column.name.empty() ? key : column.name + '.' + key, member});
     }
   }
   return columns;
