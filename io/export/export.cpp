@@ -37,6 +37,7 @@ Records narrowed(Records records, std::vector<std::size_t> requested) {
   kept.erase(std::unique(kept.begin(), kept.end()), kept.end());
 
   std::vector<ColumnSource> sources;
+  sources.reserve(kept.size());
   for (const std::size_t column : kept) {
     sources.push_back({table.names()[column], records.table, column, table.info(column)});
   }

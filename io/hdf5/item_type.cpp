@@ -22,7 +22,7 @@ struct Member {
 
 std::string member_name(hid_t type, unsigned index) {
   char* const owned = checked(hdf5().H5Tget_member_name, type, index);
-  const std::string name = owned != nullptr ? to_utf8(owned) : "";
+  std::string name = owned != nullptr ? to_utf8(owned) : "";
   checked(hdf5().H5free_memory, owned);
   return name;
 }

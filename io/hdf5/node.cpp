@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "core/offset.h"
 #include "core/text.h"
 #include "io/hdf5/driver.h"
 #include "io/limits.h"
