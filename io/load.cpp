@@ -7,6 +7,7 @@
 
 #include "core/system.h"
 #include "core/text.h"
+#include "dataset/column_names.h"
 #include "io/axes.h"
 #include "io/bytes/file_error.h"
 #include "io/formats.h"
