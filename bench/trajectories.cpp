@@ -51,8 +51,9 @@ std::string atom_lines(Row atoms, char separator, bool has_id_first) {
 /// Adds the wall times, and then the median processor times, which other programs disturb less.
 void add_with_processor_times(const Workload& workload, std::vector<Contender> contenders, Report& report) {
   std::vector<std::vector<double>> seconds(contenders.size());
-  for (std::size_t i = 0; i < contenders.size(); ++i) {
-    contenders[i].run = [run = contenders[i].run, &spent = seconds[i]] {
+  auto next = seconds.begin();
+  for (Contender& contender : contenders) {
+    contender.run = [run = contender.run, &spent = *next++] {
       const std::clock_t start = std::clock();
       run();
       spent.push_back(static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
