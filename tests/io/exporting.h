@@ -12,7 +12,7 @@ class Export : public testing::Test {
  protected:
   /// With no `rows`, all of them.
   std::string save(const Dataset& dataset, const std::string& name, const std::vector<Row>& rows = {},
-                   ExportOptions options = {}) {
+                   const ExportOptions& options = {}) {
     RowSet chosen = rows.empty() ? RowSet::all_of(dataset.table->rows()) : RowSet(dataset.table->rows());
     for (const Row row : rows) {
       chosen.add(row);

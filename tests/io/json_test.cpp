@@ -85,8 +85,9 @@ TEST(GeoJson, FeaturesMayStandAloneOrInASequence) {
   const std::string high = feature("Point", "[3,4,5]");
   EXPECT_EQ(rows_of(high), (Rows{{3, 4, 5}}));
   EXPECT_EQ(rows_of(R"({"type":"Point","coordinates":[1,2]})"), (Rows{{1, 2}}));
-  for (const std::string& file :
-       {flat + "\n" + high, "\x1e" + flat + "\n\x1e" + high, gzip("[" + flat + "," + high + "]")}) {
+  const std::vector files{flat + "\n" + high, "\x1e" + flat + "\n\x1e" + high,
+                          gzip("[" + flat + "," + high + "]")};
+  for (const std::string& file : files) {
     EXPECT_EQ(rows_of(file), (Rows{{1, 2}, {3, 4}}));
     EXPECT_THAT(notes_of(file), HasSubstr("1 point has no height"));
   }
