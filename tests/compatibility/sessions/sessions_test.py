@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 V1 = Path(__file__).parent / "v1"
+V2 = Path(__file__).parent / "v2"
 
 
 def nearglow(*words, status=0):
@@ -152,3 +153,14 @@ def test_a_set_keeps_to_its_own_files_and_does_not_replace_them(copy):
     part = copy / "parts" / "day=2" / "a.csv"
     for source in ([copy / "parts.nearglow"], [copy / "parts"], [copy / "cells.csv", part]):
         assert "overwrite the source" in nearglow("export", *source, "-o", part, status=2)
+
+
+def test_a_frames_session_keeps_the_marks_of_particles_that_it_lacks(tmp_path):
+    session = V2 / "steps.nearglow"
+    assert [(row["id"], row["annotation"]) for row in exported(session)] == [("9", ""), ("8", "marked")]
+    assert [row["annotation"] for row in exported(session, "--frame", 0)] == ["marked"] * 3
+    assert [row["id"] for row in exported(session, "--frame", 0, "--selection-only")] == ["7"]
+    nearglow("save", session, "--frame", 0, "-o", tmp_path / "first.nearglow")
+    saved = json.loads((tmp_path / "first.nearglow").read_bytes())
+    assert saved["pins"] == [0, 1]
+    assert saved["playback"] == {"fps": 12, "loop": True, "trail": 7, "follow": False}
