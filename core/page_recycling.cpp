@@ -57,17 +57,22 @@ PageRecycling::~PageRecycling() {
   freed = spare.trim_to(spare.most_bytes -= most_bytes_);
 }
 
-void* take_spare_pages(std::size_t bytes) {
+void* take_spare_pages(std::size_t& bytes) {
   SparePages& spare = spare_pages();
   std::list<PageBlock> freed;
   const std::scoped_lock lock(spare.mutex);
-  const auto found = std::ranges::find(spare.blocks, bytes, size_of_block);
-  if (found == spare.blocks.end()) {
-    freed = spare.trim_to(spare.bytes - std::min(spare.bytes, bytes));
+  // The newest is the likeliest to be in a cache.
+  const auto found = std::find_if(spare.blocks.rbegin(), spare.blocks.rend(), [&](const PageBlock& block) {
+    return size_of_block(block) >= bytes && size_of_block(block) - bytes <= bytes / 8;
+  });
+  if (found == spare.blocks.rend()) {
+    if (bytes <= spare.most_bytes) bytes = std::min(bytes + bytes / 32, spare.most_bytes);
+    if (spare.bytes > 0 && bytes > free_host_bytes()) freed = spare.trim_to(0);
     return nullptr;
   }
+  bytes = size_of_block(*found);
   void* const pages = found->release();
-  spare.blocks.erase(found);
+  spare.blocks.erase(std::next(found).base());
   spare.bytes -= bytes;
   return pages;
 }

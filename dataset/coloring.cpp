@@ -77,6 +77,25 @@ struct ScaleNumbers {
   }
 };
 
+/// Where numbers lie on a colouring's scale.
+struct ScalePlaces {
+  explicit ScalePlaces(const Coloring& coloring)
+      : range(coloring.range), logarithmic(coloring.scale == ColorScale::logarithmic) {}
+
+  /// Values are halved so that their differences cannot overflow.
+  double place(double value) const { return logarithmic ? std::log(value) : value / 2; }
+
+  double share_of(double number) const {
+    if (length > 0) return (place(number) - low) / length;
+    return number < range.low ? 0 : number > range.high ? 1 : 0.5;
+  }
+
+  Range range;
+  bool logarithmic;
+  double low = place(range.low);
+  double length = place(range.high) - low;
+};
+
 /// The minimum and maximum without outliers. Empty if there are no usable numbers.
 std::optional<Range> robust_range(const ScaleNumbers& column, const ProgressRange& progress) {
   const bool logarithmic = column.logarithmic;
@@ -131,13 +150,7 @@ bool ColorRequest::read_range(std::string_view text) {
 }
 
 double Coloring::share_of(double number) const {
-  // Values are halved so that their differences cannot overflow.
-  const auto place = [&](double value) {
-    return scale == ColorScale::logarithmic ? std::log(value) : value / 2;
-  };
-  const double low = place(range.low);
-  const double length = place(range.high) - low;
-  return length > 0 ? (place(number) - low) / length : number < range.low ? 0 : number > range.high ? 1 : 0.5;
+  return ScalePlaces(*this).share_of(number);
 }
 
 CodeCounts Coloring::counts(const RowSet* rows) const {
@@ -177,24 +190,42 @@ RowSet Coloring::rows_with(const std::bitset<256>& wanted) const {
   return rows;
 }
 
+void count_codes(std::span<const std::uint8_t> codes, CodeCounts& counts) {
+  // With one table, a run of equal codes would wait for each of its increments.
+  constexpr std::size_t lanes = 4;
+  std::array<CodeCounts, lanes> some{};
+  std::size_t done = 0;
+  for (; done + lanes <= codes.size(); done += lanes) {
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+      ++some[lane][codes[done + lane]];
+    }
+  }
+  for (const std::uint8_t code : codes.subspan(done)) {
+    ++counts[code];
+  }
+  for (const CodeCounts& lane : some) {
+    std::ranges::transform(counts, lane, counts.begin(), std::plus());
+  }
+}
+
 void code_numbers(const Table& table, std::size_t column, Coloring& coloring, const ProgressRange& progress) {
   const bool logarithmic = coloring.scale == ColorScale::logarithmic;
   const ScaleNumbers all{table, column, logarithmic, coloring.origin};
   std::mutex merging;
   all.for_all(progress, [&](Row first, const std::vector<double>& numbers) {
+    const ScalePlaces places(coloring);
     Row below = 0;
     Row above = 0;
+    const std::span codes = coloring.codes.span().subspan(first, numbers.size());
+    std::ranges::transform(numbers, codes.begin(), [&](double number) {
+      below += number < places.range.low ? 1 : 0;
+      above += number > places.range.high ? 1 : 0;
+      const double code =
+          std::min(std::max(places.share_of(number), 0.0), 1.0) * (Coloring::last_code + 0.999);
+      return static_cast<std::uint8_t>(std::isnan(number) ? Coloring::missing_code : code);
+    });
     CodeCounts counts{};
-    for (const double number : numbers) {
-      below += number < coloring.range.low ? 1 : 0;
-      above += number > coloring.range.high ? 1 : 0;
-      const std::uint8_t code =
-          std::isnan(number) ? Coloring::missing_code
-                             : static_cast<std::uint8_t>(std::clamp(coloring.share_of(number), 0.0, 1.0) *
-                                                         (Coloring::last_code + 0.999));
-      coloring.codes[first++] = code;
-      ++counts[code];
-    }
+    count_codes(codes, counts);
     const std::scoped_lock lock(merging);
     coloring.below += below;
     coloring.above += above;

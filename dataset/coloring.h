@@ -87,6 +87,9 @@ using OwnColors = std::function<std::vector<PackedColor>(std::span<const Row>)>;
 Coloring color_by(const Table& table, const ColorRequest& request, const ProgressRange& progress,
                   const OwnColors& own_colors = nullptr);
 
+/// Adds the count of each code to `counts`.
+void count_codes(std::span<const std::uint8_t> codes, CodeCounts& counts);
+
 /// Writes each row's code on the colouring's scale and range, and counts them.
 void code_numbers(const Table& table, std::size_t column, Coloring& coloring, const ProgressRange& progress);
 

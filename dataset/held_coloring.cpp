@@ -32,13 +32,15 @@ bool code_small_numbers(const Table& table, std::size_t column, const std::vecto
                         Coloring& coloring, const ProgressRange& progress) {
   std::array<std::uint8_t, 256> code_of{};
   code_of.fill(Coloring::missing_code);
-  const auto is_small = [](double number) {
-    return number >= 0 && number < 256 && number == static_cast<int>(number);
+  static constexpr int not_small = 255;
+  const auto small_number = [](double number) {
+    const int whole = static_cast<int>(number >= 0 && number < not_small ? number : not_small);
+    return static_cast<std::uint8_t>(whole == number ? whole : not_small);
   };
   for (const Category& category : known) {
-    const double number = parse_number(category.value, '.').value_or(-1);
-    if (!is_small(number)) return false;
-    code_of.at(static_cast<int>(number)) = category.code;
+    const std::uint8_t number = small_number(parse_number(category.value, '.').value_or(-1));
+    if (number == not_small) return false;
+    code_of.at(number) = category.code;
   }
   std::mutex merging;
   std::atomic<bool> has_others = false;
@@ -46,11 +48,12 @@ bool code_small_numbers(const Table& table, std::size_t column, const std::vecto
     if (has_others) return;
     Buffer<double> numbers(last - first, "a batch of numbers");
     table.read_numbers({&column, 1}, first, numbers.span());
+    const std::span codes = coloring.codes.span().subspan(first, last - first);
+    // The conversion vectorises and the lookup does not, so they are separate loops.
+    std::ranges::transform(numbers.span(), codes.begin(), small_number);
+    std::ranges::transform(codes, codes.begin(), [code_of](std::uint8_t number) { return code_of[number]; });
     CodeCounts counts{};
-    std::uint8_t* code = &coloring.codes[first];
-    for (const double number : numbers.span()) {
-      ++counts[*code++ = is_small(number) ? code_of[static_cast<int>(number)] : Coloring::missing_code];
-    }
+    count_codes(codes, counts);
     if (counts[Coloring::missing_code] > 0) has_others = true;
     const std::scoped_lock lock(merging);
     std::ranges::transform(coloring.totals, counts, coloring.totals.begin(), std::plus());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -38,6 +39,9 @@ struct NamedAxes {
 
 /// Every such set of columns, the likeliest first.
 std::vector<NamedAxes> named_axes(const std::vector<std::string>& names);
+
+/// The first column of the axes, if the names leave no doubt that they are those of axes.
+std::optional<std::size_t> first_named_axis(const std::vector<std::string>& names);
 
 /// Whether a name is that of an index, an ID or a code.
 bool names_an_identifier(std::string_view name);

@@ -208,6 +208,12 @@ std::vector<NamedAxes> named_axes(const std::vector<std::string>& names) {
   return found;
 }
 
+std::optional<std::size_t> first_named_axis(const std::vector<std::string>& names) {
+  const std::vector<NamedAxes> all = named_axes(names);
+  if (all.empty() || all.front().clue != NamedAxes::Clue::whole_names) return std::nullopt;
+  return std::ranges::min(all.front().columns);
+}
+
 bool names_an_identifier(std::string_view name) {
   const Words words = words_of(name);
   return name == "#" ||

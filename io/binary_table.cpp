@@ -98,7 +98,7 @@ Cell load_cell(const char* address, const BinaryColumn& column) {
   Cell cell;
   with_number_type(column.type, [&]<class Stored>(Stored) {
     const auto number = load<Stored>(address, column.type.order);
-    if (Cell(number) == column.no_data) return;
+    if (Cell(number) == column.no_data || Cell(number) == column.other_no_data) return;
     cell = column.scaling ? Cell(column.scaling->apply(static_cast<double>(number))) : Cell(number);
   });
   return cell;
@@ -138,11 +138,14 @@ void load_numbers(const char* address, const BinaryColumn& column, std::span<dou
     const auto stored = [order](const char* at) { return static_cast<double>(load<Stored>(at, order)); };
     if (!column.scaling && !column.no_data) return fill(stored);
     using Number = decltype(load<Stored>(address, order));
-    const Number* no_data = column.no_data ? std::get_if<Number>(&*column.no_data) : nullptr;
-    fill([order, no_data, scaling = column.scaling.value_or(Scaling{})](const char* at) {
+    const auto marker = [](const std::optional<Cell>& cell) {
+      return cell ? std::get_if<Number>(&*cell) : nullptr;
+    };
+    fill([order, one = marker(column.no_data), other = marker(column.other_no_data),
+          scaling = column.scaling.value_or(Scaling{})](const char* at) {
       const Number number = load<Stored>(at, order);
-      return no_data != nullptr && number == *no_data ? not_a_number
-                                                      : scaling.apply(static_cast<double>(number));
+      const bool is_missing = (one != nullptr && number == *one) || (other != nullptr && number == *other);
+      return is_missing ? not_a_number : scaling.apply(static_cast<double>(number));
     });
   });
 }

@@ -56,6 +56,7 @@ struct BinaryColumn {
   ColumnInfo info;              ///< What the type alone does not say.
   /// If set, a stored integer is an index into these. Any other is a missing value.
   std::shared_ptr<const std::vector<std::string_view>> texts;
+  std::optional<Cell> other_no_data;  ///< Only beside the first.
 };
 
 /// The number stored at `address`. `type` must be a readable type of number.

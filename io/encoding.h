@@ -9,6 +9,8 @@
 
 namespace nearglow {
 
+inline constexpr std::string_view byte_order_mark = "\uFEFF";
+
 /// Whether a file that starts with `head` is text, in any encoding known here.
 bool looks_like_text(std::string_view head);
 

@@ -98,6 +98,10 @@ Reader& reader_for(std::string_view head) {
     refuse_format(signature.kind, signature.advice);
   }
   refuse_other_signatures(head, is_binary || starts_binary);
+  for (std::size_t offset = 512; offset < head.size(); offset *= 2) {
+    if (head.substr(offset).starts_with("\x89HDF\r\n\x1a\n"))
+      refuse_format("an HDF5 file with a user block", "Remove that with h5unjam -i FILE -d -o points.h5");
+  }
   if (!is_binary) return read_delimited;
   refuse_other_text_formats(head);  // Some have binary data below their header.
   throw Error("it is binary data in no format that nearglow knows");

@@ -25,6 +25,9 @@ struct Contents {
   /// The least width of a periodic box that the positions wrap around in, or 0.
   double period = 0;
 
+  /// If the rows are those of an array of T × N points, one N after another, this is T. Otherwise it is 0.
+  std::size_t stacked_frames = 0;
+
   /// For one frame of a trajectory.
   std::shared_ptr<Trajectory> trajectory;
   std::size_t frame = 0;

@@ -8,12 +8,12 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "dataset/column_names.h"
+#include "io/encoding.h"
 #include "io/limits.h"
 
 namespace nearglow {
 
 HeaderLines::HeaderLines(std::string_view file) : file_(file.substr(0, max_line_bytes + 1)) {
-  constexpr std::string_view byte_order_mark = "\uFEFF";
   if (file_.starts_with(byte_order_mark)) offset_ = byte_order_mark.size();
   const std::size_t first_end = file_.find_first_of("\r\n");
   const std::size_t after_returns = file_.find_first_not_of('\r', first_end);

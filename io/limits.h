@@ -9,6 +9,9 @@ namespace nearglow {
 
 inline constexpr std::size_t max_columns = 100'000;
 
+/// A longer list, vector or array row does not become columns.
+inline constexpr std::size_t max_list_columns = 4096;
+
 /// For one record of text, with any line breaks in its quoted cells, and for a binary file's header.
 inline constexpr std::size_t max_line_bytes = 16'000'000;
 

@@ -11,7 +11,7 @@
 #include "io/axes.h"
 #include "io/bytes/file_error.h"
 #include "io/formats.h"
-#include "io/frames/trajectory.h"
+#include "io/frames/text_trajectory.h"
 #include "io/inferred_table.h"
 #include "io/peek.h"
 #include "io/sets/file_set.h"
@@ -132,7 +132,9 @@ ReadSource read_source(const Paths& source, const LoadOptions& options, std::opt
     note_passed_over(source, contents);
     return {std::move(contents)};
   }
-  SourceReader reader(bytes ? std::vector<std::string>() : source.all(), options, progress);
+  LoadOptions own = options;
+  if (own.files_are_frames) own.most_bytes_kept = std::min(own.most_bytes_kept, most_frame_bytes_kept);
+  SourceReader reader(bytes ? std::vector<std::string>() : source.all(), own, progress);
   const auto read_file = [&](const std::string& path, const ProgressRange& part) {
     Contents contents = reader.read(path, part, bytes);
     if (contents.trajectory && source.is_set())

@@ -1,6 +1,7 @@
 #include "io/stored_column.h"
 
 #include "io/arrays/gathered_table.h"
+#include "io/frames/stacked_frames.h"
 #include "io/sets/joined_table.h"
 
 namespace nearglow {
@@ -13,6 +14,11 @@ std::optional<StoredCell> stored_cell(const Table& table, std::size_t column, Ro
     if (const auto* gathered = dynamic_cast<const GatheredTable*>(holder)) {
       holder = gathered->source(column).table.get();
       column = gathered->source(column).column;
+      continue;
+    }
+    if (const auto* slice = dynamic_cast<const TableSlice*>(holder)) {
+      holder = &slice->whole();
+      row += slice->first_row();
       continue;
     }
     const auto* set = dynamic_cast<const JoinedTable*>(holder);

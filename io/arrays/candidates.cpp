@@ -32,23 +32,46 @@ Evidence evidence_of_columns(const std::vector<NamedAxes>& named) {
   return named.front().clue == NamedAxes::Clue::whole_names ? Evidence::position_name : Evidence::likely_name;
 }
 
+/// Where the last of some parts starts in a name, plus 1, or 0 if there is none.
+std::size_t last_of(std::span<const std::string_view> parts, const std::string& name) {
+  std::size_t last = 0;
+  for (const std::string_view part : parts) {
+    last = std::max(last, name.rfind(part) + 1);
+  }
+  return last;
+}
+
+/// The later word decides, as between "point_normals" and "image_points".
+bool names_other_than_positions(std::string name) {
+  constexpr auto position_parts = std::to_array<std::string_view>({"pos", "coord", "point", "vert"});
+  constexpr auto other_parts =
+      std::to_array<std::string_view>({"veloc", "accel", "force", "moment", "normal", "colo", "rgb", "face",
+                                       "triang", "edge", "bounds", "bnds", "image"});
+  for (const std::string_view harmless : {"surface", "interface", "normaliz", "normalis"}) {
+    if (const std::size_t at = name.find(harmless); at != std::string::npos) name.erase(at, harmless.size());
+  }
+  return name == "vel" || last_of(other_parts, name) > last_of(position_parts, name);
+}
+
+std::string folder_name_of(const NamedArray& array) {
+  const std::string_view folder = array.folder();
+  return folded(NamedArray{std::string(folder.substr(0, folder.size() - 1))}.name());
+}
+
 Evidence evidence_of_matrix(const NamedArray& array) {
   constexpr std::array<std::string_view, 12> position_names{"xy",     "xyz",      "pos",       "position",
                                                             "points", "pts",      "positions", "coords",
                                                             "verts",  "vertices", "locations", "coordinates"};
-  constexpr std::array<std::string_view, 10> likely_parts{"pos",  "coord", "point",   "xy",  "umap",
-                                                          "tsne", "embed", "spatial", "pca", "cloud"};
-  constexpr std::array<std::string_view, 12> other_parts{"veloc", "accel",  "force", "normal",
-                                                         "colo",  "rgb",    "face",  "triang",
-                                                         "edge",  "bounds", "bnds",  "image"};
-  const std::string name = folded(array.name());
-  const auto is_in_name = [&](std::string_view part) { return name.find(part) != std::string::npos; };
+  constexpr auto likely_parts = std::to_array<std::string_view>(
+      {"pos", "coord", "point", "vert", "xy", "umap", "tsne", "embed", "spatial", "pca", "cloud"});
+  // H5MD keeps each quantity in a folder.
+  const std::string name = array.name() == "value" ? folder_name_of(array) : folded(array.name());
   const bool is_narrow = array.shape.back() <= 3;
   if (std::ranges::count(position_names, name) > 0)
     return is_narrow ? Evidence::position_name : Evidence::likely_name;
-  if (name == "vel" || std::ranges::any_of(other_parts, is_in_name)) return Evidence::other_name;
+  if (names_other_than_positions(name)) return Evidence::other_name;
   if (!is_narrow) return Evidence::table;
-  if (std::ranges::any_of(likely_parts, is_in_name)) return Evidence::likely_name;
+  if (last_of(likely_parts, name) > 0) return Evidence::likely_name;
   return array.items == NamedArray::Items::floats ? Evidence::narrow_floats : Evidence::narrow_integers;
 }
 
@@ -88,7 +111,11 @@ void add_sibling_candidates(std::span<const NamedArray> arrays, const std::vecto
       candidate.name += (candidate.arrays.empty() ? "" : "+") + names[sibling];
       candidate.arrays.push_back(siblings[sibling]);
     }
-    found.push_back({evidence_of_columns({axes}), item_count(first.shape), std::move(candidate)});
+    const auto is_same = [&](const RankedCandidate& other) { return other.candidate.name == candidate.name; };
+    if (std::ranges::any_of(found, is_same)) continue;
+    found.push_back({names_other_than_positions(folder_name_of(first)) ? Evidence::other_name
+                                                                       : evidence_of_columns({axes}),
+                     item_count(first.shape), std::move(candidate)});
   }
   if (named.empty() && is_list && siblings.size() >= 2)
     found.push_back({Evidence::table, first.shape[0], {first.path, {siblings.front()}}});

@@ -28,6 +28,12 @@ struct NamedArray {
   bool holds_numbers() const { return items == Items::floats || items == Items::integers; }
 };
 
+/// Fortran, Julia and MATLAB write their N x 3 as 3 x N, and so does NumPy's vstack([x, y, z]).
+inline bool has_points_last(std::span<const std::uint64_t> shape) {
+  constexpr std::uint64_t most_usual_columns = 16;
+  return shape.size() == 2 && shape[0] <= 3 && shape[1] > most_usual_columns;
+}
+
 /// The product of `dimensions`, or UINT64_MAX if it is more.
 inline std::uint64_t item_count(std::span<const std::uint64_t> dimensions) {
   std::uint64_t count = 1;

@@ -14,9 +14,6 @@
 namespace nearglow {
 namespace {
 
-/// As for a list in Parquet.
-constexpr std::uint64_t widest_sibling = 4096;
-
 std::string with_shape(const NamedArray& array) {
   if (array.shape.empty()) return array.path + " (one value)";
   return fmt::format("{} ({})", array.path, fmt::join(array.shape, " x "));
@@ -58,6 +55,7 @@ void add_parts(std::span<const NamedArray> arrays, const ArrayCandidate& taken, 
   const NamedArray& lead = arrays[taken.arrays.front()];
   const auto row_shape = std::span(lead.shape).first(taken.row_rank);
   selection.rows = item_count(row_shape);
+  if (row_shape.size() > 1 && selection.rows > 0) selection.contents.stacked_frames = row_shape.front();
   std::vector<std::string> left_out;
   std::uint64_t columns = 0;
   for (std::size_t index = 0; index < arrays.size(); ++index) {
@@ -69,7 +67,7 @@ void add_parts(std::span<const NamedArray> arrays, const ArrayCandidate& taken, 
     const std::size_t row_rank = has_row_shape ? row_shape.size() : 1;
     const std::uint64_t width = item_count(shape.subspan(row_rank));
     if (item_count(shape.first(row_rank)) != selection.rows || width == 0 ||
-        (width > widest_sibling && &array != &lead)) {
+        (width > max_list_columns && &array != &lead)) {
       left_out.push_back(with_shape(array));
       continue;
     }
@@ -153,6 +151,10 @@ std::size_t choice_named(const std::vector<DatasetChoice>& choices, const std::s
   if (found != names.end()) return found - names.begin();
   throw Error(
       fmt::format("no dataset {} with positions. Its datasets are: {}", excerpt(wanted), listed(names)));
+}
+
+void note_transposed(const std::vector<std::string>& paths, Contents& contents) {
+  if (!paths.empty()) contents.notes.push_back("took the last dimension for the points in: " + listed(paths));
 }
 
 void note_choice(Contents& contents) {

@@ -35,6 +35,8 @@ std::vector<std::string> array_column_names(std::string_view name, std::uint64_t
 /// that lists them.
 std::size_t choice_named(const std::vector<DatasetChoice>& choices, const std::string& wanted);
 
+void note_transposed(const std::vector<std::string>& paths, Contents& contents);
+
 /// Adds the note that says which of several choices was taken, and names the others.
 void note_choice(Contents& contents);
 

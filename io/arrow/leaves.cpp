@@ -18,7 +18,7 @@ namespace {
 
 /// A longer list stays one column of text, as does what is nested deeper.
 constexpr std::int64_t most_ragged_items = 4;
-constexpr std::int64_t most_items = 4096;
+constexpr std::int64_t most_items = max_list_columns;
 constexpr std::size_t most_levels = 8;
 
 constexpr Row batch_rows = 16 << 10;

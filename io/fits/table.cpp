@@ -116,6 +116,16 @@ Row length_of_stored_columns(const FitsUnit& unit) {
   return unit.rows == 1 && is_most ? usual->first : 0;
 }
 
+/// By the standard TNULL is a stored value, but for unsigned integers astropy gives the value after TZERO.
+/// Read the other way, either would be an arbitrary number from the middle of the range.
+Cell stored_null(const FitsField& field, std::int64_t null, const BinaryType& type) {
+  if (field.type == 'B') return static_cast<std::uint64_t>(null);
+  const std::uint64_t half = std::uint64_t{1} << (8 * type.size_bytes - 1);
+  const bool is_unsigned = field.scale == 1 && field.zero == static_cast<double>(half);
+  const auto value = static_cast<std::uint64_t>(null);
+  return is_unsigned && null >= 0 && value != half - 1 ? static_cast<std::int64_t>(value - half) : null;
+}
+
 /// Gathers the columns of one field after another.
 struct FitsColumns {
   const FitsUnit& unit;
@@ -128,8 +138,7 @@ struct FitsColumns {
   /// Sets what TSCAL, TZERO and TNULL say.
   static Decoding describe_number(const FitsField& field, BinaryColumn& column) {
     const bool is_integer = column.type.kind != BinaryType::Kind::floating;
-    if (is_integer && field.null)
-      column.no_data = field.type == 'B' ? Cell(static_cast<std::uint64_t>(*field.null)) : Cell(*field.null);
+    if (is_integer && field.null) column.no_data = stored_null(field, *field.null, column.type);
     if (field.scale == 1 && field.zero == 0) return {};
     const bool is_whole = field.type == 'K'
                               ? field.zero == 0x1p63
@@ -141,7 +150,6 @@ struct FitsColumns {
   }
 
   void add(const FitsField& field) {
-    constexpr std::uint64_t widest_vector = 4096;  // As for a list in Parquet.
     const bool is_complex = field.type == 'C' || field.type == 'M';
     const bool is_descriptor = field.type == 'P' || field.type == 'Q';
     BinaryColumn column{.type = stored_type(field),
@@ -164,7 +172,7 @@ struct FitsColumns {
     } else if (!is_descriptor) {
       decoding = describe_number(field, column);
     }
-    if (vector_rows > 0 ? count != vector_rows || field.type == 'X' : count > widest_vector)
+    if (vector_rows > 0 ? count != vector_rows || field.type == 'X' : count > max_list_columns)
       return left_out.push_back(field.name);
     if (vector_rows > 0) {
       column.stride_bytes = item_bytes;

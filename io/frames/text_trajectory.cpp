@@ -14,8 +14,6 @@
 namespace nearglow {
 namespace {
 
-constexpr std::string_view byte_order_mark = "\uFEFF";
-
 [[noreturn]] void fail_count(Row promised, Row found) {
   throw Error(fmt::format("{}its header promises {}, and it has {}",
                           found < promised ? "it is cut short: " : "", counted(promised, "atom"),

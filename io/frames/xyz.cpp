@@ -8,6 +8,7 @@
 #include "core/text.h"
 #include "dataset/column_names.h"
 #include "dataset/number.h"
+#include "io/axes.h"
 #include "io/frames/text_trajectory.h"
 #include "io/limits.h"
 
@@ -118,6 +119,29 @@ FrameHeader read_xyz_header(LineReader& lines) {
   return header;
 }
 
+bool is_atom(const std::vector<std::string>& words) {
+  return words.size() >= 4 && std::all_of(words.begin() + 1, words.begin() + 4, is_number);
+}
+
+bool is_like_atom(const std::vector<std::string>& words, const std::vector<std::string>& atom) {
+  return words.size() == atom.size() && is_atom(words) && is_number(words[0]) == is_number(atom[0]);
+}
+
+/// Whether the words name columns that an atom's line does not have, as "//X Y Z I" or "E N H I" do.
+bool is_header_of_table(std::vector<std::string> words, const std::vector<std::string>& atom) {
+  if (!words.empty()) words[0].erase(0, words[0].find_first_not_of("/#%"));
+  std::erase(words, "");
+  if (words.size() != atom.size()) return false;
+  if (const std::optional<std::size_t> axis = first_named_axis(words)) return axis != 1U;
+  const auto is_letter = [](const std::string& word) { return word.size() == 1 && !is_number(word); };
+  return is_number(atom[0]) && std::ranges::all_of(words, is_letter);
+}
+
+bool is_at_frame_end(LineReader lines) {
+  lines.skip_blank_lines();
+  return lines.is_at_end() || is_count(split(lines.take(), "").front());
+}
+
 /// A plain file of one frame is a table under a title as well, and its columns go by their numbers as any
 /// table's do. Empty if reading it so would go wrong, as when the comment passes for a header.
 std::optional<Contents> as_plain_table(const SharedBytes& bytes, const LoadOptions& options,
@@ -129,6 +153,10 @@ std::optional<Contents> as_plain_table(const SharedBytes& bytes, const LoadOptio
   const std::string comment(lines.take());
   if (is_extended_comment(pairs_in(comment))) return std::nullopt;
   const std::vector<std::string> first_atom = words_in(LineReader(lines).take());
+  // The comment is a row if the count includes it.
+  if (LineReader rows(lines); is_like_atom(words_in(comment), first_atom) && atoms > 0 &&
+                              (rows.skip(atoms - 1, progress) < atoms - 1 || is_at_frame_end(rows)))
+    return read_delimited(bytes, options, progress);
   if (lines.skip(atoms, progress) == atoms) lines.skip_blank_lines();
   const bool has_one_frame = lines.is_at_end();
   if (!has_one_frame && (lines.is_at(cell_vector_mark) || is_count(split(lines.take(), "").front())))
@@ -136,12 +164,18 @@ std::optional<Contents> as_plain_table(const SharedBytes& bytes, const LoadOptio
 
   Contents contents = read_delimited(bytes, options, progress);
   const std::vector<std::string>& names = contents.table->names();
-  const bool has_header =
-      std::ranges::count(names, "x", folded) > 0 && std::ranges::count(names, "y", folded) > 0;
+  const bool has_header = first_named_axis(names).has_value();
   const bool is_misread =
       !has_header && (contents.table->rows() > atoms || !is_nameless(names.back(), names.size() - 1));
   const bool names_elements = !first_atom.empty() && !is_number(first_atom.front());
   if (has_one_frame && names_elements && is_misread && !options.header) return std::nullopt;
+  // LAMMPS numbers its types.
+  const bool numbers_types =
+      is_atom(first_atom) && is_count(first_atom[0]) &&
+      (first_atom[1].find('.') != std::string::npos || comment.find("Timestep:") != std::string::npos);
+  if (has_one_frame && numbers_types && !has_header && !is_misread && contents.table->rows() == atoms &&
+      names.size() >= 4)
+    contents.axes = {1, 2, 3};
   if (!has_one_frame && names_elements) {
     contents.notes.push_back(fmt::format(
         "it announces {} and more lines follow, so all were read as one table", counted(atoms, "atom")));
@@ -165,15 +199,13 @@ bool starts_like_xyz(std::string_view head) {
   if (lines.size() < first + 3) return false;
   const std::vector<std::string> comment = words_in(lines[first + 1]);
   const std::vector<std::string> atom = words_in(lines[first + 2]);
-  const auto is_atom = [](const std::vector<std::string>& words) {
-    return words.size() >= 4 && std::all_of(words.begin() + 1, words.begin() + 4, is_number);
-  };
-  if (!is_atom(atom)) return false;
-  // A PTS file has a point or a header where the comment would be.
-  const bool is_of_table =
-      comment.size() == atom.size() &&
-      (is_atom(comment) ? is_number(comment[0]) == is_number(atom[0]) : folded(comment[0]) == "x");
-  return (is_count(atom[0]) || !is_number(atom[0])) && !is_of_table;
+  if (!is_atom(atom) || is_header_of_table(comment, atom)) return false;
+  if (!is_number(atom[0])) return true;
+  if (!is_like_atom(comment, atom)) return is_count(atom[0]);
+  // A PTS file has a point where the comment would be, and so its next count comes a line sooner.
+  const Row atoms = parse_count(lines[first]).value_or(0);
+  const std::size_t next = first + 2 + std::min<Row>(atoms, lines.size());
+  return is_count(atom[0]) && next + 1 < lines.size() && is_count(lines[next]) && !is_count(lines[next - 1]);
 }
 
 Contents read_xyz(const SharedBytes& bytes, const LoadOptions& options, const ProgressRange& progress) {

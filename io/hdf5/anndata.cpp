@@ -12,6 +12,7 @@
 #include "io/hdf5/data_frame.h"
 #include "io/hdf5/gene_table.h"
 #include "io/hdf5/layouts.h"
+#include "io/limits.h"
 
 namespace nearglow {
 namespace {
@@ -20,9 +21,33 @@ struct Embedding {
   std::string name;
   std::vector<ColumnSource> columns;
 
-  /// A wider one, such as PCA, is shown by its first two.
-  std::size_t dimensions() const { return columns.size() == 3 ? 3 : 2; }
+  /// A data frame's names may say which they are. A wide array, such as PCA, is shown by its first two.
+  std::vector<std::size_t> axes() const;
 };
+
+/// Empty unless the names, less their first `skipped` characters, say which they are.
+std::vector<std::size_t> axes_by_name(const std::vector<ColumnSource>& columns, std::size_t skipped = 0) {
+  std::vector<std::string> names(columns.size());
+  std::ranges::transform(columns, names.begin(), [&](const ColumnSource& column) {
+    return column.name.substr(std::min(skipped, column.name.size()));
+  });
+  const std::vector<NamedAxes> named = named_axes(names);
+  if (named.empty() || named.front().clue == NamedAxes::Clue::any_series) return {};
+  return named.front().columns;
+}
+
+std::vector<std::size_t> Embedding::axes() const {
+  if (columns.front().name.starts_with(name + '.')) {
+    if (std::vector<std::size_t> named = axes_by_name(columns, name.size() + 1); !named.empty()) return named;
+  }
+  if (columns.size() == 3) return {0, 1, 2};
+  return {0, 1};
+}
+
+constexpr std::array<std::string_view, 4> usual_embeddings{"umap", "tsne", "spatial", "pca"};
+
+/// The preference of what is more likely counts of something, such as proteins.
+constexpr std::size_t least_preferred = 2 * usual_embeddings.size() + 1;
 
 std::string without_prefix(const std::string& name) {
   const std::string plain = folded(name);
@@ -31,12 +56,12 @@ std::string without_prefix(const std::string& name) {
 
 /// The usual names, then those that hold one, as "X_umap_harmony" does, then the narrow before the wide.
 std::size_t preference_of(const Embedding& embedding) {
-  constexpr std::array<std::string_view, 4> usual{"umap", "tsne", "spatial", "pca"};
   const std::string name = without_prefix(embedding.name);
-  for (std::size_t i = 0; i < usual.size(); ++i) {
-    if (name.find(usual.at(i)) != std::string::npos) return 2 * i + (name == usual.at(i) ? 0 : 1);
+  for (std::size_t i = 0; i < usual_embeddings.size(); ++i) {
+    if (name.find(usual_embeddings.at(i)) != std::string::npos)
+      return 2 * i + (name == usual_embeddings.at(i) ? 0 : 1);
   }
-  return 2 * usual.size() + (embedding.columns.size() <= 3 ? 0 : 1);
+  return least_preferred - (embedding.columns.size() <= 3 ? 1 : 0);
 }
 
 std::vector<ColumnSource> embedding_columns(const Hdf5Node& node, const std::string& name,
@@ -50,9 +75,8 @@ std::vector<ColumnSource> embedding_columns(const Hdf5Node& node, const std::str
     }
     return columns;
   }
-  constexpr std::uint64_t widest = 4096;
   const Hdf5Array array(node);
-  if (array.shape.size() != 2 || array.shape[1] > widest || !array.type.is_number()) return {};
+  if (array.shape.size() != 2 || array.shape[1] > max_list_columns || !array.type.is_number()) return {};
   if (array.shape[1] <= 3) return tables.columns_of(array, name);
   return column_sources(tables.lazy_table_of(array), array_column_names(name, array.shape[1], {}));
 }
@@ -97,10 +121,9 @@ std::size_t wanted_embedding(const std::vector<DatasetChoice>& choices, std::str
 /// With no embedding, obs may still have positions, as in some spatial data.
 std::vector<std::size_t> axes_in_obs(const Hdf5Node& root, const std::vector<ColumnSource>& obs,
                                      const Hdf5Tables& tables) {
+  if (std::vector<std::size_t> named = axes_by_name(obs); !named.empty()) return named;
   std::vector<std::string> names(obs.size());
   std::ranges::transform(obs, names.begin(), &ColumnSource::name);
-  const std::vector<NamedAxes> named = named_axes(names);
-  if (!named.empty() && named.front().clue != NamedAxes::Clue::any_series) return named.front().columns;
   if (root.has("mod"))
     throw Error(
         R"(it is a MuData file with no joint embedding. Save one modality, as with mdata["rna"].write_h5ad(FILE))");
@@ -132,13 +155,21 @@ Contents read_anndata(const Hdf5Node& root, const LoadOptions& options, Hdf5Tabl
   if (embeddings.empty() && options.axes.empty()) contents.axes = axes_in_obs(root, columns, tables);
 
   // The columns are the same whichever embedding is chosen, so that choosing another only changes the axes.
+  if (!embeddings.empty() && preference_of(embeddings.front()) == least_preferred) {
+    if (std::vector<std::size_t> axes = axes_by_name(columns); !axes.empty())
+      contents.choices.push_back({"obs", std::move(axes)});
+  }
   std::vector<ColumnSource> further;
   for (Embedding& embedding : embeddings) {
     DatasetChoice& choice = contents.choices.emplace_back(DatasetChoice{embedding.name});
-    for (ColumnSource& column : embedding.columns) {
-      column.info.is_on_request = choice.axes.size() == embedding.dimensions();
-      if (!column.info.is_on_request) choice.axes.push_back(columns.size());
-      (column.info.is_on_request ? further : columns).push_back(std::move(column));
+    const std::vector<std::size_t> axes = embedding.axes();
+    for (const std::size_t axis : axes) {
+      choice.axes.push_back(columns.size());
+      columns.push_back(embedding.columns[axis]);
+    }
+    for (std::size_t i = 0; i < embedding.columns.size(); ++i) {
+      if (std::ranges::count(axes, i) == 0)
+        further.emplace_back(std::move(embedding.columns[i])).info.is_on_request = true;
     }
   }
   std::ranges::move(gene_columns(root, obs.rows, tables), std::back_inserter(columns));

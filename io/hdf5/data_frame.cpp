@@ -49,14 +49,20 @@ ColumnSource plain_column(const Hdf5Node& node, Hdf5Tables& tables) {
 }
 
 /// In the file's order, with the colours that scanpy keeps for the column `name`.
-std::vector<DeclaredCategory> categories_in(const Hdf5Node& list, const std::string& name,
+std::vector<DeclaredCategory> categories_in(const Hdf5Node& list, const std::string& name, Row rows,
                                             const std::optional<Hdf5Node>& uns, Hdf5Tables& tables) {
-  const ColumnSource stored = plain_column(list, tables);
+  // An array that was never written takes no room in the file, however long it is.
+  const auto bounded = [&](const Hdf5Node& node) {
+    ColumnSource items = plain_column(node, tables);
+    if (items.table->rows() > std::max<Row>(rows, 1'000'000))
+      throw Unreadable(excerpt(node.path()) + " has more categories than there are rows");
+    return items;
+  };
+  const ColumnSource stored = bounded(list);
   const std::vector<std::string> texts = texts_of(stored);
   std::vector<std::string> colors;
   tables.unless_unreadable([&] {
-    if (const auto node = uns ? uns->find(name + "_colors") : std::nullopt)
-      colors = texts_of(plain_column(*node, tables));
+    if (const auto node = uns ? uns->find(name + "_colors") : std::nullopt) colors = texts_of(bounded(*node));
   });
   std::vector<DeclaredCategory> declared(texts.size());
   for (std::size_t i = 0; i < texts.size(); ++i) {
@@ -77,7 +83,8 @@ ColumnSource frame_column(const Hdf5Node& frame, const std::string& name, const 
   if (!categories) return plain_column(node, tables);
   ColumnSource codes = list_column(node.is_group() ? node.at("codes") : node, tables);
   codes.name = name;
-  return categorical_column(codes, categories_in(*categories, name, uns, tables), tables.file_name());
+  return categorical_column(codes, categories_in(*categories, name, codes.table->rows(), uns, tables),
+                            tables.file_name());
 }
 
 /// Before AnnData 0.7, a frame was one array of records.
@@ -88,7 +95,8 @@ DataFrame read_record_frame(const Hdf5Node& frame, const std::optional<Hdf5Node>
   for (ColumnSource& column : read.columns) {
     const std::optional<Hdf5Node> list = uns ? uns->find(column.name + "_categories") : std::nullopt;
     if (list && column.info.storage == ColumnInfo::Storage::integer)
-      column = categorical_column(column, categories_in(*list, column.name, uns, tables), tables.file_name());
+      column = categorical_column(column, categories_in(*list, column.name, read.rows, uns, tables),
+                                  tables.file_name());
   }
   return read;
 }

@@ -34,13 +34,9 @@ void refuse_pandas(const Hdf5Node& group, const NamedArray& array) {
         "it is a pandas store. Convert it, as with pandas.read_hdf(FILE).to_parquet(\"points.parquet\")");
 }
 
-/// Fortran, Julia and MATLAB write their N x 3 as 3 x N.
 Hdf5Array upright_array(const Hdf5Node& dataset) {
-  constexpr std::uint64_t most_usual_columns = 16;
   Hdf5Array array(dataset);
-  const std::vector<std::uint64_t>& shape = array.shape;
-  array.is_transposed =
-      array.type.is_number() && shape.size() == 2 && shape[0] <= 3 && shape[1] > most_usual_columns;
+  array.is_transposed = array.type.is_number() && has_points_last(array.shape);
   return array;
 }
 
@@ -73,17 +69,33 @@ Inventory inventory_of(const Hdf5Node& root, Hdf5Tables& tables) {
   return found;
 }
 
+/// What NetCDF leaves where nothing was written, unless a variable has its own _FillValue.
+std::optional<Cell> default_fill_of(const BinaryType& type) {
+  constexpr double float_fill = 0x1.ep122;
+  if (type.kind == BinaryType::Kind::floating)
+    return type.size_bytes == 4 ? Cell(to_float(float_fill)) : Cell(float_fill);
+  if (type.kind != BinaryType::Kind::signed_integer || type.size_bytes == 1) return std::nullopt;
+  return std::int64_t{type.size_bytes == 2 ? -INT16_MAX : type.size_bytes == 4 ? -INT32_MAX : 1 - INT64_MAX};
+}
+
 /// Applies the attributes with which NetCDF packs numbers and marks missing ones.
-void follow_cf_conventions(Hdf5Array& array) {
+void follow_cf_conventions(Hdf5Array& array, bool is_netcdf) {
   if (!array.type.is_number()) return;
   BinaryColumn& column = array.type.fields.front().column;
   const std::vector<double> scale = array.node.numbers("scale_factor");
   const std::vector<double> offset = array.node.numbers("add_offset");
   if (scale.size() == 1 || offset.size() == 1)
     column.scaling = Scaling{scale.empty() ? 1 : scale[0], offset.empty() ? 0 : offset[0]};
-  for (const char* attribute : {"missing_value", "_FillValue"}) {
-    if (std::optional<Cell> marker = array.node.value_of_type(attribute, column.type))
-      column.no_data = std::move(marker);
+  column.no_data = array.node.value_of_type("_FillValue", column.type);
+  if (!column.no_data && is_netcdf) column.no_data = default_fill_of(column.type);
+  (column.no_data ? column.other_no_data : column.no_data) =
+      array.node.value_of_type("missing_value", column.type);
+
+  if (array.node.text("_Unsigned") != "true" || column.type.kind != BinaryType::Kind::signed_integer) return;
+  column.type.kind = BinaryType::Kind::unsigned_integer;
+  for (std::optional<Cell>* marker : {&column.no_data, &column.other_no_data}) {
+    if (const auto* number = *marker ? std::get_if<std::int64_t>(&**marker) : nullptr)
+      *marker = static_cast<std::uint64_t>(*number) & UINT64_MAX >> (64 - 8 * column.type.size_bytes);
   }
 }
 
@@ -111,14 +123,13 @@ Contents read_plain_arrays(const Hdf5Node& root, const LoadOptions& options, Hdf
                   found.arrays[part.array]);
     Hdf5Array array = upright_array(root.at(path));
     if (array.is_transposed) transposed.push_back(found.arrays[part.array].path);
-    follow_cf_conventions(array);
+    follow_cf_conventions(array, !root.text("_NCProperties").empty());
     std::ranges::move(column_sources(tables.table_of(array, part.row_rank), std::move(part.column_names)),
                       std::back_inserter(columns));
   }
   Contents contents = std::move(selection.contents);
   contents.format = "HDF5";
-  if (!transposed.empty())
-    contents.notes.push_back("took the last dimension for the points in: " + listed(transposed));
+  note_transposed(transposed, contents);
   contents.table = std::make_shared<GatheredTable>(selection.rows, std::move(columns),
                                                    contents.axes.empty() ? 0 : contents.axes[0]);
   return contents;

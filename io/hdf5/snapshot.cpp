@@ -164,7 +164,9 @@ bool is_snapshot(const Hdf5Node& root) {
 
 Contents read_snapshot(const Hdf5Node& root, const LoadOptions& options, Hdf5Tables& tables) {
   std::vector<ParticleType> types = particle_types(root, tables);
-  const SnapshotHeader header(root.find("Header"));
+  std::optional<Hdf5Node> header_node;
+  tables.unless_unreadable([&] { header_node = root.find("Header"); });
+  const SnapshotHeader header(header_node);
   const char* const mass = mass_name(types);
   Contents contents{
       .format = "HDF5 snapshot", .choices = {{all_types}}, .period = header.period, .label = header.moment};

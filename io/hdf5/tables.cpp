@@ -4,6 +4,7 @@
 
 #include "core/text.h"
 #include "io/arrays/selection.h"
+#include "io/bytes/file_error.h"
 #include "io/encoding.h"
 #include "io/hdf5/chunked_table.h"
 #include "io/limits.h"
@@ -60,7 +61,8 @@ std::shared_ptr<const Table> Hdf5Tables::table_of(const Hdf5Array& array, std::s
   unpacked_bytes_ += array.unpacked_bytes();
   const double chunk_bytes =
       static_cast<double>(item_count(array.chunk_shape)) * static_cast<double>(array.type.size_bytes);
-  require_packing_ratio(std::max(unpacked_bytes_, chunk_bytes), bytes_->size());
+  naming_part(excerpt(array.node.path()),
+              [&] { require_packing_ratio(std::max(unpacked_bytes_, chunk_bytes), bytes_->size()); });
   return chunked_.emplace_back(std::make_shared<ChunkedTable>(bytes_, file_name_, array, row_rank));
 }
 

@@ -23,7 +23,7 @@ CoordinateSystem system_named_by(const JsonValue& crs) {
 }
 
 /// The properties, and then the other members that say something, such as the id.
-std::vector<JsonColumn> attribute_columns(const JsonSchema& schema) {
+std::vector<JsonColumn> attribute_columns(const JsonSchema& schema, bool are_features) {
   std::vector<JsonColumn> columns;
   const JsonSchema::Field& feature = schema.fields().front();
   const auto add = [&](JsonSchema::FieldId member, const std::string& name) {
@@ -36,7 +36,8 @@ std::vector<JsonColumn> attribute_columns(const JsonSchema& schema) {
   constexpr std::array own_keys{"type", "properties", "geometry", "coordinates", "geometries", "bbox", "crs"};
   for (const JsonSchema::FieldId member : feature.members) {
     const std::string& key = schema.fields()[member].key;
-    if (std::ranges::count(own_keys, key) == 0) add(member, to_utf8(key));
+    if (are_features ? std::ranges::count(own_keys, key) == 0 : key != "geometry" && key != "properties")
+      add(member, to_utf8(key));
   }
   return columns;
 }
@@ -56,13 +57,14 @@ std::optional<std::string_view> geometry_key_of(const JsonValue& record) {
   return is_geometry(record) ? std::optional<std::string_view>("") : std::nullopt;
 }
 
-Contents geojson_contents(JsonIndex index, const JsonValue& crs, const LoadOptions& options) {
+Contents geojson_contents(JsonIndex index, const JsonValue& crs, bool are_features,
+                          const LoadOptions& options) {
   const JsonSchema& schema = index.schema();
   const auto& [points_with, other_shapes] = schema.shapes();
   const Row with_height = points_with[3] + points_with[4];
   const std::size_t coordinates = points_with[4] > 0 ? 4 : with_height > 0 ? 3 : points_with[2] > 0 ? 2 : 0;
   Contents contents{"GeoJSON"};
-  std::vector<JsonColumn> columns = attribute_columns(schema);
+  std::vector<JsonColumn> columns = attribute_columns(schema, are_features);
   for (std::size_t axis = 0; axis < coordinates; ++axis) {
     if (axis < (points_with[2] > 0 ? 2 : 3)) contents.axes.push_back(columns.size());
     columns.push_back({std::string("geometry.") + "xyzm"[axis], schema.coordinates().value_or(0), axis});

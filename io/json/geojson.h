@@ -9,6 +9,8 @@ namespace nearglow {
 std::optional<std::string_view> geometry_key_of(const JsonValue& record);
 
 /// The table of indexed features or geometries. `crs` is the file's member of that name, or a null.
-Contents geojson_contents(JsonIndex index, const JsonValue& crs, const LoadOptions& options);
+/// Other records that have a geometry keep all their keys.
+Contents geojson_contents(JsonIndex index, const JsonValue& crs, bool are_features,
+                          const LoadOptions& options);
 
 }  // namespace nearglow

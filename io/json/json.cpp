@@ -91,7 +91,7 @@ Contents read_collection(const SharedBytes& text, std::size_t start, std::size_t
     fault->raise(*text);
   }
   require_nothing_after(*text, skipped_bytes + parser.end_offset());
-  return geojson_contents(std::move(index), parser.value()["crs"], options);
+  return geojson_contents(std::move(index), parser.value()["crs"], /*are_features=*/true, options);
 }
 
 /// `first` is the first record, or as much of it as is sound.
@@ -101,17 +101,23 @@ Contents read_records(const SharedBytes& text, std::size_t begin, bool is_list, 
   JsonIndex index(text, begin, JsonSchema(geometry_key), progress);
   if (is_list) require_closed(index);
   require_nothing_after(*text, index.end_offset() + (is_list ? 1 : 0));
-  if (geometry_key) return geojson_contents(std::move(index), first["crs"], options);
+  if (geometry_key) {
+    const bool are_features = geometry_key->empty() || first["type"].is("Feature");
+    return geojson_contents(std::move(index), first["crs"], are_features, options);
+  }
 
   std::vector<JsonColumn> columns;
   if (index.schema().fields().front().is_flattened()) columns = json_columns(index.schema(), 0, "");
   return {is_list ? "JSON" : "JSON Lines", std::make_shared<JsonTable>(std::move(index), std::move(columns))};
 }
 
-/// One object alone is a document of some other kind, unless it has the names of axes.
+/// One object alone is a document of some other kind, unless it has the names of axes, and no records within.
 bool is_one_record(const JsonValue& object) {
   std::vector<std::string> keys;
   for (const JsonValue* member = object.first(); member != object.end(); member = member->end()) {
+    const bool lists_objects = member->kind == JsonValue::Kind::list && member->size > 1 &&
+                               member->first()->kind == JsonValue::Kind::object;
+    if (lists_objects) return geometry_key_of(object).has_value();
     if (!member->is_container() && keys.size() < max_columns) keys.emplace_back(member->key);
   }
   return geometry_key_of(object) || !named_axes(keys).empty();

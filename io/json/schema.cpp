@@ -5,13 +5,13 @@
 #include <cmath>
 
 #include "dataset/number.h"
+#include "io/limits.h"
 
 namespace nearglow {
 namespace {
 
 /// As for Arrow: a longer list stays one column of text, as does what is nested deeper.
 constexpr std::size_t most_ragged_items = 4;
-constexpr std::size_t most_even_items = 4096;
 constexpr std::size_t most_levels = 8;
 /// Each part repeats its parents' keys in its name.
 constexpr std::size_t longest_path_bytes = 1024;
@@ -97,7 +97,7 @@ GeoPosition::GeoPosition(const JsonValue& coordinates) {
 
 bool JsonSchema::Field::is_flattened() const {
   const bool is_ragged = fewest_items != most_items;
-  const bool fits = most_items <= (is_ragged ? most_ragged_items : most_even_items);
+  const bool fits = most_items <= (is_ragged ? most_ragged_items : max_list_columns);
   return !is_opaque && (kinds == has_objects || (kinds == has_lists && fits));
 }
 

@@ -273,6 +273,8 @@ Contents read_npy(const SharedBytes& bytes, const LoadOptions& /*options*/,
   note_trailing_bytes(*bytes, array.checked_end(row_rank, bytes->size()), contents.notes);
   contents.table = std::make_shared<BinaryTable>(bytes, array.columns(row_rank),
                                                  count_of(std::span(array.shape).first(row_rank)));
+  if (row_rank > 1 && !array.is_by_column && contents.table->rows() > 0)
+    contents.stacked_frames = array.shape.front();
   return contents;
 }
 

@@ -53,6 +53,7 @@ class JoinedBytes final : public FileBytes {
 struct ArrayMember {
   ZipMember member;
   NpyArray array;
+  bool is_transposed = false;  ///< `array` then describes the result.
 };
 
 std::string member_title(const ZipMember& member) {
@@ -104,7 +105,11 @@ std::vector<ArrayMember> find_arrays(const ZipArchive& archive, const std::vecto
       try {
         NpyArray array = read_npy_header(*borrowed_bytes(header));
         require_column_count(fields += array.fields.size());
-        if (array.item_bytes > 0 && !array.fields.empty()) arrays.push_back({member, std::move(array)});
+        const bool is_transposed = !array.is_structured && has_points_last(array.shape);
+        if (is_transposed) std::ranges::reverse(array.shape);
+        array.is_by_column = array.is_by_column != is_transposed;
+        if (array.item_bytes > 0 && !array.fields.empty())
+          arrays.push_back({member, std::move(array), is_transposed});
       } catch (const PickledArray&) {
         pickled.push_back(array_path(member));
       }
@@ -202,8 +207,10 @@ Contents read_npz(const SharedBytes& bytes, const LoadOptions& options, const Pr
 
   std::vector<BinaryColumn> columns;
   std::vector<std::size_t> starts{0};
+  std::vector<std::string> transposed;
   for (std::size_t index = 0; index < parts.size(); ++index) {
     const ArraySelection::Part& part = selection.parts[index];
+    if (arrays[part.array].is_transposed) transposed.push_back(array_path(arrays[part.array].member));
     auto name = part.column_names.begin();
     for (BinaryColumn& column : arrays[part.array].array.columns(part.row_rank)) {
       column.name = *name++;
@@ -214,6 +221,7 @@ Contents read_npz(const SharedBytes& bytes, const LoadOptions& options, const Pr
   }
   Contents contents = std::move(selection.contents);
   contents.format = "NPZ";
+  note_transposed(transposed, contents);
   contents.table = std::make_shared<BinaryTable>(
       std::make_shared<JoinedBytes>(std::move(parts), std::move(starts), *bytes), std::move(columns),
       selection.rows);

@@ -37,10 +37,10 @@ std::string_view take_line(TextCursor& cursor) {
 /// Removes the keyword from `line`. A line that is more likely a table's labelled row is unknown.
 Statement take_keyword(std::string_view& line) {
   static constexpr auto others = std::to_array<std::string_view>(
-      {"g",      "o",        "s",        "mg",         "vp",       "cstype", "deg",   "bmat",
-       "step",   "curv",     "curv2",    "surf",       "parm",     "trim",   "hole",  "scrv",
-       "sp",     "end",      "con",      "bevel",      "lod",      "ctech",  "stech", "maplib",
-       "usemap", "c_interp", "d_interp", "shadow_obj", "trace_obj"});
+      {"g",      "o",      "s",        "mg",       "vp",         "vc",       "cstype", "deg",
+       "bmat",   "step",   "curv",     "curv2",    "surf",       "parm",     "trim",   "hole",
+       "scrv",   "sp",     "end",      "con",      "bevel",      "lod",      "ctech",  "stech",
+       "maplib", "usemap", "c_interp", "d_interp", "shadow_obj", "trace_obj"});
   const std::string_view keyword = take_word(line);
   if (keyword.empty()) return Statement::none;
   if (keyword == "v") return Statement::vertex;

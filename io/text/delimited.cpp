@@ -30,7 +30,6 @@ struct Layout {
 
 /// Strips byte-order marks and the DOS end-of-file character.
 SharedBytes unmarked(const SharedBytes& text) {
-  constexpr std::string_view byte_order_mark = "\uFEFF";
   std::size_t begin = 0;
   for (ByteWindow window(*text); window.from(begin, byte_order_mark.size()).starts_with(byte_order_mark);) {
     begin += byte_order_mark.size();

@@ -1,4 +1,5 @@
 #include "io/text/other_formats.h"
+#include "io/axes.h"
 
 #include <fmt/core.h>
 
@@ -63,10 +64,13 @@ class TextHead {
     return has_at(0, patterns) || has_at(body - lines_.begin(), patterns);
   }
 
-  /// Whether the first line is a header with the columns x and y, and as many words as the next.
+  /// Whether the first line is a header that names axes, with as many words as the next.
   bool has_header() const {
-    return lines_.size() > 1 && lines_[0].size() == lines_[1].size() &&
-           std::ranges::count(lines_[0], "x") == 1 && std::ranges::count(lines_[0], "y") == 1;
+    return lines_.size() > 1 && lines_[0].size() == lines_[1].size() && first_named_axis(lines_[0]);
+  }
+
+  bool ends_with(std::size_t line, std::string_view word) const {
+    return line < lines_.size() && !lines_[line].empty() && lines_[line].back() == word;
   }
 
   bool has(std::string_view pattern) const {
@@ -226,7 +230,7 @@ constexpr auto other_formats = std::to_array<OtherFormat>({
      }},
     {"an SDF or MOL structure", convert_atoms,
      [](const TextHead& head) {
-       return head.has_at(3, {"0 *"}) && (head.has_word("v2000") || head.has_word("v3000"));
+       return head.has_at(3, {"0 *"}) && (head.ends_with(3, "v2000") || head.ends_with(3, "v3000"));
      }},
     {"a MOL2 structure", "Convert it with Open Babel's obabel FILE -O atoms.xyz",
      [](const TextHead& head) { return head.has("@<tripos>~"); }},

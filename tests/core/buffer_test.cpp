@@ -37,12 +37,14 @@ TEST(PageRecycling, HandsPagesOnOnlyWhileItLivesAndHasRoom) {
   EXPECT_EQ(first_of_new_buffer(bytes), 0);
 }
 
-TEST(PageRecycling, SparePagesMakeWayForAnotherSize) {
+TEST(PageRecycling, SparePagesServeOnlyAboutTheirSize) {
   constexpr std::size_t bytes = 8 << 20;
   const PageRecycling recycling(10 * bytes);
-  for (const std::size_t size : {bytes, bytes + 1, bytes}) {
+  for (const std::size_t size : {bytes, 2 * bytes, bytes / 2}) {
     EXPECT_EQ(first_of_new_buffer(size), 0);
   }
+  EXPECT_EQ(first_of_new_buffer(bytes + 1000), 7);
+  EXPECT_EQ(first_of_new_buffer(bytes - 1000), 7);
 }
 
 TEST(Buffer, TooMuchIsRefusedWithItsSize) {

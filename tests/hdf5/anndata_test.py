@@ -207,3 +207,23 @@ def test_a_session_keeps_its_embedding_gene_and_selection(either_way, cells, tmp
     assert either_way.info(session)["dataset"] == "X_pca"
     assert_holds(either_way.table(session, "--selection-only")["CD3E"], COUNTS[:5, 0])
     assert either_way.info(session, "--dataset", "X_umap")["axes"] == ["X_umap[0]", "X_umap[1]"]
+
+
+def test_names_say_which_columns_are_the_axes(nearglow, tmp_path):
+    path = tmp_path / "tissue.h5ad"
+    with h5py.File(path, "w") as file:
+        write_frame(file, "obs", ["a", "b"], ["x", "y"]).update({"x": [1.0, 2.0], "y": [3.0, 4.0]})
+        file["obsm/protein_counts"] = np.ones((2, 5))
+    assert nearglow.info(path)["axes"] == ["x", "y"]
+    with h5py.File(path, "a") as file:
+        columns = {"fov": [1, 1], "y": [5.0, 6.0], "x": [7.0, 8.0]}
+        write_frame(file, "obsm/spatial", ["a", "b"], columns).update(columns)
+    assert nearglow.info(path)["axes"] == ["spatial.x", "spatial.y"]
+
+
+def test_categories_that_were_never_written_are_not_read(nearglow, cells):
+    with h5py.File(cells, "a") as file:
+        del file["obs/kind/categories"]
+        file.create_dataset("obs/kind/categories", (3_000_000,), "i4", chunks=(100_000,))
+    assert "kind" not in nearglow.info(cells)["columns"]
+    assert "more categories than" in nearglow.notes

@@ -102,3 +102,49 @@ def test_a_gzipped_file_from_a_pipe(nearglow, tmp_path):
         file["points"] = [[1.0, 2.0], [3.0, 4.0]]
     info = json.loads(nearglow.output("info", "-", "--json", stdin=gzip.compress(path.read_bytes())))
     assert info["max"] == [3, 4]
+
+
+def test_netcdf_has_more_ways_to_mark_values(either_way, tmp_path):
+    path = tmp_path / "stations.nc"
+    with h5py.File(path, "w") as file:
+        file.attrs["_NCProperties"] = "version=2"
+        file["lon"] = file["lat"] = [1.0, 2.0, 3.0]
+        file["rain"] = np.array([-999, 9.96921e36, 0.5], "f4")
+        file["rain"].attrs["missing_value"] = np.float32(-999)
+        file.create_dataset("count", data=np.array([40000, 65535, 7], "u2").view("i2"), compression="gzip")
+        file["count"].attrs.update({"_Unsigned": "true", "_FillValue": np.int16(-1)})
+        pad(file)
+    table = either_way.table(path)
+    assert (table["rain"], table["count"]) == (["", "", "0.5"], ["40000", "", "7"])
+
+
+@pytest.mark.parametrize(
+    ("positions", "other"),
+    [
+        ("surface_points", "point_normals"),
+        ("points_normalized", "a_scales"),
+        ("atoms/position/value", "atoms/force/value"),
+    ],
+)
+def test_names_tell_positions_from_their_like(nearglow, positions, other, tmp_path):
+    path = tmp_path / "both.h5"
+    with h5py.File(path, "w") as file:
+        file[positions] = file[other] = np.ones((4, 3))
+    assert nearglow.info(path)["dataset"] == positions
+
+
+def test_a_stack_of_arrays_plays_as_frames(nearglow, tmp_path):
+    path = tmp_path / "run.h5"
+    with h5py.File(path, "w") as file:
+        file.create_dataset("coordinates", data=np.arange(24.0).reshape(4, 2, 3), compression="gzip")
+    assert nearglow.info(path)["rows"] == 8
+    assert "--frames" in nearglow.notes
+    assert nearglow.info(path, "--frames")["frames"] == 4
+    assert nearglow.table(path, "--frames", "--frame", 2)["coordinates[0]"] == ["12", "15"]
+
+
+def test_a_user_block_is_refused_by_name(nearglow, tmp_path):
+    path = tmp_path / "block.h5"
+    with h5py.File(path, "w", userblock_size=512) as file:
+        file["points"] = np.ones((4, 3))
+    assert "user block" in nearglow.refusal(path)

@@ -41,6 +41,17 @@ TEST_F(Fits, ScalesOffsetsAndNullsApply) {
   EXPECT_THAT(rows_of(with_axes(table, {2, 3}, progress))[0], ElementsAre(5, 65535));
 }
 
+TEST_F(Fits, TheNullOfAnUnsignedFieldMayBeGivenBeforeItsOffsetOrAfter) {
+  const Dataset table =
+      load(fits_start() + fits_bintable({"x E", "y E", "a I", "b I"},
+                                        {big(1.0F, 2.0F, std::int16_t{999 - 32768}, std::int16_t{32767}),
+                                         big(1.0F, 2.0F, std::int16_t{999}, std::int16_t{-1})},
+                                        {"TZERO3=32768", "TNULL3=999", "TZERO4=32768", "TNULL4=32767"}));
+  EXPECT_THAT(table.table->record(0), ElementsAre(testing::_, testing::_, Cell(), Cell()));
+  EXPECT_THAT(table.table->record(1),
+              ElementsAre(testing::_, testing::_, Cell(std::int64_t{33767}), Cell(std::int64_t{32767})));
+}
+
 TEST_F(Fits, EveryTypeOfFieldGivesColumns) {
   const std::string row =
       big('T', '\0', '\x80', '\x40') + std::string("ab \0zzc d ", 10) + big(3, 0, 4.0F, 5.0F, 1.0, 2.0);

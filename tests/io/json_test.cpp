@@ -113,6 +113,12 @@ TEST(Json, ACutOrJoinedDocumentIsRefused) {
   EXPECT_THAT(refusal_of("{\"x\":1,\"y\":2}\n[3,4]\n"), HasSubstr("must be an object"));
 }
 
+TEST(Json, NoKeyOrRecordIsDroppedUnseen) {
+  const Dataset cafe = load(R"({"type": "cafe", "geometry": {"type": "Point", "coordinates": [1, 2]}})");
+  EXPECT_EQ(text_at(cafe, 0, 0), "cafe");
+  EXPECT_THAT(refusal_of(R"({"lat": 1, "lon": 2, "points": [{"lat": 3, "lon": 4}]})"), HasSubstr("JSON"));
+}
+
 TEST(Json, TheLimitsHold) {
   const std::string start = R"({"x":1,"y":2,"a":)";
   EXPECT_THAT(refusal_of(start + repeat("[", 100'000)), HasSubstr("nested too deep"));

@@ -46,6 +46,13 @@ TEST_F(Npz, ANoteSaysWhichArrayWasTakenAndDatasetChoosesAnother) {
   EXPECT_EQ(rows_of(file, {.dataset = "other"}), (Rows{{7, 8}}));
 }
 
+TEST_F(Npz, TwoLongRowsAreTheAxes) {
+  const std::string file =
+      zip({{"points.npy", npy("'|u1'", "(2, 20)", repeat("\1", 20) + repeat("\2", 20))}});
+  EXPECT_EQ(rows_of(file), Rows(20, {1, 2}));
+  EXPECT_THAT(notes_of(file), HasSubstr("last dimension"));
+}
+
 TEST_F(Npz, PickledObjectsAreLeftOut) {
   const ZipEntry pickled{"meta.npy", npy("'|O'", "(2,)", "\x80\x04")};
   EXPECT_THAT(notes_of(zip({pickled, {"points.npy", points}})),

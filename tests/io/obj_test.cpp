@@ -38,6 +38,10 @@ TEST(Obj, ATableWithTheLabelVIsStillATable) {
   EXPECT_EQ(load("v 1 2 3\nv 4 5 6\n", {.separator = ' '}).format, "text");
 }
 
+TEST(Obj, ColoursOnLinesOfTheirOwnAreNoVertices) {
+  EXPECT_EQ(rows_of("v 1 2 3\nvc 1 0 0\nv 4 5 6\nvc 0 1 0\nf 1 2 1\n"), (Rows{{1, 2, 3}, {4, 5, 6}}));
+}
+
 TEST(Obj, FaultsGiveTheirLines) {
   const std::string triangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
   EXPECT_THAT(refusal_of(triangle + "v 1 2"), HasSubstr("line 5 has a vertex with fewer than three"));

@@ -56,6 +56,9 @@ TEST(OtherFormats, BinaryOnesAreRefusedWithAWayToConvertThem) {
 }
 
 TEST(OtherFormats, TablesThatShareTheirWordsStillOpen) {
+  EXPECT_EQ(rows_of("V1999 V2000\n1 2\n3 4\n5 6\n").size(), 3);
+  EXPECT_EQ(rows_of("lon lat date\n" + repeat("1 2 01NOV2000\n", 3)).size(), 3);
+  EXPECT_EQ(rows_of("kind n el res chain a lon lat d\natom 0 C ALA A 1 4 5 6\n"), (Rows{{4, 5}}));
   EXPECT_EQ(rows_of("ncols,nrows\n1,2\n3,4\n"), (Rows{{1, 2}, {3, 4}}));
   EXPECT_EQ(rows_of("[a],x,y,[b]\n7,1,2,8\n"), (Rows{{1, 2}}));
   EXPECT_EQ(rows_of("kind x y z\nv 0 0 0.5\nf 1 2 3\n"), (Rows{{0, 0, 0.5}, {1, 2, 3}}));

@@ -160,6 +160,16 @@ TEST_F(Trajectories, TheFlagIsNotedOnOneStillFile) {
               ElementsAre(HasSubstr("--frames has no effect")));
 }
 
+TEST_F(Trajectories, TheFlagPlaysAStackOfArrays) {
+  const std::string path = folder.write(
+      "run.npy", npy("'<f4'", "(3, 2, 2)", packed<float>({0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11})));
+  const FileSource first = open(path);
+  EXPECT_EQ(rows_of(first.dataset), (Rows{{0, 1}, {2, 3}}));
+  EXPECT_EQ(count_frames(first), 3);
+  EXPECT_EQ(frame_of(FrameLoader(first), 2), (Rows{{8, 9}, {10, 11}}));
+  EXPECT_EQ(load_from_disk(path).table->rows(), 6);
+}
+
 TEST_F(Trajectories, LaterFramesKeepTheAxesAndMayBeEmpty) {
   const std::string dump =
       lammps_frame(0, "id x y vx vy", "1 0 0 1 2\n") + lammps_frame(1, "id x y vx vy", "") +

@@ -6,7 +6,8 @@ namespace nearglow {
 namespace {
 
 TEST(Xyz, EachFrameIsReadAloneWhateverItsComment) {
-  for (const std::string comment : {"", "water", "# 1", "7", "-76.4 0.1 0.2", "say \"x y", "type x y z"}) {
+  for (const std::string comment :
+       {"", "water", "# 1", "7", "-76.4 0.1 0.2", "say \"x y", "type x y z", "Cell 9 9 9"}) {
     const std::string file = xyz_frame(comment, "O 1 2 3\n") + xyz_frame(comment, " H\t4 5 6\n H 7 8 9\n");
     const Dataset second = load(file, {.frame = 1});
     EXPECT_THAT(second.table->names(), ElementsAre("species", "x", "y", "z")) << comment;
@@ -57,6 +58,24 @@ TEST(Xyz, OnePlainFrameIsATableEvenIfItsCommentLooksLikeAHeader) {
 TEST(Xyz, PointCountsOfScansAreNoFrames) {
   for (const std::string scan : {"2\n1 2 3 9\n4 5 6 9\n", "2\nx y z i\n1 2 3 9\n4 5 6 9\n"}) {
     EXPECT_EQ(rows_of(scan + "1\n7 8 9 9\n"), (Rows{{1, 2, 3}, {4, 5, 6}, {7, 8, 9}}));
+  }
+}
+
+TEST(Xyz, TheCountTellsACommentFromARow) {
+  EXPECT_EQ(rows_of(xyz_frame("Cell 9 9 9", "O 1 2 3\n")), (Rows{{1, 2, 3}}));
+  EXPECT_EQ(rows_of("2\nA 9 9 9\nB 1 2 3\n"), (Rows{{9, 9, 9}, {1, 2, 3}}));
+  EXPECT_EQ(rows_of(repeat(xyz_frame("0 9 9 9", "1 4 5 6\n2 7 8 9\n"), 2)), (Rows{{4, 5, 6}, {7, 8, 9}}));
+}
+
+TEST(Xyz, OneFrameWithNumberedTypesHasItsPositionsAfterThem) {
+  EXPECT_EQ(rows_of(xyz_frame("Atoms. Timestep: 0", "1 4 5 6\n1 7 8 9\n")), (Rows{{4, 5, 6}, {7, 8, 9}}));
+}
+
+TEST(Xyz, ATableWithAHeaderUnderANumberIsNone) {
+  EXPECT_EQ(rows_of("1\nwell depth lon lat\nA 900 10 50\n"), (Rows{{10, 50}}));
+  EXPECT_EQ(rows_of("2024\nstation lon lat rain\nA 10 50 7\n"), (Rows{{10, 50}}));
+  for (const std::string header : {"//X Y Z I", "E N H I"}) {
+    EXPECT_FALSE(load(repeat("2\n" + header + "\n1 2 3 9\n4 5 6 9\n", 2)).frame) << header;
   }
 }
 

@@ -24,7 +24,8 @@ void add_file_flags(const Flags& flags, LoadOptions& load) {
 
   flags.text("--dataset", "NAME", "Which array, embedding or table, if the file holds several",
              [&](const std::string& name) { load.dataset = name; });
-  flags.toggle("--frames", "Plays several files one after another, in the natural order of their names",
+  flags.toggle("--frames",
+               "Plays several files in the natural order of their names, or one array of T x N points",
                [&](bool on) { load.files_are_frames = on; });
   flags.value("--frame", "N", "Which frame of a trajectory, from 0", "a frame's number, from 0",
               [&](const std::string& text) {
