@@ -25,6 +25,9 @@ struct Contents {
   /// The least width of a periodic box that the positions wrap around in, or 0.
   double period = 0;
 
+  /// How many files the whole has, if this is one part of a snapshot.
+  std::size_t split_files = 1;
+
   /// If the rows are those of an array of T × N points, one N after another, this is T. Otherwise it is 0.
   std::size_t stacked_frames = 0;
 

@@ -128,7 +128,8 @@ ReadSource read_source(const Paths& source, const LoadOptions& options, std::opt
     Contents contents = naming_errors(source.name(), [&] {
       return read_chosen_frame(trajectory_of_files(files, options), options, progress);
     });
-    if (std::string note = note_on_fractions(files); !note.empty()) contents.notes.push_back(std::move(note));
+    if (std::string note = note_on_fractions(files); !note.empty() && contents.split_files == 1)
+      contents.notes.push_back(std::move(note));
     note_passed_over(source, contents);
     return {std::move(contents)};
   }
@@ -137,6 +138,7 @@ ReadSource read_source(const Paths& source, const LoadOptions& options, std::opt
   SourceReader reader(bytes ? std::vector<std::string>() : source.all(), own, progress);
   const auto read_file = [&](const std::string& path, const ProgressRange& part) {
     Contents contents = reader.read(path, part, bytes);
+    note_missing_parts(std::max<std::size_t>(source.files.size(), 1), contents);
     if (contents.trajectory && source.is_set())
       contents.notes.push_back(fmt::format(
           "took frame {} into one set with the other files. --frames plays them one after another",
@@ -167,7 +169,7 @@ void check(const LoadOptions& options) {
 Dataset load_dataset(const Paths& paths, const LoadOptions& options, Progress& progress,
                      std::optional<std::string_view> bytes, Preview* preview) {
   check(options);
-  const Paths source = bytes ? paths : paths.with_files();
+  const Paths source = bytes ? paths : paths.with_files(options.files_are_frames);
   std::string identity =
       options.budgets && !bytes && !options.files_are_frames ? identity_of(source, options) : "";
   const ProgressRange reading = ProgressRange(progress).part(0, 0.7);

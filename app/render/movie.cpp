@@ -146,6 +146,8 @@ void check_movie(const std::string& path) {
   if (extension_of(path) != ".png")
     throw UsageError(printable(path) +
                      ": an animation's name must end in .png, .mp4, .mov, .mkv, .webm or .gif");
+  std::error_code reported_below;
+  std::filesystem::create_directory(std::filesystem::path(path).parent_path(), reported_below);
   require_writable(NumberedPictures(path, 1).path_of(0));
 }
 

@@ -34,6 +34,8 @@ void open(Workspace& workspace, const SourceSpec& spec, const ViewSpec& view = {
 
 /// Opens files or a session that the user has chosen, once unsaved annotations are dealt with.
 void open_file(Workspace& workspace, const Paths& paths);
+/// Opens the files of the set on show as frames.
+void open_as_frames(Workspace& workspace);
 void set_scene(Workspace& workspace, const SceneChoice& choice);
 void set_backend(Workspace& workspace, Backend backend);
 

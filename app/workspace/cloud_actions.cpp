@@ -70,6 +70,8 @@ void go_to_frame(Loaded& loaded, std::size_t number, Progress& progress) {
     std::erase_if(rows.pins, [&](Row row) { return row >= from->rows(); });
     frame.carry_pins(rows.pins, rows.absent_pins, *from);
   }
+  if (loaded.warning.empty() && (rows.annotations || rows.selection || !rows.pins.empty()))
+    loaded.warning = frame.warning_on_marks(*from);
   loaded.source = frame.source;
   loaded.identity = std::make_shared<FileIdentity>(std::vector<std::string>());
 }
@@ -99,7 +101,7 @@ void load(Workspace& workspace, const SourceSpec& spec, const RowSpec& rows,
   const auto read = [spec, rows, backend, preview = std::move(preview), budgets = workspace.engines.budgets(),
                      may_fall_back = workspace.engines.may_fall_back()](Progress& progress) {
     if (!spec.file) return Loaded{std::make_shared<SceneSource>(spec.scene), nullptr, rows};
-    const Paths paths = spec.file->with_files();
+    const Paths paths = spec.file->with_files(spec.load.files_are_frames);
     Loaded loaded{nullptr, std::make_shared<FileIdentity>(paths.all()), rows};
     LoadOptions options = spec.load;
     options.most_bytes_kept = budgets.most_bytes_kept();
@@ -178,6 +180,12 @@ void open_file(Workspace& workspace, const Paths& paths) {
     session.source.session.value().opens_without_annotations = true;
     open(workspace, session.source, session.view);
   });
+}
+
+void open_as_frames(Workspace& workspace) {
+  SourceSpec spec = spec_of(workspace.cloud()).value();
+  spec.load.files_are_frames = true;
+  guard_annotations(workspace, [&workspace, spec] { open(workspace, spec); });
 }
 
 void protect_sources(const Cloud& cloud, const std::string& path) {

@@ -8,6 +8,7 @@
 #include "dataset/filter_syntax_error.h"
 #include "dataset/held_coloring.h"
 #include "io/bytes/file_error.h"
+#include "io/file_source.h"
 
 namespace nearglow {
 namespace {
@@ -151,7 +152,9 @@ class Resolver {
       const auto* remaining = std::ranges::find(rest, name, name_of);
       if (remaining != rest.end()) coloring.categories.push_back(*remaining);
       if (remaining == rest.end() && !add_category(coloring.categories, {name, name})) continue;
-      if (warn_ && !is_stored("--hide")) warn_("--hide: this frame has no category " + excerpt(name));
+      if (warn_ && !is_stored("--hide"))
+        warn_(fmt::format("--hide: frame {} has no category {}, but others may",
+                          cloud_.as<FileSource>()->dataset.frame.value().number, excerpt(name)));
     }
   }
 

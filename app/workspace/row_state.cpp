@@ -3,6 +3,7 @@
 #include <set>
 
 #include "dataset/cells.h"
+#include "io/file_source.h"
 
 namespace nearglow {
 namespace {
@@ -170,12 +171,20 @@ std::vector<std::size_t> RowState::shown_columns(const Cloud& cloud, std::option
   const std::vector<std::string>& names = source.columns;
   std::set<std::size_t> columns(source.records.axes.begin(), source.records.axes.end());
   if (coloring) columns.insert(std::ranges::find(names, coloring->request.column) - names.begin());
+  columns.erase(names.size());  // A frame may lack that column.
   if (cloud.annotations()) columns.insert(names.size() - 1);
 
+  std::set<std::size_t> other_axes;
+  if (const auto* file = cloud.as<FileSource>()) {
+    for (const DatasetChoice& choice : file->dataset.choices) {
+      other_axes.insert(choice.axes.begin(), choice.axes.end());
+    }
+  }
   constexpr std::size_t most_examined = 256;
   std::vector<std::size_t> first_columns;
   for (std::size_t column = 0; column < std::min(names.size(), most_examined); ++column) {
-    if (!source.column_info(column).is_on_request) first_columns.push_back(column);
+    if (!source.column_info(column).is_on_request && !other_axes.contains(column))
+      first_columns.push_back(column);
   }
   const bool is_at_hand =
       row && (cloud.record_cache() == nullptr || cloud.record_cache()->find(*row) != nullptr);

@@ -70,7 +70,7 @@ void Workspace::set_cloud(Cloud cloud, RowState rows, bool keep_view, const View
     jobs.cancel_all_but({Job::Kind::load, Job::Kind::save});
     messages.filter_error.reset();
     summary = {};
-    told_fault_.clear();
+    told_.clear();
     document = std::make_shared<Document>();
   }
   copy_snapshot(HUGE_VAL);

@@ -173,6 +173,7 @@ class Workspace {
   bool holds_frame();
   /// Keeps the view, and carries over all that is keyed by row. If it throws, nothing changes.
   void show_frame(const SharedFrame& frame);
+  void tell_once(const std::string& note);
 
   CameraSpec camera_spec_;
   std::optional<Cloud> cloud_;
@@ -181,7 +182,7 @@ class Workspace {
   RowState rows_on_arrival_;
   std::vector<std::string> label_names_;  ///< With those that the frame on show lacks.
   bool has_new_rows_ = false;
-  std::string told_fault_;            ///< Of the trajectory.
+  std::set<std::string> told_;        ///< Notes on the trajectory.
   std::optional<Snapshot> snapshot_;  ///< While it is being copied.
   bool allows_interop_ = true;
   unsigned index_drops_ = 0;

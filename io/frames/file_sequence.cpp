@@ -10,6 +10,7 @@
 #include "io/byte_stream.h"
 #include "io/bytes/file_error.h"
 #include "io/frames/text_trajectory.h"
+#include "io/sets/file_set.h"
 #include "io/source_reader.h"
 
 namespace nearglow {
@@ -29,16 +30,18 @@ class FileSequence final : public Trajectory {
     std::size_t file = 0;
     std::size_t frame = 0;  ///< Within the file.
     bool is_in_trajectory = false;
+    std::size_t files = 1;  ///< Of a snapshot that is split.
   };
 
   bool find_next(const ProgressRange& progress) override {
-    for (; next_.file < paths_.size(); next_ = {next_.file + 1}) {
+    for (; next_.file < paths_.size(); next_ = {next_.file + next_.files}) {
+      if (next_.frame == 0) next_.files = files_of_snapshot(next_.file, progress);
       const std::shared_ptr<Trajectory> frames = frames_in(next_.file, progress);
       const Count found = frames ? frames->find(next_.frame + 1, progress) : Count{1};
       // A broken frame keeps its place, so that reading it says what is wrong and later files still play.
       if (next_.frame >= found.frames + (found.fault.empty() ? 0 : 1)) continue;
       const std::scoped_lock lock(mutex_);
-      places_.push_back({next_.file, next_.frame++, frames != nullptr});
+      places_.push_back({next_.file, next_.frame++, frames != nullptr, next_.files});
       return true;
     }
     return false;
@@ -51,10 +54,48 @@ class FileSequence final : public Trajectory {
         place.is_in_trajectory ? frames_in(place.file, progress) : nullptr;
     Contents contents =
         frames ? naming_errors(printable(path), [&] { return frames->read(place.frame, progress); })
-               : SourceReader({path}, options_, progress).read(path, progress);
+               : read_files(place, progress);
     const std::string name = printable(std::filesystem::path(path).filename().string());
     contents.label = contents.label.empty() ? name : name + ", " + contents.label;
     return contents;
+  }
+
+  Contents read_files(const Place& place, const ProgressRange& progress) const {
+    const std::span some = std::span(paths_).subspan(place.file, place.files);
+    const std::vector<std::string> paths(some.begin(), some.end());
+    SourceReader reader(paths, options_, progress);
+    Contents first = reader.read(paths.front(), progress);
+    if (paths.size() > 1) {
+      const auto read_file = [&](const std::string& path, const ProgressRange& part) {
+        return path == paths.front() ? first : reader.read(path, part);
+      };
+      const Contents joined = FileSet(Paths::of_set(".", paths), read_file, progress).contents();
+      std::tie(first.table, first.axes, first.notes) = std::tie(joined.table, joined.axes, joined.notes);
+      first.column_notes.clear();
+    }
+    note_missing_parts(paths.size(), first);
+    return first;
+  }
+
+  /// The parts are named as in snap_007.0.hdf5 and snap_007.1.hdf5. So are t0.0.h5 and t0.1.h5, and only the
+  /// header tells them apart.
+  std::size_t files_of_snapshot(std::size_t first, const ProgressRange& progress) const {
+    const std::string& path = paths_[first];
+    const std::size_t number = path.rfind(".0.");
+    const auto is_part = [&](std::size_t part) {
+      return paths_[first + part] ==
+             fmt::format("{}.{}{}", path.substr(0, number), part, path.substr(number + 2));
+    };
+    std::size_t parts = 1;
+    while (number != std::string::npos && (path.ends_with(".hdf5") || path.ends_with(".h5")) &&
+           first + parts < paths_.size() && is_part(parts))
+      ++parts;
+    if (parts == 1) return 1;
+    try {
+      return std::min(parts, SourceReader({path}, options_, progress).read(path, progress).split_files);
+    } catch (const FileError&) {
+      return 1;
+    }
   }
 
   Place place_of(std::size_t frame) {

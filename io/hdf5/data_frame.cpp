@@ -71,6 +71,9 @@ std::vector<DeclaredCategory> categories_in(const Hdf5Node& list, const std::str
     if (colors.size() >= texts.size())
       declared[i].color = parse_color(colors[i].substr(0, colors[i].starts_with('#') ? 7 : SIZE_MAX));
   }
+  if (colors.size() >= texts.size() &&
+      !std::ranges::all_of(declared, [](const auto& one) { return one.color.has_value(); }))
+    tables.leave_out(excerpt("uns/" + name + "_colors") + " has colours that are not written as #RRGGBB");
   return declared;
 }
 

@@ -122,6 +122,8 @@ struct SnapshotHeader {
     const auto numbers = [&](const char* name) {
       return group ? group->numbers(name) : std::vector<double>();
     };
+    const std::vector<double> lambda = numbers("OmegaLambda");
+    const bool is_cosmological = !lambda.empty() && lambda[0] > 0;
     masses = numbers("MassTable");
     masses.resize(most_particle_types);
     std::vector<double> widths = numbers("BoxSize");
@@ -130,7 +132,9 @@ struct SnapshotHeader {
     if (const std::vector<double> count = numbers("NumFilesPerSnapshot"); !count.empty()) files = count[0];
     if (const std::vector<double> time = numbers("Time"); !time.empty())
       moment = fmt::format("time {:g}", time[0]);
-    if (const std::vector<double> z = numbers("Redshift"); !z.empty() && z[0] > 0)
+    // In cosmology the time is the scale factor, which is 1 today.
+    if (const std::vector<double> z = numbers("Redshift");
+        !z.empty() && (z[0] > 0 || (moment == "time 1" && is_cosmological)))
       moment = fmt::format("redshift {:g}", z[0]);
   }
 };
@@ -175,9 +179,7 @@ Contents read_snapshot(const Hdf5Node& root, const LoadOptions& options, Hdf5Tab
   }
   contents.chosen = choose_types(options.dataset.value_or(all_types), contents.choices,
                                  header.files > 1 || options.files_are_frames, types);
-  if (header.files > 1)
-    contents.notes.push_back(
-        fmt::format("its snapshot is split into {} files, which open together as one set", header.files));
+  if (header.files > 1 && header.files < 1e9) contents.split_files = static_cast<std::size_t>(header.files);
   if (types.empty()) {
     const std::vector<BinaryColumn> axes{{"x"}, {"y"}, {"z"}};
     contents.table = std::make_shared<BinaryTable>(tables.bytes(), axes, 0);

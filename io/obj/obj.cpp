@@ -166,6 +166,9 @@ std::optional<Contents> read_obj(const SharedBytes& text, const LoadOptions& opt
                                          line_number(*text, survey.unknown_offset)));
   }
   if (names.empty()) {
+    if (survey.widths.count() > 1)
+      contents.notes.emplace_back(
+          "its vertices have different counts of values, so those after z go by their numbers");
     names = {"x", "y", "z"};
     names.resize(index.columns() - 1);
   }

@@ -99,6 +99,13 @@ std::vector<std::pair<std::string, std::vector<std::optional<std::string>>>> par
 
 }  // namespace
 
+void note_missing_parts(std::size_t opened, Contents& contents) {
+  if (opened >= contents.split_files) return;
+  contents.notes.push_back(
+      fmt::format("its snapshot is split into {} files, and this is only {} of them. Open them together",
+                  contents.split_files, opened));
+}
+
 void note_passed_over(const Paths& paths, Contents& contents) {
   if (paths.passed_over.empty()) return;
   contents.notes.push_back(

@@ -32,6 +32,9 @@ class FileSet {
   std::vector<std::string> files_;  ///< Each part's, relative to the root.
 };
 
+/// Adds a note if a snapshot has more files than the `opened` ones.
+void note_missing_parts(std::size_t opened, Contents& contents);
+
 /// Adds a note that names the files of a folder that might hold points and were not read, if there are any.
 void note_passed_over(const Paths& paths, Contents& contents);
 

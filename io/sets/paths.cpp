@@ -122,7 +122,16 @@ std::vector<std::string> visible_files_in(const fs::path& top) {
   return files;
 }
 
-void add_point_files(const fs::path& folder, std::vector<fs::path>& files,
+std::uintmax_t bytes_in(const std::pair<const Holds, std::vector<fs::path>>& kind) {
+  std::uintmax_t bytes = 0;
+  for (const fs::path& path : kind.second) {
+    std::error_code unknown;
+    if (const std::uintmax_t size = fs::file_size(path, unknown); !unknown) bytes += size;
+  }
+  return bytes;
+}
+
+void add_point_files(const fs::path& folder, bool as_frames, std::vector<fs::path>& files,
                      std::vector<fs::path>& passed_over) {
   std::map<Holds, std::vector<fs::path>> found;
   for (const std::string& path : visible_files_in(folder)) {
@@ -133,6 +142,9 @@ void add_point_files(const fs::path& folder, std::vector<fs::path>& files,
       (found.contains(Holds::scans_or_arrays) || found.contains(Holds::shapes_or_records)) &&
       std::ranges::none_of(taken->second, starts_with_points))
     ++taken;
+  // A simulation writes its logs and its tables of energies beside its snapshots.
+  if (const auto end = found.lower_bound(Holds::json); as_frames && end != found.begin())
+    taken = std::ranges::max_element(found.begin(), end, {}, bytes_in);
   const Holds kind = taken != found.end() ? taken->first : Holds::other;
   if (kind >= Holds::json && is_zarr_store(folder))
     naming_errors(printable(folder.string()), [] { refuse_format("a Zarr store", convert_zarr); });
@@ -167,7 +179,7 @@ Paths Paths::of_set(std::string root, std::vector<std::string> files) {
   return set;
 }
 
-Paths Paths::with_files() const {
+Paths Paths::with_files(bool as_frames) const {
   std::error_code unknown;
   if (is_set() || is_standard_input() || (given.size() == 1 && !fs::is_directory(given.front(), unknown)))
     return *this;
@@ -180,7 +192,7 @@ Paths Paths::with_files() const {
   for (const std::string& one : given) {
     const bool is_folder = fs::is_directory(one, unknown);
     const fs::path path = plain_path(one, is_folder);
-    is_folder ? add_point_files(path, found, others) : found.push_back(path);
+    is_folder ? add_point_files(path, as_frames, found, others) : found.push_back(path);
     const fs::path folder = is_folder ? path : path.parent_path();
     top = top.empty() ? folder : common_start(top, folder);
   }

@@ -26,7 +26,7 @@ struct Paths {
   static Paths of_set(std::string root, std::vector<std::string> files);
 
   /// The same, with a set's files listed if they are not yet. Throws an Error that names a path.
-  Paths with_files() const;
+  Paths with_files(bool as_frames = false) const;
 
   bool is_set() const { return !files.empty(); }
   bool is_standard_input() const { return given == std::vector<std::string>{"-"}; }

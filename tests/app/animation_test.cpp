@@ -77,6 +77,17 @@ TEST_F(Animating, EachFrameIsANumberedPictureFromOneCamera) {
   EXPECT_TRUE(are_alike("g00.png", "still.png"));
 }
 
+TEST_F(Animating, TheViewAndTheColoursSuitAllFramesAndTheTitleNamesEach) {
+  const std::string small = folder.write("1.csv", "x,y,v\n0,0,0.5\n1,1,0.7\n");
+  const std::string large = folder.write("2.csv", "x,y,v\n-90,-90,0.1\n90,90,9.5\n");
+  ASSERT_EQ(render({small, large, "--frames", "--color", "v", "--animate", "--title", "{frame}: {label}"},
+                   "new/%d.png")
+                .status,
+            0);
+  ASSERT_EQ(render({large, "--color", "v", "--title", "1: 2.csv"}, "still.png").status, 0);
+  EXPECT_TRUE(are_alike("new/1.png", "still.png"));
+}
+
 TEST_F(Animating, AScenesPicturesAreThoseOfTheirTimes) {
   const Outcome outcome = render(
       {"--scene", "particles", "--count", "500", "--animate", "--time", "1", "--fps", "2", "--seconds", "1"},

@@ -67,6 +67,13 @@ TEST_F(Trajectories, AnAtomOfALatticeIsPinnedAndFollowed) {
   play_pin_and_follow(folder.write("lattice.lammpstrj", text));
 }
 
+TEST_F(Trajectories, ASetOfFilesBecomesFramesAtAClick) {
+  open({folder.write("10.csv", "x,y\n0,0\n"), folder.write("9.csv", "x,y\n0,0\n1,1\n")});
+  click_on("Show the files as frames");
+  wait_for_frame(0);
+  EXPECT_EQ(last_event("frame")["rows"], 2);
+}
+
 TEST_F(Trajectories, KeysAndTheTimelineStepScrubAndPlay) {
   open({folder.write("run.lammpstrj", drifting_atoms({{1, 2}, {}, {2, 1, 3}, {1}, {4, 1}})), "--size",
         "1200x800"});

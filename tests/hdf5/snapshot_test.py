@@ -150,3 +150,17 @@ def test_what_fits_no_particles_is_left_out_with_a_note(nearglow, tmp_path):
     assert nearglow.info(path)["columns"] == ["x", "y", "z", "type", "Abundance.Iron"]
     assert '"PartType0/Bins" does not have a row for each particle' in nearglow.notes
     assert '"PartType1" has no Coordinates' in nearglow.notes
+
+
+def test_split_snapshots_play_whole_beside_their_logs(nearglow, tmp_path):
+    run = tmp_path / "run"
+    run.mkdir()
+    (run / "energy.txt").write_text("0 1.5 2.5\n1 1.6 2.4\n")
+    for snapshot in range(2):
+        for part in range(2):
+            write_snapshot(run / f"snap_{snapshot}.{part}.hdf5", {1: 10 + snapshot}, seed=part, files=2)
+    info = nearglow.info(run, "--frames", "--frame", 1)
+    assert (info["frames"], info["rows"]) == (2, 22)
+    assert "split" not in nearglow.notes
+    nearglow.info(run / "snap_0.1.hdf5")
+    assert "only 1 of them" in nearglow.notes

@@ -165,7 +165,7 @@ TEST_F(Trajectories, TheFlagPlaysAStackOfArrays) {
       "run.npy", npy("'<f4'", "(3, 2, 2)", packed<float>({0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11})));
   const FileSource first = open(path);
   EXPECT_EQ(rows_of(first.dataset), (Rows{{0, 1}, {2, 3}}));
-  EXPECT_EQ(count_frames(first), 3);
+  EXPECT_EQ(FrameLoader(first).trajectory().find(9, unwatched).frames, 3);
   EXPECT_EQ(frame_of(FrameLoader(first), 2), (Rows{{8, 9}, {10, 11}}));
   EXPECT_EQ(load_from_disk(path).table->rows(), 6);
 }

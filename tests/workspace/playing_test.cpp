@@ -142,6 +142,7 @@ TEST_P(Playing, WithNoIdsMarksKeepTheirRows) {
        {.files_are_frames = true}});
   toggle_pin(*workspace, 1);
   go_to(1);
+  EXPECT_THAT(workspace->messages.notes, ElementsAre(HasSubstr("no id column")));
   EXPECT_THAT(rows().pins, IsEmpty());
   go_to(2);
   ASSERT_EQ(workspace->highlights.pins().size(), 1U);
@@ -240,6 +241,21 @@ TEST_P(Playing, ColumnsAreFoundByNameInEachFrameAndOtherAxesHold) {
   EXPECT_EQ(workspace->cloud().points().position_of(1), Point(2.5, 1, 0));
 }
 
+TEST_P(Playing, AColumnThatAFrameLacksHasMissingValuesThere) {
+  open_dump(dump_frame(0, "x y z", {"1 1 1", "2 2 2"}) + dump_frame(1, "x y z age", {"1 1 1 .5", "2 2 2 2"}));
+  go_to(1);
+  color(*workspace, {"age"});
+  filter(*workspace, "age > 1 or x < 1.5");
+  settle();
+  go_to(0);
+  EXPECT_THAT(rows().coloring->codes.span(), testing::Each(Coloring::missing_code));
+  EXPECT_THAT(rows().kept.rows->list(0, 2), ElementsAre(0));
+  EXPECT_THAT(rows().shown_columns(workspace->cloud()), ElementsAre(0, 1, 2));
+  select_rows({0});
+  go_to(1);
+  EXPECT_EQ(rows().kept.count, 2U);
+}
+
 TEST_P(Playing, ASpecKeepsTheColoursAndTheHidingOfCategoriesThatItsFrameLacks) {
   open_dump(dump_frame(0, "x y z element", {"1 1 1 O", "2 2 2 Si"}) +
             dump_frame(1, "x y z element", {"1 1 1 Si", "2 2 2 Al"}));
@@ -316,14 +332,14 @@ TEST_P(Playing, AFastDisplayDoesNotHurryTheFrames) {
 }
 
 TEST_P(Playing, AFaultyFrameStopsPlayingAndTheNextStepGoesPastIt) {
-  open_dump(dump_frame(0, "x y z e", {"1 1 1 5", "2 2 2 6"}) + dump_frame(1, "x y z", {"1 1 1"}) +
+  open_dump(dump_frame(0, "x y z e", {"1 1 1 5", "2 2 2 6"}) + dump_frame(1, "x y e", {"1 1 1"}) +
             dump_frame(2, "x y z e", {"3 3 3 7"}));
   color(*workspace, {"e"});
   settle();
   toggle_playing(*workspace);
   EXPECT_THAT(frames_over(2, 1), ElementsAre(0, 0));
   EXPECT_THAT(workspace->messages.error,
-              testing::AllOf(HasSubstr("run.lammpstrj: frame 1"), HasSubstr("\"e\"")));
+              testing::AllOf(HasSubstr("run.lammpstrj"), HasSubstr("frame 1"), HasSubstr("\"z\"")));
   EXPECT_FALSE(workspace->is_playing());
   step_frame(*workspace, 1);
   wait_for_frame(*workspace, seconds);

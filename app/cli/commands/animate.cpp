@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <cstring>
+
 #include "app/cli/commands/commands.h"
 #include "app/render/gl/offscreen.h"
 #include "app/render/movie.h"
@@ -48,6 +50,57 @@ Script script_for(const Options& options, const Workspace& workspace) {
   return script;
 }
 
+/// Nobody is there to fit the view or the colours again, so they are chosen for frames from start to end.
+void fit_all_frames(const Script& script, const CameraSpec& camera, Workspace& workspace) {
+  constexpr std::size_t most_sampled = 5;
+  const std::size_t sampled = std::min(script.frames, most_sampled);
+  const FrameLoader loader(*workspace.timeline()->shown().source);
+  const std::shared_ptr<const Coloring> shown = workspace.rows().coloring;
+  const bool chooses_range = shown && !shown->request.range && workspace.rows().hidden.none();
+  std::optional<Extent> extent;
+  ColorRequest colors;
+  Progress unwatched;
+  for (std::size_t i = 0; sampled > 1 && i < sampled; ++i) {
+    const auto frame =
+        loader.load(script.first_frame + i * (script.frames - 1) / (sampled - 1), ProgressRange(unwatched));
+    if (frame->dataset.bounds.points == 0) continue;
+    const Extent own = frame->extent(*frame->load(workspace.engines.get(Backend::cpu), 0));
+    if (extent) {
+      extent->all.add(own.all);
+      extent->robust_bounds.add(own.robust_bounds);
+      extent->outline.insert(extent->outline.end(), own.outline.begin(), own.outline.end());
+    } else {
+      extent = own;
+    }
+    const Table& table = *frame->dataset.table;
+    if (!chooses_range || std::ranges::count(table.names(), shown->request.column) == 0) continue;
+    Messages().attempt([&] {
+      const Coloring coloring = color_by(table, shown->request, ProgressRange(unwatched));
+      if (coloring.scale == ColorScale::categories || coloring.origin != 0) return;
+      const Range so_far = colors.range.value_or(coloring.range);
+      colors = {shown->request.column, coloring.scale,
+                Range{std::min(so_far.low, coloring.range.low), std::max(so_far.high, coloring.range.high)}};
+    });
+  }
+  if (extent && !camera.bounds && !camera.pose) {
+    // The count of one frame sizes the points.
+    extent->all.points = workspace.view.extent().all.points;
+    extent->robust_bounds.points = workspace.view.extent().robust_bounds.points;
+    workspace.view.set_extent(*extent);
+  }
+  if (colors.range) color(workspace, colors);
+  finish_jobs(workspace.jobs);
+}
+
+std::string title_for(std::string title, const FrameInfo& frame) {
+  for (const auto& [mark, text] :
+       {std::pair{"{frame}", std::to_string(frame.number)}, {"{label}", frame.label}}) {
+    if (const std::size_t at = title.find(mark); at != std::string::npos)
+      title.replace(at, std::strlen(mark), text);
+  }
+  return title;
+}
+
 }  // namespace
 
 void animate(const Options& options, Workspace& workspace) {
@@ -55,6 +108,7 @@ void animate(const Options& options, Workspace& workspace) {
   open(workspace, options.source, options.view);
   finish_jobs(workspace.jobs);
   const Script script = script_for(options, workspace);
+  if (workspace.timeline() != nullptr) fit_all_frames(script, options.view.camera, workspace);
   if (workspace.cloud().info().motion == Motion::timed && !workspace.rows().is_plain())
     tell_user("a scene's points are coloured and chosen where they start, and stay so as they move");
   lay_out_picture(options, workspace);
@@ -65,11 +119,14 @@ void animate(const Options& options, Workspace& workspace) {
   Renderer renderer({options.allow_interop});
   const std::unique_ptr<Movie> movie =
       start_movie(options.output, {view.viewport().size_px, script.fps, script.pictures});
+  const std::string title = view.figure.title;
   const Stopwatch watch;
   for (std::size_t picture = 0; picture < script.pictures; ++picture) {
     const double seconds = static_cast<double>(picture) / script.fps;
     if (Timeline* timeline = workspace.timeline()) timeline->seek(script.frame_of(picture));
     wait_for_frame(workspace, seconds);
+    if (const Timeline* timeline = workspace.timeline())
+      view.figure.title = title_for(title, timeline->shown().info());
     view.scene_seconds = options.view.scene_seconds + seconds;
     workspace.cloud().source()->update(workspace.cloud().points(), view.scene_seconds);
     movie->add(renderer.still_image(workspace, seconds));

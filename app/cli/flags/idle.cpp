@@ -100,7 +100,8 @@ void tell_idle_flags(const Options& options, const SourceInfo& source, const Col
                "3D points hide those behind them");
   idle.tell_if(!options.source.session, {"--same-rows", "--all-rows"}, source.name + " is no session");
   for (const ChosenColor& chosen : options.view.rows.chosen_colors) {
-    if (coloring != nullptr && chosen.column.empty() && category_named(*coloring, chosen.name) == nullptr)
+    if (coloring != nullptr && source.motion != Motion::frames && chosen.column.empty() &&
+        category_named(*coloring, chosen.name) == nullptr)
       tell_user(fmt::format("--palette: {} has no category {}", excerpt(coloring->request.column),
                             excerpt(chosen.name)));
   }

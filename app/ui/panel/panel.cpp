@@ -8,6 +8,7 @@
 #include "app/ui/panel/widgets.h"
 #include "app/workspace/load_preview.h"
 #include "core/text.h"
+#include "io/file_source.h"
 
 namespace nearglow {
 namespace {
@@ -28,6 +29,10 @@ void draw_heading(Workspace& workspace) {
   for (const std::string& note : source.notes) {
     paragraph(printable(note));
   }
+  const auto* file = workspace.cloud().as<FileSource>();
+  if (file != nullptr && file->paths.files.size() > 1 && workspace.timeline() == nullptr &&
+      choice("frames", std::array{"Show the files as frames"}, std::nullopt))
+    open_as_frames(workspace);
 }
 
 /// True if the user clicked Cancel.

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "app/workspace/view_spec.h"
+#include "dataset/added_columns.h"
+#include "dataset/column_names.h"
 #include "dataset/filter.h"
 #include "io/take_positions.h"
 
@@ -34,6 +36,13 @@ bool Frame::is_part_of(const RowState& rows) const {
          marks == rows.selection.marks() && (!coloring || recipe->has_scale_of(*coloring));
 }
 
+std::string Frame::warning_on_marks(const ParticleIds& from) const {
+  if (!info().id_column.empty() || from.rows() == info().particles->rows()) return "";
+  return "the count of points changes and there is no id column, so pins, the selection and annotations keep "
+         "their "
+         "rows, which may be other particles";
+}
+
 RowState Frame::carried(RowState rows, const ParticleIds& from) const {
   if (coloring && coloring->scale != rows.coloring->scale) {
     rows.hidden.reset();
@@ -59,11 +68,29 @@ SharedFrame FrameRecipe::frame_of(std::shared_ptr<const FileSource> source, cons
   } else if (rows.coloring) {
     recipe->coloring_ = std::make_shared<HeldColoring>(*rows.coloring);
   }
+  if (before != nullptr) recipe->columns_ = before->recipe->columns_;
+  const Table& table = *source->info().records.table;
+  for (const std::size_t column : table.listed_columns()) {
+    recipe->columns_[table.names()[column]] = table.info(column);
+  }
   if (rows.passed) recipe->where_ = rows.where;
   if (rows.search.found) recipe->sought_text_ = rows.search.text;
   recipe->marks_ = rows.selection.marks();
   return std::make_shared<const Frame>(
       Frame{std::move(source), recipe, rows.coloring, rows.passed, rows.search.found, recipe->marks_});
+}
+
+std::shared_ptr<const Table> FrameRecipe::with_known_columns(std::shared_ptr<const Table> table) const {
+  std::set<std::string> present;
+  std::ranges::transform(table->names(), std::inserter(present, present.end()), folded);
+  std::vector<AddedColumn> lacking;
+  for (const auto& [name, info] : columns_) {
+    if (present.contains(folded(name))) continue;
+    lacking.push_back({name, info, [](Row, std::span<Cell> cells) { std::ranges::fill(cells, Cell()); },
+                       [](Row, std::span<double> numbers) { std::ranges::fill(numbers, NAN); }});
+    lacking.back().info.has_nulls = true;
+  }
+  return lacking.empty() ? table : with_columns(table, std::move(lacking));
 }
 
 Marks FrameRecipe::marks_in(const SharedParticleIds& frame) const {
@@ -79,7 +106,8 @@ SharedFrame FrameRecipe::apply(std::shared_ptr<const FileSource> source,
                                const ProgressRange& progress) const {
   Frame frame{std::move(source), shared_from_this()};
   frame.marks = marks_in(frame.info().particles);
-  const auto table = with_annotations(frame.source->info().records, frame.marks.annotations).table;
+  const auto table =
+      with_known_columns(with_annotations(frame.source->info().records, frame.marks.annotations).table);
   // With no rows, nothing tells what the columns hold.
   const auto none = table->rows() == 0 ? std::make_shared<const RowSet>(0) : nullptr;
   try {

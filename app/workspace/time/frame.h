@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <mutex>
 
 #include "app/workspace/row_state.h"
@@ -33,7 +34,9 @@ struct Frame {
 
   /// `rows`, which is of the frame with the ids `from`, for this frame. It has yet to be derived.
   RowState carried(RowState rows, const ParticleIds& from) const;
-  /// The same for pins alone.
+  /// Says why marks may have come to other particles from that frame, or nothing.
+  std::string warning_on_marks(const ParticleIds& from) const;
+  /// What carried() does to the pins.
   void carry_pins(std::vector<Row>& pins, std::vector<AbsentPin>& absent, const ParticleIds& from) const;
 };
 
@@ -55,6 +58,10 @@ class FrameRecipe : public std::enable_shared_from_this<FrameRecipe> {
  private:
   Marks marks_in(const SharedParticleIds& frame) const;
 
+  /// With missing values for the columns that it lacks, as early snapshots lack those of stars.
+  std::shared_ptr<const Table> with_known_columns(std::shared_ptr<const Table> table) const;
+
+  std::map<std::string, ColumnInfo> columns_;
   std::shared_ptr<HeldColoring> coloring_;
   std::string where_;
   std::optional<std::string> sought_text_;

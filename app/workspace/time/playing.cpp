@@ -1,5 +1,6 @@
 // How a workspace goes from one frame of a trajectory to another.
 
+#include <glm/geometric.hpp>
 #include <utility>
 
 #include "app/workspace/workspace.h"
@@ -54,11 +55,14 @@ void Workspace::update_timeline(double now_seconds) {
   const auto [centre, step] = timeline_->follow(rows_, playback.follows);
   centre ? view.centre_on(*centre) : view.shift(step);
 
-  const std::string note = timeline_->count().note();
-  if (note != std::exchange(told_fault_, note) && std::ranges::count(cloud().info().notes, note) == 0) {
-    messages.log(cloud().info().name + ": " + note);
-    messages.notes.push_back(note);
-  }
+  tell_once(timeline_->count().note());
+}
+
+void Workspace::tell_once(const std::string& note) {
+  if (note.empty() || !told_.insert(note).second || std::ranges::count(cloud().info().notes, note) > 0)
+    return;
+  messages.log(cloud().info().name + ": " + note);
+  messages.notes.push_back(note);
 }
 
 void Workspace::show_frame(const SharedFrame& frame) {
@@ -85,6 +89,13 @@ void Workspace::show_frame(const SharedFrame& frame) {
   const ParticleIds& to = *frame->info().particles;
   highlights.move_to(carried_rows(highlights.lit_rows(), from, to), rows_);
   if (pins_before_click_) frame->carry_pins(pins_before_click_->first, pins_before_click_->second, from);
+  if (rows_.pin_count() > 0 || !rows_.selection.is_empty() || rows_.selection.annotations())
+    tell_once(frame->warning_on_marks(from));
+  const Bounds& framed = view.extent().all;
+  const Bounds& now = frame->source->dataset.bounds;
+  const Point reach = glm::max(now.max - framed.centre(), framed.centre() - now.min);
+  if (now.points > 0 && !view.is_moved_by_user() && glm::length(reach) > 3 * glm::length(framed.half_size()))
+    messages.notice = "The points have left the view. F fits it to this frame";
   cluster_names = {};
   summary = {};
   jobs.cancel(Job::Kind::summary);

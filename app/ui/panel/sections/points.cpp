@@ -50,9 +50,8 @@ std::string title_of(const Workspace& workspace, Row row, const Point& position)
     const std::string& id = workspace.timeline()->shown().info().id_column;
     if (const std::size_t column = std::ranges::find(source.columns, id) - source.columns.begin();
         !id.empty() && column < source.columns.size())
-      return printable(id) + " " +
-             format_cell(workspace.cloud().cells(row, position, {&column, 1}).front(),
-                         source.column_info(column));
+      return "id " + format_cell(workspace.cloud().cells(row, position, {&column, 1}).front(),
+                                 source.column_info(column));
   }
   std::string name;
   for (std::size_t i = 0; i < cells.size(); ++i) {
