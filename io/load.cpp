@@ -11,6 +11,7 @@
 #include "io/axes.h"
 #include "io/bytes/file_error.h"
 #include "io/formats.h"
+#include "io/frames/stacked_frames.h"
 #include "io/frames/text_trajectory.h"
 #include "io/inferred_table.h"
 #include "io/peek.h"
@@ -138,6 +139,16 @@ ReadSource read_source(const Paths& source, const LoadOptions& options, std::opt
   SourceReader reader(bytes ? std::vector<std::string>() : source.all(), own, progress);
   const auto read_file = [&](const std::string& path, const ProgressRange& part) {
     Contents contents = reader.read(path, part, bytes);
+    if (options.files_are_frames && contents.stacked_frames > 0) {
+      contents = naming_errors(source.name(), [&] {
+        return read_chosen_frame(trajectory_of_stack(std::move(contents)), options, part.part(1, 1));
+      });
+    } else if (contents.stacked_frames > 1 && !source.is_set()) {
+      contents.notes.push_back(
+          fmt::format("its {} arrays of {} are shown together. If they are frames, give --frames",
+                      format_count(contents.stacked_frames),
+                      counted(contents.table->rows() / contents.stacked_frames, "row")));
+    }
     note_missing_parts(std::max<std::size_t>(source.files.size(), 1), contents);
     if (contents.trajectory && source.is_set())
       contents.notes.push_back(fmt::format(

@@ -92,14 +92,8 @@ Contents SourceReader::read(const std::string& path, const ProgressRange& progre
         reader(bytes_of(*stream, bytes ? "" : path, progress.part(0, 0.3)), options, progress.part(0.3, 1));
     const bool has_read_lines = (&reader == &read_xyz || &reader == &read_lammps) && !contents.trajectory;
     if (&reader != &read_delimited && !has_read_lines) note_idle_options(*options_, contents);
-    if (options_->files_are_frames && contents.stacked_frames > 0)
-      contents = read_chosen_frame(trajectory_of_stack(std::move(contents)), *options_, progress.part(1, 1));
-    if (!contents.trajectory && contents.stacked_frames > 1)
-      contents.notes.push_back(
-          fmt::format("its {} arrays of {} are shown together. If they are frames, give --frames",
-                      format_count(contents.stacked_frames),
-                      counted(contents.table->rows() / contents.stacked_frames, "row")));
-    if (options_->frame > 0U && !contents.trajectory)
+    if (options_->frame > 0U && !contents.trajectory &&
+        !(options_->files_are_frames && contents.stacked_frames > 0))
       throw Error(
           fmt::format("there is no frame {}: it is no trajectory. --frames plays several files, or an array "
                       "of T × N points",

@@ -21,7 +21,6 @@ class FileSequence final : public Trajectory {
   FileSequence(std::vector<std::string> paths, LoadOptions options)
       : paths_(std::move(paths)), options_(std::move(options)) {
     options_.frame.reset();
-    options_.files_are_frames = false;
     options_.most_bytes_kept = std::min(options_.most_bytes_kept, most_frame_bytes_kept);
   }
 

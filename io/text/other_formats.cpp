@@ -66,7 +66,8 @@ class TextHead {
 
   /// Whether the first line is a header that names axes, with as many words as the next.
   bool has_header() const {
-    return lines_.size() > 1 && lines_[0].size() == lines_[1].size() && first_named_axis(lines_[0]);
+    return lines_.size() > 1 && lines_[0].size() == lines_[1].size() && first_named_axis(lines_[0]) &&
+           std::ranges::count(lines_[0], "=") == 0;
   }
 
   bool ends_with(std::size_t line, std::string_view word) const {

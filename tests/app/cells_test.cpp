@@ -77,7 +77,7 @@ TEST_F(Cells, KeepTheirSelectionInAnotherEmbeddingAndInASession) {
   EXPECT_EQ(pin.at("position").at(0), pin.at("fields").at("X_pca[0]"));
 
   const std::string session =
-      next_event("session", [&] { type_into("ctrl+s", "cells.nearglow"); }).at("path");
+      next_event("session", [&] { type_into("ctrl+s", folder.path("cells.nearglow")); }).at("path");
   EXPECT_THAT(run_nearglow({"info", session}).out, testing::HasSubstr("this is X_pca"));
   const std::string rows = run_nearglow({"export", session, "--selection-only", "-o", "-"}).out;
   EXPECT_THAT(rows, testing::HasSubstr(",CD79A\n"));

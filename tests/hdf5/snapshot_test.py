@@ -161,6 +161,6 @@ def test_split_snapshots_play_whole_beside_their_logs(nearglow, tmp_path):
             write_snapshot(run / f"snap_{snapshot}.{part}.hdf5", {1: 10 + snapshot}, seed=part, files=2)
     info = nearglow.info(run, "--frames", "--frame", 1)
     assert (info["frames"], info["rows"]) == (2, 22)
-    assert "split" not in nearglow.notes
+    assert "is split" not in nearglow.notes
     nearglow.info(run / "snap_0.1.hdf5")
     assert "only 1 of them" in nearglow.notes

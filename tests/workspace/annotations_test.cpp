@@ -280,7 +280,7 @@ TEST_P(Annotating, AnyDamageToASessionIsAnErrorThatNamesIt) {
     ASSERT_THAT(error_for(whole.substr(0, size)), HasSubstr("bad.nearglow: it is damaged"));
   }
   EXPECT_THAT(error_for("[1]"), HasSubstr("no nearglow session"));
-  EXPECT_THAT(with(R"("version": 1)", R"("version": 2)"), HasSubstr("version 2"));
+  EXPECT_THAT(with(R"("version": 1)", R"("version": 99)"), HasSubstr("version 99"));
   EXPECT_THAT(with(R"("annotations")", R"("annotatoins")"), HasSubstr(R"("annotations" is missing)"));
   EXPECT_THAT(with(R"("count": 1)", R"("count": 2)"), HasSubstr("damaged"));
   EXPECT_THAT(with(R"("rows": 25)", R"("rows": 1)"), HasSubstr("the row 1 of 1 row"));

@@ -74,6 +74,7 @@ void fit_all_frames(const Script& script, const CameraSpec& camera, Workspace& w
     }
     const Table& table = *frame->dataset.table;
     if (!chooses_range || std::ranges::count(table.names(), shown->request.column) == 0) continue;
+    // A frame whose values do not suit the scale adds nothing.
     Messages().attempt([&] {
       const Coloring coloring = color_by(table, shown->request, ProgressRange(unwatched));
       if (coloring.scale == ColorScale::categories || coloring.origin != 0) return;

@@ -43,7 +43,7 @@ std::string Frame::warning_on_marks(const ParticleIds& from) const {
          "rows, which may be other particles";
 }
 
-RowState Frame::carried(RowState rows, const ParticleIds& from) const {
+RowState Frame::carried(RowState rows, const ParticleIds& from, std::span<const Row> likely_rows) const {
   if (coloring && coloring->scale != rows.coloring->scale) {
     rows.hidden.reset();
     rows.highlighted.reset();
@@ -53,7 +53,7 @@ RowState Frame::carried(RowState rows, const ParticleIds& from) const {
   rows.passed = passed;
   rows.search.found = found;
   rows.selection.move_to(marks);
-  carry_pins(rows.pins, rows.absent_pins, from);
+  carry_pins(rows.pins, rows.absent_pins, from, likely_rows);
   if (std::optional<Row>& match = rows.search.match)
     match = carried_rows({&*match, 1}, from, *info().particles).front();
   return rows;
@@ -135,10 +135,10 @@ std::vector<ParticleId> pinned_ids(std::span<const Row> pins, std::span<const Ab
   return ids;
 }
 
-void Frame::carry_pins(std::vector<Row>& pins, std::vector<AbsentPin>& absent,
-                       const ParticleIds& from) const {
+void Frame::carry_pins(std::vector<Row>& pins, std::vector<AbsentPin>& absent, const ParticleIds& from,
+                       std::span<const Row> likely_rows) const {
   const std::vector<ParticleId> ids = pinned_ids(pins, absent, from);
-  const std::vector<std::optional<Row>> rows = info().particles->rows_of(ids, pins);
+  const std::vector<std::optional<Row>> rows = info().particles->rows_of(ids, likely_rows);
   pins.clear();
   absent.clear();
   for (std::size_t place = 0; place < ids.size(); ++place) {

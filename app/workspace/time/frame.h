@@ -32,12 +32,14 @@ struct Frame {
   /// Whether `rows` has these very parts, and the recipe would make their like.
   bool is_part_of(const RowState& rows) const;
 
-  /// `rows`, which is of the frame with the ids `from`, for this frame. It has yet to be derived.
-  RowState carried(RowState rows, const ParticleIds& from) const;
+  /// `rows`, which is of the frame with the ids `from`, for this frame. It has yet to be derived. Rows where
+  /// its pins are likely to be spare a search.
+  RowState carried(RowState rows, const ParticleIds& from, std::span<const Row> likely_rows) const;
   /// Says why marks may have come to other particles from that frame, or nothing.
   std::string warning_on_marks(const ParticleIds& from) const;
   /// What carried() does to the pins.
-  void carry_pins(std::vector<Row>& pins, std::vector<AbsentPin>& absent, const ParticleIds& from) const;
+  void carry_pins(std::vector<Row>& pins, std::vector<AbsentPin>& absent, const ParticleIds& from,
+                  std::span<const Row> likely_rows = {}) const;
 };
 
 using SharedFrame = std::shared_ptr<const Frame>;

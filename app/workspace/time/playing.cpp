@@ -73,7 +73,15 @@ void Workspace::show_frame(const SharedFrame& frame) {
     rows.derive_anew(cloud);
     if (!rows.is_plain()) rows.apply_style(cloud, view.height_colors());
   };
-  RowState next = frame->carried(rows_, *before.info().particles);
+  // One search finds the lit rows and the pins.
+  const ParticleIds& from = *before.info().particles;
+  std::vector<Row> few = highlights.lit_rows();
+  const std::size_t lit = few.size();
+  few.insert(few.end(), rows_.pins.begin(), rows_.pins.end());
+  std::vector<std::optional<Row>> found = carried_rows(few, from, *frame->info().particles);
+  std::ranges::transform(found, few.begin(), [](std::optional<Row> row) { return row.value_or(0); });
+  found.resize(lit);
+  RowState next = frame->carried(rows_, from, few);
   if (rows_.labels != rows_on_arrival_.labels) label_names_ = names_at(rows_.labels, cloud.info().columns);
   try {
     put_on_engine(*frame, next);
@@ -85,10 +93,8 @@ void Workspace::show_frame(const SharedFrame& frame) {
 
   rows_ = rows_on_arrival_ = std::move(next);
   timeline_->arrive(frame);
-  const ParticleIds& from = *before.info().particles;
-  const ParticleIds& to = *frame->info().particles;
-  highlights.move_to(carried_rows(highlights.lit_rows(), from, to), rows_);
-  if (pins_before_click_) frame->carry_pins(pins_before_click_->first, pins_before_click_->second, from);
+  highlights.move_to(std::move(found), rows_);
+  if (pins_before_click_) frame->carry_pins(pins_before_click_->first, pins_before_click_->second, from, few);
   if (rows_.pin_count() > 0 || !rows_.selection.is_empty() || rows_.selection.annotations())
     tell_once(frame->warning_on_marks(from));
   const Bounds& framed = view.extent().all;
