@@ -22,12 +22,7 @@ void in_parallel(std::size_t count, std::size_t batch_size, const ProgressRange&
 }
 
 void in_background(const std::function<void()>& work) {
-  // A thread leaves a loop only once its own share is done, so some are kept out of these altogether.
-  static const int threads = tbb::this_task_arena::max_concurrency();
-  constexpr int most_callers = 4;
-  static const int q = std::getenv("QQ") ? std::atoi(std::getenv("QQ")) : 4;
-  static auto& arena = *new tbb::task_arena(threads > 4 ? threads - q + 1 : threads + most_callers - 1,
-                                            most_callers, tbb::task_arena::priority::low);
+  thread_local tbb::task_arena arena(tbb::task_arena::automatic, 1, tbb::task_arena::priority::low);
   arena.execute(work);
 }
 
