@@ -1,41 +1,17 @@
-#include <atomic>
-#include <list>
-#include <mutex>
-#include <thread>
-
-#include "api/boundary.h"
+#include "api/viewer_handle.h"
 #include "app/cli/terminal.h"
-#include "app/ui/app.h"
-#include "app/ui/window.h"
-#include "dataset/array_source.h"
 
 using namespace nearglow;
 
-/// Allows one viewer at a time, because GLFW and ImGui keep process-wide state.
-class SingleViewerGuard {
- public:
-  SingleViewerGuard() { require(!exists.exchange(true), "another viewer is open, and must be closed first"); }
-  SingleViewerGuard(const SingleViewerGuard&) = delete;
-  SingleViewerGuard& operator=(const SingleViewerGuard&) = delete;
-  ~SingleViewerGuard() { exists = false; }
-
- private:
-  static inline std::atomic<bool> exists = false;
-};
-
 namespace {
 
-Cloud cloud_for(Engines& engines, const BorrowedPoints& callers, const ArraySource::Arrays& arrays) {
-  const auto source = std::make_shared<ArraySource>(arrays);
-  // Still points in host memory are worth copying to a GPU. All others are used in place.
-  if (!callers.gpu && !arrays.is_live) return Cloud::on_best(engines, source, 0);
-  Engine& engine = engines.get(callers.gpu ? Backend::cuda : Backend::cpu);
-  engine.wait_for_stream(callers.stream);
-  return {engine, source, 0};
+nearglow_status with_viewer(nearglow_viewer* viewer, Use use, const std::function<void()>& call) {
+  return guarded([&] { use_viewer(viewer, use, call); });
 }
 
-/// Copies the values and labels, so that the caller may free them.
-ExtraColumn column_of(std::span<const double> values, std::span<const char* const> labels) {
+/// Copies the values and labels, so that the caller may free them. Rows that come later have no value.
+AddedColumn copied_column(const char* name, std::span<const double> values,
+                          std::span<const char* const> labels) {
   require(std::ranges::count(labels, nullptr) == 0, "a label must not be NULL");
   const auto is_label = [&](double value) {
     return std::isnan(value) ||
@@ -45,118 +21,26 @@ ExtraColumn column_of(std::span<const double> values, std::span<const char* cons
           "each value must be the number of a label, or NaN");
   const auto copy = std::make_shared<Buffer<double>>(values.size(), "the values");
   std::ranges::copy(values, copy->data());
-  return [copy, texts = std::make_shared<std::vector<std::string>>(labels.begin(), labels.end())](
-             Row first, std::span<Cell> cells) {
-    std::ranges::transform(copy->span().subspan(first, cells.size()), cells.begin(), [&](double value) {
-      return std::isnan(value) ? Cell()
-             : texts->empty()  ? Cell(value)
-                               : Cell((*texts)[static_cast<std::size_t>(value)]);
-    });
-  };
+  const auto texts = std::make_shared<std::vector<std::string>>(labels.begin(), labels.end());
+  return {name, {}, [copy, texts](Row row, std::span<Cell> cells) {
+            for (Cell& cell : cells) {
+              const double value = row < copy->size() ? (*copy)[row++] : NAN;
+              cell = std::isnan(value) ? Cell()
+                     : texts->empty()  ? Cell(value)
+                                       : Cell((*texts)[static_cast<std::size_t>(value)]);
+            }
+          }};
 }
 
-}  // namespace
-
-/// The window and all that it shows.
-struct OpenViewer {
-  OpenViewer(const BorrowedPoints& points, bool is_live, const char* title)
-      : callers(points), arrays{title != nullptr ? title : "points", points.positions, is_live} {
-    workspace.messages.log = tell_user;
-    workspace.set_cloud(cloud_for(engines, callers, arrays));
-  }
-
-  SingleViewerGuard only;
-  BorrowedPoints callers;
-  ArraySource::Arrays arrays;
-  Engines engines{std::nullopt};
-  Window window{std::nullopt};
-  Workspace workspace{engines};
-  App app{window, workspace};
-  bool is_open = true;
-};
-
-struct nearglow_viewer {  // NOLINT(readability-identifier-naming): the C interface names it.
-  std::thread::id owner = std::this_thread::get_id();
-  std::optional<BorrowedContext> context;
-  /// Null once it is closed. The rest is never freed, since another thread may be about to use it.
-  std::unique_ptr<OpenViewer> open;
-  CountedRows last_selected;
-};
-
-namespace {
-
-/// One thread at a time uses the viewer. The turnstile keeps a loop of updates from starving a waiting
-/// thread.
-std::unique_lock<std::mutex> take_turn() {
-  static std::mutex turnstile;
-  static std::mutex in_use;
-  const std::scoped_lock waiting(turnstile);
-  return std::unique_lock(in_use);
-}
-
-/// Leaves the window's OpenGL context current on no thread, so that any can close it.
-struct ReleaseOpenGl {
-  ReleaseOpenGl() = default;
-  ReleaseOpenGl(const ReleaseOpenGl&) = delete;
-  ReleaseOpenGl& operator=(const ReleaseOpenGl&) = delete;
-  ~ReleaseOpenGl() { Window::release_context(); }
-};
-
-/// For any thread. `call` may only read the viewer's state.
-template <class Call>
-nearglow_status reading_viewer(nearglow_viewer* viewer, const Call& call) {
-  return guarded([&] {
-    require(viewer != nullptr, "viewer must not be NULL");
-    const std::unique_lock turn = take_turn();
-    call();
-  });
-}
-
-/// For its owner. `call` is skipped if another thread has closed the viewer.
-template <class Call>
-nearglow_status using_viewer(nearglow_viewer* viewer, const Call& call) {
-  return reading_viewer(viewer, [&] {
-    require(viewer->owner == std::this_thread::get_id(),
-            "a viewer must be used by the thread that opened it");
-    if (!viewer->open) return;
-    require(!viewer->context || viewer->context->is_alive(), "the points' CUDA context has been destroyed");
-    const BorrowedContext::Scope scope(viewer->context);
-    const ReleaseOpenGl afterwards;
-    viewer->open->window.make_current();
-    call(*viewer->open);
-  });
-}
-
-void color_viewer(OpenViewer& viewer, const char* name, const double* values,
-                  std::span<const char* const> labels) {
-  ArraySource::Arrays arrays = viewer.arrays;
-  arrays.column_name = name;
-  arrays.column = column_of({values, arrays.positions.count}, labels);
-  const auto source = std::make_shared<ArraySource>(arrays);
-
-  Workspace& workspace = viewer.workspace;
-  RowState rows = workspace.rows();
-  Progress unwatched;
-  rows.coloring =
-      std::make_shared<const Coloring>(color_by(*snapshot_table(source->info(), {}, arrays.column),
-                                                {source->info().columns.back()}, ProgressRange(unwatched)));
-  rows.hidden.reset();
-  workspace.cloud().engine().wait_for_stream(viewer.callers.stream);
-  workspace.set_rows(std::move(rows));
-  workspace.replace_source(source);
-  viewer.arrays = std::move(arrays);
-}
-
-void replace_points(OpenViewer& viewer, const BorrowedPoints& now) {
-  const auto kind_of = [](const BorrowedPoints& of) {
-    return std::tuple(of.positions.count, of.positions.dimensions, of.positions.type,
-                      of.gpu ? of.gpu->device : -1);
-  };
-  require(kind_of(now) == kind_of(viewer.callers),
-          "the points must keep their count, dimensions, type and device");
-  viewer.callers = now;
-  viewer.arrays.positions = now.positions;
-  viewer.workspace.replace_source(std::make_shared<ArraySource>(viewer.arrays));
+void take_next_points(nearglow_viewer& viewer, const nearglow_points* given) {
+  CallerPoints& callers = viewer.points.value();
+  CallerPoints::Content content = callers.content();
+  if (given != nullptr) content.points.emplace(given);
+  const auto color = std::exchange(viewer.next_color, std::nullopt);
+  if (!color) return callers.move_to(content.points.value());
+  content.values = color->first;
+  content.arrays.column.reset();
+  callers.replace(std::move(content), color->second);
 }
 
 }  // namespace
@@ -167,26 +51,27 @@ nearglow_status nearglow_viewer_open(const nearglow_points* points, int32_t moti
     require(viewer != nullptr, "viewer must not be NULL");
     require(motion == NEARGLOW_STILL || motion == NEARGLOW_LIVE,
             "motion must be NEARGLOW_STILL or NEARGLOW_LIVE");
-    const BorrowedPoints callers(points);
-    require(callers.positions.count > 0, "a viewer needs at least one point");
+    const CallerPoints::Content content{
+        BorrowedPoints(points),
+        {.name = title != nullptr ? title : "points", .is_live = motion == NEARGLOW_LIVE}};
     const std::unique_lock turn = take_turn();
-    auto opened = std::make_unique<nearglow_viewer>();
-    if (callers.gpu) opened->context.emplace(*callers.gpu);
-    const BorrowedContext::Scope scope(opened->context);
-    opened->open = std::make_unique<OpenViewer>(callers, motion == NEARGLOW_LIVE, title);
-    Window::release_context();
-    static auto& all_viewers = *new std::list<std::unique_ptr<nearglow_viewer>>;
-    *viewer = all_viewers.emplace_back(std::move(opened)).get();
+    *viewer = new_viewer(content.points->gpu, [&](nearglow_viewer& handle) {
+      handle.open = std::make_unique<HostedViewer>(Options());
+      handle.open->workspace().messages.log = tell_user;
+      handle.points.emplace(*handle.open, content, "");
+      handle.open->show_on(Surface::window);
+    });
   });
 }
 
 void nearglow_viewer_close(nearglow_viewer* viewer) {
   if (viewer == nullptr) return;
-  reading_viewer(viewer, [&] {
+  guarded([&] {
+    const std::unique_lock turn = take_turn();
     if (viewer->open) {
-      viewer->last_selected = viewer->open->workspace.rows().selected;
+      viewer->last_selected = viewer->open->workspace().rows().selected;
       const BorrowedContext::Scope scope(viewer->context);
-      viewer->open->window.make_current();
+      viewer->points.reset();
       viewer->open.reset();
     }
     viewer->context.reset();
@@ -196,46 +81,122 @@ void nearglow_viewer_close(nearglow_viewer* viewer) {
 
 nearglow_status nearglow_viewer_color(nearglow_viewer* viewer, const char* name, const double* values,
                                       const char* const* labels, uint64_t label_count) {
-  return using_viewer(viewer, [&](OpenViewer& open) {
+  return with_viewer(viewer, Use::changing, [&] {
     require(name != nullptr && values != nullptr, "name and values must not be NULL");
     require(labels != nullptr || label_count == 0, "labels must not be NULL unless label_count is 0");
-    color_viewer(open, name, values, {labels, label_count});
+    CallerPoints& callers = viewer->points.value();
+    CallerPoints::Content content = callers.content();
+    content.values.reset();
+    content.arrays.column =
+        copied_column(name, {values, content.points.value().positions.count}, {labels, label_count});
+    callers.forget_color();
+    callers.replace(std::move(content), ColorRequest{*name != '\0' ? name : "value"});
+    viewer->next_color.reset();
+    viewer->open->redraw();
+  });
+}
+
+nearglow_status nearglow_viewer_live_color(nearglow_viewer* viewer, const char* name, const void* values,
+                                           uint64_t stride, int32_t type, double low, double high) {
+  return with_viewer(viewer, Use::changing, [&] {
+    require(viewer->points.value().content().arrays.is_live, "only live points can have live colours");
+    if (values == nullptr) return void(viewer->next_color.emplace());
+    require(name != nullptr && *name != '\0', "name must not be NULL or empty");
+    require(type == NEARGLOW_FLOAT32 || type == NEARGLOW_FLOAT64,
+            "type must be NEARGLOW_FLOAT32 or NEARGLOW_FLOAT64");
+    const NumberType stored = type == NEARGLOW_FLOAT32 ? NumberType::float32 : NumberType::float64;
+    require(stride > 0 && stride % size_of(stored) == 0,
+            "stride must be in bytes: a multiple of the type's size, above 0");
+    require(std::isfinite(low) && std::isfinite(high) && low <= high,
+            "low and high must be finite, and not fall");
+    viewer->next_color.emplace(
+        CallerPoints::LiveValues{name, values, stride, stored},
+        ColorRequest{.column = name, .range = low < high ? std::optional(Range{low, high}) : std::nullopt});
   });
 }
 
 nearglow_status nearglow_viewer_update(nearglow_viewer* viewer, const nearglow_points* points,
                                        int32_t* is_open) {
   bool stays_open = false;
-  const nearglow_status status = using_viewer(viewer, [&](OpenViewer& open) {
+  const nearglow_status status = with_viewer(viewer, Use::changing, [&] {
     require(is_open != nullptr, "is_open must not be NULL");
-    const bool is_live = open.arrays.is_live;
+    CallerPoints& callers = viewer->points.value();
+    const bool is_live = callers.content().arrays.is_live;
     require(points == nullptr || is_live, "still points cannot be replaced");
-    if (points != nullptr) replace_points(open, BorrowedPoints(points));
-    if (is_live) open.workspace.cloud().engine().wait_for_stream(open.callers.stream);
-    stays_open = open.is_open = open.is_open && open.app.step(is_live ? 0 : 0.1);
+    if (is_live) take_next_points(*viewer, points);
+    stays_open = viewer->open->step(is_live ? 0 : 0.1);
+    callers.after_reading();
   });
   if (status == NEARGLOW_OK && is_open != nullptr) *is_open = stays_open ? 1 : 0;
   return status;
 }
 
 nearglow_status nearglow_viewer_hovered(nearglow_viewer* viewer, uint64_t* row) {
-  return reading_viewer(viewer, [&] {
-    require(row != nullptr, "row must not be NULL");
-    const std::optional<Hover> hover =
-        viewer->open ? viewer->open->workspace.highlights.hover() : std::nullopt;
+  return guarded([&] {
+    require(viewer == nullptr || row != nullptr, "row must not be NULL");
+    std::optional<Hover> hover;
+    use_viewer(viewer, Use::reading, [&] { hover = viewer->open->workspace().highlights.hover(); });
     *row = hover ? hover->row : NEARGLOW_NO_ROW;
+  });
+}
+
+nearglow_status nearglow_viewer_paused(nearglow_viewer* viewer, int32_t* is_paused) {
+  return guarded([&] {
+    require(is_paused != nullptr, "is_paused must not be NULL");
+    bool paused = false;
+    use_viewer(viewer, Use::reading, [&] { paused = viewer->open->workspace().view.paused; });
+    *is_paused = paused ? 1 : 0;
   });
 }
 
 nearglow_status nearglow_viewer_selected(nearglow_viewer* viewer, uint64_t* rows, uint64_t room,
                                          uint64_t* count) {
-  return reading_viewer(viewer, [&] {
+  return guarded([&] {
+    require(viewer != nullptr, "viewer must not be NULL");
     require(count != nullptr && (rows != nullptr || room == 0),
             "count must not be NULL, and rows may be NULL only if room is 0");
+    const std::unique_lock turn = take_turn();
     const CountedRows& selected =
-        viewer->open ? viewer->open->workspace.rows().selected : viewer->last_selected;
+        viewer->open ? viewer->open->workspace().rows().selected : viewer->last_selected;
     if (selected.rows && room > 0)
       std::ranges::copy(selected.rows->list(0, selected.rows->rows(), room), rows);
     *count = selected.count;
   });
+}
+
+nearglow_status nearglow_viewer_select(nearglow_viewer* viewer, const uint64_t* rows, uint64_t count) {
+  return with_viewer(viewer, Use::changing, [&] {
+    require(rows != nullptr || count == 0, "rows may be NULL only if count is 0");
+    viewer->points.value().before_reading();
+    viewer->open->select({rows, count});
+  });
+}
+
+nearglow_status nearglow_viewer_camera(nearglow_viewer* viewer, double* camera) {
+  return guarded([&] {
+    require(camera != nullptr, "camera must not be NULL");
+    std::vector<double> numbers;
+    use_viewer(viewer, Use::reading, [&] { numbers = viewer->open->camera(); });
+    numbers.resize(6);
+    std::ranges::copy(numbers, camera);
+  });
+}
+
+nearglow_status nearglow_viewer_set_camera(nearglow_viewer* viewer, const double* camera) {
+  return with_viewer(viewer, Use::changing, [&] {
+    viewer->points.value().before_reading();
+    const std::size_t dimensions = viewer->open->workspace().cloud().info().dimensions();
+    viewer->open->set_camera({camera, camera != nullptr ? 2 * dimensions : 0});
+  });
+}
+
+nearglow_status nearglow_viewer_screenshot(nearglow_viewer* viewer, const char* path) {
+  bool was_open = false;
+  const nearglow_status status = with_viewer(viewer, Use::changing, [&] {
+    was_open = true;
+    require(path != nullptr, "path must not be NULL");
+    viewer->points.value().before_reading();
+    viewer->open->save_picture(path);
+  });
+  return was_open || status != NEARGLOW_OK ? status : guarded([] { throw Error("the viewer is closed"); });
 }

@@ -64,8 +64,7 @@ double clumping_of(const std::vector<Point>& sample, const Bounds& robust_bounds
 
 }  // namespace
 
-std::vector<Row> extent_rows(Row count) {
-  constexpr Row most = 16'000;
+std::vector<Row> scattered_rows(Row count, Row most) {
   std::vector<Row> rows(std::min(count, most));
   // Sample randomly: a fixed stride could alias with gridded data.
   std::mt19937_64 random(count);

@@ -31,8 +31,13 @@ double surface_spacing(const Extent& extent, const Point& stretch);
 /// `all` without the outliers among these rows, going by a sample of them.
 Bounds robust_bounds_of(PointSet& points, const RowSet& rows, const Bounds& all);
 
+/// All of `count` rows, or `most` of them at random, in no order. They depend on nothing else.
+std::vector<Row> scattered_rows(Row count, Row most);
+
 /// The rows that measure_extent() samples from a set of `count`.
-std::vector<Row> extent_rows(Row count);
+inline std::vector<Row> extent_rows(Row count) {
+  return scattered_rows(count, 16'000);
+}
 
 /// Uses a fixed-size sample, so it is fast for any number of points. If `all` holds only a count and no box,
 /// the sample's bounds are used instead.

@@ -114,7 +114,8 @@ class ArrayPoints : public PointSet {
   /// Indexing may reorder an array that the engine owns, so this is not always in row order.
   virtual Positions positions() const = 0;
 
-  /// Repoints a borrowed, unindexed set at new positions in the same memory space. Rows keep their style.
+  /// Repoints a borrowed, unindexed set at new positions in the same memory space. Rows keep their style, so
+  /// the count may change only if they have none.
   virtual void rebind(const Positions& positions) = 0;
 
   /// Takes other positions in host memory, of any count, as Engine::load would. It drops the index and the

@@ -22,6 +22,14 @@ RowSet RowSet::all_of(Row rows) {
   return all;
 }
 
+RowSet RowSet::resized(Row rows) const {
+  RowSet set = all_of(rows);
+  for (std::size_t word = 0; word < set.words_.size(); ++word) {
+    set.words_[word] &= word < words_.size() ? words_[word] : 0;
+  }
+  return set;
+}
+
 Row RowSet::count() const {
   Row count = 0;
   for (const std::uint64_t word : words_) {

@@ -23,6 +23,9 @@ class RowSet {
 
   static RowSet all_of(Row rows);
 
+  /// The same members for a source of another size, less those that it lacks.
+  RowSet resized(Row rows) const;
+
   /// How many rows the source has.
   Row rows() const { return rows_; }
   /// How many of them are in the set.

@@ -67,6 +67,16 @@ Annotations Annotations::carried(const ParticleIds& from, const ParticleIds& to)
   return all;
 }
 
+Annotations Annotations::resized(Row rows) const {
+  Annotations all = *this;
+  for (Annotation& annotation : all.list_) {
+    annotation.rows = std::make_shared<const RowSet>(annotation.rows->resized(rows));
+    annotation.count = annotation.rows->count();
+  }
+  std::erase_if(all.list_, [](const Annotation& annotation) { return annotation.count == 0; });
+  return all;
+}
+
 AddedColumn Annotations::column(std::vector<std::string> names) const {
   names.emplace_back("annotation");
   const auto cells = [list = list_](Row first, std::span<Cell> out) {

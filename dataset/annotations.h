@@ -40,6 +40,9 @@ class Annotations {
   /// The same names on the same particles, in another frame.
   Annotations carried(const ParticleIds& from, const ParticleIds& to) const;
 
+  /// The same names on the same rows, as far as they go, among `rows` rows.
+  Annotations resized(Row rows) const;
+
   /// Every change gives a new one, and another frame does not. It is 0 while there are no names.
   std::uint64_t edition() const { return list_.empty() ? 0 : edition_; }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/text.h"
-#include "dataset/column_names.h"
+#include "dataset/added_columns.h"
+#include "dataset/coloring.h"
 #include "dataset/source.h"
 
 namespace nearglow {
@@ -13,28 +13,30 @@ class ArraySource final : public Source {
     std::string name;
     Positions positions;
     bool is_live = false;
-    std::string column_name;
-    ExtraColumn column;
+    std::vector<std::string> axis_names;  ///< Empty for x, y and z.
+    std::shared_ptr<const Buffer<PackedColor>> colors;
+
+    /// The column has cells, for any row, or else only its name and `values`.
+    std::optional<AddedColumn> column;
+    /// Numbers that their owner may change, as the x of points on the engine that has the positions.
+    std::shared_ptr<ArrayPoints> values;
   };
 
-  explicit ArraySource(const Arrays& arrays) : column_(arrays.column) {
-    info_ = {.name = printable(arrays.name),
-             .rows = arrays.positions.count,
-             .positions = arrays.positions,
-             .motion = arrays.is_live ? Motion::live : Motion::none};
-    add_axis_columns(arrays.positions.dimensions);
-    if (column_) info_.columns.push_back(arrays.column_name);
-    info_.columns = distinct_names(std::move(info_.columns));
-  }
+  explicit ArraySource(Arrays arrays);
 
-  void update(PointSet& points, double /*seconds*/) const override {
-    if (info_.motion == Motion::live) static_cast<ArrayPoints&>(points).rebind(*info_.positions);
-  }
+  void update(PointSet& points, double seconds) const override;
+  ExtraColumn extra_column(PointSet& points, RowRange rows) const override;
 
-  ExtraColumn extra_column(PointSet& /*points*/, RowRange /*rows*/) const override { return column_; }
+  /// A table in which only the column may be read, which spares copying the points. Null with `values`, or
+  /// unless `name` is the column's.
+  std::shared_ptr<const Table> table_for(const std::string& name) const;
+
+  /// A colouring that the engine makes from `values`. Empty unless the request is for those, on a linear
+  /// scale. With no range, it takes that of a sample.
+  std::optional<Coloring> live_coloring(const ColorRequest& request) const;
 
  private:
-  ExtraColumn column_;
+  Arrays arrays_;
 };
 
 }  // namespace nearglow

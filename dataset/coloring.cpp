@@ -154,7 +154,7 @@ double Coloring::share_of(double number) const {
 }
 
 CodeCounts Coloring::counts(const RowSet* rows) const {
-  if (rows == nullptr) return totals;
+  if (rows == nullptr || codes.empty()) return totals;
   CodeCounts all{};
   std::mutex merging;
   Progress unwatched;

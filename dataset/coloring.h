@@ -26,6 +26,8 @@ struct ColorRequest {
 
   /// Takes two rising numbers or ISO times, with a comma between them. False if it is anything else.
   bool read_range(std::string_view text);
+
+  bool operator==(const ColorRequest&) const = default;
 };
 
 struct Category {
@@ -48,12 +50,13 @@ using CodeCounts = std::array<Row, 256>;
 struct Coloring {
   /// Numbers and categories use the codes 0 to `last_code`. For categories, `last_code` means "other": all
   /// the values that got no code of their own.
-  static constexpr std::uint8_t last_code = 254;
+  static constexpr std::uint8_t last_code = ValueCodes::last_code;
   static constexpr std::uint8_t missing_code = Style::missing_code;
 
   ColorRequest request;  ///< With the column's name as the table spells it.
   ColorScale scale = ColorScale::linear;
   Buffer<std::uint8_t> codes;
+  ValueCodes value_codes;  ///< In place of `codes`, for a caller's live values. No rows are counted then.
 
   /// In legend order. Only a frame has empty ones. A numeric scale has at most one, for missing values.
   std::vector<Category> categories;

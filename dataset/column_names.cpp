@@ -82,6 +82,22 @@ std::size_t column_named(const std::vector<std::string>& names, const std::strin
   throw Error(fmt::format("no column {}. Its columns are: {}", excerpt(wanted), listed(names)));
 }
 
+std::vector<std::string> names_at(std::span<const std::size_t> columns, const std::vector<std::string>& all) {
+  std::vector<std::string> names(columns.size());
+  std::ranges::transform(columns, names.begin(), [&](std::size_t column) { return all[column]; });
+  return names;
+}
+
+std::vector<std::size_t> columns_with(const std::vector<std::string>& names,
+                                      const std::vector<std::string>& all) {
+  std::vector<std::size_t> columns;
+  for (const std::string& name : names) {
+    if (const auto found = std::ranges::find(all, name); found != all.end())
+      columns.push_back(found - all.begin());
+  }
+  return columns;
+}
+
 std::string listed(const std::vector<std::string>& names) {
   constexpr std::size_t longest_bytes = 400;
   std::string list;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,6 +25,12 @@ std::string folded(std::string_view name);
 
 /// Finds a column by exact name, else ignoring case and padding, else by zero-based index.
 std::size_t column_named(const std::vector<std::string>& names, const std::string& wanted);
+
+std::vector<std::string> names_at(std::span<const std::size_t> columns, const std::vector<std::string>& all);
+
+/// Leaves out the names that are not among `all`.
+std::vector<std::size_t> columns_with(const std::vector<std::string>& names,
+                                      const std::vector<std::string>& all);
 
 /// For a message: "name, east, north". A long list is shortened.
 std::string listed(const std::vector<std::string>& names);

@@ -34,6 +34,8 @@ struct SourceInfo {
   std::vector<ColumnInfo> column_infos;          ///< Of the first columns, if there is no table.
   std::span<const Row> sampled_rows;             ///< If the points are a sample of a file, their rows there.
   std::vector<std::optional<Cell>> usual_cells;  ///< As usual_cells() gives them, for a table on disk.
+  /// If set, it reads the numbers of Source::extra_column, as a Table would.
+  std::function<void(Row first, std::span<double>)> extra_numbers;
   Motion motion = Motion::none;
   bool is_emissive = false;  ///< Whether the points give light, and so do not shade each other.
 

@@ -6,7 +6,7 @@
 
 namespace nearglow {
 
-/// A file or a set that has been read.
+/// A file or a set that has been read, or a caller's table, whose path is empty.
 class FileSource final : public Source {
  public:
   /// A set's `read_from` must have its files listed.

@@ -198,6 +198,16 @@ Dataset load_dataset(const Paths& paths, const LoadOptions& options, Progress& p
   return dataset;
 }
 
+Dataset dataset_in_memory(const std::string& name, Contents contents, const LoadOptions& options) {
+  check(options);
+  Progress unwatched;
+  Dataset dataset = naming_errors(name, [&] {
+    return dataset_of(std::move(contents), nullptr, options, "", nullptr, ProgressRange(unwatched));
+  });
+  dataset.name = printable(name);
+  return dataset;
+}
+
 std::shared_ptr<const PointSample> first_sample(const Paths& paths, const LoadOptions& options,
                                                 Row most_points, Progress& progress) {
   const Contents contents = read_source(paths, options, {}, ProgressRange(progress)).contents;
@@ -224,6 +234,11 @@ Dataset with_axes(const Dataset& dataset, const std::vector<std::size_t>& axes, 
   RowScan scan(*dataset.table, axes, colors, nullptr, dataset.format);
   take_points(changed, scan, budgets, /*by_line=*/false, ProgressRange(progress));
   if (changed.bounds.points == 0) throw Error("no points: no row of this frame has a number on every axis");
+  // A caller's colours come from no column.
+  if (dataset.color_columns.empty() && !dataset.colors.empty()) {
+    changed.colors = {dataset.colors.size(), "the points' colours"};
+    std::ranges::copy(dataset.colors.span(), changed.colors.data());
+  }
   return changed;
 }
 

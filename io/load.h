@@ -13,6 +13,7 @@
 
 namespace nearglow {
 
+struct Contents;
 class PointSample;
 class Preview;
 
@@ -59,6 +60,9 @@ struct LoadOptions {
 /// `preview` gets samples of the points while they are read.
 Dataset load_dataset(const Paths& paths, const LoadOptions& options, Progress& progress,
                      std::optional<std::string_view> bytes = {}, Preview* preview = nullptr);
+
+/// The same for a table that is in memory already. Errors start with `name`.
+Dataset dataset_in_memory(const std::string& name, Contents contents, const LoadOptions& options);
 
 /// The first sample that load_dataset would give a preview, without the scan that follows. Null if it has
 /// none.

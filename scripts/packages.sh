@@ -9,13 +9,15 @@ build_packages=(
   libhwy-dev libtbb-dev
   libcli11-dev libfmt-dev libfast-float-dev nlohmann-json3-dev libutf8proc-dev
   libpng-dev zlib1g-dev liblzf-dev libhdf5-dev libcfitsio-dev libzip-dev liblzma-dev rapidjson-dev
+  libboost-dev libturbojpeg0-dev
 )
 test_packages=(
   libgtest-dev libgmock-dev librapidcheck-dev libx11-dev xvfb xdotool xclip openbox weston x11-xkb-utils fonts-wqy-microhei
   libnanoflann-dev spin python3-numpy python3-pandas python3-pytest python3-scipy mono-mcs mono-runtime
-  ffmpeg python3-h5py python3-astropy
+  ffmpeg python3-h5py python3-astropy python3-pil
 )
-lint_packages=(git clang-format clang-tidy shellcheck python3-venv)
+browser_packages=(chromium)
+lint_packages=(git clang-format clang-tidy shellcheck python3-venv eslint node-typescript)
 install_packages=(ccache desktop-file-utils dpkg-dev file python3-venv shared-mime-info)
 fuzz_packages=(clang libclang-rt-dev)
 

@@ -19,6 +19,14 @@ function(nearglow_tests name)
                                   ENVIRONMENT_MODIFICATION XDG_CACHE_HOME=set:${PROJECT_BINARY_DIR}/tests/cache)
 endfunction()
 
+# Adds a test that runs FILE with the first Python that has the MODULES, which have commas between them.
+function(nearglow_pytest name file modules)
+  add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/tests/api/pytest ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+  set(environment NEARGLOW_TEST_MODULES=${modules} NEARGLOW_LIBRARY=$<TARGET_FILE:nearglow_api>
+                  NEARGLOW_C_EXAMPLE=$<TARGET_FILE:ring> XDG_STATE_HOME=${PROJECT_BINARY_DIR}/tests/state)
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT "${environment}")
+endfunction()
+
 add_subdirectory(support)
 add_subdirectory(core)
 add_subdirectory(engine)
@@ -30,5 +38,6 @@ add_subdirectory(io)
 add_subdirectory(interchange)
 add_subdirectory(fuzz)
 add_subdirectory(hdf5)
+add_subdirectory(remote)
 add_subdirectory(model)
 add_subdirectory(setup)

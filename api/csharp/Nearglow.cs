@@ -189,8 +189,8 @@ public sealed class NeighbourIndex : SafeHandle {
 
 /// <summary>A window on points. Update it only on the thread that opened it. Any thread may dispose of it.</summary>
 public sealed class Viewer : IDisposable {
-  readonly ulong count;
   readonly IntPtr handle;
+  ulong count;
 
   /// <summary>If live is false the points must not change, and they draw faster.</summary>
   public Viewer(Points points, string title = "points", bool live = true) {
@@ -210,10 +210,17 @@ public sealed class Viewer : IDisposable {
     }
   }
 
+  /// <summary>Colours live points by numbers that each update reads in place, in the same memory as the points. If
+  /// low equals high, the range comes from a sample. IntPtr.Zero ends the colouring. A stride of 0 means no gaps.</summary>
+  public void LiveColor(string name, IntPtr values, NumberType type, double low = 0, double high = 0, ulong stride = 0) {
+    if (stride == 0) stride = type == NumberType.Float32 ? 4UL : 8UL;
+    Native.Check(Native.nearglow_viewer_live_color(handle, Native.Utf8(name), values, stride, type, low, high));
+  }
+
   /// <summary>Handles input and draws a frame. Returns false once the user has closed the window.</summary>
   public bool Update() => Step(null);
 
-  /// <summary>Like Update(), for live points that have moved to a new address.</summary>
+  /// <summary>Like Update(), for live points that have a new address or count.</summary>
   public bool Update(Points points) => Step(new[] { points });
 
   /// <summary>The highlighted row (the point nearest the cursor), or null.</summary>
@@ -231,11 +238,41 @@ public sealed class Viewer : IDisposable {
     return rows;
   }
 
+  public void Select(params ulong[] rows) {
+    Native.Check(Native.nearglow_viewer_select(handle, rows, (ulong)rows.LongLength));
+  }
+
+  /// <summary>Whether the user has asked for a pause, with Space. Go on updating meanwhile.</summary>
+  public bool Paused {
+    get {
+      int isPaused;
+      Native.Check(Native.nearglow_viewer_paused(handle, out isPaused));
+      return isPaused != 0;
+    }
+  }
+
+  /// <summary>Six numbers, as nearglow.h describes them. Setting null fits the points, and follows them again.</summary>
+  public double[] Camera {
+    get {
+      var camera = new double[6];
+      Native.Check(Native.nearglow_viewer_camera(handle, camera));
+      return camera;
+    }
+    set {
+      if (value != null && value.Length != 6) throw new ArgumentException("a camera must be 6 numbers");
+      Native.Check(Native.nearglow_viewer_set_camera(handle, value));
+    }
+  }
+
+  /// <summary>Saves the picture, without the panel, as a PNG file.</summary>
+  public void Screenshot(string path) => Native.Check(Native.nearglow_viewer_screenshot(handle, Native.Utf8(path)));
+
   public void Dispose() => Native.nearglow_viewer_close(handle);
 
   bool Step(Points[] points) {
     int isOpen;
     Native.Check(Native.nearglow_viewer_update(handle, points, out isOpen));
+    if (points != null) count = points[0].Count;
     return isOpen != 0;
   }
 }
@@ -279,6 +316,13 @@ static class Native {
   [DllImport(Library)] public static extern int nearglow_viewer_hovered(IntPtr viewer, out ulong row);
   [DllImport(Library)] public static extern int nearglow_viewer_selected(IntPtr viewer, [Out] ulong[] rows, ulong room,
                                                                          out ulong count);
+  [DllImport(Library)] public static extern int nearglow_viewer_live_color(
+      IntPtr viewer, byte[] name, IntPtr values, ulong stride, NumberType type, double low, double high);
+  [DllImport(Library)] public static extern int nearglow_viewer_paused(IntPtr viewer, out int isPaused);
+  [DllImport(Library)] public static extern int nearglow_viewer_select(IntPtr viewer, ulong[] rows, ulong count);
+  [DllImport(Library)] public static extern int nearglow_viewer_camera(IntPtr viewer, [Out] double[] camera);
+  [DllImport(Library)] public static extern int nearglow_viewer_set_camera(IntPtr viewer, double[] camera);
+  [DllImport(Library)] public static extern int nearglow_viewer_screenshot(IntPtr viewer, byte[] path);
 }
 
 }

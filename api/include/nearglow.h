@@ -3,14 +3,15 @@
  *
  * Errors: no exception escapes a call. A failed call changes nothing, and nearglow_message() says why.
  *
- * Memory: no call keeps a pointer to its arguments, except that a viewer keeps the pointers to the points.
+ * Memory: no call keeps a pointer to its arguments, except that a viewer keeps those to its points and
+ * live colours.
  *
  * Streams: calls are synchronous. They read GPU memory after all work already queued on the points' stream.
  *
  * Threads: any thread may use a searcher, one at a time. A process has one viewer at most, which belongs to
  * the thread that opened it. That should be the main thread, and nothing else may use GLFW meanwhile. Other
- * threads may read what is hovered or selected, and may close it. A closed viewer may still be passed to any
- * call, and an update then sets `is_open` to 0.
+ * threads may read its hover, selection, pause and camera, or close it. A closed viewer may still be passed
+ * to any call, and an update then sets `is_open` to 0.
  *
  * Contexts: GPU memory is read in the CUDA context that it belongs to, whichever is current. A searcher may
  * outlive the contexts that it has been used with.
@@ -117,18 +118,45 @@ void nearglow_viewer_close(nearglow_viewer* viewer); /* NULL is allowed. */
 nearglow_status nearglow_viewer_color(nearglow_viewer* viewer, const char* name, const double* values,
                                       const char* const* labels, uint64_t label_count);
 
+/* Colours live points by numbers that may change with them. From the next update on, each update reads one
+ * for each of its points, in place: they lie in the same memory as the points, `stride` bytes apart, and the
+ * same stream writes them. `type` is NEARGLOW_FLOAT32 or NEARGLOW_FLOAT64. `low` and `high` are the ends of
+ * the colour map; if they are equal, each update takes them from a sample. NULL `values` end the colouring.
+ */
+nearglow_status nearglow_viewer_live_color(nearglow_viewer* viewer, const char* name, const void* values,
+                                           uint64_t stride, int32_t type, double low, double high);
+
 /* Handles input and draws a frame, at the display's refresh rate. When idle with still points, it waits up to
- * 0.1 s for input. `points` is NULL, or gives a new location for live points, with the same count,
- * dimensions, type and device. `is_open` becomes 0 once the user has closed the window. */
+ * 0.1 s for input. `points` is NULL, or gives new live points, of any count but with the same dimensions and
+ * device. Rows keep their selection and their copied colour values. `is_open` becomes 0 once the user has
+ * closed the window. */
 nearglow_status nearglow_viewer_update(nearglow_viewer* viewer, const nearglow_points* points,
                                        int32_t* is_open);
 
 /* The highlighted row (the point nearest the cursor), or NEARGLOW_NO_ROW. */
 nearglow_status nearglow_viewer_hovered(nearglow_viewer* viewer, uint64_t* row);
 
+/* Whether the user has asked for a pause, with Space. Go on updating meanwhile. */
+nearglow_status nearglow_viewer_paused(nearglow_viewer* viewer, int32_t* is_paused);
+
 /* Sets `count` to the number of selected rows, and writes the first `room` of them in ascending order. */
 nearglow_status nearglow_viewer_selected(nearglow_viewer* viewer, uint64_t* rows, uint64_t room,
                                          uint64_t* count);
+
+/* Replaces the selection. The rows may come in any order. */
+nearglow_status nearglow_viewer_select(nearglow_viewer* viewer, const uint64_t* rows, uint64_t count);
+
+/* A camera is six numbers. In 3D: the pivot's x, y and z, the distance from it, and the yaw and the pitch in
+ * degrees. In 2D: the lowest x and y in view, the highest x and y, and two that are not used.
+ *
+ * The view follows live points that grow out of it, until the user or the caller moves it. Setting a NULL
+ * camera fits the points, and follows them again. */
+nearglow_status nearglow_viewer_camera(nearglow_viewer* viewer, double* camera);
+nearglow_status nearglow_viewer_set_camera(nearglow_viewer* viewer, const double* camera);
+
+/* Saves the picture, without the panel, to a file whose name ends in .png. It fails once the viewer is
+ * closed. */
+nearglow_status nearglow_viewer_screenshot(nearglow_viewer* viewer, const char* path);
 
 #ifdef __cplusplus
 }

@@ -21,6 +21,7 @@ constexpr const char* window_examples = R"(Examples:
   nearglow step_*.npy --frames --play            several files, one after another
   nearglow map.csv --color label --label name    coloured by one column, with another in the tooltip
   nearglow map.csv --events > picks.jsonl        the window as a picker for a script
+  nearglow serve map.csv                         the window in a browser, as over SSH
   nearglow query map.npy --at 1.5,-2 --json      the nearest row to a place
   nearglow render map.npy -o map.png             a picture, with no display
   nearglow export map.csv --where 'x > 0' -o right.csv
@@ -29,6 +30,10 @@ It reads CSV and other text, NPY, NPZ, PLY, PCD, LAS, LAZ, OBJ, PTX, Parquet, Fe
 HDF5, AnnData, LAMMPS dumps and XYZ. Some need a library: nearglow doctor lists those of this build.
 
 Each command has its own --help. In the window, ? shows the keys.)";
+
+constexpr const char* serve_examples = R"(Examples:
+  nearglow serve --count 1B
+  nearglow serve cells.h5ad --color cell_type --port 8765)";
 
 constexpr const char* query_examples = R"(Examples:
   nearglow query airports.csv --at=-105,39.7 --k 5
@@ -58,6 +63,18 @@ void add_window_flags(const Flags& flags, Options& options) {
   add_playing_flags(flags.under("Time"), options.view.playback);
   flags.toggle("--events", "Prints what happens in the window, as JSON lines",
                [&](bool on) { options.events = on; });
+}
+
+void add_serve_flags(const Flags& flags, Options& options) {
+  flags.value("--port", "N", "The port to listen on; by default a free one", "a port from 0 to 65535",
+              [&](const std::string& text) {
+                const std::uint64_t port = parse_count(text).value_or(UINT64_MAX);
+                options.server.port = static_cast<std::uint16_t>(port);
+                return port <= UINT16_MAX;
+              });
+  flags.value("--host", "ADDRESS", "Listens there, and not on loopback", "an address or a host name",
+              [&](const std::string& text) { return !(options.server.host = text).empty(); });
+  add_window_flags(flags, options);
 }
 
 void add_json_flag(const Flags& flags, Options& options) {
@@ -161,6 +178,8 @@ void describe_commands(const Flags& window, Options& options) {
     (run == run_doctor ? add_backend_flag : add_source_flags)(flags, options);
     return flags;
   };
+  add_serve_flags(
+      command("serve", run_serve, "Show the window in a browser, with no display", serve_examples), options);
   add_json_flag(command("info", run_info, "Describe a file or a scene", ""), options);
   add_query_flags(command("query", run_query, "Find the point nearest a place", query_examples), options);
   add_render_flags(command("render", run_render, "Draw a picture, with no display", render_examples),

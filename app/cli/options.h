@@ -2,6 +2,7 @@
 
 #include <set>
 #include "app/cli/flags/flags.h"
+#include "app/remote/server.h"
 #include "app/workspace/workspace.h"
 
 namespace nearglow {
@@ -30,6 +31,7 @@ struct Options {
   bool allow_interop = true;
   bool json = false;
   bool events = false;
+  ServerAddress server;
 
   std::vector<std::vector<std::string>> places;  ///< query --at: numbers or times.
   std::optional<std::string> places_file;        ///< query --from.

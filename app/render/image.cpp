@@ -13,11 +13,12 @@ void require(int succeeded, const png_image& png) {
 
 }  // namespace
 
-std::string encode_png(const Image& image) {
+std::string encode_png(const Image& image, PngEffort effort) {
   png_image png{.version = PNG_IMAGE_VERSION,
                 .width = static_cast<png_uint_32>(image.size.x),
                 .height = static_cast<png_uint_32>(image.size.y),
-                .format = PNG_FORMAT_RGBA};
+                .format = PNG_FORMAT_RGBA,
+                .flags = effort == PngEffort::fast ? PNG_IMAGE_FLAG_FAST : 0U};
   png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
   std::string bytes(size, '\0');
   require(png_image_write_to_memory(&png, bytes.data(), &size, 0, image.pixels.data(), 0, nullptr), png);

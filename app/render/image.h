@@ -19,7 +19,9 @@ struct Image {
   const Pixel& at(glm::ivec2 px) const { return pixels.at(static_cast<std::size_t>(px.y) * size.x + px.x); }
 };
 
-std::string encode_png(const Image& image);
+enum class PngEffort { small, fast };
+
+std::string encode_png(const Image& image, PngEffort effort = PngEffort::small);
 Image decode_png(std::string_view bytes);
 
 }  // namespace nearglow

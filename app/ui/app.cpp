@@ -31,33 +31,48 @@ App::App(Display& display, Workspace& workspace, bool allow_interop)
   renderer_.imgui().write_clipboard = [&display](const std::string& text) { display.set_clipboard(text); };
 }
 
+void App::ask_for_frames() {
+  frames_owed_ = frames_after_input;
+}
+
+double App::seconds_to_next_frame() const {
+  // Limit the frame rate where there is no vsync. Stop 5% short, so as never to delay a frame that has it.
+  return last_start_seconds_ + 0.95 * display_.state().refresh_seconds - clock_.seconds();
+}
+
+double App::seconds_to_next_step() {
+  if (needs_frame() && !display_.state().is_hidden && !display_.state().is_busy)
+    return std::max(seconds_to_next_frame(), 0.0);
+  // Nothing wakes a hidden display when a job ends.
+  return workspace_.jobs.running().empty() ? HUGE_VAL : 0.01;
+}
+
 bool App::step(double longest_sleep_seconds) {
-  const bool sleeps = !needs_frame() || display_.state().is_hidden;
-  // Limit the frame rate where there is no vsync. Sleep 5% short, so as never to delay a frame that has it.
-  const double next_start = last_start_seconds_ + 0.95 * display_.state().refresh_seconds;
-  std::this_thread::sleep_for(std::chrono::duration<double>(next_start - clock_.seconds()));
-  // Nothing wakes a hidden window when a job ends.
-  if (!workspace_.jobs.running().empty()) longest_sleep_seconds = std::min(longest_sleep_seconds, 0.01);
-  for (Input& input : display_.wait_for_input(sleeps ? longest_sleep_seconds : 0)) {
+  const bool is_idle = !needs_frame();
+  std::this_thread::sleep_for(std::chrono::duration<double>(seconds_to_next_frame()));
+  for (Input& input : display_.wait_for_input(std::min(longest_sleep_seconds, seconds_to_next_step()))) {
     // On slow frames, a held key's repeats would pile up and go on after its release.
     const auto* key = std::get_if<KeyPressed>(&input);
-    if (key == nullptr || !key->is_repeat || inputs_.empty()) inputs_.push_back(std::move(input));
+    if (inputs_.size() < (key != nullptr && key->is_repeat ? 1 : most_waiting_inputs))
+      inputs_.push_back(std::move(input));
   }
   if (display_.state().is_closed && workspace_.has_unsaved_annotations()) {
     display_.keep_open();
     inputs_.emplace_front(Command::quit);
   }
   const bool is_only_loading = inputs_.empty() && workspace_.jobs.find(Job::Kind::load) != nullptr;
-  frames_owed_ = std::max({frames_owed_ - 1, 0, has_work() ? (is_only_loading ? 1 : frames_after_input) : 0});
+  const bool is_busy = display_.state().is_busy;
+  frames_owed_ = std::max(
+      {frames_owed_ - (is_busy ? 0 : 1), 0, has_work() ? (is_only_loading ? 1 : frames_after_input) : 0});
 
   if (display_.state().is_hidden) {
     workspace_.update(clock_.seconds());
     workspace_.view.pointer_is_covered = true;
     workspace_.messages.attempt([&] { workspace_.hover(std::nullopt, clock_.seconds()); });
-  } else if (!sleeps || frames_owed_ > 0 || longest_sleep_seconds == 0) {
+  } else if (!is_busy && (!is_idle || frames_owed_ > 0 || longest_sleep_seconds == 0)) {
     const double start = clock_.seconds();
     frame();
-    workspace_.stats.add_frame(clock_.seconds() - start, sleeps ? 0 : start - last_start_seconds_);
+    workspace_.stats.add_frame(clock_.seconds() - start, is_idle ? 0 : start - last_start_seconds_);
     last_start_seconds_ = start;
     display_.present();
   }
@@ -185,6 +200,9 @@ void App::update_display() {
   if (const auto text = std::exchange(workspace_.ui.to_clipboard, std::nullopt))
     display_.set_clipboard(*text);
   display_.set_text_cursor(panel_.wants_text_cursor());
+  for (const auto& saved = workspace_.messages.saved; files_offered_ < saved.size(); ++files_offered_) {
+    display_.offer_file(saved[files_offered_].path);
+  }
   if (!workspace_.has_cloud()) return;
   const std::string title = (workspace_.has_unsaved_annotations() ? "*" : "") +
                             std::filesystem::path(workspace_.cloud().info().name).filename().string() +

@@ -24,8 +24,17 @@ class App {
            (&shown == &workspace_ ? shown.is_animating() : shown.highlights.is_fading());
   }
 
+  /// For a change to the workspace that no input has made.
+  void ask_for_frames();
+
+  /// How long step() may go uncalled if no input comes. It may be infinite.
+  double seconds_to_next_step();
+
   /// Makes one frame, ready for Display::present.
   void frame();
+
+  /// What a screenshot shows.
+  Image still_image() { return renderer_.still_image(workspace_.shown(), clock_.seconds()); }
 
   const std::vector<Control>& controls() { return renderer_.imgui().controls(); }
 
@@ -40,6 +49,7 @@ class App {
   void hover_legend();
   bool is_over_points(glm::dvec2 px);
   void save_screenshot(double now_seconds);
+  double seconds_to_next_frame() const;
   void update_display();
   /// Whether something is under way that will need frames.
   bool has_work();
@@ -53,6 +63,7 @@ class App {
   double last_start_seconds_ = -1;
   int frames_owed_;
   std::string title_;
+  std::size_t files_offered_ = 0;
   std::optional<std::uint8_t> hovered_code_;
 };
 

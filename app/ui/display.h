@@ -7,7 +7,10 @@
 
 namespace nearglow {
 
-/// Where frames go and input comes from. Its OpenGL context is current for as long as it lives.
+/// Input beyond this much, which only a flood reaches, is dropped.
+inline constexpr std::size_t most_waiting_inputs = 100'000;
+
+/// Where frames go and input comes from. Its OpenGL context is current when it has been made.
 class Display {
  public:
   virtual ~Display() = default;
@@ -22,6 +25,7 @@ class Display {
     double refresh_seconds = 0;
     bool is_hidden = false;
     bool is_closed = false;
+    bool is_busy = false;  ///< It has no room for a frame now. wait_for_input returns once it has.
   };
   virtual State state() const = 0;
 
@@ -32,10 +36,17 @@ class Display {
   virtual unsigned framebuffer() const { return 0; }
   virtual void present() = 0;
 
+  /// Gives the OpenGL context to the calling thread, or takes it away so that another thread can have it.
+  virtual void make_current() const {}
+  virtual void release_context() const {}
+
   virtual void set_title(const std::string& title) = 0;
   virtual void set_text_cursor(bool on) = 0;
   virtual std::string clipboard() const = 0;
   virtual void set_clipboard(const std::string& text) = 0;
+
+  /// Is told of each file that the user has saved, who may be on another machine.
+  virtual void offer_file(const std::string& /*path*/) {}
 };
 
 }  // namespace nearglow

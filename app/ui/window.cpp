@@ -242,7 +242,7 @@ void Window::make_current() const {
   if (glfwGetCurrentContext() != window_) glfwMakeContextCurrent(window_);
 }
 
-void Window::release_context() {
+void Window::release_context() const {
   glfwMakeContextCurrent(nullptr);
 }
 

@@ -27,6 +27,8 @@ class Window final : public Display {
   State state() const override;
   void keep_open() override;
   void present() override;
+  void make_current() const override;
+  void release_context() const override;
   void set_title(const std::string& title) override;
   void set_text_cursor(bool on) override;
   std::string clipboard() const override;
@@ -34,10 +36,6 @@ class Window final : public Display {
 
   /// Asks the display server where the pointer is. Empty unless it is over the window.
   std::optional<glm::dvec2> ask_pointer_px() const;
-
-  /// Gives the OpenGL context to the calling thread, or takes it away so that another thread can have it.
-  void make_current() const;
-  static void release_context();
 
   /// Whether present() waits for the display. It does at first, except on Wayland.
   void set_vsync(bool on) const;

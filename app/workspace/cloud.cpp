@@ -38,7 +38,11 @@ void Cloud::set_annotations(const SharedAnnotations& annotations) {
 
 void Cloud::show_frame(SharedSource frame, SharedAnnotations annotations) {
   const SourceInfo& next = frame->info();
-  if (auto* array = dynamic_cast<ArrayPoints*>(points_.get()); array != nullptr && next.positions) {
+  auto* array = dynamic_cast<ArrayPoints*>(points_.get());
+  if (array != nullptr && !can_change_engine()) {
+    if (next.rows != info_.rows) array->set_style({});
+    array->rebind(next.positions.value());
+  } else if (array != nullptr && next.positions) {
     array->replace(*next.positions, next.colors);
   } else {
     points_ = frame->load(*engine_, 0);

@@ -52,7 +52,8 @@ class Cloud {
     describe();
   }
 
-  /// Takes another frame of its trajectory, with no style. Throws OutOfMemory, and then changes nothing.
+  /// Takes another frame of its trajectory, with no style, or a caller's next points, which may still have
+  /// the old one. Throws OutOfMemory, and then changes nothing.
   void show_frame(SharedSource frame, SharedAnnotations annotations);
 
   /// The ids of the rows, or null unless they are a frame's.

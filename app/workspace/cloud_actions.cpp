@@ -190,7 +190,7 @@ void open_as_frames(Workspace& workspace) {
 
 void protect_sources(const Cloud& cloud, const std::string& path) {
   const auto* file = cloud.as<FileSource>();
-  if (file == nullptr) return;
+  if (!cloud.info().is_file()) return;
   protect_source(file->paths, path);
   if (file->options.distance_to) protect_source(*file->options.distance_to, path);
 }

@@ -11,7 +11,8 @@ namespace {
 
 void fit_view(Workspace& workspace) {
   const Cloud& cloud = workspace.cloud();
-  if (cloud.info().motion == Motion::live || cloud.info().motion == Motion::frames) workspace.measure_again();
+  if (workspace.ui.is_driven || cloud.info().motion == Motion::live || cloud.info().motion == Motion::frames)
+    workspace.measure_again();
   const CountedRows& kept = workspace.rows().on_show();
   const Bounds part = kept.count > 0 ? cloud.bounds_of(*kept.rows) : Bounds{};
   if (const auto& section = workspace.rows().section; section && workspace.view.camera() != nullptr)
@@ -23,6 +24,13 @@ void zoom_view(Workspace& workspace, double notches) {
   ViewState& view = workspace.view;
   view.zoom(notches, view.cursor_px().value_or(view.viewport().plot_area().centre_px()),
             workspace.target_at(view.cursor_px()));
+}
+
+void toggle_pause(Workspace& workspace) {
+  if (workspace.timeline() != nullptr) return toggle_playing(workspace);
+  workspace.view.paused = !workspace.view.paused;
+  if (workspace.ui.is_driven && workspace.view.paused)
+    workspace.messages.notice = "Asked the program to pause. Space lets it go on";
 }
 
 /// Escape cancels the first of these that is active: the help, an outline, the tool, the search, the
@@ -99,7 +107,7 @@ void run_command(Workspace& workspace, Command command) {
     case toggle_perspective:
       return view.toggle_perspective();
     case pause:
-      return workspace.timeline() != nullptr ? toggle_playing(workspace) : set(view.paused, !view.paused);
+      return toggle_pause(workspace);
     case next_frame:
       return step_frame(workspace, 1);
     case previous_frame:
@@ -178,6 +186,7 @@ void run_command(Workspace& workspace, Command command) {
     case screenshot:
       return set(ui.wants_screenshot, true);
     case quit:
+      if (!ui.may_quit) return set(workspace.messages.notice, "This view ends when Python closes it");
       return guard_annotations(workspace, [&ui] { ui.wants_to_quit = true; });
   }
 }

@@ -19,6 +19,11 @@ std::optional<Gesture> Gestures::apply(const Input& input, double slack_px) {
   const auto* released = std::get_if<Released>(&input);
   if (released == nullptr || released->button != Button::left) return std::nullopt;
 
+  if (released->is_cancelled) {
+    press_.reset();
+    return std::nullopt;
+  }
+
   std::optional<Gesture> gesture;
   if (!has_moved_ && !press_->again) gesture = Clicked{press_->px};
   if (std::vector<glm::dvec2> corners = outline_px(); corners.size() == 2 && tool == Tool::section) {

@@ -72,6 +72,7 @@ struct Pressed {
 
 struct Released {
   Button button;
+  bool is_cancelled = false;  ///< The pointer was lost, so this ends no click or outline.
 };
 
 struct Scrolled {

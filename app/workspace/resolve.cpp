@@ -3,6 +3,7 @@
 
 #include "app/workspace/view_spec.h"
 #include "core/text.h"
+#include "dataset/array_source.h"
 #include "dataset/column_names.h"
 #include "dataset/filter.h"
 #include "dataset/filter_syntax_error.h"
@@ -159,7 +160,10 @@ class Resolver {
   }
 
   void color(RowState& rows) {
-    const std::shared_ptr<const Table> columns = table();
+    const auto* arrays = cloud_.as<ArraySource>();
+    std::shared_ptr<const Table> columns =
+        arrays != nullptr ? arrays->table_for(spec_.color.column) : nullptr;
+    if (!columns) columns = table();
     ColorRequest request = spec_.color;
     // Only categories can be hidden, and dates are categories only on request.
     if (!spec_.hidden.empty() && !request.scale &&

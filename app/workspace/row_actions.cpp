@@ -203,7 +203,8 @@ void follow_annotations(Workspace& workspace) {
 
 void update_summary(Workspace& workspace) {
   const SourceInfo& source = workspace.cloud().info();
-  const SharedRows selected = workspace.is_playing() ? nullptr : workspace.rows().selected.rows;
+  const SharedRows selected =
+      workspace.is_playing() || workspace.has_new_points() ? nullptr : workspace.rows().selected.rows;
   const std::pair wanted(
       selected, selected ? workspace.rows().shown_columns(workspace.cloud()) : std::vector<std::size_t>());
   if (wanted == workspace.summary.rows_and_columns) return;

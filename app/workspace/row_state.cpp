@@ -154,6 +154,7 @@ void RowState::apply_style(const Cloud& cloud, const HeightColors& height_colors
   const auto own = std::make_shared<const RowState>(*this);
   cloud.set_style({.palette = own->palette,
                    .codes = coloring ? coloring->codes.span() : std::span<const std::uint8_t>(),
+                   .value_codes = coloring ? coloring->value_codes : ValueCodes(),
                    .colors = coloring ? std::span<const PackedColor>() : cloud.info().colors,
                    .height_colors = height_colors,
                    .overlap = overlap_in_use,

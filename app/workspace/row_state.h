@@ -105,6 +105,11 @@ struct RowState {
 
   /// Hides every category but this one, or shows all if they are hidden already.
   void isolate(std::uint8_t code);
+  /// For a colouring with other codes: none is hidden or highlighted.
+  void show_all_categories() {
+    hidden.reset();
+    highlighted.reset();
+  }
 
   /// Gives the points the style that this state calls for. `before` is the state that they have, if any.
   /// Throws OutOfMemory, and then changes nothing.

@@ -17,6 +17,14 @@ Marks Marks::in(const SharedParticleIds& frame) const {
   return carried;
 }
 
+Marks Marks::resized(Row count) const {
+  Marks marks;
+  if (rows) marks.rows = std::make_shared<const RowSet>(rows->resized(count));
+  if (rows && marks.rows->next(0, count) == count) marks.rows.reset();
+  if (annotations) marks.annotations = std::make_shared<const Annotations>(annotations->resized(count));
+  return marks;
+}
+
 void Selection::change(RowSet rows, Combine combine) {
   const SharedRows before = this->rows();
   const SharedIds absent = combine == Combine::replace ? nullptr : marks().absent;
@@ -49,6 +57,12 @@ void Selection::annotate(const RowSet& rows, const std::string& name) {
 void Selection::rename(const std::string& from, const std::string& to) {
   const std::shared_ptr<Annotations> next = next_annotations();
   next->rename(from, to);
+  push(rows(), next, marks().absent);
+}
+
+void Selection::replace_annotations(Annotations annotations) {
+  const std::shared_ptr<Annotations> next = next_annotations();
+  *next = std::move(annotations);
   push(rows(), next, marks().absent);
 }
 

@@ -22,6 +22,9 @@ struct Marks {
   /// The marks of the same particles in another frame.
   Marks in(const SharedParticleIds& frame) const;
 
+  /// The marks of the same rows, as far as they go, among `count` rows.
+  Marks resized(Row count) const;
+
   bool operator==(const Marks&) const = default;
 };
 
@@ -53,6 +56,7 @@ class Selection {
   /// Names some rows, or with no name takes theirs away, and clears the selection.
   void annotate(const RowSet& rows, const std::string& name);
   void rename(const std::string& from, const std::string& to);
+  void replace_annotations(Annotations annotations);
 
   void undo();
   void redo();

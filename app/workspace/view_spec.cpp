@@ -72,7 +72,7 @@ RowSpec without_looks(RowSpec spec) {
 std::optional<SourceSpec> spec_of(const Cloud& cloud) {
   if (const auto* scene = cloud.as<SceneSource>()) return SourceSpec{.scene = scene->choice};
   const auto* file = cloud.as<FileSource>();
-  if (file == nullptr) return std::nullopt;
+  if (!cloud.info().is_file()) return std::nullopt;
   SourceSpec spec{file->paths, file->options};
   Paths& paths = spec.file.value();
   if (paths.is_set()) paths.root = std::filesystem::absolute(paths.root).string();

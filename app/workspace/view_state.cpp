@@ -44,7 +44,13 @@ void ViewState::show(Extent extent, const Viewpoint& viewpoint, const CameraSpec
   before_section_.reset();
   drag_.reset();
   spec_ = spec;
-  frame(spec.bounds || spec.pose ? Framing::given : Framing::robust_bounds);
+  look_at(spec.bounds, spec.pose);
+}
+
+void ViewState::look_at(const std::optional<Bounds>& bounds, const std::optional<Pose>& pose) {
+  spec_.bounds = bounds;
+  spec_.pose = pose;
+  frame(bounds || pose ? Framing::given : Framing::robust_bounds);
 }
 
 void ViewState::set_extent(Extent extent) {

@@ -122,6 +122,13 @@ class ViewState {
   /// Takes new points, and leaves the view as it is.
   void set_extent(Extent extent);
 
+  /// Goes to these bounds in 2D or this pose in 3D, or with neither fits the points.
+  void look_at(const std::optional<Bounds>& bounds, const std::optional<Pose>& pose);
+
+  /// Whether it frames all points or all but the outliers, and does that again for the present extent.
+  bool is_fitted() const { return framing_ == Framing::robust_bounds || framing_ == Framing::all; }
+  void fit_again() { frame(framing_); }
+
   bool is_moved_by_user() const { return framing_ == Framing::by_user; }
   /// Goes on from where another view of the same space is, in the middle of a drag too.
   void continue_from(const ViewState& other);

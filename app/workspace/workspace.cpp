@@ -89,6 +89,7 @@ void Workspace::set_cloud(Cloud cloud, RowState rows, bool keep_view, const View
   if (of_session != nullptr) camera_spec_ = {};
   styled_up_ = up_of(view);
   most_points_ = room_for_points(*cloud_);
+  measured_rows_ = cloud_->info().rows;
   static std::atomic<int> clouds = 0;
   cloud_number_ = ++clouds;
 }
@@ -232,8 +233,10 @@ void Workspace::update(double now_seconds) {
   copy_snapshot(copying_seconds);
   if (scene_moves() && !snapshot_) view.pass_time(passed_seconds);
   cloud_->source()->update(cloud_->points(), view.scene_seconds);
+  if (cloud_->info().motion == Motion::live) messages.attempt([&] { follow_points(); });
   if (styled_up_ != up_of(view)) follow_up_axis();
   update_summary(*this);
+  has_new_points_ = false;
 }
 
 void Workspace::hover(std::optional<Candidate> first_best, double now_seconds) {

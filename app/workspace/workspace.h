@@ -16,6 +16,8 @@ namespace nearglow {
 /// What commands ask of the user interface, if there is one. The interface clears a request once it is done.
 struct UiState {
   bool is_interactive = false;
+  bool is_driven = false;  ///< Another program supplies each step's points, and can be asked to pause.
+  bool may_quit = true;    ///< A notebook's view ends only when its kernel closes it.
   bool show_panel = false;
   bool show_help = false;
   /// What would lose unsaved annotations, while the user is asked about them. It is done once they are saved.
@@ -86,6 +88,18 @@ class Workspace {
   /// See Cloud::replace_source.
   void replace_source(SharedSource source);
 
+  /// Goes on to a caller's next points or colours, of any count but the same dimensions. The view stays, and
+  /// so does all that is keyed by row, on the rows that are left. With no `color`, the colouring keeps its
+  /// column. If `color` does not suit the source, it throws and nothing changes.
+  void continue_with(const SharedSource& source, const std::optional<ColorRequest>& color);
+
+  /// Fits the view again if a caller's points have grown out of it, unless the user has moved it. update()
+  /// does that for live points.
+  void follow_points();
+
+  /// Whether continue_with() was called since the last update() ended.
+  bool has_new_points() const { return has_new_points_; }
+
   /// Measures points that have moved, so that framing and heights suit them as they are now.
   void measure_again();
 
@@ -103,6 +117,11 @@ class Workspace {
   void handle(const Input& input);
   void update(double now_seconds);
   void hover(std::optional<Candidate> first_best, double now_seconds);
+
+  /// The parts of update() that copy the records which jobs wait for, and take the results of those that have
+  /// ended.
+  void copy_snapshot(double seconds);
+  void finish_jobs();
 
   /// The part of update() that plays a trajectory. Throws why a frame cannot be shown.
   void update_timeline(double now_seconds);
@@ -162,8 +181,6 @@ class Workspace {
 
  private:
   void handle_pointer(const Input& input);
-  void finish_jobs();
-  void copy_snapshot(double seconds);
   void follow_up_axis();
   /// Says what it has given up, or nothing if it cannot.
   std::string free_memory();
@@ -182,6 +199,9 @@ class Workspace {
   RowState rows_on_arrival_;
   std::vector<std::string> label_names_;  ///< With those that the frame on show lacks.
   bool has_new_rows_ = false;
+  bool has_new_points_ = false;
+  double share_outside_ = 0;          ///< Of the points, when follow_points() last fitted the view.
+  Row measured_rows_ = 0;             ///< Their count when they were last measured.
   std::set<std::string> told_;        ///< Notes on the trajectory.
   std::optional<Snapshot> snapshot_;  ///< While it is being copied.
   bool allows_interop_ = true;

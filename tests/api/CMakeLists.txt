@@ -7,9 +7,8 @@ target_link_options(ring PRIVATE $<TARGET_PROPERTY:nearglow_settings,INTERFACE_L
 
 # Python and Mono are not built with the sanitizers, and cannot load a library that is.
 if(NOT NEARGLOW_SANITIZE)
-  foreach(part search index viewer contexts wayland examples)
-    add_test(NAME Languages.${part} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/pytest ${part}_test.py)
-    set_tests_properties(Languages.${part} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT
-                         "NEARGLOW_LIBRARY=$<TARGET_FILE:nearglow_api>;NEARGLOW_C_EXAMPLE=$<TARGET_FILE:ring>")
+  foreach(part search index viewer live tables contexts wayland examples)
+    nearglow_pytest(Languages.${part} ${part}_test.py "")
   endforeach()
+  nearglow_pytest(Languages.tables_of_peers tables_test.py anndata,polars,pyarrow)
 endif()

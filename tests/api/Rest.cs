@@ -13,6 +13,28 @@ static class Rest {
     }
   }
 
+  static void Simulate(Viewer viewer) {
+    using (var more = new PinnedPoints(new float[] { 1, -1, 0, 0, -1, 1 }, 2))
+    using (var speeds = new PinnedPoints(new double[] { 0, 9, 0.5, 9, 1, 9 }, 2)) {
+      viewer.Select(1);
+      PrintRefusal(() => viewer.Select(2));
+      PrintRefusal(() => viewer.LiveColor("speed", speeds.Points.X, NumberType.Float64, 1, 0));
+      viewer.LiveColor("speed", speeds.Points.X, NumberType.Float64, 0, 1, speeds.Points.Stride);
+      viewer.Update(more.Points);
+      Console.WriteLine($"{viewer.Hovered()} of three, {viewer.Selected().Single()} selected, {viewer.Paused}");
+      viewer.Select();
+      viewer.Camera = new double[] { 10, 10, 30, 20, 0, 0 };
+      Console.WriteLine(Math.Round(viewer.Camera[0] + viewer.Camera[2]));
+      viewer.Camera = null;
+      viewer.Screenshot("before.png");
+      System.Runtime.InteropServices.Marshal.WriteInt64(speeds.Points.X, BitConverter.DoubleToInt64Bits(0.9));
+      viewer.Update();
+      viewer.Screenshot("after.png");
+      viewer.LiveColor("", IntPtr.Zero, NumberType.Float64);
+      viewer.Update();
+    }
+  }
+
   static void Main() {
     using (var solid = new PinnedPoints(new double[] { 0, 0, 0, 1, 2, 2 }, 3))
     using (var searcher = new Searcher()) {
@@ -41,6 +63,7 @@ static class Rest {
       ulong? before = viewer.Hovered();
       viewer.Update(swapped.Points);
       Console.WriteLine($"{before} then {viewer.Hovered()}");
+      Simulate(viewer);
     }
   }
 }

@@ -50,7 +50,7 @@ def test_it_shows_the_ring_and_gets_the_selection(example, desktop):
 def test_csharp_reaches_the_rest_of_the_interface(desktop, tmp_path, monkeypatch):
     program = compile_csharp(Path(__file__).with_name("Rest.cs"), tmp_path, monkeypatch)
     desktop.do("mousemove", 150, 60)
-    assert subprocess.check_output(program, text=True, timeout=120).splitlines() == [
+    assert subprocess.check_output(program, text=True, timeout=120, cwd=tmp_path).splitlines() == [
         "1:0 0:3",
         "the place must be finite",
         "2 1 2 3",
@@ -58,4 +58,9 @@ def test_csharp_reaches_the_rest_of_the_interface(desktop, tmp_path, monkeypatch
         "the call was stopped",
         "each value must be the number of a label, or NaN",
         "0 then 1",
+        "there is no row 2 among 2 rows",
+        "low and high must be finite, and not fall",
+        "2 of three, 1 selected, False",
+        "40",
     ]
+    assert (tmp_path / "before.png").read_bytes() != (tmp_path / "after.png").read_bytes()

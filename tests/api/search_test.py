@@ -145,6 +145,8 @@ def test_the_library_exports_its_own_functions_and_nothing_else():
     )
     assert sorted(line.split()[-1].removeprefix("nearglow_") for line in listing.stdout.splitlines()) == [
         "index_count", "index_create", "index_destroy", "index_query", "index_within",
-        "message", "nearest", "searcher_create", "searcher_destroy", "version", "viewer_close",
-        "viewer_color", "viewer_hovered", "viewer_open", "viewer_selected", "viewer_update",
+        "message", "nearest", "python_request", "searcher_create", "searcher_destroy", "version",
+        "viewer_camera", "viewer_close", "viewer_color", "viewer_hovered", "viewer_live_color", "viewer_open",
+        "viewer_paused", "viewer_screenshot", "viewer_select", "viewer_selected", "viewer_set_camera",
+        "viewer_update",
     ]  # fmt: skip

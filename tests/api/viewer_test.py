@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 import nearglow
-from nearglow._arrays import column_of
 
 CORNERS = np.array([[-1, 1], [1, 1], [-1, -1], [1, -1]], np.float32)  # From the top left.
 TOP_LEFT = (150, 60)
@@ -22,8 +21,8 @@ def test_the_pick_follows_arrays_that_take_each_others_place(desktop, convert):
         desktop.update_until(viewer, lambda: viewer.hovered == 0)
         viewer.update(convert(CORNERS[::-1].copy()))
         assert viewer.hovered == 3
-        with pytest.raises(ValueError, match="keep their count"):
-            viewer.update(convert(CORNERS[:3]))
+        with pytest.raises(ValueError, match="keep their dimensions"):
+            viewer.update(convert(np.zeros((4, 3), np.float32)))
         viewer.update()
         assert viewer.hovered == 3
 
@@ -138,32 +137,8 @@ def test_with_no_display_it_says_so(monkeypatch):
     monkeypatch.delenv("DISPLAY", raising=False)
     monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
     for _ in range(2):
-        with pytest.raises(nearglow.NearglowError, match="no display"):
+        with pytest.raises(nearglow.NearglowError, match=r"no display.*widget.*serve.*render"):
             nearglow.show(CORNERS)
-
-
-def test_every_way_of_missing_a_colour_is_missing():
-    pandas = pytest.importorskip("pandas")
-    numbers = [
-        pandas.array([2, None], "Int64"),
-        pandas.Series([2, None], dtype="Int64"),
-        [2.0, None],
-        np.ma.masked_equal([2, 0], 0),
-    ]
-    texts = [
-        ["a", float("nan")],
-        pandas.Series(["a", None], dtype="string").to_numpy(),
-        pandas.Categorical(["a", None]),
-    ]
-    for colors, value, labels in [(numbers, 2, []), (texts, 0, ["a"])]:
-        for color in colors:
-            column = column_of(color, 2)
-            np.testing.assert_equal((column.values, column.labels), ([value, np.nan], labels))
-
-
-def test_close_ids_of_64_bits_stay_apart():
-    column = column_of(np.array([2**62 + 1, 2**62, 2**62 + 1]), 3)
-    assert [column.labels[int(value)] for value in column.values] == [str(2**62 + i) for i in (1, 0, 1)]
 
 
 def test_a_thread_that_still_holds_a_closed_viewer_reads_nothing(desktop):

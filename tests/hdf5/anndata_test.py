@@ -4,6 +4,7 @@ import h5py
 import numpy as np
 import pytest
 import scipy.sparse
+
 from conftest import STORAGE, assert_holds, pad
 
 CELLS = 9000

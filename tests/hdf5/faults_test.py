@@ -6,6 +6,7 @@ import struct
 import h5py
 import numpy as np
 import pytest
+
 from conftest import pad
 
 

@@ -1,8 +1,20 @@
-"""Nearest-neighbour search and a viewer for arrays of points. GPU arrays stay on the GPU."""
+"""Nearest-neighbour search, and a viewer for arrays, tables and files. GPU arrays stay on the GPU."""
 
 from ._index import Index
 from ._library import NearglowError, version
 from ._search import Hit, nearest, neighbours
-from ._viewer import Viewer, show
+from ._viewer import Viewer, render, serve, show, widget
 
-__all__ = ["Hit", "Index", "NearglowError", "Viewer", "nearest", "neighbours", "show", "version"]
+__all__ = [
+    "Hit",
+    "Index",
+    "NearglowError",
+    "Viewer",
+    "nearest",
+    "neighbours",
+    "render",
+    "serve",
+    "show",
+    "version",
+    "widget",
+]

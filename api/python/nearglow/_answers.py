@@ -109,4 +109,4 @@ def answers_for(places: Any, index_is_on_gpu: bool) -> Answers:
         return _CupyAnswers(places)
     if _is_of(places, "jax", "Array"):
         return _JaxAnswers(places)
-    raise TypeError(f"places on a GPU must be a PyTorch, CuPy or JAX array, not {type(places).__name__}")
+    return _CopiedAnswers(places)

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from . import _library
+from . import _gpu, _library
 from ._answers import Answers, answers_for
-from ._arrays import borrow
+from ._arrays import borrow, to_host
 from ._library import library
 
 _QUICK_PAIRS = 10**8  # A CPU measures this many distances within a second, and a GPU 200 times more.
@@ -121,6 +121,8 @@ class Index:
 
     def _prepare(self, places: Any) -> tuple[Answers, tuple[int, ...]]:
         """Flattens the places, and returns their shape without its last axis."""
+        if _gpu.is_on_gpu(places) and not hasattr(places, "shape"):
+            places = to_host(places)
         if not hasattr(places, "shape") or len(places.shape) != 2:
             places = places if hasattr(places, "reshape") else np.array(np.asarray(places).tolist())
         shape = tuple(places.shape)

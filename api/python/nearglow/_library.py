@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import Any
 
 HOST, DEVICE = 0, 1
-STILL, LIVE = 0, 1
-NO_ROW = 2**64 - 1
 
 
 class NearglowError(RuntimeError):
     """A failure not caused by a bad argument, such as having no display."""
+
+
+def error_of(status: int, message: str) -> Exception:
+    return {1: ValueError, 2: MemoryError}.get(status, NearglowError)(message)
 
 
 class Points(ctypes.Structure):
@@ -36,11 +38,7 @@ _CHECKED: dict[str, tuple[Any, ...]] = {
     "index_query": (c_void_p, POINTER(Points), c_uint64, c_double, c_void_p, c_void_p, POINTER(c_int32)),
     "index_count": (c_void_p, POINTER(Points), c_double, c_void_p, POINTER(c_int32)),
     "index_within": (c_void_p, POINTER(Points), c_double, c_void_p, c_void_p, c_void_p, POINTER(c_int32)),
-    "viewer_open": (POINTER(Points), c_int32, c_char_p, POINTER(c_void_p)),
-    "viewer_color": (c_void_p, c_char_p, c_void_p, POINTER(c_char_p), c_uint64),
-    "viewer_update": (c_void_p, POINTER(Points), POINTER(c_int32)),
-    "viewer_hovered": (c_void_p, POINTER(c_uint64)),
-    "viewer_selected": (c_void_p, c_void_p, c_uint64, POINTER(c_uint64)),
+    "python_request": (POINTER(c_void_p), c_char_p, c_void_p, c_uint64, POINTER(c_void_p), POINTER(c_uint64)),
 }
 
 
@@ -56,11 +54,12 @@ def library() -> ctypes.CDLL:
 
     def check(status: Any, _function: Any, _arguments: Any) -> Any:
         if status != 0:
-            kind = {1: ValueError, 2: MemoryError}.get(status, NearglowError)
-            raise kind(loaded.nearglow_message().decode(errors="replace"))
+            raise error_of(status, loaded.nearglow_message().decode(errors="replace"))
 
     for name, arguments in _CHECKED.items():
-        function = getattr(loaded, f"nearglow_{name}")
+        function = getattr(loaded, f"nearglow_{name}", None)
+        if function is None:
+            raise NearglowError(f"{path} is of an earlier release than this package")
         function.argtypes = arguments
         function.errcheck = check
     for function in (

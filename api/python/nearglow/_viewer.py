@@ -1,94 +1,74 @@
-import ctypes
-from typing import Any
+"""The desktop window, the served page and pictures.
+
+Every function takes an array, a table or a path, and the picture flags of the nearglow command as keywords.
+"""
+
+import sys
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _library
-from ._arrays import borrow, column_of
-from ._library import library
+from ._library import NearglowError
+from ._view import PICTURE, SERVER, WINDOW, View
+
+if TYPE_CHECKING:
+    from ._widget import Widget
 
 
-class Viewer:
+class Viewer(View):
     """A window on points that the caller's loop changes. Points on a GPU are never copied to the host.
 
-    Only one viewer can be open, and only the thread that opened it may update it. `color` has a number or a
-    label for each point. With `live=False` the points must not change, and they draw faster.
+    Only one window can be open, and only the thread that opened it may update it. With `live=False` the
+    points must not change, and they draw faster. With `serve=True` it is a page at `url`.
     """
 
-    def __init__(self, points: Any, *, color: Any = None, title: str = "points", live: bool = True) -> None:
-        self._handle = ctypes.c_void_p()
-        self._selected: NDArray[np.int64] = np.empty(0, np.int64)
-        self._points = points
-        self._live = live
-        self._borrowed = borrow(points)
-        column = None if color is None else column_of(color, self._borrowed.points.count)
-        motion = _library.LIVE if live else _library.STILL
-        library().nearglow_viewer_open(
-            self._borrowed.points, motion, title.encode(errors="replace"), self._handle
-        )
-        if column is None:
-            return
-        labels = (ctypes.c_char_p * len(column.labels))(
-            *(text.encode(errors="replace") for text in column.labels)
-        )
+    def __init__(
+        self,
+        points: Any,
+        *,
+        color: Any = None,
+        title: str | None = None,
+        live: bool = True,
+        serve: bool = False,
+        **keywords: Any,
+    ) -> None:
+        keywords |= {"color": color, "title": title}
         try:
-            library().nearglow_viewer_color(
-                self._handle,
-                column.name.encode(errors="replace"),
-                column.values.ctypes.data,
-                labels,
-                len(labels),
+            greeting = self._open(points, SERVER if serve else WINDOW, live, keywords)
+        except NearglowError as error:
+            if not str(error).startswith(("there is no display", "the display cannot be opened")):
+                raise
+            raise NearglowError(
+                f"{error}. Use nearglow.widget in a notebook, nearglow.serve for a browser, "
+                "or nearglow.render for a picture"
+            ) from None
+        self.url: str | None = greeting.get("url")
+        if serve:
+            print(self.url, flush=True)
+            print(
+                *(f"nearglow: {line}" for line in greeting["advice"]), sep="\n", file=sys.stderr, flush=True
             )
-        except BaseException:
-            self.close()
-            raise
 
-    @property
-    def is_open(self) -> bool:
-        return bool(self._handle)
-
-    def update(self, points: Any = None) -> None:
+    def update(self, points: Any = None, *, color: Any = None, color_range: Any = None) -> None:
         """Handles input and draws a frame, at the display's refresh rate. Does nothing once closed.
 
-        `points` replaces the previous array, for libraries with immutable arrays, such as JAX.
+        `points` replaces the previous array, and may have another count. `color` replaces the colours: floats
+        on the points' GPU are read in place, at every later update too, and anything else is copied.
         """
-        handle = self._handle  # Another thread may close the viewer meanwhile.
-        if not handle:
+        if not self.is_open:
             return
-        points_now = self._points if points is None else points
-        # Calling borrow() again also synchronises with GPU writes queued since the last update.
-        borrowed = borrow(points_now) if self._live or points is not None else None
-        is_open = ctypes.c_int32()
-        library().nearglow_viewer_update(handle, borrowed and borrowed.points, is_open)
-        self._points, self._borrowed = points_now, borrowed or self._borrowed
-        if not is_open.value:
+        content = self._content
+        is_given = not (points is None and color is None and color_range is None)
+        if is_given and not self._is_live:
+            raise ValueError("still points cannot be replaced")
+        # Describing an array again also synchronises with GPU writes queued since the last update.
+        if is_given or (self._is_live and content and not content.table):
+            reply = self._push("step", points, color, color_range, seconds=0)
+        else:
+            reply = self._ask("step", seconds=0 if self._is_live and content else 0.1)
+        if not (reply and reply.header["is_open"]):
             self.close()
-
-    @property
-    def hovered(self) -> int | None:
-        """The highlighted row (the point nearest the cursor), or None."""
-        row = ctypes.c_uint64(_library.NO_ROW)
-        if handle := self._handle:
-            library().nearglow_viewer_hovered(handle, row)
-        return None if row.value == _library.NO_ROW else row.value
-
-    @property
-    def selected(self) -> NDArray[np.int64]:
-        """The selected rows in ascending order. After the window closes, the last selection."""
-        if handle := self._handle:
-            rows, count = np.empty(0, np.int64), ctypes.c_uint64(1)
-            while count.value > len(rows):
-                rows = np.empty(count.value, np.int64)
-                library().nearglow_viewer_selected(handle, rows.ctypes.data, len(rows), count)
-            self._selected = rows[: count.value]
-        return self._selected
-
-    def close(self) -> None:
-        self._selected = self.selected
-        handle, self._handle = self._handle, ctypes.c_void_p()
-        if handle:
-            library().nearglow_viewer_close(handle)
 
     def __enter__(self) -> "Viewer":
         return self
@@ -97,19 +77,44 @@ class Viewer:
         self.close()
 
     def __del__(self) -> None:
-        self.close()
+        if self._channel:
+            self._channel.close()
 
 
-def show(points: Any, *, color: Any = None, title: str = "points") -> NDArray[np.int64]:
-    """Shows still points until the window is closed, and returns the rows that were then selected.
-
-    For a pandas DataFrame, `color` may be the name of a column. The other columns are then the axes.
-    """
-    if isinstance(color, str):
-        if color not in getattr(points, "columns", ()):
-            raise ValueError(f"color must be one value per point, or a DataFrame column name, not {color!r}")
-        points, color = points.drop(columns=color), points[color]
-    with Viewer(points, color=color, title=title, live=False) as viewer:
+def _until_closed(viewer: Viewer) -> NDArray[np.int64]:
+    with viewer:
         while viewer.is_open:
             viewer.update()
     return viewer.selected
+
+
+def show(points: Any, *, color: Any = None, title: str | None = None, **keywords: Any) -> NDArray[np.int64]:
+    """Shows still points in a window until it is closed, and returns the rows that were then selected.
+
+    `color` has a value for each point, or names a column. `x`, `y` and `z` name a table's axes.
+    """
+    return _until_closed(Viewer(points, color=color, title=title, live=False, **keywords))
+
+
+def serve(points: Any, *, color: Any = None, title: str | None = None, **keywords: Any) -> NDArray[np.int64]:
+    """The same in a browser, until Q is pressed there. It prints the address. See `port` and `host`."""
+    return _until_closed(Viewer(points, color=color, title=title, live=False, serve=True, **keywords))
+
+
+def widget(points: Any, *, color: Any = None, title: str | None = None, **keywords: Any) -> "Widget":
+    """The same in a notebook's output. It returns at once, and stays live until it is closed."""
+    try:
+        from ._widget import Widget
+    except ModuleNotFoundError as error:
+        raise NearglowError(f"nearglow.widget needs the package anywidget: {error}") from None
+    return Widget(points, color=color, title=title, **keywords)
+
+
+def render(points: Any, *, color: Any = None, title: str | None = None, **keywords: Any) -> NDArray[np.uint8]:
+    """A picture as an array of shape (height, width, 3). It needs no display."""
+    view = View()
+    view._open(points, PICTURE, False, keywords | {"color": color, "title": title})
+    try:
+        return view.screenshot()
+    finally:
+        view.close()

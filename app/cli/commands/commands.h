@@ -2,6 +2,8 @@
 
 #include "app/cli/options.h"
 #include "app/cli/terminal.h"
+#include "app/render/image.h"
+#include "app/ui/display.h"
 #include "app/workspace/actions.h"
 #include "io/file_source.h"
 
@@ -9,6 +11,7 @@
 namespace nearglow {
 
 void run_view(const Options& options, Workspace& workspace);
+void run_serve(const Options& options, Workspace& workspace);
 void run_info(const Options& options, Workspace& workspace);
 void run_query(const Options& options, Workspace& workspace);
 void run_render(const Options& options, Workspace& workspace);
@@ -16,6 +19,14 @@ void run_export(const Options& options, Workspace& workspace);
 void run_save(const Options& options, Workspace& workspace);
 void run_cache(const Options& options, Workspace& workspace);
 void run_doctor(const Options& options, Workspace& workspace);
+
+/// For a workspace that a user will work in: it gets backups and recent files.
+void keep_user_state(Workspace& workspace);
+
+/// Starts to open the source. A small file loads, and a bad one fails, before it returns.
+void begin_opening(const Options& options, Workspace& workspace);
+
+void run_until_closed(const Options& options, Workspace& workspace, Display& display);
 
 inline constexpr glm::ivec2 usual_picture_px(1600, 1000);
 
@@ -25,7 +36,9 @@ void lay_out_picture(const Options& options, Workspace& workspace);
 /// `render --animate`.
 void animate(const Options& options, Workspace& workspace);
 
-/// Draws the workspace without a window, and saves the picture where the options say.
+/// Draws the workspace without a window.
+Image render_picture(const Options& options, Workspace& workspace);
+/// The same, saved where the options say.
 void render_to_file(const Options& options, Workspace& workspace);
 
 /// Shows a progress bar for a load or a save that is taking long.

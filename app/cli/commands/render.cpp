@@ -20,10 +20,14 @@ void lay_out_picture(const Options& options, Workspace& workspace) {
   wait_for_frame(workspace, 0);
 }
 
-void render_to_file(const Options& options, Workspace& workspace) {
+Image render_picture(const Options& options, Workspace& workspace) {
   lay_out_picture(options, workspace);
   const OffscreenContext context;
-  save_file(options.output, encode_png(Renderer({options.allow_interop}).still_image(workspace, 0)));
+  return Renderer({options.allow_interop}).still_image(workspace, 0);
+}
+
+void render_to_file(const Options& options, Workspace& workspace) {
+  save_file(options.output, encode_png(render_picture(options, workspace)));
 }
 
 void run_render(const Options& options, Workspace& workspace) {

@@ -26,24 +26,22 @@ void render_instead(Options options, Workspace& workspace, const NoDisplay& why)
 
 }  // namespace
 
-void run_view(const Options& options, Workspace& workspace) {
-  if (const std::string folder = user_state_folder(); !folder.empty() && has_display())
+void keep_user_state(Workspace& workspace) {
+  workspace.ui.is_interactive = true;
+  if (const std::string folder = user_state_folder(); !folder.empty())
     workspace.user_state.emplace(std::filesystem::path(folder) / "nearglow");
-  workspace.ui.is_interactive = has_display();
+}
+
+void begin_opening(const Options& options, Workspace& workspace) {
   open(workspace, options.source, options.view);
-  // A small file loads, and a bad one fails, before any window opens.
   const auto has_preview = [&] { return workspace.preview && workspace.preview->has_first_points(); };
   for (const Stopwatch watch; watch.seconds() < (has_preview() ? 0.1 : 0.3) && !workspace.jobs.wait(0.005);) {
   }
   if (workspace.jobs.has_ended_one()) finish_jobs(workspace.jobs);
-  std::optional<Window> window;
-  try {
-    window.emplace(options.view.size_px);
-  } catch (const NoDisplay& why) {
-    if (options.events) throw Error(fmt::format("--events needs a window, and {}", why.what()));
-    return render_instead(options, workspace, why);
-  }
-  App app(*window, workspace, options.allow_interop);
+}
+
+void run_until_closed(const Options& options, Workspace& workspace, Display& display) {
+  App app(display, workspace, options.allow_interop);
   EventStream events;
   for (bool is_open = true, has_told = false; is_open;) {
     is_open = app.step(HUGE_VAL);
@@ -52,6 +50,19 @@ void run_view(const Options& options, Workspace& workspace) {
     show_progress(workspace.jobs);
     if (options.events) events.report(workspace, app.controls());
   }
+}
+
+void run_view(const Options& options, Workspace& workspace) {
+  if (has_display()) keep_user_state(workspace);
+  begin_opening(options, workspace);
+  std::optional<Window> window;
+  try {
+    window.emplace(options.view.size_px);
+  } catch (const NoDisplay& why) {
+    if (options.events) throw Error(fmt::format("--events needs a window, and {}", why.what()));
+    return render_instead(options, workspace, why);
+  }
+  run_until_closed(options, workspace, *window);
 }
 
 }  // namespace nearglow

@@ -106,6 +106,7 @@ void tell_idle_flags(const Options& options, const SourceInfo& source, const Col
                             excerpt(chosen.name)));
   }
   idle.tell_if(options.backend == Backend::cpu, {"--no-interop"}, "the CPU engine needs no interop");
+  idle.tell_if(options.run == run_serve, {"--size"}, "the browser decides the size");
   tell_dropped_pins(options.view.rows.pins);
   if (options.run == run_render) tell_idle_in_picture(idle, source);
   if (options.run == run_export || options.run == run_query) tell_stored_limits(options);

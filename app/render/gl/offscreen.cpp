@@ -51,8 +51,18 @@ OffscreenContext::OffscreenContext() {
 }
 
 OffscreenContext::~OffscreenContext() {
-  eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+  release();
   eglDestroyContext(display_, context_);
+}
+
+void OffscreenContext::make_current() const {
+  if (eglBindAPI(EGL_OPENGL_API) != EGL_TRUE ||
+      eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) != EGL_TRUE)
+    throw Error("the offscreen OpenGL context cannot be used on this thread, which may have another");
+}
+
+void OffscreenContext::release() const {
+  eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
 }
 
 bool OffscreenContext::try_display(void* display) {

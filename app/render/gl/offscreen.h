@@ -6,7 +6,7 @@
 
 namespace nearglow {
 
-/// An OpenGL context that needs no display, current for as long as it lives. It is on an NVIDIA GPU if there
+/// An OpenGL context that needs no display, current when it has been made. It is on an NVIDIA GPU if there
 /// is one, and otherwise on whatever EGL offers, down to Mesa's software renderer.
 class OffscreenContext {
  public:
@@ -15,6 +15,10 @@ class OffscreenContext {
   OffscreenContext(const OffscreenContext&) = delete;
   OffscreenContext& operator=(const OffscreenContext&) = delete;
   ~OffscreenContext();
+
+  /// Gives it to the calling thread, or takes it away.
+  void make_current() const;
+  void release() const;
 
  private:
   bool try_display(void* display);

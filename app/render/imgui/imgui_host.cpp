@@ -41,8 +41,8 @@ ImGuiHost& current_host() {
 
 }  // namespace
 
-ImGuiHost::ImGuiHost() : fonts_(std::make_unique<Fonts>()) {
-  ImGui::CreateContext();
+ImGuiHost::ImGuiHost() : fonts_(std::make_unique<Fonts>()), context_(ImGui::CreateContext()) {
+  ImGui::SetCurrentContext(context_);
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
   io.LogFilename = nullptr;
@@ -67,6 +67,7 @@ ImGuiHost::ImGuiHost() : fonts_(std::make_unique<Fonts>()) {
 }
 
 ImGuiHost::~ImGuiHost() {
+  ImGui::SetCurrentContext(context_);
   ImGui_ImplOpenGL3_Shutdown();
   ImGui::DestroyContext();
 }
@@ -93,6 +94,7 @@ void ImGuiHost::feed(const Input& input) {
   }
   if (const auto* key = std::get_if<KeyPressed>(&input)) key_ = *key;
   if (const auto* typed = std::get_if<Typed>(&input)) {
+    ImGui::SetCurrentContext(context_);
     ImGui::GetIO().AddInputCharacter(typed->character);
     has_text_ = true;
   }
@@ -126,6 +128,7 @@ void ImGuiHost::hand_over_input() {
 }
 
 void ImGuiHost::begin_frame(const Viewport& viewport) {
+  ImGui::SetCurrentContext(context_);
   ImGuiIO& io = ImGui::GetIO();
   io.DisplaySize = {static_cast<float>(viewport.size_px.x), static_cast<float>(viewport.size_px.y)};
   io.DeltaTime = std::max(to_float(std::exchange(since_frame_, {}).seconds()), 1e-6F);

@@ -22,7 +22,8 @@ struct Control {
 };
 
 /// Dear ImGui: its context, fonts, input and OpenGL back end. It works in framebuffer pixels. What differs
-/// between its versions is kept here.
+/// between its versions is kept here. There may be several, but ImGui's state is global, so one thread at a
+/// time may use any of them.
 class ImGuiHost {
  public:
   ImGuiHost();
@@ -73,6 +74,7 @@ class ImGuiHost {
   void end_frame();
 
   std::unique_ptr<Fonts> fonts_;
+  ImGuiContext* context_;
   float scale_ = 0;
   ImU32 ground_ = 0;  ///< Of the theme that ImGui's style has.
   Stopwatch since_frame_;

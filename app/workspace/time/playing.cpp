@@ -4,28 +4,9 @@
 #include <utility>
 
 #include "app/workspace/workspace.h"
+#include "dataset/column_names.h"
 
 namespace nearglow {
-namespace {
-
-std::vector<std::string> names_at(std::span<const std::size_t> columns, const std::vector<std::string>& all) {
-  std::vector<std::string> names(columns.size());
-  std::ranges::transform(columns, names.begin(), [&](std::size_t column) { return all[column]; });
-  return names;
-}
-
-/// Leaves out the names that are not among `all`.
-std::vector<std::size_t> columns_with(const std::vector<std::string>& names,
-                                      const std::vector<std::string>& all) {
-  std::vector<std::size_t> columns;
-  for (const std::string& name : names) {
-    if (const auto found = std::ranges::find(all, name); found != all.end())
-      columns.push_back(found - all.begin());
-  }
-  return columns;
-}
-
-}  // namespace
 
 std::unique_ptr<Timeline> Workspace::timeline_for(const Cloud& cloud, const RowState& rows) const {
   auto frame = std::dynamic_pointer_cast<const FileSource>(cloud.source());

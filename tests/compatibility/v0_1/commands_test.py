@@ -7,6 +7,7 @@ import struct
 from pathlib import Path
 
 import pytest
+
 from conftest import HERE, TOWNS, expect, parse, run
 
 

@@ -9,6 +9,7 @@ import sys
 
 import controls
 import pytest
+
 from conftest import HERE, focus, need, run
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import controls
 import pytest
+
 from conftest import HANG_SECONDS, expect, focus, parse, run
 
 

@@ -73,7 +73,7 @@ void draw_positions_menu(Workspace& workspace) {
 }
 
 void draw_view_section(Workspace& workspace) {
-  if (workspace.cloud().info().is_file()) draw_axis_columns(workspace);
+  if (workspace.cloud().as<FileSource>() != nullptr) draw_axis_columns(workspace);
   workspace.view.camera() != nullptr ? draw_camera(workspace.view) : draw_aspect(workspace);
   if (const auto axes = choice("axes", std::array{"Axes", "No axes"}, workspace.shows_axes() ? 0 : 1))
     workspace.view.show_axes = *axes == 0;

@@ -1,9 +1,11 @@
 #include "app/cli/options.h"
 #include "app/cli/terminal.h"
+#include "app/hosted/pipe.h"
 
 int main(int argc, char** argv) {
   using namespace nearglow;
   try {
+    if (argc == 2 && argv[1] == hosted_flag) return answer_standard_input();
     if (const std::optional<Options> options = parse_command_line(argc, argv)) {
       Engines engines(options->backend, options->budgets);
       Workspace workspace(engines, options->view);

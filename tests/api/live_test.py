@@ -1,0 +1,134 @@
+"""A viewer that keeps up with its caller's loop."""
+
+import numpy as np
+import pytest
+
+import nearglow
+
+CORNERS = np.array([[-1, 1], [1, 1], [-1, -1], [1, -1]], np.float32)  # From the top left.
+
+
+def test_the_count_may_change_and_rows_keep_their_marks(desktop, convert):
+    with nearglow.Viewer(convert(CORNERS), color=list("abab"), where="x < 5") as viewer:
+        desktop.focus()
+        desktop.point_at(150, 60)
+        desktop.update_until(viewer, lambda: viewer.hovered == 0)
+        viewer.selected = [1, 3]
+        viewer.annotations = {"left": [0, 2]}
+        more = np.vstack([CORNERS * 0.1, np.full((200, 2), 9), [[-1, 1]]]).astype(np.float32)
+        viewer.update(convert(more))
+        assert (viewer.hovered, viewer.selected.tolist()) == (204, [1, 3])
+        viewer.selected = np.ones(205, bool)
+        assert viewer.selected.tolist() == [0, 1, 2, 3, 204]
+        viewer.update(convert(CORNERS[1:3]))
+        assert (viewer.selected.tolist(), viewer.annotations["left"].tolist()) == ([0, 1], [0])
+        viewer.update(convert(CORNERS[:0]))
+        assert (viewer.hovered, viewer.annotations) == (None, {})
+        viewer.update(convert(CORNERS))
+        assert viewer.hovered == 0
+
+
+@pytest.mark.parametrize("dimensions", [2, 3])
+@pytest.mark.parametrize("count", [1000, 700_001])
+def test_new_colours_give_the_picture_that_they_would_at_the_start(convert, dimensions, count):
+    random = np.random.default_rng(0)
+    points = convert(random.random((count, dimensions), np.float32))
+    # Away from the edges between two colours, which float32 and float64 could round apart.
+    values = ((random.integers(0, 255, count) + 0.5) / 255 * 10).astype(np.float32)
+    values[::7] = np.nan
+
+    def given(array):
+        return array if "Frame" in type(points).__name__ else convert(array)
+
+    keywords = {"serve": True, "legend": False, "color_range": (0, 10), "color_map": "magma"}
+    with nearglow.Viewer(points, color=values, **keywords) as viewer:
+        viewer.update()
+        wanted = viewer.screenshot()
+    with nearglow.Viewer(points, **keywords) as viewer:
+        viewer.update(color=given(values[::-1].copy()))
+        assert (viewer.screenshot() != wanted).any()
+        viewer.update(color=given(values))
+        np.testing.assert_array_equal(viewer.screenshot(), wanted)
+
+
+def test_colours_on_the_gpu_are_read_in_place(desktop, torch):
+    state = torch.rand(2_000_000, 3, device="cuda")
+    with nearglow.Viewer(state[:, :2]) as viewer:
+        state[:, 2] = 0
+        viewer.update(color=state[:, 2], color_range=(0, 1))
+        dark = viewer.screenshot()[100:300, 300:500].mean()
+        state[:, 2] = 1
+        viewer.update()
+        assert viewer.screenshot()[100:300, 300:500].mean() > dark + 20
+        state[1000:, 2] = 0
+        desktop.focus()
+        desktop.do("key", "w", "type", "value > 0.5")
+        desktop.do("key", "Return")
+
+        def keeps_a_thousand():
+            viewer.selected = np.arange(5000)
+            return len(viewer.selected) == 1000
+
+        desktop.update_until(viewer, keeps_a_thousand)
+        with pytest.raises(ValueError, match="pass color too"):
+            viewer.update(torch.rand(2_000_001, 2, device="cuda"))
+
+
+def test_the_view_follows_growing_points_until_it_is_moved(desktop, convert):
+    points = np.random.default_rng(0).normal(size=(5000, 2)).astype(np.float32) * 1e-4
+    with nearglow.Viewer(convert(points)) as viewer:
+        for _ in range(12):
+            points *= 3
+            viewer.update(convert(points))
+            low, high = np.reshape(viewer.camera, (2, 2))
+            assert ((points > low) & (points < high)).all(axis=1).mean() > 0.99
+        resting = viewer.camera
+        viewer.update()
+        assert viewer.camera == resting
+
+        desktop.focus()
+        desktop.point_at(300, 300)
+        desktop.do("click", 4)
+        desktop.update_until(viewer, lambda: viewer.camera != resting)
+        moved = viewer.camera
+        viewer.update(convert(points * 10))
+        assert viewer.camera == moved
+        viewer.camera = None
+        assert viewer.camera[3] > 5 * resting[3]
+
+
+def test_space_asks_for_a_pause(desktop):
+    with nearglow.Viewer(CORNERS) as viewer:
+        desktop.focus()
+        for wanted in (True, False):
+            assert viewer.paused != wanted
+            desktop.do("key", "space")
+            desktop.update_until(viewer, lambda wanted=wanted: viewer.paused == wanted)
+
+
+def test_the_camera_and_a_screenshot(tmp_path):
+    with nearglow.Viewer(np.eye(3), serve=True) as viewer:
+        viewer.camera = (1, 2, 3, 10, 30, 20)
+        viewer.update(np.eye(3) * 100)
+        assert viewer.camera == pytest.approx((1, 2, 3, 10, 30, 20))
+        assert viewer.screenshot(tmp_path / "a.png").shape[2] == 3
+        assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
+        for wrong in ((0, 0, 1, 1), (0, 0, 0, -1, 0, 0)):
+            with pytest.raises(ValueError, match="3D camera"):
+                viewer.camera = wrong
+        with pytest.raises(ValueError, match="no row 3"):
+            viewer.selected = [3]
+    with pytest.raises(nearglow.NearglowError, match="closed"):
+        viewer.screenshot()
+
+
+def test_a_table_takes_new_positions_or_new_rows_and_keeps_its_columns():
+    table = {"a": [0.0, 1, 2], "b": [0.0, 1, 2], "kind": list("pqp")}
+    with nearglow.Viewer(table, x="a", y="b", color="kind", hide="q", serve=True) as viewer:
+        viewer.update(np.array([[0.0, 0], [50, 50], [100, 100]]))
+        viewer.selected = range(3)
+        assert viewer.selected.tolist() == [0, 2]
+        assert viewer.camera[3] > 100
+        viewer.update({"kind": list("qrqp"), "a": np.arange(4), "b": np.arange(4)})
+        viewer.selected = range(4)
+        assert viewer.selected.tolist() == [1, 3]
