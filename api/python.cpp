@@ -65,7 +65,7 @@ nearglow_viewer* open_described(const Request& request) {
   const nlohmann::json& description = request.at("content");
   CallerPoints::Content content{.arrays = {.name = request.at("name"), .is_live = request.at("is_live")}};
   as_arguments([&] { content = content_described(description, content); });
-  const std::unique_lock turn = take_turn();
+  const Turn turn;
   return new_viewer(content.points ? content.points->gpu : std::nullopt, [&](nearglow_viewer& handle) {
     handle.open = open_viewer(request, [&](HostedViewer& viewer, Surface) {
       as_arguments([&] { handle.points.emplace(viewer, content, description.value("color", "")); });
@@ -84,8 +84,7 @@ void take_content(nearglow_viewer& viewer, const nlohmann::json& description) {
   if (description.contains("color")) {
     if (description.contains("rgb") && !viewer.open->workspace().cloud().info().has_colors())
       callers.forget_color();
-    color = viewer.open->options().view.rows.color;
-    color->column = description["color"];
+    color = {.column = description["color"], .scale = viewer.open->options().view.rows.color.scale};
     if (description.contains("range"))
       require(color->read_range(description["range"].get<std::string>()),
               "color_range must be two rising numbers or times");

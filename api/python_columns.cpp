@@ -66,6 +66,7 @@ class NumpyColumn {
     describe_kind(description.value("kind", ""),
                   {description.value("seconds", 1), description.value("per", 1)});
     if (description.contains("categories")) declare(description["categories"], description.at("colors"));
+    info_.is_ordered = texts_ && info_.categories && description.value("is_ordered", false);
     if (texts_ || info_.time || info_.is_boolean) info_.storage = ColumnInfo::Storage::text;
   }
 
@@ -83,7 +84,8 @@ class NumpyColumn {
       if (!has_value(first + row)) {
         numbers[row] = not_a_number;
       } else if (texts_) {
-        numbers[row] = parse_number(text(first + row), '.').value_or(not_a_number);
+        numbers[row] =
+            is_decimal_ ? parse_number(text(first + row), '.').value_or(not_a_number) : not_a_number;
       }
     }
   }
@@ -96,6 +98,7 @@ class NumpyColumn {
 
   void describe_kind(const std::string& kind, const TimeUnit& unit) {
     using enum TimeType::Kind;
+    is_decimal_ = kind == "decimal";
     info_.is_boolean = kind == "boolean";
     if (kind == "duration") info_.duration = unit;
     if (kind == "date") info_.time = {date, false, unit};
@@ -126,6 +129,7 @@ class NumpyColumn {
     if (!has_value(row)) return {};
     if (texts_) return to_utf8(text(row));
     if (info_.is_boolean) return values_.number(row) != 0 ? "true" : "false";
+    if (info_.holds_floats() && std::isnan(values_.number(row))) return {};
     Cell stored = cell_at(values_.at(row), values_.column.type);
     return info_.time ? exact_time_text(std::get<std::int64_t>(stored), *info_.time) : stored;
   }
@@ -133,6 +137,7 @@ class NumpyColumn {
   NumpyArray values_;
   const char* missing_ = nullptr;
   std::optional<std::span<const Text>> texts_;
+  bool is_decimal_ = false;  ///< Any other text is no number, however it looks.
   ColumnInfo info_;
 };
 

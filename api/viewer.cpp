@@ -36,11 +36,12 @@ void take_next_points(nearglow_viewer& viewer, const nearglow_points* given) {
   CallerPoints& callers = viewer.points.value();
   CallerPoints::Content content = callers.content();
   if (given != nullptr) content.points.emplace(given);
-  const auto color = std::exchange(viewer.next_color, std::nullopt);
+  const auto color = viewer.next_color;
   if (!color) return callers.move_to(content.points.value());
   content.values = color->first;
   content.arrays.column.reset();
   callers.replace(std::move(content), color->second);
+  viewer.next_color.reset();
 }
 
 }  // namespace
@@ -54,7 +55,7 @@ nearglow_status nearglow_viewer_open(const nearglow_points* points, int32_t moti
     const CallerPoints::Content content{
         BorrowedPoints(points),
         {.name = title != nullptr ? title : "points", .is_live = motion == NEARGLOW_LIVE}};
-    const std::unique_lock turn = take_turn();
+    const Turn turn;
     *viewer = new_viewer(content.points->gpu, [&](nearglow_viewer& handle) {
       handle.open = std::make_unique<HostedViewer>(Options());
       handle.open->workspace().messages.log = tell_user;
@@ -67,7 +68,7 @@ nearglow_status nearglow_viewer_open(const nearglow_points* points, int32_t moti
 void nearglow_viewer_close(nearglow_viewer* viewer) {
   if (viewer == nullptr) return;
   guarded([&] {
-    const std::unique_lock turn = take_turn();
+    const Turn turn;
     if (viewer->open) {
       viewer->last_selected = viewer->open->workspace().rows().selected;
       const BorrowedContext::Scope scope(viewer->context);
@@ -155,7 +156,7 @@ nearglow_status nearglow_viewer_selected(nearglow_viewer* viewer, uint64_t* rows
     require(viewer != nullptr, "viewer must not be NULL");
     require(count != nullptr && (rows != nullptr || room == 0),
             "count must not be NULL, and rows may be NULL only if room is 0");
-    const std::unique_lock turn = take_turn();
+    const Turn turn;
     const CountedRows& selected =
         viewer->open ? viewer->open->workspace().rows().selected : viewer->last_selected;
     if (selected.rows && room > 0)

@@ -1,15 +1,27 @@
 #include "api/viewer_handle.h"
 
+#include <atomic>
 #include <list>
 
 namespace nearglow {
 
-std::unique_lock<std::mutex> take_turn() {
-  // The turnstile keeps a loop of updates from starving a waiting thread.
-  static std::mutex turnstile;
-  static std::mutex in_use;
-  const std::scoped_lock waiting(turnstile);
-  return std::unique_lock(in_use);
+namespace {
+
+std::atomic<unsigned> next_ticket = 0;
+std::atomic<unsigned> served_ticket = 0;
+
+}  // namespace
+
+Turn::Turn() {
+  const unsigned ticket = next_ticket++;
+  for (unsigned served = served_ticket; served != ticket; served = served_ticket) {
+    served_ticket.wait(served);
+  }
+}
+
+Turn::~Turn() {
+  ++served_ticket;
+  served_ticket.notify_all();
 }
 
 nearglow_viewer* new_viewer(const std::optional<GpuContext>& gpu,
@@ -29,7 +41,7 @@ nearglow_viewer* new_viewer(const std::optional<GpuContext>& gpu,
 
 void use_viewer(nearglow_viewer* viewer, Use use, const std::function<void()>& call) {
   require(viewer != nullptr, "viewer must not be NULL");
-  const std::unique_lock turn = take_turn();
+  const Turn turn;
   if (!viewer->open) return;
   if (use == Use::reading) return call();
   require(viewer->open->surface() != Surface::window || viewer->owner == std::this_thread::get_id(),

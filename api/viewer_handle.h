@@ -1,7 +1,6 @@
 // What the viewer's functions share, in the C interface and for the Python package.
 #pragma once
 
-#include <mutex>
 #include <thread>
 
 #include "api/caller_points.h"
@@ -21,8 +20,15 @@ struct nearglow_viewer {  // NOLINT(readability-identifier-naming): the C interf
 
 namespace nearglow {
 
-/// One thread at a time uses any viewer.
-std::unique_lock<std::mutex> take_turn();
+/// One thread at a time uses any viewer. This is a ticket lock, since a mutex would let loops of updates
+/// starve a waiting thread.
+class Turn {
+ public:
+  Turn();
+  Turn(const Turn&) = delete;
+  Turn& operator=(const Turn&) = delete;
+  ~Turn();
+};
 
 /// `open` fills a new handle in, within the CUDA context of `gpu`. The turn must be held.
 nearglow_viewer* new_viewer(const std::optional<GpuContext>& gpu,

@@ -37,13 +37,19 @@ def time_nearest(name: str, points: Any, place: Any, expected: int) -> None:
     print(f"nearest, {name}: {ours * 1e3:.3f} ms; plainly {plain * 1e3:.3f} ms, {plain / ours:.1f} times")
 
 
-def time_viewer(name: str, points: Any) -> None:
-    """Every point moves in every frame, and the cursor should be over the window."""
+def time_viewer(name: str, points: Any, changes: bool = False) -> None:
+    """Every point moves in every frame, and the cursor should be over the window.
+
+    If it `changes`, every frame also has new colours and another count.
+    """
     ends = []
     with nearglow.Viewer(points) as viewer:
-        for _ in range(200):
+        for frame in range(200):
             points *= 0.9995
-            viewer.update()
+            if changes:
+                viewer.update(points[frame:], color=points[frame:, 0], color_range=(0, 1))
+            else:
+                viewer.update()
             ends.append(time.perf_counter())
         picks = "picks" if viewer.hovered is not None else "has no cursor"
     frames = sorted(b - a for a, b in itertools.pairwise(ends[20:]))
@@ -62,6 +68,8 @@ def main() -> None:
     time_nearest("CuPy", array, cupy.array(PLACE, "float32"), expected)
     time_viewer("PyTorch", tensor)
     time_viewer("CuPy", array)
+    time_viewer("PyTorch, changing count and colours", tensor, changes=True)
+    time_viewer("CuPy, changing count and colours", array, changes=True)
 
 
 if __name__ == "__main__":

@@ -86,8 +86,8 @@ void show_array(Workspace& workspace, Engine& engine, const Positions& positions
   const ExtraColumn values = [](Row first, std::span<Cell> cells) {
     std::ranges::generate(cells, [&] { return unit_fraction(random_bits(0, first++)); });
   };
-  const auto source =
-      std::make_shared<ArraySource>(ArraySource::Arrays{"array", positions, true, "value", values});
+  const auto source = std::make_shared<ArraySource>(ArraySource::Arrays{
+      .name = "array", .positions = positions, .is_live = true, .column = AddedColumn{"value", {}, values}});
   workspace.set_cloud({engine, source, 0});
   if (!is_colored) return;
   RowState rows = workspace.rows();

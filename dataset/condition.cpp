@@ -59,7 +59,8 @@ Condition negated_if(bool negates, Condition condition) {
 // NOLINTBEGIN(misc-no-recursion): the grammar nests, to a depth that is limited.
 class Parser {
  public:
-  Parser(std::string_view filter, const Table& table) : binder_(filter, table), tokens_(tokens_of(filter)) {}
+  Parser(std::string_view filter, const Table& table)
+      : table_(table), binder_(filter, table), tokens_(tokens_of(filter)) {}
 
   Condition whole() {
     Condition condition = disjunction(0);
@@ -144,10 +145,36 @@ class Parser {
     while (const int orders = orders_for(next())) {
       ++at_;
       const Token* right = &operand();
-      parts.push_back(binder_.comparison(*left, orders, *right));
+      parts.push_back(comparison(*left, orders, *right));
       left = right;
     }
     return joined(Condition::all, std::move(parts));
+  }
+
+  /// With ordered categories, < and > give a list of those that come before or after.
+  Condition comparison(const Token& left, int orders, const Token& right) {
+    Condition plain = binder_.comparison(left, orders, right);
+    const auto* on_left = std::get_if<Condition::Column>(&plain.left);
+    const auto* column = on_left != nullptr ? on_left : std::get_if<Condition::Column>(&plain.right);
+    const bool is_flipped = binder_.is_literal(left);
+    const bool has_direction = ((orders & Condition::less) != 0) != ((orders & Condition::greater) != 0);
+    if (column == nullptr || !has_direction || is_flipped == binder_.is_literal(right)) return plain;
+    const ColumnInfo info = table_.info(column->index);
+    if (!info.is_ordered) return plain;
+
+    const Token& name = is_flipped ? left : right;
+    const std::vector<DeclaredCategory>& categories = *info.categories;
+    const auto named = std::ranges::find(categories, name.value, &DeclaredCategory::value);
+    if (named == categories.end()) fail(name, "this is none of the column's ordered categories");
+    Condition among{.kind = Condition::among_texts, .left = *column};
+    for (auto category = categories.begin(); category != categories.end(); ++category) {
+      const int order = category == named                  ? Condition::equal
+                        : (category < named) != is_flipped ? Condition::less
+                                                           : Condition::greater;
+      if ((orders & order) != 0) among.texts.push_back(category->value);
+    }
+    std::ranges::sort(among.texts);
+    return among;
   }
 
   Condition membership(const Token& left) {
@@ -160,6 +187,7 @@ class Parser {
     return joined(Condition::any, std::move(parts));
   }
 
+  const Table& table_;
   ComparisonBinder binder_;
   std::vector<Token> tokens_;
   std::size_t at_ = 0;

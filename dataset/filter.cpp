@@ -203,6 +203,7 @@ RowSet rows_where(const Table& table, const Condition& condition, const Progress
 }
 
 RowSet rows_containing(const Table& table, std::string_view text, const ProgressRange& progress) {
+  if (table.rows() == 0) return RowSet(0);
   const TextMatcher matcher(text);
   std::vector<std::size_t> columns = table.listed_columns();
   if (!matcher.may_be_in_a_number()) {

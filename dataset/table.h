@@ -41,6 +41,7 @@ struct ColumnInfo {
 
   /// In the file's own order, or null. Such a column is coloured by category, even if it holds numbers.
   std::shared_ptr<const std::vector<DeclaredCategory>> categories;
+  bool is_ordered = false;  ///< Filters compare its text by the order of its categories.
   /// One of very many, as a gene is. It is read, shown and written only where the user names it.
   bool is_on_request = false;
 

@@ -29,7 +29,7 @@ void FlowControl::record_drawn(std::uint64_t number, double held_seconds, double
 
   // The link began on this frame when it was sent, or when it had done with the one before.
   const double busy_seconds = arrival - std::max(sent.at + round_trip_seconds_, arrival_before);
-  constexpr double frame_seconds = 0.02;
+  constexpr double frame_seconds = 0.015;
   const double measured = sent.bytes * frame_seconds / std::max(busy_seconds, 0.001);
   if (measured < frame_bytes_ && sent.bytes < frame_bytes_ / 4) return;
   // Smoothing the logarithm keeps one lucky or late frame from counting for much.

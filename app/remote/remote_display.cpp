@@ -123,10 +123,10 @@ std::vector<Input> RemoteDisplay::wait_for_input(double seconds) {
 
 void RemoteDisplay::take_size() {
   state_.is_hidden = !size_ || size_->is_hidden;
-  if (!size_) return;
+  if (state_.is_hidden) return;
   state_.size_px = size_->size_px;
   state_.scale = size_->scale;
-  if (state_.is_hidden || (target_ && target_->size_px() == state_.size_px)) return;
+  if (target_ && target_->size_px() == state_.size_px) return;
   try {
     target_.emplace(state_.size_px, GL_RGBA8);
   } catch (const Error& error) {
@@ -166,7 +166,6 @@ void RemoteDisplay::send_frame(const std::vector<Patch>& patches, const char* fo
                   {"heard", messages_taken_},
                   {"width", encoder_.size_px().x},
                   {"height", encoder_.size_px().y},
-                  {"scale", state_.scale},
                   {"format", format},
                   {"patches", places}},
                  files));

@@ -65,8 +65,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
     socket_.next_layer().set_option(Tcp::no_delay(true), ignored);
     abort_after(request_time);
     request_.header_limit(16 << 10);  // A browser sends the cookies of every other server on the host.
-    request_.body_limit(0);
-    http::async_read(socket_.next_layer(), buffer_, request_, handler(&Connection::on_request));
+    http::async_read_header(socket_.next_layer(), buffer_, request_, handler(&Connection::on_request));
   }
 
   void close(CloseCode code, std::string_view reason) {

@@ -25,9 +25,13 @@ std::shared_ptr<const Coloring> recolored(const Source& source, const ColorReque
   if (!table) table = whole_table();
   Progress unwatched;
   const ProgressRange progress(unwatched);
+  const bool had_categories = before != nullptr && before->scale == ColorScale::categories;
   try {
-    if (before == nullptr || before->scale != ColorScale::categories)
-      return std::make_shared<const Coloring>(color_by(*table, request, progress));
+    // Whole numbers that looked like labels may turn out to be amounts.
+    if (!had_categories || before->column.storage != ColumnInfo::Storage::text) {
+      auto fresh = std::make_shared<const Coloring>(color_by(*table, request, progress));
+      if (!had_categories || (fresh->scale != ColorScale::categories && table->rows() > 0)) return fresh;
+    }
   } catch (const Error&) {
     // One step with no values keeps the range of the last.
     if (before == nullptr) throw;
@@ -46,7 +50,9 @@ void renew(RowState& rows, const Cloud& cloud, bool has_same_rows, bool has_new_
   if (const auto before = has_new_coloring ? nullptr : std::exchange(rows.coloring, nullptr)) {
     messages.attempt(
         [&] { rows.coloring = recolored(*cloud.source(), before->request, before.get(), whole_table); });
-    if (!rows.coloring || rows.coloring->scale != before->scale) rows.show_all_categories();
+    if (!rows.coloring || rows.coloring->scale != before->scale ||
+        rows.coloring->value_codes.values != nullptr)
+      rows.show_all_categories();
   }
   // The filter of an array that only moves stays as it was found, which spares copying the points.
   const auto filter = [&] {

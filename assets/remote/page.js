@@ -65,7 +65,7 @@ class Page {
     if (code === PROGRAM_ENDED) return this.view.cover("nearglow has ended.");
     if (code === TAKEN_OVER) return this.view.cover("Another tab has taken over. Click to take it back.", again);
     if (code === BAD_MESSAGE) return this.view.cover(`nearglow refused a message: ${reason}. Click to go on.`, again);
-    this.view.cover("The link to nearglow is down. Reconnecting…");
+    this.view.cover("The link is down, or nearglow was stopped. Reconnecting…");
     this.retryMs = Math.min(2 * this.retryMs + 100, 3000);
     setTimeout(again, this.retryMs);
   }

@@ -8,6 +8,7 @@
 
 const MOST_SIDE_PX = 8192;
 const MOST_PIXELS = 2 ** 25;
+const ROOMY_WIDTH = 820;
 const NAMED_KEYS = /^(?:Arrow)?(Left|Right|Up|Down|Escape|Enter|Tab|Backspace|Delete|Insert|Page\w+|Home|End|F1)$/;
 const SHORTCUT_LETTERS = "acfoqsxyz";
 const CARD_STYLE = "background:#23262f;color:#f0e6d6;border:1px solid #f5b04c;border-radius:6px;" +
@@ -31,8 +32,11 @@ class PointerInput {
   /**
    * @param {HTMLCanvasElement} canvas
    * @param {Send} send
+   * @param {HTMLElement} keys What has the focus while the view does.
    */
-  constructor(canvas, send) {
+  constructor(canvas, send, keys) {
+    this.keys = keys;
+    this.takesFocus = false;
     this.canvas = canvas;
     this.send = send;
     this.buttons = 0;
@@ -77,7 +81,7 @@ class PointerInput {
     for (const button of [0, 1, 2]) {
       const bit = 1 << button;
       if (buttons & ~this.buttons & bit) this.press(button, place, event);
-      if (~buttons & this.buttons & bit) this.send({ type: "release", button, cancelled });
+      if (~buttons & this.buttons & bit) this.release(button, place, cancelled);
     }
     this.buttons = buttons & 7;
   }
@@ -93,8 +97,20 @@ class PointerInput {
     const again = button === last.button && !last.again && event.timeStamp - last.time < 400 &&
       Math.hypot(place.x - last.x, place.y - last.y) < reach;
     this.lastPress = { button, ...place, time: event.timeStamp, again };
+    this.takesFocus = event.pointerType !== "touch" && document.activeElement !== this.keys;
     const control = event.ctrlKey || event.altKey || event.metaKey;
     this.send({ type: "press", button, ...place, again, control, shift: event.shiftKey });
+  }
+
+  /**
+   * A click that only gives the view the keyboard pins nothing.
+   * @param {number} button
+   * @param {Place} place
+   * @param {boolean} cancelled
+   */
+  release(button, place, cancelled) {
+    const isClick = Math.hypot(place.x - this.lastPress.x, place.y - this.lastPress.y) < 4 * devicePixelRatio;
+    this.send({ type: "release", button, cancelled: cancelled || (isClick && this.takesFocus) });
   }
 
   /**
@@ -210,8 +226,9 @@ class RemoteView {
     /** @type {Map<number, Download>} */
     this.downloads = new Map();
     this.drawing = Promise.resolve();
+    this.asked = { width: 0, ratio: 1 };
 
-    new PointerInput(this.canvas, send);
+    new PointerInput(this.canvas, send, this.keys);
     forwardKeys(this.keys, send);
     this.canvas.addEventListener("mousedown", (event) => {
       event.preventDefault();
@@ -258,9 +275,12 @@ class RemoteView {
     const width = Math.max(this.root.clientWidth, 1);
     const height = Math.max(this.root.clientHeight, 1);
     const most = Math.min(MOST_SIDE_PX / Math.max(width, height), Math.sqrt(MOST_PIXELS / width / height), 8);
-    const scale = Math.max(Math.min(devicePixelRatio, most), 0.25);
-    const pixels = (/** @type {number} */ length) => Math.max(Math.floor(length * scale), 1);
+    const ratio = Math.min(devicePixelRatio, most);
+    const pixels = (/** @type {number} */ length) => Math.max(Math.floor(length * ratio), 1);
     const hidden = document.hidden || width === 1 || height === 1;
+    this.asked = { width: pixels(width), ratio };
+    // A narrow view has smaller text and a smaller panel, which leaves room for the legend.
+    const scale = Math.max(ratio * Math.max(Math.min(width / ROOMY_WIDTH, 1), 0.75), 0.25);
     this.send({ type: "size", width: pixels(width), height: pixels(height), scale, hidden });
   }
 
@@ -296,7 +316,7 @@ class RemoteView {
 
   /**
    * Frames are decoded at once, and drawn in order, since each patches the one before.
-   * @param {{number: number, width: number, height: number, scale: number, format: string, patches: number[][]}} frame
+   * @param {{number: number, width: number, height: number, format: string, patches: number[][]}} frame
    * @param {Uint8Array} files
    */
   onFrame(frame, files) {
@@ -312,8 +332,9 @@ class RemoteView {
         this.canvas.width = frame.width;
         this.canvas.height = frame.height;
       }
-      this.canvas.style.width = `${frame.width / frame.scale}px`;
-      this.canvas.style.height = `${frame.height / frame.scale}px`;
+      const ratio = frame.width === this.asked.width ? this.asked.ratio : frame.width / this.root.clientWidth;
+      this.canvas.style.width = `${frame.width / ratio}px`;
+      this.canvas.style.height = `${frame.height / ratio}px`;
       frame.patches.forEach(([x, y, width, height, shrink], i) => {
         this.context.drawImage(pictures[i], 0, 0, width / shrink, height / shrink, x, y, width, height);
         pictures[i].close();
@@ -395,7 +416,7 @@ class RemoteView {
       return this.send({ type: "fetch", file, offset: download.received });
     }
     download.parts = null;
-    button.textContent = `Download ${name}`;
+    if (button.parentElement) button.parentElement.remove();
     const link = document.createElement("a");
     link.href = URL.createObjectURL(new Blob(parts, { type: "application/octet-stream" }));
     link.download = name;

@@ -47,6 +47,8 @@ function renderWidget({ model, el }) {
     if (state !== "displaced") packets.forEach((packet) => view.receive(packet));
   };
   model.on("msg:custom", onMessage);
+  // Of outputs that greet at once, as after a reload, only the last is answered.
+  root.addEventListener("pointerenter", () => state === "greeting" && greet());
   greet();
   return () => {
     model.off("msg:custom", onMessage);

@@ -132,3 +132,56 @@ def test_a_table_takes_new_positions_or_new_rows_and_keeps_its_columns():
         viewer.update({"kind": list("qrqp"), "a": np.arange(4), "b": np.arange(4)})
         viewer.selected = range(4)
         assert viewer.selected.tolist() == [1, 3]
+
+
+def test_colours_that_are_named_follow_each_table():
+    def table(count, color):
+        return {"x": np.arange(count), "y": np.arange(count), "paint": [color] * count}
+
+    def strongest_channel():
+        return viewer.screenshot().sum(axis=(0, 1), dtype=int).argmax()
+
+    with nearglow.Viewer(table(50, "#FF0000"), color="paint", point_size=24, serve=True) as viewer:
+        viewer.update(table(40, "#00FF00"))
+        assert strongest_channel() == 1
+    with nearglow.Viewer(np.arange(100).reshape(-1, 2), color="#00FF00", point_size=24, serve=True) as viewer:
+        viewer.update(np.arange(80).reshape(-1, 2))
+        assert strongest_channel() == 1
+
+
+def test_a_search_and_hidden_categories_outlast_a_step_with_no_points():
+    with nearglow.Viewer(CORNERS, color=list("qrqr"), find="q", hide="r", serve=True) as viewer:
+        viewer.update(CORNERS[:0])
+        viewer.update(CORNERS)
+        viewer.selected = range(4)
+        assert viewer.selected.tolist() == [0, 2]
+
+
+def test_counts_that_start_as_a_few_labels_get_a_colour_map():
+    counts = np.arange(500).repeat(2) * 37
+    points = np.column_stack([counts, counts])
+    with nearglow.Viewer(points, color=counts % 3, serve=True) as viewer:
+        viewer.update(color=counts)
+        np.testing.assert_array_equal(viewer.screenshot(), screenshot_of(points, color=counts))
+
+
+def screenshot_of(points, **keywords):
+    with nearglow.Viewer(points, serve=True, **keywords) as viewer:
+        viewer.update()
+        return viewer.screenshot()
+
+
+def test_an_interrupted_update_leaves_the_colours_from_before_it(monkeypatch):
+    def interrupted(*arguments, **fields):
+        ask(*arguments, **fields)
+        raise KeyboardInterrupt
+
+    with nearglow.Viewer(CORNERS, color=[0.5, 1, 2, 3], serve=True) as viewer:
+        viewer.update()
+        before, ask = viewer.screenshot(), viewer._ask
+        monkeypatch.setattr(viewer, "_ask", interrupted)
+        with pytest.raises(KeyboardInterrupt):
+            viewer.update(color=[9.5, 8, 7, 6])
+        monkeypatch.undo()
+        viewer.update()
+        np.testing.assert_array_equal(viewer.screenshot(), before)

@@ -196,6 +196,33 @@ def test_ordered_categories_keep_their_order():
     np.testing.assert_array_equal(ordered, picture(enum, legend=False))
 
 
+def test_ordered_categories_are_compared_in_their_order():
+    pandas = pytest.importorskip("pandas")
+    table = XY | {"g": pandas.Categorical(["mid", "high", "low"], ["low", "mid", "high"], ordered=True)}
+    assert selected(table, 'g > "low"') == [0, 1]
+    assert selected(table, '"mid" >= g') == [0, 2]
+    with pytest.raises(ValueError, match="none of the column's ordered categories"):
+        selected(table, 'g < "top"')
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_table_of_three_numbers_keeps_their_types(kind):
+    assert selected(frame_of(kind, XY | {"id": 2**60 + np.arange(3)}), f"id == {2**60 + 1}") == [1]
+    assert selected(frame_of(kind, XY | {"v": np.float32([0.1, 0.2, 0.3])}), "v <= 0.3") == [0, 1, 2]
+
+
+def test_text_that_looks_like_numbers_stays_text():
+    np.testing.assert_array_equal(
+        picture(["1.1", "1.10", "1.2"], legend=False), picture(list("abc"), legend=False)
+    )
+    assert selected(XY | {"code": ["007", "7", "7.0"]}, "x >= 0", color="code", hide="7") == [0, 2]
+
+
+def test_true_is_not_one_and_nan_is_missing(exported):
+    found = exported(XY | {"mixed": [1, True, None], "v": np.float32([0.1, np.nan, 2])}, x="x", y="y")
+    assert (found["mixed"], found["v"][:2]) == (["1", "True", ""], ["0.1", ""])
+
+
 def test_hex_colours_are_the_colours_themselves():
     colors = ["#FF0000", "#00ff00", "#0000FF"]
     look = {"point_size": 20, "brightness": 1}

@@ -1,5 +1,6 @@
 // Fuzzes what a server reads from the network: a view's messages, and a request's target and headers.
 
+#include <algorithm>
 #include <cmath>
 #include <cstdlib>
 #include <filesystem>

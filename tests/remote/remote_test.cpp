@@ -95,7 +95,7 @@ TEST(FlowControl, FramesTakeAFixedShareOfAnyLinksTime) {
     for (const double delay : {0.0, 0.05}) {
       FlowControl flow;
       EXPECT_LT(simulate(flow, delay, bytes_per_second), delay + 0.045);
-      EXPECT_NEAR(static_cast<double>(flow.frame_bytes()) / bytes_per_second, 0.02, 0.004);
+      EXPECT_NEAR(static_cast<double>(flow.frame_bytes()) / bytes_per_second, 0.015, 0.004);
     }
   }
 }

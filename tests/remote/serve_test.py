@@ -84,6 +84,7 @@ def test_every_request_needs_the_token_our_host_and_our_origin(serve, grid):
         assert request(url, target, Origin="http://other.test", **upgrade)[0] == 403
         assert request(url, "/../etc/passwd" + target[1:], **upgrade)[0] == 404
     assert request(url, target, "DELETE")[0] == 405
+    assert request(url, "/", "POST", **{"Content-Length": "9"})[0] == 403
     status, page, headers = request(url, target, Host="localhost:1234")
     assert status == 200
     assert "default-src 'none'" in headers["Content-Security-Policy"]

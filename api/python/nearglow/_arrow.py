@@ -97,7 +97,7 @@ class _Slice:
             dictionary = _whole(self.name, self.schema.dictionary[0], self.array.dictionary[0]).columns()
             is_ordered = self.schema.flags & _ORDERED
             codes = self.buffer(1, _NUMBERS[form])
-            return [(part.declared() if is_ordered else part).take(codes) for part in dictionary]
+            return [(part.declared(True) if is_ordered else part).take(codes) for part in dictionary]
         if form == "+s":
             return [column for field in self._fields() for column in field.columns()]
         if form.startswith("+w:"):
@@ -198,7 +198,9 @@ def _joined(chunks: tuple[Column, ...]) -> Column:
         return chunks[0]
     if len({chunk.texts is None for chunk in chunks}) > 1:  # Decimals are text only where they are long.
         items = [item for chunk in chunks for item in chunk.items()]
-        return of_objects(chunks[0].name, [None if item is None else str(item) for item in items])
+        return of_objects(
+            chunks[0].name, [None if item is None else decimal.Decimal(str(item)) for item in items]
+        )
     column = dataclasses.replace(
         chunks[0], missing=np.concatenate([chunk.missing_rows() for chunk in chunks])
     )

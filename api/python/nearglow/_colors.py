@@ -38,20 +38,28 @@ def hex_colors(column: Column) -> Rgb | None:
 
 def _of_channels(channels: list[Column]) -> Rgb:
     levels = np.column_stack([channel.values for channel in channels[:3]])
-    most = 1 if levels.dtype.kind == "f" else 255
+    is_missing = np.any(
+        [channel.missing_rows() | np.isnan(channel.values) for channel in channels[:3]], axis=0
+    )
+    levels[is_missing] = 0
+    most = 1 if levels.dtype.kind == "f" or levels.max(initial=0) <= 1 else 255
     if not (levels.min(initial=0) >= 0 and levels.max(initial=0) <= most):
         raise ValueError("red, green and blue must be floats from 0 to 1, or integers from 0 to 255")
     colors: Rgb = np.rint(levels * (255 / most)).astype(np.uint32) @ np.array([1, 1 << 8, 1 << 16], np.uint32)
+    colors[is_missing] = _GREY
     return colors
+
+
+def resized(colors: Rgb, rows: int) -> Rgb:
+    """New rows are grey."""
+    return np.pad(colors[:rows], (0, max(rows - len(colors), 0)), constant_values=_GREY)
 
 
 def color_of(color: Any, rows: int) -> Column | Rgb:
     """A value for each point, as a column of its own; or the colours themselves, if that is what it holds."""
     if isinstance(color, str):
         if (rgb := parse_hex(color.encode())) is None:
-            raise ValueError(
-                f"color must be one value per point, or the name of a table's column, not {color!r}"
-            )
+            raise ValueError(f"color must be one value per point, a table's column or #RRGGBB, not {color!r}")
         return np.full(rows, rgb, np.uint32)
     parts = columns_of("color", color) or [Column("color", np.empty(0))]
     are_channels = len(parts) in (3, 4) and parts[0].is_numeric
@@ -65,11 +73,6 @@ def color_of(color: Any, rows: int) -> Column | Rgb:
         return colors
     name = getattr(color, "name", None)
     if name is None or name == "":
-        name = (
-            "time"
-            if column.kind not in ("", "boolean")
-            else "value"
-            if column.values.dtype.kind == "f"
-            else "label"
-        )
+        is_time = column.kind not in ("", "boolean", "decimal")
+        name = "time" if is_time else "value" if column.values.dtype.kind == "f" else "label"
     return dataclasses.replace(column, name=str(name), values=column.values.copy())

@@ -36,9 +36,10 @@ class Column:
     values: NDArray[Any]  # Numbers, ticks of time, or indices into `texts`.
     missing: NDArray[np.bool_] | None = None
     texts: NDArray[np.uint64] | None = None  # The address and the length of each.
-    kind: str = ""  # Or "boolean", "duration", "date", "time", "timestamp" or "utc".
+    kind: str = ""  # Or "boolean", "decimal", "duration", "date", "time", "timestamp" or "utc".
     tick: tuple[int, int] = (1, 1)
     categories: list[str] | None = None  # In their own order.
+    is_ordered: bool = False  # Whether that order also counts in filters.
     colors: Sequence[str] = ()  # Those of the categories.
     on_request: bool = False
     owners: tuple[object, ...] = ()  # They keep the memory alive.
@@ -85,11 +86,12 @@ class Column:
             for item, is_missing in zip(items, self.missing_rows(), strict=True)
         ]
 
-    def declared(self) -> "Column":
+    def declared(self, is_ordered: bool) -> "Column":
         """A dictionary whose order is that of a legend. Times and booleans have one of their own."""
         if self.kind:
             return self
-        return dataclasses.replace(self, categories=[str(item) for item in self.items() if item is not None])
+        names = [str(item) for item in self.items() if item is not None]
+        return dataclasses.replace(self, categories=names, is_ordered=is_ordered)
 
     def describe(self) -> Description:
         parts: Description = {"name": self.name, "values": describe_array(self.values), "kind": self.kind}
@@ -99,7 +101,11 @@ class Column:
         if self.texts is not None:
             parts["texts"] = {"address": self.texts.ctypes.data, "size": len(self.texts)}
         if self.categories is not None:
-            parts |= {"categories": self.categories, "colors": list(self.colors)}
+            parts |= {
+                "categories": self.categories,
+                "colors": list(self.colors),
+                "is_ordered": self.is_ordered,
+            }
         return parts
 
 
@@ -157,13 +163,16 @@ def _of_distinct(name: str, items: list[Any]) -> Column:
         # NumPy makes floats or objects of integers that no 64-bit type holds.
         if array.dtype.kind in "biu" or not are(numbers.Integral):
             return _of_array(name, array.astype(float) if array.dtype.kind == "O" else array)
-    if are(decimal.Decimal) and all(decimal.Decimal(repr(float(item))) == item for item in items):
-        return Column(name, np.array(items, float))
+    if are(decimal.Decimal):
+        if all(decimal.Decimal(repr(float(item))) == item for item in items):
+            return Column(name, np.array(items, float))
+        return dataclasses.replace(_of_texts(name, items), kind="decimal")
     if are(datetime.datetime) and all(item.tzinfo for item in items):
         naive = [item.astimezone(datetime.timezone.utc).replace(tzinfo=None) for item in items]
         return dataclasses.replace(_of_times(name, np.array(naive, "M8[us]")), kind="utc")
     if are(datetime.date | np.datetime64) and not any(getattr(item, "tzinfo", None) for item in items):
-        return _of_times(name, np.array([np.datetime64(item) for item in items]))
+        times = [getattr(item, "asm8", item) for item in items]  # A pandas Timestamp has nanoseconds.
+        return _of_times(name, np.array([np.datetime64(time) for time in times]))
     if are(datetime.timedelta):
         return _of_times(name, np.array(items, "m8[us]"))
     return _of_texts(name, items)
@@ -171,6 +180,8 @@ def _of_distinct(name: str, items: list[Any]) -> Column:
 
 def of_objects(name: str, items: Sequence[Any]) -> Column:
     """None, NaN, NaT and NA are missing."""
+    if {bool, int} <= set(map(type, items)):
+        items = [str(item) if isinstance(item, bool) else item for item in items]  # True == 1.
     code_of: dict[Any, int] = {}
     try:
         codes = np.fromiter((code_of.setdefault(item, len(code_of)) for item in items), np.int64, len(items))
@@ -197,7 +208,7 @@ def _of_pandas(name: str, values: Any) -> list[Column]:
         return [_of_array(name, np.asarray(array))]
     if hasattr(dtype, "categories"):
         dictionary = _of_pandas(name, dtype.categories)[0]
-        return [dictionary.declared().take(np.asarray(array.codes))]
+        return [dictionary.declared(bool(dtype.ordered)).take(np.asarray(array.codes))]
     if getattr(dtype, "tz", None) is not None:
         return [dataclasses.replace(_of_times(name, np.asarray(array.tz_convert(None))), kind="utc")]
     if str(getattr(dtype, "storage", "")).startswith("pyarrow"):
@@ -214,9 +225,10 @@ def columns_of(name: str, values: Any) -> list[Column]:
     """One column, or several for an array of two dimensions, a fixed-size list or a struct."""
     from . import _arrow  # It builds on this module.
 
-    if type(values).__module__.partition(".")[0] == "pandas":
+    is_of_pandas = type(values).__module__.partition(".")[0] == "pandas"
+    if is_of_pandas and values.ndim == 1:
         return _of_pandas(name, values)
-    if _arrow.offers_arrow(values):
+    if _arrow.offers_arrow(values) and not is_of_pandas:
         return _arrow.columns_of(name, values)
     # np.array would turn NaN into the string "nan" in a list that also has strings.
     if isinstance(values, list | tuple) and not (values and isinstance(values[0], list | tuple | np.ndarray)):

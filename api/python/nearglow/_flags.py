@@ -11,6 +11,7 @@ _VALUES = """backend size point_size brightness draw color_scale color_map color
     fps trail frame separator decimal distance_to distance_axes distance_from memory gpu_memory cache_size"""
 _REPEATED = ("hide", "pin", "label")
 _PAIRS = {"palette": "=", "annotate": ":"}
+_ONLY_TEXT = ("where", "select", "annotate")
 _SWITCHES = ("dim", "selection_only", "orthographic", "play", "follow", "frames", "same_rows", "all_rows")
 _TOGGLES = ("tooltip", "legend", "names", "axes", "loop", "header")
 _KEYWORDS = {*_VALUES.split(), *_REPEATED, *_PAIRS, *_SWITCHES, *_TOGGLES}
@@ -33,6 +34,11 @@ def flags_of(keywords: Mapping[str, Any]) -> list[str]:
             raise TypeError(f"there is no keyword {keyword!r}. There are: {', '.join(sorted(_KEYWORDS))}")
         if value is None or (isinstance(value, str) and not value):
             continue
+        texts = value.values() if keyword in _PAIRS and isinstance(value, Mapping) else [value]
+        if keyword in _ONLY_TEXT and not all(isinstance(text, str) for text in texts):
+            raise TypeError(
+                f"{keyword} takes filters, such as 'n > 3'. A viewer's selected and annotations take rows"
+            )
         if keyword in _SWITCHES or keyword in _TOGGLES:
             flags += [f"--{flag}"] if value else [f"--no-{flag}"] if keyword in _TOGGLES else []
         elif keyword in _PAIRS and isinstance(value, Mapping):

@@ -49,11 +49,13 @@ class View:
     def _open(self, data: Any, surface: int, is_live: bool, keywords: dict[str, Any]) -> dict[str, Any]:
         """Returns the greeting."""
         color, title, dataset = (keywords.pop(name, None) for name in ("color", "title", "dataset"))
+        color = str(color) if isinstance(color, int) else color  # A column's name may be a number.
         axes = _axes_named(*(keywords.pop(name, None) for name in "xyz"))
         arguments = _COMMANDS[surface] + flags_of(keywords) + ([f"--title={title}"] if title else [])
         self._surface, self._is_live = surface, is_live
         self._content: Content | None = None
-        self._color_range: str | None = None
+        self._color_range = keywords.get("color_range")
+        self._maybe_in_use: list[Content] = []
         self._last_selected: Rows = np.empty(0, np.int64)
         self._last_annotations: dict[str, Rows] = {}
         self._updating = threading.RLock()
@@ -108,14 +110,23 @@ class View:
             axes = self._state("axes") if last.table else []
             if axes is None:
                 return None
-            content = next_content(last, points, color, self._choices, axes, copies=self._surface == NOTEBOOK)
+            content = next_content(
+                last,
+                points,
+                color,
+                self._choices,
+                axes,
+                copies=self._surface == NOTEBOOK,
+                is_unsure=bool(self._maybe_in_use),
+            )
             if color_range is not None and "color" not in content.description:
                 raise TypeError("color_range needs color")
-            given_range = self._color_range if color_range is None else ",".join(map(str, color_range))
-            if given_range:
-                content.description["range"] = given_range
+            is_other_column = isinstance(color, str) and last.description.get("color", color) != color
+            given_range = self._color_range if color_range is None and not is_other_column else color_range
+            if ends := items_of(() if given_range is None else given_range):
+                content.description["range"] = ",".join(map(str, ends))
             # If the request fails or is interrupted, the viewer may have either content.
-            self._maybe_in_use = [*getattr(self, "_maybe_in_use", ()), content]
+            self._maybe_in_use.append(content)
             reply = self._ask(what, content=content.description, **fields)
             self._content, self._color_range, self._maybe_in_use = content, given_range, []
             return reply

@@ -28,7 +28,9 @@ class Widget(View, anywidget.AnyWidget):  # type: ignore[misc, unused-ignore]
         self._events: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
         self._served: str | None = None
         self.on_msg(lambda _widget, content, _buffers: self._events.put(content))
-        self._pump = threading.Thread(target=self._run, name="nearglow widget", daemon=True)
+        self._pump = threading.Thread(
+            target=self._run, args=(self._step(self._unheard_view()),), name="nearglow widget", daemon=True
+        )
         self._pump.start()
         atexit.register(self.close)
 
@@ -72,14 +74,17 @@ class Widget(View, anywidget.AnyWidget):  # type: ignore[misc, unused-ignore]
         except queue.Empty:
             return messages
 
-    def _run(self) -> None:
-        messages = self._unheard_view()
+    def _step(self, messages: list[str | None]) -> Reply | None:
+        reply = self._ask("step in notebook", messages=messages)
+        if reply and (ends := list(itertools.accumulate(reply.header["packets"]))):
+            packets = [reply.payload[start:end] for start, end in itertools.pairwise([0, *ends])]
+            self.send({"view": self._served}, packets)
+        return reply
+
+    def _run(self, reply: Reply | None) -> None:
         try:
-            while reply := self._ask("step in notebook", messages=messages):
-                if ends := list(itertools.accumulate(reply.header["packets"])):
-                    packets = [reply.payload[start:end] for start, end in itertools.pairwise([0, *ends])]
-                    self.send({"view": self._served}, packets)
-                messages = self._next_messages(reply.header["seconds"])
+            while reply:
+                reply = self._step(self._next_messages(reply.header["seconds"]))
         finally:
             self.send({"view": None, "closed": True})
 
