@@ -139,7 +139,8 @@ def test_colours_that_are_named_follow_each_table():
         return {"x": np.arange(count), "y": np.arange(count), "paint": [color] * count}
 
     def strongest_channel():
-        return viewer.screenshot().sum(axis=(0, 1), dtype=int).argmax()
+        pixels = viewer.screenshot().reshape(-1, 3)
+        return pixels[pixels.max(axis=1) > 100].sum(axis=0, dtype=int).argmax()
 
     with nearglow.Viewer(table(50, "#FF0000"), color="paint", point_size=24, serve=True) as viewer:
         viewer.update(table(40, "#00FF00"))

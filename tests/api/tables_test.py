@@ -219,8 +219,8 @@ def test_text_that_looks_like_numbers_stays_text():
 
 
 def test_true_is_not_one_and_nan_is_missing(exported):
-    found = exported(XY | {"mixed": [1, True, None], "v": np.float32([0.1, np.nan, 2])}, x="x", y="y")
-    assert (found["mixed"], found["v"][:2]) == (["1", "True", ""], ["0.1", ""])
+    found = exported(XY | {"mixed": [1, True, None], "v": np.float32([0.5, np.nan, 2])}, x="x", y="y")
+    assert (found["mixed"], found["v"][:2]) == (["1", "True", ""], ["0.5", ""])
 
 
 def test_hex_colours_are_the_colours_themselves():

@@ -169,7 +169,8 @@ def next_content(
 ) -> Content:
     """Whatever is None stays as it was. `axes` are the columns of a table that are on show.
 
-    The viewer keeps an array's colours unless it is given others. If it `is_unsure` which it has, it is told again.
+    The viewer keeps an array's colours unless it is given others.
+    With `is_unsure`, as after an interrupt, it is given the last ones again.
     """
     is_new_table = data is not None and is_table(data)
     is_on_host = last.points is None or not last.points.points.memory
