@@ -80,8 +80,16 @@ def close_viewers_before_and_after_their_context():
     for closes_first in (False, True, False):
         context, points = caller.new_context()
         viewer, is_open = ctypes.c_void_p(), ctypes.c_int32()
-        caller.library.nearglow_viewer_open(points, _library.LIVE, None, viewer)
-        caller.library.nearglow_viewer_update(viewer, None, is_open)
+        live, floats, library = 1, 0, caller.library
+        assert library.nearglow_viewer_open(ctypes.byref(points), live, None, ctypes.byref(viewer)) == 0
+        values, ends = ctypes.c_void_p(points.y), map(ctypes.c_double, (0, 4))
+        assert (
+            library.nearglow_viewer_live_color(viewer, b"height", values, ctypes.c_uint64(8), floats, *ends)
+            == 0
+        )
+        for count in (3, 2):
+            points.count = count
+            assert library.nearglow_viewer_update(viewer, ctypes.byref(points), ctypes.byref(is_open)) == 0
         assert is_open.value == 1
         if not closes_first:
             caller.call("cuCtxDestroy_v2", context)

@@ -1,9 +1,13 @@
 """A viewer that keeps up with its caller's loop."""
 
+import contextlib
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 
 import nearglow
+from remote_client import Client
 
 CORNERS = np.array([[-1, 1], [1, 1], [-1, -1], [1, -1]], np.float32)  # From the top left.
 
@@ -186,3 +190,28 @@ def test_an_interrupted_update_leaves_the_colours_from_before_it(monkeypatch):
         monkeypatch.undo()
         viewer.update()
         np.testing.assert_array_equal(viewer.screenshot(), before)
+
+
+def test_a_window_and_served_viewers_on_other_threads_keep_their_own_pictures(desktop, convert):
+    def run(viewer):
+        with contextlib.closing(Client(viewer.url)) as client:
+            client.send("drawn", number=client.receive().header["number"], seconds=0)
+            client.send("size", width=1360, height=820, scale=1)
+            client.send("move", x=150, y=60)
+            desktop.update_until(viewer, lambda: viewer.hovered == 0)
+            client.send("leave")
+            for _ in range(30):
+                viewer.update()
+            while client.receive().header["type"] != "frame":
+                pass
+            return viewer.screenshot()[0, 0].tolist()
+
+    with contextlib.ExitStack() as stack, ThreadPoolExecutor() as pool:
+        window = stack.enter_context(nearglow.Viewer(convert(CORNERS[::-1].copy())))
+        desktop.focus()
+        desktop.point_at(150, 60)
+        served = [nearglow.Viewer(convert(CORNERS), serve=True, theme=theme) for theme in ("light", "dark")]
+        light, dark = (pool.submit(run, stack.enter_context(viewer)) for viewer in served)
+        desktop.update_until(window, lambda: light.done() and dark.done() and window.hovered == 3)
+        assert light.result() == [255, 255, 255]
+        assert max(dark.result()) < 30
