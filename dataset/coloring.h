@@ -87,7 +87,7 @@ struct Coloring {
 using OwnColors = std::function<std::vector<PackedColor>(std::span<const Row>)>;
 
 /// Throws an Error if there is no such column, or its values do not suit the scale.
-Coloring color_by(const Table& table, const ColorRequest& request, const ProgressRange& progress,
+Coloring color_by(const Table& table, const ColorRequest& request, const ProgressRange& whole,
                   const OwnColors& own_colors = nullptr);
 
 /// Adds the count of each code to `counts`.

@@ -44,7 +44,7 @@ class HostedViewer {
 
   /// The numbers of --bounds in 2D, and of --camera in 3D. Setting none fits the points.
   std::vector<double> camera() const;
-  void set_camera(std::span<const double> numbers);
+  void set_camera(std::span<const double> at);
 
   /// Throws a UsageError if one is past the last row.
   RowSet row_set(std::span<const Row> rows) const;

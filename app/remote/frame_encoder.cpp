@@ -153,7 +153,7 @@ std::vector<Patch> FrameEncoder::changes_to(Image picture, std::size_t most_byte
   if (pixels == 0) return {};
   picture_ = std::move(picture);
   lossy_tiles_.resize(changed.size());
-  std::ranges::transform(lossy_tiles_, changed, lossy_tiles_.begin(), std::bit_or<std::uint8_t>());
+  std::ranges::transform(lossy_tiles_, changed, lossy_tiles_.begin(), std::ranges::max);
 
   // More would only keep the view's decoder busy.
   const double budget = std::min(static_cast<double>(most_bytes), 1e6);

@@ -28,7 +28,7 @@ class RemoteDisplay final : public Display {
   void connect(Send send);
   void disconnect();
   /// Throws an Error if it is no valid message.
-  void receive(std::string_view message);
+  void receive(std::string_view text);
 
   /// Has the next frame sent soon even if the view does not answer, as a notebook's cannot while a cell runs.
   void insist_on_frame();

@@ -231,9 +231,9 @@ NpyArray read_npy_header(const FileBytes& file) {
 
 std::uint64_t fortran_index(std::uint64_t index, std::span<const std::uint64_t> shape) {
   std::uint64_t place = 0;
-  for (auto extent = shape.rbegin(); extent != shape.rend(); ++extent) {
-    place = place * *extent + index % *extent;
-    index /= *extent;
+  for (std::size_t axis = shape.size(); axis-- > 0;) {
+    place = place * shape[axis] + index % shape[axis];
+    index /= shape[axis];
   }
   return place;
 }

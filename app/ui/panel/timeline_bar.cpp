@@ -43,12 +43,12 @@ void draw_speed(Playback& playback, std::size_t frames) {
 Area draw_timeline_bar(Workspace& workspace) {
   const Viewport& viewport = workspace.view.viewport();
   Playback& playback = workspace.view.playback;
-  const float margin = scaled(12);
+  const float margin_px = scaled(12);
   const bool is_beside_panel = viewport.picture().size_px.x < viewport.size_px.x;
-  const float width = to_float(viewport.picture().size_px.x) - (is_beside_panel ? 1 : 2) * margin;
-  const Area area{{margin, viewport.picture().size_px.y + scaled(4)},
+  const float width = to_float(viewport.picture().size_px.x) - (is_beside_panel ? 1.0F : 2.0F) * margin_px;
+  const Area area{{margin_px, viewport.picture().size_px.y + scaled(4)},
                   {width, viewport.timeline_px - scaled(16)}};
-  ImGui::SetNextWindowPos({margin, to_float(area.corner_px.y)});
+  ImGui::SetNextWindowPos({margin_px, to_float(area.corner_px.y)});
   ImGui::SetNextWindowSize({width, to_float(area.size_px.y)});
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding,
                       {scaled(8), std::floor((to_float(area.size_px.y) - ImGui::GetFrameHeight()) / 2)});

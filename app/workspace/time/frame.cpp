@@ -80,7 +80,8 @@ SharedFrame FrameRecipe::frame_of(std::shared_ptr<const FileSource> source, cons
       Frame{std::move(source), recipe, rows.coloring, rows.passed, rows.search.found, recipe->marks_});
 }
 
-std::shared_ptr<const Table> FrameRecipe::with_known_columns(std::shared_ptr<const Table> table) const {
+std::shared_ptr<const Table> FrameRecipe::with_known_columns(
+    const std::shared_ptr<const Table>& table) const {
   std::set<std::string> present;
   std::ranges::transform(table->names(), std::inserter(present, present.end()), folded);
   std::vector<AddedColumn> lacking;

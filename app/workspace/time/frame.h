@@ -61,7 +61,7 @@ class FrameRecipe : public std::enable_shared_from_this<FrameRecipe> {
   Marks marks_in(const SharedParticleIds& frame) const;
 
   /// With missing values for the columns that it lacks, as early snapshots lack those of stars.
-  std::shared_ptr<const Table> with_known_columns(std::shared_ptr<const Table> table) const;
+  std::shared_ptr<const Table> with_known_columns(const std::shared_ptr<const Table>& table) const;
 
   std::map<std::string, ColumnInfo> columns_;
   std::shared_ptr<HeldColoring> coloring_;
