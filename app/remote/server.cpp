@@ -71,7 +71,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void close(CloseCode code, std::string_view reason) {
     leave_display();
     abort_after(request_time);
-    const std::string_view cut = first_bytes(reason, websocket::reason_string::max_size_n);
+    constexpr std::size_t most_reason_bytes = 123;
+    const std::string_view cut = first_bytes(reason, most_reason_bytes);
     socket_.async_close({static_cast<websocket::close_code>(code), {cut.data(), cut.size()}},
                         [self = shared_from_this()](beast::error_code) {});
   }
