@@ -192,7 +192,7 @@ std::vector<Input> Window::wait_for_input(double seconds) {
   if (std::exchange(must_ask_pointer_, false)) {
     const std::optional<glm::dvec2> px = ask_pointer_px();
     pointer_px_ = px.value_or(pointer_px_);
-    inputs_.push_back(px ? Input(CursorMoved{*px}) : CursorLeft{});
+    px ? inputs_.emplace_back(CursorMoved{*px}) : inputs_.emplace_back(CursorLeft{});
   }
   return std::exchange(inputs_, {});
 }
