@@ -10,11 +10,6 @@ using namespace nearglow;
 
 namespace {
 
-template <class Item>
-const Item* pointer_in(const nlohmann::json& number) {
-  return reinterpret_cast<const Item*>(number.get<std::uintptr_t>());  // NOLINT(performance-no-int-to-ptr)
-}
-
 /// What is wrong with a table or a keyword in memory is a bad argument, though the same in a file is not.
 template <class Call>
 void as_arguments(const Call& call) {

@@ -12,15 +12,11 @@
 namespace nearglow {
 namespace {
 
-const char* address_in(const nlohmann::json& number) {
-  return reinterpret_cast<const char*>(number.get<std::uintptr_t>());  // NOLINT(performance-no-int-to-ptr)
-}
-
 /// A one-dimensional array of numbers.
 struct NumpyArray {
   NumpyArray() = default;
   explicit NumpyArray(const nlohmann::json& description)
-      : data(address_in(description.at("address"))), size(description.at("size")) {
+      : data(pointer_in<char>(description.at("address"))), size(description.at("size")) {
     using enum BinaryType::Kind;
     const std::string kind = description.at("kind");
     column.type = {kind == "f"   ? floating
@@ -55,9 +51,9 @@ std::string exact_time_text(std::int64_t ticks, TimeType type) {
 class NumpyColumn {
  public:
   explicit NumpyColumn(const nlohmann::json& description) : values_(description.at("values")) {
-    if (description.contains("missing")) missing_ = address_in(description["missing"]);
+    if (description.contains("missing")) missing_ = pointer_in<char>(description["missing"]);
     if (description.contains("texts")) {
-      texts_ = {reinterpret_cast<const Text*>(address_in(description["texts"].at("address"))),
+      texts_ = {pointer_in<Text>(description["texts"].at("address")),
                 description["texts"].at("size").get<std::size_t>()};
     }
     info_ = info_of(values_.column);

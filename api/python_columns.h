@@ -9,6 +9,12 @@
 /// and _tables.py, and keeps their arrays alive.
 namespace nearglow {
 
+/// An address, which Python gives as a number.
+template <class Item>
+const Item* pointer_in(const nlohmann::json& number) {
+  return reinterpret_cast<const Item*>(number.get<std::uintptr_t>());  // NOLINT(performance-no-int-to-ptr)
+}
+
 /// Rows past its length have no value.
 AddedColumn column_described(const nlohmann::json& description);
 

@@ -27,6 +27,21 @@ function(nearglow_pytest name file modules)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT "${environment}")
 endfunction()
 
+# Adds fuzzer.cpp as the program fuzz_NAME, beside the readers' fuzzers. The other arguments are its libraries. Its
+# source is compiled in every build, so that it cannot fall behind them.
+function(nearglow_fuzzer name)
+  add_library(nearglow_${name}_fuzzing OBJECT)
+  nearglow_sources(nearglow_${name}_fuzzing fuzzer.cpp)
+  target_link_libraries(nearglow_${name}_fuzzing PUBLIC ${ARGN})
+  if(NEARGLOW_FUZZ)
+    add_executable(fuzz_${name})
+    target_link_libraries(fuzz_${name} PRIVATE nearglow_${name}_fuzzing)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    set_target_properties(fuzz_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/fuzz)
+    add_dependencies(fuzzers fuzz_${name})
+  endif()
+endfunction()
+
 add_subdirectory(support)
 add_subdirectory(core)
 add_subdirectory(engine)

@@ -45,8 +45,7 @@ std::string Frame::warning_on_marks(const ParticleIds& from) const {
 
 RowState Frame::carried(RowState rows, const ParticleIds& from, std::span<const Row> likely_rows) const {
   if (coloring && coloring->scale != rows.coloring->scale) {
-    rows.hidden.reset();
-    rows.highlighted.reset();
+    rows.show_all_categories();
     rows.overlap.reset();
   }
   rows.coloring = coloring;
