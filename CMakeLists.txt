@@ -3,6 +3,7 @@ project(nearglow VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "A viewer for point sets that lights the point nearest the cursor")
 
 option(NEARGLOW_CUDA "Build the CUDA engine if there is a CUDA Toolkit" ON)
+option(NEARGLOW_MPI "Build nearglow-mpi if there is an MPI" ON)
 option(NEARGLOW_TESTS "Build the tests and benchmarks if their libraries are installed" ON)
 option(NEARGLOW_WERROR "Treat compiler warnings as errors" OFF)
 option(NEARGLOW_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
@@ -18,6 +19,7 @@ include(cmake/cuda.cmake)
 include(cmake/glad.cmake)
 include(cmake/targets.cmake)
 
+find_package(cereal REQUIRED)
 find_package(FastFloat REQUIRED)
 find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
@@ -36,6 +38,7 @@ add_subdirectory(cuda)
 add_subdirectory(io)
 add_subdirectory(app)
 add_subdirectory(api)
+add_subdirectory(mpi)
 include(cmake/install.cmake)
 
 if(NEARGLOW_TESTS)

@@ -7,7 +7,7 @@ pkg_check_modules(fontconfig REQUIRED IMPORTED_TARGET fontconfig)
 pkg_check_modules(turbojpeg REQUIRED IMPORTED_TARGET libturbojpeg)
 include(${PROJECT_SOURCE_DIR}/cmake/window.cmake)
 
-nearglow_library(workspace FOLDERS workspace workspace/time)
+nearglow_library(workspace FOLDERS workspace workspace/sharded workspace/time)
 target_link_libraries(nearglow_workspace PUBLIC nearglow_assets nearglow_cpu nearglow_cuda nlohmann_json::nlohmann_json)
 set(io $<IF:$<STREQUAL:$<TARGET_PROPERTY:TYPE>,SHARED_LIBRARY>,nearglow_io_plain,nearglow_io>)
 target_link_libraries(nearglow_workspace INTERFACE $<LINK_ONLY:${io}>)
@@ -30,7 +30,8 @@ target_link_libraries(nearglow_remote PUBLIC nearglow_protocol nearglow_render
 set_source_files_properties(remote/server.cpp PROPERTIES COMPILE_OPTIONS -Og)
 
 # Only flags.cpp includes CLI11.
-nearglow_library(cli cli/events.cpp cli/options.cpp cli/terminal.cpp FOLDERS cli/commands cli/flags SEPARATE cli/flags/flags.cpp)
+nearglow_library(cli cli/events.cpp cli/options.cpp cli/program.cpp cli/terminal.cpp
+                     FOLDERS cli/commands cli/flags SEPARATE cli/flags/flags.cpp)
 target_compile_definitions(nearglow_cli PRIVATE NEARGLOW_VERSION="${PROJECT_VERSION}")
 target_link_libraries(nearglow_cli PUBLIC nearglow_remote nearglow_ui PRIVATE CLI11::CLI11 PkgConfig::utf8proc)
 

@@ -31,13 +31,6 @@ struct PointSetInfo {
   }
 };
 
-struct RowRange {
-  Row first = 0;
-  Row count = 0;
-
-  NEARGLOW_PORTABLE Row end() const { return first + count; }
-};
-
 using Region = std::variant<Lasso, Section>;
 
 using RowsToGather = std::variant<std::span<const Row>, RowRange>;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -13,6 +14,20 @@ namespace nearglow {
 
 /// A record's 0-based number in its source, or a count of records.
 using Row = std::uint64_t;
+
+struct RowRange {
+  Row first = 0;
+  Row count = 0;
+
+  NEARGLOW_PORTABLE Row end() const { return first + count; }
+  bool contains(Row row) const { return row >= first && row < end(); }
+
+  /// The rows of `other` that lie in this range, numbered from its first.
+  RowRange part_of(RowRange other) const {
+    const Row begin = std::clamp(other.first, first, end());
+    return {begin - first, std::clamp(other.end(), first, end()) - begin};
+  }
+};
 
 /// A position in the data's own units. A 2D point has z = 0.
 using Point = glm::dvec3;

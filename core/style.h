@@ -68,6 +68,8 @@ struct Style {
   std::span<const std::uint64_t> matched;
   bool dims = false;
 
+  Row first_row = 0;  ///< The number of row 0 in the whole set, whose rows' hashes order overlapping points.
+
   /// Whether the style has no effect, so that no per-point colours need storing.
   bool is_plain() const { return colors.empty() && !has_own_colors && !reads_rows(); }
 
@@ -129,7 +131,7 @@ struct Style {
     if (overlap == Overlap::mean && dimensions == 2) return palette[code];
     const unsigned rank = code == missing_code      ? 0xFFFF
                           : overlap == Overlap::max ? missing_code - code
-                                                    : random_rank(hash_of_row(row));
+                                                    : random_rank(hash_of_row(first_row + row));
     return rank << 8 | code;
   }
 };

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <spawn.h>
 #include <sys/file.h>
 #include <sys/mman.h>
@@ -271,6 +272,24 @@ bool is_read_only(const std::string& path) {
 
 std::uint64_t free_host_bytes() {
   return std::min({room_in_machine(), room_in_container(), room_in_address_space()});
+}
+
+std::vector<int> allowed_processors() {
+  cpu_set_t set{};
+  sched_getaffinity(0, sizeof set, &set);
+  std::vector<int> processors;
+  for (int processor = 0; processor < CPU_SETSIZE; ++processor) {
+    if (CPU_ISSET(processor, &set)) processors.push_back(processor);
+  }
+  return processors;
+}
+
+void keep_to_processors(std::span<const int> processors) {
+  cpu_set_t set{};
+  for (const int processor : processors) {
+    CPU_SET(processor, &set);
+  }
+  sched_setaffinity(0, sizeof set, &set);
 }
 
 void* allocate_pages(std::size_t bytes) {

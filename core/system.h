@@ -15,6 +15,12 @@ namespace nearglow {
 /// How much more memory this process can take without swapping or passing a limit set on it.
 std::uint64_t free_host_bytes();
 
+/// The numbers of the processors that this thread may run on.
+std::vector<int> allowed_processors();
+
+/// Keeps this thread, and those that it starts from now on, to some of them.
+void keep_to_processors(std::span<const int> processors);
+
 /// Zeroed memory straight from the system, in huge pages where it offers them. Null if it refuses.
 void* allocate_pages(std::size_t bytes);
 void free_pages(void* pages, std::size_t bytes);

@@ -236,7 +236,7 @@ void CpuPoints::prepare_to_move() {
 
 void CpuPoints::sieve(PrimeIndex& index) {
   prepare_to_move();
-  sieve_on_threads(index, owned_.coordinates<float>());
+  sieve_on_threads(index, first_row_, owned_.coordinates<float>());
 }
 
 std::vector<FlameState> CpuPoints::flame_states(RowRange rows) {
@@ -260,9 +260,9 @@ Candidate CpuPoints::move(const Scene& wanted, const Pass& pass) {
     for (Row first = start; first < start + count; first += batch_rows) {
       const PointRange run{positions_.slice(first, std::min(batch_rows, start + count - first)),
                            has_colors(scene) ? colors.data() : nullptr};
-      compute_positions(scene, first, &owned_.coordinates<float>()[first * positions_.dimensions],
-                        flame_states_.empty() ? nullptr : &flame_states_[first],
-                        {colors.data(), run.positions.count});
+      compute_positions(
+          scene, first_row_ + first, &owned_.coordinates<float>()[first * positions_.dimensions],
+          flame_states_.empty() ? nullptr : &flame_states_[first], {colors.data(), run.positions.count});
       if (pass.pick) best = std::min(best, from_row(first, vector_scan(run.positions, *pass.pick)));
       if (accumulators != nullptr) {
         splat_rows(run, *drawing, mode, accumulators);
@@ -287,7 +287,8 @@ void CpuPoints::store_colors(const Scene& scene) {
   tiles_.clear();
   own_colors_ = Buffer<PackedColor>(positions_.count, "the points' colours");
   tbb::parallel_for(Rows(0, positions_.count, task_rows), [&](const Rows& rows) {
-    color_rows(scene, rows.begin(), flame_states_.empty() ? nullptr : &flame_states_[rows.begin()],
+    color_rows(scene, first_row_ + rows.begin(),
+               flame_states_.empty() ? nullptr : &flame_states_[rows.begin()],
                own_colors_.span().subspan(rows.begin(), rows.size()));
   });
   colors_ = own_colors_.data();

@@ -44,7 +44,11 @@ inline constexpr std::size_t resolve_run_pixels = 256;
 void resolve_run(std::span<const Buffer<std::byte>> images, AccumulateMode mode, std::size_t first,
                  std::size_t count, const Drawing& drawing);
 
-/// Fills `coordinates` with the positions of the first primes. Each thread sieves whole segments.
-void sieve_on_threads(PrimeIndex& index, std::span<float> coordinates);
+/// Raises each of `count` splats to that of its accumulator, which belongs to layer `plane`.
+void resolve_sums(const void* sums, AccumulateMode mode, unsigned plane, std::size_t count, Splat* splats);
+
+/// Fills `coordinates` with the positions of the primes from row `first` on. Each thread sieves whole
+/// segments.
+void sieve_on_threads(PrimeIndex& index, Row first, std::span<float> coordinates);
 
 }  // namespace nearglow

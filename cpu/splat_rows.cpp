@@ -97,6 +97,20 @@ void add_tiles(const TypedPositions<Number, Dimensions>& positions, const PointR
 }
 
 template <AccumulateMode Kind>
+HWY_INLINE void raise_splats(const Accumulator<Kind>* sums, unsigned plane, std::size_t count,
+                             Splat* HWY_RESTRICT splats) {
+  for (std::size_t i = 0; i < count; ++i) {
+    splats[i] = std::max(splats[i], sums[i].splat(plane));
+  }
+}
+
+void resolve_plane(const void* sums, AccumulateMode mode, unsigned plane, std::size_t count, Splat* splats) {
+  with_mode(mode, [&](auto kind) {
+    raise_splats(static_cast<const Accumulator<kind()>*>(sums), plane, count, splats);
+  });
+}
+
+template <AccumulateMode Kind>
 void resolve_pixels(std::span<const Buffer<std::byte>> images, std::size_t first, std::size_t count,
                     const Drawing& drawing) {
   std::array<Splat, resolve_run_pixels> splats{};
@@ -113,10 +127,10 @@ void resolve_pixels(std::span<const Buffer<std::byte>> images, std::size_t first
         sums[i].add(accumulators[i]);
       }
     }
-    if (drawing.form == Form::sums)
+    if (drawing.form == Form::sums) {
       std::copy_n(sums.begin(), count, static_cast<Accumulator<Kind>*>(drawing.canvas.data) + start);
-    for (std::size_t i = 0; i < count; ++i) {
-      splats[i] = std::max(splats[i], sums[i].splat(plane));
+    } else {
+      raise_splats(sums.data(), plane, count, splats.data());
     }
   }
   if (drawing.form == Form::splats)
@@ -146,7 +160,12 @@ HWY_AFTER_NAMESPACE();
 namespace nearglow {
 
 HWY_EXPORT(resolve);
+HWY_EXPORT(resolve_plane);
 HWY_EXPORT(splat);
+
+void resolve_sums(const void* sums, AccumulateMode mode, unsigned plane, std::size_t count, Splat* splats) {
+  HWY_DYNAMIC_DISPATCH(resolve_plane)(sums, mode, plane, count, splats);
+}
 
 void resolve_run(std::span<const Buffer<std::byte>> images, AccumulateMode mode, std::size_t first,
                  std::size_t count, const Drawing& drawing) {

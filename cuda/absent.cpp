@@ -19,6 +19,8 @@ namespace {
 
 void set_gpu_budget(std::uint64_t /*bytes*/) {}
 
+void choose_gpu(int /*number*/) {}
+
 std::unique_ptr<Engine> make_cuda_engine(const CudaTuning& /*tuning*/) {
   refuse();
 }

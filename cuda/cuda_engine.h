@@ -25,6 +25,9 @@ struct CudaTuning {
 /// Limits the GPU memory that all engines of this process allocate from now on.
 void set_gpu_budget(std::uint64_t bytes);
 
+/// Has later engines take this GPU, counting round if there are fewer, in place of the current one.
+void choose_gpu(int number);
+
 /// Creates the engine on the current CUDA device. Throws an Error with the reason if none is usable.
 std::unique_ptr<Engine> make_cuda_engine(const CudaTuning& tuning = {});
 

@@ -147,7 +147,8 @@ void CudaPoints::prepare_to_move() {
 
 void CudaPoints::sieve(PrimeIndex& primes) {
   prepare_to_move();
-  sieve_on_device(launcher_, primes, reinterpret_cast<glm::vec2*>(owned_.get()), positions_.count);
+  sieve_on_device(launcher_, primes, reinterpret_cast<glm::vec2*>(owned_.get()),
+                  {first_row_, positions_.count});
 }
 
 std::vector<FlameState> CudaPoints::flame_states(RowRange rows) {
@@ -177,7 +178,7 @@ Candidate CudaPoints::move(const Scene& scene, const Pass& pass) {
   Candidate best;
   const auto run = [&](const std::optional<Drawing>& drawing) {
     best = move_on_device(launcher_, ready, reinterpret_cast<float*>(owned_.get()), flame_states_.get(),
-                          positions_.count, {pass.pick, drawing}, accumulators_);
+                          {first_row_, positions_.count}, {pass.pick, drawing}, accumulators_);
   };
   pass.draw ? on_device(*pass.draw, mode_of(scene), run) : run(std::nullopt);
   return best;
@@ -187,7 +188,7 @@ void CudaPoints::store_colors(const Scene& scene) {
   if (!has_colors(scene) || colors_) return;
   colors_ = allocate_colors(positions_.count);
   color_mode_ = AccumulateMode::shade;
-  color_on_device(launcher_, scene, positions_.count, flame_states_.get(), colors_.get());
+  color_on_device(launcher_, scene, {first_row_, positions_.count}, flame_states_.get(), colors_.get());
 }
 
 }  // namespace nearglow

@@ -7,8 +7,18 @@
 
 #include "core/error.h"
 #include "core/progress_range.h"
+#include "cuda/cuda_engine.h"
 
 namespace nearglow {
+namespace {
+
+std::optional<int> chosen_gpu;
+
+}  // namespace
+
+void choose_gpu(int number) {
+  chosen_gpu = number;
+}
 
 void require_a_device() {
   int driver = 0;
@@ -28,6 +38,11 @@ void require_a_device() {
 
 Device::Device() {
   require_a_device();
+  if (chosen_gpu) {
+    int devices = 0;
+    NEARGLOW_CHECK(cudaGetDeviceCount(&devices));
+    NEARGLOW_CHECK(cudaSetDevice(*chosen_gpu % devices));
+  }
   NEARGLOW_CHECK(cudaGetDevice(&ordinal_));
   cudaDeviceProp properties{};
   NEARGLOW_CHECK(cudaGetDeviceProperties(&properties, ordinal_));

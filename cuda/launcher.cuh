@@ -80,23 +80,24 @@ class Launcher {
     start(reinterpret_cast<const void*>(kernel), shape, addresses.data());
   }
 
-  /// The argmin of `count` rows, in chunks whose rows share their high 32 bits. `launch_chunk(first, rows,
-  /// reduction)` launches the kernel for one chunk.
+  /// The argmin of `count` rows, in chunks whose rows share their high 32 bits once `offset` is added to
+  /// them. `launch_chunk(first, rows, reduction)` launches the kernel for one chunk.
   template <class Start>
-  Candidate reduce(Row count, Row chunk_rows, const Start& launch_chunk) {
+  Candidate reduce(Row count, Row chunk_rows, const Start& launch_chunk, Row offset = 0) {
     const auto launch_one = [&](Row first, Row rows, Reduction winner, Reduction) {
       launch_chunk(first, rows, winner);
     };
-    return reduce_two(count, chunk_rows, false, launch_one).best;
+    return reduce_two(count, chunk_rows, false, launch_one, offset).best;
   }
 
   /// The same with a second Reduction for the runner-up, which is null unless that is wanted.
   template <class Start>
-  PassResult reduce_two(Row count, Row chunk_rows, bool wants_runner_up, const Start& launch_chunk) {
+  PassResult reduce_two(Row count, Row chunk_rows, bool wants_runner_up, const Start& launch_chunk,
+                        Row offset = 0) {
     PassResult result{.runner_up = wants_runner_up ? no_key : 0};
     constexpr Row low_rows = Row{1} << 32;
     for (Row first = 0, rows = 0; first < count; first += rows) {
-      rows = std::min({chunk_rows, count - first, low_rows - first % low_rows});
+      rows = std::min({chunk_rows, count - first, low_rows - (offset + first) % low_rows});
       launch_chunk(first, rows, Reduction{slots_.get(), mailbox_.expect()},
                    wants_runner_up ? Reduction{slots_.get() + 1, second_mailbox_.expect()} : Reduction{});
       const argmin::Entry entry = mailbox_.receive(device_.stream());

@@ -25,8 +25,9 @@ struct Mover {
   Kind scene;
   Row first;
   unsigned rows;
-  Value* points;       ///< From row `first` on.
-  FlameState* states;  ///< Flames only. Also from row `first` on.
+  Value* points;       ///< These start at row `first`.
+  FlameState* states;  ///< Flames only.
+  Sprite* sprites;     ///< Null unless they are drawn.
   FrameMetric<Kind> metric;
   Drawing drawing;
 
@@ -85,13 +86,12 @@ struct Mover {
 /// With no canvas, this only moves and ranks.
 template <class Kind>
 __global__ void move_to_sprites(Mover<Kind> mover, Reduction reduction) {
-  auto* sprites = static_cast<Sprite*>(mover.drawing.canvas.data);
   argmin::ThreadMin best;
   for (unsigned i = grid_thread(); i < mover.rows; i += grid_threads()) {
     const auto moved = mover.move(i, mover.load(i));
     best.offer(mover.metric(moved.point), i);
-    if (sprites != nullptr)
-      sprites[mover.first + i] = sprite_of(moved.point, mover.color(i, moved), mover.drawing.projection);
+    if (mover.sprites != nullptr)
+      mover.sprites[i] = sprite_of(moved.point, mover.color(i, moved), mover.drawing.projection);
   }
   reduction.finish(best);
 }
@@ -123,29 +123,32 @@ __global__ void move_to_splats(Mover<Kind> mover, AccumulatorImage image, Reduct
 }
 
 template <class Kind>
-__global__ void color_rows(Kind scene, Row count, const FlameState* states, PackedColor* colors) {
-  for (Row row = grid_thread(); row < count; row += grid_threads()) {
-    colors[row] = color_of(scene, row, states + row);
+__global__ void color_rows(Kind scene, RowRange rows, const FlameState* states, PackedColor* colors) {
+  for (Row i = grid_thread(); i < rows.count; i += grid_threads()) {
+    colors[i] = color_of(scene, rows.first + i, states + i);
   }
 }
 
 template <class Kind>
-Candidate move_scene(Launcher& launcher, Mover<Kind> mover, Row count, DeviceAccumulators& accumulators) {
+Candidate move_scene(Launcher& launcher, Mover<Kind> mover, RowRange all, DeviceAccumulators& accumulators) {
   auto* const points = mover.points;
   FlameState* const states = mover.states;
+  Sprite* const sprites = mover.sprites;
   Candidate best;
   const auto in_launches = [&](Row most_rows, const auto& launch) {
     // A restarted flame runs many steps in one launch, so it gets fewer rows per launch.
     if constexpr (std::is_same_v<Kind, Flame>) {
       if (!mover.scene.resumes()) most_rows = std::min(most_rows, Row{1} << 26);
     }
-    best = launcher.reduce(count, most_rows, [&](Row first, Row rows, Reduction reduction) {
-      mover.first = first;
+    const auto launch_chunk = [&](Row first, Row rows, Reduction reduction) {
+      mover.first = all.first + first;
       mover.rows = static_cast<unsigned>(rows);
       mover.points = points + first;
       if (states != nullptr) mover.states = states + first;
+      if (sprites != nullptr) mover.sprites = sprites + first;
       launch(rows, reduction);
-    });
+    };
+    best = launcher.reduce(all.count, most_rows, launch_chunk, all.first);
   };
   if (mover.drawing.form == Form::sprites) {
     in_launches(launcher.tuning().chunk_rows, [&](Row rows, Reduction reduction) {
@@ -163,36 +166,40 @@ Candidate move_scene(Launcher& launcher, Mover<Kind> mover, Row count, DeviceAcc
   // The last frame's positions tell how scattered this one's will be.
   accumulators.draw<scene_mode<Kind>>(
       mover.drawing,
-      Positions::interleaved(points, count, Kind::dimensions, NumberType::float32, Memory::device), splat);
+      Positions::interleaved(points, all.count, Kind::dimensions, NumberType::float32, Memory::device),
+      splat);
   return best;
 }
 
 }  // namespace
 
 Candidate move_on_device(Launcher& launcher, const Scene& scene, float* coordinates, FlameState* states,
-                         Row count, const Pass& pass, DeviceAccumulators& accumulators) {
+                         RowRange rows, const Pass& pass, DeviceAccumulators& accumulators) {
   const auto move = [&]<class Kind>(const Kind& kind) -> Candidate {
     if constexpr (std::is_same_v<Kind, Primes>) {
       throw std::logic_error("the primes are sieved, not moved");
     } else {
-      const Mover<Kind> mover{kind,
-                              0,
-                              0,
-                              reinterpret_cast<typename Mover<Kind>::Value*>(coordinates),
-                              states,
-                              pass.pick ? std::get<FrameMetric<Kind>>(*pass.pick) : FrameMetric<Kind>{},
-                              pass.draw.value_or(Drawing{})};
-      return move_scene(launcher, mover, count, accumulators);
+      const Drawing drawing = pass.draw.value_or(Drawing{});
+      const Mover<Kind> mover{
+          kind,
+          0,
+          0,
+          reinterpret_cast<typename Mover<Kind>::Value*>(coordinates),
+          states,
+          drawing.form == Form::sprites ? static_cast<Sprite*>(drawing.canvas.data) : nullptr,
+          pass.pick ? std::get<FrameMetric<Kind>>(*pass.pick) : FrameMetric<Kind>{},
+          drawing};
+      return move_scene(launcher, mover, rows, accumulators);
     }
   };
   const Candidate best = std::visit(move, scene);
   return pass.pick ? best : Candidate{};
 }
 
-void color_on_device(Launcher& launcher, const Scene& scene, Row count, const FlameState* states,
+void color_on_device(Launcher& launcher, const Scene& scene, RowRange rows, const FlameState* states,
                      PackedColor* colors) {
   const auto color = [&]<class Kind>(const Kind& kind) {
-    if constexpr (Kind::has_colors) launcher.launch(color_rows<Kind>, count, kind, count, states, colors);
+    if constexpr (Kind::has_colors) launcher.launch(color_rows<Kind>, rows.count, kind, rows, states, colors);
   };
   std::visit(color, scene);
 }

@@ -53,13 +53,13 @@ class Gatherer {
 
 /// As SceneArray::move, for `count` interleaved points and a canvas in device memory.
 Candidate move_on_device(Launcher& launcher, const Scene& scene, float* coordinates, FlameState* states,
-                         Row count, const Pass& pass, DeviceAccumulators& accumulators);
+                         RowRange rows, const Pass& pass, DeviceAccumulators& accumulators);
 
 /// Asynchronously writes each row's colour, if the scene has colours.
-void color_on_device(Launcher& launcher, const Scene& scene, Row count, const FlameState* states,
+void color_on_device(Launcher& launcher, const Scene& scene, RowRange rows, const FlameState* states,
                      PackedColor* colors);
 
-/// Writes the positions of the first `count` primes. Each block takes a segment at a time, in shared memory.
-void sieve_on_device(Launcher& launcher, PrimeIndex& index, glm::vec2* points, Row count);
+/// Writes the positions of these rows' primes. Each block takes a segment at a time, in shared memory.
+void sieve_on_device(Launcher& launcher, PrimeIndex& index, glm::vec2* points, RowRange rows);
 
 }  // namespace nearglow

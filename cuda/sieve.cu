@@ -9,7 +9,7 @@ constexpr Row launch_segments = 4096;
 /// Runs twice: first to count each segment's primes, then with the prefix sums in `first_rows` to write their
 /// positions. Sieving twice is cheaper than keeping the bits.
 __global__ void sieve_segments(Sieve sieve, Row first, Row last, std::uint32_t* counts, const Row* first_rows,
-                               glm::vec2* points, Row count) {
+                               glm::vec2* points, RowRange rows) {
   __shared__ std::uint32_t words[Sieve::segment_words];
   __shared__ unsigned found[256];
   const unsigned my_first = Sieve::segment_words * threadIdx.x / blockDim.x;
@@ -40,7 +40,8 @@ __global__ void sieve_segments(Sieve sieve, Row first, Row last, std::uint32_t* 
     }
     for (unsigned word = my_first; word < my_last; ++word) {
       Sieve::for_each_prime(segment, word, words[word], [&](std::uint64_t prime) {
-        if (row < count) points[row++] = Primes::position_of(prime);
+        if (row >= rows.first && row < rows.end()) points[row - rows.first] = Primes::position_of(prime);
+        ++row;
       });
     }
   }
@@ -48,7 +49,7 @@ __global__ void sieve_segments(Sieve sieve, Row first, Row last, std::uint32_t* 
 
 }  // namespace
 
-void sieve_on_device(Launcher& launcher, PrimeIndex& index, glm::vec2* points, Row count) {
+void sieve_on_device(Launcher& launcher, PrimeIndex& index, glm::vec2* points, RowRange rows) {
   const Device& device = launcher.device();
   Sieve sieve = index.sieve();
   Uploads uploads(device, "the sieve");
@@ -59,7 +60,7 @@ void sieve_on_device(Launcher& launcher, PrimeIndex& index, glm::vec2* points, R
     for (Row first = 0; first < sieve.segments; first += launch_segments) {
       const Row last = std::min(first + launch_segments, sieve.segments);
       launcher.launch_blocks(sieve_segments, last - first, sieve, first, last, device_counts, first_rows,
-                             points, count);
+                             points, rows);
     }
     device.finish();
   };

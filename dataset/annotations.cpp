@@ -2,23 +2,40 @@
 
 #include <algorithm>
 #include <atomic>
-#include <functional>
-#include <numeric>
 #include <utility>
 
 #include "dataset/column_names.h"
+#include "dataset/table_scan.h"
 
 namespace nearglow {
 namespace {
 
-bool overlap(const RowSet& one, const RowSet& other) {
-  return std::transform_reduce(one.words().begin(), one.words().end(), other.words().begin(),
-                               std::uint64_t{0}, std::bit_or(), std::bit_and()) != 0;
-}
-
 std::uint64_t new_edition() {
   static std::atomic<std::uint64_t> editions = 0;
   return ++editions;
+}
+
+AddedColumn annotation_column(const std::vector<Annotation>& list, std::vector<std::string> names) {
+  names.emplace_back("annotation");
+  const auto cells = [list](Row first, std::span<Cell> out) {
+    std::ranges::fill(out, Cell());
+    for (const Annotation& annotation : list) {
+      for (const Row row : annotation.rows->list(first, first + out.size())) {
+        out[row - first] = annotation.name;
+      }
+    }
+  };
+  return {distinct_names(std::move(names)).back(), {.has_nulls = true}, cells};
+}
+
+std::shared_ptr<const Table> annotate_shard(const std::shared_ptr<const Table>& table,
+                                            const std::vector<std::string>& names,
+                                            const std::vector<Shard<const RowSet>>& rows) {
+  std::vector<Annotation> list;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    list.push_back({names[i], rows[i].get()});
+  }
+  return with_columns(table, {annotation_column(list, table->names())});
 }
 
 }  // namespace
@@ -36,9 +53,9 @@ const Annotation* Annotations::find(const std::string& name) const {
 
 void Annotations::assign(const RowSet& rows, const std::string& name, const SharedIds& absent) {
   edition_ = new_edition();
-  if (!name.empty() && find(name) == nullptr) list_.push_back({name, std::make_shared<RowSet>(rows.rows())});
+  if (!name.empty() && find(name) == nullptr) list_.push_back({name, std::make_shared<RowSet>(rows)});
   for (Annotation& annotation : list_) {
-    if (annotation.name != name && !overlap(*annotation.rows, rows)) continue;
+    if (annotation.name != name && !annotation.rows->overlaps(rows)) continue;
     const auto changed = std::make_shared<RowSet>(*annotation.rows);
     annotation.name == name ? changed->unite(rows) : changed->subtract(rows);
     annotation.rows = changed;
@@ -77,21 +94,31 @@ Annotations Annotations::resized(Row rows) const {
   return all;
 }
 
+Annotations Annotations::scattered_over(const SharedShares& shares) const {
+  Annotations all = *this;
+  for (Annotation& annotation : all.list_) {
+    annotation.rows = scattered(annotation.rows, shares);
+  }
+  return all;
+}
+
 AddedColumn Annotations::column(std::vector<std::string> names) const {
-  names.emplace_back("annotation");
-  const auto cells = [list = list_](Row first, std::span<Cell> out) {
-    std::ranges::fill(out, Cell());
-    for (const Annotation& annotation : list) {
-      for (const Row row : annotation.rows->list(first, first + out.size())) {
-        out[row - first] = annotation.name;
-      }
-    }
-  };
-  return {distinct_names(std::move(names)).back(), {.has_nulls = true}, cells};
+  return annotation_column(list_, std::move(names));
 }
 
 Records with_annotations(Records records, const SharedAnnotations& annotations) {
-  if (annotations) records.table = with_columns(records.table, {annotations->column(records.table->names())});
+  if (!annotations) return records;
+  const ShardedTable* sharded = as_sharded(*records.table);
+  if (sharded == nullptr) {
+    records.table = with_columns(records.table, {annotations->column(records.table->names())});
+    return records;
+  }
+  std::vector<Sharded<const RowSet>> rows;
+  for (const Annotation& annotation : annotations->list()) {
+    rows.push_back(shards_of(annotation.rows.get(), sharded->shares()));
+  }
+  records.table = wrap_table<annotate_shard>(records.table, annotations->names(),
+                                             std::vector<Shard<const RowSet>>(rows.begin(), rows.end()));
   return records;
 }
 

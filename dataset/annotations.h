@@ -43,6 +43,9 @@ class Annotations {
   /// The same names on the same rows, as far as they go, among `rows` rows.
   Annotations resized(Row rows) const;
 
+  /// The same, with their sets of rows on the ranks.
+  Annotations scattered_over(const SharedShares& shares) const;
+
   /// Every change gives a new one, and another frame does not. It is 0 while there are no names.
   std::uint64_t edition() const { return list_.empty() ? 0 : edition_; }
 

@@ -7,7 +7,7 @@
 #include <unordered_map>
 
 #include "dataset/cells.h"
-#include "dataset/coloring.h"
+#include "dataset/code_scan.h"
 #include "dataset/column_names.h"
 
 namespace nearglow {
@@ -70,41 +70,133 @@ void follow_declaration(std::vector<Category>& categories, const std::vector<Dec
   }
 }
 
-/// Dictionary-encodes a column. `Value` is ExactNumber or std::string.
+struct Frequency {
+  Row count = 0;
+  Row first_row = UINT64_MAX;
+
+  void add(const Frequency& more) { *this = {count + more.count, std::min(first_row, more.first_row)}; }
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    transfer(archive, count, first_row);
+  }
+};
+
+// `Value` is ExactNumber or std::string.
+
+template <class Value>
+using Histogram = std::unordered_map<Value, Frequency, ValueHash>;
+
+std::vector<Cell> column_cells(const Table& table, std::size_t column, Row first, Row last) {
+  std::vector<Cell> cells(last - first);
+  table.read_cells({&column, 1}, first, cells);
+  return cells;
+}
+
+std::vector<Cell> column_cells(const Table& table, std::size_t column, std::span<const Row> rows) {
+  return cells_in(table, {&column, 1}, rows);
+}
+
+/// The values of the rows from a first to a last, or of a list. A missing one is empty.
+template <class Value, class... Rows>
+std::vector<std::optional<Value>> values_in(const Table& table, std::size_t column, const Rows&... rows) {
+  std::vector<std::optional<Value>> values;
+  const auto convert = [&](const auto& items, const auto& to_value) {
+    values.resize(items.size());
+    std::ranges::transform(items, values.begin(), to_value);
+  };
+  if constexpr (std::is_same_v<Value, ExactNumber>) {
+    convert(exact_numbers(table, column, rows...), [](ExactNumber number) {
+      return std::isnan(number.rounded) ? std::nullopt : std::optional(number);
+    });
+  } else {
+    convert(column_cells(table, column, rows...), [info = table.info(column)](const Cell& cell) {
+      return is_missing_cell(cell, info) ? std::nullopt : std::optional(text_of(cell));
+    });
+  }
+  return values;
+}
+
+/// False once there are too many values.
+template <class Value>
+bool add_histogram(Histogram<Value>& all, const Histogram<Value>& more) {
+  for (const auto& [value, frequency] : more) {
+    all[value].add(frequency);
+  }
+  return all.size() <= most_counted;
+}
+
+/// It stops once there are too many values.
+template <class Value>
+Histogram<Value> count_values(const TablePart& part, std::size_t column) {
+  Histogram<Value> all;
+  std::mutex merging;
+  std::atomic<bool> too_many = false;
+  in_parallel(part.table.rows(), table_batch_rows, part.progress, [&](Row first, Row last) {
+    if (too_many) return;
+    Histogram<Value> some;
+    Row row = part.first_row + first;
+    for (const std::optional<Value>& value : values_in<Value>(part.table, column, first, last)) {
+      if (value) some[*value].add({1, row});
+      ++row;
+    }
+    const std::scoped_lock lock(merging);
+    too_many = !add_histogram(all, some);
+  });
+  return all;
+}
+
+/// A value's code is its place in `dictionary`.
+template <class Value>
+CodeCounts write_value_codes(const TablePart& part, std::span<std::uint8_t> codes, std::size_t column,
+                             const std::vector<Value>& dictionary) {
+  std::unordered_map<Value, std::uint8_t, ValueHash> code_of;
+  for (const Value& value : dictionary) {
+    code_of.emplace(value, static_cast<std::uint8_t>(code_of.size()));
+  }
+  CodeCounts all{};
+  std::mutex merging;
+  in_parallel(codes.size(), table_batch_rows, part.progress, [&](Row first, Row last) {
+    CodeCounts counts{};
+    for (const std::optional<Value>& value : values_in<Value>(part.table, column, first, last)) {
+      const auto found = value ? code_of.find(*value) : code_of.end();
+      codes[first] = !value                   ? Coloring::missing_code
+                     : found != code_of.end() ? found->second
+                                              : Coloring::last_code;
+      ++counts[codes[first++]];
+    }
+    const std::scoped_lock lock(merging);
+    add_counts(all, counts);
+  });
+  return all;
+}
+
+/// Dictionary-encodes a column.
 template <class Value>
 class Coder {
  public:
   Coder(const Table& table, std::size_t column) : table_(table), column_(column), info_(table.info(column)) {}
 
-  std::vector<Category> code(std::span<std::uint8_t> codes, const ProgressRange& progress) const {
+  std::vector<Category> code(Coloring& coloring, const ProgressRange& progress) const {
     std::vector<Category> categories;
-    std::unordered_map<Value, std::uint8_t, ValueHash> code_of;
+    std::vector<Value> dictionary;
     for (const auto& [value, frequency] : commonest(progress.part(0, 0.5))) {
-      code_of[value] = static_cast<std::uint8_t>(categories.size());
+      const auto place = static_cast<std::uint8_t>(dictionary.size());
+      dictionary.push_back(value);
       const std::string text = text_of(cells_in(table_, {&column_, 1}, {&frequency.first_row, 1}).front());
-      categories.push_back(
-          {text, text, 0, code_of[value], frequency.first_row, std::nullopt, code_of[value]});
+      categories.push_back({text, text, 0, place, frequency.first_row, std::nullopt, place});
       if constexpr (is_numeric) describe_number(categories.back(), value.rounded);
     }
     if constexpr (is_numeric) place_other_numbers(categories);
     if (info_.categories) follow_declaration(categories, *info_.categories);
     std::ranges::copy(remaining_categories(), std::back_inserter(categories));
 
-    std::mutex merging;
-    in_parallel(table_.rows(), table_batch_rows, progress.part(0.5, 1), [&](Row first, Row last) {
-      std::array<Row, 256> counts{};
-      for (const std::optional<Value>& value : read(first, last)) {
-        const auto found = value ? code_of.find(*value) : code_of.end();
-        codes[first] = !value                   ? Coloring::missing_code
-                       : found != code_of.end() ? found->second
-                                                : Coloring::last_code;
-        ++counts[codes[first++]];
-      }
-      const std::scoped_lock lock(merging);
+    for (const CodeCounts& counts :
+         code_table<write_value_codes<Value>>(table_, coloring, progress.part(0.5, 1), column_, dictionary)) {
       for (Category& category : categories) {
         category.count += counts[category.code];
       }
-    });
+    }
     std::erase_if(categories, [](const Category& category) { return category.count == 0; });
     return categories;
   }
@@ -112,62 +204,22 @@ class Coder {
  private:
   static constexpr bool is_numeric = std::is_same_v<Value, ExactNumber>;
 
-  struct Frequency {
-    Row count = 0;
-    Row first_row = UINT64_MAX;
-
-    void add(const Frequency& more) { *this = {count + more.count, std::min(first_row, more.first_row)}; }
-  };
-  using Histogram = std::unordered_map<Value, Frequency, ValueHash>;
-
-  std::vector<std::optional<Value>> read(Row first, Row last) const {
-    std::vector<std::optional<Value>> values(last - first);
-    if constexpr (is_numeric) {
-      std::ranges::transform(exact_numbers(table_, column_, first, last), values.begin(),
-                             [](ExactNumber number) {
-                               return std::isnan(number.rounded) ? std::nullopt : std::optional(number);
-                             });
-    } else {
-      std::vector<Cell> cells(values.size());
-      table_.read_cells({&column_, 1}, first, cells);
-      std::ranges::transform(cells, values.begin(), [&](const Cell& cell) {
-        return is_missing_cell(cell, info_) ? std::nullopt : std::optional(text_of(cell));
-      });
-    }
-    return values;
-  }
-
-  void count(Row first, Row last, Histogram& histogram) const {
-    for (const std::optional<Value>& value : read(first, last)) {
-      if (value) histogram[*value].add({1, first});
-      ++first;
-    }
-  }
-
-  Histogram count_values(const ProgressRange& progress) const {
-    Histogram all;
-    std::mutex merging;
-    std::atomic<bool> too_many = false;
-    in_parallel(table_.rows(), table_batch_rows, progress, [&](Row first, Row last) {
-      if (too_many) return;
-      Histogram some;
-      count(first, last, some);
-      const std::scoped_lock lock(merging);
-      for (const auto& [value, frequency] : some) {
-        all[value].add(frequency);
-      }
-      too_many = all.size() > most_counted;
-    });
-    if (!too_many) return all;
+  Histogram<Value> count_all(const ProgressRange& progress) const {
+    Histogram<Value> all;
+    const auto fits = [&](const Histogram<Value>& some) { return add_histogram(all, some); };
+    if (std::ranges::all_of(scan_table<count_values<Value>>(table_, progress, column_), fits)) return all;
     all.clear();
-    for (const Row row : sample_rows(table_)) {
-      count(row, row + 1, all);
+    const std::vector<Row> rows = sample_rows(table_);
+    auto row = rows.begin();
+    for (const std::optional<Value>& value : values_in<Value>(table_, column_, rows)) {
+      if (value) all[*value].add({1, *row});
+      ++row;
     }
     return all;
   }
 
   std::vector<std::pair<Value, Frequency>> commonest(const ProgressRange& progress) const {
-    const Histogram histogram = count_values(progress);
+    const Histogram<Value> histogram = count_all(progress);
     std::vector<std::pair<Value, Frequency>> values(histogram.begin(), histogram.end());
     std::ranges::sort(values, [](const auto& a, const auto& b) {
       return std::tie(b.second.count, a.first) < std::tie(a.second.count, b.first);
@@ -212,12 +264,12 @@ class Coder {
 }  // namespace
 
 std::vector<Category> code_categories(const Table& table, std::size_t column, bool as_numbers,
-                                      std::span<std::uint8_t> codes, const ProgressRange& progress) {
+                                      Coloring& coloring, const ProgressRange& progress) {
   // The declared categories "1.1" and "1.10" are two.
   const ColumnInfo info = table.info(column);
   const bool has_declared_texts = info.categories && info.storage == ColumnInfo::Storage::text;
-  return as_numbers && !has_declared_texts ? Coder<ExactNumber>(table, column).code(codes, progress)
-                                           : Coder<std::string>(table, column).code(codes, progress);
+  return as_numbers && !has_declared_texts ? Coder<ExactNumber>(table, column).code(coloring, progress)
+                                           : Coder<std::string>(table, column).code(coloring, progress);
 }
 
 }  // namespace nearglow

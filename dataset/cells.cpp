@@ -12,6 +12,7 @@
 #include "core/progress_range.h"
 #include "dataset/column_names.h"
 #include "dataset/number.h"
+#include "dataset/sharded_table.h"
 
 namespace nearglow {
 namespace {
@@ -136,12 +137,14 @@ std::optional<Cell> integer_in(std::string_view text) {
 
 std::vector<Cell> cells_in(const Table& table, std::span<const std::size_t> columns,
                            std::span<const Row> rows) {
+  if (const ShardedTable* sharded = as_sharded(table)) return sharded->cells_at(columns, rows);
   return read_rows<Cell>(table, columns.size(), rows,
                          [&](Row first, std::span<Cell> out) { table.read_cells(columns, first, out); });
 }
 
 std::vector<double> numbers_in(const Table& table, std::span<const std::size_t> columns,
                                std::span<const Row> rows) {
+  if (const ShardedTable* sharded = as_sharded(table)) return sharded->numbers_at(columns, rows);
   return read_rows<double>(table, columns.size(), rows, [&](Row first, std::span<double> out) {
     table.read_numbers(columns, first, out);
   });
@@ -237,7 +240,7 @@ std::vector<Row> survey_rows(const Table& table) {
 }
 
 void keep_samples(const Table& table) {
-  if (!table.is_on_disk()) return;
+  if (!table_of_files(table).is_on_disk()) return;
   std::vector<Row> rows;
   std::ranges::set_union(sample_rows(table), survey_rows(table), std::back_inserter(rows));
   table.keep_rows(rows);

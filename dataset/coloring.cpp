@@ -11,6 +11,7 @@
 
 #include "core/text.h"
 #include "dataset/cells.h"
+#include "dataset/code_scan.h"
 #include "dataset/column_names.h"
 #include "dataset/number.h"
 
@@ -47,10 +48,9 @@ double origin_for(std::vector<double> sample) {
 
 /// A column's numbers as a colour scale sees them: less the origin, and NaN if it cannot show them.
 struct ScaleNumbers {
-  const Table& table;
-  std::size_t column;
-  bool logarithmic;
-  double origin;
+  std::size_t column = 0;
+  bool logarithmic = false;
+  double origin = 0;
 
   std::vector<double> offsets(const std::vector<ExactNumber>& exact) const {
     std::vector<double> numbers(exact.size());
@@ -61,8 +61,9 @@ struct ScaleNumbers {
 
   /// Calls `use(first row, numbers)` from many threads.
   template <class Use>
-  void for_all(const ProgressRange& progress, const Use& use) const {
-    in_parallel(table.rows(), table_batch_rows, progress, [&](Row first, Row last) {
+  void for_all(const TablePart& part, const Use& use) const {
+    const Table& table = part.table;
+    in_parallel(table.rows(), table_batch_rows, part.progress, [&](Row first, Row last) {
       std::vector<double> numbers(last - first);
       if (origin == 0) {
         table.read_numbers({&column, 1}, first, numbers);
@@ -79,9 +80,6 @@ struct ScaleNumbers {
 
 /// Where numbers lie on a colouring's scale.
 struct ScalePlaces {
-  explicit ScalePlaces(const Coloring& coloring)
-      : range(coloring.range), logarithmic(coloring.scale == ColorScale::logarithmic) {}
-
   /// Values are halved so that their differences cannot overflow.
   double place(double value) const { return logarithmic ? std::log(value) : value / 2; }
 
@@ -96,11 +94,63 @@ struct ScalePlaces {
   double length = place(range.high) - low;
 };
 
+void widen_range(Range& range, Range more) {
+  range = {std::min(range.low, more.low), std::max(range.high, more.high)};
+}
+
+constexpr Range no_range{HUGE_VAL, -HUGE_VAL};
+
+Range range_within(const TablePart& part, const ScaleNumbers& column, Range fences) {
+  Range all = no_range;
+  std::mutex merging;
+  column.for_all(part, [&](Row, const std::vector<double>& numbers) {
+    Range some = no_range;
+    for (const double number : numbers) {
+      if (number >= fences.low && number <= fences.high) widen_range(some, {number, number});
+    }
+    const std::scoped_lock lock(merging);
+    widen_range(all, some);
+  });
+  return all;
+}
+
+struct CodedNumbers {
+  Row below = 0;
+  Row above = 0;
+  CodeCounts counts{};
+};
+
+CodedNumbers write_number_codes(const TablePart& part, std::span<std::uint8_t> all_codes,
+                                const ScaleNumbers& column, Range range) {
+  CodedNumbers all;
+  std::mutex merging;
+  column.for_all(part, [&](Row first, const std::vector<double>& numbers) {
+    const ScalePlaces places{range, column.logarithmic};
+    const std::span codes = all_codes.subspan(first, numbers.size());
+    Row below = 0;
+    Row above = 0;
+    std::ranges::transform(numbers, codes.begin(), [&](double number) {
+      below += number < places.range.low ? 1 : 0;
+      above += number > places.range.high ? 1 : 0;
+      const double code =
+          std::min(std::max(places.share_of(number), 0.0), 1.0) * (Coloring::last_code + 0.999);
+      return static_cast<std::uint8_t>(std::isnan(number) ? Coloring::missing_code : code);
+    });
+    CodeCounts counts{};
+    count_codes(codes, counts);
+    const std::scoped_lock lock(merging);
+    all.below += below;
+    all.above += above;
+    add_counts(all.counts, counts);
+  });
+  return all;
+}
+
 /// The minimum and maximum without outliers. Empty if there are no usable numbers.
-std::optional<Range> robust_range(const ScaleNumbers& column, const ProgressRange& progress) {
+std::optional<Range> robust_range(const Table& table, const ScaleNumbers& column,
+                                  const ProgressRange& progress) {
   const bool logarithmic = column.logarithmic;
-  std::vector<double> sample =
-      column.offsets(exact_numbers(column.table, column.column, sample_rows(column.table)));
+  std::vector<double> sample = column.offsets(exact_numbers(table, column.column, sample_rows(table)));
   std::erase_if(sample,
                 [&](double number) { return !std::isfinite(number) || (logarithmic && number <= 0); });
   if (logarithmic)
@@ -108,19 +158,10 @@ std::optional<Range> robust_range(const ScaleNumbers& column, const ProgressRang
   Range fences = sample.empty() ? Range{-HUGE_VAL, HUGE_VAL} : fences_of(std::move(sample));
   if (logarithmic) fences = {std::exp(fences.low), std::exp(fences.high)};
 
-  const auto widen = [](Range& range, double low, double high) {
-    range = {std::min(range.low, low), std::max(range.high, high)};
-  };
-  Range all{HUGE_VAL, -HUGE_VAL};
-  std::mutex merging;
-  column.for_all(progress, [&](Row, const std::vector<double>& numbers) {
-    Range some{HUGE_VAL, -HUGE_VAL};
-    for (const double number : numbers) {
-      if (number >= fences.low && number <= fences.high) widen(some, number, number);
-    }
-    const std::scoped_lock lock(merging);
-    widen(all, some.low, some.high);
-  });
+  Range all = no_range;
+  for (const Range some : scan_table<range_within>(table, progress, column, fences)) {
+    widen_range(all, some);
+  }
   return all.low <= all.high ? std::optional(all) : std::nullopt;
 }
 
@@ -150,87 +191,18 @@ bool ColorRequest::read_range(std::string_view text) {
 }
 
 double Coloring::share_of(double number) const {
-  return ScalePlaces(*this).share_of(number);
-}
-
-CodeCounts Coloring::counts(const RowSet* rows) const {
-  if (rows == nullptr || codes.empty()) return totals;
-  CodeCounts all{};
-  std::mutex merging;
-  Progress unwatched;
-  in_parallel(rows->words().size(), 4 << 10, ProgressRange(unwatched), [&](Row first, Row last) {
-    CodeCounts some{};
-    for (Row word = first; word < last; ++word) {
-      for (std::uint64_t bits = rows->words()[word]; bits != 0; bits &= bits - 1) {
-        ++some[codes[64 * word + std::countr_zero(bits)]];
-      }
-    }
-    const std::scoped_lock lock(merging);
-    std::ranges::transform(all, some, all.begin(), std::plus());
-  });
-  return all;
-}
-
-RowSet Coloring::rows_with(const std::bitset<256>& wanted) const {
-  std::array<std::uint64_t, 256> bit_of{};
-  for (std::size_t code = 0; code < bit_of.size(); ++code) {
-    bit_of.at(code) = wanted[code] ? 1 : 0;
-  }
-  RowSet rows(codes.size());
-  Progress unwatched;
-  in_parallel(rows.words().size(), 4 << 10, ProgressRange(unwatched), [&](Row first, Row last) {
-    for (Row word = first; word < last; ++word) {
-      std::uint64_t bits = 0;
-      for (Row row = std::min(64 * word + 64, rows.rows()); row-- > 64 * word;) {
-        bits = bits << 1 | bit_of[codes[row]];
-      }
-      rows.words()[word] = bits;
-    }
-  });
-  return rows;
-}
-
-void count_codes(std::span<const std::uint8_t> codes, CodeCounts& counts) {
-  // With one table, a run of equal codes would wait for each of its increments.
-  constexpr std::size_t lanes = 4;
-  std::array<CodeCounts, lanes> some{};
-  std::size_t done = 0;
-  for (; done + lanes <= codes.size(); done += lanes) {
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
-      ++some[lane][codes[done + lane]];
-    }
-  }
-  for (const std::uint8_t code : codes.subspan(done)) {
-    ++counts[code];
-  }
-  for (const CodeCounts& lane : some) {
-    std::ranges::transform(counts, lane, counts.begin(), std::plus());
-  }
+  return ScalePlaces{range, scale == ColorScale::logarithmic}.share_of(number);
 }
 
 void code_numbers(const Table& table, std::size_t column, Coloring& coloring, const ProgressRange& progress) {
   const bool logarithmic = coloring.scale == ColorScale::logarithmic;
-  const ScaleNumbers all{table, column, logarithmic, coloring.origin};
-  std::mutex merging;
-  all.for_all(progress, [&](Row first, const std::vector<double>& numbers) {
-    const ScalePlaces places(coloring);
-    Row below = 0;
-    Row above = 0;
-    const std::span codes = coloring.codes.span().subspan(first, numbers.size());
-    std::ranges::transform(numbers, codes.begin(), [&](double number) {
-      below += number < places.range.low ? 1 : 0;
-      above += number > places.range.high ? 1 : 0;
-      const double code =
-          std::min(std::max(places.share_of(number), 0.0), 1.0) * (Coloring::last_code + 0.999);
-      return static_cast<std::uint8_t>(std::isnan(number) ? Coloring::missing_code : code);
-    });
-    CodeCounts counts{};
-    count_codes(codes, counts);
-    const std::scoped_lock lock(merging);
-    coloring.below += below;
-    coloring.above += above;
-    std::ranges::transform(coloring.totals, counts, coloring.totals.begin(), std::plus());
-  });
+  const ScaleNumbers numbers{column, logarithmic, coloring.origin};
+  for (const CodedNumbers& part :
+       code_table<write_number_codes>(table, coloring, progress, numbers, coloring.range)) {
+    coloring.below += part.below;
+    coloring.above += part.above;
+    add_counts(coloring.totals, part.counts);
+  }
   if (const Row missing = coloring.totals[Coloring::missing_code]; missing > 0)
     coloring.categories.push_back(
         {"", logarithmic ? "missing or ≤ 0" : "missing", missing, Coloring::missing_code});
@@ -247,8 +219,7 @@ Coloring color_by(const Table& table, const ColorRequest& request, const Progres
   const std::string& name = table.names()[column];
   const ColumnInfo info = table.info(column);
   // A sample of a gene costs nearly as much as this scan, which runs on all threads and fills its cache.
-  if (info.is_on_request)
-    ScaleNumbers{table, column, false, 0}.for_all(whole.part(0, 0.9), [](Row, const std::vector<double>&) {});
+  if (info.is_on_request) scan_table<range_within>(table, whole.part(0, 0.9), ScaleNumbers{column}, no_range);
   const ProgressRange progress = whole.part(info.is_on_request ? 0.9 : 0, 1);
   const ColumnSample sample = sample_column(table, column);
   const bool is_numeric = sample.holds_numbers() || sample.texts == 0;
@@ -259,11 +230,10 @@ Coloring color_by(const Table& table, const ColorRequest& request, const Progres
   Coloring coloring{
       .request = bound_to(table, column, request),
       .scale = request.scale.value_or(shows_labels ? ColorScale::categories : ColorScale::linear),
-      .codes = {table.rows(), "the colours of " + counted(table.rows(), "row")},
       .column = info};
   if (coloring.scale == ColorScale::categories) {
     coloring.categories =
-        code_categories(table, column, has_numeric_categories(sample, info), coloring.codes.span(), progress);
+        code_categories(table, column, has_numeric_categories(sample, info), coloring, progress);
     for (const Category& category : coloring.categories) {
       coloring.totals.at(category.code) = category.count;
     }
@@ -276,9 +246,9 @@ Coloring color_by(const Table& table, const ColorRequest& request, const Progres
     throw UsageError("a logarithmic range must start above 0");
   if (!logarithmic && !request.range && !info.holds_floats() && !info.time)
     coloring.origin = origin_for(sample.numbers);
-  const ScaleNumbers numbers{table, column, logarithmic, coloring.origin};
+  const ScaleNumbers numbers{column, logarithmic, coloring.origin};
   const std::optional<Range> range =
-      request.range ? coloring.request.range : robust_range(numbers, progress.part(0, 0.5));
+      request.range ? coloring.request.range : robust_range(table, numbers, progress.part(0, 0.5));
   if (!range)
     throw Error(
         fmt::format("{} has no numbers{} to colour by", excerpt(name), logarithmic ? " above 0" : ""));

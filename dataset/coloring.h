@@ -9,6 +9,7 @@
 #include "core/buffer.h"
 #include "core/extent.h"
 #include "core/progress_range.h"
+#include "core/shards.h"
 #include "core/style.h"
 #include "dataset/cells.h"
 
@@ -56,6 +57,7 @@ struct Coloring {
   ColorRequest request;  ///< With the column's name as the table spells it.
   ColorScale scale = ColorScale::linear;
   Buffer<std::uint8_t> codes;
+  Sharded<const Coloring> shards;  ///< In place of `codes`, for a sharded table. They have only their codes.
   ValueCodes value_codes;  ///< In place of `codes`, for a caller's live values. No rows are counted then.
 
   /// In legend order. Only a frame has empty ones. A numeric scale has at most one, for missing values.
@@ -76,11 +78,19 @@ struct Coloring {
   /// A number's normalised position: 0 at the range's low end and 1 at its high end.
   double share_of(double number) const;
 
+  bool has_codes() const { return !codes.empty() || shards; }
+  std::vector<std::uint8_t> codes_of(std::span<const Row> rows) const;
+
   /// The counts of some rows, or of all if that is null.
   CodeCounts counts(const RowSet* rows) const;
 
   /// The rows whose code is one of these.
   RowSet rows_with(const std::bitset<256>& wanted) const;
+
+  /// About `most` ascending rows of each code, by their hashes. `among` is null for all rows, and has the
+  /// `code_counts`.
+  std::array<std::vector<Row>, 256> sample(std::size_t most, const RowSet* among,
+                                           const CodeCounts& code_counts) const;
 };
 
 /// Gives the points' own colours in some rows, or none if they have none.
@@ -92,6 +102,10 @@ Coloring color_by(const Table& table, const ColorRequest& request, const Progres
 
 /// Adds the count of each code to `counts`.
 void count_codes(std::span<const std::uint8_t> codes, CodeCounts& counts);
+
+inline void add_counts(CodeCounts& counts, const CodeCounts& more) {
+  std::ranges::transform(counts, more, counts.begin(), std::plus());
+}
 
 /// Writes each row's code on the colouring's scale and range, and counts them.
 void code_numbers(const Table& table, std::size_t column, Coloring& coloring, const ProgressRange& progress);
@@ -107,7 +121,7 @@ inline std::array<Category, 2> remaining_categories() {
 /// Dictionary encoding: writes each row's code and returns the categories. Numbers are sorted by value, and
 /// equal ones share a category however they are written. Text is sorted by its bytes.
 std::vector<Category> code_categories(const Table& table, std::size_t column, bool as_numbers,
-                                      std::span<std::uint8_t> codes, const ProgressRange& progress);
+                                      Coloring& coloring, const ProgressRange& progress);
 
 /// Gives the categories the file's own colours, if each has one of its own: in a column of "#RRGGBB" with a
 /// name such as "color", or else in `own_colors`.

@@ -7,12 +7,14 @@
 #include "core/bounds.h"
 #include "core/color.h"
 #include "core/point_array.h"
+#include "core/shards.h"
 #include "dataset/particle_ids.h"
 #include "dataset/table.h"
 
 namespace nearglow {
 
 class PackedSet;
+class Source;
 class Trajectory;
 
 /// One of the sets of positions that a file holds, which --dataset chooses between.
@@ -53,6 +55,7 @@ struct Dataset {
   std::vector<DatasetChoice> choices;  ///< Empty for a format that holds only one.
   std::string chosen;                  ///< The name of the one that was read.
   std::optional<FrameInfo> frame;
+  Sharded<const Source> shards;  ///< For a sharded table, in place of `points`, `colors` and `packed`.
 
   Records records() const { return {table, axes, color_columns}; }
 };

@@ -6,9 +6,25 @@
 
 #include "core/polygon.h"
 #include "dataset/cells.h"
+#include "dataset/table_scan.h"
 #include "dataset/text_matcher.h"
 
 namespace nearglow {
+
+template <class Archive>
+void serialize(Archive& archive, Condition::Column& column) {
+  transfer(archive, column.index);
+}
+
+template <class Archive>
+void serialize(Archive& /*archive*/, Condition::RowNumber& /*number*/) {}
+
+template <class Archive>
+void serialize(Archive& archive, Condition& condition) {  // NOLINT(misc-no-recursion): as deep as the filter.
+  auto& [kind, parts, left, right, accepted, by_wall_clock, quoted, numbers, texts] = condition;
+  transfer(archive, kind, parts, left, right, accepted, by_wall_clock, quoted, numbers, texts);
+}
+
 namespace {
 
 /// 1 for each row of a batch that matches, and 0 for the others.
@@ -17,7 +33,8 @@ using Mask = std::vector<std::uint8_t>;
 /// Tests consecutive rows of a table.
 class Batch {
  public:
-  Batch(const Table& table, Row first, Row last) : table_(table), first_(first), size_(last - first) {}
+  Batch(const TablePart& part, Row first, Row last)
+      : table_(part.table), first_(first), first_number_(part.first_row + first), size_(last - first) {}
 
   template <class Test>
   Mask each(const Test& test) const {
@@ -68,7 +85,7 @@ class Batch {
   std::vector<Cell> cells_of(const Condition::Operand& operand) const {
     if (const auto* column = std::get_if<Condition::Column>(&operand)) return cells({&column->index, 1});
     std::vector<Cell> rows;
-    for (Row row = first_; row < first_ + size_; ++row) {
+    for (Row row = first_number_; row < first_number_ + size_; ++row) {
       rows.emplace_back(row);
     }
     return rows;
@@ -91,7 +108,7 @@ class Batch {
         rounded.assign(batch.size_, literal->rounded);
       } else {
         rounded.resize(batch.size_);
-        std::iota(rounded.begin(), rounded.end(), static_cast<double>(batch.first_));
+        std::iota(rounded.begin(), rounded.end(), static_cast<double>(batch.first_number_));
       }
     }
 
@@ -178,15 +195,15 @@ class Batch {
 
   const Table& table_;
   Row first_;
+  Row first_number_;  ///< In the whole table.
   std::size_t size_;
 };
 
 /// Batches of `most_rows` are rounded to a multiple of 64 rows, so that threads share no word of the bit set.
-RowSet choose(const Table& table, Row most_rows, const ProgressRange& progress,
-              const std::function<Mask(const Batch&)>& test) {
-  RowSet chosen(table.rows());
-  in_parallel(table.rows(), std::max<Row>(most_rows / 64, 1) * 64, progress, [&](Row first, Row last) {
-    const Mask mask = test(Batch(table, first, last));
+RowSet choose(const TablePart& part, Row most_rows, const std::function<Mask(const Batch&)>& test) {
+  RowSet chosen(part.table.rows());
+  in_parallel(chosen.rows(), std::max<Row>(most_rows / 64, 1) * 64, part.progress, [&](Row first, Row last) {
+    const Mask mask = test(Batch(part, first, last));
     const std::span<std::uint64_t> words = chosen.words().subspan(first / 64);
     for (std::size_t i = 0; i < mask.size(); ++i) {
       words[i / 64] |= std::uint64_t{mask[i]} << i % 64;
@@ -195,26 +212,15 @@ RowSet choose(const Table& table, Row most_rows, const ProgressRange& progress,
   return chosen;
 }
 
-}  // namespace
-
-RowSet rows_where(const Table& table, const Condition& condition, const ProgressRange& progress) {
-  return choose(table, table_batch_rows, progress,
-                [&](const Batch& batch) { return batch.meets(condition); });
+RowSet choose_meeting(const TablePart& part, const Condition& condition) {
+  return choose(part, table_batch_rows, [&](const Batch& batch) { return batch.meets(condition); });
 }
 
-RowSet rows_containing(const Table& table, std::string_view text, const ProgressRange& progress) {
-  if (table.rows() == 0) return RowSet(0);
+RowSet choose_containing(const TablePart& part, const std::vector<std::size_t>& columns,
+                         const std::string& text) {
+  if (columns.empty()) return RowSet(part.table.rows());
   const TextMatcher matcher(text);
-  std::vector<std::size_t> columns = table.listed_columns();
-  if (!matcher.may_be_in_a_number()) {
-    const std::vector<Cell> first = table.record(0);
-    std::erase_if(columns, [&](std::size_t column) {
-      return !std::holds_alternative<std::string>(first[column]) &&
-             !std::holds_alternative<std::monostate>(first[column]);
-    });
-  }
-  if (columns.empty()) return RowSet(table.rows());
-  return choose(table, 4 * table_batch_rows / columns.size(), progress, [&](const Batch& batch) {
+  return choose(part, 4 * table_batch_rows / columns.size(), [&](const Batch& batch) {
     const std::vector<Cell> cells = batch.cells(columns);
     return batch.each([&](std::size_t i) {
       return std::ranges::any_of(std::span(cells).subspan(i * columns.size(), columns.size()),
@@ -223,14 +229,39 @@ RowSet rows_containing(const Table& table, std::string_view text, const Progress
   });
 }
 
-RowSet rows_within(const Records& records, std::span<const glm::dvec2> corners,
-                   const ProgressRange& progress) {
+RowSet choose_within(const TablePart& part, const std::vector<std::size_t>& axes,
+                     const std::vector<glm::dvec2>& corners) {
   const Polygon polygon(corners);
   const Outline outline = polygon.outline();
-  return choose(*records.table, table_batch_rows, progress, [&](const Batch& batch) {
-    const std::vector<double> places = batch.numbers(std::span(records.axes).first(2));
+  return choose(part, table_batch_rows, [&](const Batch& batch) {
+    const std::vector<double> places = batch.numbers(std::span(axes).first(2));
     return batch.each([&](std::size_t i) { return outline.contains({places[2 * i], places[2 * i + 1]}); });
   });
+}
+
+}  // namespace
+
+RowSet rows_where(const Table& table, const Condition& condition, const ProgressRange& progress) {
+  return select_rows<choose_meeting>(table, progress, condition);
+}
+
+RowSet rows_containing(const Table& table, std::string_view text, const ProgressRange& progress) {
+  if (table.rows() == 0) return RowSet(0);
+  std::vector<std::size_t> columns = table.listed_columns();
+  if (!TextMatcher(text).may_be_in_a_number()) {
+    const std::vector<Cell> first = table.record(0);
+    std::erase_if(columns, [&](std::size_t column) {
+      return !std::holds_alternative<std::string>(first[column]) &&
+             !std::holds_alternative<std::monostate>(first[column]);
+    });
+  }
+  return select_rows<choose_containing>(table, progress, columns, std::string(text));
+}
+
+RowSet rows_within(const Records& records, std::span<const glm::dvec2> corners,
+                   const ProgressRange& progress) {
+  return select_rows<choose_within>(*records.table, progress, records.axes,
+                                    std::vector(corners.begin(), corners.end()));
 }
 
 }  // namespace nearglow

@@ -4,8 +4,8 @@
 #include <atomic>
 #include <cmath>
 
-#include "core/text.h"
 #include "dataset/cells.h"
+#include "dataset/code_scan.h"
 #include "dataset/column_names.h"
 #include "dataset/number.h"
 
@@ -56,7 +56,7 @@ bool code_small_numbers(const Table& table, std::size_t column, const std::vecto
     count_codes(codes, counts);
     if (counts[Coloring::missing_code] > 0) has_others = true;
     const std::scoped_lock lock(merging);
-    std::ranges::transform(coloring.totals, counts, coloring.totals.begin(), std::plus());
+    add_counts(coloring.totals, counts);
   });
   return !has_others;
 }
@@ -99,8 +99,7 @@ void HeldColoring::code_any_categories(const Table& table, std::size_t column, C
   const bool as_numbers = has_numeric_categories(sample_column(table, column), coloring.column);
   std::array<std::uint8_t, 256> held_code{};
   coloring.totals = {};
-  for (const Category& category :
-       code_categories(table, column, as_numbers, coloring.codes.span(), progress)) {
+  for (const Category& category : code_categories(table, column, as_numbers, coloring, progress)) {
     coloring.totals.at(held_code.at(category.code) = code_for(category)) += category.count;
   }
   for (std::uint8_t& code : coloring.codes.span()) {
@@ -112,7 +111,7 @@ Coloring HeldColoring::of(const Table& table, const ProgressRange& progress) {
   const std::size_t column = column_named(table.names(), scale_.request.column);
   Coloring coloring = scale_of(scale_);
   coloring.request.column = table.names()[column];
-  coloring.codes = {table.rows(), "the colours of " + counted(table.rows(), "row")};
+  room_for_codes(coloring, table.rows());
   if (coloring.scale != ColorScale::categories) {
     code_numbers(table, column, coloring, progress);
     const bool is_outgrown = coloring.range.low == coloring.range.high && coloring.below + coloring.above > 0;

@@ -15,8 +15,9 @@ using RowColors = std::vector<std::optional<PackedColor>>;
 bool take_if_palette(Coloring& coloring, const std::vector<Row>& rows, const RowColors& colors) {
   std::array<std::optional<PackedColor>, Coloring::last_code> of_code;
   std::set<PackedColor> used;
+  const std::vector<std::uint8_t> codes = coloring.codes_of(rows);
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    const std::uint8_t code = coloring.codes[rows[i]];
+    const std::uint8_t code = codes[i];
     if (code >= Coloring::last_code) continue;
     const std::optional<PackedColor> color = colors[i];
     if (!color || (of_code.at(code) ? of_code.at(code) != color : !used.insert(*color).second)) return false;

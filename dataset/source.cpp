@@ -1,8 +1,17 @@
 #include "dataset/source.h"
 
+#include "core/rank_calls.h"
 #include "packed/packed_set.h"
 
 namespace nearglow {
+namespace {
+
+std::vector<PackedColor> colors_in_shard(Rank& rank, Shard<const Source> source,
+                                         const std::vector<Row>& rows) {
+  return source->info().colors_of(rows_in_share(rows, rank.rows));
+}
+
+}  // namespace
 
 std::vector<std::string> SourceInfo::axis_names() const {
   std::vector<std::string> names(records.axes.size());
@@ -10,16 +19,25 @@ std::vector<std::string> SourceInfo::axis_names() const {
   return names;
 }
 
+const SourceInfo& SourceInfo::first_share() const {
+  return shards ? shards.first().info() : *this;
+}
+
 bool SourceInfo::has_colors() const {
-  return packed ? packed->index().has_colors : !colors.empty();
+  const SourceInfo& own = first_share();
+  return own.packed ? own.packed->index().has_colors : !own.colors.empty();
 }
 
 NumberType SourceInfo::type() const {
-  return packed ? packed->index().type : positions ? positions->type : NumberType::float32;
+  const SourceInfo& own = first_share();
+  return own.packed ? own.packed->index().type : own.positions ? own.positions->type : NumberType::float32;
 }
 
 std::vector<PackedColor> SourceInfo::colors_of(std::span<const Row> some) const {
   if (!has_colors()) return {};
+  if (const SharedShares& shares = shards.shares())
+    return in_order_of(some, *shares,
+                       call_ranks<colors_in_shard>(*shares, shards, std::vector(some.begin(), some.end())));
   if (packed) return packed->colors_of(some);
   std::vector<PackedColor> found(some.size());
   std::ranges::transform(some, found.begin(), [&](Row row) { return colors[row]; });

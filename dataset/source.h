@@ -4,9 +4,12 @@
 
 #include "core/engine.h"
 #include "core/extent.h"
+#include "core/shards.h"
 #include "dataset/table.h"
 
 namespace nearglow {
+
+class Source;
 
 enum class Motion {
   none,
@@ -27,12 +30,14 @@ struct SourceInfo {
   std::vector<std::string> columns;
   Records records;  ///< The table is null if the columns are only the axes and Source::extra_column.
 
-  std::optional<Positions> positions;  ///< Empty if the points are packed, or an engine generates them.
+  /// Empty if the points are packed or sharded, or an engine generates them.
+  std::optional<Positions> positions;
   std::shared_ptr<const PackedSet> packed;
-  std::optional<Bounds> bounds;                  ///< If they are known without a pass over the points.
-  std::span<const PackedColor> colors;           ///< The points' own, or none. Packed points hold theirs.
-  std::vector<ColumnInfo> column_infos;          ///< Of the first columns, if there is no table.
-  std::span<const Row> sampled_rows;             ///< If the points are a sample of a file, their rows there.
+  Sharded<const Source> shards;          ///< Each rank's share, which it loads in place of this source.
+  std::optional<Bounds> bounds;          ///< If they are known without a pass over the points.
+  std::span<const PackedColor> colors;   ///< The points' own, or none. Packed points hold theirs.
+  std::vector<ColumnInfo> column_infos;  ///< Of the first columns, if there is no table.
+  std::span<const Row> sampled_rows;     ///< If the points are a sample of a file, their rows there.
   std::vector<std::optional<Cell>> usual_cells;  ///< As usual_cells() gives them, for a table on disk.
   /// If set, it reads the numbers of Source::extra_column, as a Table would.
   std::function<void(Row first, std::span<double>)> extra_numbers;
@@ -49,9 +54,11 @@ struct SourceInfo {
   ColumnInfo axis_info(int axis) const { return column_info(records.axes[axis]); }
 
   bool is_file() const { return !path.empty(); }
-  bool is_generated() const { return !positions && !packed; }
+  bool is_generated() const { return !positions && !records.table; }
   bool is_borrowed() const { return positions && !is_file(); }
   bool is_on_device() const { return positions && positions->memory == Memory::device; }
+  /// Of rank 0's shard, or this if there is none. All shards have its number type, and colours if it has.
+  const SourceInfo& first_share() const;
   bool has_colors() const;
   NumberType type() const;
 

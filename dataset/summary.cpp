@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "dataset/cells.h"
+#include "dataset/table_scan.h"
 
 namespace nearglow {
 namespace {
@@ -23,6 +24,11 @@ struct Totals {
   ExactNumber highest{-HUGE_VAL};
   std::unordered_map<std::string, Row> values;
   bool too_many = false;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    transfer(archive, missing, numbers, sum, lowest, highest, values, too_many);
+  }
 
   void add_numbers(const std::vector<ExactNumber>& batch, const ColumnInfo& info) {
     std::map<ExactNumber, Row> labels;
@@ -73,16 +79,9 @@ struct Totals {
   }
 };
 
-}  // namespace
-
-std::vector<ColumnSummary> summarise_rows(const Table& table, const std::vector<std::size_t>& columns,
-                                          const RowSet& rows, const ProgressRange& progress) {
-  std::vector<bool> is_numeric(columns.size());
-  std::transform(columns.begin(), columns.end(), is_numeric.begin(), [&](std::size_t column) {
-    const ColumnSample sample = sample_column(table, column);
-    return !table.info(column).is_boolean && sample.holds_numbers() && !sample.has_codes;
-  });
-
+std::vector<Totals> total_rows(const Table& table, const std::vector<std::size_t>& columns,
+                               const std::vector<bool>& is_numeric, const RowSet& rows,
+                               const ProgressRange& progress) {
   std::vector<Totals> all(columns.size());
   std::mutex merging;
   in_parallel(table.rows(), 16 << 10, progress, [&](Row first, Row last) {
@@ -98,10 +97,37 @@ std::vector<ColumnSummary> summarise_rows(const Table& table, const std::vector<
       all[i].add(totals);
     }
   });
+  return all;
+}
+
+std::vector<Totals> total_shard(Rank& rank, Shard<const Table> table, const std::vector<std::size_t>& columns,
+                                const std::vector<bool>& is_numeric, Shard<const RowSet> rows) {
+  return total_rows(*table, columns, is_numeric, *rows, rank.progress);
+}
+
+}  // namespace
+
+std::vector<ColumnSummary> summarise_rows(const Table& table, const std::vector<std::size_t>& columns,
+                                          const RowSet& rows, const ProgressRange& progress) {
+  std::vector<bool> is_numeric(columns.size());
+  std::transform(columns.begin(), columns.end(), is_numeric.begin(), [&](std::size_t column) {
+    const ColumnSample sample = sample_column(table, column);
+    return !table.info(column).is_boolean && sample.holds_numbers() && !sample.has_codes;
+  });
+
+  const ShardedTable* sharded = as_sharded(table);
+  const std::vector<std::vector<Totals>> parts =
+      sharded != nullptr ? call_ranks<total_shard>(progress, *sharded->shares(), sharded->shards(), columns,
+                                                   is_numeric, shards_of(&rows, sharded->shares()))
+                         : std::vector(1, total_rows(table, columns, is_numeric, rows, progress));
 
   std::vector<ColumnSummary> summaries;
   for (std::size_t i = 0; i < columns.size(); ++i) {
-    summaries.push_back(all[i].summary(table.names()[columns[i]], table.info(columns[i])));
+    Totals all;
+    for (const std::vector<Totals>& part : parts) {
+      all.add(part[i]);
+    }
+    summaries.push_back(all.summary(table.names()[columns[i]], table.info(columns[i])));
   }
   return summaries;
 }

@@ -26,6 +26,20 @@ std::vector<Cell> Table::record(Row row, std::span<const std::size_t> requested)
   return cells;
 }
 
+bool Table::has_only_nulls(std::size_t column) const {
+  const ColumnInfo about = info(column);
+  if (!is_typed() || !about.has_nulls || about.storage != ColumnInfo::Storage::text) return false;
+  std::vector<Cell> cells;
+  for (Row first = 0; first < rows(); first += cells.size()) {
+    cells.resize(std::min(rows() - first, first == 0 ? 1 : table_batch_rows));
+    read_cells({&column, 1}, first, cells);
+    if (!std::ranges::all_of(cells,
+                             [](const Cell& cell) { return std::holds_alternative<std::monostate>(cell); }))
+      return false;
+  }
+  return true;
+}
+
 std::vector<Row> Table::batch_starts() const {
   constexpr Row unit_rows = 8 * table_batch_rows;
   std::vector<Row> starts;

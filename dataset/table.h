@@ -92,6 +92,10 @@ class Table {
   /// The same for their numbers. A cell that is not a number gives NaN.
   virtual void read_numbers(std::span<const std::size_t> columns, Row first, std::span<double> out) const = 0;
 
+  /// Whether a typed table has no value in a column of text. Its type then says nothing: pandas writes such a
+  /// column as Arrow's null.
+  virtual bool has_only_nulls(std::size_t column) const;
+
   /// The indices of all columns.
   std::vector<std::size_t> all_columns() const {
     std::vector<std::size_t> columns(names().size());

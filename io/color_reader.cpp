@@ -7,6 +7,8 @@
 
 #include "core/text.h"
 #include "dataset/cells.h"
+#include "dataset/table_scan.h"
+#include "dataset/table_slice.h"
 #include "io/sets/joined_table.h"
 #include "io/side_by_side.h"
 
@@ -15,7 +17,7 @@ namespace {
 
 using Clue = ColorColumns::Clue;
 
-constexpr Row sample_rows = 1 << 10;
+constexpr Row sampled_run_rows = 1 << 10;
 constexpr std::uint8_t grey = 128;
 
 ColorSurvey survey_of(std::span<const double> numbers) {
@@ -96,14 +98,23 @@ ColorSurvey color_rows(const Table& table, const ColorColumns& source, ColorCodi
   return survey_of(numbers.span());
 }
 
-/// Infers the encoding from runs of rows at the start, the middle and the end.
-ColorCoding sampled_coding(const Table& table, const ColorColumns& source) {
-  const Row rows = std::min(table.rows(), sample_rows);
-  ColorSurvey survey;
-  for (const Row begin : {Row{0}, (table.rows() - rows) / 2, table.rows() - rows}) {
-    survey.add(survey_of(read_channels(table, source, begin, begin + rows).span()));
+ColorSurvey merged(const std::vector<ColorSurvey>& surveys) {
+  ColorSurvey whole;
+  for (const ColorSurvey& survey : surveys) {
+    whole.add(survey);
   }
-  return coding_of(survey, source.clue, rows);
+  return whole;
+}
+
+ColorSurvey survey_part(const TablePart& part, const std::vector<std::size_t>& columns, Clue clue) {
+  ColorSurvey whole;
+  std::mutex merging;
+  in_parallel(part.table.rows(), table_batch_rows, part.progress, [&](Row begin, Row end) {
+    const ColorSurvey some = survey_of(read_channels(part.table, {columns, clue}, begin, end).span());
+    const std::scoped_lock lock(merging);
+    whole.add(some);
+  });
+  return whole;
 }
 
 /// The columns are known to be colours, so a weak clue need not be tested again.
@@ -117,20 +128,23 @@ ColorColumns known_source(const Records& records) {
 
 }  // namespace
 
-ColorReader::ColorReader(const Table& table, std::span<const std::size_t> axes)
-    : ColorReader(table, axes, color_columns(table.names(), axes)) {}
+ColorReader::ColorReader(const Table& table, std::span<const std::size_t> axes, Rank* rank)
+    : ColorReader(table, axes, color_columns(table.names(), axes), rank) {}
 
-ColorReader::ColorReader(const Records& records)
+ColorReader::ColorReader(const Records& records, Rank* rank)
     : ColorReader(*records.table, records.axes,
-                  records.colors.empty() ? std::vector<ColorColumns>() : std::vector{known_source(records)}) {
-}
+                  records.colors.empty() ? std::vector<ColorColumns>() : std::vector{known_source(records)},
+                  rank) {}
 
 ColorReader::ColorReader(const Table& table, std::span<const std::size_t> axes,
-                         std::vector<ColorColumns> sources)
+                         std::vector<ColorColumns> sources, Rank* rank)
     : table_(&table),
+      rank_(rank),
+      rows_(stored_range(table).rows),
+      whole_rows_(stored_range(table).whole.rows()),
       axes_(axes.begin(), axes.end()),
       sources_(std::move(sources)),
-      set_(dynamic_cast<const JoinedTable*>(&table.stored())),
+      set_(dynamic_cast<const JoinedTable*>(&stored_range(table).whole)),
       files_(set_ != nullptr ? set_->parts().size() : 0) {
   // The fruit fly has genes called r, g and b.
   std::erase_if(sources_, [&](const ColorColumns& source) {
@@ -140,10 +154,20 @@ ColorReader::ColorReader(const Table& table, std::span<const std::size_t> axes,
   choose_source();
 }
 
+ColorCoding ColorReader::sampled_coding() const {
+  const Row rows = std::min(whole_rows_, sampled_run_rows);
+  ColorSurvey survey;
+  for (const Row begin : {Row{0}, (whole_rows_ - rows) / 2, whole_rows_ - rows}) {
+    if (const RowRange own = rows_.part_of({begin, rows}); own.count > 0)
+      survey.add(survey_of(read_channels(*table_, sources_.front(), own.first, own.end()).span()));
+  }
+  return coding_of(merged(all_values(rank_, survey)), sources_.front().clue, rows);
+}
+
 void ColorReader::choose_source() {
   survey_ = {};
   for (; !sources_.empty(); sources_.erase(sources_.begin())) {
-    coding_ = sampled_coding(*table_, sources_.front());
+    coding_ = sampled_coding();
     const bool is_hopeless = coding_ == ColorCoding::black && sources_.front().clue == Clue::place;
     if (coding_ != ColorCoding::none && !is_hopeless) return;
   }
@@ -161,10 +185,11 @@ void ColorReader::read(Row first, std::span<PackedColor> colors) {
   if (set_ == nullptr) return read_together(first, colors);
   const auto is_black = [](PackedColor color) { return (color & 0xFFFFFF) == 0; };
   while (!colors.empty()) {
-    const std::size_t part = set_->part_of(first);
-    const std::span some = colors.first(std::min(colors.size(), set_->start_of(part + 1) - first));
+    const std::size_t part = set_->part_of(rows_.first + first);
+    const RowRange own = rows_.part_of(set_->rows_of(part));
+    const std::span some = colors.first(std::min(colors.size(), own.end() - first));
     File& file = files_[part];
-    file.reader ? file.reader->read(first - set_->start_of(part), some) : read_together(first, some);
+    file.reader ? file.reader->read(first - own.first, some) : read_together(first, some);
     if (file.is_black && !std::ranges::all_of(some, is_black)) file.is_black = false;
     first += some.size();
     colors = colors.subspan(some.size());
@@ -173,7 +198,8 @@ void ColorReader::read(Row first, std::span<PackedColor> colors) {
 
 bool ColorReader::settle(const ProgressRange& progress) {
   if (sources_.empty() || has_brightened_) return true;
-  const ColorCoding coding = coding_of(survey_, sources_.front().clue, table_->rows());
+  const ColorCoding coding =
+      coding_of(merged(all_values(rank_, survey_)), sources_.front().clue, whole_rows_);
   if (coding == ColorCoding::none || coding == ColorCoding::black) {
     sources_.erase(sources_.begin());
     choose_source();
@@ -188,14 +214,21 @@ bool ColorReader::settle(const ProgressRange& progress) {
 }
 
 bool ColorReader::brighten_files(const ProgressRange& progress) {
+  std::vector<bool> are_black;
+  for (const File& file : files_) {
+    are_black.push_back(file.is_black);
+  }
+  const std::vector<std::vector<bool>> of_ranks = all_gathered(rank_, are_black);
   for (std::size_t part = 0; part < files_.size(); ++part) {
-    if (!files_[part].is_black) continue;
+    if (!std::ranges::all_of(of_ranks, [&](const std::vector<bool>& some) { return some[part]; })) continue;
     std::vector<std::size_t> axes;
     for (const std::size_t column : axes_) {
       if (const std::optional<std::size_t> own = set_->column_in(part, column)) axes.push_back(*own);
     }
-    const Table& table = *set_->parts()[part].table;
-    auto reader = std::make_unique<ColorReader>(table, axes);
+    files_[part].own_rows =
+        std::make_shared<TableShare>(set_->parts()[part].table, set_->rows_of(part).part_of(rows_));
+    const Table& table = *files_[part].own_rows;
+    auto reader = std::make_unique<ColorReader>(table, axes, rank_);
     do {
       in_parallel(reader->has_colors() ? table.rows() : 0, table_batch_rows, progress,
                   [&](Row begin, Row end) {
@@ -210,13 +243,7 @@ bool ColorReader::brighten_files(const ProgressRange& progress) {
 
 WideColors::WideColors(const Records& records, const ProgressRange& progress)
     : table_(records.table.get()), source_(known_source(records)) {
-  ColorSurvey whole;
-  std::mutex merging;
-  in_parallel(table_->rows(), table_batch_rows, progress, [&](Row begin, Row end) {
-    const ColorSurvey part = survey_of(read_channels(*table_, source_, begin, end).span());
-    const std::scoped_lock lock(merging);
-    whole.add(part);
-  });
+  const ColorSurvey whole = merged(scan_table<survey_part>(*table_, progress, source_.columns, source_.clue));
   coding_ = coding_of(whole, source_.clue, table_->rows());
 }
 

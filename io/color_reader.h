@@ -13,15 +13,17 @@
 namespace nearglow {
 
 class JoinedTable;
+class Rank;
 
 /// Reads per-point colours from a table. It guesses their encoding from a sample, so that it can share
 /// another pass over the rows, and the rows are read again only if the guess was wrong.
 class ColorReader {
  public:
-  /// `table` must outlive the reader.
-  ColorReader(const Table& table, std::span<const std::size_t> axes);
+  /// `table` must outlive the reader. With a `rank`, it is that rank's share, and all ranks decide together,
+  /// here and in settle().
+  ColorReader(const Table& table, std::span<const std::size_t> axes, Rank* rank = nullptr);
   /// For the colour columns that another reader has settled on, if any.
-  explicit ColorReader(const Records& records);
+  explicit ColorReader(const Records& records, Rank* rank = nullptr);
 
   /// False if the table has none, or all are black. It may turn false in settle().
   bool has_colors() const { return !sources_.empty(); }
@@ -40,8 +42,11 @@ class ColorReader {
   }
 
  private:
-  ColorReader(const Table& table, std::span<const std::size_t> axes, std::vector<ColorColumns> sources);
+  ColorReader(const Table& table, std::span<const std::size_t> axes, std::vector<ColorColumns> sources,
+              Rank* rank);
 
+  /// Infers the encoding from runs of rows at the start, the middle and the end.
+  ColorCoding sampled_coding() const;
   /// Drops candidates until one's sample looks like colours.
   void choose_source();
   void read_together(Row first, std::span<PackedColor> colors);
@@ -50,6 +55,9 @@ class ColorReader {
   bool brighten_files(const ProgressRange& progress);
 
   const Table* table_;
+  Rank* rank_;
+  RowRange rows_;  ///< The table's, in the whole.
+  Row whole_rows_;
   std::vector<std::size_t> axes_;
   std::vector<ColorColumns> sources_;  ///< The first is the one being read.
   ColorCoding coding_ = ColorCoding::none;
@@ -58,6 +66,7 @@ class ColorReader {
 
   struct File {
     std::atomic<bool> is_black = true;
+    std::shared_ptr<const Table> own_rows;
     std::unique_ptr<ColorReader> reader;
   };
   const JoinedTable* set_;

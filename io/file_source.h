@@ -29,8 +29,10 @@ class FileSource final : public Source {
              .rows = dataset.table->rows(),
              .columns = dataset.table->names(),
              .records = dataset.records(),
-             .positions = dataset.packed ? std::nullopt : std::optional(dataset.points.positions()),
+             .positions =
+                 dataset.packed || dataset.shards ? std::nullopt : std::optional(dataset.points.positions()),
              .packed = dataset.packed,
+             .shards = dataset.shards,
              .bounds = dataset.bounds,
              .colors = dataset.colors.span(),
              .motion = dataset.frame ? Motion::frames : Motion::none};

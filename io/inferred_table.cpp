@@ -10,6 +10,7 @@
 #include "dataset/cells.h"
 #include "dataset/column_names.h"
 #include "dataset/number.h"
+#include "dataset/table_scan.h"
 
 namespace nearglow {
 namespace {
@@ -78,6 +79,11 @@ class InferredTable final : public Table {
     std::size_t source = 0;
     ColumnInfo info;
     std::optional<std::size_t> wkt_axis;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+      transfer(archive, source, info, wkt_axis);
+    }
   };
 
   InferredTable(std::shared_ptr<const Table> stored, std::vector<Column> columns,
@@ -161,6 +167,12 @@ class InferredTable final : public Table {
   std::vector<std::string> names_;
 };
 
+std::shared_ptr<const Table> inferred_table(std::shared_ptr<const Table> stored,
+                                            const std::vector<InferredTable::Column>& columns,
+                                            const std::vector<std::string>& names) {
+  return std::make_shared<InferredTable>(std::move(stored), columns, names);
+}
+
 /// The columns that have no type but text, and do not start with a number.
 std::vector<std::size_t> plain_text_columns(const Table& table) {
   std::vector<std::size_t> columns = table.all_columns();
@@ -206,7 +218,7 @@ std::shared_ptr<const Table> with_inferred_columns(std::shared_ptr<const Table> 
     }
   }
   if (!has_found) return table;
-  return std::make_shared<InferredTable>(std::move(table), std::move(columns), std::move(names));
+  return wrap_table<inferred_table>(std::move(table), columns, names);
 }
 
 }  // namespace nearglow

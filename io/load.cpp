@@ -11,11 +11,10 @@
 #include "io/axes.h"
 #include "io/bytes/file_error.h"
 #include "io/formats.h"
-#include "io/frames/stacked_frames.h"
 #include "io/frames/text_trajectory.h"
 #include "io/inferred_table.h"
 #include "io/peek.h"
-#include "io/sets/file_set.h"
+#include "io/sets/sharing.h"
 #include "io/source_reader.h"
 #include "io/take_points.h"
 
@@ -106,6 +105,10 @@ Dataset dataset_of(Contents contents, const FileSet* set, const LoadOptions& opt
                   .choices = std::move(contents.choices),
                   .chosen = std::move(contents.chosen),
                   .frame = frame};
+  if (const ShardedTable* sharded = as_sharded(table)) {
+    take_sharded_points(dataset, *sharded, std::nullopt, options.budgets, /*by_line=*/true, progress);
+    return dataset;
+  }
   ColorReader colors(table, axes.columns);
   RowScan scan(table, axes.columns, colors, preview, contents.format);
   if (frame) {
@@ -116,13 +119,8 @@ Dataset dataset_of(Contents contents, const FileSet* set, const LoadOptions& opt
   return dataset;
 }
 
-struct ReadSource {
-  Contents contents;
-  std::unique_ptr<FileSet> set;  ///< Null for one file.
-};
-
-ReadSource read_source(const Paths& source, const LoadOptions& options, std::optional<std::string_view> bytes,
-                       const ProgressRange& progress) {
+OpenedSource read_source(const Paths& source, const LoadOptions& options,
+                         std::optional<std::string_view> bytes, const ProgressRange& progress) {
   if (options.files_are_frames && source.is_set()) {
     std::vector<std::string> files = source.all();
     std::ranges::sort(files, is_naturally_before);
@@ -137,29 +135,11 @@ ReadSource read_source(const Paths& source, const LoadOptions& options, std::opt
   LoadOptions own = options;
   if (own.files_are_frames) own.most_bytes_kept = std::min(own.most_bytes_kept, most_frame_bytes_kept);
   SourceReader reader(bytes ? std::vector<std::string>() : source.all(), own, progress);
-  const auto read_file = [&](const std::string& path, const ProgressRange& part) {
-    Contents contents = reader.read(path, part, bytes);
-    if (options.files_are_frames && contents.stacked_frames > 0) {
-      contents = naming_errors(source.name(), [&] {
-        return read_chosen_frame(trajectory_of_stack(std::move(contents)), options, part.part(1, 1));
-      });
-    } else if (contents.stacked_frames > 1 && !source.is_set()) {
-      contents.notes.push_back(
-          fmt::format("its {} arrays of {} are shown together. If they are frames, give --frames",
-                      format_count(contents.stacked_frames),
-                      counted(contents.table->rows() / contents.stacked_frames, "row")));
-    }
-    note_missing_parts(std::max<std::size_t>(source.files.size(), 1), contents);
-    if (contents.trajectory && source.is_set())
-      contents.notes.push_back(fmt::format(
-          "took frame {} into one set with the other files. --frames plays them one after another",
-          contents.frame));
-    if (options.files_are_frames && !contents.trajectory)
-      contents.notes.emplace_back("--frames has no effect, because it is one file and no trajectory");
-    return contents;
+  if (!source.is_set()) return {reader.read_member(source, source.path(), progress, bytes)};
+  const auto read_file = [&, paths = source.all()](std::size_t file, const ProgressRange& part) {
+    return reader.read_member(source, paths[file], part);
   };
-  if (!source.is_set()) return {read_file(source.path(), progress)};
-  auto set = std::make_unique<FileSet>(source, read_file, progress);
+  auto set = std::make_shared<const FileSet>(source, read_file, progress);
   return {set->contents(), std::move(set)};
 }
 
@@ -175,6 +155,21 @@ void check(const LoadOptions& options) {
   }
 }
 
+/// `identity` is from before it was opened.
+Dataset dataset_of(OpenedSource opened, const Paths& source, const LoadOptions& options, std::string identity,
+                   Preview* preview, Progress& progress) {
+  // A file that changed before it was opened must not find the points of its earlier self.
+  if (!identity.empty() && identity != identity_of(source, options)) identity.clear();
+  Dataset dataset = naming_errors(source.name(), [&] {
+    // Some tables leave most of the reading to the pass that takes their points.
+    const bool is_unread = table_of_files(*opened.contents.table).is_on_disk();
+    const ProgressRange taking = ProgressRange(progress).part(is_unread ? 0 : progress.fraction(), 1);
+    return dataset_of(std::move(opened.contents), opened.set.get(), options, identity, preview, taking);
+  });
+  dataset.name = source.name();
+  return dataset;
+}
+
 }  // namespace
 
 Dataset load_dataset(const Paths& paths, const LoadOptions& options, Progress& progress,
@@ -185,17 +180,21 @@ Dataset load_dataset(const Paths& paths, const LoadOptions& options, Progress& p
       options.budgets && !bytes && !options.files_are_frames ? identity_of(source, options) : "";
   const ProgressRange reading = ProgressRange(progress).part(0, 0.7);
   const Peek peek(source, options, bytes || options.files_are_frames ? nullptr : preview);
-  ReadSource read = read_source(source, options, bytes, reading);
-  // A file that changed before it was opened must not find the points of its earlier self.
-  if (!identity.empty() && identity != identity_of(source, options)) identity.clear();
-  Dataset dataset = naming_errors(source.name(), [&] {
-    // Some tables leave most of the reading to the pass that takes their points.
-    const ProgressRange taking =
-        ProgressRange(progress).part(read.contents.table->is_on_disk() ? 0 : progress.fraction(), 1);
-    return dataset_of(std::move(read.contents), read.set.get(), options, identity, preview, taking);
-  });
-  dataset.name = source.name();
-  return dataset;
+  return dataset_of(read_source(source, options, bytes, reading), source, options, identity, preview,
+                    progress);
+}
+
+std::optional<Dataset> load_on_ranks(Ranks& ranks, const Paths& paths, const LoadOptions& options,
+                                     Progress& progress) {
+  check(options);
+  const Paths source = paths.with_files(options.files_are_frames);
+  const std::string identity = identity_of(source, options);
+  if (identity.empty() || options.files_are_frames) return std::nullopt;
+  const ProgressRange reading = ProgressRange(progress).part(0, 0.7);
+  OpenedSource opened = open_on_ranks(ranks, source, options, reading);
+  const auto& trajectory = opened.contents.trajectory;
+  if (trajectory && trajectory->find(2, reading.part(1, 1)).frames > 1) return std::nullopt;
+  return dataset_of(std::move(opened), source, options, identity, nullptr, progress);
 }
 
 Dataset dataset_in_memory(const std::string& name, Contents contents, const LoadOptions& options) {
@@ -230,6 +229,11 @@ Dataset with_axes(const Dataset& dataset, const std::vector<std::size_t>& axes, 
                   .frame = dataset.frame};
   const auto choice = std::ranges::find(dataset.choices, axes, &DatasetChoice::axes);
   if (choice != dataset.choices.end()) changed.chosen = choice->name;
+  if (const ShardedTable* sharded = as_sharded(*dataset.table)) {
+    take_sharded_points(changed, *sharded, dataset.color_columns, budgets, /*by_line=*/false,
+                        ProgressRange(progress));
+    return changed;
+  }
   ColorReader colors(dataset.records());
   RowScan scan(*dataset.table, axes, colors, nullptr, dataset.format);
   take_points(changed, scan, budgets, /*by_line=*/false, ProgressRange(progress));

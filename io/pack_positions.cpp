@@ -106,7 +106,8 @@ PackedPositions pack_positions(RowScan& scan, const std::string& identity, const
                               ? ""
                               : fmt::format("{}\nrows {}\naxes {}\ncolours {}", identity, table.rows(),
                                             fmt::join(axes, " "), fmt::join(colors.columns(), " "));
-  if (const auto cached = PackedSet::from_cache(key, limits)) return with_annex(cached);
+  if (const auto cached = PackedSet::from_cache(key, limits); !on_any_rank(scan.rank(), !cached))
+    return with_annex(cached);
 
   const std::vector<Point>& sample = scan.sample(progress);
   while (true) {
@@ -114,6 +115,7 @@ PackedPositions pack_positions(RowScan& scan, const std::string& identity, const
                    lattices_of(table, axes, scan.unit_starts(), sample), key, limits});
     const std::optional<Row> missing = scan_into(packer, scan, progress.part(0, 0.6));
     if (!colors.settle(progress.part(0.6, 0.6))) continue;
+    if (on_any_rank(scan.rank(), !packer.is_narrow())) packer.widen();
     const std::string annex =
         fmt::format("{} {}", missing.value_or(table.rows()), fmt::join(colors.columns(), " "));
     return with_annex(packer.finish(colors.has_colors(), annex, progress.part(0.6, 1)));

@@ -7,15 +7,19 @@
 #include <vector>
 
 #include "core/error.h"
+#include "core/sharded_rows.h"
 #include "core/tiles.h"
 
 namespace nearglow {
 
 std::string bitmap_text(const RowSet& rows) {
+  const std::optional<RowSet> gathered =
+      rows.sharded() != nullptr ? std::optional(rows.sharded()->gathered()) : std::nullopt;
+  const std::span words = (gathered ? *gathered : rows).words();
   const uLong size = divide_up(rows.rows(), 8);
   uLong packed_size = compressBound(size);
   std::vector<Bytef> packed(packed_size);
-  if (compress2(packed.data(), &packed_size, reinterpret_cast<const Bytef*>(rows.words().data()), size,
+  if (compress2(packed.data(), &packed_size, reinterpret_cast<const Bytef*>(words.data()), size,
                 Z_BEST_SPEED) != Z_OK)
     throw std::bad_alloc();
   packed.resize(packed_size);

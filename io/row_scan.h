@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/ranks.h"
 #include "dataset/particle_ids.h"
 #include "dataset/preview.h"
 #include "io/color_reader.h"
@@ -18,6 +19,11 @@ class RowScan {
   std::span<const std::size_t> axes() const { return axes_; }
   ColorReader& colors() const { return colors_; }
   std::span<const Row> unit_starts() const { return starts_; }
+
+  /// Makes the table a rank's share. All ranks then scan at once, and agree on how their points are stored.
+  void share_with(Rank& rank) { rank_ = &rank; }
+  /// Null unless it is one.
+  Rank* rank() const { return rank_; }
 
   /// Finite positions from all over the table, in the order of their rows. The first call reads them, and
   /// starts the preview.
@@ -43,6 +49,7 @@ class RowScan {
   std::span<const std::size_t> axes_;
   ColorReader& colors_;
   ParticleIdReader* ids_ = nullptr;
+  Rank* rank_ = nullptr;
   Preview* preview_;
   std::string format_;
   std::vector<Row> starts_;

@@ -8,6 +8,7 @@
 #include "io/bytes/spool.h"
 #include "io/frames/stacked_frames.h"
 #include "io/frames/text_trajectory.h"
+#include "io/sets/file_set.h"
 
 namespace nearglow {
 namespace {
@@ -30,8 +31,8 @@ bool is_gzip(const FileBytes& file) {
 }  // namespace
 
 SourceReader::SourceReader(const std::vector<std::string>& paths, const LoadOptions& options,
-                           const ProgressRange& progress)
-    : options_(&options), scratch_(std::make_shared<ScratchFile>()) {
+                           const ProgressRange& progress, std::weak_ptr<Rank> rank)
+    : options_(&options), scratch_(std::make_shared<ScratchFile>()), rank_(std::move(rank)) {
   const auto limit = static_cast<double>(options.most_bytes_kept);
   double known_bytes = 0;
   double gzip_bytes = 0;
@@ -47,11 +48,18 @@ SourceReader::SourceReader(const std::vector<std::string>& paths, const LoadOpti
     }
     stays_on_disk_ = known_bytes + gzip_bytes > limit;
   }
+  stays_on_disk_ = stays_on_disk_ || options.most_bytes_kept == 0;
   if (!stays_on_disk_) room_bytes_ = static_cast<std::int64_t>(std::min(limit - known_bytes, 0x1p62));
 }
 
+double SourceReader::unpacked_bytes(const std::string& path) const {
+  const SharedBytes file = on_disk(path);
+  if (!file) return 0;
+  return std::max(static_cast<double>(file->size()), is_gzip(*file) ? 0 : declared_unpacked_bytes(file));
+}
+
 SharedBytes SourceReader::on_disk(const std::string& path) const {
-  return options_->most_bytes_kept < UINT64_MAX ? bytes_on_disk(path, {Paths(path).name(), scratch_})
+  return options_->most_bytes_kept < UINT64_MAX ? bytes_on_disk(path, {Paths(path).name(), scratch_, rank_})
                                                 : nullptr;
 }
 
@@ -102,6 +110,30 @@ Contents SourceReader::read(const std::string& path, const ProgressRange& progre
       contents.notes.push_back("--dataset has no effect, because the file is " + contents.format);
     return contents;
   });
+}
+
+Contents SourceReader::read_member(const Paths& source, const std::string& path,
+                                   const ProgressRange& progress, std::optional<std::string_view> bytes) {
+  const LoadOptions& options = *options_;
+  Contents contents = read(path, progress, bytes);
+  if (options.files_are_frames && contents.stacked_frames > 0) {
+    contents = naming_errors(source.name(), [&] {
+      return read_chosen_frame(trajectory_of_stack(std::move(contents)), options, progress.part(1, 1));
+    });
+  } else if (contents.stacked_frames > 1 && !source.is_set()) {
+    contents.notes.push_back(
+        fmt::format("its {} arrays of {} are shown together. If they are frames, give --frames",
+                    format_count(contents.stacked_frames),
+                    counted(contents.table->rows() / contents.stacked_frames, "row")));
+  }
+  note_missing_parts(std::max<std::size_t>(source.files.size(), 1), contents);
+  if (contents.trajectory && source.is_set())
+    contents.notes.push_back(
+        fmt::format("took frame {} into one set with the other files. --frames plays them one after another",
+                    contents.frame));
+  if (options.files_are_frames && !contents.trajectory)
+    contents.notes.emplace_back("--frames has no effect, because it is one file and no trajectory");
+  return contents;
 }
 
 }  // namespace nearglow

@@ -1,7 +1,7 @@
 #include "io/stored_column.h"
 
+#include "dataset/table_slice.h"
 #include "io/arrays/gathered_table.h"
-#include "io/frames/stacked_frames.h"
 #include "io/sets/joined_table.h"
 
 namespace nearglow {
@@ -18,7 +18,7 @@ std::optional<StoredCell> stored_cell(const Table& table, std::size_t column, Ro
     }
     if (const auto* slice = dynamic_cast<const TableSlice*>(holder)) {
       holder = &slice->whole();
-      row += slice->first_row();
+      row += slice->range().first;
       continue;
     }
     const auto* set = dynamic_cast<const JoinedTable*>(holder);

@@ -4,9 +4,14 @@
 
 #include <algorithm>
 
+#include "core/rank_calls.h"
+#include "core/system.h"
 #include "core/text.h"
+#include "dataset/table_slice.h"
 #include "io/axes.h"
+#include "io/file_source.h"
 #include "io/pack_positions.h"
+#include "io/serialization.h"
 #include "io/sets/joined_table.h"
 #include "io/take_positions.h"
 #include "io/text/table.h"
@@ -30,7 +35,9 @@ std::string describe_missing(const Table& table, bool by_line, std::span<const s
   const std::string value = is_empty          ? "empty"
                             : text != nullptr ? excerpt(*text)
                                               : fmt::format("{}", *invalid);
-  const Table* file = &table.stored();
+  const StoredRange stored = stored_range(table);
+  const Table* file = &stored.whole;
+  row += stored.rows.first;
   std::string of_file;
   if (const auto* set = dynamic_cast<const JoinedTable*>(file); set != nullptr && by_line) {
     const std::size_t part = set->part_of(row);
@@ -45,10 +52,9 @@ std::string describe_missing(const Table& table, bool by_line, std::span<const s
   return fmt::format("{}, where {} is {}", place, excerpt(table.names()[column]), value);
 }
 
-/// Throws if no row has a position.
+/// `invalid` describes the first such row. Throws if no row has a position.
 std::string note_on_missing(const Table& table, bool by_line, std::span<const std::size_t> axes,
-                            Row first_missing, Row points) {
-  const std::string invalid = describe_missing(table, by_line, axes, first_missing);
+                            const std::string& invalid, Row points) {
   if (points == 0) {
     const std::string cause = describe_empty(table, axes);
     throw Error(fmt::format("no points: {} is {}{}",
@@ -61,10 +67,12 @@ std::string note_on_missing(const Table& table, bool by_line, std::span<const st
                       : counted(missing, "row") + " have no position; the first is " + invalid;
 }
 
-/// Empty if the points should be an array.
-std::optional<PackingLimits> packing_for(const Table& table, std::span<const std::size_t> axes,
-                                         const std::optional<MemoryBudgets>& budgets, bool is_frame) {
+/// Empty if the points should be an array. A large table is one that stays on disk for its size.
+std::optional<PackingLimits> packing_for(const RowScan& scan, const std::optional<MemoryBudgets>& budgets,
+                                         bool is_large, bool is_frame) {
   if (!budgets) return std::nullopt;
+  const Table& table = scan.table();
+  const std::span<const std::size_t> axes = scan.axes();
   const bool is_narrow = std::ranges::all_of(
       axes, [&](std::size_t axis) { return table.info(axis).storage == ColumnInfo::Storage::float32; });
   // Either engine sorts through a copy of the positions, and has a colour and a row for each.
@@ -73,24 +81,22 @@ std::optional<PackingLimits> packing_for(const Table& table, std::span<const std
   const std::uint64_t host_bytes =
       (budgets->host_bytes - (table.is_on_disk() ? 0 : budgets->most_bytes_kept())) / (is_frame ? 2 : 1);
   // A frame is not on show for long enough to repay its sorting.
-  if ((is_frame || !table.is_on_disk()) && array_bytes <= std::min(host_bytes, budgets->gpu_bytes))
-    return std::nullopt;
+  const bool fits = (is_frame || !is_large) && array_bytes <= std::min(host_bytes, budgets->gpu_bytes);
+  if (!on_any_rank(scan.rank(), !fits) || on_any_rank(scan.rank(), table.rows() == 0)) return std::nullopt;
   // A colouring, the sets of rows and the picture take the rest.
   const std::uint64_t for_rows = std::min(2 * table.rows(), host_bytes / 2);
   return PackingLimits{(host_bytes - for_rows) / 8 * 7, budgets->cache};
 }
 
-}  // namespace
-
-void take_points(Dataset& dataset, RowScan& scan, const std::optional<MemoryBudgets>& budgets, bool by_line,
-                 const ProgressRange& progress) {
+/// Fills in the points, their colours and their bounds. Gives the first row that has no position.
+std::optional<Row> read_points(Dataset& dataset, RowScan& scan, const std::optional<MemoryBudgets>& budgets,
+                               bool is_large, const ProgressRange& progress) {
   if (dataset.axes.size() < 2 || dataset.axes.size() > 3)
     throw UsageError("positions need two or three columns");
   const Table& table = scan.table();
   ColorReader& colors = scan.colors();
   std::optional<Row> first_missing;
-  const std::optional<PackingLimits> limits =
-      packing_for(table, dataset.axes, budgets, dataset.frame.has_value());
+  const std::optional<PackingLimits> limits = packing_for(scan, budgets, is_large, dataset.frame.has_value());
   if (limits && budgets->only_measures) {
     TablePositions taken = measure_positions(scan, progress);
     dataset.bounds = taken.bounds;
@@ -122,13 +128,88 @@ void take_points(Dataset& dataset, RowScan& scan, const std::optional<MemoryBudg
     dataset.color_columns = colors.columns();
     first_missing = taken.first_without_position;
   }
+  return first_missing;
+}
+
+/// `first_missing` is as describe_missing gives it, or empty.
+void describe_points(Dataset& dataset, const Table& table, const std::string& first_missing, bool by_line) {
   // Among the frames of a trajectory, one with no points is no fault.
   const bool is_empty_frame = dataset.frame && !by_line && dataset.bounds.points == 0;
-  if (first_missing && !is_empty_frame)
+  if (!first_missing.empty() && !is_empty_frame)
     dataset.notes.push_back(
-        note_on_missing(table, by_line, dataset.axes, *first_missing, dataset.bounds.points));
+        note_on_missing(table, by_line, dataset.axes, first_missing, dataset.bounds.points));
   dataset.crs = crs_of(table, dataset.axes);
   dataset.length_unit = length_unit_of(table, dataset.axes);
+}
+
+/// What every rank is told.
+struct PointsWanted {
+  std::vector<std::size_t> axes;
+  std::optional<std::vector<std::size_t>> known_colors;
+  std::optional<MemoryBudgets> budgets;
+  std::string identity;
+  bool is_large = false;
+  bool by_line = false;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    transfer(archive, axes, known_colors, budgets, identity, is_large, by_line);
+  }
+};
+
+/// Gives the rank's bounds, and the description of its first row with no position.
+struct TakenShare {
+  Bounds bounds;
+  std::string first_missing;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    transfer(archive, bounds, first_missing);
+  }
+};
+
+TakenShare take_share(Rank& rank, Shard<const Table> table, Shard<const Source> source, PointsWanted wanted) {
+  if (std::optional<MemoryBudgets>& budgets = wanted.budgets)
+    budgets->host_bytes = std::min(budgets->host_bytes, free_host_bytes() / 10 * 8 / rank.on_machine);
+  Dataset own{.table = table.get(), .axes = wanted.axes};
+  if (!wanted.identity.empty())
+    own.identity = fmt::format("{}\nrank {} of {}", wanted.identity, rank.number, rank.count);
+  ColorReader colors = wanted.known_colors ? ColorReader({own.table, own.axes, *wanted.known_colors}, &rank)
+                                           : ColorReader(*own.table, own.axes, &rank);
+  RowScan scan(*own.table, wanted.axes, colors, nullptr, "");
+  scan.share_with(rank);
+  const std::optional<Row> missing = read_points(own, scan, wanted.budgets, wanted.is_large, rank.progress);
+  TakenShare taken{own.bounds,
+                   missing ? describe_missing(*own.table, wanted.by_line, own.axes, *missing) : ""};
+  source.keep(std::make_shared<FileSource>(std::move(own), Paths("")));
+  return taken;
+}
+
+}  // namespace
+
+void take_points(Dataset& dataset, RowScan& scan, const std::optional<MemoryBudgets>& budgets, bool by_line,
+                 const ProgressRange& progress) {
+  const Table& table = scan.table();
+  const std::optional<Row> missing = read_points(dataset, scan, budgets, table.is_on_disk(), progress);
+  describe_points(dataset, table, missing ? describe_missing(table, by_line, dataset.axes, *missing) : "",
+                  by_line);
+}
+
+void take_sharded_points(Dataset& dataset, const ShardedTable& table,
+                         const std::optional<std::vector<std::size_t>>& known_colors,
+                         const std::optional<MemoryBudgets>& budgets, bool by_line,
+                         const ProgressRange& progress) {
+  dataset.shards = Sharded<const Source>(table.shares());
+  std::string first_missing;
+  for (const TakenShare& share :
+       call_ranks<take_share>(progress, *table.shares(), table.shards(), dataset.shards,
+                              PointsWanted{dataset.axes, known_colors, budgets, dataset.identity,
+                                           table.is_on_disk(), by_line})) {
+    dataset.bounds.add(share.bounds);
+    if (first_missing.empty()) first_missing = share.first_missing;
+  }
+  dataset.color_columns = dataset.shards.first().info().records.colors;
+  describe_points(dataset, table, first_missing, by_line);
 }
 
 }  // namespace nearglow

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "dataset/sharded_table.h"
 #include "io/load.h"
 #include "io/row_scan.h"
 
@@ -10,5 +11,12 @@ namespace nearglow {
 /// row has a position. `by_line` is set while a file is opened, when flags can choose other axes.
 void take_points(Dataset& dataset, RowScan& scan, const std::optional<MemoryBudgets>& budgets, bool by_line,
                  const ProgressRange& progress);
+
+/// The same for a ShardedTable with the columns of the dataset's files: each rank takes the points of its own
+/// rows. `known_colors` are the colours' columns, if they have been settled before.
+void take_sharded_points(Dataset& dataset, const ShardedTable& table,
+                         const std::optional<std::vector<std::size_t>>& known_colors,
+                         const std::optional<MemoryBudgets>& budgets, bool by_line,
+                         const ProgressRange& progress);
 
 }  // namespace nearglow

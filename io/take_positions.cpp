@@ -146,6 +146,7 @@ TablePositions take(RowScan& scan, Row kept_rows, std::span<PackedColor> colors,
                     const ProgressRange& progress) {
   // Data that needs float64 nearly always shows it in the first batch, so the attempt costs little.
   std::optional<TablePositions> narrow = take_as<float, Dimensions>(scan, kept_rows, colors, progress);
+  if (on_any_rank(scan.rank(), !narrow)) narrow.reset();
   return narrow ? std::move(*narrow) : take_as<double, Dimensions>(scan, kept_rows, colors, progress).value();
 }
 

@@ -31,6 +31,10 @@ class Packer {
   /// position.
   Row add(Row first, std::span<const double> coordinates, std::span<const PackedColor> colors);
 
+  /// Whether float32 holds every position that was added. widen() has the set be float64 all the same.
+  bool is_narrow() const { return are_all_float32_; }
+  void widen() { are_all_float32_ = false; }
+
   /// Throws Cancelled.
   std::shared_ptr<PackedSet> finish(bool has_colors, std::string annex, const ProgressRange& progress);
 

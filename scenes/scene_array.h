@@ -16,6 +16,9 @@ class SceneArray : public ArrayPoints {
     ++revision_;
   }
 
+  /// Has it hold a scene's rows from this one on. Its own rows are still numbered from 0.
+  void start_at(Row first_row) { first_row_ = first_row; }
+
   /// A fused pass that moves every point to its position in `scene`, picking and drawing as it goes. The
   /// metric must be a Distance<float> in 2D and in 3D a ScreenMetric with the drawing's projection. It drops
   /// the index and the stored colours. Rows keep their style, but this pass ignores it.
@@ -65,6 +68,7 @@ class SceneArray : public ArrayPoints {
   }
 
   Positions positions_;
+  Row first_row_ = 0;
   AccumulateMode color_mode_ = AccumulateMode::count;
   Stacking stacking_;
   std::optional<std::uint64_t> flame_step_;

@@ -13,10 +13,12 @@ bool is_fusable(const Metric& metric, const Drawing& drawing, int dimensions) {
 
 }  // namespace
 
-ScenePoints::ScenePoints(Engine& engine, SceneChoice choice, double seconds)
+ScenePoints::ScenePoints(Engine& engine, SceneChoice choice, double seconds, std::optional<RowRange> rows)
     : choice_(std::move(choice)),
+      rows_(rows.value_or(RowRange{0, choice_.count})),
       seconds_(seconds),
-      array_(engine.allocate(choice_.count, choice_.dimensions())) {
+      array_(engine.allocate(rows_.count, choice_.dimensions())) {
+  array_->start_at(rows_.first);
   array();
 }
 
@@ -31,9 +33,9 @@ void ScenePoints::set_scene(const SceneChoice& choice, double seconds) {
 SceneArray& ScenePoints::array() {
   if (state_ != State::stale) return *array_;
   const Scene scene = choice_.at(seconds_);
-  if (const auto* primes = std::get_if<Primes>(&scene)) {
+  if (std::holds_alternative<Primes>(scene)) {
     // Other threads may be reading primes_, so every sieve fills a fresh index and only the first is kept.
-    const auto index = std::make_shared<PrimeIndex>(primes->limit());
+    const auto index = std::make_shared<PrimeIndex>(Primes(rows_.end(), 0, 0).limit());
     array_->sieve(*index);
     if (!primes_) primes_ = index;
   } else {

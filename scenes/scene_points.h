@@ -8,8 +8,8 @@ namespace nearglow {
 /// can move, pick and draw them.
 class ScenePoints final : public PointSet {
  public:
-  /// Throws OutOfMemory.
-  ScenePoints(Engine& engine, SceneChoice choice, double seconds);
+  /// With `rows`, it holds only those, and numbers them from 0. Throws OutOfMemory.
+  ScenePoints(Engine& engine, SceneChoice choice, double seconds, std::optional<RowRange> rows = {});
 
   /// `choice` may differ from the previous one only in a flame's weights. The points carry on from there.
   void set_scene(const SceneChoice& choice, double seconds);
@@ -42,6 +42,7 @@ class ScenePoints final : public PointSet {
   bool store_colors();
 
   SceneChoice choice_;
+  RowRange rows_;
   double seconds_;
   std::unique_ptr<SceneArray> array_;
   std::shared_ptr<PrimeIndex> primes_;

@@ -8,7 +8,10 @@ namespace nearglow {
 /// A built-in scene. Its points are a ScenePoints.
 class SceneSource final : public Source {
  public:
-  explicit SceneSource(SceneChoice chosen);
+  /// With `ranks`, each of them has a share of the rows.
+  explicit SceneSource(const SceneChoice& chosen, Ranks* ranks = nullptr);
+  /// One such share.
+  SceneSource(SceneChoice chosen, RowRange rows);
 
   std::unique_ptr<PointSet> load(Engine& engine, double seconds) const override;
   void update(PointSet& points, double seconds) const override;
@@ -16,6 +19,9 @@ class SceneSource final : public Source {
   ExtraColumn extra_column(PointSet& points, RowRange rows) const override;
 
   const SceneChoice choice;
+
+ private:
+  Row first_row_ = 0;
 };
 
 }  // namespace nearglow

@@ -7,14 +7,14 @@ build_packages=(
   libglfw3-dev libgl-dev libopengl-dev libegl-dev python3-glad libimgui-dev libstb-dev libglm-dev
   fonts-inter libfontconfig-dev libegl-mesa0 libglx-mesa0 libgl1-mesa-dri
   libhwy-dev libtbb-dev
-  libcli11-dev libfmt-dev libfast-float-dev nlohmann-json3-dev libutf8proc-dev
+  libcereal-dev libcli11-dev libfmt-dev libfast-float-dev nlohmann-json3-dev libutf8proc-dev
   libpng-dev zlib1g-dev liblzf-dev libhdf5-dev libcfitsio-dev libzip-dev liblzma-dev rapidjson-dev
   libboost-dev libturbojpeg0-dev
 )
 test_packages=(
   libgtest-dev libgmock-dev librapidcheck-dev libx11-dev xvfb xdotool xclip openbox weston x11-xkb-utils fonts-wqy-microhei
   libnanoflann-dev spin python3-numpy python3-pandas python3-pytest python3-scipy mono-mcs mono-runtime
-  ffmpeg python3-h5py python3-astropy python3-pil
+  ffmpeg python3-h5py python3-astropy python3-pil libopenmpi-dev openmpi-bin
 )
 browser_packages=(chromium)
 lint_packages=(git clang-format clang-tidy shellcheck python3-venv eslint node-typescript)

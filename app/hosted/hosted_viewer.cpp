@@ -155,7 +155,7 @@ Image HostedViewer::picture() {
   const CurrentContext current(*display_);
   const Cloud& cloud = workspace_.cloud();
   finish_row_jobs();
-  cloud.source()->update(cloud.points(), workspace_.view.scene_seconds);
+  cloud.update(workspace_.view.scene_seconds);
   workspace_.resize(display_->state().size_px, display_->state().scale);
   return app_->still_image();
 }

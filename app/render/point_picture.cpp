@@ -22,7 +22,8 @@ Form form_for(const Workspace& workspace) {
 FrameBudget budget_for(const Cloud& cloud, bool in_slices) {
   constexpr double budget_seconds = 0.024;
   const double points_per_second = cloud.engine().backend() == Backend::cuda ? 1e11 : 5e8;
-  return {in_slices ? budget_seconds : HUGE_VAL, static_cast<double>(cloud.info().rows) / points_per_second};
+  return {in_slices ? budget_seconds : HUGE_VAL,
+          static_cast<double>(cloud.info().first_share().rows) / points_per_second};
 }
 
 PointStyle style_of(const Workspace& workspace) {
@@ -67,8 +68,9 @@ void PointPicture::make_room(const Workspace& workspace, const Drawing& drawing)
   // Sprites that have outgrown their buffer are a trajectory's, and will do so again.
   const std::size_t spare_bytes = buffer_ && form_ == Form::sprites ? bytes / 4 : 0;
   buffer_.reset();
-  buffer_.emplace(workspace.cloud().engine(), bytes + spare_bytes, "drawing " + counted(rows_, "point"),
-                  options_.allow_interop && workspace.allows_interop());
+  buffer_.emplace(
+      workspace.cloud().engine(), bytes + spare_bytes, "drawing " + counted(rows_, "point"),
+      options_.allow_interop && workspace.allows_interop() && workspace.cloud().sharded() == nullptr);
 }
 
 double PointPicture::index_further(const Workspace& workspace) {
@@ -103,7 +105,10 @@ std::optional<Candidate> PointPicture::update(Workspace& workspace) {
   stats.why_no_interop = buffer_->why_not_shared();
   if (!buffer_->is_shared() && workspace.cloud().engine().backend() == Backend::cuda &&
       stats.why_no_interop.empty())
-    stats.why_no_interop = options_.allow_interop ? "memory ran out" : "--no-interop was given";
+    stats.why_no_interop = workspace.cloud().sharded() != nullptr
+                               ? "the ranks' pictures are merged in host memory"
+                           : options_.allow_interop ? "memory ran out"
+                                                    : "--no-interop was given";
   return best;
 }
 

@@ -3,17 +3,26 @@
 #include <mutex>
 #include <utility>
 
+#include "app/workspace/sharded/sharded_points.h"
 #include "core/progress_range.h"
 #include "dataset/cells.h"
 #include "io/file_source.h"
 #include "packed/packed_set.h"
 
 namespace nearglow {
+namespace {
+
+std::span<const std::uint64_t> words_of(const SharedRows& rows) {
+  return rows ? rows->words() : std::span<const std::uint64_t>();
+}
+
+}  // namespace
 
 Cloud::Cloud(Engine& engine, SharedSource source, double seconds)
     : engine_(&engine), source_(std::move(source)), info_(source_->info()), usual_cells_(info_.usual_cells) {
   try {
-    points_ = source_->load(engine, seconds);
+    points_ = info_.shards ? std::make_unique<ShardedPoints>(engine.backend(), info_, seconds)
+                           : source_->load(engine, seconds);
   } catch (const OutOfMemory& error) {
     throw OutOfMemory((info().is_file() ? info().name + ": " : "") + error.what());
   }
@@ -30,6 +39,43 @@ Cloud Cloud::on_best(Engines& engines, const SharedSource& source, double second
     cloud.why_slower_ = error.what();
     return cloud;
   }
+}
+
+ShardedPoints* Cloud::sharded() const {
+  return info_.shards ? static_cast<ShardedPoints*>(points_.get()) : nullptr;
+}
+
+void Cloud::set_style(RowStyle style) const {
+  if (sharded() != nullptr) return sharded()->restyle(style);
+  auto own = std::make_unique<const RowStyle>(std::move(style));
+  const auto& [look, coloring, kept, selected, matched] = *own;
+  points_->set_style({.palette = look.palette,
+                      .codes = coloring ? coloring->codes.span() : std::span<const std::uint8_t>(),
+                      .value_codes = coloring ? coloring->value_codes : ValueCodes(),
+                      .colors = coloring ? std::span<const PackedColor>() : info_.colors,
+                      .height_colors = look.height_colors,
+                      .overlap = look.overlap,
+                      .has_same_colors = look.has_same_colors,
+                      .kept = words_of(kept),
+                      .selected = words_of(selected),
+                      .matched = words_of(matched),
+                      .dims = look.dims,
+                      .first_row = look.first_row});
+  style_ = std::move(own);
+}
+
+void Cloud::update(double seconds) const {
+  sharded() != nullptr ? sharded()->update(seconds) : source_->update(*points_, seconds);
+}
+
+void Cloud::replace_source(SharedSource source, double seconds) {
+  source_ = std::move(source);
+  describe();
+  sharded() != nullptr ? sharded()->replace_source(info_, seconds) : update(seconds);
+}
+
+ExtraColumn Cloud::extra_column(RowRange rows) const {
+  return sharded() != nullptr ? sharded()->extra_column(rows) : source_->extra_column(*points_, rows);
 }
 
 void Cloud::set_annotations(const SharedAnnotations& annotations) {
@@ -49,7 +95,7 @@ void Cloud::show_frame(SharedSource frame, SharedAnnotations annotations) {
   }
   // Which columns vary is judged once, so that the tooltip keeps its lines.
   if (next.columns != source_->info().columns) usual_cells_ = next.usual_cells;
-  style_owner_.reset();
+  style_.reset();
   record_cache_.reset();
   source_ = std::move(frame);
   annotations_ = std::move(annotations);
@@ -82,10 +128,10 @@ const Cell* Cloud::usual_cell(std::size_t column) const {
 Records Cloud::source_records(Row most_copied) const {
   if (info().records.table) return source_->info().records;
   SourceInfo part = source_->info();
+  if (sharded() != nullptr && most_copied >= part.rows) return {sharded()->snapshot(), part.records.axes};
   part.rows = std::min(part.rows, most_copied);
   const RowRange rows{0, part.rows};
-  return {snapshot_table(part, points_->gather(rows), source_->extra_column(*points_, rows)),
-          part.records.axes};
+  return {snapshot_table(part, points_->gather(rows), extra_column(rows)), part.records.axes};
 }
 
 Cell Cloud::cell_on_axis(const Point& position, int axis) const {
@@ -103,8 +149,7 @@ std::vector<Cell> Cloud::record(Row row, const Point& position) const {
   for (int axis = 0; axis < info().dimensions(); ++axis) {
     all[axis] = cell_on_axis(position, axis);
   }
-  if (const ExtraColumn extra = source_->extra_column(*points_, {row, 1}))
-    extra(row, {&all.emplace_back(), 1});
+  if (const ExtraColumn extra = extra_column({row, 1})) extra(row, {&all.emplace_back(), 1});
   if (annotations_) annotations_->column({}).cells(row, {&all.emplace_back(), 1});
   return all;
 }
@@ -143,6 +188,7 @@ std::vector<Cell> Cloud::cells(Row row, const Point& position, std::span<const s
 }
 
 RowSet Cloud::placed_rows() const {
+  if (sharded() != nullptr) return sharded()->placed_rows();
   const Row rows = info().rows;
   const bool has_no_gaps = info().is_generated() || (info().bounds && info().bounds->points == rows);
   if (has_no_gaps || info().is_on_device()) return RowSet::all_of(rows);
@@ -168,6 +214,7 @@ Bounds Cloud::bounds_of(const RowSet& rows) const {
     }
     return bounds;
   }
+  if (sharded() != nullptr) return sharded()->bounds_of(rows);
   std::mutex merging;
   Progress unwatched;
   in_parallel(rows.rows(), 64 << 10, ProgressRange(unwatched), [&](Row first, Row last) {
@@ -181,6 +228,19 @@ Bounds Cloud::bounds_of(const RowSet& rows) const {
     bounds.add(some);
   });
   return bounds;
+}
+
+Bounds Cloud::bounds() const {
+  if (info().bounds) return *info().bounds;
+  if (sharded() != nullptr) return sharded()->bounds();
+  // A part at a time, since the host may have no room for all.
+  constexpr Row part_rows = 1 << 24;
+  Bounds all;
+  for (Row first = 0; first < info().rows; first += part_rows) {
+    const PointArray part = points_->gather(RowRange{first, std::min(part_rows, info().rows - first)});
+    all.add(nearglow::bounds_of(part.positions()));
+  }
+  return all;
 }
 
 }  // namespace nearglow

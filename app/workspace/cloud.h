@@ -2,12 +2,15 @@
 
 #include "app/workspace/engines.h"
 #include "app/workspace/record_cache.h"
+#include "app/workspace/row_style.h"
 #include "dataset/annotations.h"
 #include "dataset/source.h"
 
 namespace nearglow {
 
-/// A source, and its points on an engine.
+class ShardedPoints;
+
+/// A source, and its points on an engine. Those of a sharded source are on the ranks' engines of that kind.
 class Cloud {
  public:
   /// Throws OutOfMemory.
@@ -23,11 +26,14 @@ class Cloud {
   /// The source's, with the column of annotations if there is one.
   const SourceInfo& info() const { return info_; }
 
-  /// Restyles the points, and keeps the `owner` of the style's arrays until the next time.
-  void set_style(const Style& style, std::shared_ptr<const void> owner) const {
-    points_->set_style(style);
-    style_owner_ = std::move(owner);
-  }
+  /// Null unless the points are.
+  ShardedPoints* sharded() const;
+
+  /// Throws OutOfMemory, and then changes nothing.
+  void set_style(RowStyle style) const;
+
+  /// Brings points that move up to date.
+  void update(double seconds) const;
 
   /// Null leaves the column out.
   void set_annotations(const SharedAnnotations& annotations);
@@ -46,11 +52,7 @@ class Cloud {
   }
 
   /// Keeps the points, which must suit the new source: a flame with other weights, or a caller's arrays.
-  void replace_source(SharedSource source, double seconds) {
-    source_ = std::move(source);
-    source_->update(*points_, seconds);
-    describe();
-  }
+  void replace_source(SharedSource source, double seconds);
 
   /// Takes another frame of its trajectory, with no style, or a caller's next points, which may still have
   /// the old one. Throws OutOfMemory, and then changes nothing.
@@ -89,11 +91,15 @@ class Cloud {
   /// Exact for files, and for arrays in host memory. Otherwise it is that of an even sample of the rows.
   Bounds bounds_of(const RowSet& rows) const;
 
+  /// Of all points as they are now. Exact.
+  Bounds bounds() const;
+
   /// Why the points are not on the preferred engine, or nothing.
   const std::string& why_slower() const { return why_slower_; }
 
  private:
   void describe();
+  ExtraColumn extra_column(RowRange rows) const;
   std::vector<Cell> cells_at_hand(Row row, const Point& position, std::span<const std::size_t> columns) const;
 
   Engine* engine_;
@@ -103,8 +109,8 @@ class Cloud {
   /// Of the first columns, as far as they were wanted.
   mutable std::vector<std::optional<Cell>> usual_cells_;
   std::unique_ptr<RecordCache> record_cache_;
-  mutable std::shared_ptr<const void> style_owner_;
-  std::unique_ptr<PointSet> points_;  // After the source, whose memory it may borrow.
+  mutable std::unique_ptr<const RowStyle> style_;  ///< Packed points go on reading it.
+  std::unique_ptr<PointSet> points_;               // After the source, whose memory it may borrow.
   std::string why_slower_;
 };
 

@@ -7,6 +7,7 @@
 #include "app/workspace/comparing.h"
 #include "app/workspace/load_preview.h"
 #include "app/workspace/session.h"
+#include "core/sharded_rows.h"
 #include "core/text.h"
 #include "io/file_source.h"
 #include "io/output_file.h"
@@ -18,7 +19,8 @@ namespace {
 /// On the engine that is in use.
 void show_scene(Workspace& workspace, const SceneChoice& choice, bool keep_view) {
   workspace.set_cloud(
-      {workspace.cloud().engine(), std::make_shared<SceneSource>(choice), workspace.view.scene_seconds},
+      {workspace.cloud().engine(), std::make_shared<SceneSource>(choice, workspace.engines.ranks()),
+       workspace.view.scene_seconds},
       {.k = workspace.rows().k}, keep_view);
 }
 
@@ -76,6 +78,37 @@ void go_to_frame(Loaded& loaded, std::size_t number, Progress& progress) {
   loaded.identity = std::make_shared<FileIdentity>(std::vector<std::string>());
 }
 
+/// The ranks share it if they can.
+SharedSource read_source_files(const Paths& paths, const LoadOptions& options, Ranks* ranks, Preview* preview,
+                               Progress& progress) {
+  std::optional<Dataset> dataset =
+      ranks != nullptr ? load_on_ranks(*ranks, paths, options, progress) : std::nullopt;
+  if (!dataset) dataset = load_dataset(paths, options, progress, {}, preview);
+  return std::make_shared<FileSource>(std::move(*dataset), paths, options);
+}
+
+/// Sends a session's sets of rows to the ranks that have those rows.
+Loaded with_rows_scattered(Loaded loaded) {
+  const SharedShares& shares = loaded.source->info().shards.shares();
+  if (!shares) return loaded;
+  RowSpec& rows = loaded.rows;
+  rows.selection = scattered(rows.selection, shares);
+  if (rows.annotations)
+    rows.annotations = std::make_shared<const Annotations>(rows.annotations->scattered_over(shares));
+  return loaded;
+}
+
+void tell_notes(Workspace& workspace, const SourceInfo& source) {
+  const Ranks* ranks = workspace.engines.ranks();
+  if (ranks != nullptr && ranks->count() > 1 && !source.shards)
+    workspace.messages.log(
+        source.name +
+        ": rank 0 reads all of it, since a trajectory, a pipe and --distance-to are not divided among ranks");
+  for (const std::string& note : source.notes) {
+    workspace.messages.log(source.name + ": " + note);
+  }
+}
+
 void remember_origin(Workspace& workspace, const SourceSpec& spec, const Loaded& loaded) {
   Document& document = *workspace.document;
   document.identity = loaded.identity;
@@ -99,8 +132,9 @@ void load(Workspace& workspace, const SourceSpec& spec, const RowSpec& rows,
       "Reading " + std::filesystem::path(spec.file ? spec.file->name() : "").filename().string();
   const Backend backend = spec.load.distance_to ? workspace.engines.preferred().backend() : Backend::cpu;
   const auto read = [spec, rows, backend, preview = std::move(preview), budgets = workspace.engines.budgets(),
-                     may_fall_back = workspace.engines.may_fall_back()](Progress& progress) {
-    if (!spec.file) return Loaded{std::make_shared<SceneSource>(spec.scene), nullptr, rows};
+                     may_fall_back = workspace.engines.may_fall_back(),
+                     ranks = workspace.engines.ranks()](Progress& progress) {
+    if (!spec.file) return Loaded{std::make_shared<SceneSource>(spec.scene, ranks), nullptr, rows};
     const Paths paths = spec.file->with_files(spec.load.files_are_frames);
     Loaded loaded{nullptr, std::make_shared<FileIdentity>(paths.all()), rows};
     LoadOptions options = spec.load;
@@ -109,10 +143,8 @@ void load(Workspace& workspace, const SourceSpec& spec, const RowSpec& rows,
     if (!options.distance_to) options.budgets = budgets;
     if (spec.session && spec.session->frame && !options.distance_to) options.frame = spec.session->frame;
     try {
-      loaded.source = options.distance_to
-                          ? load_compared(paths, options, backend, may_fall_back, progress)
-                          : std::make_shared<FileSource>(
-                                load_dataset(paths, options, progress, {}, preview.get()), paths, options);
+      loaded.source = options.distance_to ? load_compared(paths, options, backend, may_fall_back, progress)
+                                          : read_source_files(paths, options, ranks, preview.get(), progress);
       // A frame is the same whatever becomes of the others, as when its simulation runs on.
       if (loaded.source->info().motion == Motion::frames)
         loaded.identity = std::make_shared<FileIdentity>(std::vector<std::string>());
@@ -127,10 +159,8 @@ void load(Workspace& workspace, const SourceSpec& spec, const RowSpec& rows,
   };
   workspace.jobs.start(Job::Kind::load, title,
                        [&workspace, read, on_loaded = std::move(on_loaded)](Progress& progress) {
-                         return [&workspace, loaded = read(progress), on_loaded] {
-                           for (const std::string& note : loaded.source->info().notes) {
-                             workspace.messages.log(loaded.source->info().name + ": " + note);
-                           }
+                         return [&workspace, loaded = with_rows_scattered(read(progress)), on_loaded] {
+                           tell_notes(workspace, loaded.source->info());
                            on_loaded(loaded);
                            if (!loaded.warning.empty()) workspace.messages.warn(loaded.warning);
                          };
@@ -242,7 +272,7 @@ void set_weights(Workspace& workspace, const FlameRecipe::Weights& weights) {
   workspace.messages.attempt([&] {
     choice.flame =
         std::make_shared<const FlameRecipe>(choice.flame->name(), choice.flame->transforms(), weights);
-    workspace.replace_source(std::make_shared<SceneSource>(choice));
+    workspace.replace_source(std::make_shared<SceneSource>(choice, workspace.engines.ranks()));
     workspace.messages.error.clear();
   });
 }

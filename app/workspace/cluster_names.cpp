@@ -1,36 +1,13 @@
 #include "app/workspace/cluster_names.h"
 
 #include <algorithm>
-#include <mutex>
 
-#include "core/hash.h"
 #include "packed/levels.h"
 
 namespace nearglow {
 namespace {
 
 constexpr std::size_t sampled_rows = 200;
-
-/// About `sampled_rows` rows of each code, of those in `among` unless that is null.
-std::array<std::vector<Row>, 256> sample_codes(const Coloring& coloring, const CodeCounts& counts,
-                                               const RowSet* among) {
-  std::array<double, 256> odds{};
-  std::ranges::transform(counts, odds.begin(),
-                         [](Row count) { return 0x1p32 * sampled_rows / static_cast<double>(count + 1); });
-  std::array<std::vector<Row>, 256> samples;
-  std::mutex merging;
-  Progress unwatched;
-  in_parallel(coloring.codes.size(), 256 << 10, ProgressRange(unwatched), [&](Row first, Row last) {
-    for (Row row = first; row < last; ++row) {
-      const std::uint8_t code = coloring.codes[row];
-      if (hash_of_row(row) >= odds[code] || (among != nullptr && !among->contains(row))) continue;
-      const std::scoped_lock lock(merging);
-      samples[code].push_back(row);
-    }
-  });
-  std::ranges::for_each(samples, std::ranges::sort);
-  return samples;
-}
 
 /// The index of the position that has half of the others nearest to it. Empty if none is finite.
 std::optional<std::size_t> densest(std::span<const Point> positions, const Point& scale) {
@@ -64,13 +41,14 @@ std::size_t edge_of(std::span<const Point> positions, std::size_t centre, const 
 /// Names, with a sample of each one's rows.
 class SampledNames {
  public:
-  explicit SampledNames(bool are_packed) : are_packed_(are_packed) {}
+  explicit SampledNames(Row rows) : may_be_packed_(rows > 10'000'000) {}
 
   void add(ClusterName name, std::vector<Row> sample) {
-    // Finding a packed row takes a search of its level, and the coarse levels are small.
+    // Finding a packed row takes a search of its level, and the coarse levels are small. The count decides,
+    // so that the names lie in the same places however the points are stored.
     const auto is_fine = [](Row row) { return level_of_row(row) == lod_levels - 1; };
     constexpr std::ptrdiff_t enough = 3;
-    if (are_packed_ && std::ranges::count_if(sample, std::not_fn(is_fine)) >= enough)
+    if (may_be_packed_ && std::ranges::count_if(sample, std::not_fn(is_fine)) >= enough)
       std::erase_if(sample, is_fine);
     names_.push_back(std::move(name));
     rows_.insert(rows_.end(), sample.begin(), sample.end());
@@ -102,7 +80,7 @@ class SampledNames {
   }
 
  private:
-  bool are_packed_;
+  bool may_be_packed_;
   std::vector<ClusterName> names_;
   std::vector<Row> rows_;
   std::vector<std::size_t> starts_{0};
@@ -120,10 +98,10 @@ void ClusterNames::update(const Cloud& cloud, const RowState& rows, const Extent
   const SharedRows& among = rows.on_show().rows;
 
   if (const std::tuple now(coloring, among, annotations); now != listed_for_) {
-    SampledNames names(cloud.info().packed != nullptr);
+    SampledNames names(cloud.info().rows);
     if (coloring) {
       const CodeCounts counts = coloring->counts(among.get());
-      const auto samples = sample_codes(*coloring, counts, among.get());
+      const auto samples = coloring->sample(sampled_rows, among.get(), counts);
       for (const Category& category : coloring->categories) {
         if (category.code < Coloring::last_code)
           names.add({category.label, category.code, counts.at(category.code)}, samples.at(category.code));

@@ -1,19 +1,40 @@
 #include "app/workspace/engines.h"
 
 #include "core/error.h"
+#include "core/rank_calls.h"
 #include "cpu/cpu_engine.h"
 #include "cuda/cuda_engine.h"
 
 namespace nearglow {
+namespace {
+
+Engines* rank_engines = nullptr;
+
+std::shared_ptr<Engines> start_engines(Rank& rank, std::optional<Backend> wanted, std::uint64_t gpu_bytes) {
+  if (rank.number == 0) return nullptr;
+  auto engines = std::make_shared<Engines>(wanted, MemoryBudgets{.gpu_bytes = gpu_bytes});
+  rank_engines = engines.get();
+  return engines;
+}
+
+}  // namespace
 
 std::string_view backend_name(Backend backend) {
   return backend == Backend::cuda ? "CUDA" : "CPU";
 }
 
-Engines::Engines(std::optional<Backend> wanted, MemoryBudgets budgets)
-    : wanted_(wanted), budgets_(std::move(budgets)), cpu_(make_cpu_engine()) {
+Engines::Engines(std::optional<Backend> wanted, MemoryBudgets budgets, Ranks* ranks)
+    : wanted_(wanted), budgets_(std::move(budgets)), cpu_(make_cpu_engine()), ranks_(ranks) {
   if (budgets_.gpu_bytes != UINT64_MAX) set_gpu_budget(budgets_.gpu_bytes);
   if (wanted) get(*wanted);
+  if (ranks == nullptr) return;
+  of_other_ranks_ =
+      make_shards<start_engines>(std::make_shared<const Shares>(*ranks), wanted, budgets_.gpu_bytes);
+  rank_engines = this;
+}
+
+Engines& Engines::of_rank() {
+  return *rank_engines;
 }
 
 MemoryBudgets Engines::budgets() const {

@@ -7,6 +7,7 @@
 
 #include "dataset/column_names.h"
 #include "dataset/filter.h"
+#include "dataset/sharded_table.h"
 #include "io/output_file.h"
 
 namespace nearglow {
@@ -251,8 +252,7 @@ void export_to(Workspace& workspace, const std::string& path, ExportOptions opti
   options.requested = record_columns(workspace.cloud(), workspace.rows());
   const auto work = [&workspace, path, options, chosen, has_annotations, annotations,
                      document = workspace.document](const Records& records, Progress& progress) {
-    const SharedRows rows =
-        chosen.rows ? chosen.rows : std::make_shared<RowSet>(RowSet::all_of(chosen.count));
+    const SharedRows rows = chosen.rows ? chosen.rows : std::make_shared<RowSet>(all_rows_of(*records.table));
     const Exported exported = export_rows(records, *rows, path, options, progress);
     return [&workspace, exported, has_annotations, document, annotations,
             path = std::filesystem::absolute(path).string()] {

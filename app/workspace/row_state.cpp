@@ -53,10 +53,6 @@ CountedRows in_both(const SharedRows& one, const SharedRows& other) {
   return {both, both ? both->count() : 0};
 }
 
-std::span<const std::uint64_t> words_of(const SharedRows& rows) {
-  return rows ? rows->words() : std::span<const std::uint64_t>();
-}
-
 }  // namespace
 
 void RowState::derive(const RowState& before, const Cloud& cloud) {
@@ -151,19 +147,12 @@ void RowState::isolate(std::uint8_t code) {
 
 void RowState::apply_style(const Cloud& cloud, const HeightColors& height_colors,
                            const RowState* before) const {
-  const auto own = std::make_shared<const RowState>(*this);
-  cloud.set_style({.palette = own->palette,
-                   .codes = coloring ? coloring->codes.span() : std::span<const std::uint8_t>(),
-                   .value_codes = coloring ? coloring->value_codes : ValueCodes(),
-                   .colors = coloring ? std::span<const PackedColor>() : cloud.info().colors,
-                   .height_colors = height_colors,
-                   .overlap = overlap_in_use,
-                   .has_same_colors = before != nullptr && colors_like(*before),
-                   .kept = words_of(on_show().rows),
-                   .selected = words_of(shows_selection_only ? nullptr : selected.rows),
-                   .matched = words_of(matched),
-                   .dims = dims && !shows_selection_only},
-                  own);
+  cloud.set_style({{palette, height_colors, overlap_in_use, before != nullptr && colors_like(*before),
+                    dims && !shows_selection_only},
+                   coloring,
+                   on_show().rows,
+                   shows_selection_only ? nullptr : selected.rows,
+                   matched});
 }
 
 std::vector<std::size_t> RowState::shown_columns(const Cloud& cloud, std::optional<Row> row) const {

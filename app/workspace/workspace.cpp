@@ -6,6 +6,7 @@
 #include "app/workspace/actions.h"
 #include "app/workspace/layout.h"
 #include "app/workspace/load_preview.h"
+#include "app/workspace/sharded/sharded_points.h"
 
 namespace nearglow {
 namespace {
@@ -16,7 +17,9 @@ std::optional<UpAxis> up_of(const ViewState& view) {
 
 Row room_for_points(const Cloud& cloud) {
   const auto held = static_cast<double>(cloud.info().rows);
-  const double free = static_cast<double>(cloud.engine().free_bytes()) / (cloud.info().dimensions() * 4);
+  const std::uint64_t free_bytes =
+      cloud.sharded() != nullptr ? cloud.sharded()->free_bytes() : cloud.engine().free_bytes();
+  const double free = static_cast<double>(free_bytes) / (cloud.info().dimensions() * 4);
   // Other programs need some of the host's memory.
   return static_cast<Row>((cloud.engine().backend() == Backend::cuda ? 0.95 : 0.5) * (held + free));
 }
@@ -110,7 +113,8 @@ void Workspace::measure_again() {
 }
 
 RecordsForJob Workspace::records_for_job() {
-  if (cloud().info().records.table) return [records = cloud().info().records](Progress&) { return records; };
+  if (cloud().info().records.table || cloud().sharded() != nullptr)
+    return [records = cloud().records()](Progress&) { return records; };
   if (!snapshot_) snapshot_.emplace(cloud());
   RecordsForJob records = snapshot_->records();
   // The owner of live points may change them before the next frame.
@@ -232,7 +236,7 @@ void Workspace::update(double now_seconds) {
   constexpr double copying_seconds = 0.008;
   copy_snapshot(copying_seconds);
   if (scene_moves() && !snapshot_) view.pass_time(passed_seconds);
-  cloud_->source()->update(cloud_->points(), view.scene_seconds);
+  cloud_->update(view.scene_seconds);
   if (cloud_->info().motion == Motion::live) messages.attempt([&] { follow_points(); });
   if (styled_up_ != up_of(view)) follow_up_axis();
   update_summary(*this);

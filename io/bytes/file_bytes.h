@@ -11,6 +11,7 @@
 
 namespace nearglow {
 
+class Rank;
 class ScratchFile;
 
 /// Some of a file's bytes. They are valid while both this and their FileBytes live.
@@ -23,6 +24,8 @@ struct HeldBytes {
 struct DiskContext {
   std::string name;                      ///< The file's, for errors.
   std::shared_ptr<ScratchFile> scratch;  ///< For a reader that has to rewrite the bytes.
+  /// Lives while all ranks open the file together, so that a pass over it can be divided among them.
+  std::weak_ptr<Rank> rank;
 };
 
 /// The bytes that a reader is given, in memory or on disk. Many threads may read them at once.

@@ -13,6 +13,8 @@ namespace nearglow {
 class FileError : public Error {
  public:
   FileError(const std::string& name, const std::string& fault) : Error(name + ": " + fault) {}
+  /// With the message of another.
+  explicit FileError(const std::string& message) : Error(message) {}
 };
 
 /// Starts the message of any error that `work` throws with `name`, unless it names a file already.

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/text.h"
+#include "dataset/sharded_table.h"
 
 namespace nearglow {
 namespace {
@@ -45,7 +46,7 @@ CoordinateSystem compound_system(const CoordinateSystem& whole, const Coordinate
 }
 
 std::string crs_of(const Table& table, std::span<const std::size_t> axes) {
-  const auto* file = dynamic_cast<const Georeferenced*>(&table.stored());
+  const auto* file = dynamic_cast<const Georeferenced*>(&table_of_files(table));
   if (file == nullptr) return {};
   const std::vector<std::size_t> own = file->coordinate_columns();
   const bool is_own_plane = own.size() >= 2 && std::ranges::equal(axes.first(2), std::span(own).first(2));
@@ -53,7 +54,7 @@ std::string crs_of(const Table& table, std::span<const std::size_t> axes) {
 }
 
 std::string length_unit_of(const Table& table, std::span<const std::size_t> axes) {
-  const auto* file = dynamic_cast<const Georeferenced*>(&table.stored());
+  const auto* file = dynamic_cast<const Georeferenced*>(&table_of_files(table));
   if (file == nullptr) return {};
   const CoordinateSystem system = file->coordinate_system();
   const std::vector<std::size_t> own = file->coordinate_columns();

@@ -9,6 +9,7 @@
 #include <cmath>
 
 #include "dataset/cells.h"
+#include "dataset/sharded_table.h"
 #include "io/export/copied_arrays.h"
 
 namespace nearglow {
@@ -121,7 +122,7 @@ SharedArray built_array(BatchColumn& values, const ExportBatches::Column& column
 }  // namespace
 
 ArrowColumns::ArrowColumns(const ExportBatches& batches, const std::vector<ColumnType>& types) {
-  const auto copied = std::make_shared<const CopiedArrays>(batches.table().stored());
+  const auto copied = std::make_shared<const CopiedArrays>(table_of_files(batches.table()));
   const GeoColumns* geo = copied->geo();
   // By the export's column, which the row's number starts. A geometry that is a struct has none, and comes
   // last.

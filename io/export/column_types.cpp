@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
 
 #include "dataset/cells.h"
@@ -133,9 +132,8 @@ class TypeInference {
 
 /// The greatest member, or 0.
 Row last_member(const RowSet& rows) {
-  const std::span<const std::uint64_t> words = rows.words();
-  const auto last = std::find_if(words.rbegin(), words.rend(), [](std::uint64_t word) { return word != 0; });
-  return last == words.rend() ? 0 : 64 * (words.rend() - last) - 1 - std::countl_zero(*last);
+  const Row count = rows.count();
+  return count > 0 ? rows.members_at({count - 1}).front() : 0;
 }
 
 }  // namespace

@@ -24,7 +24,7 @@ class CopiedArrays {
     const auto* set = dynamic_cast<const JoinedTable*>(&stored);
     if (set == nullptr) add_file(stored, 0);
     for (std::size_t part = 0; set != nullptr && part < set->parts().size(); ++part) {
-      add_file(*set->parts()[part].table, set->start_of(part));
+      add_file(set->parts()[part].table->stored(), set->start_of(part));
     }
     for (std::size_t column = 0; set != nullptr && column < set->names().size(); ++column) {
       for (std::size_t part = 0; part < files_.size(); ++part) {

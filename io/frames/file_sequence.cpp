@@ -65,8 +65,8 @@ class FileSequence final : public Trajectory {
     SourceReader reader(paths, options_, progress);
     Contents first = reader.read(paths.front(), progress);
     if (paths.size() > 1) {
-      const auto read_file = [&](const std::string& path, const ProgressRange& part) {
-        return path == paths.front() ? first : reader.read(path, part);
+      const auto read_file = [&](std::size_t file, const ProgressRange& part) {
+        return file == 0 ? first : reader.read(paths[file], part);
       };
       const Contents joined = FileSet(Paths::of_set(".", paths), read_file, progress).contents();
       std::tie(first.table, first.axes, first.notes) = std::tie(joined.table, joined.axes, joined.notes);

@@ -1,5 +1,7 @@
 #include "io/frames/stacked_frames.h"
 
+#include "dataset/table_slice.h"
+
 namespace nearglow {
 namespace {
 

@@ -11,6 +11,8 @@
 #include "dataset/cells.h"
 #include "dataset/column_names.h"
 #include "dataset/number.h"
+#include "dataset/table_scan.h"
+#include "dataset/table_slice.h"
 #include "io/encoding.h"
 
 namespace nearglow {
@@ -47,8 +49,9 @@ class SharedNotes {
   std::vector<Note> notes_;
 };
 
-/// A column with one value for each part. Its cells are integers if all of those are.
-AddedColumn part_column(std::string name, const std::shared_ptr<const JoinedTable>& table,
+/// A column for `base`, which must outlive it, with one value for each part of its set. Its cells are
+/// integers if all of those are.
+AddedColumn part_column(std::string name, const Table& base,
                         const std::vector<std::optional<std::string>>& texts, bool may_be_integers) {
   const auto is_integer = [](const std::optional<std::string>& text) {
     return !text || std::holds_alternative<std::int64_t>(integer_in(*text).value_or(Cell()));
@@ -61,8 +64,11 @@ AddedColumn part_column(std::string name, const std::shared_ptr<const JoinedTabl
     numbers.push_back(text && may_be_integers ? parse_number(*text, '.').value_or(not_a_number)
                                               : not_a_number);
   }
-  const auto filler = [table]<class Item>(std::vector<Item> values) {
-    return [table, values = std::move(values)](Row first, std::span<Item> out) {
+  const StoredRange stored = stored_range(base);
+  const auto filler = [&]<class Item>(std::vector<Item> values) {
+    return [table = &dynamic_cast<const JoinedTable&>(stored.whole), start = stored.rows.first,
+            values = std::move(values)](Row first, std::span<Item> out) {
+      first += start;
       for (std::size_t part = table->part_of(first); !out.empty(); ++part) {
         const Row count = std::min<Row>(out.size(), table->start_of(part + 1) - first);
         std::fill_n(out.begin(), count, values[part]);
@@ -97,6 +103,24 @@ std::vector<std::pair<std::string, std::vector<std::optional<std::string>>>> par
   return keys;
 }
 
+std::shared_ptr<const Table> add_origins(std::shared_ptr<const Table> table,
+                                         const std::vector<std::string>& paths) {
+  std::vector<std::string> names = table->names();
+  std::vector<AddedColumn> added;
+  const auto add = [&](const std::string& name, const std::vector<std::optional<std::string>>& texts,
+                       bool may_be_integers) {
+    names.push_back(unused_name(name, names));
+    added.push_back(part_column(names.back(), *table, texts, may_be_integers));
+  };
+  std::vector<std::optional<std::string>> files(paths.size());
+  std::ranges::transform(paths, files.begin(), [](const std::string& file) { return to_utf8(file); });
+  add("file", files, false);
+  for (const auto& [key, values] : partition_keys(paths)) {
+    add(key, values, true);
+  }
+  return with_columns(std::move(table), std::move(added));
+}
+
 }  // namespace
 
 void note_missing_parts(std::size_t opened, Contents& contents) {
@@ -118,7 +142,7 @@ FileSet::FileSet(const Paths& paths, const ReadFile& read_file, const ProgressRa
   std::atomic<std::size_t> done = 0;
   in_parallel(all.size(), 1, progress, [&](std::size_t file, std::size_t) {
     const double share = static_cast<double>(done) / static_cast<double>(all.size());
-    read[file] = read_file(all[file], progress.part(share, share));
+    read[file] = read_file(file, progress.part(share, share));
     ++done;
   });
 
@@ -182,20 +206,7 @@ void FileSet::require_axes(std::span<const std::size_t> axes) const {
 }
 
 std::shared_ptr<const Table> FileSet::with_origins(std::shared_ptr<const Table> table) const {
-  std::vector<std::string> names = table->names();
-  std::vector<AddedColumn> added;
-  const auto add = [&](const std::string& name, const std::vector<std::optional<std::string>>& texts,
-                       bool may_be_integers) {
-    names.push_back(unused_name(name, names));
-    added.push_back(part_column(names.back(), table_, texts, may_be_integers));
-  };
-  std::vector<std::optional<std::string>> files(files_.size());
-  std::ranges::transform(files_, files.begin(), [](const std::string& file) { return to_utf8(file); });
-  add("file", files, false);
-  for (const auto& [key, values] : partition_keys(files_)) {
-    add(key, values, true);
-  }
-  return with_columns(std::move(table), std::move(added));
+  return wrap_table<add_origins>(std::move(table), files_);
 }
 
 }  // namespace nearglow

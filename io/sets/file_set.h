@@ -11,8 +11,8 @@ namespace nearglow {
 /// A set's files, read and joined.
 class FileSet {
  public:
-  /// Reads one file. Its errors name it.
-  using ReadFile = std::function<Contents(const std::string& path, const ProgressRange& progress)>;
+  /// Reads the file at this index of Paths::all(). Its errors name it.
+  using ReadFile = std::function<Contents(std::size_t file, const ProgressRange& progress)>;
 
   /// Reads them on all cores. Files with no rows are left out. Throws an Error that names a file.
   FileSet(const Paths& paths, const ReadFile& read_file, const ProgressRange& progress);

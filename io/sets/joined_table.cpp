@@ -51,20 +51,6 @@ void widen(ColumnInfo& info, const ColumnInfo& more) {
   info.duration = more.duration;
 }
 
-/// Such a column's type says nothing: pandas writes one with no values as Arrow's null, which reads as text.
-bool has_only_nulls(const Table& table, std::size_t column) {
-  const ColumnInfo info = table.info(column);
-  if (!table.is_typed() || !info.has_nulls || info.storage != Storage::text) return false;
-  std::vector<Cell> cells;
-  for (Row first = 0; first < table.rows(); first += cells.size()) {
-    cells.resize(std::min(table.rows() - first, first == 0 ? 1 : table_batch_rows));
-    table.read_cells({&column, 1}, first, cells);
-    if (!std::ranges::all_of(cells,
-                             [](const Cell& cell) { return std::holds_alternative<std::monostate>(cell); }))
-      return false;
-  }
-  return true;
-}
 }  // namespace
 
 JoinedTable::JoinedTable(std::vector<Part> parts) : parts_(std::move(parts)) {
@@ -98,7 +84,7 @@ void JoinedTable::join_columns() {
         infos_.push_back(info);
         first_with.push_back(nullptr);
       }
-      if (has_only_nulls(*part.table, own)) continue;
+      if (part.table->has_only_nulls(own)) continue;
       if (first_with[column] == nullptr) {
         infos_[column] = info;
         first_with[column] = &part;

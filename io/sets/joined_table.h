@@ -41,6 +41,7 @@ class JoinedTable final : public Table, public Georeferenced {
   const std::vector<Part>& parts() const { return parts_; }
   /// A part's first row. The one after the last part is rows().
   Row start_of(std::size_t part) const { return starts_[part]; }
+  RowRange rows_of(std::size_t part) const { return {starts_[part], starts_[part + 1] - starts_[part]}; }
   std::size_t part_of(Row row) const;
   /// A part's own index of a column, if it has it with any value.
   std::optional<std::size_t> column_in(std::size_t part, std::size_t column) const;

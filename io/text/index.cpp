@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/error.h"
+#include "core/rank_calls.h"
 #include "core/text.h"
 #include "io/bytes/window.h"
 #include "io/limits.h"
@@ -27,6 +28,30 @@ struct Block {
   std::optional<std::size_t> short_offset;
   bool quotes_a_number_comma = false;
   std::optional<std::size_t> oversized_offset;  ///< Of a record past a limit, which ended the scan.
+
+  /// Takes in the records that follow.
+  void append(const Block& next) {
+    end = next.end;
+    if (next.rows_to_last_filled > 0) rows_to_last_filled = rows + next.rows_to_last_filled;
+    rows += next.rows;
+    columns = std::max(columns, next.columns);
+    if (overlong.rows == 0) overlong.first_offset = next.overlong.first_offset;
+    overlong.rows += next.overlong.rows;
+    if (!short_offset) short_offset = next.short_offset;
+    quotes_a_number_comma = quotes_a_number_comma || next.quotes_a_number_comma;
+    oversized_offset = next.oversized_offset;
+  }
+};
+
+/// Consecutive blocks. Their rows are numbered from 0.
+struct BlockRun {
+  Block all;
+  std::vector<TextIndex::Checkpoint> checkpoints;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    transfer(archive, all, checkpoints);
+  }
 };
 
 bool has_comma_before_digit(std::string_view cell) {
@@ -104,58 +129,99 @@ struct Scanner {
   }
 };
 
+/// A text's records, cut into blocks.
+struct Body {
+  Scanner scanner;
+  std::size_t offset;
+
+  std::size_t blocks() const { return (scanner.text.size() - offset + block_bytes - 1) / block_bytes; }
+  std::size_t start_of(std::size_t block) const {
+    return std::min(offset + block * block_bytes, scanner.text.size());
+  }
+
+  /// Where the blocks from `first` to `last` begin, unless that is inside quotes.
+  std::size_t guessed_begin(Scanner& own, std::size_t first, std::size_t last) const {
+    return first == 0 ? offset : own.next_line(start_of(first), start_of(last));
+  }
+
+  /// Speculative parallel parsing: each thread assumes that its blocks do not start inside quotes.
+  std::vector<Block> guess(std::size_t start, std::size_t end, const ProgressRange& progress) const {
+    std::vector<Block> guesses(end - start);
+    in_parallel(guesses.size(), blocks_per_batch, progress, [&](std::size_t first, std::size_t last) {
+      Scanner own{scanner.text, scanner.dialect, scanner.expected_columns};
+      std::size_t begin = guessed_begin(own, start + first, start + last);
+      for (std::size_t i = first; i < last; ++i) {
+        guesses[i] = own.scan(begin, start_of(start + i + 1));
+        begin = guesses[i].end;
+      }
+    });
+    return guesses;
+  }
+
+  /// A block is scanned again if the one before it turns out to end elsewhere than was guessed. It stops at
+  /// an oversized record.
+  BlockRun scan(std::size_t first, std::size_t last, std::size_t begin, const ProgressRange& progress) {
+    const auto share = [&](std::size_t block) {
+      return static_cast<double>(block - first) / static_cast<double>(last - first);
+    };
+    BlockRun run{{begin, begin}};
+    run.checkpoints.reserve(last - first);
+    std::vector<Block> guesses;
+    for (std::size_t i = first; i < last && !run.all.oversized_offset; ++i) {
+      const std::size_t place = (i - first) % blocks_per_round;
+      const std::size_t end = std::min(i + blocks_per_round, last);
+      if (place == 0) guesses = guess(i, end, progress.part(share(i), share(end)));
+      begin = run.all.end;
+      const Block block =
+          guesses[place].begin == begin ? guesses[place] : scanner.scan(begin, start_of(i + 1));
+      if (block.rows > 0) run.checkpoints.push_back({begin, run.all.rows});
+      run.all.append(block);
+      progress.check();
+    }
+    return run;
+  }
+
+  /// One run from each rank, or just one if `rank` is null. Ranks speculate as threads do.
+  std::vector<BlockRun> scan_all(Rank* rank, const ProgressRange& progress) {
+    const std::vector<Row> starts = even_starts(blocks(), rank != nullptr ? rank->count : 1);
+    const std::size_t number = rank != nullptr ? rank->number : 0;
+    const std::size_t first = starts[number];
+    const std::size_t last = starts[number + 1];
+    BlockRun own =
+        scan(first, last, first < last ? guessed_begin(scanner, first, last) : start_of(first), progress);
+    while (true) {
+      const std::vector<Block> all = all_values(rank, own.all);
+      std::size_t sound = 1;
+      while (sound < all.size() && !all[sound - 1].oversized_offset && all[sound].begin == all[sound - 1].end)
+        ++sound;
+      if (all[sound - 1].oversized_offset) scanner.fail_oversized(all[sound - 1]);
+      if (sound == all.size()) return all_gathered(rank, std::move(own));
+      if (number == sound) own = scan(first, last, all[number - 1].end, progress);
+    }
+  }
+};
+
 }  // namespace
 
 TextIndex::TextIndex(SharedBytes text, std::size_t body_offset, Dialect dialect, std::size_t expected_columns,
                      const ProgressRange& progress)
     : text_(std::move(text)), dialect_(std::move(dialect)) {
-  const std::size_t count = (text_->size() - body_offset + block_bytes - 1) / block_bytes;
-  const auto limit_of = [&](std::size_t block) {
-    return std::min(body_offset + (block + 1) * block_bytes, text_->size());
-  };
-
-  // Speculative parallel parsing: each thread assumes that its block does not start inside quotes. If the
-  // previous block turns out to end elsewhere, the block is scanned again.
-  std::vector<Block> blocks(std::min(count, blocks_per_round));
-  const auto scan_round = [&](std::size_t start) {
-    const std::size_t end = std::min(start + blocks_per_round, count);
-    const auto share = [&](std::size_t block) {
-      return static_cast<double>(block) / static_cast<double>(count);
-    };
-    in_parallel(end - start, blocks_per_batch, progress.part(share(start), share(end)),
-                [&](std::size_t first, std::size_t last) {
-                  Scanner scanner{*text_, dialect_, expected_columns};
-                  std::size_t begin = start + first == 0 ? body_offset
-                                                         : scanner.next_line(limit_of(start + first - 1),
-                                                                             limit_of(start + last - 1));
-                  for (std::size_t i = first; i < last; ++i) {
-                    blocks[i] = scanner.scan(begin, limit_of(start + i));
-                    begin = blocks[i].end;
-                  }
-                });
-  };
-
-  Scanner scanner{*text_, dialect_, expected_columns};
-  std::size_t begin = body_offset;
-  Row row = 0;
-  checkpoints_.reserve(count + 1);
-  for (std::size_t i = 0; i < count; ++i) {
-    if (i % blocks_per_round == 0) scan_round(i);
-    const Block& guess = blocks[i % blocks_per_round];
-    const Block block = guess.begin == begin ? guess : scanner.scan(begin, limit_of(i));
-    if (block.oversized_offset) scanner.fail_oversized(block);
-    if (block.rows > 0) checkpoints_.push_back({begin, row});
-    if (block.rows_to_last_filled > 0) rows_ = row + block.rows_to_last_filled;
-    if (overlong_.rows == 0) overlong_.first_offset = block.overlong.first_offset;
-    overlong_.rows += block.overlong.rows;
-    if (!short_offset_) short_offset_ = block.short_offset;
-    columns_ = std::max(columns_, block.columns);
-    quotes_a_number_comma_ = quotes_a_number_comma_ || block.quotes_a_number_comma;
-    row += block.rows;
-    begin = block.end;
-    progress.check();
+  const std::shared_ptr<Rank> rank = text_->disk() ? text_->disk()->rank.lock() : nullptr;
+  Body body{{*text_, dialect_, expected_columns}, body_offset};
+  checkpoints_.reserve(body.blocks() + 1);
+  Block all;
+  for (const BlockRun& run : body.scan_all(rank.get(), progress)) {
+    for (const Checkpoint& checkpoint : run.checkpoints) {
+      checkpoints_.push_back({checkpoint.offset, all.rows + checkpoint.row});
+    }
+    all.append(run.all);
   }
-  checkpoints_.push_back({text_->size(), row});
+  checkpoints_.push_back({text_->size(), all.rows});
+  rows_ = all.rows_to_last_filled;
+  columns_ = all.columns;
+  overlong_ = all.overlong;
+  short_offset_ = all.short_offset;
+  quotes_a_number_comma_ = all.quotes_a_number_comma;
 }
 
 TextIndex::Stretch TextIndex::stretch_at(Row first, Row last) const {

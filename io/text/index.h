@@ -20,7 +20,12 @@ class TextIndex {
     std::size_t first_offset = 0;
   };
 
-  /// Indexes the records from the line at `body_offset` on.
+  struct Checkpoint {
+    std::size_t offset;
+    Row row;
+  };
+
+  /// Indexes the records from the line at `body_offset` on. Ranks that open a file together each scan a part.
   /// Throws an Error for a record that is too long or too wide.
   TextIndex(SharedBytes text, std::size_t body_offset, Dialect dialect, std::size_t expected_columns,
             const ProgressRange& progress);
@@ -54,11 +59,6 @@ class TextIndex {
   std::uint64_t line_of(Row row) const;
 
  private:
-  struct Checkpoint {
-    std::size_t offset;
-    Row row;
-  };
-
   /// The text between two checkpoints.
   struct Stretch {
     HeldBytes bytes;

@@ -129,7 +129,7 @@ void animate(const Options& options, Workspace& workspace) {
     if (const Timeline* timeline = workspace.timeline())
       view.figure.title = title_for(title, timeline->shown().info());
     view.scene_seconds = options.view.scene_seconds + seconds;
-    workspace.cloud().source()->update(workspace.cloud().points(), view.scene_seconds);
+    workspace.cloud().update(view.scene_seconds);
     movie->add(renderer.still_image(workspace, seconds));
     if (script.orbit_degrees != 0) view.turn(script.orbit_degrees / static_cast<double>(script.pictures));
     if (watch.seconds() > 0.4)

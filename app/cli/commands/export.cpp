@@ -3,6 +3,7 @@
 #include "app/cli/commands/commands.h"
 #include "core/text.h"
 #include "dataset/filter.h"
+#include "dataset/sharded_table.h"
 #include "io/export/export.h"
 #include "io/output_file.h"
 
@@ -23,10 +24,10 @@ void run_export(const Options& options, Workspace& workspace) {
   const RowState state = resolve(without_looks(loaded.rows), cloud, tell_user, source_records);
   const Records records = with_annotations(source_records, cloud.annotations());
   Progress unwatched;
-  RowSet rows = options.polygon.empty() ? RowSet::all_of(records.table->rows())
+  RowSet rows = options.polygon.empty() ? all_rows_of(*records.table)
                                         : rows_within(records, options.polygon, ProgressRange(unwatched));
   if (state.on_show().rows) rows.intersect(*state.on_show().rows);
-  if (loaded.rows.shows_selection_only && !state.selected.rows) rows = RowSet(rows.rows());
+  if (loaded.rows.shows_selection_only && !state.selected.rows) rows.subtract(rows);
 
   const ExportOptions choices{options.verbatim, record_columns(cloud, state, loaded.rows.color.column)};
   Exported exported;

@@ -10,17 +10,6 @@
 namespace nearglow {
 namespace {
 
-/// A part at a time, since the host may have no room for all.
-Bounds gathered_bounds(PointSet& points) {
-  constexpr Row part_rows = 1 << 24;
-  const Row count = points.info().count;
-  Bounds bounds;
-  for (Row first = 0; first < count; first += part_rows) {
-    bounds.add(bounds_of(points.gather(RowRange{first, std::min(part_rows, count - first)}).positions()));
-  }
-  return bounds;
-}
-
 /// The names of the columns that are on request, or of those that are not.
 std::vector<std::string> column_names(const SourceInfo& source, bool on_request) {
   std::vector<std::string> names;
@@ -49,7 +38,7 @@ void run_info(const Options& options, Workspace& workspace) {
   tell_idle_flags(options, info);
   const Bounds bounds =
       info.bounds ? *info.bounds
-                  : gathered_bounds(*source->load(workspace.engines.preferred(), options.view.scene_seconds));
+                  : Cloud(workspace.engines.preferred(), source, options.view.scene_seconds).bounds();
   const auto* file = dynamic_cast<const FileSource*>(source.get());
   const std::size_t files = file != nullptr ? file->paths.files.size() : 0;
   const std::optional<FrameInfo> frame = file != nullptr ? file->dataset.frame : std::nullopt;

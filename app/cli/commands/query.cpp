@@ -4,10 +4,9 @@
 #include "app/workspace/comparing.h"
 #include "app/workspace/format.h"
 #include "app/workspace/json.h"
-#include "core/neighbours.h"
+#include "app/workspace/place_search.h"
 #include "core/text.h"
 #include "dataset/number.h"
-#include "packed/packed_set.h"
 
 namespace nearglow {
 namespace {
@@ -52,10 +51,45 @@ struct AnswerPrinter {
   std::vector<std::size_t> columns;
   bool json;
 
-  void print(Row query, const std::vector<Neighbour>& hits) const {
-    if (hits.empty()) print_miss(query);
-    for (const Neighbour& hit : hits) {
-      print_hit(query, hit);
+  /// `first` is the number of the first answer's place.
+  void print(Row first, const PlaceSearch::Answers& answers) const {
+    // A table is asked for many records at once, since each read may wait for a disk or a rank.
+    const std::size_t batch_hits = std::max<std::size_t>((256 << 10) / columns.size(), 1);
+    std::vector<Line> lines;
+    for (const std::vector<Neighbour>& hits : answers) {
+      if (hits.empty()) lines.push_back({first});
+      for (const Neighbour& hit : hits) {
+        lines.push_back({first, &hit});
+        if (lines.size() >= batch_hits) print_lines(std::exchange(lines, {}));
+      }
+      ++first;
+    }
+    print_lines(lines);
+  }
+
+  struct Line {
+    Row query;
+    const Neighbour* hit = nullptr;  ///< Null if the place has none.
+  };
+
+  void print_lines(const std::vector<Line>& lines) const {
+    const std::shared_ptr<const Table>& table = cloud.info().records.table;
+    std::vector<Row> rows;
+    for (const Line& line : lines) {
+      if (table && line.hit != nullptr) rows.push_back(line.hit->row);
+    }
+    std::ranges::sort(rows);
+    rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
+    const std::vector<Cell> cells = table ? cells_in(*table, columns, rows) : std::vector<Cell>();
+    for (const auto& [query, hit] : lines) {
+      if (hit == nullptr) {
+        print_miss(query);
+      } else if (table) {
+        const std::size_t record = std::ranges::lower_bound(rows, hit->row) - rows.begin();
+        print_hit(query, *hit, std::span(cells).subspan(record * columns.size(), columns.size()));
+      } else {
+        print_hit(query, *hit, cloud.cells(hit->row, hit->position, columns));
+      }
     }
   }
 
@@ -68,17 +102,16 @@ struct AnswerPrinter {
                            {"fields", nullptr}}));
   }
 
-  void print_hit(Row query, const Neighbour& hit) const {
+  void print_hit(Row query, const Neighbour& hit, std::span<const Cell> cells) const {
+    const std::vector<std::string>& names = cloud.info().columns;
     const auto& [row, position, distance] = hit;
     if (json) {
       return print_line(ascii_json({{"query", query},
                                     {"row", row},
                                     {"distance", distance},
                                     {"position", to_json(position, cloud.info().dimensions())},
-                                    {"fields", fields_of(cloud, row, position, columns)}}));
+                                    {"fields", fields_of(names, columns, cells)}}));
     }
-    const std::vector<std::string>& names = cloud.info().columns;
-    const std::vector<Cell> cells = cloud.cells(row, position, columns);
     print_line(fmt::format("query {}: row {} at distance {:.7g}", query, row, distance));
     for (std::size_t slot = 0; slot < columns.size(); ++slot) {
       print_line(fmt::format("  {}: {}", printable(names[columns[slot]]), format_cell(cells[slot])));
@@ -97,57 +130,36 @@ Row scans_for(Row places, const Options& options) {
   return places * (options.k > 1U ? 4 : 1);
 }
 
-/// Answers through an index, in batches of a bounded number of hits. `answered` counts the places that are
-/// printed.
-void answer_all(NeighbourIndex& index, const Positions& points, const Positions& places,
-                const AnswerPrinter& printer, const Options& options, Row& answered) {
-  constexpr Row batch_hits = 4 << 20;
-  Progress progress;
-  const ProgressRange unwatched(progress);
-  const Row k = std::min(options.k.value_or(1), points.count);
-  std::vector<Row> counts(places.count, k);
-  if (options.radius) index.search(places, NeighbourQuery::count(*options.radius, counts.data()), unwatched);
-  for (Row first = 0, last = 0; first < places.count; first = last) {
-    std::vector<Row> offsets{0};
-    while (last < places.count && offsets.back() < batch_hits) {
-      offsets.push_back(offsets.back() + counts[last++]);
-    }
-    Buffer<double> distances(offsets.back(), "the answers");
-    Buffer<Row> rows(offsets.back(), "the answers");
-    const HitArrays arrays{distances.data(), rows.data()};
-    index.search(places.slice(first, last - first),
-                 options.radius ? NeighbourQuery::within(*options.radius, offsets.data(), arrays)
-                                : NeighbourQuery::nearest(k, arrays),
-                 unwatched);
-    for (Row query = first; query < last; ++query) {
-      std::vector<Neighbour> hits;
-      for (Row i = offsets[query - first]; i < offsets[query - first + 1] && rows[i] < points.count; ++i) {
-        hits.push_back({rows[i], point_at(points, rows[i]), distances[i]});
-      }
-      printer.print(query, hits);
-      ++answered;
-    }
-  }
-}
-
-/// Returns how many places it has answered: all, unless memory runs out.
+/// Answers in batches of a bounded number of hits. Returns how many places it has answered: all, unless
+/// memory runs out.
 Row answer_by_index(const Positions& places, const Workspace& workspace, const AnswerPrinter& printer,
                     const Options& options) {
-  const Cloud& cloud = workspace.cloud();
+  const SharedShares& shares = workspace.cloud().info().shards.shares();
+  // Every rank answers every place.
+  const Row batch_hits = (1 << 20) / (shares ? shares->count() : 1);
+  const Row k = std::min(options.k.value_or(1), workspace.cloud().info().rows);
   Row answered = 0;
   try {
-    Progress unwatched;
-    PointArray generated;
-    if (cloud.info().is_generated()) generated = cloud.points().gather(RowRange{0, cloud.info().rows});
-    if (cloud.info().packed) generated = cloud.info().packed->unpacked();
-    const Positions points = cloud.info().positions.value_or(generated.positions());
-    const auto index =
-        cloud.engine().index(points, workspace.rows().on_show().rows.get(), ProgressRange(unwatched));
-    answer_all(*index, points, places, printer, options, answered);
+    PlaceSearch search(workspace.cloud(), workspace.rows().on_show().rows);
+    while (answered < places.count) {
+      const Positions some = places.slice(answered, std::min(batch_hits, places.count - answered));
+      const std::vector<Row> counts =
+          options.radius ? search.count(some, *options.radius) : std::vector(some.count, k);
+      for (Row first = 0, count = 0; first < some.count; first += count, answered += count) {
+        count = 0;
+        for (Row hits = 0; first + count < some.count && hits < batch_hits; ++count) {
+          hits += counts[first + count];
+        }
+        const Positions batch = some.slice(first, count);
+        printer.print(answered, options.radius ? search.within(batch, *options.radius,
+                                                               std::span(counts).subspan(first, count))
+                                               : search.nearest(batch, k));
+      }
+    }
   } catch (const OutOfMemory&) {
     return answered;
   }
-  return places.count;
+  return answered;
 }
 
 }  // namespace
@@ -170,10 +182,12 @@ void run_query(const Options& options, Workspace& workspace) {
   constexpr Row most_points_per_scan = 20'000;
   const Row rows = cloud.info().rows;
   constexpr Row index_bytes_per_row = 80;
+  const SourceInfo& share = cloud.info().first_share();
   const bool has_room =
-      !cloud.info().packed || rows * index_bytes_per_row <= workspace.engines.budgets().host_bytes;
+      !share.packed || share.rows * index_bytes_per_row <= workspace.engines.budgets().host_bytes;
+  const Row largest_share = cloud.info().shards ? cloud.info().shards.shares()->largest() : rows;
   const bool uses_index =
-      has_room && rows <= NeighbourIndex::most_rows &&
+      has_room && largest_share <= NeighbourIndex::most_rows &&
       scans_for(places.count, options) >= std::max(least_sorted_scans, rows / most_points_per_scan);
   const AnswerPrinter printer{cloud, record_columns(cloud, workspace.rows(), options.view.rows.color.column),
                               options.json};
@@ -181,7 +195,7 @@ void run_query(const Options& options, Workspace& workspace) {
   if (scans_for(places.count - answered, options) >= least_sorted_scans)
     cloud.points().build_index(workspace.view.extent().robust_bounds, HUGE_VAL);
   for (Row query = answered; query < places.count; ++query) {
-    printer.print(query, hits_at(point_at(places, query), cloud.points(), options));
+    printer.print(query, {hits_at(point_at(places, query), cloud.points(), options)});
   }
 }
 

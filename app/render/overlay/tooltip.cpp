@@ -72,9 +72,9 @@ void draw_tooltip(const Pen& pen, const Workspace& workspace, const Marker& poin
 
   glm::dvec2 at_px = card.corner_px + padding_px;
   pen.text(at_px, {0, 0}, theme::glow, heading);
-  if (const RowState& rows = workspace.rows(); rows.coloring && !rows.coloring->codes.empty()) {
+  if (const RowState& rows = workspace.rows(); rows.coloring && rows.coloring->has_codes()) {
     pen.box({at_px + glm::dvec2(text_px.x - pen.px(11), pen.px(3)), glm::dvec2(pen.px(11))},
-            visible_on_ground(rows.palette.at(rows.coloring->codes[point.row])), 3);
+            visible_on_ground(rows.palette.at(rows.coloring->codes_of({&point.row, 1}).front())), 3);
   }
   for (const Line& line : lines) {
     at_px.y += line_px;

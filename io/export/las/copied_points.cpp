@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "dataset/column_names.h"
+#include "dataset/table_scan.h"
+#include "dataset/table_slice.h"
 #include "io/export/las/points.h"
 
 namespace nearglow {
@@ -16,7 +18,9 @@ class CopiedPoints final : public LasPoints {
   const LasEnvelope& envelope() const override { return file_->envelope(); }
   const RowSet& rows() const override { return *rows_; }
 
-  std::string records_of(std::span<const Row> rows) override { return file_->records_of(rows); }
+  std::string records_of(std::span<const Row> rows) override {
+    return stored_las_records(*records_->table, rows);
+  }
 
   std::vector<std::string> notes() const override { return notes_on_copy(*file_, *records_, *rows_); }
 
@@ -26,7 +30,31 @@ class CopiedPoints final : public LasPoints {
   const RowSet* rows_;
 };
 
+std::string las_records_in(const TablePart& part, const std::vector<Row>& rows) {
+  const StoredRange stored = stored_range(part.table);
+  const auto first = std::ranges::lower_bound(rows, stored.rows.first);
+  std::vector<Row> own(first, std::lower_bound(first, rows.end(), stored.rows.end()));
+  if (own.empty()) return "";
+  const Table* file = &stored.whole;
+  if (const auto* set = dynamic_cast<const JoinedTable*>(file)) {
+    const std::size_t index = set->part_of(own.front());
+    file = set->parts()[index].table.get();
+    std::ranges::for_each(own, [&](Row& row) { row -= set->start_of(index); });
+  }
+  return dynamic_cast<const LasTable&>(*file).records_of(own);
+}
+
 }  // namespace
+
+std::string stored_las_records(const Table& table, std::span<const Row> rows) {
+  Progress unwatched;
+  std::string records;
+  for (std::string& some :
+       scan_table<las_records_in>(table, ProgressRange(unwatched), std::vector(rows.begin(), rows.end()))) {
+    records.empty() ? records.swap(some) : void(records += some);
+  }
+  return records;
+}
 
 std::vector<std::string> notes_on_copy(const LasTable& file, const Records& records, const RowSet& rows) {
   std::vector<std::string> notes{note_on_lost_columns("the export has the source's own LAS records",

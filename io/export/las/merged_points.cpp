@@ -16,6 +16,7 @@ constexpr std::uint16_t standard_gps_time = 1;  // A bit of the global encoding.
 
 /// A file that has some of the exported rows.
 struct Tile {
+  const Table* set = nullptr;
   const std::string* name = nullptr;
   const LasTable* table = nullptr;
   Row start = 0;
@@ -33,9 +34,7 @@ struct Tile {
   /// `rows` are ascending rows of the set.
   template <class Use>
   void for_each_record(std::span<const Row> rows, const Use& use) const {
-    std::vector<Row> own(rows.size());
-    std::ranges::transform(rows, own.begin(), [&](Row row) { return row - start; });
-    const std::string records = table->records_of(own);
+    const std::string records = rows.empty() ? "" : stored_las_records(*set, rows);
     for (std::size_t at = 0; at < records.size(); at += header.point_bytes) {
       use(std::string_view(records).substr(at, header.point_bytes));
     }
@@ -256,10 +255,10 @@ std::unique_ptr<LasPoints> merged_las_points(const JoinedTable& files, const Rec
   for (std::size_t part = 0; part < files.parts().size() && (has_rows || part == 0); ++part) {
     const Row end = files.start_of(part + 1);
     if (has_rows && rows.next(files.start_of(part), end) == end) continue;
-    const auto* table = dynamic_cast<const LasTable*>(files.parts()[part].table.get());
+    const auto* table = dynamic_cast<const LasTable*>(&files.parts()[part].table->stored());
     if (table == nullptr) return nullptr;
-    tiles.push_back(
-        {&files.parts()[part].name, table, files.start_of(part), parse_las_header(table->envelope().bytes)});
+    tiles.push_back({records.table.get(), &files.parts()[part].name, table, files.start_of(part),
+                     parse_las_header(table->envelope().bytes)});
   }
   if (!has_rows) return copied_las_points(*tiles.front().table, records, rows);
   return std::make_unique<MergedPoints>(std::move(tiles), records, rows, progress);

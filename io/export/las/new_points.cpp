@@ -77,7 +77,7 @@ class NewPoints final : public LasPoints {
   std::array<AxisSurvey, 3> survey(const RowSet& rows, const ProgressRange& progress) {
     const std::size_t width = records_->axes.size();
     std::array<AxisSurvey, 3> whole;
-    RowSet unplaced(rows.rows());
+    std::optional<RowSet> unplaced;
     for_each_batch_of(rows, table_batch_rows, progress, [&](ExportBatch& batch) {
       const std::vector<double> numbers = numbers_in(*records_->table, records_->axes, batch.rows);
       std::array<AxisSurvey, 3> part;
@@ -95,10 +95,11 @@ class NewPoints final : public LasPoints {
         for (std::size_t axis = 0; axis < width; ++axis) {
           whole[axis].add(part[axis]);
         }
-        std::ranges::for_each(missing, [&](Row row) { unplaced.add(row); });
+        if (!missing.empty() && !unplaced) unplaced.emplace(rows.rows());
+        std::ranges::for_each(missing, [&](Row row) { unplaced->add(row); });
       };
     });
-    rows_.subtract(unplaced);
+    if (unplaced) rows_.subtract(*unplaced);
     return whole;
   }
 

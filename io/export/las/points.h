@@ -35,6 +35,9 @@ std::unique_ptr<LasPoints> copied_las_points(const LasTable& file, const Records
 std::unique_ptr<LasPoints> merged_las_points(const JoinedTable& files, const Records& records,
                                              const RowSet& rows, const ProgressRange& progress);
 
+/// The records of some ascending rows of a table, as the one LAS or LAZ file that they lie in stores them.
+std::string stored_las_records(const Table& table, std::span<const Row> rows);
+
 /// What an export of the source's own records lacks, if it has the header of `file`.
 std::vector<std::string> notes_on_copy(const LasTable& file, const Records& records, const RowSet& rows);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "dataset/sharded_table.h"
 #include "io/export/batches.h"
 #include "io/export/las/points.h"
 #include "io/export/las/totals.h"
@@ -97,7 +98,7 @@ class LasWriter {
 
 Exported write_las(const Records& records, const RowSet& rows, MakeLazPacker* make_packer, OutputFile& file,
                    const ProgressRange& progress) {
-  const Table& stored = records.table->stored();
+  const Table& stored = table_of_files(*records.table);
   const auto* source = dynamic_cast<const LasTable*>(&stored);
   const double survey = source != nullptr ? 0 : 0.3;
   std::unique_ptr<LasPoints> points = source != nullptr ? copied_las_points(*source, records, rows) : nullptr;

@@ -49,6 +49,8 @@ void draw_engine_section(Workspace& workspace) {
   }
   const FrameStats& stats = workspace.stats;
   fact("Device", workspace.cloud().engine().device_name());
+  if (const SharedShares& shares = workspace.cloud().info().shards.shares())
+    fact("Ranks", format_count(shares->count()));
   const char* route = stats.uses_interop ? ", through interop" : on_cuda ? ", through the host" : "";
   fact("Drawing", std::string(stats.form == Form::sprites ? "sprites" : "splats") + route);
   if (stats.indexed_share)

@@ -46,7 +46,7 @@ void draw_column_summary(const ColumnSummary& column, Row rows) {
 
 void draw_histogram(const RowState& rows) {
   const Coloring& coloring = *rows.coloring;
-  if (coloring.codes.empty()) return;
+  if (!coloring.has_codes()) return;
   constexpr int codes_per_bar = 5;
   std::vector<Bar> bars;
   for (int first = 0; first < Coloring::last_code; first += codes_per_bar) {
