@@ -111,7 +111,11 @@ RowSet ShardedRows::gathered() const {
 
 Sharded<const RowSet> shards_of(const RowSet* rows, const SharedShares& shares) {
   if (rows == nullptr) return {};
-  if (rows->sharded() != nullptr) return rows->sharded()->shards();
+  if (const ShardedRows* sharded = rows->sharded()) {
+    if (sharded->shares()->starts() != shares->starts())
+      throw std::logic_error("the rows are of other shares");
+    return sharded->shards();
+  }
   Sharded<const RowSet> shards(shares);
   for (int rank = 0; rank < shares->count(); ++rank) {
     call_ranks<keep_words>(*shares, shards, rank, words_within(*rows, shares->of(rank)));

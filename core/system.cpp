@@ -18,6 +18,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <filesystem>
 #include <fstream>
 #include <limits>
 #include <mutex>
@@ -262,6 +263,25 @@ std::string user_state_folder() {
 
 bool flush_to_disk(std::FILE* file) {
   return std::fflush(file) == 0 && synchronise(fileno(file));
+}
+
+std::FILE* open_nameless_file(const std::string& folder) {
+  const int file = open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, DEFFILEMODE);
+  std::FILE* const stream = file >= 0 ? fdopen(file, "wb") : nullptr;
+  // It is named through /proc, which may not be mounted.
+  if (stream == nullptr || access(path_of_open_file(stream).c_str(), F_OK) == 0) return stream;
+  std::fclose(stream);
+  return nullptr;
+}
+
+std::string path_of_open_file(std::FILE* file) {
+  std::error_code unmounted;
+  return std::filesystem::canonical("/proc/self/fd", unmounted).string() + "/" + std::to_string(fileno(file));
+}
+
+bool name_file(std::FILE* nameless, const std::string& path) {
+  return linkat(AT_FDCWD, path_of_open_file(nameless).c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) ==
+         0;
 }
 
 bool is_read_only(const std::string& path) {

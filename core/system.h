@@ -28,6 +28,14 @@ void free_pages(void* pages, std::size_t bytes);
 /// Waits until what was written to a file is on its disk. False, with errno set, if it cannot be.
 bool flush_to_disk(std::FILE* file);
 
+/// A new file in `folder`, open for writing, that has no name until name_file() gives it one. So it ends with
+/// the process, however that ends. Null if the file system has no such files, as NFS has not.
+std::FILE* open_nameless_file(const std::string& folder);
+/// A path by which any of this user's programs can open a file that this one has open.
+std::string path_of_open_file(std::FILE* file);
+/// False, with errno set, if it cannot.
+bool name_file(std::FILE* nameless, const std::string& path);
+
 /// Whether a file exists that its permissions protect from writing, even if the superuser could ignore them.
 bool is_read_only(const std::string& path);
 

@@ -26,39 +26,63 @@ bool holds_fractions(const Table& table, std::size_t column) {
          std::ranges::any_of(sample.numbers, [](double number) { return number > std::floor(number); });
 }
 
-/// Particle types are nearly always small whole numbers, which need no hashing. False if some category is
-/// anything else, or some row has none of them.
-bool code_small_numbers(const Table& table, std::size_t column, const std::vector<Category>& known,
-                        Coloring& coloring, const ProgressRange& progress) {
-  std::array<std::uint8_t, 256> code_of{};
-  code_of.fill(Coloring::missing_code);
-  static constexpr int not_small = 255;
-  const auto small_number = [](double number) {
-    const int whole = static_cast<int>(number >= 0 && number < not_small ? number : not_small);
-    return static_cast<std::uint8_t>(whole == number ? whole : not_small);
-  };
-  for (const Category& category : known) {
-    const std::uint8_t number = small_number(parse_number(category.value, '.').value_or(-1));
-    if (number == not_small) return false;
-    code_of.at(number) = category.code;
-  }
+using CodeMap = std::array<std::uint8_t, 256>;
+constexpr int not_small = 255;
+
+std::uint8_t small_number(double number) {
+  const int whole = static_cast<int>(number >= 0 && number < not_small ? number : not_small);
+  return static_cast<std::uint8_t>(whole == number ? whole : not_small);
+}
+
+/// It stops once a row has no code.
+CodeCounts write_small_codes(const TablePart& part, std::span<std::uint8_t> all_codes, std::size_t column,
+                             const CodeMap& code_of) {
+  CodeCounts totals{};
   std::mutex merging;
   std::atomic<bool> has_others = false;
-  in_parallel(table.rows(), table_batch_rows, progress, [&](Row first, Row last) {
+  in_parallel(all_codes.size(), table_batch_rows, part.progress, [&](Row first, Row last) {
     if (has_others) return;
     Buffer<double> numbers(last - first, "a batch of numbers");
-    table.read_numbers({&column, 1}, first, numbers.span());
-    const std::span codes = coloring.codes.span().subspan(first, last - first);
+    part.table.read_numbers({&column, 1}, first, numbers.span());
+    const std::span codes = all_codes.subspan(first, last - first);
     // The conversion vectorises and the lookup does not, so they are separate loops.
-    std::ranges::transform(numbers.span(), codes.begin(), small_number);
+    std::ranges::transform(numbers.span(), codes.begin(), [](double number) { return small_number(number); });
     std::ranges::transform(codes, codes.begin(), [code_of](std::uint8_t number) { return code_of[number]; });
     CodeCounts counts{};
     count_codes(codes, counts);
     if (counts[Coloring::missing_code] > 0) has_others = true;
     const std::scoped_lock lock(merging);
-    add_counts(coloring.totals, counts);
+    add_counts(totals, counts);
   });
-  return !has_others;
+  return totals;
+}
+
+void recode(Coloring& coloring, const CodeMap& map) {
+  for (std::uint8_t& code : coloring.codes.span()) {
+    code = map[code];
+  }
+}
+
+/// Nothing reads the codes yet.
+void recode_shard(Rank& /*rank*/, Shard<const Coloring> coloring, const CodeMap& map) {
+  recode(*std::const_pointer_cast<Coloring>(coloring.get()), map);
+}
+
+/// Particle types are nearly always small whole numbers, which need no hashing. False if some category is
+/// anything else, or some row has none of them.
+bool code_small_numbers(const Table& table, std::size_t column, const std::vector<Category>& known,
+                        Coloring& coloring, const ProgressRange& progress) {
+  CodeMap code_of{};
+  code_of.fill(Coloring::missing_code);
+  for (const Category& category : known) {
+    const std::uint8_t number = small_number(parse_number(category.value, '.').value_or(-1));
+    if (number == not_small) return false;
+    code_of.at(number) = category.code;
+  }
+  for (const CodeCounts& counts : code_table<write_small_codes>(table, coloring, progress, column, code_of)) {
+    add_counts(coloring.totals, counts);
+  }
+  return coloring.totals[Coloring::missing_code] == 0;
 }
 
 }  // namespace
@@ -97,21 +121,19 @@ std::uint8_t HeldColoring::code_for(Category category) {
 void HeldColoring::code_any_categories(const Table& table, std::size_t column, Coloring& coloring,
                                        const ProgressRange& progress) {
   const bool as_numbers = has_numeric_categories(sample_column(table, column), coloring.column);
-  std::array<std::uint8_t, 256> held_code{};
+  CodeMap held_code{};
   coloring.totals = {};
   for (const Category& category : code_categories(table, column, as_numbers, coloring, progress)) {
     coloring.totals.at(held_code.at(category.code) = code_for(category)) += category.count;
   }
-  for (std::uint8_t& code : coloring.codes.span()) {
-    code = held_code[code];
-  }
+  coloring.shards ? call_ranks<recode_shard>(*coloring.shards.shares(), coloring.shards, held_code)
+                  : recode(coloring, held_code);
 }
 
 Coloring HeldColoring::of(const Table& table, const ProgressRange& progress) {
   const std::size_t column = column_named(table.names(), scale_.request.column);
   Coloring coloring = scale_of(scale_);
   coloring.request.column = table.names()[column];
-  room_for_codes(coloring, table.rows());
   if (coloring.scale != ColorScale::categories) {
     code_numbers(table, column, coloring, progress);
     const bool is_outgrown = coloring.range.low == coloring.range.high && coloring.below + coloring.above > 0;

@@ -12,6 +12,8 @@
 #include "core/text.h"
 #include "dataset/cells.h"
 #include "dataset/column_names.h"
+#include "dataset/sharded_table.h"
+#include "dataset/table_slice.h"
 
 namespace nearglow {
 namespace {
@@ -54,6 +56,7 @@ void convert_ids(const Table& table, std::size_t column, Row first, std::span<co
                  std::span<ParticleId> ids) {
   std::vector<Cell> cells;
   const ColumnInfo info = table.info(column);
+  const Row first_number = stored_range(table).rows.first + first;
   for (std::size_t i = 0; i < ids.size(); ++i) {
     if (is_exact_integer(numbers[i])) {
       ids[i] = static_cast<std::int64_t>(numbers[i]);
@@ -63,7 +66,7 @@ void convert_ids(const Table& table, std::size_t column, Row first, std::span<co
       cells.resize(ids.size());
       table.read_cells({&column, 1}, first, cells);
     }
-    ids[i] = id_in(cells[i], info, first + i);
+    ids[i] = id_in(cells[i], info, first_number + i);
   }
 }
 
@@ -136,14 +139,31 @@ ParticleIds ParticleIdReader::finish(const ProgressRange& progress) {
     if (batch.counts_up && !ids.empty())
       std::iota(&ids[first], &ids[first] + batch.rows, particles_.first_ + first);
   }
+  particles_.counts_up_ = ids.empty();
   return std::move(particles_);
 }
 
-ParticleIds::ParticleIds(const Table& table, std::size_t id_column, const ProgressRange& progress)
-    : ParticleIds(ParticleIdReader(table, id_column).finish(progress)) {}
+ParticleIds::ParticleIds(const Table& table, std::optional<std::size_t> id_column,
+                         const ProgressRange& progress)
+    : rows_(table.rows()), first_(stored_range(table).rows.first) {
+  if (const ShardedTable* sharded = as_sharded(table)) {
+    read_on_ranks(*sharded, id_column, progress);
+  } else if (id_column) {
+    *this = ParticleIdReader(table, *id_column).finish(progress);
+  }
+}
+
+bool ParticleIds::is_like(const ParticleIds& other) const {
+  const auto starts_of = [](const ParticleIds& ids) {
+    return ids.shards_ ? ids.shards_.shares()->starts() : std::vector<Row>{0, ids.rows_};
+  };
+  return this == &other || (counts_up_ && other.counts_up_ && first_ == other.first_ &&
+                            bool(shards_) == bool(other.shards_) && starts_of(*this) == starts_of(other));
+}
 
 bool ParticleIds::has_repeats() const {
-  if (ids_.empty()) return false;
+  if (counts_up_) return false;
+  if (shards_) return have_sharded_repeats();
   const auto [least, most] = std::ranges::minmax(ids_.span());
   // A bitmap that is no larger than the ids spares sorting them.
   if ((most - least) / 64 >= rows_) return IdSet({ids_.data(), ids_.data() + rows_}).list().size() < rows_;
@@ -155,6 +175,7 @@ bool ParticleIds::has_repeats() const {
 }
 
 RowSet ParticleIds::rows_in(const IdSet& ids) const {
+  if (shards_) return sharded_rows_in(ids);
   RowSet rows(rows_);
   Progress unwatched;
   in_parallel(rows_, 64 << 10, ProgressRange(unwatched), [&](Row first, Row last) {
@@ -167,6 +188,7 @@ RowSet ParticleIds::rows_in(const IdSet& ids) const {
 
 std::vector<std::optional<Row>> ParticleIds::rows_of(std::span<const ParticleId> ids,
                                                      std::span<const Row> likely_rows) const {
+  if (shards_ && !counts_up_) return sharded_rows_of(ids, likely_rows);
   // One bit for each hash of an id that is sought rules out nearly every row, with a branch that is
   // predicted.
   constexpr int hash_bits = 16;
@@ -176,7 +198,7 @@ std::vector<std::optional<Row>> ParticleIds::rows_of(std::span<const ParticleId>
   std::vector<std::optional<Row>> rows(ids.size());
   for (std::size_t i = 0; i < ids.size(); ++i) {
     const auto holds_it = [&](Row row) { return row < rows_ && id_of(row) == ids[i]; };
-    if (ids_.empty()) {
+    if (counts_up_) {
       if (holds_it(ids[i] - first_)) rows[i] = ids[i] - first_;
     } else if (const auto likely = std::ranges::find_if(likely_rows, holds_it); likely != likely_rows.end()) {
       rows[i] = *likely;
@@ -202,6 +224,7 @@ std::vector<std::optional<Row>> ParticleIds::rows_of(std::span<const ParticleId>
 }
 
 SharedIds ParticleIds::ids_of(const RowSet& rows, const SharedIds& absent) const {
+  if (shards_) return united(ids_from(sharded_ids_of(rows)), absent);
   std::vector<ParticleId> ids = rows.list(0, rows.rows());
   std::ranges::transform(ids, ids.begin(), [&](Row row) { return id_of(row); });
   return united(ids_from(std::move(ids)), absent);

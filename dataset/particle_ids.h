@@ -9,10 +9,13 @@
 #include "core/buffer.h"
 #include "core/progress_range.h"
 #include "core/row_set.h"
+#include "core/shards.h"
 #include "dataset/table.h"
 
 /// What makes a row of one frame the same particle as a row of another.
 namespace nearglow {
+
+class ShardedTable;
 
 /// An integer id itself, or a hash of any other.
 using ParticleId = std::uint64_t;
@@ -45,24 +48,26 @@ using SharedIds = std::shared_ptr<const IdSet>;
 SharedIds ids_from(std::vector<ParticleId> ids);
 SharedIds united(const SharedIds& one, const SharedIds& other);
 
-/// The ids of one frame's rows.
+/// The ids of one frame's rows. Those of a sharded table stay with the ranks.
 class ParticleIds {
  public:
   /// Each row's number is its id.
   explicit ParticleIds(Row rows) : rows_(rows) {}
-  /// A row whose cell is missing goes by its number.
-  ParticleIds(const Table& table, std::size_t id_column, const ProgressRange& progress);
+  /// With no `id_column` too. A row whose cell is missing goes by its number.
+  ParticleIds(const Table& table, std::optional<std::size_t> id_column, const ProgressRange& progress);
 
   Row rows() const { return rows_; }
-  std::size_t bytes() const { return ids_.size() * sizeof(ParticleId); }
-  ParticleId id_of(Row row) const { return ids_.empty() ? first_ + row : ids_[row]; }
+  /// In this process.
+  std::size_t bytes() const { return (shards_ ? shards_.first() : *this).ids_.size() * sizeof(ParticleId); }
+  ParticleId id_of(Row row) const {
+    return counts_up_ ? first_ + row : shards_ ? sharded_id_of(row) : ids_[row];
+  }
+  /// Whether each id is one more than the last.
+  bool counts_up() const { return counts_up_; }
   bool has_repeats() const;
 
-  /// Whether it is plain at once that each row is the same particle in both.
-  bool is_like(const ParticleIds& other) const {
-    return this == &other ||
-           (ids_.empty() && other.ids_.empty() && first_ == other.first_ && rows_ == other.rows_);
-  }
+  /// Whether it is plain at once that each row is the same particle in both, and with the same rank.
+  bool is_like(const ParticleIds& other) const;
 
   /// The row of each of a few ids, unless this frame lacks it. `likely_rows`, if any, are tried first.
   std::vector<std::optional<Row>> rows_of(std::span<const ParticleId> ids,
@@ -70,6 +75,8 @@ class ParticleIds {
 
   /// The ids of `rows`, and the `absent` ones.
   SharedIds ids_of(const RowSet& rows, const SharedIds& absent) const;
+
+  RowSet rows_in(const IdSet& ids) const;
 
   struct Members {
     SharedRows rows;
@@ -80,11 +87,21 @@ class ParticleIds {
  private:
   friend class ParticleIdReader;
 
-  RowSet rows_in(const IdSet& ids) const;
+  // In sharded_ids.cpp.
+  void read_on_ranks(const ShardedTable& table, std::optional<std::size_t> id_column,
+                     const ProgressRange& progress);
+  ParticleId sharded_id_of(Row row) const;
+  bool have_sharded_repeats() const;
+  RowSet sharded_rows_in(const IdSet& ids) const;
+  std::vector<std::optional<Row>> sharded_rows_of(std::span<const ParticleId> ids,
+                                                  std::span<const Row> likely_rows) const;
+  std::vector<ParticleId> sharded_ids_of(const RowSet& rows) const;
 
   Row rows_;
   ParticleId first_ = 0;
-  Buffer<ParticleId> ids_;  ///< Empty if they count up from the first.
+  bool counts_up_ = true;
+  Buffer<ParticleId> ids_;  ///< Empty if they count up, or are sharded.
+  Sharded<const ParticleIds> shards_;
 };
 
 /// Makes ParticleIds of the numbers that another pass over the table reads along with its own.

@@ -118,12 +118,13 @@ ColorSurvey survey_part(const TablePart& part, const std::vector<std::size_t>& c
 }
 
 /// The columns are known to be colours, so a weak clue need not be tested again.
-ColorColumns known_source(const Records& records) {
-  for (const ColorColumns& candidate : color_columns(records.table->names(), records.axes)) {
+ColorColumns known_source(const Table& table, std::span<const std::size_t> axes,
+                          const std::vector<std::size_t>& columns) {
+  for (const ColorColumns& candidate : color_columns(table.names(), axes)) {
     const bool has_own_coding = candidate.clue == Clue::packed || candidate.clue == Clue::harmonics;
-    if (has_own_coding && candidate.columns == records.colors) return candidate;
+    if (has_own_coding && candidate.columns == columns) return candidate;
   }
-  return {records.colors, Clue::words};
+  return {columns, Clue::words};
 }
 
 }  // namespace
@@ -131,10 +132,12 @@ ColorColumns known_source(const Records& records) {
 ColorReader::ColorReader(const Table& table, std::span<const std::size_t> axes, Rank* rank)
     : ColorReader(table, axes, color_columns(table.names(), axes), rank) {}
 
-ColorReader::ColorReader(const Records& records, Rank* rank)
-    : ColorReader(*records.table, records.axes,
-                  records.colors.empty() ? std::vector<ColorColumns>() : std::vector{known_source(records)},
-                  rank) {}
+ColorReader::ColorReader(const Table& table, std::span<const std::size_t> axes,
+                         const std::vector<std::size_t>& columns, Rank* rank)
+    : ColorReader(
+          table, axes,
+          columns.empty() ? std::vector<ColorColumns>() : std::vector{known_source(table, axes, columns)},
+          rank) {}
 
 ColorReader::ColorReader(const Table& table, std::span<const std::size_t> axes,
                          std::vector<ColorColumns> sources, Rank* rank)
@@ -242,7 +245,7 @@ bool ColorReader::brighten_files(const ProgressRange& progress) {
 // NOLINTEND(misc-no-recursion)
 
 WideColors::WideColors(const Records& records, const ProgressRange& progress)
-    : table_(records.table.get()), source_(known_source(records)) {
+    : table_(records.table.get()), source_(known_source(*table_, records.axes, records.colors)) {
   const ColorSurvey whole = merged(scan_table<survey_part>(*table_, progress, source_.columns, source_.clue));
   coding_ = coding_of(whole, source_.clue, table_->rows());
 }

@@ -23,7 +23,8 @@ class ColorReader {
   /// here and in settle().
   ColorReader(const Table& table, std::span<const std::size_t> axes, Rank* rank = nullptr);
   /// For the colour columns that another reader has settled on, if any.
-  explicit ColorReader(const Records& records, Rank* rank = nullptr);
+  ColorReader(const Table& table, std::span<const std::size_t> axes, const std::vector<std::size_t>& columns,
+              Rank* rank);
 
   /// False if the table has none, or all are black. It may turn false in settle().
   bool has_colors() const { return !sources_.empty(); }

@@ -8,12 +8,14 @@
 #include "core/system.h"
 #include "core/text.h"
 #include "dataset/column_names.h"
+#include "dataset/sharded_table.h"
 #include "io/axes.h"
 #include "io/bytes/file_error.h"
 #include "io/formats.h"
 #include "io/frames/text_trajectory.h"
 #include "io/inferred_table.h"
 #include "io/peek.h"
+#include "io/row_scan.h"
 #include "io/sets/sharing.h"
 #include "io/source_reader.h"
 #include "io/take_points.h"
@@ -62,24 +64,17 @@ std::optional<FrameInfo> first_frame_info(Contents& contents, const ProgressRang
 }
 
 /// Takes the points of the frame that a trajectory opens on, and decides how its particles are followed.
-void take_first_frame(Dataset& dataset, RowScan& scan, const LoadOptions& options,
+void take_first_frame(Dataset& dataset, const Table& table, PointsWanted wanted, Preview* preview,
                       const ProgressRange& progress) {
-  const Table& table = scan.table();
-  std::optional<ParticleIdReader> ids;
-  if (const std::optional<std::size_t> column = id_column_of(table))
-    scan.also_read(ids.emplace(table, *column));
-  take_points(dataset, scan, options.budgets, /*by_line=*/true, progress);
+  wanted.id_column = id_column_of(table);
+  take_points(dataset, table, wanted, preview, progress);
+  if (!wanted.id_column) return;
   FrameInfo& frame = dataset.frame.value();
-  frame.particles = std::make_shared<const ParticleIds>(table.rows());
-  if (!ids) return;
-  const std::string& name = table.names()[ids->column()];
-  const auto by_id = std::make_shared<const ParticleIds>(ids->finish(progress.part(1, 1)));
-  if (by_id->has_repeats()) {
-    return dataset.notes.push_back(fmt::format(
-        "{} has the same value in several rows, so particles are followed by row", excerpt(name)));
-  }
-  frame.id_column = name;
-  frame.particles = by_id;
+  const std::string& name = table.names()[*wanted.id_column];
+  if (!frame.particles->has_repeats()) return void(frame.id_column = name);
+  frame.particles = std::make_shared<const ParticleIds>(table, std::nullopt, progress.part(1, 1));
+  dataset.notes.push_back(
+      fmt::format("{} has the same value in several rows, so particles are followed by row", excerpt(name)));
 }
 
 /// `set` is null for one file.
@@ -105,33 +100,29 @@ Dataset dataset_of(Contents contents, const FileSet* set, const LoadOptions& opt
                   .choices = std::move(contents.choices),
                   .chosen = std::move(contents.chosen),
                   .frame = frame};
-  if (const ShardedTable* sharded = as_sharded(table)) {
-    take_sharded_points(dataset, *sharded, std::nullopt, options.budgets, /*by_line=*/true, progress);
-    return dataset;
-  }
-  ColorReader colors(table, axes.columns);
-  RowScan scan(table, axes.columns, colors, preview, contents.format);
-  if (frame) {
-    take_first_frame(dataset, scan, options, progress);
-  } else {
-    take_points(dataset, scan, options.budgets, /*by_line=*/true, progress);
-  }
+  const PointsWanted wanted{options.budgets, /*by_line=*/true};
+  frame ? take_first_frame(dataset, table, wanted, preview, progress)
+        : take_points(dataset, table, wanted, preview, progress);
   return dataset;
+}
+
+OpenedSource read_files_as_frames(const Paths& source, const LoadOptions& options, Ranks* ranks,
+                                  const ProgressRange& progress) {
+  std::vector<std::string> files = source.all();
+  std::ranges::sort(files, is_naturally_before);
+  Contents contents = naming_errors(source.name(), [&] {
+    return read_chosen_frame(trajectory_of_files(files, options, ranks), options, progress);
+  });
+  if (std::string note = note_on_fractions(files); !note.empty() && contents.split_files == 1)
+    contents.notes.push_back(std::move(note));
+  note_passed_over(source, contents);
+  return {std::move(contents)};
 }
 
 OpenedSource read_source(const Paths& source, const LoadOptions& options,
                          std::optional<std::string_view> bytes, const ProgressRange& progress) {
-  if (options.files_are_frames && source.is_set()) {
-    std::vector<std::string> files = source.all();
-    std::ranges::sort(files, is_naturally_before);
-    Contents contents = naming_errors(source.name(), [&] {
-      return read_chosen_frame(trajectory_of_files(files, options), options, progress);
-    });
-    if (std::string note = note_on_fractions(files); !note.empty() && contents.split_files == 1)
-      contents.notes.push_back(std::move(note));
-    note_passed_over(source, contents);
-    return {std::move(contents)};
-  }
+  if (options.files_are_frames && source.is_set())
+    return read_files_as_frames(source, options, nullptr, progress);
   LoadOptions own = options;
   if (own.files_are_frames) own.most_bytes_kept = std::min(own.most_bytes_kept, most_frame_bytes_kept);
   SourceReader reader(bytes ? std::vector<std::string>() : source.all(), own, progress);
@@ -170,6 +161,23 @@ Dataset dataset_of(OpenedSource opened, const Paths& source, const LoadOptions& 
   return dataset;
 }
 
+/// Empty if the rows cannot be divided.
+std::optional<Dataset> load_on_ranks(Ranks& ranks, const Paths& paths, const LoadOptions& options,
+                                     Progress& progress) {
+  check(options);
+  const Paths source = paths.with_files(options.files_are_frames);
+  const std::string identity = identity_of(source, options);
+  if (identity.empty() || (options.files_are_frames && !source.is_set())) return std::nullopt;
+  const ProgressRange reading = ProgressRange(progress).part(0, 0.7);
+  if (options.files_are_frames)
+    return dataset_of(read_files_as_frames(source, options, &ranks, reading), source, options, "", nullptr,
+                      progress);
+  OpenedSource opened = open_on_ranks(ranks, source, options, reading);
+  const auto& trajectory = opened.contents.trajectory;
+  if (trajectory && trajectory->find(2, reading.part(1, 1)).frames > 1) return std::nullopt;
+  return dataset_of(std::move(opened), source, options, identity, nullptr, progress);
+}
+
 }  // namespace
 
 Dataset load_dataset(const Paths& paths, const LoadOptions& options, Progress& progress,
@@ -184,17 +192,11 @@ Dataset load_dataset(const Paths& paths, const LoadOptions& options, Progress& p
                     progress);
 }
 
-std::optional<Dataset> load_on_ranks(Ranks& ranks, const Paths& paths, const LoadOptions& options,
-                                     Progress& progress) {
-  check(options);
-  const Paths source = paths.with_files(options.files_are_frames);
-  const std::string identity = identity_of(source, options);
-  if (identity.empty() || options.files_are_frames) return std::nullopt;
-  const ProgressRange reading = ProgressRange(progress).part(0, 0.7);
-  OpenedSource opened = open_on_ranks(ranks, source, options, reading);
-  const auto& trajectory = opened.contents.trajectory;
-  if (trajectory && trajectory->find(2, reading.part(1, 1)).frames > 1) return std::nullopt;
-  return dataset_of(std::move(opened), source, options, identity, nullptr, progress);
+Dataset load_shared(Ranks* ranks, const Paths& paths, const LoadOptions& options, Progress& progress,
+                    Preview* preview) {
+  std::optional<Dataset> dataset =
+      ranks != nullptr ? load_on_ranks(*ranks, paths, options, progress) : std::nullopt;
+  return dataset ? std::move(*dataset) : load_dataset(paths, options, progress, {}, preview);
 }
 
 Dataset dataset_in_memory(const std::string& name, Contents contents, const LoadOptions& options) {
@@ -229,14 +231,8 @@ Dataset with_axes(const Dataset& dataset, const std::vector<std::size_t>& axes, 
                   .frame = dataset.frame};
   const auto choice = std::ranges::find(dataset.choices, axes, &DatasetChoice::axes);
   if (choice != dataset.choices.end()) changed.chosen = choice->name;
-  if (const ShardedTable* sharded = as_sharded(*dataset.table)) {
-    take_sharded_points(changed, *sharded, dataset.color_columns, budgets, /*by_line=*/false,
-                        ProgressRange(progress));
-    return changed;
-  }
-  ColorReader colors(dataset.records());
-  RowScan scan(*dataset.table, axes, colors, nullptr, dataset.format);
-  take_points(changed, scan, budgets, /*by_line=*/false, ProgressRange(progress));
+  take_points(changed, *dataset.table, {.budgets = budgets, .known_colors = dataset.color_columns}, nullptr,
+              ProgressRange(progress));
   if (changed.bounds.points == 0) throw Error("no points: no row of this frame has a number on every axis");
   // A caller's colours come from no column.
   if (dataset.color_columns.empty() && !dataset.colors.empty()) {

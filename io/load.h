@@ -61,10 +61,10 @@ struct LoadOptions {
 Dataset load_dataset(const Paths& paths, const LoadOptions& options, Progress& progress,
                      std::optional<std::string_view> bytes = {}, Preview* preview = nullptr);
 
-/// The same with the rows divided among the ranks. Empty for what cannot be divided: a trajectory, and what
-/// is no regular file.
-std::optional<Dataset> load_on_ranks(Ranks& ranks, const Paths& paths, const LoadOptions& options,
-                                     Progress& progress);
+/// The same with the rows divided among the `ranks`, unless that is null or they cannot be. Rank 0 alone
+/// reads what is no regular file, and a file of several frames.
+Dataset load_shared(Ranks* ranks, const Paths& paths, const LoadOptions& options, Progress& progress,
+                    Preview* preview = nullptr);
 
 /// The same for a table that is in memory already. Errors start with `name`.
 Dataset dataset_in_memory(const std::string& name, Contents contents, const LoadOptions& options);

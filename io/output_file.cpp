@@ -29,8 +29,10 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
     if (error) fail(error);
     temporary_ = target_.parent_path() / fmt::format(".nearglow-{:08x}.tmp", std::random_device()());
     guard_.emplace(temporary_.string());
-    file_.reset(std::fopen(temporary_.string().c_str(), "wbx"));
-    if (file_ && fs::exists(status)) fs::permissions(temporary_, status.permissions(), error);
+    file_.reset(open_nameless_file(fs::absolute(target_).parent_path().string()));
+    is_nameless_ = file_ != nullptr;
+    if (!file_) file_.reset(std::fopen(temporary_.string().c_str(), "wbx"));
+    if (file_ && fs::exists(status)) fs::permissions(open_path(), status.permissions(), error);
   }
   check(file_ != nullptr);
 }
@@ -58,9 +60,14 @@ void OutputFile::rewrite_start(std::string_view bytes) {
   write(bytes);
 }
 
+std::string OutputFile::open_path() const {
+  return is_nameless_ ? path_of_open_file(file_.get()) : temporary_.empty() ? path_ : temporary_.string();
+}
+
 void OutputFile::finish() {
   check(flush_to_disk(file_.get()));
   if (temporary_.empty()) return;
+  if (is_nameless_) check(name_file(file_.get(), temporary_.string()));
   check(std::fclose(file_.release()) == 0);
   std::error_code error;
   fs::rename(temporary_, target_, error);

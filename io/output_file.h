@@ -27,7 +27,7 @@ class OutputFile {
   /// Replaces the first bytes. Only finish() may follow.
   void rewrite_start(std::string_view bytes);
   /// For another program that writes the bytes in place of write().
-  std::string open_path() const { return temporary_.empty() ? path_ : temporary_.string(); }
+  std::string open_path() const;
   void finish();
 
  private:
@@ -37,6 +37,7 @@ class OutputFile {
   std::string path_;
   std::filesystem::path target_;
   std::filesystem::path temporary_;  ///< Empty if there is none.
+  bool is_nameless_ = false;  ///< It gets that name only in finish(), so not even SIGKILL leaves it behind.
   std::optional<DeleteOnInterrupt> guard_;
   FileHandle file_;
 };

@@ -7,6 +7,7 @@
 #include "core/rank_calls.h"
 #include "core/system.h"
 #include "core/text.h"
+#include "dataset/sharded_table.h"
 #include "dataset/table_slice.h"
 #include "io/axes.h"
 #include "io/file_source.h"
@@ -17,6 +18,13 @@
 #include "io/text/table.h"
 
 namespace nearglow {
+
+template <class Archive>
+void serialize(Archive& archive, PointsWanted& wanted) {
+  auto& [budgets, by_line, known_colors, id_column] = wanted;
+  transfer(archive, budgets, by_line, known_colors, id_column);
+}
+
 namespace {
 
 /// Where a row without a position is, and why: `on line 7, where "x" is "n/a"`.
@@ -90,13 +98,13 @@ std::optional<PackingLimits> packing_for(const RowScan& scan, const std::optiona
 
 /// Fills in the points, their colours and their bounds. Gives the first row that has no position.
 std::optional<Row> read_points(Dataset& dataset, RowScan& scan, const std::optional<MemoryBudgets>& budgets,
-                               bool is_large, const ProgressRange& progress) {
+                               bool is_large, bool is_frame, const ProgressRange& progress) {
   if (dataset.axes.size() < 2 || dataset.axes.size() > 3)
     throw UsageError("positions need two or three columns");
   const Table& table = scan.table();
   ColorReader& colors = scan.colors();
   std::optional<Row> first_missing;
-  const std::optional<PackingLimits> limits = packing_for(scan, budgets, is_large, dataset.frame.has_value());
+  const std::optional<PackingLimits> limits = packing_for(scan, budgets, is_large, is_frame);
   if (limits && budgets->only_measures) {
     TablePositions taken = measure_positions(scan, progress);
     dataset.bounds = taken.bounds;
@@ -142,22 +150,13 @@ void describe_points(Dataset& dataset, const Table& table, const std::string& fi
   dataset.length_unit = length_unit_of(table, dataset.axes);
 }
 
-/// What every rank is told.
-struct PointsWanted {
-  std::vector<std::size_t> axes;
-  std::optional<std::vector<std::size_t>> known_colors;
-  std::optional<MemoryBudgets> budgets;
-  std::string identity;
-  bool is_large = false;
-  bool by_line = false;
+ColorReader color_reader_for(const Table& table, const std::vector<std::size_t>& axes,
+                             const PointsWanted& wanted, Rank* rank) {
+  if (!wanted.known_colors) return {table, axes, rank};
+  return {table, axes, *wanted.known_colors, rank};
+}
 
-  template <class Archive>
-  void serialize(Archive& archive) {
-    transfer(archive, axes, known_colors, budgets, identity, is_large, by_line);
-  }
-};
-
-/// Gives the rank's bounds, and the description of its first row with no position.
+/// A rank's bounds, and the description of its first row with no position.
 struct TakenShare {
   Bounds bounds;
   std::string first_missing;
@@ -168,48 +167,57 @@ struct TakenShare {
   }
 };
 
-TakenShare take_share(Rank& rank, Shard<const Table> table, Shard<const Source> source, PointsWanted wanted) {
+TakenShare take_share(Rank& rank, Shard<const Table> table, Shard<const Source> source,
+                      const std::vector<std::size_t>& axes, PointsWanted wanted, const std::string& identity,
+                      bool is_large, bool is_frame) {
   if (std::optional<MemoryBudgets>& budgets = wanted.budgets)
     budgets->host_bytes = std::min(budgets->host_bytes, free_host_bytes() / 10 * 8 / rank.on_machine);
-  Dataset own{.table = table.get(), .axes = wanted.axes};
-  if (!wanted.identity.empty())
-    own.identity = fmt::format("{}\nrank {} of {}", wanted.identity, rank.number, rank.count);
-  ColorReader colors = wanted.known_colors ? ColorReader({own.table, own.axes, *wanted.known_colors}, &rank)
-                                           : ColorReader(*own.table, own.axes, &rank);
-  RowScan scan(*own.table, wanted.axes, colors, nullptr, "");
+  Dataset own{.table = table.get(), .axes = axes};
+  if (!identity.empty()) own.identity = fmt::format("{}\nrank {} of {}", identity, rank.number, rank.count);
+  ColorReader colors = color_reader_for(*own.table, axes, wanted, &rank);
+  RowScan scan(*own.table, axes, colors, nullptr, "");
   scan.share_with(rank);
-  const std::optional<Row> missing = read_points(own, scan, wanted.budgets, wanted.is_large, rank.progress);
-  TakenShare taken{own.bounds,
-                   missing ? describe_missing(*own.table, wanted.by_line, own.axes, *missing) : ""};
+  const std::optional<Row> missing =
+      read_points(own, scan, wanted.budgets, is_large, is_frame, rank.progress);
+  TakenShare taken{own.bounds, missing ? describe_missing(*own.table, wanted.by_line, axes, *missing) : ""};
   source.keep(std::make_shared<FileSource>(std::move(own), Paths("")));
   return taken;
 }
 
-}  // namespace
-
-void take_points(Dataset& dataset, RowScan& scan, const std::optional<MemoryBudgets>& budgets, bool by_line,
-                 const ProgressRange& progress) {
-  const Table& table = scan.table();
-  const std::optional<Row> missing = read_points(dataset, scan, budgets, table.is_on_disk(), progress);
-  describe_points(dataset, table, missing ? describe_missing(table, by_line, dataset.axes, *missing) : "",
-                  by_line);
-}
-
-void take_sharded_points(Dataset& dataset, const ShardedTable& table,
-                         const std::optional<std::vector<std::size_t>>& known_colors,
-                         const std::optional<MemoryBudgets>& budgets, bool by_line,
-                         const ProgressRange& progress) {
+void take_on_ranks(Dataset& dataset, const ShardedTable& table, const PointsWanted& wanted,
+                   const ProgressRange& progress) {
   dataset.shards = Sharded<const Source>(table.shares());
   std::string first_missing;
   for (const TakenShare& share :
-       call_ranks<take_share>(progress, *table.shares(), table.shards(), dataset.shards,
-                              PointsWanted{dataset.axes, known_colors, budgets, dataset.identity,
-                                           table.is_on_disk(), by_line})) {
+       call_ranks<take_share>(progress, *table.shares(), table.shards(), dataset.shards, dataset.axes, wanted,
+                              dataset.identity, table.is_on_disk(), dataset.frame.has_value())) {
     dataset.bounds.add(share.bounds);
     if (first_missing.empty()) first_missing = share.first_missing;
   }
   dataset.color_columns = dataset.shards.first().info().records.colors;
-  describe_points(dataset, table, first_missing, by_line);
+  describe_points(dataset, table, first_missing, wanted.by_line);
+}
+
+}  // namespace
+
+void take_points(Dataset& dataset, const Table& table, const PointsWanted& wanted, Preview* preview,
+                 const ProgressRange& progress) {
+  std::optional<ParticleIdReader> ids;
+  if (const ShardedTable* sharded = as_sharded(table)) {
+    take_on_ranks(dataset, *sharded, wanted, progress);
+  } else {
+    ColorReader colors = color_reader_for(table, dataset.axes, wanted, nullptr);
+    RowScan scan(table, dataset.axes, colors, preview, dataset.format);
+    if (wanted.id_column) scan.also_read(ids.emplace(table, *wanted.id_column));
+    const std::optional<Row> missing =
+        read_points(dataset, scan, wanted.budgets, table.is_on_disk(), dataset.frame.has_value(), progress);
+    describe_points(dataset, table,
+                    missing ? describe_missing(table, wanted.by_line, dataset.axes, *missing) : "",
+                    wanted.by_line);
+  }
+  if (!dataset.frame || dataset.frame->particles) return;
+  dataset.frame->particles = std::make_shared<const ParticleIds>(
+      ids ? ids->finish(progress.part(1, 1)) : ParticleIds(table, wanted.id_column, progress.part(1, 1)));
 }
 
 }  // namespace nearglow

@@ -1,22 +1,26 @@
 #pragma once
 
-#include "dataset/sharded_table.h"
+#include "core/progress_range.h"
 #include "io/load.h"
-#include "io/row_scan.h"
 
 namespace nearglow {
 
-/// Fills in all of a dataset that follows from its axes: an array or packed tiles, the colours, the bounds
-/// and the coordinate system. The scan's table has the columns of the dataset's files. Throws an Error if no
-/// row has a position. `by_line` is set while a file is opened, when flags can choose other axes.
-void take_points(Dataset& dataset, RowScan& scan, const std::optional<MemoryBudgets>& budgets, bool by_line,
-                 const ProgressRange& progress);
+/// How a table's points are to be taken.
+struct PointsWanted {
+  std::optional<MemoryBudgets> budgets;
+  /// Set while a file is opened, when flags can choose other axes.
+  bool by_line = false;
+  /// The colours' columns, if they have been settled before.
+  std::optional<std::vector<std::size_t>> known_colors;
+  /// For a frame whose ids are to be read too: their column, or none if particles go by their rows.
+  std::optional<std::size_t> id_column;
+};
 
-/// The same for a ShardedTable with the columns of the dataset's files: each rank takes the points of its own
-/// rows. `known_colors` are the colours' columns, if they have been settled before.
-void take_sharded_points(Dataset& dataset, const ShardedTable& table,
-                         const std::optional<std::vector<std::size_t>>& known_colors,
-                         const std::optional<MemoryBudgets>& budgets, bool by_line,
-                         const ProgressRange& progress);
+/// Fills in all of a dataset that follows from its axes: an array or packed tiles, the colours, the bounds,
+/// the coordinate system, and the particles of a frame that has none yet. `table` has the columns of the
+/// dataset's files. If it is sharded, each rank takes the points of its own rows, and there is no preview.
+/// Throws an Error if no row has a position.
+void take_points(Dataset& dataset, const Table& table, const PointsWanted& wanted, Preview* preview,
+                 const ProgressRange& progress);
 
 }  // namespace nearglow

@@ -25,6 +25,10 @@ void require_countable(std::span<const std::int64_t> sizes) {
     throw OutOfMemory("the ranks' answers would take more than the 2 GB that MPI can gather at once");
 }
 
+void require_countable_items(std::span<const Row> starts) {
+  if (starts.back() > INT_MAX) throw OutOfMemory("there are more items than MPI can move at once");
+}
+
 class MpiRank final : public Rank {
  public:
   MpiRank(const Channel& channel, const ProgressRange& own_progress, std::function<void()> meanwhile)
@@ -41,11 +45,12 @@ class MpiRank final : public Rank {
 
   void all_to_all(const void* items, void* received, std::span<const Row> starts,
                   std::size_t item_bytes) override {
+    require_countable_items(starts);
     channel_.all_to_all(items, received, starts, item_bytes);
   }
 
   void gather(const void* own, void* all, std::span<const Row> starts, std::size_t item_bytes) override {
-    if (starts.back() > INT_MAX) throw OutOfMemory("there are more items than MPI can gather at once");
+    require_countable_items(starts);
     channel_.gather(own, all, starts, item_bytes);
   }
 

@@ -16,13 +16,17 @@ std::span<const std::uint64_t> words_of(const SharedRows& rows) {
   return rows ? rows->words() : std::span<const std::uint64_t>();
 }
 
+std::unique_ptr<PointSet> load_points(const Source& source, Engine& engine, double seconds) {
+  if (!source.info().shards) return source.load(engine, seconds);
+  return std::make_unique<ShardedPoints>(engine.backend(), source.info(), seconds);
+}
+
 }  // namespace
 
 Cloud::Cloud(Engine& engine, SharedSource source, double seconds)
     : engine_(&engine), source_(std::move(source)), info_(source_->info()), usual_cells_(info_.usual_cells) {
   try {
-    points_ = info_.shards ? std::make_unique<ShardedPoints>(engine.backend(), info_, seconds)
-                           : source_->load(engine, seconds);
+    points_ = load_points(*source_, engine, seconds);
   } catch (const OutOfMemory& error) {
     throw OutOfMemory((info().is_file() ? info().name + ": " : "") + error.what());
   }
@@ -91,7 +95,7 @@ void Cloud::show_frame(SharedSource frame, SharedAnnotations annotations) {
   } else if (array != nullptr && next.positions) {
     array->replace(*next.positions, next.colors);
   } else {
-    points_ = frame->load(*engine_, 0);
+    points_ = load_points(*frame, *engine_, 0);
   }
   // Which columns vary is judged once, so that the tooltip keeps its lines.
   if (next.columns != source_->info().columns) usual_cells_ = next.usual_cells;

@@ -78,15 +78,6 @@ void go_to_frame(Loaded& loaded, std::size_t number, Progress& progress) {
   loaded.identity = std::make_shared<FileIdentity>(std::vector<std::string>());
 }
 
-/// The ranks share it if they can.
-SharedSource read_source_files(const Paths& paths, const LoadOptions& options, Ranks* ranks, Preview* preview,
-                               Progress& progress) {
-  std::optional<Dataset> dataset =
-      ranks != nullptr ? load_on_ranks(*ranks, paths, options, progress) : std::nullopt;
-  if (!dataset) dataset = load_dataset(paths, options, progress, {}, preview);
-  return std::make_shared<FileSource>(std::move(*dataset), paths, options);
-}
-
 /// Sends a session's sets of rows to the ranks that have those rows.
 Loaded with_rows_scattered(Loaded loaded) {
   const SharedShares& shares = loaded.source->info().shards.shares();
@@ -103,7 +94,7 @@ void tell_notes(Workspace& workspace, const SourceInfo& source) {
   if (ranks != nullptr && ranks->count() > 1 && !source.shards)
     workspace.messages.log(
         source.name +
-        ": rank 0 reads all of it, since a trajectory, a pipe and --distance-to are not divided among ranks");
+        ": rank 0 reads all of it, since pipes and files of several frames are not divided among ranks");
   for (const std::string& note : source.notes) {
     workspace.messages.log(source.name + ": " + note);
   }
@@ -143,8 +134,10 @@ void load(Workspace& workspace, const SourceSpec& spec, const RowSpec& rows,
     if (!options.distance_to) options.budgets = budgets;
     if (spec.session && spec.session->frame && !options.distance_to) options.frame = spec.session->frame;
     try {
-      loaded.source = options.distance_to ? load_compared(paths, options, backend, may_fall_back, progress)
-                                          : read_source_files(paths, options, ranks, preview.get(), progress);
+      loaded.source = options.distance_to
+                          ? load_compared(paths, options, backend, may_fall_back, ranks, progress)
+                          : std::make_shared<FileSource>(
+                                load_shared(ranks, paths, options, progress, preview.get()), paths, options);
       // A frame is the same whatever becomes of the others, as when its simulation runs on.
       if (loaded.source->info().motion == Motion::frames)
         loaded.identity = std::make_shared<FileIdentity>(std::vector<std::string>());

@@ -3,10 +3,13 @@
 #include <fmt/format.h>
 
 #include "app/workspace/engines.h"
+#include "core/rank_calls.h"
 #include "core/search.h"
 #include "core/text.h"
 #include "dataset/column_names.h"
 #include "dataset/distance_table.h"
+#include "dataset/serialization.h"
+#include "dataset/sharded_table.h"
 #include "io/axes.h"
 
 namespace nearglow {
@@ -44,6 +47,28 @@ void note_comparison(Dataset& dataset, const Dataset& other) {
     dataset.notes.emplace_back("the two files lie far apart: check their axes and coordinate systems");
 }
 
+/// `others` are the bytes of interleaved positions like `layout`.
+std::shared_ptr<const Table> measure_shard(Rank& rank, Shard<const Table> table, Shard<const Source> source,
+                                           const Positions& layout, const std::vector<std::byte>& others,
+                                           std::optional<Backend> backend) {
+  return with_distances(table.get(), source->info().positions.value(),
+                        Positions::interleaved(others.data(), layout.count, layout.dimensions, layout.type),
+                        Engines(backend).preferred(), rank.progress);
+}
+
+/// Every rank gets all of `others`. With no `backend`, each takes the best that it has.
+std::shared_ptr<const Table> table_with_distances(const Dataset& dataset, const Positions& others,
+                                                  std::optional<Backend> backend,
+                                                  const ProgressRange& progress) {
+  const ShardedTable* table = as_sharded(*dataset.table);
+  if (table == nullptr)
+    return with_distances(dataset.table, dataset.points.positions(), others, Engines(backend).preferred(),
+                          progress);
+  const std::vector bytes(others.axes[0], others.axes[0] + others.count * others.point_bytes());
+  return table->wrapped_as(make_shards<measure_shard>(progress, table->shares(), table->shards(),
+                                                      dataset.shards, others, bytes, backend));
+}
+
 }  // namespace
 
 Dataset load_like(const std::string& path, LoadOptions options, const Records& like,
@@ -73,26 +98,29 @@ Dataset load_like(const std::string& path, LoadOptions options, const Records& l
 }
 
 SharedSource load_compared(const Paths& paths, LoadOptions options, Backend backend, bool may_fall_back,
-                           Progress& progress) {
+                           Ranks* ranks, Progress& progress) {
   const std::string other_path = options.distance_to.value();
   if (paths.is_standard_input() && other_path == "-")
     throw UsageError("standard input cannot hold both files");
   LoadOptions reading = options;
   if (!options.distance_from.empty()) reading.axes = options.distance_from;
-  Dataset dataset = load_dataset(paths, reading, progress);
+  Dataset dataset = load_shared(ranks, paths, reading, progress);
   if (const std::optional<FrameInfo> frame = std::exchange(dataset.frame, std::nullopt)) {
     options.frame = frame->number;
     dataset.notes.push_back(
         fmt::format("--distance-to measures frame {} alone, so the trajectory does not play", frame->number));
   }
-  if (dataset.table->rows() > NeighbourIndex::most_rows)
+  if ((dataset.shards ? dataset.shards.shares()->largest() : dataset.table->rows()) >
+      NeighbourIndex::most_rows)
     throw Error(fmt::format("--distance-to takes at most {}", counted(NeighbourIndex::most_rows, "row")));
   reading.axes = options.distance_axes;
   const Dataset other = load_like(other_path, reading, dataset.records(), dataset.name,
                                   ". --distance-axes chooses its columns", progress);
   const auto measure_on = [&](Backend chosen) {
-    dataset.table = with_distances(dataset.table, dataset.points.positions(), other.points.positions(),
-                                   Engines(chosen).preferred(), ProgressRange(progress));
+    const bool takes_best = chosen == Backend::cuda && may_fall_back;
+    dataset.table =
+        table_with_distances(dataset, other.points.positions(),
+                             takes_best ? std::nullopt : std::optional(chosen), ProgressRange(progress));
   };
   try {
     measure_on(backend);

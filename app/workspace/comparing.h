@@ -14,6 +14,6 @@ Dataset load_like(const std::string& path, LoadOptions options, const Records& l
 /// Opens a file, with the columns of --distance-to. It starts an engine of its own, so any thread may call
 /// it. If `may_fall_back`, the CPU takes over from a GPU that has no room.
 SharedSource load_compared(const Paths& paths, LoadOptions options, Backend backend, bool may_fall_back,
-                           Progress& progress);
+                           Ranks* ranks, Progress& progress);
 
 }  // namespace nearglow

@@ -10,7 +10,7 @@
 #include "io/byte_stream.h"
 #include "io/bytes/file_error.h"
 #include "io/frames/text_trajectory.h"
-#include "io/sets/file_set.h"
+#include "io/sets/sharing.h"
 #include "io/source_reader.h"
 
 namespace nearglow {
@@ -18,8 +18,8 @@ namespace {
 
 class FileSequence final : public Trajectory {
  public:
-  FileSequence(std::vector<std::string> paths, LoadOptions options)
-      : paths_(std::move(paths)), options_(std::move(options)) {
+  FileSequence(std::vector<std::string> paths, LoadOptions options, Ranks* ranks)
+      : paths_(std::move(paths)), options_(std::move(options)), ranks_(ranks) {
     options_.frame.reset();
     options_.most_bytes_kept = std::min(options_.most_bytes_kept, most_frame_bytes_kept);
   }
@@ -59,21 +59,30 @@ class FileSequence final : public Trajectory {
     return contents;
   }
 
+  OpenedSource open_alone(const Paths& source, const ProgressRange& progress) const {
+    const std::vector<std::string>& paths = source.is_set() ? source.files : source.given;
+    SourceReader reader(paths, options_, progress);
+    const Contents first = reader.read(paths.front(), progress);
+    if (!source.is_set()) return {first, nullptr, first};
+    const auto read_file = [&](std::size_t file, const ProgressRange& part) {
+      return file == 0 ? first : reader.read(paths[file], part);
+    };
+    return {FileSet(source, read_file, progress).contents(), nullptr, first};
+  }
+
   Contents read_files(const Place& place, const ProgressRange& progress) const {
     const std::span some = std::span(paths_).subspan(place.file, place.files);
-    const std::vector<std::string> paths(some.begin(), some.end());
-    SourceReader reader(paths, options_, progress);
-    Contents first = reader.read(paths.front(), progress);
-    if (paths.size() > 1) {
-      const auto read_file = [&](std::size_t file, const ProgressRange& part) {
-        return file == 0 ? first : reader.read(paths[file], part);
-      };
-      const Contents joined = FileSet(Paths::of_set(".", paths), read_file, progress).contents();
-      std::tie(first.table, first.axes, first.notes) = std::tie(joined.table, joined.axes, joined.notes);
-      first.column_notes.clear();
-    }
-    note_missing_parts(paths.size(), first);
-    return first;
+    const Paths source =
+        some.size() > 1 ? Paths::of_set(".", {some.begin(), some.end()}) : Paths(some.front());
+    OpenedSource opened =
+        ranks_ != nullptr ? open_on_ranks(*ranks_, source, options_, progress) : OpenedSource();
+    if (ranks_ == nullptr || opened.contents.table->rows() == 0) opened = open_alone(source, progress);
+    Contents frame = std::move(opened.first_file);
+    const Contents& joined = opened.contents;
+    std::tie(frame.table, frame.axes, frame.notes) = std::tie(joined.table, joined.axes, joined.notes);
+    if (source.is_set()) frame.column_notes.clear();
+    note_missing_parts(some.size(), frame);
+    return frame;
   }
 
   /// The parts are named as in snap_007.0.hdf5 and snap_007.1.hdf5. So are t0.0.h5 and t0.1.h5, and only the
@@ -125,6 +134,7 @@ class FileSequence final : public Trajectory {
 
   std::vector<std::string> paths_;
   LoadOptions options_;
+  Ranks* ranks_;
   Place next_;
   std::mutex mutex_;
   std::vector<Place> places_;
@@ -145,8 +155,9 @@ std::string_view take_digits(std::string_view& text) {
 
 }  // namespace
 
-std::shared_ptr<Trajectory> trajectory_of_files(std::vector<std::string> paths, const LoadOptions& options) {
-  return std::make_shared<FileSequence>(std::move(paths), options);
+std::shared_ptr<Trajectory> trajectory_of_files(std::vector<std::string> paths, const LoadOptions& options,
+                                                Ranks* ranks) {
+  return std::make_shared<FileSequence>(std::move(paths), options, ranks);
 }
 
 std::string note_on_fractions(std::span<const std::string> paths) {

@@ -53,19 +53,15 @@ Dataset FrameLoader::dataset_of(std::size_t frame, const ProgressRange& progress
                   .chosen = contents.chosen};
   std::ranges::transform(axes_, std::back_inserter(dataset.axes), column_called);
   dataset.notes = std::move(contents.notes);
-  FrameInfo& info =
-      dataset.frame.emplace(FrameInfo{trajectory_, frame, contents.label, contents.period, id_column_,
-                                      std::make_shared<const ParticleIds>(table->rows())});
+  dataset.frame = FrameInfo{trajectory_, frame, contents.label, contents.period, id_column_};
   if (is_empty) {
+    dataset.frame->particles = std::make_shared<const ParticleIds>(0);
     dataset.points = PointArray(0, static_cast<int>(axes_.size()), NumberType::float32);
     return dataset;
   }
-  ColorReader colors(*table, dataset.axes);
-  RowScan scan(*table, dataset.axes, colors, nullptr, dataset.format);
-  std::optional<ParticleIdReader> ids;
-  if (!id_column_.empty()) scan.also_read(ids.emplace(*table, column_called(id_column_)));
-  take_points(dataset, scan, options_.budgets, /*by_line=*/false, progress.part(0.5, 1));
-  if (ids) info.particles = std::make_shared<const ParticleIds>(ids->finish(progress.part(1, 1)));
+  PointsWanted wanted{options_.budgets};
+  if (!id_column_.empty()) wanted.id_column = column_called(id_column_);
+  take_points(dataset, *table, wanted, nullptr, progress.part(0.5, 1));
   return dataset;
 }
 

@@ -49,8 +49,10 @@ class Trajectory {
 Contents read_chosen_frame(const std::shared_ptr<Trajectory>& trajectory, const LoadOptions& options,
                            const ProgressRange& progress);
 
-/// The files of a set, one after another. Each is a frame, or a trajectory itself.
-std::shared_ptr<Trajectory> trajectory_of_files(std::vector<std::string> paths, const LoadOptions& options);
+/// The files of a set, one after another. Each is a frame, or a trajectory itself. With `ranks`, a frame that
+/// is whole files is a ShardedTable.
+std::shared_ptr<Trajectory> trajectory_of_files(std::vector<std::string> paths, const LoadOptions& options,
+                                                Ranks* ranks = nullptr);
 
 /// Runs of digits compare as numbers, so "step_2" comes before "step_10".
 bool is_naturally_before(std::string_view one, std::string_view other);

@@ -13,6 +13,12 @@
 #include "io/source_reader.h"
 
 namespace nearglow {
+
+template <class Archive>
+void serialize(Archive& archive, DatasetChoice& choice) {
+  transfer(archive, choice.name, choice.axes);
+}
+
 namespace {
 
 /// What the other ranks learn of a file.
@@ -20,12 +26,13 @@ struct FileOutline {
   std::size_t file = 0;
   double unpacked_bytes = 0;
   TableOutline table;
-  Contents contents;  ///< As far as a FileSet reads it.
+  Contents contents;  ///< Without its table and its trajectory.
 
   template <class Archive>
   void serialize(Archive& archive) {
     transfer(archive, file, unpacked_bytes, table, contents.format, contents.notes, contents.column_notes,
-             contents.axes);
+             contents.axes, contents.choices, contents.chosen, contents.period, contents.split_files,
+             contents.label);
   }
 };
 
@@ -63,6 +70,7 @@ class ShareOpener {
       own.unpacked_bytes += outline.unpacked_bytes;
     }
     own.starts = share_starts(file_rows, rank_.count);
+    own.opened.first_file = outlines.front().contents;
     if (!source_.is_set()) {
       own.opened.contents = std::move(opened_.front());
       return own;
@@ -84,7 +92,8 @@ class ShareOpener {
                                   "the same files",
                                   rank_.number));
     }
-    return reader.read_member(source_, paths_[file], progress);
+    return options_.files_are_frames ? reader.read(paths_[file], progress)
+                                     : reader.read_member(source_, paths_[file], progress);
   }
 
   /// Gives the outlines that this rank is to tell the others.

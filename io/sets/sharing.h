@@ -10,10 +10,11 @@ namespace nearglow {
 struct OpenedSource {
   Contents contents;
   std::shared_ptr<const FileSet> set;  ///< Null for one file.
+  Contents first_file;                 ///< For a frame: what that says beside its table.
 };
 
 /// Opens regular files on the ranks, which gives a ShardedTable. A set's `source` must have its files listed.
-/// Of a trajectory it gives one frame.
+/// Of a trajectory it gives one frame. With `files_are_frames`, the files are one frame's.
 OpenedSource open_on_ranks(Ranks& ranks, const Paths& source, const LoadOptions& options,
                            const ProgressRange& progress);
 

@@ -101,12 +101,15 @@ TEST_F(AskingCommands, AWriteThatRunsOutOfRoomLosesNothing) {
   EXPECT_EQ(files(), 2);
 }
 
-TEST_F(AskingCommands, AnInterruptedExportLosesNothing) {
-  const Outcome outcome =
-      export_within(R"("$@" & until (($(ls -A | wc -l) > 2)) || ! kill -0 $!; do :; done; kill $!; wait $!)");
-  EXPECT_EQ(outcome.status, 128 + SIGTERM);
-  EXPECT_EQ(read_file(folder.path("old.csv")), "precious");
-  EXPECT_EQ(files(), 2);
+TEST_F(AskingCommands, AnInterruptedOrKilledExportLosesNothingAndLeavesNothing) {
+  for (const int signal : {SIGTERM, SIGKILL}) {
+    const Outcome outcome = export_within(
+        R"("$@" & until grep -qE 'wchar: [0-9]{6}' /proc/$!/io || ! kill -0 $!; do :; done; kill -)" +
+        std::to_string(signal) + " $!; wait $!");
+    EXPECT_EQ(outcome.status, 128 + signal);
+    EXPECT_EQ(read_file(folder.path("old.csv")), "precious");
+    EXPECT_EQ(files(), 2);
+  }
 }
 
 TEST_F(AskingCommands, APictureHasAxesAndALegendUnlessToldOtherwise) {

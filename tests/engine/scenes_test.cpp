@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "core/search.h"
+#include "scenes/scene_points.h"
 #include "tests/support/engines.h"
 
 namespace nearglow {
@@ -86,6 +87,27 @@ class Scenes : public EngineTest {
     }
   }
 };
+
+TEST_P(Scenes, ARangeOfRowsIsThoseRowsOfTheWhole) {
+  for (const std::string& name : scene_names()) {
+    const SceneChoice choice{name, 100'000};
+    ScenePoints whole(*engine, choice, 1);
+    ScenePoints part(*engine, choice, 1, RowRange{60'001, 999});
+    const std::vector<Point> all = all_of(whole);
+    EXPECT_EQ(all_of(part), std::vector(all.begin() + 60'001, all.begin() + 61'000)) << name;
+  }
+}
+
+TEST_P(Scenes, ARangeOfRowsMayCrossAMultipleOfTwoToThe32) {
+  constexpr Row edge = Row{1} << 32;
+  const SceneChoice choice{"uniform", 2 * edge};
+  ScenePoints across(*engine, choice, 0, RowRange{edge - 5, 10});
+  ScenePoints after(*engine, choice, 0, RowRange{edge, 5});
+  ScenePoints first(*engine, choice, 0, RowRange{0, 5});
+  const std::vector<Point> all = all_of(across);
+  EXPECT_EQ(all_of(after), std::vector(all.begin() + 5, all.end()));
+  EXPECT_NE(all_of(after), all_of(first));
+}
 
 TEST_P(Scenes, AFlamesTransitionsFollowItsWeightsAndAZeroNeverFires) {
   const FlameRecipe::Weights weights{{0, 1, 3, 0}, {5, 0, 1, 2}, {1, 1, 1, 1}, {0.2, 7, 0, 0}};

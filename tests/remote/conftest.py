@@ -1,34 +1,16 @@
 import contextlib
-import json
 import os
-import queue
 import shutil
 import subprocess
-import threading
 from pathlib import Path
 
 import pytest
 
 from chromium import Chromium
 from remote_client import serving
+from served import Served
 
 MARKUP = '<img src=x onerror="window.hacked=1">'
-
-
-class Served:
-    """`nearglow serve --events`."""
-
-    def __init__(self, process, url):
-        self.process, self.url = process, url
-        self._events = queue.SimpleQueue()
-        threading.Thread(target=lambda: list(map(self._events.put, process.stdout)), daemon=True).start()
-
-    def event(self, name, **wanted):
-        """The next one with these values. It fails only after a time that a hang would take."""
-        while True:
-            event = json.loads(self._events.get(timeout=60))
-            if event["event"] == name and all(event[key] == value for key, value in wanted.items()):
-                return event
 
 
 @pytest.fixture

@@ -15,7 +15,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from remote_client import UPGRADE, Client, Closed, connect
+from remote_client import UPGRADE, Closed, connect
+from served import View, processor_ticks
 
 
 def request(url, target, method="GET", **headers):
@@ -23,40 +24,6 @@ def request(url, target, method="GET", **headers):
         link.request(method, target, headers=headers)
         response = link.getresponse()
         return response.status, response.read().decode(), response.headers
-
-
-class View(Client):
-    def __init__(self, url, size=(800, 500)):
-        super().__init__(url)
-        self.picture = Image.new("RGB", size)
-        self.send("drawn", number=self.receive().header["number"], seconds=0)
-        self.send("size", width=size[0], height=size[1], scale=1)
-
-    def next(self, kind):
-        """It draws the frames on the way."""
-        while True:
-            packet = self.receive()
-            if packet.header["type"] == "frame":
-                for (x, y, width, height, _), file in packet.patches():
-                    patch = Image.open(io.BytesIO(file))
-                    assert Image.MIME[patch.format] == packet.header["format"]
-                    self.picture.paste(patch.resize((width, height)), (x, y))
-                self.send("drawn", number=packet.header["number"], seconds=0)
-            if kind in (packet.header["type"], packet.header.get("format")):
-                return packet
-
-    def settle(self, seconds=2):
-        """Draws frames until none comes for that long. The link cannot be read afterwards."""
-        self.link.settimeout(seconds)
-        with pytest.raises(TimeoutError):
-            self.next("nothing")
-
-    def download(self):
-        offer, data = self.next("saved").header, b""
-        while len(data) < offer["bytes"]:
-            self.send("fetch", file=offer["file"], offset=len(data))
-            data += self.next("chunk").payload
-        return offer["name"], data
 
 
 def test_the_first_line_is_the_address_and_the_advice_has_the_tunnel(serve, grid):
@@ -129,11 +96,6 @@ def test_no_third_frame_is_sent_until_one_is_drawn(serve):
     assert view.next("frame").header["heard"] == 50
 
 
-def processor_ticks(process):
-    with open(f"/proc/{process.pid}/stat") as status:
-        return sum(map(int, status.read().rpartition(")")[2].split()[11:13]))
-
-
 def test_at_rest_the_picture_is_exact_and_the_program_sleeps(serve, grid):
     served = serve(grid, "--color", "name")
     view = View(served.url)
@@ -146,9 +108,9 @@ def test_at_rest_the_picture_is_exact_and_the_program_sleeps(serve, grid):
     view.settle()
     assert name == "nearglow.png"
     np.testing.assert_array_equal(view.picture, Image.open(io.BytesIO(file)).convert("RGB"))
-    before = processor_ticks(served.process)
+    before = processor_ticks(served.process.pid)
     time.sleep(1)
-    assert processor_ticks(served.process) - before <= 1
+    assert processor_ticks(served.process.pid) - before <= 1
 
 
 def test_only_saved_files_can_be_fetched_and_only_as_they_were_saved(serve, grid, tmp_path):

@@ -1,4 +1,4 @@
-// Which GPUs the engine accepts, against a mock of the CUDA runtime.
+// Which GPUs the engine accepts and takes, against a mock of the CUDA runtime.
 
 #include "cuda/device.h"
 
@@ -7,11 +7,13 @@
 #include <cstdio>
 
 #include "core/error.h"
+#include "cuda/cuda_engine.h"
 
 namespace nearglow {
 namespace {
 
 int capability = 0;  ///< 75 stands for 7.5.
+int current_gpu = 0;
 
 TEST(OldGpu, IsRefusedByName) {
   capability = 70;
@@ -25,6 +27,15 @@ TEST(OldGpu, IsAcceptedFromTuringOn) {
   EXPECT_EQ(Device().name(), "Card");
 }
 
+TEST(SeveralGpus, GoToRanksInTurn) {
+  capability = 90;
+  for (const auto& [rank, gpu] : {std::pair(1, 1), {2, 2}, {3, 0}, {7, 1}}) {
+    choose_gpu(rank);
+    const Device device;
+    EXPECT_EQ(current_gpu, gpu);
+  }
+}
+
 template <class Value>
 cudaError_t answer(Value* to, Value value) {
   *to = value;
@@ -36,12 +47,14 @@ cudaError_t answer(Value* to, Value value) {
 
 using nearglow::answer;
 using nearglow::capability;
+using nearglow::current_gpu;
 
 // NOLINTBEGIN(readability-*): the names are CUDA's.
 // clang-format off
 cudaError_t cudaDriverGetVersion(int* version) { return answer(version, CUDART_VERSION); }
-cudaError_t cudaGetDeviceCount(int* count) { return answer(count, 1); }
-cudaError_t cudaGetDevice(int* gpu) { return answer(gpu, 0); }
+cudaError_t cudaGetDeviceCount(int* count) { return answer(count, 3); }
+cudaError_t cudaGetDevice(int* gpu) { return answer(gpu, current_gpu); }
+cudaError_t cudaSetDevice(int gpu) { return answer(&current_gpu, gpu); }
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t*, unsigned) { return cudaSuccess; }
 cudaError_t cudaStreamDestroy(cudaStream_t) { return cudaSuccess; }
 cudaError_t cudaStreamSynchronize(cudaStream_t) { return cudaSuccess; }

@@ -64,7 +64,7 @@ void fit_all_frames(const Script& script, const CameraSpec& camera, Workspace& w
     const auto frame =
         loader.load(script.first_frame + i * (script.frames - 1) / (sampled - 1), ProgressRange(unwatched));
     if (frame->dataset.bounds.points == 0) continue;
-    const Extent own = frame->extent(*frame->load(workspace.engines.get(Backend::cpu), 0));
+    const Extent own = frame->extent(Cloud(workspace.engines.get(Backend::cpu), frame, 0).points());
     if (extent) {
       extent->all.add(own.all);
       extent->robust_bounds.add(own.robust_bounds);

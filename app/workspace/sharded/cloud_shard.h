@@ -8,7 +8,8 @@ namespace nearglow {
 /// One rank's share of a ShardedPoints.
 struct CloudShard {
   Cloud cloud;
-  PictureMerger merger;
+  /// It passes from one cloud to the next, so that each frame of a trajectory need not get its buffers anew.
+  std::shared_ptr<PictureMerger> merger;
   unsigned drawn_to = 0;  ///< The end of the LOD slices that its sums have.
 };
 

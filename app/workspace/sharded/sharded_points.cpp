@@ -22,7 +22,10 @@ PointSetInfo load_shard(Rank& rank, OwnCloud shard, Shard<const Source> source,
   Engine& engine = rank.rows.count == 0 ? engines.get(Backend::cpu)
                    : backend            ? engines.get(*backend)
                                         : engines.preferred();
-  shard.keep(std::make_shared<CloudShard>(CloudShard{Cloud(engine, source.get(), seconds)}));
+  static std::weak_ptr<PictureMerger> last_merger;
+  const auto merger = last_merger.expired() ? std::make_shared<PictureMerger>() : last_merger.lock();
+  last_merger = merger;
+  shard.keep(std::make_shared<CloudShard>(CloudShard{Cloud(engine, source.get(), seconds), merger}));
   return shard->cloud.points().info();
 }
 
@@ -71,7 +74,8 @@ PassReply draw_shard_sprites(Rank& rank, OwnCloud shard, Pass pass, const std::v
 PassReply draw_shard_splats(Rank& rank, OwnCloud own, Pass pass, const PointSetInfo& whole, bool is_hurried) {
   CloudShard& shard = *own;
   const Drawing wanted = *pass.draw;
-  const std::span sums = shard.merger.sums_for(wanted.projection.pixels(), whole.mode, whole.stacking.layers);
+  const std::span sums =
+      shard.merger->sums_for(wanted.projection.pixels(), whole.mode, whole.stacking.layers);
   const auto require_same_mode = [&] {
     if (rank.rows.count > 0 && shard.cloud.points().info().mode != whole.mode)
       throw OutOfMemory("there is no room for the points' colours");
@@ -89,7 +93,7 @@ PassReply draw_shard_splats(Rank& rank, OwnCloud own, Pass pass, const PointSetI
   if (pass.draw) shard.drawn_to = reply.result.drawn.last;
   reply.result.drawn = {pass.draw ? std::min(reply.result.drawn.first, wanted.lod.first) : wanted.lod.first,
                         shard.drawn_to};
-  shard.merger.merge(rank, static_cast<Splat*>(wanted.canvas.data));
+  shard.merger->merge(rank, static_cast<Splat*>(wanted.canvas.data));
   return reply;
 }
 

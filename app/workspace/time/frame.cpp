@@ -6,12 +6,31 @@
 #include "dataset/added_columns.h"
 #include "dataset/column_names.h"
 #include "dataset/filter.h"
+#include "dataset/table_scan.h"
 #include "io/take_positions.h"
 
 namespace nearglow {
+namespace {
+
+std::shared_ptr<const Table> with_missing_columns(const std::shared_ptr<const Table>& table,
+                                                  const std::map<std::string, ColumnInfo>& columns) {
+  std::set<std::string> present;
+  std::ranges::transform(table->names(), std::inserter(present, present.end()), folded);
+  std::vector<AddedColumn> lacking;
+  for (const auto& [name, info] : columns) {
+    if (present.contains(folded(name))) continue;
+    lacking.push_back({name, info, [](Row, std::span<Cell> cells) { std::ranges::fill(cells, Cell()); },
+                       [](Row, std::span<double> numbers) { std::ranges::fill(numbers, NAN); }});
+    lacking.back().info.has_nulls = true;
+  }
+  return lacking.empty() ? table : with_columns(table, std::move(lacking));
+}
+
+}  // namespace
 
 std::uint64_t Frame::bytes() const {
-  const Dataset& dataset = source->dataset;
+  const Sharded<const Source>& shards = source->dataset.shards;
+  const Dataset& dataset = (shards ? dynamic_cast<const FileSource&>(shards.first()) : *source).dataset;
   // Packed points take as much of the budget as they can.
   if (dataset.packed) return source->options.budgets.value().host_bytes;
   const Table& table = *dataset.table;
@@ -25,7 +44,7 @@ std::uint64_t Frame::bytes() const {
 
 Point Frame::position_of(Row row) const {
   const Dataset& dataset = source->dataset;
-  if (!dataset.packed) return point_at(dataset.points.positions(), row);
+  if (!dataset.packed && !dataset.shards) return point_at(dataset.points.positions(), row);
   std::array<double, 3> numbers{};
   read_coordinates(*dataset.table, dataset.axes, row, std::span(numbers).first(dataset.axes.size()));
   return {numbers[0], numbers[1], numbers[2]};
@@ -81,16 +100,7 @@ SharedFrame FrameRecipe::frame_of(std::shared_ptr<const FileSource> source, cons
 
 std::shared_ptr<const Table> FrameRecipe::with_known_columns(
     const std::shared_ptr<const Table>& table) const {
-  std::set<std::string> present;
-  std::ranges::transform(table->names(), std::inserter(present, present.end()), folded);
-  std::vector<AddedColumn> lacking;
-  for (const auto& [name, info] : columns_) {
-    if (present.contains(folded(name))) continue;
-    lacking.push_back({name, info, [](Row, std::span<Cell> cells) { std::ranges::fill(cells, Cell()); },
-                       [](Row, std::span<double> numbers) { std::ranges::fill(numbers, NAN); }});
-    lacking.back().info.has_nulls = true;
-  }
-  return lacking.empty() ? table : with_columns(table, std::move(lacking));
+  return wrap_table<with_missing_columns>(table, columns_);
 }
 
 Marks FrameRecipe::marks_in(const SharedParticleIds& frame) const {

@@ -23,7 +23,7 @@ struct Frame {
 
   const FrameInfo& info() const { return source->dataset.frame.value(); }
 
-  /// About how much memory it holds.
+  /// About how much memory it holds, on each rank if it is sharded.
   std::uint64_t bytes() const;
 
   /// Not finite for a row that has none.
