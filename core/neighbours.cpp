@@ -99,7 +99,10 @@ std::vector<Candidate> contenders_for(PointSet& points, const Distance<double>& 
     return best;
   }
   std::vector<Candidate> all = points.collect(metric, limit, k + Search::most_ties);
-  if (all.size() == k + Search::most_ties) return best;
+  if (all.size() == k + Search::most_ties) {
+    best.resize(k);  // Which others it has is a matter of chance.
+    return best;
+  }
   std::nth_element(all.begin(), all.begin() + static_cast<std::ptrdiff_t>(k - 1), all.end());
   return all;
 }

@@ -16,8 +16,8 @@ struct ShardStore {
 };
 
 ShardStore& shard_store() {
-  static ShardStore store;
-  return store;
+  static auto* const store = new ShardStore;  // A load that was abandoned may use it while the program exits.
+  return *store;
 }
 
 void keep_share(Rank& rank, Shard<RowRange> share, const std::vector<Row>& starts) {

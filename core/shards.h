@@ -54,6 +54,11 @@ inline RowRange range_at(std::span<const Row> starts, int part) {
   return {starts[part], starts[part + 1] - starts[part]};
 }
 
+/// A rank's even share of `count` items, or all if `rank` is null.
+inline RowRange even_share(const Rank* rank, Row count) {
+  return rank != nullptr ? range_at(even_starts(count, rank->count), rank->number) : RowRange{0, count};
+}
+
 /// Which rank has which rows of a set. It exists on rank 0, and tells each rank its own range.
 class Shares : public ShardOwner {
  public:

@@ -47,6 +47,11 @@ inline const ShardedTable* as_sharded(const Table& table) {
   return dynamic_cast<const ShardedTable*>(&table);
 }
 
+/// Whether a read takes a disk or other ranks, and so may be slow or fail.
+inline bool may_wait_for(const Table& table) {
+  return table.is_on_disk() || as_sharded(table) != nullptr;
+}
+
 /// The table of the file or the set, for what its headers say. Of a sharded table, not every row can be read
 /// from it.
 const Table& table_of_files(const Table& table);

@@ -75,7 +75,7 @@ struct WideEncoding {
   }
 };
 
-/// A statistical detector such as uchardet misreads tables of numbers. docs/files.md has the measurements.
+/// A statistical detector such as uchardet misreads tables of numbers. docs/text.md has the measurements.
 std::optional<WideEncoding> wide_encoding_of(std::string_view bytes) {
   if (bytes.starts_with("\xFF\xFE\0\0"sv)) return WideEncoding{4, std::endian::little};
   if (bytes.starts_with("\0\0\xFE\xFF"sv)) return WideEncoding{4, std::endian::big};

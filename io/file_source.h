@@ -1,6 +1,7 @@
 #pragma once
 
 #include "dataset/cells.h"
+#include "dataset/sharded_table.h"
 #include "dataset/source.h"
 #include "io/load.h"
 
@@ -38,8 +39,9 @@ class FileSource final : public Source {
              .motion = dataset.frame ? Motion::frames : Motion::none};
     // The window must not wait for the disk to learn these.
     constexpr std::size_t most = 256;
-    if (const Table& table = *dataset.table; table.is_on_disk())
-      info_.usual_cells = usual_cells(table, 0, most, table.quick_rows(most));
+    if (const Table& table = *dataset.table; may_wait_for(table))
+      info_.usual_cells =
+          usual_cells(table, 0, most, table.is_on_disk() ? table.quick_rows(most) : survey_rows(table));
   }
 
   const std::shared_ptr<const Paths>& shared_paths() const { return shared_paths_; }

@@ -167,12 +167,12 @@ std::optional<Dataset> load_on_ranks(Ranks& ranks, const Paths& paths, const Loa
   check(options);
   const Paths source = paths.with_files(options.files_are_frames);
   const std::string identity = identity_of(source, options);
-  if (identity.empty() || (options.files_are_frames && !source.is_set())) return std::nullopt;
+  if (identity.empty()) return std::nullopt;
   const ProgressRange reading = ProgressRange(progress).part(0, 0.7);
-  if (options.files_are_frames)
+  if (options.files_are_frames && source.is_set())
     return dataset_of(read_files_as_frames(source, options, &ranks, reading), source, options, "", nullptr,
                       progress);
-  OpenedSource opened = open_on_ranks(ranks, source, options, reading);
+  OpenedSource opened = open_on_ranks(ranks, source, options, OpenedAs::source, reading);
   const auto& trajectory = opened.contents.trajectory;
   if (trajectory && trajectory->find(2, reading.part(1, 1)).frames > 1) return std::nullopt;
   return dataset_of(std::move(opened), source, options, identity, nullptr, progress);

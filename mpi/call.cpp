@@ -4,7 +4,6 @@
 #include <tbb/task_arena.h>
 
 #include <climits>
-#include <numeric>
 #include <utility>
 
 #include "io/bytes/file_error.h"
@@ -19,12 +18,7 @@ constexpr bool has_left(std::int64_t size) {
   return size < 0;
 }
 
-/// All ranks know the sizes, so all throw.
-void require_countable(std::span<const std::int64_t> sizes) {
-  if (std::accumulate(sizes.begin(), sizes.end(), std::int64_t{0}) > INT_MAX)
-    throw OutOfMemory("the ranks' answers would take more than the 2 GB that MPI can gather at once");
-}
-
+/// All ranks have the same starts, so all throw.
 void require_countable_items(std::span<const Row> starts) {
   if (starts.back() > INT_MAX) throw OutOfMemory("there are more items than MPI can move at once");
 }
@@ -39,7 +33,6 @@ class MpiRank final : public Rank {
   std::vector<std::string> all_gather(std::string own) override {
     const std::vector<std::int64_t> sizes = channel_.all_gather(std::ssize(own), meanwhile_);
     if (std::ranges::any_of(sizes, has_left)) throw Cancelled();
-    require_countable(sizes);
     return channel_.gather(std::move(own), sizes, /*to_all=*/true);
   }
 
@@ -61,7 +54,6 @@ class MpiRank final : public Rank {
       sizes = channel_.all_gather(~std::ssize(reply), meanwhile_);
     } while (!std::ranges::all_of(sizes, has_left));
     std::ranges::transform(sizes, sizes.begin(), std::bit_not());
-    require_countable(sizes);
     return channel_.gather(std::move(reply), sizes, /*to_all=*/false);
   }
 

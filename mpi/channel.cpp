@@ -1,11 +1,14 @@
 #include "mpi/channel.h"
 
 #include <algorithm>
+#include <climits>
 #include <mutex>
 #include <thread>
 #include <utility>
 
+#include "core/error.h"
 #include "core/stopwatch.h"
+#include "core/text.h"
 
 namespace nearglow {
 namespace {
@@ -111,14 +114,33 @@ std::vector<std::int64_t> Channel::all_gather(std::int64_t own,
   return all;
 }
 
+std::string Channel::room_for(std::size_t own_bytes, std::size_t most_bytes) const {
+  // With no room for so little, the process ends, and the launcher then ends the job.
+  constexpr std::size_t little_bytes = 64 << 10;
+  if (most_bytes <= little_bytes) return [&]() noexcept { return std::string(own_bytes, '\0'); }();
+  std::string room;
+  try {
+    room.resize(own_bytes);
+  } catch (const std::bad_alloc&) {
+    room.clear();
+  }
+  if (std::ranges::count(all_gather(room.size() == own_bytes ? 1 : 0), 0) > 0)
+    throw OutOfMemory("there is no room for the ranks' answers, which take " +
+                      format_bytes(static_cast<double>(most_bytes)));
+  return room;
+}
+
 std::vector<std::string> Channel::gather(std::string own, std::span<const std::int64_t> sizes,
                                          bool to_all) const {
   Parts parts;
   Row total = 0;
-  for (int rank = 0; rank < count_; total += parts.counts[rank++]) {
-    parts.add(total, rank > 0 || to_all ? sizes[rank] : 0);  // Rank 0 need not send to itself.
+  for (int rank = 0; rank < count_; ++rank) {
+    const Row size = rank > 0 || to_all ? sizes[rank] : 0;  // Rank 0 need not send to itself.
+    parts.add(std::exchange(total, total + size), size);
   }
-  std::string all(to_all || rank_ == 0 ? total : 0, '\0');
+  if (total > INT_MAX)
+    throw OutOfMemory("the ranks' answers take more than the 2 GB that MPI gathers at once");
+  std::string all = room_for(to_all || rank_ == 0 ? total : 0, total);
   const auto start = [&](MPI_Request* request) {
     const int count = parts.counts[rank_];
     to_all ? MPI_Iallgatherv(own.data(), count, MPI_BYTE, all.data(), parts.counts.data(),

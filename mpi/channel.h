@@ -35,8 +35,8 @@ class Channel {
 
   // The rest only move data, so all ranks should have arrived.
 
-  /// Every rank's bytes, given their sizes, which add up to no more than INT_MAX. Unless `to_all`, only rank
-  /// 0 gets them.
+  /// Every rank's bytes, given their sizes. Unless `to_all`, only rank 0 gets them. If they are too many, or
+  /// some rank has no room for them, all throw OutOfMemory.
   std::vector<std::string> gather(std::string own, std::span<const std::int64_t> sizes, bool to_all) const;
 
   /// As Rank's.
@@ -45,6 +45,9 @@ class Channel {
   void gather(const void* own, void* all, std::span<const Row> starts, std::size_t item_bytes) const;
 
  private:
+  /// All ranks throw OutOfMemory if any has no room, since the others would wait for it.
+  std::string room_for(std::size_t own_bytes, std::size_t most_bytes) const;
+
   MPI_Comm communicator_ = MPI_COMM_NULL;
   int rank_ = 0;
   int count_ = 0;

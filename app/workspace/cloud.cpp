@@ -6,6 +6,7 @@
 #include "app/workspace/sharded/sharded_points.h"
 #include "core/progress_range.h"
 #include "dataset/cells.h"
+#include "dataset/sharded_table.h"
 #include "io/file_source.h"
 #include "packed/packed_set.h"
 
@@ -160,7 +161,7 @@ std::vector<Cell> Cloud::record(Row row, const Point& position) const {
 
 void Cloud::stop_waiting() {
   const std::shared_ptr<const Table>& table = source_->info().records.table;
-  if (table && table->is_on_disk()) record_cache_ = std::make_unique<RecordCache>(table);
+  if (table && may_wait_for(*table)) record_cache_ = std::make_unique<RecordCache>(table);
 }
 
 std::vector<Cell> Cloud::cells_at_hand(Row row, const Point& position,

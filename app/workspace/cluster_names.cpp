@@ -9,6 +9,9 @@ namespace {
 
 constexpr std::size_t sampled_rows = 200;
 
+/// Fewer are seldom packed, and are quick to search if they are.
+constexpr Row least_packed_rows = 10'000'000;
+
 /// The index of the position that has half of the others nearest to it. Empty if none is finite.
 std::optional<std::size_t> densest(std::span<const Point> positions, const Point& scale) {
   std::optional<std::pair<double, std::size_t>> best;
@@ -41,7 +44,7 @@ std::size_t edge_of(std::span<const Point> positions, std::size_t centre, const 
 /// Names, with a sample of each one's rows.
 class SampledNames {
  public:
-  explicit SampledNames(Row rows) : may_be_packed_(rows > 10'000'000) {}
+  explicit SampledNames(Row rows) : may_be_packed_(rows >= least_packed_rows) {}
 
   void add(ClusterName name, std::vector<Row> sample) {
     // Finding a packed row takes a search of its level, and the coarse levels are small. The count decides,

@@ -74,7 +74,11 @@ void RowState::derive(const RowState& before, const Cloud& cloud) {
   const bool awaits_selected =
       shows_selection_only && cloud.info().motion == Motion::frames && !selection.is_empty();
   if (selected.count == 0 && !awaits_selected) selected = {};
-  if (awaits_selected && !selected.rows) selected.rows = std::make_shared<const RowSet>(cloud.info().rows);
+  if (awaits_selected && !selected.rows) {
+    const auto none = std::make_shared<RowSet>(cloud.placed_rows());  // It lies where the rows do.
+    none->subtract(*none);
+    selected.rows = none;
+  }
   if (!selected.rows) shows_selection_only = false;
 
   if (search.found != before.search.found || on_show().rows != before.on_show().rows)

@@ -37,6 +37,9 @@ class FileBytes {
   /// Empty for bytes in memory.
   const std::optional<DiskContext>& disk() const { return disk_; }
 
+  /// Null unless all ranks are opening the file together.
+  std::shared_ptr<Rank> rank() const { return disk_ ? disk_->rank.lock() : nullptr; }
+
   /// `count` bytes from `offset` on, or as many as there are. From a disk, it throws a FileError if the file
   /// has changed or cannot be read.
   HeldBytes read(std::size_t offset, std::size_t count = SIZE_MAX) const {

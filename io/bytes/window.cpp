@@ -1,5 +1,6 @@
 #include "io/bytes/window.h"
 
+#include "core/shards.h"
 #include "io/limits.h"
 
 namespace nearglow {
@@ -21,12 +22,25 @@ std::string_view ByteWindow::lines_from(std::size_t offset) {
   }
 }
 
-std::size_t ByteWindow::find(std::string_view wanted, std::size_t offset) {
-  for (std::string_view text; (text = from(offset, wanted.size())).size() >= wanted.size();) {
-    if (const std::size_t at = text.find(wanted); at != std::string_view::npos) return offset + at;
+std::size_t ByteWindow::find(std::string_view wanted, std::size_t offset, std::size_t limit) {
+  for (std::string_view text;
+       offset < limit && (text = from(offset, wanted.size())).size() >= wanted.size();) {
+    if (const std::size_t at = text.find(wanted); at != std::string_view::npos)
+      return offset + at < limit ? offset + at : std::string_view::npos;
     offset += text.size() - wanted.size() + 1;
   }
   return std::string_view::npos;
+}
+
+std::size_t find_in_file(const FileBytes& file, std::string_view wanted, std::size_t offset,
+                         const std::function<bool(ByteWindow&, std::size_t)>& suits) {
+  const std::shared_ptr<Rank> rank = file.rank();
+  const RowRange own = even_share(rank.get(), file.size() - std::min(offset, file.size()));
+  ByteWindow window(file);
+  std::size_t at = window.find(wanted, offset + own.first, offset + own.end());
+  while (at != std::string_view::npos && suits && !suits(window, at))
+    at = window.find(wanted, at + 1, offset + own.end());
+  return std::ranges::min(all_values(rank.get(), at));
 }
 
 HeldBytes head_of(const FileBytes& file) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "core/error.h"
 #include "io/bytes/file_bytes.h"
 
@@ -24,8 +26,8 @@ class ByteWindow {
   /// The same for whole lines of text: at least one, unless it is longer than any reader allows.
   std::string_view lines_from(std::size_t offset);
 
-  /// As std::string_view::find, in the whole file.
-  std::size_t find(std::string_view wanted, std::size_t offset);
+  /// As std::string_view::find, in the whole file. A match must start before `limit`.
+  std::size_t find(std::string_view wanted, std::size_t offset, std::size_t limit = SIZE_MAX);
 
  private:
   void move_to(std::size_t offset, std::size_t least);
@@ -34,6 +36,11 @@ class ByteWindow {
   std::size_t begin_ = 0;
   HeldBytes held_;
 };
+
+/// The offset of the first `wanted` from `offset` on that `suits`, or npos. Ranks that open a file together
+/// each search a part.
+std::size_t find_in_file(const FileBytes& file, std::string_view wanted, std::size_t offset,
+                         const std::function<bool(ByteWindow&, std::size_t)>& suits = nullptr);
 
 /// As much of a file's start as a header may take, with room to tell that it goes on. In memory, all of it.
 HeldBytes head_of(const FileBytes& file);

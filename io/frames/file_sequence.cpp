@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "core/text.h"
+#include "dataset/number.h"
 #include "io/byte_stream.h"
 #include "io/bytes/file_error.h"
 #include "io/frames/text_trajectory.h"
@@ -15,6 +16,14 @@
 
 namespace nearglow {
 namespace {
+
+/// Gives snap_007.hdf5 for snap_007.12.hdf5. Empty for a path of another form.
+std::string without_part_number(std::filesystem::path path) {
+  const std::string suffix = path.extension();
+  const std::string part = path.replace_extension().extension();
+  const bool is_part = (suffix == ".hdf5" || suffix == ".h5") && !part.empty() && is_count(part.substr(1));
+  return is_part ? path.replace_extension().string() + suffix : "";
+}
 
 class FileSequence final : public Trajectory {
  public:
@@ -51,52 +60,59 @@ class FileSequence final : public Trajectory {
     const std::string& path = paths_[place.file];
     const std::shared_ptr<Trajectory> frames =
         place.is_in_trajectory ? frames_in(place.file, progress) : nullptr;
+    std::optional<Contents> shared = read_on_ranks(place, frames.get(), progress);
     Contents contents =
-        frames ? naming_errors(printable(path), [&] { return frames->read(place.frame, progress); })
-               : read_files(place, progress);
+        shared   ? std::move(*shared)
+        : frames ? naming_errors(printable(path), [&] { return frames->read(place.frame, progress); })
+                 : read_files(place, progress);
     const std::string name = printable(std::filesystem::path(path).filename().string());
     contents.label = contents.label.empty() ? name : name + ", " + contents.label;
     return contents;
   }
 
-  OpenedSource open_alone(const Paths& source, const ProgressRange& progress) const {
-    const std::vector<std::string>& paths = source.is_set() ? source.files : source.given;
-    SourceReader reader(paths, options_, progress);
-    const Contents first = reader.read(paths.front(), progress);
-    if (!source.is_set()) return {first, nullptr, first};
-    const auto read_file = [&](std::size_t file, const ProgressRange& part) {
-      return file == 0 ? first : reader.read(paths[file], part);
-    };
-    return {FileSet(source, read_file, progress).contents(), nullptr, first};
+  Paths files_at(const Place& place) const {
+    const std::span some = std::span(paths_).subspan(place.file, place.files);
+    return some.size() > 1 ? Paths::of_set(".", {some.begin(), some.end()}) : Paths(some.front());
+  }
+
+  /// A frame is described by its `first` file, and has the rows of all.
+  static Contents frame_of(Contents first, const Contents& joined, std::size_t files) {
+    std::tie(first.table, first.axes, first.notes) = std::tie(joined.table, joined.axes, joined.notes);
+    if (files > 1) first.column_notes.clear();
+    note_missing_parts(files, first);
+    return first;
   }
 
   Contents read_files(const Place& place, const ProgressRange& progress) const {
-    const std::span some = std::span(paths_).subspan(place.file, place.files);
-    const Paths source =
-        some.size() > 1 ? Paths::of_set(".", {some.begin(), some.end()}) : Paths(some.front());
-    OpenedSource opened =
-        ranks_ != nullptr ? open_on_ranks(*ranks_, source, options_, progress) : OpenedSource();
-    if (ranks_ == nullptr || opened.contents.table->rows() == 0) opened = open_alone(source, progress);
-    Contents frame = std::move(opened.first_file);
-    const Contents& joined = opened.contents;
-    std::tie(frame.table, frame.axes, frame.notes) = std::tie(joined.table, joined.axes, joined.notes);
-    if (source.is_set()) frame.column_notes.clear();
-    note_missing_parts(some.size(), frame);
-    return frame;
+    const Paths source = files_at(place);
+    const std::vector<std::string> paths = source.all();
+    SourceReader reader(paths, options_, progress);
+    const Contents first = reader.read(paths.front(), progress);
+    const auto read_file = [&](std::size_t file, const ProgressRange& part) {
+      return file == 0 ? first : reader.read(paths[file], part);
+    };
+    return frame_of(first, source.is_set() ? FileSet(source, read_file, progress).contents() : first,
+                    place.files);
+  }
+
+  /// Empty unless there are ranks, and the frame is whole files with some rows. `frames` may be null.
+  std::optional<Contents> read_on_ranks(const Place& place, Trajectory* frames,
+                                        const ProgressRange& progress) const {
+    if (ranks_ == nullptr || place.frame > 0 || (frames != nullptr && frames->find(2, progress).frames != 1))
+      return std::nullopt;
+    const OpenedSource opened = open_on_ranks(*ranks_, files_at(place), options_, OpenedAs::frame, progress);
+    if (opened.contents.table->rows() == 0) return std::nullopt;
+    return frame_of(opened.first_file, opened.contents, place.files);
   }
 
   /// The parts are named as in snap_007.0.hdf5 and snap_007.1.hdf5. So are t0.0.h5 and t0.1.h5, and only the
   /// header tells them apart.
   std::size_t files_of_snapshot(std::size_t first, const ProgressRange& progress) const {
     const std::string& path = paths_[first];
-    const std::size_t number = path.rfind(".0.");
-    const auto is_part = [&](std::size_t part) {
-      return paths_[first + part] ==
-             fmt::format("{}.{}{}", path.substr(0, number), part, path.substr(number + 2));
-    };
+    const std::string snapshot = without_part_number(path);
     std::size_t parts = 1;
-    while (number != std::string::npos && (path.ends_with(".hdf5") || path.ends_with(".h5")) &&
-           first + parts < paths_.size() && is_part(parts))
+    while (!snapshot.empty() && first + parts < paths_.size() &&
+           without_part_number(paths_[first + parts]) == snapshot)
       ++parts;
     if (parts == 1) return 1;
     try {

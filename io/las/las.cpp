@@ -27,10 +27,11 @@ namespace {
   return {};
 }
 
-Contents read_compressed(const SharedBytes& file, const LasHeader& header, const ProgressRange& progress) {
+Contents read_compressed(const SharedBytes& file, const LasHeader& header, const std::string& name,
+                         const ProgressRange& progress) {
   if constexpr (NEARGLOW_HAS_LAZ) {
     return {.format = header.find("copc", 1) != nullptr ? "COPC" : "LAZ",
-            .table = std::make_shared<LasTable>(file, header, laz_records(file, header, progress)),
+            .table = std::make_shared<LasTable>(file, header, laz_records(file, header, name, progress)),
             .notes = notes_on_joined_file(*file, header)};
   }
   throw Error(
@@ -46,9 +47,9 @@ double unpacked_las_bytes(const SharedBytes& bytes) {
                               : 0;
 }
 
-Contents read_las(const SharedBytes& bytes, const LoadOptions& /*options*/, const ProgressRange& progress) {
+Contents read_las(const SharedBytes& bytes, const LoadOptions& options, const ProgressRange& progress) {
   const LasHeader header = parse_las_header(*bytes);
-  if (header.is_compressed) return read_compressed(bytes, header, progress);
+  if (header.is_compressed) return read_compressed(bytes, header, options.file_name, progress);
 
   Contents contents{"LAS"};
   Row points = header.points;

@@ -139,8 +139,9 @@ class DecodedOnDemand final : public ChunkedRecords {
 /// them as it goes.
 class DecodedOnce final : public ChunkedRecords {
  public:
-  DecodedOnce(LazChunks chunks, Row points, const ProgressRange& progress)
+  DecodedOnce(LazChunks chunks, Row points, std::string name, const ProgressRange& progress)
       : ChunkedRecords(points * chunks.point_bytes(), std::nullopt),
+        name_(std::move(name)),
         point_bytes_(chunks.point_bytes()),
         starts_(starts_of(chunks)),
         records_(size(), counted(points, "point")),
@@ -168,7 +169,8 @@ class DecodedOnce final : public ChunkedRecords {
     const std::scoped_lock lock(state.decoding);
     if (!state.chunks) return;
     const std::size_t size = (starts_[index + 1] - starts_[index]) * point_bytes_;
-    state.chunks->decode(index, records_.span().subspan(starts_[index] * point_bytes_, size), progress);
+    const std::span<char> records = records_.span().subspan(starts_[index] * point_bytes_, size);
+    naming_errors(name_, [&] { state.chunks->decode(index, records, progress); });
     state.chunks.reset();
   }
 
@@ -187,16 +189,18 @@ class DecodedOnce final : public ChunkedRecords {
     return {{&records_[offset], count}};
   }
 
+  std::string name_;
   std::size_t point_bytes_;
   std::vector<Row> starts_;
   mutable Buffer<char> records_;
   mutable std::vector<State> states_;
 };
 
-SharedBytes decode_into_memory(LazChunks chunks, Row points, const ProgressRange& progress) {
+SharedBytes decode_into_memory(LazChunks chunks, Row points, const std::string& name,
+                               const ProgressRange& progress) {
   // Decompression is slow, so check first that the positions will fit in memory too.
   require_host_memory(points, chunks.point_bytes() + 3 * sizeof(double), counted(points, "point"));
-  return std::make_shared<DecodedOnce>(std::move(chunks), points, progress);
+  return std::make_shared<DecodedOnce>(std::move(chunks), points, name, progress);
 }
 
 SharedBytes decode_into_scratch(const LazChunks& chunks, const ProgressRange& progress) {
@@ -213,12 +217,13 @@ SharedBytes decode_into_scratch(const LazChunks& chunks, const ProgressRange& pr
 
 }  // namespace
 
-SharedBytes laz_records(const SharedBytes& file, const LasHeader& header, const ProgressRange& progress) {
+SharedBytes laz_records(const SharedBytes& file, const LasHeader& header, const std::string& name,
+                        const ProgressRange& progress) {
   if (header.points == 0) return bytes_in_memory({});
   LazChunks chunks(file, header);
   require_packing_ratio(static_cast<double>(header.points) * static_cast<double>(header.point_bytes),
                         file->size());
-  if (!file->disk()) return decode_into_memory(std::move(chunks), header.points, progress);
+  if (!file->disk()) return decode_into_memory(std::move(chunks), header.points, name, progress);
   if (std::ranges::max(chunks.all(), {}, &LazChunk::points).points * header.point_bytes >
       most_cached_chunk_bytes)
     return decode_into_scratch(chunks, progress);

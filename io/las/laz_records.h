@@ -21,6 +21,7 @@ class ChunkedRecords : public FileBytes {
 
 /// The points of a LAZ file as a LAS file would store them. They are ChunkedRecords, unless the file is on
 /// disk and its chunks are too large for that. Defined only in a build with LASzip.
-SharedBytes laz_records(const SharedBytes& file, const LasHeader& header, const ProgressRange& progress);
+SharedBytes laz_records(const SharedBytes& file, const LasHeader& header, const std::string& name,
+                        const ProgressRange& progress);
 
 }  // namespace nearglow

@@ -26,13 +26,14 @@ class SharedNotes {
     same != notes_.end() ? void(++same->files) : notes_.push_back({text, file});
   }
 
-  std::vector<std::string> lines() const {
+  std::vector<std::string> lines(Row files) const {
     constexpr std::size_t most_lines = 5;
     std::vector<std::string> all;
     for (const Note& note : std::span(notes_).first(std::min(notes_.size(), most_lines))) {
       const std::string others =
           note.files > 1 ? fmt::format(" and {} more", format_count(note.files - 1)) : "";
-      all.push_back(fmt::format("{}{}: {}", note.first_file, others, note.text));
+      const bool is_of_all = files > 1 && note.files == files;
+      all.push_back(fmt::format("{}: {}", is_of_all ? "every file" : note.first_file + others, note.text));
     }
     if (notes_.size() > most_lines)
       all.push_back(counted(notes_.size() - most_lines, "more note") + " on single files");
@@ -187,7 +188,7 @@ FileSet::FileSet(const Paths& paths, const ReadFile& read_file, const ProgressRa
     notes.add(name, "no coordinate system is stated, so that of the other files is assumed");
   }
   contents_.format = fmt::to_string(fmt::join(formats, " and "));
-  contents_.notes = notes.lines();
+  contents_.notes = notes.lines(kept.size());
   note_passed_over(paths, contents_);
 }
 

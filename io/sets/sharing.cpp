@@ -6,9 +6,11 @@
 #include <numeric>
 
 #include "core/rank_calls.h"
+#include "core/text.h"
 #include "dataset/sharded_table.h"
 #include "dataset/table_slice.h"
 #include "io/bytes/file_error.h"
+#include "io/frames/trajectory.h"
 #include "io/serialization.h"
 #include "io/source_reader.h"
 
@@ -52,11 +54,13 @@ std::uint64_t bytes_in_file(const std::string& path) {
 /// One rank's part in opening a source.
 class ShareOpener {
  public:
-  ShareOpener(Rank& rank, const Paths& source, LoadOptions options, std::vector<std::uint64_t> file_bytes)
+  ShareOpener(Rank& rank, const Paths& source, LoadOptions options, OpenedAs role,
+              std::vector<std::uint64_t> file_bytes)
       : rank_(rank),
         source_(source),
         paths_(source.all()),
         options_(std::move(options)),
+        role_(role),
         file_bytes_(std::move(file_bytes)),
         opened_(paths_.size()) {}
 
@@ -92,8 +96,11 @@ class ShareOpener {
                                   "the same files",
                                   rank_.number));
     }
-    return options_.files_are_frames ? reader.read(paths_[file], progress)
-                                     : reader.read_member(source_, paths_[file], progress);
+    const std::string& path = paths_[file];
+    if (role_ == OpenedAs::source) return reader.read_member(source_, path, progress);
+    const std::shared_ptr<Trajectory> frames = reader.open_trajectory(path, progress);
+    return frames ? naming_errors(printable(path), [&] { return frames->read(0, progress); })
+                  : reader.read(path, progress);
   }
 
   /// Gives the outlines that this rank is to tell the others.
@@ -145,16 +152,17 @@ class ShareOpener {
   const Paths& source_;
   std::vector<std::string> paths_;
   LoadOptions options_;
+  OpenedAs role_;
   std::vector<std::uint64_t> file_bytes_;
   std::vector<Contents> opened_;
   SourceReader alone_{{}, options_, rank_.progress};
 };
 
 std::shared_ptr<const RankSource> open_share(Rank& rank, const Paths& source, LoadOptions options,
-                                             std::vector<std::uint64_t> file_bytes) {
+                                             OpenedAs role, std::vector<std::uint64_t> file_bytes) {
   options.most_bytes_kept = 0;  // Files stay on disk, so that only the rank's own rows take memory.
   return std::make_shared<const RankSource>(
-      ShareOpener(rank, source, std::move(options), std::move(file_bytes)).open());
+      ShareOpener(rank, source, std::move(options), role, std::move(file_bytes)).open());
 }
 
 std::shared_ptr<const Table> table_of_share(Rank& rank, Shard<const RankSource> source) {
@@ -197,12 +205,12 @@ std::vector<Row> share_starts(std::span<const Row> file_rows, int ranks) {
   return starts;
 }
 
-OpenedSource open_on_ranks(Ranks& ranks, const Paths& source, const LoadOptions& options,
+OpenedSource open_on_ranks(Ranks& ranks, const Paths& source, const LoadOptions& options, OpenedAs role,
                            const ProgressRange& progress) {
   std::vector<std::uint64_t> file_bytes;
   std::ranges::transform(source.all(), std::back_inserter(file_bytes), bytes_in_file);
-  const Sharded<const RankSource> sources =
-      make_shards<open_share>(progress, std::make_shared<const Shares>(ranks), source, options, file_bytes);
+  const Sharded<const RankSource> sources = make_shards<open_share>(
+      progress, std::make_shared<const Shares>(ranks), source, options, role, file_bytes);
   const RankSource& own = sources.first();
   OpenedSource opened = own.opened;
   opened.contents.table = std::make_shared<ShardedTable>(

@@ -13,9 +13,12 @@ struct OpenedSource {
   Contents first_file;                 ///< For a frame: what that says beside its table.
 };
 
+/// What some files are opened as.
+enum class OpenedAs { source, frame };
+
 /// Opens regular files on the ranks, which gives a ShardedTable. A set's `source` must have its files listed.
-/// Of a trajectory it gives one frame. With `files_are_frames`, the files are one frame's.
-OpenedSource open_on_ranks(Ranks& ranks, const Paths& source, const LoadOptions& options,
+/// Of a trajectory it gives one frame.
+OpenedSource open_on_ranks(Ranks& ranks, const Paths& source, const LoadOptions& options, OpenedAs role,
                            const ProgressRange& progress);
 
 /// For each file, the rank that opens it to count its rows, by their sizes. Empty for one that is so large

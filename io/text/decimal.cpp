@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "core/rank_calls.h"
 #include "core/text.h"
 #include "dataset/number.h"
 #include "io/bytes/window.h"
@@ -18,6 +19,11 @@ struct Evidence {
   bool needs_comma = false;
   std::string ambiguous_cell;  ///< The first that is a number with either mark.
   Row ambiguous_row = 0;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    transfer(archive, needs_point, needs_comma, ambiguous_cell, ambiguous_row);
+  }
 
   bool is_decisive() const { return needs_point != needs_comma; }
 
@@ -44,24 +50,34 @@ struct Evidence {
   }
 };
 
+void add_columns(std::vector<Evidence>& all, const std::vector<Evidence>& more) {
+  for (std::size_t column = 0; column < all.size(); ++column) {
+    all[column].add(more[column]);
+  }
+}
+
+/// Ranks that open the file together each read a part.
 std::vector<Evidence> gather(const TextIndex& index, const ProgressRange& progress) {
+  const std::shared_ptr<Rank> rank = index.text().rank();
+  const RowRange own = even_share(rank.get(), index.rows());
   constexpr Row batch_rows = 32 << 10;
   std::vector<Evidence> all(index.columns());
   std::mutex merging;
-  in_parallel(index.rows(), batch_rows, progress, [&](Row begin, Row end) {
+  in_parallel(own.count, batch_rows, progress, [&](Row begin, Row end) {
     std::vector<Evidence> batch(all.size());
-    Row row = begin;
-    index.for_each_record(begin, end - begin, [&](TextCursor& cursor) {
+    Row row = own.first + begin;
+    index.for_each_record(row, end - begin, [&](TextCursor& cursor) {
       cursor.for_each_cell([&](std::size_t column, const RawCell& cell) {
         if (!cell.text.empty() && column < batch.size()) batch[column].add(cell.text, row);
       });
       ++row;
     });
     const std::scoped_lock lock(merging);
-    for (std::size_t column = 0; column < all.size(); ++column) {
-      all[column].add(batch[column]);
-    }
+    add_columns(all, batch);
   });
+  for (const std::vector<Evidence>& some : all_gathered(rank.get(), all)) {
+    add_columns(all, some);
+  }
   return all;
 }
 
@@ -93,7 +109,7 @@ std::vector<DecimalMark> find_decimal_marks(const TextIndex& index, std::size_t 
   const char separator = index.dialect().separator;
   const bool may_have_comma = separator == ','
                                   ? index.quotes_a_number_comma()
-                                  : ByteWindow(index.text()).find(",", body_offset) != std::string_view::npos;
+                                  : find_in_file(index.text(), ",", body_offset) != std::string_view::npos;
   if (!may_have_comma && separator != ';') return marks;
 
   const std::vector<Evidence> columns = gather(index, progress);

@@ -111,13 +111,13 @@ bool ends_with_totals(const TextIndex& index) {
 /// The offset of the first record that starts with a comment's mark and a space.
 std::optional<std::size_t> first_marked_record(const FileBytes& text, const Layout& layout) {
   if (!layout.dialect.labels_first) return std::nullopt;
-  ByteWindow window(text);
+  const auto starts_record = [&](ByteWindow& window, std::size_t at) {
+    const bool starts_line = at > 0 && window.from(at - 1).substr(0, 1).find_first_of("\r\n") == 0;
+    return starts_line && TextCursor(window.lines_from(at), 0, layout.dialect).find_record(1);
+  };
   for (const char* mark : {"# ", "% "}) {
-    for (std::size_t at = window.find(mark, layout.header.body_offset); at != std::string_view::npos;
-         at = window.find(mark, at + 1)) {
-      const bool starts_line = at > 0 && window.from(at - 1).substr(0, 1).find_first_of("\r\n") == 0;
-      if (starts_line && TextCursor(window.lines_from(at), 0, layout.dialect).find_record(1)) return at;
-    }
+    const std::size_t at = find_in_file(text, mark, layout.header.body_offset, starts_record);
+    if (at != std::string_view::npos) return at;
   }
   return std::nullopt;
 }

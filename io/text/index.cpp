@@ -183,10 +183,9 @@ struct Body {
 
   /// One run from each rank, or just one if `rank` is null. Ranks speculate as threads do.
   std::vector<BlockRun> scan_all(Rank* rank, const ProgressRange& progress) {
-    const std::vector<Row> starts = even_starts(blocks(), rank != nullptr ? rank->count : 1);
     const std::size_t number = rank != nullptr ? rank->number : 0;
-    const std::size_t first = starts[number];
-    const std::size_t last = starts[number + 1];
+    const std::size_t first = even_share(rank, blocks()).first;
+    const std::size_t last = even_share(rank, blocks()).end();
     BlockRun own =
         scan(first, last, first < last ? guessed_begin(scanner, first, last) : start_of(first), progress);
     while (true) {
@@ -206,11 +205,10 @@ struct Body {
 TextIndex::TextIndex(SharedBytes text, std::size_t body_offset, Dialect dialect, std::size_t expected_columns,
                      const ProgressRange& progress)
     : text_(std::move(text)), dialect_(std::move(dialect)) {
-  const std::shared_ptr<Rank> rank = text_->disk() ? text_->disk()->rank.lock() : nullptr;
   Body body{{*text_, dialect_, expected_columns}, body_offset};
   checkpoints_.reserve(body.blocks() + 1);
   Block all;
-  for (const BlockRun& run : body.scan_all(rank.get(), progress)) {
+  for (const BlockRun& run : body.scan_all(text_->rank().get(), progress)) {
     for (const Checkpoint& checkpoint : run.checkpoints) {
       checkpoints_.push_back({checkpoint.offset, all.rows + checkpoint.row});
     }

@@ -76,6 +76,19 @@ def test_the_files_of_one_snapshot_open_together_even_if_some_lack_a_type(neargl
     assert "split into 3 files" in nearglow.notes
 
 
+@pytest.mark.parametrize("missing", range(4))
+def test_a_snapshot_that_lacks_a_file_is_still_one_frame(nearglow, missing, tmp_path):
+    parts = [(step, part) for step in range(2) for part in range(4) if (step, part) != (0, missing)]
+    paths = [tmp_path / f"snap_{step}.{part}.hdf5" for step, part in parts]
+    for path in paths:
+        write_snapshot(path, {1: 5}, files=4)
+    info = nearglow.info(*paths, "--frames")
+    assert (info["frames"], info["rows"]) == (2, 15)
+    assert "split into 4 files, and this is only 3 of them" in nearglow.notes
+    nearglow.info(*paths[:3])
+    assert "and 2 more: every file: its snapshot is split" in nearglow.notes
+
+
 def test_a_series_of_snapshots_has_frames(nearglow, tmp_path):
     paths = [tmp_path / f"snap_{step}.hdf5" for step in (2, 10)]
     write_snapshot(paths[0], {0: 4})

@@ -6,6 +6,7 @@
 
 #include "dataset/cells.h"
 #include "io/fingerprint.h"
+#include "io/little_endian.h"
 #include "io/stored_column.h"
 #include "tests/io/exporting.h"
 
@@ -181,6 +182,19 @@ TEST_F(OnDisk, TheLimitIsOnTheWholeSet) {
   EXPECT_FALSE(open_with(folder.path(), 2 * text.size()).table->is_on_disk());
   EXPECT_TRUE(open_with(folder.path(), 2 * text.size() - 1).table->is_on_disk());
 }
+
+#if NEARGLOW_HAS_LAZ
+TEST_F(OnDisk, ADamagedTileOfASetIsNamedWhereverItIsKept) {
+  const LasFile plain = las_strip(1, 500);
+  std::string tile = laz(plain, 500);
+  folder.write("a.laz", tile);
+  const std::size_t second_point = little_endian_at<std::uint32_t>(tile, 96) + 8 + plain.points[0].size();
+  const std::string damaged = folder.write("b.laz", tile.replace(second_point, 64, 64, '\xFF'));
+  for (const std::uint64_t most_bytes_kept : {0, 1 << 20}) {
+    EXPECT_THAT(error_of([&] { open_with(folder.path(), most_bytes_kept); }), StartsWith(damaged + ": "));
+  }
+}
+#endif
 
 TEST_F(OnDisk, TheLimitIsOnTheUnpackedSize) {
   std::vector<std::pair<std::string, std::size_t>> files{{gzip(long_csv()), long_csv().size()}};

@@ -106,6 +106,21 @@ def test_ties_across_ranks_go_to_the_lowest_row(programs):
     assert len(rows_in(programs.same(*query, "--at", "0,0", "--radius", "1"))) == 15_000
 
 
+def test_more_near_ties_than_are_measured_go_by_their_rows(programs):
+    np.save(programs.folder / "near.npy", [(1.2 + (100_000 - i) * 4e-15, 0) for i in range(100_000)])
+    outcome = programs.same("query", "near.npy", "--at", "0,0", "--k", "900", "--json", ranks=[3, 4])
+    assert max(rows_in(outcome)) == 899
+
+
+def test_what_a_few_lines_say_of_a_text_holds_for_all_ranks(programs):
+    """Only the last rank meets a decimal comma and a record that starts like a comment."""
+    lines = ["a\t1.234\t5\n"] * 30_000 + ["# b\t0,5\t6\n"]
+    (programs.folder / "late.tsv").write_text("name\tx\ty\n" + "".join(lines))
+    outcome = programs.same("info", "late.tsv", "--json")
+    assert json.loads(outcome.output)["max"] == [1234, 6]
+    assert "line 30002 starts like a comment" in outcome.messages
+
+
 @pytest.mark.parametrize(
     "flags", [["--k", "5"], ["--radius", "0.05"], ["--where", "kind == 'elm'"]], ids=" ".join
 )

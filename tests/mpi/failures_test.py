@@ -1,6 +1,7 @@
 """Bad input and killed ranks end the whole job."""
 
 import os
+import resource
 import signal
 import time
 from pathlib import Path
@@ -53,6 +54,28 @@ def test_ranks_with_no_room_say_so_once(programs):
     outcome = programs.run(3, "info", "--count", "9000000000000")
     assert outcome.status == 1
     assert_one_message(outcome, "3,000,000,000,000 points would take")
+
+
+@pytest.mark.skipif("ASAN_OPTIONS" in os.environ, reason="A sanitized program cannot be limited so")
+def test_rank_0_with_no_room_for_the_answers_ends_the_job(programs):
+    """The records of the points that are found take 80 MB, and all come from rank 1."""
+    lines = ["100,100,far\n"] * 4_000 + [f"0,0,{'near' * 5_000}\n"] * 4_000
+    (programs.folder / "halves.csv").write_text("x,y,text\n" + "".join(lines))
+    os.mkfifo(programs.folder / "places")
+    query = ("query", "halves.csv", "--backend", "cpu", "--from", "places", "--radius", "5")
+    with programs.start(2, *query) as launcher:
+        with open(programs.folder / "places", "w") as places:  # It opens once the points are loaded.
+            first = rank_processes(launcher)[0]
+            size_bytes = int(Path(f"/proc/{first}/statm").read_text().split()[0]) * resource.getpagesize()
+            resource.prlimit(first, resource.RLIMIT_AS, (size_bytes + 50_000_000,) * 2)
+            places.write("x,y\n0,0\n")
+        try:
+            messages = launcher.communicate(timeout=200)[1].decode()
+        finally:
+            launcher.terminate()
+    assert launcher.returncode == 1
+    assert messages.startswith("nearglow: there is no room for the ranks' answers")
+    assert messages.count("\n") == 1
 
 
 def is_running(pid):

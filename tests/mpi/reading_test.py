@@ -67,15 +67,19 @@ def test_rows_of_one_binary_file(programs, suffix):
     assert_same_from_folders(programs, f"all{suffix}", folders)
 
 
-def test_lines_of_one_text_file(programs):
+@pytest.mark.parametrize("separator", [",", "\t", ";"])
+def test_lines_of_one_text_file(programs, separator):
     """Every rank reads the start, where the dialect shows, and a little past either end of its part."""
     folders = rank_folders(programs)
     save(programs.folder / "all.csv", POINTS)
-    header, *lines = (programs.folder / "all.csv").read_text().splitlines(keepends=True)
+    text = (programs.folder / "all.csv").read_text().replace(",", separator)
+    (programs.folder / "all.csv").write_text(text)
+    header, *lines = text.splitlines(keepends=True)
     for rank, folder in enumerate(folders):
         own = range(rank * 200_000 - 5_000, rank * 200_000 + 205_000)
-        # Twice as many records fit in the same bytes.
-        kept = [line if row < 20_000 or row in own else ".50,.5\n.50,.5\n" for row, line in enumerate(lines)]
+        # Twice as many records fit in the same bytes, and these would make the comma a decimal mark.
+        nonsense = f"0,5{separator}55\n" * 2
+        kept = [line if row < 20_000 or row in own else nonsense for row, line in enumerate(lines)]
         (folder / "all.csv").write_text(header + "".join(kept))
     assert_same_from_folders(programs, "all.csv", folders)
 

@@ -89,6 +89,21 @@ def test_snapshots_that_are_split_into_files(programs):
     same_movie(programs, "run", "--frames", *SPLATS, "--select", "ParticleIDs < 1000")
 
 
+@pytest.mark.parametrize("suffix", ["xyz", "lammpstrj"])
+def test_a_text_dump_for_each_frame(programs, suffix):
+    (programs.folder / "run").mkdir()
+    for frame in range(3):
+        ids, positions = particles(frame)
+        lammps = f"ITEM: TIMESTEP\n{frame}\nITEM: NUMBER OF ATOMS\n{len(ids)}\nITEM: BOX BOUNDS pp pp pp\n"
+        lammps += "-4000 4000\n" * 3 + "ITEM: ATOMS id x y z\n"
+        names = ["C"] * len(ids) if suffix == "xyz" else ids
+        lines = [f"{name} {x} {y} {z}\n" for name, (x, y, z) in zip(names, positions, strict=True)]
+        header = f"{len(ids)}\n\n" if suffix == "xyz" else lammps
+        (programs.folder / f"run/{frame}.{suffix}").write_text(header + "".join(lines))
+    programs.same("info", "run", "--frames", "--frame", "1")
+    same_movie(programs, "run", "--frames", *SPLATS, "--select", "x > 0", "--title", "{label}")
+
+
 def test_a_file_of_several_frames_is_read_by_rank_0_which_says_so(programs):
     (programs.folder / "md.xyz").write_text("2\n\nC 0 0 0\nO 1 0 0\n2\n\nC 0 1 0\nO 1 1 0\n")
     outcome = programs.run(2, "export", "md.xyz", "--frame", "1", "-o", "-")

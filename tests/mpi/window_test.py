@@ -113,6 +113,18 @@ def test_a_picture_that_is_drawn_in_slices_ends_as_that_of_one_process(programs,
     np.testing.assert_array_equal(*pictures)
 
 
+def test_a_file_that_changes_while_it_is_open_does_not_end_the_job(programs, survey):
+    with viewing(programs, 3, survey) as (served, view):
+        os.utime(programs.folder / survey, (1, 1))
+        for x in (250, 200, 280):
+            view.send("move", x=x, y=250)
+            served.event("hover")
+            view.send("text", text="m", us="")
+            time.sleep(0.5)
+        view.send("text", text="q", us="")
+        assert served.process.wait(60) == 0
+
+
 def test_idle_ranks_sleep_and_quitting_ends_them_all(programs, survey):
     with viewing(programs, 3, survey) as (served, view):
         view.next("image/png")

@@ -54,7 +54,7 @@ struct AnswerPrinter {
   /// `first` is the number of the first answer's place.
   void print(Row first, const PlaceSearch::Answers& answers) const {
     // A table is asked for many records at once, since each read may wait for a disk or a rank.
-    const std::size_t batch_hits = std::max<std::size_t>((256 << 10) / columns.size(), 1);
+    const std::size_t batch_hits = std::max<std::size_t>((16 << 10) / columns.size(), 1);
     std::vector<Line> lines;
     for (const std::vector<Neighbour>& hits : answers) {
       if (hits.empty()) lines.push_back({first});
@@ -130,34 +130,49 @@ Row scans_for(Row places, const Options& options) {
   return places * (options.k > 1U ? 4 : 1);
 }
 
+/// False if memory runs out.
+bool fits_in_memory(const std::function<void()>& work) {
+  try {
+    work();
+    return true;
+  } catch (const OutOfMemory&) {
+    return false;
+  } catch (const std::bad_alloc&) {
+    return false;
+  }
+}
+
 /// Answers in batches of a bounded number of hits. Returns how many places it has answered: all, unless
 /// memory runs out.
 Row answer_by_index(const Positions& places, const Workspace& workspace, const AnswerPrinter& printer,
                     const Options& options) {
-  const SharedShares& shares = workspace.cloud().info().shards.shares();
+  const Cloud& cloud = workspace.cloud();
   // Every rank answers every place.
-  const Row batch_hits = (1 << 20) / (shares ? shares->count() : 1);
-  const Row k = std::min(options.k.value_or(1), workspace.cloud().info().rows);
+  const Row batch_hits = (256 << 10) / (cloud.info().shards ? cloud.info().shards.shares()->count() : 1);
+  const Row k = std::min(options.k.value_or(1), cloud.info().rows);
+  std::optional<PlaceSearch> search;
+  std::vector<Row> counts;  // Of the places from `answered` on, as far as they are known.
   Row answered = 0;
-  try {
-    PlaceSearch search(workspace.cloud(), workspace.rows().on_show().rows);
-    while (answered < places.count) {
+  PlaceSearch::Answers answers;
+  const auto answer_batch = [&] {
+    if (!search) search.emplace(cloud, workspace.rows().on_show().rows);
+    if (counts.empty()) {
       const Positions some = places.slice(answered, std::min(batch_hits, places.count - answered));
-      const std::vector<Row> counts =
-          options.radius ? search.count(some, *options.radius) : std::vector(some.count, k);
-      for (Row first = 0, count = 0; first < some.count; first += count, answered += count) {
-        count = 0;
-        for (Row hits = 0; first + count < some.count && hits < batch_hits; ++count) {
-          hits += counts[first + count];
-        }
-        const Positions batch = some.slice(first, count);
-        printer.print(answered, options.radius ? search.within(batch, *options.radius,
-                                                               std::span(counts).subspan(first, count))
-                                               : search.nearest(batch, k));
-      }
+      counts = options.radius ? search->count(some, *options.radius) : std::vector(some.count, k);
     }
-  } catch (const OutOfMemory&) {
-    return answered;
+    std::size_t count = 0;
+    for (Row hits = 0; count < counts.size() && hits < batch_hits; ++count) {
+      hits += counts[count];
+    }
+    const Positions batch = places.slice(answered, count);
+    answers = options.radius ? search->within(batch, *options.radius, std::span(counts).first(count))
+                             : search->nearest(batch, k);
+  };
+  while (answered < places.count && fits_in_memory(answer_batch)) {
+    printer.print(answered, answers);
+    answered += answers.size();
+    counts.erase(counts.begin(), counts.begin() + std::ssize(answers));
+    answers = {};
   }
   return answered;
 }
