@@ -47,7 +47,7 @@ Crc crc_of_file(const std::string& path, std::size_t size, const ProgressRange& 
   return whole;
 }
 
-/// As docs/sessions.md defines it, which does not depend on the type that a reader gives a number.
+/// As docs/session-format.md defines it, whatever type a reader gives a number.
 void append_cell(std::string& bytes, const Cell& cell) {
   const auto append_bytes = [&](auto number) {
     bytes.append(reinterpret_cast<const char*>(&number), sizeof number);

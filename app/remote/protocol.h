@@ -6,7 +6,7 @@
 
 #include "app/workspace/input.h"
 
-/// The messages between a remote view and the program. docs/remote.md lists them.
+/// The messages between a remote view and the program. docs/architecture.md lists them.
 namespace nearglow {
 
 inline constexpr std::size_t most_message_bytes = 64 << 10;

@@ -6,7 +6,7 @@
 
 namespace nearglow {
 
-/// The contents of a .nearglow file, whose format docs/sessions.md describes.
+/// The contents of a .nearglow file, whose format docs/session-format.md describes.
 struct Session {
   SourceSpec source;  ///< With a `session`, and with paths that do not depend on the session's.
   ViewSpec view;
