@@ -24,8 +24,8 @@ inline constexpr bool is_plain_vector<std::vector<Item>> =
 
 /// Saves or loads, as the archive does.
 template <class Archive, class... Values>
-void transfer(Archive& archive, Values&... values) {  // NOLINT(misc-no-recursion): as deep as the values.
-  const auto transfer_one = [&]<class Value>(Value& value) {  // NOLINT(misc-no-recursion)
+void transfer(Archive& archive, Values&... values) {
+  const auto transfer_one = [&]<class Value>(Value& value) {
     if constexpr (std::is_trivially_copyable_v<Value>) {
       archive(cereal::binary_data(&value, sizeof value));
     } else if constexpr (is_plain_vector<Value>) {

@@ -20,9 +20,17 @@ template <class Archive>
 void serialize(Archive& /*archive*/, Condition::RowNumber& /*number*/) {}
 
 template <class Archive>
-void serialize(Archive& archive, Condition& condition) {  // NOLINT(misc-no-recursion): as deep as the filter.
-  auto& [kind, parts, left, right, accepted, by_wall_clock, quoted, numbers, texts] = condition;
-  transfer(archive, kind, parts, left, right, accepted, by_wall_clock, quoted, numbers, texts);
+void serialize(Archive& archive, Condition& root) {
+  for (std::vector<Condition*> pending{&root}; !pending.empty();) {
+    auto& [kind, parts, left, right, accepted, by_wall_clock, quoted, numbers, texts] = *pending.back();
+    pending.pop_back();
+    std::size_t count = parts.size();
+    transfer(archive, kind, count, left, right, accepted, by_wall_clock, quoted, numbers, texts);
+    parts.resize(count);
+    for (Condition& part : parts) {
+      pending.push_back(&part);
+    }
+  }
 }
 
 namespace {
@@ -212,8 +220,8 @@ RowSet choose(const TablePart& part, Row most_rows, const std::function<Mask(con
   return chosen;
 }
 
-RowSet choose_meeting(const TablePart& part, const Condition& condition) {
-  return choose(part, table_batch_rows, [&](const Batch& batch) { return batch.meets(condition); });
+RowSet choose_meeting(const TablePart& part, const std::shared_ptr<Condition>& condition) {
+  return choose(part, table_batch_rows, [&](const Batch& batch) { return batch.meets(*condition); });
 }
 
 RowSet choose_containing(const TablePart& part, const std::vector<std::size_t>& columns,
@@ -241,8 +249,8 @@ RowSet choose_within(const TablePart& part, const std::vector<std::size_t>& axes
 
 }  // namespace
 
-RowSet rows_where(const Table& table, const Condition& condition, const ProgressRange& progress) {
-  return select_rows<choose_meeting>(table, progress, condition);
+RowSet rows_where(const Table& table, Condition condition, const ProgressRange& progress) {
+  return select_rows<choose_meeting>(table, progress, std::make_shared<Condition>(std::move(condition)));
 }
 
 RowSet rows_containing(const Table& table, std::string_view text, const ProgressRange& progress) {

@@ -11,7 +11,7 @@
 /// Full-table scans that select rows. They throw Cancelled or OutOfMemory.
 namespace nearglow {
 
-RowSet rows_where(const Table& table, const Condition& condition, const ProgressRange& progress);
+RowSet rows_where(const Table& table, Condition condition, const ProgressRange& progress);
 
 /// The rows that have `text` in any listed column, whatever its case and accents.
 RowSet rows_containing(const Table& table, std::string_view text, const ProgressRange& progress);
