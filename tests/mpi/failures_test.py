@@ -70,12 +70,12 @@ def test_rank_0_with_no_room_for_the_answers_ends_the_job(programs):
             resource.prlimit(first, resource.RLIMIT_AS, (size_bytes + 50_000_000,) * 2)
             places.write("x,y\n0,0\n")
         try:
-            messages = launcher.communicate(timeout=200)[1].decode()
+            launcher.wait(200)
         finally:
             launcher.terminate()
     assert launcher.returncode == 1
-    assert messages.startswith("nearglow: there is no room for the ranks' answers")
-    assert messages.count("\n") == 1
+    assert programs.messages().startswith("nearglow: there is no room for the ranks' answers")
+    assert programs.messages().count("\n") == 1
 
 
 def is_running(pid):
@@ -90,10 +90,10 @@ def bytes_written(pid):
 
 
 def wait_until(holds):
-    """It fails only after a time that a hang would take."""
+    """Gives what `holds` does. It fails only after a time that a hang would take."""
     for _ in range(10_000):
-        if holds():
-            return
+        if result := holds():
+            return result
         time.sleep(0.01)
     pytest.fail("It did not happen")
 
@@ -106,9 +106,8 @@ def test_a_killed_rank_ends_the_job_and_leaves_the_old_export(programs, killed):
     with programs.start(
         3, "export", "--count", "20000000", "--backend", "cpu", "-o", "out/a.csv"
     ) as launcher:
-        wait_until(lambda: len(rank_processes(launcher)) == 3)
-        ranks = rank_processes(launcher)
-
+        # A process has no environment, and so no rank, for a moment while it starts another program.
+        ranks = wait_until(lambda: found if len(found := rank_processes(launcher)) == 3 else None)
         wait_until(lambda: bytes_written(ranks[0]) > 1_000_000)
         os.kill(ranks[killed], signal.SIGKILL)
         assert launcher.wait(100) != 0

@@ -1,6 +1,7 @@
 """Runs nearglow, and nearglow-mpi on some ranks."""
 
 import os
+import shlex
 import shutil
 import subprocess
 from pathlib import Path
@@ -31,6 +32,7 @@ class Outcome(NamedTuple):
 class Programs:
     def __init__(self, folder):
         self.folder = folder
+        self._messages = folder.with_name(folder.name + ".messages")
         self.environment = {
             **{name: value for name, value in os.environ.items() if "DISPLAY" not in name},
             "XDG_CACHE_HOME": str(folder / "cache"),
@@ -45,20 +47,25 @@ class Programs:
             "LSAN_OPTIONS": "detect_leaks=0",
         }
 
-    @staticmethod
-    def command(ranks, *arguments):
+    def command(self, ranks, *arguments):
         """`ranks` is 0 for nearglow, a count, or each rank's working folder."""
-        arguments = [str(argument) for argument in arguments]
-        if ranks == 0:
-            return [ALONE, *arguments]
-        launcher = ["mpirun", "--quiet", "--oversubscribe", "--bind-to", "none"]
-        if isinstance(ranks, int):
-            return [*launcher, "-n", str(ranks), SHARED, *arguments]
-        each = [word for folder in ranks for word in (":", "-n", "1", "-wdir", folder, SHARED, *arguments)]
-        return launcher + each[1:]
+        folders = ["."] * ranks if isinstance(ranks, int) else list(ranks)
+        # A shell keeps the program's messages apart from the launcher's, and Open MPI 5.0 crashes on -wdir.
+        script = (
+            f"folders=({shlex.join(map(str, folders or ['.']))}); "
+            f'cd "${{folders[OMPI_COMM_WORLD_RANK]}}" && exec "$@" 2>>{shlex.quote(str(self._messages))}'
+        )
+        launcher = ["mpirun", "--oversubscribe", "--bind-to", "none", "-n", str(len(folders))]
+        program = ["bash", "-c", script, "bash", SHARED if folders else ALONE, *map(str, arguments)]
+        return launcher + program if folders else program
+
+    def messages(self):
+        """What the last program to be started has written to standard error, on all ranks."""
+        return self._messages.read_text()
 
     def start(self, ranks, *arguments, **settings):
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        self._messages.write_text("")
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         return subprocess.Popen(
             self.command(ranks, *arguments), cwd=self.folder, env=self.environment, **pipes, **settings
         )
@@ -67,14 +74,14 @@ class Programs:
         """It takes the file after -o away. It fails only after a time that a hang would take."""
         with self.start(ranks, *arguments) as process:
             try:
-                output, messages = process.communicate(stdin, timeout=200)
+                output = process.communicate(stdin, timeout=200)[0]
             finally:
                 process.terminate()
         path = self.folder / arguments[arguments.index("-o") + 1] if "-o" in arguments else None
         written = path.read_bytes() if path and path.exists() else None
         if written is not None:
             path.unlink()
-        return Outcome(process.returncode, output, messages.decode(), written)
+        return Outcome(process.returncode, output, self.messages(), written)
 
     def same(self, *arguments, ranks=(3,), status=0):
         """Every count of ranks gives what nearglow does, which is returned."""
