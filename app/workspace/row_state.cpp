@@ -3,6 +3,7 @@
 #include <set>
 
 #include "dataset/cells.h"
+#include "dataset/sharded_table.h"
 #include "io/file_source.h"
 
 namespace nearglow {
@@ -75,7 +76,7 @@ void RowState::derive(const RowState& before, const Cloud& cloud) {
       shows_selection_only && cloud.info().motion == Motion::frames && !selection.is_empty();
   if (selected.count == 0 && !awaits_selected) selected = {};
   if (awaits_selected && !selected.rows) {
-    const auto none = std::make_shared<RowSet>(cloud.placed_rows());  // It lies where the rows do.
+    const auto none = std::make_shared<RowSet>(all_rows_of(*cloud.info().records.table));  // Sharded alike.
     none->subtract(*none);
     selected.rows = none;
   }

@@ -61,10 +61,10 @@ std::vector<Evidence> gather(const TextIndex& index, const ProgressRange& progre
   const std::shared_ptr<Rank> rank = index.text().rank();
   const RowRange own = even_share(rank.get(), index.rows());
   constexpr Row batch_rows = 32 << 10;
-  std::vector<Evidence> all(index.columns());
+  std::vector<Evidence> of_own(index.columns());
   std::mutex merging;
   in_parallel(own.count, batch_rows, progress, [&](Row begin, Row end) {
-    std::vector<Evidence> batch(all.size());
+    std::vector<Evidence> batch(of_own.size());
     Row row = own.first + begin;
     index.for_each_record(row, end - begin, [&](TextCursor& cursor) {
       cursor.for_each_cell([&](std::size_t column, const RawCell& cell) {
@@ -73,9 +73,10 @@ std::vector<Evidence> gather(const TextIndex& index, const ProgressRange& progre
       ++row;
     });
     const std::scoped_lock lock(merging);
-    add_columns(all, batch);
+    add_columns(of_own, batch);
   });
-  for (const std::vector<Evidence>& some : all_gathered(rank.get(), all)) {
+  std::vector<Evidence> all(index.columns());
+  for (const std::vector<Evidence>& some : all_gathered(rank.get(), std::move(of_own))) {
     add_columns(all, some);
   }
   return all;

@@ -184,8 +184,9 @@ struct Body {
   /// One run from each rank, or just one if `rank` is null. Ranks speculate as threads do.
   std::vector<BlockRun> scan_all(Rank* rank, const ProgressRange& progress) {
     const std::size_t number = rank != nullptr ? rank->number : 0;
-    const std::size_t first = even_share(rank, blocks()).first;
-    const std::size_t last = even_share(rank, blocks()).end();
+    const RowRange share = even_share(rank, blocks());
+    const std::size_t first = share.first;
+    const std::size_t last = share.end();
     BlockRun own =
         scan(first, last, first < last ? guessed_begin(scanner, first, last) : start_of(first), progress);
     while (true) {

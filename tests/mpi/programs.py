@@ -50,7 +50,8 @@ class Programs:
     def command(self, ranks, *arguments):
         """`ranks` is 0 for nearglow, a count, or each rank's working folder."""
         folders = ["."] * ranks if isinstance(ranks, int) else list(ranks)
-        # A shell keeps the program's messages apart from the launcher's, and Open MPI 5.0 crashes on -wdir.
+        # A shell keeps the program's messages apart from the launcher's. It also changes the folder, since
+        # Open MPI 5.0 crashes on a command line for each rank.
         script = (
             f"folders=({shlex.join(map(str, folders or ['.']))}); "
             f'cd "${{folders[OMPI_COMM_WORLD_RANK]}}" && exec "$@" 2>>{shlex.quote(str(self._messages))}'

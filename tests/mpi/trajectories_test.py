@@ -104,6 +104,16 @@ def test_a_text_dump_for_each_frame(programs, suffix):
     same_movie(programs, "run", "--frames", *SPLATS, "--select", "x > 0", "--title", "{label}")
 
 
+def test_a_selection_that_is_shown_alone_may_be_absent_from_a_frame(programs):
+    (programs.folder / "run").mkdir()
+    for frame, ids in enumerate([range(90), range(30, 90), range(90)]):
+        (programs.folder / f"run/{frame}.csv").write_text(
+            "id,x,y\n" + "".join(f"{i},{i + frame},{i % 7}\n" for i in ids)
+        )
+    alone = ("--select", "id < 30", "--selection-only", "--annotate", "late: id > 60")
+    same_movie(programs, "run", "--frames", *SPLATS, *alone)
+
+
 def test_a_file_of_several_frames_is_read_by_rank_0_which_says_so(programs):
     (programs.folder / "md.xyz").write_text("2\n\nC 0 0 0\nO 1 0 0\n2\n\nC 0 1 0\nO 1 1 0\n")
     outcome = programs.run(2, "export", "md.xyz", "--frame", "1", "-o", "-")
